@@ -1,0 +1,1 @@
+//! Outside players and solvers: processes, Python and TCP.

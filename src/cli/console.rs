@@ -1,0 +1,74 @@
+//! Printing with manners: results on stdout and the rest on stderr, colour only where it is
+//! wanted, and no panic on a closed pipe.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::Mutex;
+
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Exit;
+use crate::error::{Error, Result};
+
+/// `println!` for results.
+macro_rules! say {
+    () => { $crate::cli::console::print(format_args!("\n")) };
+    ($($arg:tt)*) => { $crate::cli::console::print(format_args!("{}\n", format_args!($($arg)*))) };
+}
+
+static STDOUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
+
+pub fn print(text: fmt::Arguments<'_>) {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_fmt(text).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            *STDOUT_FAILURE.lock().expect("no holder panics") = Some(cause);
+        }
+        _ => {}
+    }
+}
+
+/// Turns a command's success into a failure if its results could not be written.
+pub fn finish(exit: Exit) -> Result<Exit> {
+    match STDOUT_FAILURE.lock().expect("no holder panics").take() {
+        Some(cause) => Err(Error::failed(format!("cannot write the results: {cause}"))),
+        None => Ok(exit),
+    }
+}
+
+fn tell(label: &str, colour: AnsiColor, message: impl fmt::Display) {
+    let style = colour.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
+}
+
+pub fn note(message: impl fmt::Display) {
+    tell("note", AnsiColor::Cyan, message);
+}
+
+pub fn warn(message: impl fmt::Display) {
+    tell("warning", AnsiColor::Yellow, message);
+}
+
+pub fn error(error: &Error) {
+    let _ = writeln!(anstream::stderr(), "{}", error.render(true));
+}
+
+/// A bar with an ETA, counting `unit`; hidden unless stderr is a terminal.
+pub fn progress(total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    ProgressBar::new(total).with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
+}
+
+/// A table whose first `text_columns` are aligned left, and the others right.
+pub fn table(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if index >= text_columns {
+            column.set_cell_alignment(comfy_table::CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}

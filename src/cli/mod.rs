@@ -1,0 +1,133 @@
+//! The command line: one file per command, and the only code that prints or exits.
+
+#[macro_use]
+mod console;
+
+mod bench;
+mod bots;
+mod check;
+mod completions;
+mod connect;
+mod init;
+mod maps;
+mod merge;
+mod play;
+mod replay;
+mod report;
+mod run;
+mod schema;
+mod serve;
+mod solve;
+mod submit;
+mod train;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+
+/// A headless lab for experiments on game bots.
+#[derive(Parser)]
+#[command(name = "lab", version, after_help = "Start with: lab init && lab run experiments/alpha_sweep.toml")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the experiment in a spec
+    Run(run::Args),
+    /// Play a quick match, with no spec
+    Play(play::Args),
+    /// Step through a game
+    Replay(replay::Args),
+    /// Generate, check and draw maps
+    Maps(maps::Args),
+    /// Train a model
+    Train(train::Args),
+    /// Rebuild a run's outputs from its journal, without playing
+    Report(report::Args),
+    /// Join the shards of a run
+    Merge(merge::Args),
+    /// Run a spec on a Slurm cluster
+    Submit(submit::Args),
+    /// Host lightbike matches over TCP
+    Serve(serve::Args),
+    /// Play lightbike on a TCP server
+    Connect(connect::Args),
+    /// Solve positions or a puzzle
+    Solve(solve::Args),
+    /// Check an answer to a puzzle
+    Check(check::Args),
+    /// Write the example specs, maps and models into a folder
+    Init(init::Args),
+    /// List the built-in bots and their parameters
+    Bots(bots::Args),
+    /// Measure speed
+    Bench(bench::Args),
+    /// Print the JSON schema of specs
+    Schema(schema::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    ExpectationFailed = 3,
+    ExpectationUndecided = 4,
+    Interrupted = 130,
+}
+
+/// Runs `lab` on this process's arguments.
+pub fn main() -> ExitCode {
+    run(std::env::args_os().skip(1))
+}
+
+/// Runs one `lab` command, such as `["run", "spec.toml"]`. It prints what the command prints, and
+/// returns its exit code.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let args: Vec<OsString> = std::iter::once("lab".into()).chain(args.into_iter().map(Into::into)).collect();
+    let exit = match Cli::try_parse_from(play::respell_course_flags(args)) {
+        Ok(cli) => execute(cli.command).and_then(console::finish).unwrap_or_else(|error| {
+            console::error(&error);
+            match error.kind {
+                ErrorKind::BadInput => Exit::BadInput,
+                ErrorKind::Failed => Exit::Failed,
+                ErrorKind::Interrupted => Exit::Interrupted,
+            }
+        }),
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { Exit::BadInput } else { Exit::Done }
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn execute(command: Command) -> Result<Exit> {
+    match command {
+        Command::Run(args) => run::execute(args),
+        Command::Play(args) => play::execute(args),
+        Command::Replay(args) => replay::execute(args),
+        Command::Maps(args) => maps::execute(args),
+        Command::Train(args) => train::execute(args),
+        Command::Report(args) => report::execute(args),
+        Command::Merge(args) => merge::execute(args),
+        Command::Submit(args) => submit::execute(args),
+        Command::Serve(args) => serve::execute(args),
+        Command::Connect(args) => connect::execute(args),
+        Command::Solve(args) => solve::execute(args),
+        Command::Check(args) => check::execute(args),
+        Command::Init(args) => init::execute(args),
+        Command::Bots(args) => bots::execute(args),
+        Command::Bench(args) => bench::execute(args),
+        Command::Schema(args) => schema::execute(args),
+        Command::Completions(args) => completions::execute(args),
+    }
+}

@@ -1,0 +1,15 @@
+//! `lab play`.
+
+use super::Exit;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn execute(_args: Args) -> Result<Exit> {
+    Err(Error::failed("not available"))
+}
+
+pub fn respell_course_flags(args: Vec<std::ffi::OsString>) -> Vec<std::ffi::OsString> {
+    args
+}

@@ -1,0 +1,244 @@
+//! What the referee needs from a two-player game and from those who play it.
+
+use std::borrow::Cow;
+use std::ops::{Index, IndexMut};
+
+use crate::budget::{Budget, Meter};
+use crate::catalog::Catalog;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::params::Params;
+use crate::random::Rng;
+use crate::scene::Scene;
+use crate::source::Source;
+
+/// One of the two seats. Player 1 moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// The `1` of a map.
+    One,
+    /// The `2` of a map.
+    Two,
+}
+
+impl Player {
+    /// Both, in order.
+    pub const BOTH: [Self; 2] = [Self::One, Self::Two];
+
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub fn other(self) -> Self {
+        match self {
+            Self::One => Self::Two,
+            Self::Two => Self::One,
+        }
+    }
+
+    /// 1 or 2.
+    pub fn number(self) -> u8 {
+        self as u8 + 1
+    }
+}
+
+impl<T> Index<Player> for [T; 2] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, player: Player) -> &T {
+        &self[player as usize]
+    }
+}
+
+impl<T> IndexMut<Player> for [T; 2] {
+    #[inline]
+    fn index_mut(&mut self, player: Player) -> &mut T {
+        &mut self[player as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Win(Player),
+    Draw,
+}
+
+impl Outcome {
+    /// 1, ½ or 0.
+    #[inline]
+    pub fn score(self, player: Player) -> f64 {
+        match self {
+            Self::Win(winner) => f64::from(winner == player),
+            Self::Draw => 0.5,
+        }
+    }
+}
+
+/// Why a bot gave no usable move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Timeout,
+    Crash,
+    Illegal,
+}
+
+/// A spec's `starts`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Starts {
+    Random,
+    Map,
+}
+
+/// What tells one start on a map from another: the columns of these names in `games.csv`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StartText {
+    pub starts: String,
+    pub powerups: String,
+}
+
+/// A game; a value of the type holds the settings of `[rules]`.
+///
+/// Simultaneous moves are played one after the other: the state keeps the first one pending,
+/// and [`Self::view`] hides it from the second player.
+pub trait Game: Sized + Send + Sync + 'static {
+    const NAME: &'static str;
+    /// Raised whenever the rules, a generator or a built-in bot plays differently, so that no
+    /// journal's games are reused across the change.
+    const REVISION: u32;
+    /// Figures recorded at the end of each game and averaged in summaries.
+    const COUNTERS: &'static [&'static str] = &[];
+
+    /// What a game is played on: a board, a world.
+    type Map: Send + Sync;
+    type State: Clone + Send;
+    type Move: Copy + Eq + std::fmt::Debug;
+
+    fn catalog() -> Catalog;
+    /// `rules` has been checked against the catalog, as have all `Params` below.
+    fn new(rules: &Params) -> Result<Self>;
+    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>>;
+
+    /// The text of one of the catalog's maps.
+    fn named_map(name: &str) -> Option<Source>;
+    fn read_map(&self, source: &Source) -> Result<Self::Map>;
+    /// Canonical text for [`Self::read_map`]; its hash is the map's identity.
+    fn write_map(&self, map: &Self::Map) -> String;
+    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Self::Map>>>;
+    /// What a user should know before playing on `map`, with the remedy.
+    fn map_warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
+        None
+    }
+
+    /// Draws a start, and appends what reproduces it to `text`.
+    fn start(&self, map: &Self::Map, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Self::State;
+    /// The start that `text` describes; empty text is the map's own.
+    fn restart(&self, map: &Self::Map, text: &StartText, first: Player) -> Result<Self::State>;
+
+    fn to_move(state: &Self::State) -> Player;
+    fn outcome(state: &Self::State) -> Option<Outcome>;
+    /// What the player to move may know. Bots see nothing else.
+    fn view(state: &Self::State) -> Cow<'_, Self::State> {
+        Cow::Borrowed(state)
+    }
+    /// Every move the rules accept. There is one as long as there is no outcome.
+    fn legal_moves(state: &Self::State) -> Vec<Self::Move>;
+    /// The moves that `opening_plies` draws from: legal, and not ending the game.
+    fn safe_moves(state: &Self::State) -> Vec<Self::Move>;
+    /// What is played for a bot at fault; with `None` it loses at once.
+    fn fault_move() -> Option<Self::Move> {
+        None
+    }
+    /// Plays a legal move, and appends it and any chance outcome to the move text `log`.
+    fn play(state: &mut Self::State, mv: Self::Move, chance: &mut Rng, log: &mut String);
+    /// Plays the first ply of move text, and returns the rest. An impossible move is bad input.
+    fn replay<'a>(state: &mut Self::State, moves: &'a str) -> Result<&'a str>;
+    /// One value for each of [`Self::COUNTERS`].
+    fn counters(_end: &Self::State) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// How people and outside bots spell a move.
+    fn move_name(mv: Self::Move) -> String;
+    /// The position as `lab replay --json` prints it.
+    fn json(state: &Self::State) -> serde_json::Value;
+    /// What an outside bot is told: [`Self::json`], and whatever else it takes to play.
+    fn observation(state: &Self::State) -> serde_json::Value {
+        Self::json(state)
+    }
+    /// `previous` is the scene one ply earlier, from which trails and routes carry over.
+    fn scene(state: &Self::State, previous: Option<&Scene>) -> Scene;
+}
+
+/// A family of maps or instances with its options set.
+pub trait Generator<M>: Send + Sync {
+    fn draw(&self, rng: &mut Rng) -> Result<M>;
+
+    /// The first `count` of the set that `seed` names; a larger count extends it.
+    fn set(&self, seed: u64, count: usize) -> Result<Vec<M>> {
+        let mut rng = Rng::seeded(seed);
+        (0..count).map(|_| self.draw(&mut rng)).collect()
+    }
+}
+
+/// What a bot has for one move.
+pub struct Turn<'a> {
+    pub budget: Budget,
+    /// Started on `budget`; its nodes are reported as the bot's.
+    pub meter: Meter,
+    /// The bot's own stream for this game.
+    pub rng: &'a mut Rng,
+}
+
+impl<'a> Turn<'a> {
+    #[inline]
+    pub fn new(budget: Budget, rng: &'a mut Rng) -> Self {
+        Self { budget, meter: Meter::new(budget), rng }
+    }
+}
+
+/// One worker's instance of a bot. It plays many games, one at a time.
+pub trait Bot<G: Game>: Send {
+    /// Called with the position after any opening plies. A built-in bot forgets everything here.
+    fn begin(&mut self, _state: &G::State, _seat: Player, _rng: &mut Rng) {}
+    /// A legal move for the player to move in `state`, which has no outcome yet.
+    fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault>;
+    fn end(&mut self, _outcome: Outcome) {}
+}
+
+/// Makes the instances of one configured bot.
+pub trait Factory<G: Game>: Send + Sync {
+    fn make(&self) -> Result<Box<dyn Bot<G>>>;
+
+    /// Refuses, before any game, a map the bot cannot play on.
+    fn accepts(&self, _map: &G::Map) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<G: Game, F: Fn() -> Box<dyn Bot<G>> + Send + Sync> Factory<G> for F {
+    fn make(&self) -> Result<Box<dyn Bot<G>>> {
+        Ok(self())
+    }
+}
+
+/// A configured bot.
+pub struct Entrant<G: Game> {
+    pub factory: Box<dyn Factory<G>>,
+    /// The files that shape its play, such as a model, by name. With its kind and parameters they
+    /// are its identity.
+    pub files: Vec<(String, Digest)>,
+}
+
+impl<G: Game> Entrant<G> {
+    /// A bot whose instances are copies of `bot`.
+    pub fn of(bot: impl Bot<G> + Clone + Sync + 'static) -> Self {
+        Self { factory: Box::new(move || Box::new(bot.clone()) as Box<dyn Bot<G>>), files: Vec::new() }
+    }
+}
+
+/// Code that is generic over the game, for the registry to call with the one a spec names.
+pub trait WithGame {
+    type Output;
+
+    fn with<G: Game>(self) -> Self::Output;
+}

@@ -1,0 +1,4 @@
+//! What Tron and lightbike share.
+
+pub mod generate;
+pub mod map;

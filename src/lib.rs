@@ -1,0 +1,34 @@
+//! A headless lab for experiments on game bots.
+#![allow(dead_code)]
+
+mod bridge;
+mod budget;
+mod bundle;
+mod catalog;
+mod cli;
+mod digest;
+mod error;
+mod files;
+mod game;
+mod games;
+mod grid;
+mod interrupt;
+mod learn;
+mod mapset;
+mod params;
+mod puzzle;
+mod puzzles;
+mod random;
+#[cfg(test)]
+mod reference;
+mod report;
+mod run;
+mod scene;
+mod search;
+mod source;
+mod spec;
+mod stats;
+mod train;
+mod tune;
+
+pub use cli::{main, run};

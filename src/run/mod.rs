@@ -1,0 +1,1 @@
+//! From an experiment to a journal of finished games.

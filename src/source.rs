@@ -1,0 +1,131 @@
+//! A user's text file, however it was saved: UTF-8 or UTF-16, with or without a byte-order mark,
+//! with any line ending. Every reader starts from a [`Source`], so each sees plain UTF-8 with LF.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Place, Result};
+
+#[derive(Clone)]
+pub struct Source {
+    name: Arc<str>,
+    text: Arc<str>,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}');
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
+        Self { name: name.into(), text }
+    }
+
+    /// Reads a file of at most `limit` bytes.
+    pub fn open(path: &Path, limit: u64) -> Result<Self> {
+        let name = path.display().to_string();
+        let file = File::open(path)
+            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")).remedy("check the path"))?;
+        Self::read(&name, file, limit)
+    }
+
+    /// Reads a stream of at most `limit` bytes.
+    pub fn read(name: &str, reader: impl Read, limit: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        reader
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")))?;
+        if bytes.len() as u64 > limit {
+            let size = if limit >= 1 << 20 { format!("{} MB", limit >> 20) } else { format!("{} KB", limit >> 10) };
+            return Err(Error::bad_input(format!("{name} is larger than the limit of {size}"))
+                .remedy("check that it is the file you meant"));
+        }
+        let source = Self::new(name, &decode(&bytes));
+        if let Some(offset) = source.text.find('\0') {
+            let (line, column) = source.line_and_column(offset);
+            return Err(Error::bad_input(format!("{name}:{line}:{column}: this is not a text file"))
+                .remedy("save it as plain text"));
+        }
+        Ok(source)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn place(&self, span: Range<usize>) -> Place {
+        Place { source: self.clone(), span }
+    }
+
+    /// Where `part`, a slice of [`Self::text`], lies in it.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
+        let start = (part.as_ptr() as usize).saturating_sub(self.text.as_ptr() as usize);
+        start..start + part.len()
+    }
+
+    /// Bad input at `span`.
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        Error::bad_input(message).at(Some(&self.place(span)))
+    }
+
+    /// Both from 1.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
+        // What is not UTF-8 is nearly always Latin-1 from an older editor.
+        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_ending_gives_the_same_text() {
+        let windows = "\u{feff}Zoë\r\nb\r\n";
+        let saved: [Vec<u8>; 5] = [
+            windows.into(),
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            "Zoë\rb\r".encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            b"Zo\xeb\nb\n".into(),
+        ];
+        for bytes in saved {
+            assert_eq!(Source::read("f", &bytes[..], 1024).unwrap().text(), "Zoë\nb\n");
+        }
+    }
+
+    #[test]
+    fn binary_and_endless_input_is_refused() {
+        let binary = Source::read("f", &b"\x89PNG\n\0\0"[..], 1024).unwrap_err();
+        assert!(binary.message.contains("f:2:1: this is not a text file"));
+        assert!(Source::read("f", std::io::repeat(b'a'), 1024).unwrap_err().message.contains("limit of 1 KB"));
+    }
+}

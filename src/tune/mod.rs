@@ -1,0 +1,1 @@
+//! Jobs that play games to find parameters.

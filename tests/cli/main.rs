@@ -1,0 +1,19 @@
+//! Tests that use `lab` as people do: through its command line and its files.
+#![allow(dead_code)]
+
+#[path = "../../src/reference.rs"]
+mod reference;
+mod sandbox;
+
+mod bridge;
+mod cluster;
+mod four;
+mod maps;
+mod pursuit;
+mod puzzles;
+mod report;
+mod run;
+mod spec;
+mod train;
+mod tron;
+mod tune;
