@@ -1,0 +1,118 @@
+//! A map's symmetries, and what follows from them: random starts, wins by mirroring, and which
+//! maps are the same.
+
+use super::{Cell, Map, Tile, UNREACHED};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetry {
+    HalfTurn,
+    LeftRight,
+    UpDown,
+    /// About the diagonal through the top left corner.
+    Diagonal,
+    AntiDiagonal,
+    QuarterTurn,
+}
+
+impl Symmetry {
+    /// Those that can swap two starts, in the order in which random starts try them.
+    pub const SWAPS: [Self; 5] = [Self::HalfTurn, Self::LeftRight, Self::UpDown, Self::Diagonal, Self::AntiDiagonal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HalfTurn => "rotate180",
+            Self::LeftRight => "left_right",
+            Self::UpDown => "up_down",
+            Self::Diagonal => "diagonal",
+            Self::AntiDiagonal => "anti_diagonal",
+            Self::QuarterTurn => "rotate90",
+        }
+    }
+
+    /// Whether it carries a board of this size onto itself.
+    pub fn fits(self, width: usize, height: usize) -> bool {
+        width == height || matches!(self, Self::HalfTurn | Self::LeftRight | Self::UpDown)
+    }
+
+    /// Where `cell` goes on a board that it [`fits`](Self::fits).
+    #[inline]
+    pub fn image(self, cell: Cell, width: usize, height: usize) -> Cell {
+        let Cell { row, col } = cell;
+        let (far_row, far_col) = (height as u8 - 1 - row, width as u8 - 1 - col);
+        let (row, col) = match self {
+            Self::HalfTurn => (far_row, far_col),
+            Self::LeftRight => (row, far_col),
+            Self::UpDown => (far_row, col),
+            Self::Diagonal => (col, row),
+            Self::AntiDiagonal => (far_col, far_row),
+            Self::QuarterTurn => (col, far_row),
+        };
+        Cell { row, col }
+    }
+}
+
+impl Map {
+    #[inline]
+    fn image(&self, symmetry: Symmetry, cell: Cell) -> Cell {
+        symmetry.image(cell, self.width, self.height)
+    }
+
+    /// Whether `symmetry` leaves every tile as it is, wherever it takes the starts.
+    pub fn keeps(&self, symmetry: Symmetry) -> bool {
+        symmetry.fits(self.width, self.height)
+            && self.cells().all(|cell| self.tile(cell) == self.tile(self.image(symmetry, cell)))
+    }
+
+    /// Those that take each start to the other, whatever they do to the tiles.
+    fn start_swaps(&self) -> impl Iterator<Item = Symmetry> {
+        let [one, two] = self.starts;
+        Symmetry::SWAPS
+            .into_iter()
+            .filter(move |&swap| swap.fits(self.width, self.height) && self.image(swap, one) == two)
+    }
+
+    /// The first symmetry of the map that swaps its starts.
+    pub fn swap(&self) -> Option<Symmetry> {
+        self.start_swaps().find(|&swap| self.keeps(swap))
+    }
+
+    /// Every start that `starts = "random"` may draw; none if the map has no [`Self::swap`].
+    pub fn random_starts(&self) -> Vec<[Cell; 2]> {
+        let Some(swap) = self.swap() else { return Vec::new() };
+        let empty = self.reachable().filter(|&cell| self.tile(cell) == Tile::Empty);
+        empty.map(|cell| [cell, self.image(swap, cell)]).filter(|[one, two]| one != two).collect()
+    }
+
+    /// Whether player 2 always wins by mirroring player 1: what the players can reach is symmetric,
+    /// and holds no powerup and no cell that is its own image.
+    pub fn mirror_win(&self) -> bool {
+        let distances = self.distances(&self.starts);
+        let reached = |cell: Cell| distances[cell.index(self.width)] != UNREACHED;
+        self.start_swaps().any(|swap| {
+            self.cells().filter(|&cell| reached(cell)).all(|cell| {
+                let image = self.image(swap, cell);
+                image != cell && reached(image) && self.tile(cell) == Tile::Empty
+            })
+        })
+    }
+
+    /// A key that two maps share if their tiles are the same up to rotation and reflection. The
+    /// starts are left out, as random starts make one map of two that differ in nothing else.
+    pub fn layout(&self) -> u128 {
+        let orientations = (0..8).map(|bits| self.oriented(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
+        orientations.map(|bytes| xxhash_rust::xxh3::xxh3_128(&bytes)).min().expect("there are eight")
+    }
+
+    fn oriented(&self, transposed: bool, flip_rows: bool, flip_cols: bool) -> Vec<u8> {
+        let (width, height) = if transposed { (self.height, self.width) } else { (self.width, self.height) };
+        let mut bytes = Vec::with_capacity(self.tiles.len() + 1);
+        bytes.push(width as u8);
+        for row in (0..height).map(|row| if flip_rows { height - 1 - row } else { row }) {
+            for col in (0..width).map(|col| if flip_cols { width - 1 - col } else { col }) {
+                let cell = if transposed { Cell::new(col, row) } else { Cell::new(row, col) };
+                bytes.push(self.tile(cell).glyph() as u8);
+            }
+        }
+        bytes
+    }
+}
