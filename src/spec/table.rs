@@ -1,0 +1,223 @@
+//! TOML as a tree in which every value knows where it was written.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::catalog::Param;
+use crate::error::{Error, Place, Result};
+use crate::params::{Params, Value};
+use crate::source::Source;
+
+const FILE_LIMIT: u64 = 1 << 20;
+
+/// Keys in the order written.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub entries: Vec<(String, Node)>,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub item: Item,
+    /// The key and its value. A default has none.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Scalar(Value),
+    List(Vec<Node>),
+    Table(Table),
+}
+
+impl Table {
+    /// The file's table, and the folder that its paths are relative to.
+    pub fn open(path: &Path) -> Result<(Self, PathBuf)> {
+        let table = Self::parse(&Source::open(path, FILE_LIMIT)?)?;
+        Ok((table, path.parent().unwrap_or(Path::new("")).to_owned()))
+    }
+
+    pub fn parse(source: &Source) -> Result<Self> {
+        let root = DeTable::parse(source.text()).map_err(|cause| syntax_error(source, &cause))?;
+        Self::convert(source, root.get_ref(), source.place(0..0))
+    }
+
+    fn convert(source: &Source, table: &DeTable<'_>, place: Place) -> Result<Self> {
+        let mut written: Vec<_> = table.iter().collect();
+        written.sort_by_key(|(key, _)| key.span().start);
+        let entries = written.into_iter().map(|(key, value)| {
+            let on_one_line =
+                source.text().get(key.span().start..value.span().end).is_some_and(|all| !all.contains('\n'));
+            let has_own_value = value.span().start >= key.span().end;
+            let span = if on_one_line && has_own_value { key.span().start..value.span().end } else { key.span() };
+            Ok((key.get_ref().to_string(), Node::convert(source, value, span)?))
+        });
+        Ok(Self { entries: entries.collect::<Result<_>>()?, place: Some(place) })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|(key, _)| key.as_str())
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Node> {
+        let index = self.entries.iter().position(|(name, _)| name == key)?;
+        Some(self.entries.remove(index).1)
+    }
+
+    /// Removes the table at `key`; a missing one is empty.
+    pub fn take_table(&mut self, key: &str) -> Result<Self> {
+        self.take(key).map_or_else(|| Ok(Self::default()), |node| node.into_table(key))
+    }
+
+    /// Replaces a value where it stands, or adds it at the end.
+    pub fn insert(&mut self, key: &str, node: Node) {
+        match self.entries.iter_mut().find(|(name, _)| name == key) {
+            Some((_, old)) => *old = node,
+            None => self.entries.push((key.to_owned(), node)),
+        }
+    }
+
+    /// Sets a nested key, making the tables on the way.
+    pub fn insert_at(&mut self, path: &[String], node: Node) -> Result<()> {
+        let Some((key, rest)) = path.split_first() else { return Ok(()) };
+        if rest.is_empty() {
+            self.insert(key, node);
+            return Ok(());
+        }
+        let mut inner = match self.get(key) {
+            None => Self { entries: Vec::new(), place: node.place.clone() },
+            Some(Node { item: Item::Table(table), .. }) => table.clone(),
+            Some(_) => {
+                return Err(node
+                    .error(format!("{key} is not a table, so it has no key {:?}", rest[0]))
+                    .remedy(format!("set {key} as a whole")));
+            }
+        };
+        inner.insert_at(rest, node)?;
+        self.insert(key, inner.into());
+        Ok(())
+    }
+
+    /// The values with their places, unchecked. Paths in them are relative to `base`.
+    pub fn to_params(&self, base: &Path) -> Params {
+        let mut params = Params::default();
+        params.place.clone_from(&self.place);
+        params.base = base.to_owned();
+        for (key, node) in &self.entries {
+            match &node.place {
+                Some(place) => params.set_at(key, node.to_value(), place.clone()),
+                None => params.set(key, node.to_value()),
+            }
+        }
+        params
+    }
+
+    /// The values checked against `declared`, with the defaults filled in.
+    pub fn checked(&self, declared: &[Param], base: &Path) -> Result<Params> {
+        self.to_params(base).checked(declared)
+    }
+
+    /// Bad input at `key`, or at the table if it has no such key.
+    pub fn error(&self, key: &str, message: impl Into<String>) -> Error {
+        Error::bad_input(message).at(self.get(key).and_then(|node| node.place.as_ref())).at(self.place.as_ref())
+    }
+}
+
+impl Node {
+    pub fn new(value: &Value, place: Option<&Place>) -> Self {
+        let item = match value {
+            Value::List(items) => Item::List(items.iter().map(|item| Self::new(item, place)).collect()),
+            Value::Table(entries) => Item::Table(Table {
+                entries: entries.iter().map(|(key, value)| (key.clone(), Self::new(value, place))).collect(),
+                place: place.cloned(),
+            }),
+            scalar => Item::Scalar(scalar.clone()),
+        };
+        Self { item, place: place.cloned() }
+    }
+
+    fn convert(source: &Source, value: &Spanned<DeValue<'_>>, span: Range<usize>) -> Result<Self> {
+        let place = source.place(span);
+        let bad_number = || source.error(value.span(), "this number is out of range").remedy("give a smaller one");
+        let item = match value.get_ref() {
+            DeValue::Boolean(flag) => Item::Scalar(Value::Flag(*flag)),
+            DeValue::String(text) => Item::Scalar(text.as_ref().into()),
+            DeValue::Datetime(time) => Item::Scalar(time.to_string().into()),
+            DeValue::Integer(int) => {
+                Item::Scalar(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| bad_number())?.into())
+            }
+            DeValue::Float(float) => Item::Scalar(float.as_str().parse::<f64>().map_err(|_| bad_number())?.into()),
+            DeValue::Array(items) => {
+                Item::List(items.iter().map(|item| Self::convert(source, item, item.span())).collect::<Result<_>>()?)
+            }
+            DeValue::Table(table) => Item::Table(Table::convert(source, table, place.clone())?),
+        };
+        Ok(Self { item, place: Some(place) })
+    }
+
+    pub fn to_value(&self) -> Value {
+        match &self.item {
+            Item::Scalar(value) => value.clone(),
+            Item::List(items) => Value::List(items.iter().map(Self::to_value).collect()),
+            Item::Table(table) => {
+                Value::Table(table.entries.iter().map(|(key, node)| (key.clone(), node.to_value())).collect())
+            }
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Item::Scalar(value) = &self.item { value.as_text() } else { None }
+    }
+
+    /// The items of a list; anything else stands for a list of one.
+    pub fn into_list(self) -> Vec<Self> {
+        if let Item::List(items) = self.item { items } else { vec![self] }
+    }
+
+    /// `name` words the error.
+    pub fn into_table(self, name: &str) -> Result<Table> {
+        match self.item {
+            Item::Table(table) => Ok(table),
+            _ => Err(self
+                .error(format!("{name} cannot be {}", self.to_value().to_toml()))
+                .remedy(format!("give a table: [{name}] with its keys on the lines below"))),
+        }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::bad_input(message).at(self.place.as_ref())
+    }
+}
+
+impl From<Table> for Node {
+    fn from(table: Table) -> Self {
+        Self { place: table.place.clone(), item: Item::Table(table) }
+    }
+}
+
+/// The parser's complaint, with a remedy for the slips that people make most.
+fn syntax_error(source: &Source, cause: &toml::de::Error) -> Error {
+    let span = cause.span().unwrap_or(0..0);
+    let (line_number, _) = source.line_and_column(span.start);
+    let line = source.text().lines().nth(line_number - 1).unwrap_or_default();
+    let remedy = if line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes (\"), not a word processor's curly ones"
+    } else if line.contains('\u{a0}') {
+        "replace the no-break spaces in this line with plain ones"
+    } else if cause.message().contains("duplicate") {
+        "give each key and each [table] once"
+    } else if cause.message().contains("escape") || cause.message().contains("unicode") {
+        "write paths with / or put them in 'single quotes'"
+    } else {
+        "a spec is TOML: key = value on each line, text and times in \"quotes\", numbers like 0.5, lists in [brackets]"
+    };
+    source.error(span, cause.message()).remedy(remedy)
+}
