@@ -1,1 +1,15 @@
-//! Intervals, tests and ratings.
+//! Intervals, tests and ratings. Nothing here names a game, and the unit is the pair, not the game.
+
+mod difference;
+mod pairs;
+mod ratings;
+mod sample;
+#[cfg(test)]
+mod simulations;
+mod sprt;
+
+pub use difference::{Scale, corrected};
+pub use pairs::{Pairs, elo};
+pub use ratings::{Matchup, Rating, ratings};
+pub use sample::{Estimate, Sample};
+pub use sprt::{Hypothesis, Sprt};

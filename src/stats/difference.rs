@@ -1,0 +1,63 @@
+//! Paired differences between two settings that played the same starts.
+
+use super::{Estimate, Sample};
+
+/// The confidence that each of several intervals needs for all to hold together (Bonferroni).
+pub fn corrected(confidence: f64, intervals: usize) -> f64 {
+    (1.0 - (1.0 - confidence) / intervals.max(1) as f64).min(1.0 - f64::EPSILON)
+}
+
+/// What a trial yields, which decides the kind of interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// The mean score of a pair of games, from 0 to 1.
+    Rate,
+    /// Any number.
+    Score,
+}
+
+impl Scale {
+    pub fn mean(self, sample: &Sample, confidence: f64) -> Option<Estimate> {
+        match self {
+            Self::Rate => sample.rate(confidence),
+            Self::Score => sample.t_interval(confidence),
+        }
+    }
+
+    /// What one trial adds to the sample that [`Self::difference`] reads.
+    #[inline]
+    pub fn contrast(self, value: f64, baseline: f64) -> f64 {
+        match self {
+            // Moved to the range of a rate, whose interval stays honest when few pairs differ.
+            Self::Rate => (1.0 + value - baseline) / 2.0,
+            Self::Score => value - baseline,
+        }
+    }
+
+    /// The mean of value minus baseline, from a sample of [`Self::contrast`]s.
+    pub fn difference(self, contrasts: &Sample, confidence: f64) -> Option<Estimate> {
+        let mean = self.mean(contrasts, confidence)?;
+        Some(if self == Self::Rate { mean.map(|rate| 2.0 * rate - 1.0) } else { mean })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn difference(scale: Scale, trials: &[(f64, f64)]) -> Estimate {
+        scale.difference(&trials.iter().map(|&(a, b)| scale.contrast(a, b)).collect(), 0.95).unwrap()
+    }
+
+    #[test]
+    fn equal_results_on_few_pairs_do_not_prove_equality() {
+        let found = difference(Scale::Rate, &[(0.5, 0.5); 20]);
+        assert!(found.value == 0.0 && found.low < -0.1 && found.high > 0.1, "{found:?}");
+    }
+
+    #[test]
+    fn pairing_removes_what_the_instances_have_in_common() {
+        let found = difference(Scale::Score, &[(102.0, 100.0), (503.0, 500.0), (904.0, 900.0)]);
+        assert!(found.value == 3.0 && found.low > 0.0, "{found:?}");
+    }
+}
