@@ -1,5 +1,71 @@
 //! Game-tree search, from minimax to MCTS, over any [`Position`].
 
+mod alphabeta;
+mod deepening;
+mod history;
+mod mcts;
+mod minimax;
 mod position;
+mod rollout;
+mod table;
+#[cfg(test)]
+mod tests;
 
-pub use position::{Eval, Position, Score, WIN};
+pub use deepening::{Choice, Deepening, fixed_depth};
+pub use position::{DECIDED, Eval, Position, Score, WIN};
+
+use crate::catalog::{Kind, Param};
+use crate::game::Turn;
+use crate::params::Params;
+use mcts::Mcts;
+
+/// The searches as bots, each taking `eval_params` after its own.
+pub fn kinds(eval_params: Vec<Param>) -> Vec<Kind> {
+    let kind = |name, help, own: Vec<Param>| Kind::new(name, help, [own, eval_params.clone()].concat());
+    vec![
+        kind("minimax", "Every line to a depth, with no pruning", Deepening::minimax_params()),
+        kind("alphabeta", "Minimax with pruning: the same moves from fewer nodes", Deepening::alphabeta_params()),
+        kind("expectimax", "Takes the opponent for random, and averages over chance", Deepening::expectimax_params()),
+        kind("mcts", "Monte Carlo tree search", Mcts::params()),
+    ]
+}
+
+/// One of [`kinds`], with the memory it keeps during a game.
+#[derive(Clone)]
+pub enum Searcher {
+    Deepening(Deepening),
+    Mcts(Mcts),
+}
+
+impl Searcher {
+    /// `None` if `kind` is not a search.
+    pub fn new(kind: &str, params: &Params) -> Option<Self> {
+        Some(match kind {
+            "minimax" => Self::Deepening(Deepening::minimax(params)),
+            "alphabeta" => Self::Deepening(Deepening::alphabeta(params)),
+            "expectimax" => Self::Deepening(Deepening::expectimax(params)),
+            "mcts" => Self::Mcts(Mcts::new(params)),
+            _ => return None,
+        })
+    }
+
+    /// Drops what the last game left behind.
+    pub fn forget(&mut self) {
+        if let Self::Deepening(search) = self {
+            search.forget();
+        }
+    }
+
+    /// The best move found within the turn's budget; `None` if the position offers no move.
+    pub fn choose<P: Position>(
+        &mut self,
+        position: &P,
+        eval: &mut impl Eval<P>,
+        turn: &mut Turn<'_>,
+    ) -> Option<P::Move> {
+        match self {
+            Self::Deepening(search) => search.choose(position, eval, turn).map(|choice| choice.mv),
+            Self::Mcts(search) => search.choose(position, eval, turn),
+        }
+    }
+}

@@ -10,6 +10,9 @@ pub type Score = i32;
 /// A win on the spot. Later wins score one less per ply; evaluations stay within ±`WIN` / 2.
 pub const WIN: Score = 1 << 30;
 
+/// Scores beyond ±`DECIDED` are proven wins and losses.
+pub const DECIDED: Score = WIN - 1024;
+
 pub trait Position: Clone {
     /// Plies come in twos that take effect together, and only the position after both is evaluated.
     const SIMULTANEOUS: bool = false;
@@ -57,6 +60,11 @@ pub trait Eval<P: Position> {
 
     /// The score at which the chance of winning is about 73%, for MCTS.
     fn scale(&self) -> f32;
+
+    /// A score that no further search would change much, so that alpha-beta need not look deeper.
+    fn settled(&mut self, _position: &P, _player: Player) -> Option<Score> {
+        None
+    }
 
     /// Scores the positions after the first few of `moves` at once, if that is quicker than one
     /// by one, and returns how many. Each must equal what [`Self::score`] would give, and none
