@@ -1,0 +1,185 @@
+//! The journal: an append-only file of finished trials, from which every output derives.
+
+mod block;
+mod frame;
+mod index;
+mod open;
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
+
+use serde::Serialize;
+
+pub use self::block::Block;
+pub use self::frame::FORMAT_VERSION;
+use self::frame::{Kind, Scanner};
+use self::index::{Index, Location};
+use super::record::Reader;
+use super::{Plan, SeriesKey, Sitting, Trial};
+use crate::error::{Error, Result};
+use crate::interrupt;
+
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    contents: Mutex<Contents>,
+}
+
+#[derive(Default)]
+struct Contents {
+    /// Of the last intact frame.
+    end: u64,
+    /// Between intact frames. A torn tail is not counted.
+    damaged_bytes: u64,
+    index: Index,
+    plan: Option<Vec<u8>>,
+    sittings: Vec<Sitting>,
+}
+
+impl Contents {
+    /// Notes the frame at `offset`, whose payload has `length` bytes. Of a block, the head is enough.
+    fn take_in(&mut self, kind: Kind, offset: u64, payload: &[u8], length: usize) {
+        match kind {
+            Kind::Plan => self.plan = Some(payload.to_vec()),
+            Kind::Sitting => self.sittings.extend(serde_json::from_slice(payload).ok()),
+            Kind::Block => {
+                if let Some((key, trials)) = block::read_head(payload) {
+                    let offset = frame::payload_offset(offset);
+                    self.index.insert(key, &Location { offset, length: length as u32, trials });
+                }
+            }
+        }
+    }
+}
+
+impl Journal {
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().expect("no holder panics")
+    }
+
+    /// The plan of the latest run.
+    pub fn plan(&self) -> Result<Plan> {
+        let remedy = "run the spec again with `lab run`, which keeps the games that are there";
+        let refuse = |what: &str| Error::bad_input(format!("{} {what}", self.path.display())).remedy(remedy);
+        let contents = self.contents();
+        let json = contents.plan.as_ref().ok_or_else(|| refuse("holds no finished run"))?;
+        serde_json::from_slice(json).map_err(|_| refuse("was written by another version of the lab"))
+    }
+
+    pub fn sittings(&self) -> Vec<Sitting> {
+        self.contents().sittings.clone()
+    }
+
+    /// What a user should know about the state of the file.
+    pub fn warning(&self) -> Option<String> {
+        let damaged = self.contents().damaged_bytes;
+        (damaged > 0).then(|| {
+            format!("{damaged} bytes of {} are damaged; `lab run` replays the games they held", self.path.display())
+        })
+    }
+
+    /// Makes `plan` the one that outputs are rebuilt from.
+    pub fn adopt(&self, plan: &Plan) -> Result<()> {
+        let json = to_json(plan);
+        let known = self.contents().plan.as_ref() == Some(&json);
+        if known { Ok(()) } else { self.append(Kind::Plan, &[&json]) }
+    }
+
+    pub fn add_sitting(&self, sitting: &Sitting) -> Result<()> {
+        let known = self.contents().sittings.contains(sitting);
+        if known { Ok(()) } else { self.append(Kind::Sitting, &[&to_json(sitting)]) }
+    }
+
+    pub(super) fn add_block(&self, block: &Block) -> Result<()> {
+        block.with_payload(|parts| self.append(Kind::Block, parts))
+    }
+
+    /// Copies what `other` holds and this does not, apart from its plan.
+    pub(super) fn absorb(&self, other: &Self) -> Result<()> {
+        let fail = |cause| Error::io("read", &other.path, &cause);
+        let mut scanner = Scanner::new(&other.file).map_err(fail)?;
+        while let Some(frame) = scanner.next_frame().map_err(fail)? {
+            interrupt::check()?;
+            let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
+            if head.is_some_and(|(key, trials)| !self.missing(key, trials).is_empty()) {
+                self.append(Kind::Block, &[frame.payload])?;
+            }
+        }
+        other.sittings().iter().try_for_each(|sitting| self.add_sitting(sitting))
+    }
+
+    fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {
+        let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.path, &cause))?;
+        let mut contents = self.contents();
+        let offset = contents.end;
+        self.write(&mut contents, &frame)?;
+        contents.take_in(kind, offset, parts[0], parts.iter().map(|part| part.len()).sum());
+        Ok(())
+    }
+
+    /// A write that fails leaves a torn tail, which the next one overwrites.
+    fn write(&self, contents: &mut Contents, bytes: &[u8]) -> Result<()> {
+        self.file.write_all_at(bytes, contents.end).map_err(|cause| {
+            Error::io("write", &self.path, &cause).remedy("make room and run it again: the games so far are kept")
+        })?;
+        contents.end += bytes.len() as u64;
+        Ok(())
+    }
+
+    /// The parts of `wanted` that are still to be played.
+    pub(super) fn missing(&self, key: SeriesKey, wanted: Range<u32>) -> Vec<Range<u32>> {
+        self.contents().index.missing(key, wanted)
+    }
+
+    fn held(&self, key: SeriesKey, wanted: Range<u32>) -> Vec<(Range<u32>, Location)> {
+        self.contents().index.held(key, wanted).map(|(part, block)| (part, block.clone())).collect()
+    }
+
+    /// Visits the number and score of each trial of `wanted` that is held, in order.
+    pub(super) fn scores(&self, key: SeriesKey, wanted: Range<u32>, mut visit: impl FnMut(u32, f64)) -> Result<()> {
+        let mut bytes = Vec::new();
+        for (part, block) in self.held(key, wanted) {
+            let skipped = block::HEAD_LENGTH + (part.start - block.trials.start) as usize * block::SCORE_LENGTH;
+            self.read_at(block.offset + skipped as u64, part.len() * block::SCORE_LENGTH, &mut bytes)?;
+            part.zip(bytes.as_chunks().0).for_each(|(number, score)| visit(number, f64::from_le_bytes(*score)));
+        }
+        Ok(())
+    }
+
+    /// Visits each trial of `wanted` that is held, in order.
+    pub(super) fn trials(
+        &self,
+        key: SeriesKey,
+        wanted: Range<u32>,
+        mut visit: impl FnMut(&Trial<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut bytes = Vec::new();
+        for (part, block) in self.held(key, wanted) {
+            self.read_at(block.offset, block.length as usize, &mut bytes)?;
+            let encoded = bytes.get(block::HEAD_LENGTH + block.trials.len() * block::SCORE_LENGTH..);
+            let mut input = Reader(encoded.unwrap_or_default());
+            for number in block.trials.start..part.end {
+                let Some(trial) = Trial::decode(number, &mut input) else {
+                    return Err(Error::io("read", &self.path, &io::ErrorKind::InvalidData.into()));
+                };
+                if number >= part.start {
+                    visit(&trial)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_at(&self, offset: u64, length: usize, bytes: &mut Vec<u8>) -> Result<()> {
+        bytes.resize(length, 0);
+        self.file.read_exact_at(bytes, offset).map_err(|cause| Error::io("read", &self.path, &cause))
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("plain data has a JSON form")
+}

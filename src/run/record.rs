@@ -1,0 +1,232 @@
+//! What is kept of a trial, and its compact form in the journal.
+
+use crate::game::{Fault, Player};
+
+/// A pair of games with the bots swapped, or one solved instance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trial<'a> {
+    /// Within its series: the `pair` of `games.csv`.
+    pub number: u32,
+    /// The text of a map that was generated for it, else empty.
+    pub map: &'a str,
+    pub starts: &'a str,
+    pub powerups: &'a str,
+    pub first: Record<'a>,
+    /// A puzzle has none.
+    pub second: Option<Record<'a>>,
+}
+
+/// One game, or one answer to a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record<'a> {
+    /// The bot's: player 1 in the first game of a pair, player 2 in the second.
+    pub seat: Player,
+    /// The bot's: 1, ½ or 0, or a puzzle's score.
+    pub score: f64,
+    /// With those of the opening.
+    pub plies: u32,
+    /// The fault that ended it.
+    pub ending: Option<Fault>,
+    /// The move text, or a puzzle's answer.
+    pub moves: &'a str,
+    pub bot: Effort,
+    pub opponent: Effort,
+    pub counters: Counters<'a>,
+}
+
+/// What one side did in one game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    pub nodes: u64,
+    /// How often it was asked for a move.
+    pub moves: u32,
+    pub timeouts: u32,
+    pub crashes: u32,
+    pub illegal: u32,
+}
+
+/// One figure for each of the plan's counters, as little-endian bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counters<'a>(pub(super) &'a [[u8; 8]]);
+
+impl<'a> Trial<'a> {
+    pub fn records(&self) -> impl Iterator<Item = &Record<'a>> {
+        std::iter::once(&self.first).chain(&self.second)
+    }
+
+    /// The unit of the statistics: the mean of its scores.
+    pub fn score(&self) -> f64 {
+        self.second.as_ref().map_or(self.first.score, |second| f64::midpoint(self.first.score, second.score))
+    }
+
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        for text in [self.map, self.starts, self.powerups] {
+            put_bytes(out, text.as_bytes());
+        }
+        out.push(self.second.is_some().into());
+        self.records().for_each(|record| record.encode(out));
+    }
+
+    #[inline]
+    pub(super) fn decode(number: u32, input: &mut Reader<'a>) -> Option<Self> {
+        let (map, starts, powerups) = (input.text()?, input.text()?, input.text()?);
+        let paired = input.number()? == 1;
+        let first = Record::decode(Player::One, input)?;
+        let second = if paired { Some(Record::decode(Player::Two, input)?) } else { None };
+        Some(Self { number, map, starts, powerups, first, second })
+    }
+}
+
+/// The index of each is its code.
+const ENDINGS: [Option<Fault>; 4] = [None, Some(Fault::Timeout), Some(Fault::Crash), Some(Fault::Illegal)];
+
+impl<'a> Record<'a> {
+    /// As `games.csv` spells it.
+    pub fn ending_name(&self) -> &'static str {
+        match self.ending {
+            None => "normal",
+            Some(Fault::Timeout) => "timeout",
+            Some(Fault::Crash) => "crash",
+            Some(Fault::Illegal) => "illegal",
+        }
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        // Swapped, the trailing zeros of a round score lead, and take no room.
+        put_number(out, self.score.to_bits().swap_bytes());
+        put_number(out, self.plies.into());
+        out.push(ENDINGS.iter().position(|ending| *ending == self.ending).expect("every ending is listed") as u8);
+        put_bytes(out, self.moves.as_bytes());
+        for Effort { nodes, moves, timeouts, crashes, illegal } in [self.bot, self.opponent] {
+            put_number(out, nodes);
+            [moves, timeouts, crashes, illegal].into_iter().for_each(|count| put_number(out, count.into()));
+        }
+        put_bytes(out, self.counters.0.as_flattened());
+    }
+
+    #[inline]
+    fn decode(seat: Player, input: &mut Reader<'a>) -> Option<Self> {
+        Some(Self {
+            seat,
+            score: f64::from_bits(input.number()?.swap_bytes()),
+            plies: input.count()?,
+            ending: *ENDINGS.get(input.count()? as usize)?,
+            moves: input.text()?,
+            bot: input.effort()?,
+            opponent: input.effort()?,
+            counters: Counters(input.bytes()?.as_chunks().0),
+        })
+    }
+}
+
+impl Effort {
+    pub(super) fn count(&mut self, fault: Fault) {
+        match fault {
+            Fault::Timeout => self.timeouts += 1,
+            Fault::Crash => self.crashes += 1,
+            Fault::Illegal => self.illegal += 1,
+        }
+    }
+}
+
+impl Counters<'_> {
+    pub fn iter(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().copied().map(f64::from_le_bytes)
+    }
+}
+
+/// LEB128: seven bits a byte, the lowest first.
+#[inline]
+fn put_number(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+#[inline]
+fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+    put_number(out, bytes.len() as u64);
+    out.extend_from_slice(bytes);
+}
+
+/// The encoded trials that are still to be read.
+pub(super) struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    #[inline]
+    fn number(&mut self) -> Option<u64> {
+        let (mut number, mut shift) = (0, 0);
+        loop {
+            let byte = *self.0.split_off_first()?;
+            number |= u64::from(byte & 0x7f).checked_shl(shift)?;
+            if byte < 0x80 {
+                return Some(number);
+            }
+            shift += 7;
+        }
+    }
+
+    #[inline]
+    fn count(&mut self) -> Option<u32> {
+        self.number()?.try_into().ok()
+    }
+
+    #[inline]
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.count()? as usize;
+        self.0.split_off(..length)
+    }
+
+    #[inline]
+    fn text(&mut self) -> Option<&'a str> {
+        let bytes = self.bytes()?;
+        if bytes.is_empty() { Some("") } else { str::from_utf8(bytes).ok() }
+    }
+
+    #[inline]
+    fn effort(&mut self) -> Option<Effort> {
+        Some(Effort {
+            nodes: self.number()?,
+            moves: self.count()?,
+            timeouts: self.count()?,
+            crashes: self.count()?,
+            illegal: self.count()?,
+        })
+    }
+}
+
+#[cfg(test)]
+impl Trial<'_> {
+    /// A pair in which the bot scores `score` twice.
+    pub(super) fn example(number: u32, score: f64) -> Self {
+        let first = Record {
+            seat: Player::One,
+            score,
+            plies: 300,
+            ending: Some(Fault::Crash),
+            moves: "RU[3:2]L",
+            bot: Effort { nodes: u64::MAX, moves: 150, timeouts: 1, crashes: 2, illegal: 3 },
+            opponent: Effort::default(),
+            counters: Counters(const { &[2.5f64.to_le_bytes()] }),
+        };
+        let second = Some(Record { seat: Player::Two, ending: None, ..first });
+        Self { number, map: "#é#\n", starts: "1:1;5:5", powerups: "", first, second }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trial_reads_back_as_written_and_a_cut_one_not_at_all() {
+        for trial in [Trial::example(7, 0.5), Trial { second: None, ..Trial::example(7, -1234.567) }] {
+            let mut bytes = Vec::new();
+            trial.encode(&mut bytes);
+            assert_eq!(Trial::decode(7, &mut Reader(&bytes)), Some(trial));
+            assert!((0..bytes.len()).all(|length| Trial::decode(7, &mut Reader(&bytes[..length])).is_none()));
+        }
+    }
+}
