@@ -1,0 +1,196 @@
+//! Hashes a bot's code and data, so that a changed bot never reuses stored games. In doubt a file
+//! counts: that can cost a replay, but never a wrong result.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use sha2::{Digest as _, Sha256};
+
+use super::{Files, launch};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::params::Params;
+use crate::source::Source;
+
+/// A folder with more files than this holds more than a bot.
+const FILE_LIMIT: usize = 2000;
+const SPEC_LIMIT: u64 = 1 << 20;
+
+const SKIPPED_FOLDERS: [&str; 4] = ["__pycache__", "node_modules", "logs", "results"];
+/// Files that show their folder to be a run's outputs, a virtual environment or a build cache.
+const SKIPPED_MARKERS: [&str; 5] = ["run.json", "journal", "journal.lab", "pyvenv.cfg", "CACHEDIR.TAG"];
+/// Logs and write-ups.
+const SKIPPED_EXTENSIONS: [&str; 8] = ["log", "out", "err", "md", "pdf", "tex", "svg", "html"];
+
+/// Where a bot's code and data are.
+pub struct Sources {
+    /// Names are relative to it, so that moving a project changes nothing.
+    root: PathBuf,
+    /// These count whatever their names.
+    pub files: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
+}
+
+impl Sources {
+    pub fn at(root: &Path) -> Self {
+        Self { root: root.to_owned(), files: Vec::new(), folders: Vec::new() }
+    }
+}
+
+/// Reads each file once, however many sweep points share it.
+#[derive(Default)]
+pub struct Fingerprints(Mutex<Seen>);
+
+#[derive(Default)]
+struct Seen {
+    hashes: HashMap<PathBuf, Digest>,
+    listings: HashMap<PathBuf, Vec<PathBuf>>,
+    crowded: BTreeSet<PathBuf>,
+}
+
+impl Fingerprints {
+    /// The `files` key of `params` takes the place of the folders.
+    pub fn of(&self, sources: &Sources, params: &Params) -> Result<Files> {
+        let mut seen = self.0.lock().expect("no holder panics");
+        let roots = match params.get("files") {
+            Some(_) => matches(&sources.root, params)?,
+            None => sources.folders.clone(),
+        };
+        let mut paths = sources.files.clone();
+        for root in roots {
+            if root.is_dir() { paths.extend(seen.listing(&root)) } else { paths.push(root) }
+        }
+        let mut files = BTreeMap::new();
+        for path in paths {
+            interrupt::check()?;
+            // What the lab cannot read, the bot cannot either.
+            if let Ok(hash) = seen.hash(&path) {
+                files.insert(path.strip_prefix(&sources.root).unwrap_or(&path).display().to_string(), hash);
+            }
+        }
+        Ok(files.into_iter().collect())
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |folder: &PathBuf| {
+            format!(
+                "only the first {FILE_LIMIT} files in {} are watched for changes: give the bot a folder of its own, \
+                 or list its files with files = [...]",
+                folder.display()
+            )
+        };
+        self.0.lock().expect("no holder panics").crowded.iter().map(warning).collect()
+    }
+}
+
+impl Seen {
+    fn listing(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
+        if listing.len() >= FILE_LIMIT {
+            self.crowded.insert(folder.to_owned());
+        }
+        listing.clone()
+    }
+
+    fn hash(&mut self, path: &Path) -> io::Result<Digest> {
+        if let Some(&hash) = self.hashes.get(path) {
+            return Ok(hash);
+        }
+        let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), vec![0; 64 << 10]);
+        while let count @ 1.. = file.read(&mut chunk)? {
+            hasher.update(&chunk[..count]);
+        }
+        Ok(*self.hashes.entry(path.to_owned()).or_insert(Digest(hasher.finalize().into())))
+    }
+}
+
+fn matches(root: &Path, params: &Params) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for pattern in launch::words(params, "files")? {
+        let full = Path::new(&glob::Pattern::escape(&root.to_string_lossy())).join(&pattern);
+        let refuse = |why: String| -> Error {
+            params
+                .error("files", format!("{pattern:?} {why}"))
+                .remedy(format!("patterns start from {}", root.display()))
+        };
+        let paths =
+            glob::glob(&full.to_string_lossy()).map_err(|cause| refuse(format!("is no pattern: {}", cause.msg)))?;
+        let before = found.len();
+        found.extend(paths.flatten().filter(|path| path.is_file() || path.is_dir()));
+        if found.len() == before {
+            return Err(refuse("matches no file".into()));
+        }
+    }
+    Ok(found)
+}
+
+/// The files that count, the nearest first.
+fn list(top: &Path) -> Vec<PathBuf> {
+    let (mut files, mut folders, mut visited) = (Vec::new(), VecDeque::from([top.to_owned()]), HashSet::new());
+    while let Some(folder) = folders.pop_front().filter(|_| files.len() < FILE_LIMIT) {
+        // Links are followed, so they may lead in a circle.
+        if !folder.canonicalize().is_ok_and(|real| visited.insert(real)) {
+            continue;
+        }
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let paths: BTreeSet<PathBuf> = entries.map(|entry| entry.path()).filter(|path| counts(path)).collect();
+        let (inner, plain): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        folders.extend(inner);
+        files.extend(plain);
+    }
+    files.truncate(FILE_LIMIT);
+    files
+}
+
+fn counts(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    if name.starts_with('.') || name.ends_with('~') {
+        false
+    } else if path.is_dir() {
+        !SKIPPED_FOLDERS.contains(&&*name) && !SKIPPED_MARKERS.iter().any(|marker| path.join(marker).exists())
+    } else {
+        path.is_file() && !SKIPPED_EXTENSIONS.contains(&&*extension) && !(extension == "toml" && is_spec(path))
+    }
+}
+
+/// Other TOML files may be a bot's settings.
+fn is_spec(path: &Path) -> bool {
+    let table = Source::open(path, SPEC_LIMIT).ok().and_then(|source| source.text().parse::<toml::Table>().ok());
+    table.is_some_and(|table| table.contains_key("players"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::write_whole;
+    use crate::params::Value;
+
+    fn names(params: &Params) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let kept = ["bots.py", "lib/search.py", "weights.npy", "settings.toml"];
+        let skipped = ["__pycache__/bots.pyc", ".git/HEAD", "debug.log", "results/a/games.csv", "out/run.json"];
+        for name in kept.iter().chain(&skipped) {
+            write_whole(&folder.path().join(name), "depth = 1").unwrap();
+        }
+        write_whole(&folder.path().join("spec.toml"), "players = ['a']").unwrap();
+        std::os::unix::fs::symlink(folder.path(), folder.path().join("lib/circle")).unwrap();
+        let sources = Sources { folders: vec![folder.path().to_owned()], ..Sources::at(folder.path()) };
+        Fingerprints::default().of(&sources, params).unwrap().into_iter().map(|(name, _)| name).collect()
+    }
+
+    #[test]
+    fn code_and_data_count_but_caches_logs_specs_and_results_do_not() {
+        assert_eq!(names(&Params::default()), ["bots.py", "lib/search.py", "settings.toml", "weights.npy"]);
+    }
+
+    #[test]
+    fn listed_files_take_the_place_of_the_folder() {
+        let patterns = vec![Value::from("*.py"), "debug.log".into()];
+        assert_eq!(names(&Params::default().with("files", patterns)), ["bots.py", "debug.log"]);
+    }
+}

@@ -1,0 +1,71 @@
+//! The kinds of outside bot, with the keys of their tables.
+
+use crate::budget::TIME_MARGIN;
+use crate::catalog::{Kind, Param, Shape};
+use crate::puzzles;
+
+pub const PYTHON: &str = "python";
+pub const PROCESS: &str = "process";
+
+pub fn is_outside(kind: &str) -> bool {
+    [PYTHON, PROCESS].contains(&kind)
+}
+
+/// Whether the game's positions are Tron boards, which course bots and contest bots can read.
+pub fn has_tron_board(game: &str) -> bool {
+    ["tron", "lightbike"].contains(&game)
+}
+
+/// The outside kinds for a game or puzzle.
+pub fn kinds(game: &str) -> Vec<Kind> {
+    if puzzles::NAMES.contains(&game) {
+        let help = "Any program that reads the contest's input and prints its output";
+        return vec![Kind::new(PROCESS, help, [command_keys(), shared_keys()].concat())];
+    }
+    let protocols: &[&str] = if has_tron_board(game) { &["jsonl", "google2010"] } else { &["jsonl"] };
+    let play_keys = vec![
+        Param::choice("protocol", protocols, "How positions and moves are written").or("jsonl"),
+        Param::choice("restart", &["never", "game"], "Whether each game gets a new process").or("never"),
+    ];
+    vec![
+        Kind::new(PYTHON, "A Python class with decide(asp), as in the course", [python_keys(), shared_keys()].concat()),
+        Kind::new(PROCESS, "Any program, over stdin and stdout", [command_keys(), play_keys, shared_keys()].concat()),
+    ]
+}
+
+fn python_keys() -> Vec<Param> {
+    vec![
+        Param::text("path", "The bot's file, or its folder"),
+        Param::text("module", "The module to import from that folder; by default the file, or bots"),
+        Param::text("class", "The class to play").or("StudentBot"),
+        Param::text("interpreter", "Python 3.7 or later").or("python3"),
+        Param::new("args", Shape::Table, "Keyword arguments of the constructor"),
+        Param::new("attributes", Shape::Table, "Attributes to set on the instance"),
+        Param::new("constants", Shape::Table, "Module constants to replace"),
+        Param::choice(
+            "restart",
+            &["instance", "game", "never"],
+            "What is new in each game: the instance, the whole process, or nothing",
+        )
+        .or("instance"),
+    ]
+}
+
+fn command_keys() -> Vec<Param> {
+    vec![
+        Param::new("command", Shape::List, "The program and its arguments; {name} stands for params.name"),
+        Param::new("params", Shape::Table, "Values for the command, which can be swept"),
+        Param::text("folder", "The working directory; by default the spec's"),
+    ]
+}
+
+fn shared_keys() -> Vec<Param> {
+    vec![
+        Param::new("margin", Shape::Duration, "How long after the deadline an answer still counts")
+            .or(humantime::format_duration(TIME_MARGIN).to_string()),
+        Param::new("start_timeout", Shape::Duration, "The time to start up: 20s, or 2s for contest programs"),
+        Param::int("memory_mb", 1..=1 << 24, "A cap on each process's memory"),
+        Param::new("wrapper", Shape::List, "A command, such as a sandbox, to put before the bot's"),
+        Param::new("files", Shape::List, "Patterns for the files that shape its play; by default its folder"),
+    ]
+}
