@@ -1,1 +1,7 @@
-//! From a journal to tables, charts and pages.
+//! Everything that is written for people: tables, charts, pages and pictures of positions.
+
+pub mod canvas;
+pub mod chart;
+pub mod numbers;
+pub mod picture;
+pub mod terminal;

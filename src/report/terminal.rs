@@ -1,0 +1,57 @@
+//! A scene as text for a terminal.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::game::Player;
+use crate::scene::{Ink, Picture, Scene, Square};
+
+const ITEMS: [AnsiColor; 7] = [
+    AnsiColor::Magenta,
+    AnsiColor::Green,
+    AnsiColor::BrightYellow,
+    AnsiColor::Yellow,
+    AnsiColor::Cyan,
+    AnsiColor::Blue,
+    AnsiColor::Red,
+];
+
+/// The picture, then the caption, with no final newline. Without `colour` a grid is one character a
+/// cell, as in a map file; with it, two, so that cells are square.
+pub fn text(scene: &Scene, colour: bool) -> String {
+    let cell = |square: &Square| if colour { coloured(*square) } else { square.glyph.to_string() };
+    let mut lines = match &scene.picture {
+        Picture::Grid(grid) => {
+            grid.squares.chunks(grid.width.max(1)).map(|row| row.iter().map(cell).collect()).collect()
+        }
+        Picture::Graph(graph) => graph.text.clone(),
+    };
+    lines.extend((!scene.caption.is_empty()).then(|| scene.caption.clone()));
+    lines.join("\n")
+}
+
+fn coloured(Square { glyph, ink, .. }: Square) -> String {
+    let tint = |player: Player| [AnsiColor::Blue, AnsiColor::Red][player];
+    let style = match ink {
+        Ink::Empty => Style::new().dimmed(),
+        Ink::Wall => AnsiColor::BrightBlack.on(AnsiColor::BrightBlack),
+        Ink::Barrier => Style::new(),
+        Ink::Piece(player) => AnsiColor::BrightWhite.on(tint(player)).bold(),
+        Ink::Trail(player) => tint(player).on_default(),
+        Ink::Item(item) => AnsiColor::Black.on(ITEMS[usize::from(item) % ITEMS.len()]),
+    };
+    format!("{style}{glyph} {style:#}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Grid;
+
+    #[test]
+    fn plain_text_is_the_glyphs_and_the_caption() {
+        let squares = "#1 #".chars().map(|glyph| Square { glyph, ink: Ink::Wall, owner: None }).collect();
+        let scene = Scene { caption: "1 to move".into(), picture: Picture::Grid(Grid { width: 2, squares }) };
+        assert_eq!(text(&scene, false), "#1\n #\n1 to move");
+        assert_eq!(anstream::adapter::strip_str(&text(&scene, true)).to_string(), "# 1 \n  # \n1 to move");
+    }
+}
