@@ -1,11 +1,96 @@
 //! `lab bots`.
 
-use super::Exit;
+use super::{Exit, console};
+use crate::catalog::{Kind, Param, Shape};
 use crate::error::{Error, Result};
+use crate::params::Value;
+use crate::spec::{DEFAULT_GAME, Domain};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A bot, solver or generator family to describe key by key
+    name: Option<String>,
+    /// tron, lightbike, four, pursuit, tetris or tsp
+    #[arg(long, default_value = DEFAULT_GAME)]
+    game: String,
+}
 
-pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+pub fn execute(args: Args) -> Result<Exit> {
+    let domain = Domain::named(&args.game)?;
+    match args.name {
+        Some(name) => describe(&domain, &name)?,
+        None => list(&domain),
+    }
+    Ok(Exit::Done)
+}
+
+fn list(domain: &Domain) {
+    let catalog = &domain.catalog;
+    list_kinds(if domain.is_puzzle { "Solvers" } else { "Bots" }, &catalog.bots);
+    list_kinds("Your own programs", &domain.outside);
+    list_kinds("Families for { generate = ... }", &catalog.families);
+    if !catalog.rules.is_empty() {
+        say!("[rules]\n{}\n", keys(&catalog.rules));
+    }
+    if !catalog.maps.is_empty() {
+        say!("Maps\n{}\n", wrapped(2, catalog.maps.iter().cloned()));
+    }
+    let others: Vec<&str> = Domain::names().into_iter().filter(|name| *name != domain.name).collect();
+    say!("This is {}. `lab bots NAME` explains each key; --game shows {}.", domain.name, others.join(", "));
+}
+
+fn list_kinds(heading: &str, kinds: &[Kind]) {
+    let Some(width) = kinds.iter().map(|kind| kind.name.len()).max() else { return };
+    say!("{heading}");
+    for kind in kinds {
+        say!("  {:width$}  {}", kind.name, kind.help);
+        let with_default = |param: &Param| match &param.default {
+            Some(default) => format!("{}={default}", param.name),
+            None => param.name.into(),
+        };
+        if !kind.params.is_empty() {
+            say!("{}", wrapped(width + 6, kind.params.iter().map(with_default)));
+        }
+    }
+    say!();
+}
+
+/// Words on indented lines that fit a terminal.
+fn wrapped(indent: usize, words: impl Iterator<Item = String>) -> String {
+    const WIDTH: usize = 100;
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", &word]),
+            _ => lines.push(" ".repeat(indent) + &word),
+        }
+    }
+    lines.join("\n")
+}
+
+fn describe(domain: &Domain, name: &str) -> Result<()> {
+    let known = || domain.kinds().chain(&domain.catalog.families);
+    let Some(kind) = known().find(|kind| kind.name == name) else {
+        let error = Error::unknown("bot", name, known().map(|kind| kind.name));
+        let has_it = |other: &Domain| other.is_built_in(name);
+        return Err(match Domain::all().into_iter().find(has_it) {
+            Some(other) => error.remedy(format!("try lab bots --game {} {name}", other.name)),
+            None => error,
+        });
+    };
+    say!("{}: {}\n", kind.name, kind.help);
+    say!("{}", if kind.params.is_empty() { "It has no keys of its own.".into() } else { keys(&kind.params) });
+    Ok(())
+}
+
+fn keys(declared: &[Param]) -> String {
+    let row = |param: &Param| {
+        let default = param.default.as_ref().map(Value::to_toml).unwrap_or_default();
+        let meaning = match &param.shape {
+            Shape::Flag | Shape::Text | Shape::Any => param.help.into(),
+            shape => format!("{}\n({})", param.help, shape.describe()),
+        };
+        vec![param.name.into(), default, meaning]
+    };
+    console::table(&["key", "default", "meaning"], 3, declared.iter().map(row))
 }

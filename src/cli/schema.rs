@@ -1,11 +1,14 @@
 //! `lab schema`.
 
 use super::Exit;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::spec;
 
 #[derive(clap::Args)]
+#[command(after_help = "Save it as lab.schema.json, and start a spec with the line #:schema ./lab.schema.json")]
 pub struct Args {}
 
 pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+    say!("{:#}", spec::schema());
+    Ok(Exit::Done)
 }

@@ -2,6 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::experiment::Experiment;
+use super::maps::POOLED;
+use super::table::{Node, Table};
+use crate::catalog::{Param, Shape};
+use crate::error::{Error, Result};
+use crate::params::Value;
+
 /// A claim about a win rate or a solver's mean score, judged for each point, bot and opponent.
 /// In a round robin it holds for either side of a matchup.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,4 +39,67 @@ pub enum Scope {
     EveryMap,
     /// More than half of them.
     MostMaps,
+}
+
+pub(super) fn declared() -> Vec<Param> {
+    let any = |name, help| Param::new(name, Shape::Any, help);
+    vec![
+        any("bot", "A name or a list; every player by default"),
+        any("opponent", "A name or a list; each opponent by default"),
+        any("maps", "Labels of maps entries; all by default"),
+        any("at_least", "The lowest acceptable win rate, such as 0.95 or \"95%\", or a puzzle's score"),
+        any("at_most", "The highest acceptable win rate or score"),
+        Param::choice("on", &["average", "every_map", "most_maps"], "Where the bound must hold").or("average"),
+    ]
+}
+
+/// The claims of one `[[expect]]` table: two if it gives both bounds.
+pub(super) fn read(table: &Table, experiment: &Experiment) -> Result<Vec<Expectation>> {
+    let on = match table.checked(&declared(), "".as_ref())?.text("on") {
+        "every_map" => Scope::EveryMap,
+        "most_maps" => Scope::MostMaps,
+        _ => Scope::Average,
+    };
+    let rivals = if experiment.is_round_robin() { &experiment.players } else { &experiment.opponents };
+    let labels: Vec<String> = experiment.maps.iter().map(|entry| entry.label.clone()).collect();
+    let bots = Some(chosen(table.get("bot"), "player", &experiment.players)?).filter(|bots| !bots.is_empty());
+    let bots = bots.unwrap_or_else(|| experiment.players.clone());
+    let opponents = chosen(table.get("opponent"), "opponent", rivals)?;
+    if experiment.is_round_robin() && bots.len() == 1 && bots == opponents {
+        return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
+    }
+    let maps = chosen(table.get("maps").filter(|maps| maps.as_text() != Some(POOLED)), "maps entry", &labels)?;
+    let claim = |bound| Expectation { bots: bots.clone(), opponents: opponents.clone(), maps: maps.clone(), bound, on };
+    Ok(bounds(table, experiment.is_puzzle)?.into_iter().map(claim).collect())
+}
+
+fn chosen(list: Option<&Node>, what: &str, known: &[String]) -> Result<Vec<String>> {
+    let name = |item: Node| {
+        let name = item.to_value().to_string();
+        if known.contains(&name) { Ok(name) } else { Err(Error::unknown(what, &name, known).at(item.place.as_ref())) }
+    };
+    list.cloned().map(Node::into_list).unwrap_or_default().into_iter().map(name).collect()
+}
+
+fn bounds(table: &Table, is_puzzle: bool) -> Result<Vec<Bound>> {
+    let level = |key| table.get(key).map(|node| level(key, node, is_puzzle)).transpose();
+    match (level("at_least")?, level("at_most")?) {
+        (None, None) => Err(table.error("at_least", "this expectation has no bound").remedy("add at_least or at_most")),
+        (Some(low), Some(high)) if low >= high => {
+            Err(table.error("at_most", "at_most is not above at_least").remedy("leave room between the two"))
+        }
+        (low, high) => Ok(low.map(Bound::AtLeast).into_iter().chain(high.map(Bound::AtMost)).collect()),
+    }
+}
+
+fn level(key: &str, node: &Node, is_puzzle: bool) -> Result<f64> {
+    let value = node.to_value();
+    let percentage = |value: &Value| format!("{}e-2", value.as_text()?.strip_suffix('%')?.trim()).parse().ok();
+    let (level, remedy) = if is_puzzle {
+        (value.as_float().filter(|score| score.is_finite()), "give a score")
+    } else {
+        let rate = value.as_float().or_else(|| percentage(&value));
+        (rate.filter(|rate| (0.0..=1.0).contains(rate)), "give a win rate such as 0.95 or \"95%\"")
+    };
+    level.ok_or_else(|| node.error(format!("{key} cannot be {}", value.to_toml())).remedy(remedy))
 }

@@ -89,7 +89,7 @@ pub struct MapsEntry {
 
 #[derive(Clone, Debug)]
 pub enum Maps {
-    /// A named map, a file, or the files of a pattern or folder. Never empty.
+    /// A named map, a file, or the files of a pattern. Never empty.
     Listed(Vec<MapText>),
     /// A generator's set of `count` maps.
     Set { family: &'static str, options: Params, count: usize, seed: u64 },

@@ -1,24 +1,39 @@
 //! From TOML to a validated experiment.
 
+mod domain;
 mod expect;
 mod experiment;
+mod keys;
+mod maps;
+mod names;
+mod overrides;
 mod pairing;
+mod pattern;
+mod range;
+mod read;
+mod resolved;
+mod roster;
+mod schema;
+mod setting;
 mod stop;
+mod sweep;
 mod table;
+mod template;
 mod tuning;
 
 use std::path::Path;
 
-pub use self::{expect::*, experiment::*, stop::*, table::*, tuning::*};
-use crate::error::{Error, Result};
+pub use self::{domain::*, expect::*, experiment::*, keys::read_budget, schema::schema, stop::*, table::*, tuning::*};
+use crate::error::Result;
 use crate::source::Source;
 
 /// Reads the spec at `path`, changed by the `KEY=VALUE` settings of `--set`.
-pub fn load(_path: &Path, _settings: &[String]) -> Result<Experiment> {
-    Err(Error::failed("not available"))
+pub fn load(path: &Path, settings: &[String]) -> Result<Experiment> {
+    let (spec, base) = Table::open(path)?;
+    read::experiment(&names::experiment_name(path), spec, &base, settings)
 }
 
 /// Reads a spec that is in no file. Its paths are relative to the working directory.
-pub fn from_source(_name: &str, _source: &Source, _settings: &[String]) -> Result<Experiment> {
-    Err(Error::failed("not available"))
+pub fn from_source(name: &str, source: &Source, settings: &[String]) -> Result<Experiment> {
+    read::experiment(name, Table::parse(source)?, Path::new(""), settings)
 }

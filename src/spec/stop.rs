@@ -2,6 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::domain::Domain;
+use super::table::Table;
+use crate::catalog::Param;
+use crate::error::Result;
+use crate::params::{Params, Value};
+
 /// Applies to each point and matchup, over the pooled pairs of every maps entry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -10,4 +16,59 @@ pub enum Stop {
     Sprt { elo0: f64, elo1: f64, alpha: f64, beta: f64 },
     /// Stops once `ci_high - ci_low` is at most this.
     Width(f64),
+}
+
+pub(super) fn declared() -> Vec<Param> {
+    let elo = |name, help| Param::float(name, -2000.0..=2000.0, help);
+    let rate = |name, help| Param::float(name, 1e-9..=0.49, help);
+    vec![
+        Param::choice("rule", &["sprt", "width"], "Implied by the other keys"),
+        elo("elo0", "SPRT: the Elo gain that counts as none").or(0),
+        elo("elo1", "SPRT: the Elo gain to detect"),
+        rate("alpha", "SPRT: the chance of accepting elo1 when elo0 is true").or(0.05),
+        rate("beta", "SPRT: the chance of accepting elo0 when elo1 is true").or(0.05),
+        Param::float("width", 1e-9..=1e15, "Stop once the interval, from end to end, is no wider than this"),
+    ]
+}
+
+impl Stop {
+    /// An empty table stops nothing.
+    pub(super) fn read(table: &Table, domain: &Domain) -> Result<Option<Self>> {
+        if table.entries.is_empty() {
+            return Ok(None);
+        }
+        let params = table.checked(&declared(), "".as_ref())?;
+        let implied = if table.get("width").is_some() { "width" } else { "sprt" };
+        let rule = params.get("rule").and_then(Value::as_text).unwrap_or(implied);
+        let needed = if rule == "width" { "width" } else { "elo1" };
+        let stray = table.keys().find(|key| *key != "rule" && (*key == "width") != (rule == "width"));
+        if let Some(key) = stray.or(table.get(needed).is_none().then_some(needed)) {
+            return Err(table
+                .error(key, "[stop] takes one complete rule")
+                .remedy("give elo0 and elo1 for an SPRT, or a width such as 0.02"));
+        }
+        if rule == "width" { Self::width(&params, domain) } else { Self::sprt(&params, domain) }.map(Some)
+    }
+
+    fn width(params: &Params, domain: &Domain) -> Result<Self> {
+        let width = params.float("width");
+        if width >= 1.0 && !domain.is_puzzle {
+            return Err(params
+                .error("width", format!("width cannot be {width}"))
+                .remedy("win rates run from 0 to 1, so two points are 0.02"));
+        }
+        Ok(Self::Width(width))
+    }
+
+    fn sprt(params: &Params, domain: &Domain) -> Result<Self> {
+        let [elo0, elo1, alpha, beta] = ["elo0", "elo1", "alpha", "beta"].map(|key| params.float(key));
+        if domain.is_puzzle {
+            let message = format!("an SPRT needs wins and losses, and {} has scores", domain.name);
+            return Err(params.error("elo1", message).remedy("stop by width instead"));
+        }
+        if elo1 <= elo0 {
+            return Err(params.error("elo1", "elo1 is not above elo0").remedy("for example elo0 = 0 and elo1 = 10"));
+        }
+        Ok(Self::Sprt { elo0, elo1, alpha, beta })
+    }
 }

@@ -144,6 +144,12 @@ impl Node {
         Self { item, place: place.cloned() }
     }
 
+    /// One TOML value on its own.
+    pub(super) fn parse(source: &Source) -> Result<Self> {
+        let value = DeValue::parse(source.text()).map_err(|cause| syntax_error(source, &cause))?;
+        Self::convert(source, &value, value.span())
+    }
+
     fn convert(source: &Source, value: &Spanned<DeValue<'_>>, span: Range<usize>) -> Result<Self> {
         let place = source.place(span);
         let bad_number = || source.error(value.span(), "this number is out of range").remedy("give a smaller one");

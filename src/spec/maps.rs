@@ -1,0 +1,213 @@
+//! `maps` and `instances`: named maps, files, patterns and generators, each with a label of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::domain::Domain;
+use super::experiment::{MapText, Maps, MapsEntry};
+use super::names;
+use super::pattern::{self, Pattern};
+use super::table::{Item, Node, Table};
+use crate::catalog::{Kind, Param};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::source::Source;
+
+/// The label of the summary's pooled row.
+pub const POOLED: &str = "all";
+const MAX_SET: i64 = 100_000;
+
+/// What a generator's table holds beside its family's options.
+pub fn generator_keys() -> Vec<Param> {
+    vec![
+        Param::text("generate", "The family"),
+        Param::int("count", 1..=MAX_SET, "Replay a set of this many; without it every pair gets a fresh one"),
+        Param::int("seed", 0..=i64::MAX, "The set's seed; the spec's by default"),
+        Param::text("label", "Its name in the results"),
+    ]
+}
+
+pub struct MapsReader<'a> {
+    pub domain: &'a Domain,
+    pub base: &'a Path,
+    pub seed: u64,
+}
+
+/// An entry whose label and map names are still the long ones, which no other shares.
+struct Draft {
+    entry: MapsEntry,
+    short_label: Option<String>,
+}
+
+impl MapsReader<'_> {
+    /// The entries, with no trials yet.
+    pub fn read(&self, list: &Node) -> Result<Vec<MapsEntry>> {
+        let items = list.clone().into_list();
+        if items.is_empty() {
+            let message = format!("there is no {} to play", self.domain.map_word());
+            return Err(list.error(message).remedy("list at least one, or leave the key out for the default"));
+        }
+        let draft = |item: &Node| self.draft(item).map_err(|error| error.at(item.place.as_ref()));
+        let entries = shorten(items.iter().map(draft).collect::<Result<_>>()?);
+        let mut labels = BTreeSet::new();
+        match entries.iter().find(|entry| !labels.insert(&entry.label)) {
+            Some(entry) => Err(Error::bad_input(format!("{:?} is listed twice", entry.label))
+                .at(entry.place.as_ref())
+                .remedy("list it once, and raise games for more of it")),
+            None => Ok(entries),
+        }
+    }
+
+    fn draft(&self, item: &Node) -> Result<Draft> {
+        let (label, short_label, maps) = match (&item.item, item.as_text()) {
+            (Item::Table(table), _) => self.generator(table)?,
+            (_, Some(text)) => (names::printable(text), None, Maps::Listed(self.listed(text)?)),
+            _ => {
+                return Err(Error::bad_input(format!(
+                    "{} is no {}",
+                    item.to_value().to_toml(),
+                    self.domain.map_word()
+                ))
+                .remedy("give a name, a path or a pattern in quotes, or { generate = \"FAMILY\" }"));
+            }
+        };
+        Ok(Draft { entry: MapsEntry { label, maps, trials: 0, place: item.place.clone() }, short_label })
+    }
+
+    fn listed(&self, text: &str) -> Result<Vec<MapText>> {
+        let map = |path: &str, source| MapText { name: names::printable(path), source };
+        if let Some(source) = (self.domain.named_map)(text) {
+            return Ok(vec![map(text, source)]);
+        }
+        let limit = self.domain.file_limit;
+        if let Some(path) = files::locate(self.base, text) {
+            if path.is_dir() {
+                let pattern = Path::new(text).join("*.txt");
+                return Err(Error::bad_input(format!("{text:?} is a folder"))
+                    .remedy(format!("name its files with a pattern, such as {pattern:?}")));
+            }
+            return Ok(vec![map(text, Source::open(&path, limit)?)]);
+        }
+        let found = if pattern::has_wildcard(text) { Pattern::new(text).find(self.base)? } else { Vec::new() };
+        let on_disk = found.iter().filter(|found| found.path.is_file());
+        let mut maps: Vec<MapText> =
+            on_disk.map(|found| Ok(map(&found.written, Source::open(&found.path, limit)?))).collect::<Result<_>>()?;
+        if maps.is_empty() {
+            for (path, bytes) in pattern::find_bundled(text) {
+                let written = if pattern::has_wildcard(text) { &path } else { text };
+                maps.push(map(written, Source::read(&path, bytes, limit)?));
+            }
+        }
+        if maps.is_empty() { Err(self.missing(text)) } else { Ok(maps) }
+    }
+
+    fn missing(&self, text: &str) -> Error {
+        let (word, catalog) = (self.domain.map_word(), &self.domain.catalog);
+        if catalog.families.iter().any(|family| family.name == text) {
+            Error::bad_input(format!("unknown {word} {text:?}"))
+                .remedy(format!("for generated ones, write {{ generate = {text:?} }}"))
+        } else if pattern::has_wildcard(text) {
+            Error::bad_input(format!("no {word} matches {text:?}")).remedy(pattern::WHERE_PATHS_LEAD)
+        } else if text.contains(['/', '.']) || catalog.maps.is_empty() {
+            Error::bad_input(format!("cannot find the {word} {text:?}")).remedy(pattern::WHERE_PATHS_LEAD)
+        } else {
+            Error::unknown(word, text, &catalog.maps)
+        }
+    }
+
+    /// The long label, the short one, and the maps.
+    fn generator(&self, table: &Table) -> Result<(String, Option<String>, Maps)> {
+        let families = &self.domain.catalog.families;
+        let Some(node) = table.get("generate") else {
+            let names: Vec<&str> = families.iter().map(|family| family.name).collect();
+            return Err(Error::bad_input("this table does not say what to generate")
+                .remedy(format!("add generate = \"...\", one of: {}", names.join(", "))));
+        };
+        let family = Kind::find(families, "family", &node.to_value().to_string());
+        let family = family.map_err(|error| error.at(node.place.as_ref()))?;
+        let mut options = table.checked(&[&family.params[..], &generator_keys()].concat(), self.base)?;
+        let [_, count, seed, label] = ["generate", "count", "seed", "label"].map(|key| options.remove(key));
+        let [count, seed] = [count, seed].map(|value| value?.as_int());
+        let maps = match (count, seed) {
+            (Some(count), _) => {
+                let seed = seed.map_or(self.seed, i64::unsigned_abs);
+                Maps::Set { family: family.name, options, count: count as usize, seed }
+            }
+            (None, None) => Maps::Fresh { family: family.name, options },
+            (None, Some(_)) => {
+                return Err(table
+                    .error("seed", "only a set has a seed of its own")
+                    .remedy("add a count, or remove this seed: fresh draws follow the spec's"));
+            }
+        };
+        if let Some(label) = label.map(|label| label.to_string()) {
+            names::check_label("a label", &label)?;
+            if label == POOLED {
+                return Err(table.error("label", "\"all\" labels the pooled results").remedy("choose another label"));
+            }
+            return Ok((label, None, maps));
+        }
+        let written = table.entries.iter().filter(|(key, _)| key != "generate");
+        let options: Vec<String> = written.map(|(key, node)| format!(" {key}={}", node.to_value())).collect();
+        Ok((names::printable(&(family.name.to_owned() + &options.concat())), Some(family.name.into()), maps))
+    }
+}
+
+/// Names each file by its stem and each generator by its family, unless that could mean two things.
+fn shorten(drafts: Vec<Draft>) -> Vec<MapsEntry> {
+    let mut meanings: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    let mut claim = |short: &str, long: &str| meanings.entry(short.into()).or_default().insert(long.into());
+    claim(POOLED, "");
+    for Draft { entry, short_label } in &drafts {
+        claim(short_label.as_ref().unwrap_or(&entry.label), &entry.label);
+        if let Maps::Listed(maps) = &entry.maps {
+            for map in maps {
+                claim(pattern::stem(&map.name), &map.name);
+            }
+        }
+    }
+    let choose = |short: &str, long: &str| match long {
+        _ if meanings[short].len() == 1 => short.to_owned(),
+        POOLED => format!("./{long}"),
+        _ => long.to_owned(),
+    };
+    let finish = |Draft { mut entry, short_label }| {
+        if let Some(short) = short_label {
+            entry.label = choose(&short, &entry.label);
+        } else if let Maps::Listed(maps) = &mut entry.maps {
+            let is_one_file = maps[0].name == entry.label;
+            maps.iter_mut().for_each(|map| map.name = choose(pattern::stem(&map.name), &map.name));
+            if is_one_file {
+                entry.label.clone_from(&maps[0].name);
+            }
+        }
+        entry
+    };
+    drafts.into_iter().map(finish).collect()
+}
+
+/// Gives each entry its trials: `games` rounded up to whole trials, and to as many on each map.
+/// With `once_each`, only fresh generators follow `games`. Returns the notes on rounding.
+pub fn deal_trials(entries: &mut [MapsEntry], games: u64, domain: &Domain, once_each: bool) -> Vec<String> {
+    let per_trial = domain.games_per_trial();
+    let trials = games.div_ceil(per_trial);
+    let mut notes = Vec::new();
+    if trials * per_trial != games {
+        notes.push(format!("games = {games} is rounded up to {}, since games come in pairs", trials * per_trial));
+    }
+    for entry in entries {
+        let count = entry.maps.count() as u64;
+        if once_each && !matches!(entry.maps, Maps::Fresh { .. }) {
+            entry.trials = count;
+            continue;
+        }
+        entry.trials = trials.next_multiple_of(count);
+        if entry.trials != trials {
+            let (label, total, word) = (&entry.label, entry.trials * per_trial, domain.map_word());
+            notes.push(format!(
+                "games = {games} is rounded up to {total} for {label}, so that its {count} {word}s get equal shares"
+            ));
+        }
+    }
+    notes
+}

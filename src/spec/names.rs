@@ -1,0 +1,47 @@
+//! Which text may name a bot, a map or an experiment. Outputs escape whatever passes.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+const MAX_LENGTH: usize = 200;
+/// The words that a swept key starts with when it is not a bot's.
+pub const RESERVED: [&str; 3] = ["rules", "budget", "bots"];
+
+/// For text that ends up in a cell or a heading; `what` words the error.
+pub fn check_label(what: &str, text: &str) -> Result<()> {
+    let problem = if text.trim().is_empty() {
+        "it is blank".into()
+    } else if text.contains(char::is_control) {
+        "it holds a line break or another control character".into()
+    } else if text.chars().count() > MAX_LENGTH {
+        format!("it is longer than {MAX_LENGTH} characters")
+    } else {
+        return Ok(());
+    };
+    Err(Error::bad_input(format!("this cannot be {what}: {problem}")).remedy("use one short line of text"))
+}
+
+pub fn check_bot_name(name: &str) -> Result<()> {
+    check_label("a bot's name", name)?;
+    let problem = if RESERVED.contains(&name) {
+        format!("keys that start with \"{name}.\" mean the spec's own {name}")
+    } else if name.contains(['/', '\\']) {
+        "it looks like a path".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::bad_input(format!("a bot cannot be called {name:?}: {problem}"))
+        .remedy("choose another name; an outside bot is a .py file, or a table with a path or a command"))
+}
+
+/// A name taken from a file, which the spec's author may not be free to change.
+pub fn printable(name: &str) -> String {
+    name.replace(char::is_control, "\u{fffd}")
+}
+
+/// The name of the folder for the results of the spec at `path`.
+pub fn experiment_name(path: &Path) -> String {
+    let stem = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+    if stem.chars().all(|letter| letter == '.') { "experiment".into() } else { stem }
+}

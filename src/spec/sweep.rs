@@ -1,0 +1,136 @@
+//! `[sweep]` and `baseline`: a grid over the listed keys.
+
+use std::collections::BTreeSet;
+
+use super::keys::MAX_POINTS;
+use super::range;
+use super::table::{Item, Node, Table};
+use super::template::{Key, Template};
+use crate::error::{Error, Result};
+
+pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
+
+#[derive(Default)]
+pub struct Sweep {
+    pub axes: Vec<Axis>,
+}
+
+pub struct Axis {
+    pub key: Key,
+    pub values: Vec<Node>,
+    /// The index of the baseline's value.
+    baseline: usize,
+}
+
+/// The entries under whole dotted keys, so that it makes no difference whether a key was quoted.
+pub fn flatten(table: Table) -> Vec<(String, Node)> {
+    let is_range = |table: &Table| {
+        let is_bound = |key| table.get(key).is_some_and(|node| matches!(node.item, Item::Scalar(_)));
+        table.entries.is_empty() || RANGE_KEYS.into_iter().any(is_bound)
+    };
+    let mut flat = Vec::new();
+    for (key, node) in table.entries {
+        match node.item {
+            Item::Table(inner) if !is_range(&inner) => {
+                flat.extend(flatten(inner).into_iter().map(|(rest, node)| (format!("{key}.{rest}"), node)));
+            }
+            _ => flat.push((key, node)),
+        }
+    }
+    // Keys that share a table need not have been written together.
+    flat.sort_by_key(|(_, node)| node.place.as_ref().map(|place| (place.source.name() == "--set", place.span.start)));
+    flat
+}
+
+impl Sweep {
+    pub fn read(table: Table, template: &Template) -> Result<Self> {
+        let mut sweep = Self::default();
+        for (text, node) in flatten(table) {
+            let key = template.varied_key(&text, &node)?;
+            if let Some(axis) = sweep.axes.iter().find(|axis| axis.key.replaces(&key) || key.replaces(&axis.key)) {
+                let message = format!("{text} overrides {}, which is swept too", axis.key.name);
+                return Err(node.error(message).remedy("keep one of the two"));
+            }
+            sweep.axes.push(Axis { key, values: read_values(&node)?, baseline: 0 });
+            if sweep.size() > MAX_POINTS {
+                return Err(range::too_many_points().at(node.place.as_ref()));
+            }
+        }
+        Ok(sweep)
+    }
+
+    /// Moves the baseline from each key's first value to the one that `node` gives.
+    pub fn read_baseline(&mut self, node: Node, template: &Template) -> Result<()> {
+        let wanted = match (node.item.clone(), &self.axes[..]) {
+            (Item::Table(table), _) => flatten(table),
+            (_, [only]) => vec![(only.key.name.clone(), node)],
+            (_, []) => {
+                return Err(node.error("baseline names a sweep point, but nothing is swept").remedy("remove it"));
+            }
+            (_, [first, ..]) => {
+                let example =
+                    format!("baseline = {{ {:?} = {} }}", first.key.name, first.values[0].to_value().to_toml());
+                return Err(node.error("several keys are swept").remedy(format!("name the key: {example}")));
+            }
+        };
+        for (text, node) in wanted {
+            let name = template.key(&text).map_or(text, |key| key.name);
+            let unknown = Error::unknown("swept key", &name, self.axes.iter().map(|axis| &axis.key.name));
+            let axis = self.axes.iter_mut().find(|axis| axis.key.name == name);
+            let axis = axis.ok_or_else(|| unknown.at(node.place.as_ref()))?;
+            let labels: Vec<String> = axis.values.iter().map(label).collect();
+            axis.baseline = labels.iter().position(|value| *value == label(&node)).ok_or_else(|| {
+                node.error(format!("the baseline has {name} = {}, which is not swept", label(&node)))
+                    .remedy(format!("choose from: {}", labels.join(", ")))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn size(&self) -> usize {
+        self.axes.iter().map(|axis| axis.values.len()).product()
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        self.axes.iter().map(|axis| axis.key.clone()).collect()
+    }
+
+    /// Every combination of values, the last key varying fastest.
+    pub fn rows(&self) -> Vec<Vec<Node>> {
+        self.axes.iter().fold(vec![Vec::new()], |rows, axis| {
+            let extend = |row: Vec<Node>| axis.values.iter().map(move |value| [&row[..], &[value.clone()]].concat());
+            rows.into_iter().flat_map(extend).collect()
+        })
+    }
+
+    /// The baseline's index in [`Self::rows`].
+    pub fn baseline(&self) -> usize {
+        self.axes.iter().fold(0, |index, axis| index * axis.values.len() + axis.baseline)
+    }
+}
+
+/// As outputs show it, where 1 and 1.0 are the same.
+fn label(value: &Node) -> String {
+    value.to_value().to_string()
+}
+
+/// The values of a list or a range.
+pub fn read_values(node: &Node) -> Result<Vec<Node>> {
+    let values = match &node.item {
+        Item::Table(table) => range::values(table)?.iter().map(|value| Node::new(value, node.place.as_ref())).collect(),
+        _ => node.clone().into_list(),
+    };
+    if values.is_empty() {
+        return Err(node.error("this key has no values").remedy("list some, or give { from, to, step }"));
+    }
+    let mut seen = BTreeSet::new();
+    for value in &values {
+        if label(value).contains(char::is_control) {
+            return Err(value.error("this value holds a control character").remedy("use one line of text"));
+        }
+        if !seen.insert(label(value)) {
+            return Err(value.error(format!("{} is listed twice", label(value))).remedy("list each value once"));
+        }
+    }
+    Ok(values)
+}
