@@ -1,0 +1,199 @@
+//! Four in a Row. A map is a position to start from, written as its moves.
+
+mod board;
+mod bots;
+mod cells;
+mod eval;
+mod opening;
+mod scores;
+mod solver;
+mod table;
+mod tactics;
+
+pub use scores::Scores;
+
+use serde_json::json;
+
+use crate::budget::{Budget, Meter};
+use crate::catalog::{Catalog, Kind, Param};
+use crate::error::{Error, Result};
+use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::search::Position;
+use crate::source::Source;
+use board::{Board, Column, NO_MOVES};
+use cells::{COLUMNS, ROWS};
+use tactics::Tactics;
+
+const EMPTY_MAP: &str = "empty";
+
+pub struct Four {
+    /// The length of a random start.
+    opening: usize,
+}
+
+pub struct Setup {
+    moves: String,
+    board: Board,
+}
+
+impl Game for Four {
+    const NAME: &'static str = "four";
+    const REVISION: u32 = 1;
+
+    type Map = Setup;
+    type State = Board;
+    type Move = Column;
+
+    fn catalog() -> Catalog {
+        Catalog {
+            rules: vec![Param::int("opening", 0..=30, "Random plies that make a random start").or(4)],
+            bots: bots::kinds(),
+            families: Vec::new(),
+            maps: vec![EMPTY_MAP.into()],
+            default_maps: vec![EMPTY_MAP.into()],
+        }
+    }
+
+    fn new(rules: &Params) -> Result<Self> {
+        Ok(Self { opening: rules.count("opening") })
+    }
+
+    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
+        Kind::find(&bots::kinds(), "bot", kind)?;
+        Ok(bots::entrant(kind, params))
+    }
+
+    fn named_map(name: &str) -> Option<Source> {
+        (name == EMPTY_MAP).then(|| Source::new(name, NO_MOVES))
+    }
+
+    fn read_map(&self, source: &Source) -> Result<Setup> {
+        let moves = source.text().trim();
+        let start = source.span_of(moves).start;
+        if moves.is_empty() {
+            return Err(source.error(0..0, "the file holds no position").remedy("write its moves, or - for none"));
+        }
+        let board = Board::parse(moves)
+            .map_err(|(offset, error)| error.at(Some(&source.place(start + offset..start + offset + 1))))?;
+        Ok(Setup { moves: moves.to_owned(), board })
+    }
+
+    fn write_map(&self, map: &Setup) -> String {
+        format!("{}\n", map.moves)
+    }
+
+    fn generator(&self, family: &str, _: &Params) -> Result<Box<dyn Generator<Setup>>> {
+        Err(Error::bad_input(format!("four has no family {family:?}")).remedy("vary the starts with rules.opening"))
+    }
+
+    fn start(&self, map: &Setup, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Board {
+        let mut board = map.board;
+        for _ in 0..if starts == Starts::Random { self.opening } else { 0 } {
+            let Some(column) = opening::random_move(&board, rng) else { break };
+            board.play(column);
+            text.starts.push(column.digit());
+        }
+        board
+    }
+
+    fn restart(&self, map: &Setup, text: &StartText, first: Player) -> Result<Board> {
+        if first != Player::One || !text.powerups.is_empty() {
+            return Err(Error::bad_input("in four, player 1 moves first and there are no powerups")
+                .remedy("give only the starts and the moves"));
+        }
+        let mut board = map.board;
+        text.starts.chars().try_for_each(|digit| board.play_digit(digit))?;
+        Ok(board)
+    }
+
+    fn to_move(board: &Board) -> Player {
+        board.to_move()
+    }
+
+    fn outcome(board: &Board) -> Option<Outcome> {
+        board.outcome()
+    }
+
+    fn legal_moves(board: &Board) -> Vec<Column> {
+        let mut columns = board.moves().to_vec();
+        columns.sort_unstable();
+        columns
+    }
+
+    fn safe_moves(board: &Board) -> Vec<Column> {
+        let tactics = Tactics::of(board);
+        board::columns(if tactics.room > 1 { tactics.playable() ^ tactics.winning_moves() } else { 0 }).to_vec()
+    }
+
+    fn play(board: &mut Board, column: Column, _: &mut Rng, log: &mut String) {
+        board.play(column);
+        log.push(column.digit());
+    }
+
+    fn replay<'a>(board: &mut Board, moves: &'a str) -> Result<&'a str> {
+        let mut rest = moves.chars();
+        board.play_digit(rest.next().ok_or_else(|| Error::bad_input("there is no move to play"))?)?;
+        Ok(rest.as_str())
+    }
+
+    fn move_name(column: Column) -> String {
+        column.to_string()
+    }
+
+    fn json(board: &Board) -> serde_json::Value {
+        let rows: Vec<String> = rows(board).map(|row| row.map(glyph).collect()).collect();
+        let winner = Player::BOTH.into_iter().find(|&player| board.outcome() == Some(Outcome::Win(player)));
+        let to_move = board.outcome().is_none().then(|| board.to_move().number());
+        json!({ "board": rows, "to_move": to_move, "winner": winner.map(Player::number) })
+    }
+
+    fn scene(board: &Board, _: Option<&Scene>) -> Scene {
+        let square = |glyph, ink| Square { glyph, ink, owner: None };
+        let stones = rows(board).flatten().map(|owner| square(glyph(owner), owner.map_or(Ink::Empty, Ink::Piece)));
+        let floor = (0..COLUMNS).map(|column| square(Column(column).digit(), Ink::Wall));
+        let caption = match board.outcome() {
+            None => format!("Player {} ({}) to move", board.to_move().number(), glyph(Some(board.to_move()))),
+            Some(Outcome::Win(winner)) => format!("Player {} ({}) wins", winner.number(), glyph(Some(winner))),
+            Some(Outcome::Draw) => "Draw".into(),
+        };
+        Scene {
+            caption,
+            picture: Picture::Grid(Grid { width: COLUMNS.into(), squares: stones.chain(floor).collect() }),
+        }
+    }
+}
+
+/// Whose stone is on each cell, from the top left.
+fn rows(board: &Board) -> impl Iterator<Item = impl Iterator<Item = Option<Player>>> {
+    (0..ROWS).rev().map(move |row| (0..COLUMNS).map(move |column| board.owner(cells::cell(column, row))))
+}
+
+fn glyph(owner: Option<Player>) -> char {
+    owner.map_or('.', |player| ['X', 'O'][player])
+}
+
+/// How many positions [`solve_benchmark`] solves.
+pub const BENCHMARK_POSITIONS: usize = 100;
+
+/// Solves a fixed set of random positions with 14 stones from an empty table, and returns the nodes it took.
+pub fn solve_benchmark() -> u64 {
+    const STONES: u8 = 14;
+    const TABLE_BITS: u32 = 20;
+    let (mut rng, mut meter) = (Rng::seeded(0), Meter::new(Budget::UNLIMITED));
+    let mut solver = solver::Solver::new(TABLE_BITS);
+    for _ in 0..BENCHMARK_POSITIONS {
+        solver.solve(&opening::random_position(STONES, &mut rng), &mut meter);
+    }
+    meter.nodes()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn play_is_as_it_was_at_this_revision() {
+        crate::games::conformance::bots::assert_signature::<super::Four>((1, ""));
+    }
+}
