@@ -1,0 +1,112 @@
+//! The built-in bots. Each plays either role.
+
+use super::answer::answer;
+use super::course::{Chase, Course, MISSILE, RUNNER};
+use super::graph::{Label, Link};
+use super::position::Evaluation;
+use super::solver::Solver;
+use super::world::World;
+use super::{Overrides, Pursuit, State};
+use crate::budget::{Budget, Meter};
+use crate::catalog::Kind;
+use crate::error::Result;
+use crate::game::{Bot, Entrant, Factory, Fault, Player, Turn};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::search::{self, Searcher};
+
+pub fn kinds() -> Vec<Kind> {
+    let own = vec![
+        Kind::new("random", "Any edge", []),
+        Kind::new("greedy", "The shortest path: to the refuge, or to the node the runner is heading for", []),
+        Kind::new("perfect", "The exact solution, whatever the node budget", []),
+    ];
+    [own, search::kinds(Evaluation::params())].concat()
+}
+
+pub fn entrant(kind: &str, params: &Params, overrides: Overrides) -> Entrant<Pursuit> {
+    match (Searcher::new(kind, params), kind) {
+        (Some(searcher), _) => Entrant::of(Searching { searcher, eval: Evaluation::new(params) }),
+        (None, "perfect") => Entrant { factory: Box::new(PerfectFactory(overrides)), files: Vec::new() },
+        (None, "greedy") => Entrant::of(Greedy),
+        (None, _) => Entrant::of(Random),
+    }
+}
+
+#[derive(Clone)]
+struct Random;
+
+impl Bot<Pursuit> for Random {
+    fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
+        turn.rng.pick(state.links()).map(|&link| state.label(link)).ok_or(Fault::Illegal)
+    }
+}
+
+#[derive(Clone)]
+struct Greedy;
+
+impl Bot<Pursuit> for Greedy {
+    fn choose(&mut self, state: &State, _: &mut Turn<'_>) -> Result<Label, Fault> {
+        Ok(state.label(greedy(&state.course, &state.chase)))
+    }
+}
+
+/// A missile that already stands where the runner is heading goes to meet it.
+fn greedy(course: &Course, chase: &Chase) -> Link {
+    let (mover, runner) = (chase.to_move(), chase.legs[RUNNER]);
+    let links = course.links(chase).iter().copied();
+    let goal = if mover == MISSILE { runner.to } else { course.refuge };
+    let head_on = links.clone().find(|link| chase.legs[mover].to == goal && link.to == runner.from);
+    let shortest = links.min_by_key(|link| u64::from(link.length) + u64::from(course.graph.distance(goal, link.to)));
+    head_on.or(shortest).expect("every node has an edge")
+}
+
+#[derive(Clone)]
+struct Searching {
+    searcher: Searcher,
+    eval: Evaluation,
+}
+
+impl Bot<Pursuit> for Searching {
+    fn begin(&mut self, _: &State, _: Player, _: &mut Rng) {
+        self.searcher.forget();
+    }
+
+    fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
+        let index = self.searcher.choose(state, &mut self.eval, turn).ok_or(Fault::Illegal)?;
+        Ok(state.label(state.links()[usize::from(index)]))
+    }
+}
+
+/// What it proved for earlier moves it looks up; after the opponent's mistake it solves what is new.
+#[derive(Default)]
+struct Perfect {
+    solver: Solver,
+}
+
+impl Bot<Pursuit> for Perfect {
+    fn begin(&mut self, _: &State, _: Player, _: &mut Rng) {
+        self.solver = Solver::default();
+    }
+
+    /// It never guesses: a position that it cannot solve counts as a timeout.
+    fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
+        let mut meter = Meter::new(if let Budget::Time(_) = turn.budget { turn.budget } else { Budget::UNLIMITED });
+        let best = self.solver.best(&state.course, &state.chase, &mut meter);
+        turn.meter.charge(meter.nodes());
+        best.map(|(link, _)| state.label(link)).map_err(|_| Fault::Timeout)
+    }
+}
+
+struct PerfectFactory(Overrides);
+
+impl Factory<Pursuit> for PerfectFactory {
+    fn make(&self) -> Result<Box<dyn Bot<Pursuit>>> {
+        Ok(Box::new(Perfect::default()))
+    }
+
+    /// Only solving a world tells whether it is within the limit on states.
+    fn accepts(&self, world: &World) -> Result<()> {
+        answer(&self.0.course(world), world.starts[0], &mut Meter::new(Budget::UNLIMITED)).map(drop)
+    }
+}

@@ -1,0 +1,228 @@
+//! Pursuit: a missile, player 1, chases a runner, player 2, who heads for a refuge on a graph.
+//! A map is a world, and a move is the node to go to.
+
+mod answer;
+mod bots;
+mod course;
+mod generate;
+mod graph;
+mod layout;
+mod picture;
+mod position;
+mod solver;
+mod state;
+mod world;
+
+pub use answer::solve;
+pub use world::FILE_LIMIT;
+
+use std::fmt::Write;
+
+use crate::budget::{Budget, Meter};
+use crate::catalog::{Catalog, Kind, Param};
+use crate::error::{Error, Result};
+use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::scene::Scene;
+use crate::source::Source;
+use course::{Course, MAX_FUEL, MAX_SPEED, Settings, Verdict};
+use generate::Grid;
+use graph::{Label, Node};
+use state::State;
+use world::{SPEED_KEYS, World};
+
+/// What comes before the node in a ply of move text.
+const PLY_LETTERS: [char; 2] = ['m', 'r'];
+
+pub struct Pursuit {
+    overrides: Overrides,
+}
+
+/// The settings of `[rules]`, which take the place of a world's own.
+#[derive(Clone, Copy)]
+struct Overrides {
+    speeds: [Option<u32>; 2],
+    fuel: Option<u32>,
+}
+
+impl Overrides {
+    fn course(self, world: &World) -> Course {
+        let own = world.course.settings;
+        let speeds = Player::BOTH.map(|player| self.speeds[player].unwrap_or(own.speeds[player]));
+        Course { settings: Settings { speeds, fuel: self.fuel.unwrap_or(own.fuel) }, ..world.course.clone() }
+    }
+}
+
+impl Pursuit {
+    fn state(&self, world: &World, starts: [Node; 2]) -> State {
+        let course = self.overrides.course(world);
+        State { chase: course.start(starts), course }
+    }
+}
+
+impl Game for Pursuit {
+    const NAME: &'static str = "pursuit";
+    const REVISION: u32 = 1;
+    const COUNTERS: &'static [&'static str] = &["escaped", "timed_out", "caught"];
+
+    type Map = World;
+    type State = State;
+    type Move = Label;
+
+    fn catalog() -> Catalog {
+        let speeds = 1..=i64::from(MAX_SPEED);
+        Catalog {
+            rules: vec![
+                Param::int(SPEED_KEYS[0], speeds.clone(), "Length per step, in place of the world's (2 if generated)"),
+                Param::int(SPEED_KEYS[1], speeds, "Length per step, in place of the world's (1 if generated)"),
+                Param::int("fuel", 1..=MAX_FUEL.into(), "Steps of flight, in place of the world's (20 if generated)"),
+            ],
+            bots: bots::kinds(),
+            families: vec![Grid::kind()],
+            maps: Vec::new(),
+            default_maps: vec![Params::default().with("generate", Grid::kind().name).to_value()],
+        }
+    }
+
+    fn new(rules: &Params) -> Result<Self> {
+        let setting = |key| rules.get(key).map(|_| rules.int(key) as u32);
+        Ok(Self { overrides: Overrides { speeds: SPEED_KEYS.map(setting), fuel: setting("fuel") } })
+    }
+
+    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
+        Kind::find(&bots::kinds(), "bot", kind)?;
+        Ok(bots::entrant(kind, params, self.overrides))
+    }
+
+    fn named_map(_: &str) -> Option<Source> {
+        None
+    }
+
+    fn read_map(&self, source: &Source) -> Result<World> {
+        World::read(source)
+    }
+
+    fn write_map(&self, world: &World) -> String {
+        world.write()
+    }
+
+    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<World>>> {
+        Kind::find(&[Grid::kind()], "family", family)?;
+        Ok(Box::new(Grid::new(options)?))
+    }
+
+    fn start(&self, world: &World, starts: Starts, rng: &mut Rng, text: &mut StartText) -> State {
+        let Course { graph, refuge, .. } = &world.course;
+        let mut nodes = if starts == Starts::Random { graph.component(*refuge) } else { Vec::new() };
+        nodes.retain(|node| node != refuge);
+        let starts = match nodes.len() {
+            0 | 1 => world.starts[rng.below(world.starts.len())],
+            _ => [(); 2].map(|()| nodes.swap_remove(rng.below(nodes.len()))),
+        };
+        let _ = write!(text.starts, "m{}r{}", graph.label(starts[0]), graph.label(starts[1]));
+        self.state(world, starts)
+    }
+
+    fn restart(&self, world: &World, text: &StartText, first: Player) -> Result<State> {
+        if first != Player::One || !text.powerups.is_empty() {
+            return Err(Error::bad_input("in pursuit, the missile moves first and there are no powerups")
+                .remedy("give only the starts and the moves"));
+        }
+        if text.starts.is_empty() {
+            return Ok(self.state(world, world.starts[0]));
+        }
+        let node = |label| world.course.graph.node(label);
+        let starts = split_ply(&text.starts, Player::One).and_then(|(missile, rest)| {
+            let (runner, _) = split_ply(rest, Player::Two).filter(|(_, rest)| rest.is_empty())?;
+            Some([node(missile)?, node(runner)?])
+        });
+        starts.map(|starts| self.state(world, starts)).ok_or_else(|| {
+            Error::bad_input(format!("{:?} are no starts in this world", text.starts))
+                .remedy("give the missile's node and the runner's, such as m0r3")
+        })
+    }
+
+    fn to_move(state: &State) -> Player {
+        state.chase.to_move()
+    }
+
+    fn outcome(state: &State) -> Option<Outcome> {
+        state.chase.outcome()
+    }
+
+    fn legal_moves(state: &State) -> Vec<Label> {
+        state.links().iter().map(|&link| state.label(link)).collect()
+    }
+
+    fn safe_moves(state: &State) -> Vec<Label> {
+        let safe = state.links().iter().filter(|&&link| state.course.after(&state.chase, link).ending.is_none());
+        safe.map(|&link| state.label(link)).collect()
+    }
+
+    fn play(state: &mut State, to: Label, _: &mut Rng, log: &mut String) {
+        let _ = write!(log, "{}{to}", PLY_LETTERS[state.chase.to_move()]);
+        state.go(to).expect("the move is legal");
+    }
+
+    fn replay<'a>(state: &mut State, moves: &'a str) -> Result<&'a str> {
+        if state.chase.ending.is_some() {
+            return Err(Error::bad_input("the game is already over").remedy("remove the moves after its end"));
+        }
+        let mover = state.chase.to_move();
+        let (to, rest) = split_ply(moves, mover).ok_or_else(|| {
+            Error::bad_input(format!("the {} moves next", course::ROLES[mover]))
+                .remedy(format!("write {} and the node it goes to", PLY_LETTERS[mover]))
+        })?;
+        state.go(to).map(|()| rest)
+    }
+
+    fn counters(end: &State) -> Vec<f64> {
+        let verdict = end.chase.ending.map(|ending| ending.verdict);
+        [Verdict::Escaped, Verdict::Timeout, Verdict::Caught].map(|counted| f64::from(verdict == Some(counted))).into()
+    }
+
+    fn move_name(to: Label) -> String {
+        to.to_string()
+    }
+
+    fn json(state: &State) -> serde_json::Value {
+        state.json()
+    }
+
+    fn observation(state: &State) -> serde_json::Value {
+        state.observation()
+    }
+
+    fn scene(state: &State, previous: Option<&Scene>) -> Scene {
+        picture::scene(state, previous)
+    }
+}
+
+/// The node of `player`'s ply at the start of `text`, and the text after it.
+fn split_ply(text: &str, player: Player) -> Option<(Label, &str)> {
+    let text = text.strip_prefix(PLY_LETTERS[player])?;
+    let (digits, rest) = text.split_at(text.find(|next: char| !next.is_ascii_digit()).unwrap_or(text.len()));
+    Some((digits.parse().ok()?, rest))
+}
+
+/// How many worlds [`solve_benchmark`] solves.
+pub const BENCHMARK_WORLDS: usize = 100;
+
+/// Makes and solves a fixed set of full 10×10 grids with fuel 20, and returns the nodes it took.
+pub fn solve_benchmark() -> Result<u64> {
+    let options = Params::default().with("width", 10).with("height", 10).with("missing", 0);
+    let mut meter = Meter::new(Budget::UNLIMITED);
+    for world in Grid::new(&options.checked(&Grid::kind().params)?)?.set(0, BENCHMARK_WORLDS)? {
+        answer::answer(&world.course, world.starts[0], &mut meter)?;
+    }
+    Ok(meter.nodes())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn play_is_as_it_was_at_this_revision() {
+        crate::games::conformance::bots::assert_signature::<super::Pursuit>((1, ""));
+    }
+}

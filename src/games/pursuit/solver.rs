@@ -1,0 +1,265 @@
+//! The exact solver: alpha-beta that remembers the bounds it has proven. It keeps its own stack,
+//! since a long chase is deeper than a thread's.
+
+use std::collections::HashMap;
+
+use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Verdict};
+use super::graph::Link;
+use crate::budget::Meter;
+
+/// The most states that are kept at once: about 200 MB.
+pub const MAX_STATES: usize = 3_000_000;
+
+/// An ending's worth to the runner: the grains of fuel that are left, negated for a catch.
+type Worth = i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    TooManyStates,
+    OutOfBudget,
+}
+
+#[derive(Clone, Copy)]
+struct Bounds {
+    low: Worth,
+    high: Worth,
+}
+
+/// A chase whose children are being searched.
+#[derive(Clone)]
+struct Frame {
+    chase: Chase,
+    known: Bounds,
+    /// Only values strictly inside matter to the frames below.
+    window: Bounds,
+    best: Option<Worth>,
+    /// Its untried children are those of [`Solver::untried`] from this index on.
+    first_child: usize,
+}
+
+/// What it remembers holds for one course.
+#[derive(Clone)]
+pub struct Solver {
+    memo: HashMap<[u64; 2], Bounds>,
+    frames: Vec<Frame>,
+    untried: Vec<Chase>,
+    state_limit: usize,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { memo: HashMap::new(), frames: Vec::new(), untried: Vec::new(), state_limit: MAX_STATES }
+    }
+}
+
+impl Solver {
+    /// The best edge of an unfinished chase, to the lowest node among equals, and how perfect play ends.
+    pub fn best(&mut self, course: &Course, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending), Stop> {
+        let mut window = Bounds { low: Worth::MIN, high: Worth::MAX };
+        let mut best = None;
+        for &link in course.links(chase) {
+            let worth = self.search(course, course.after(chase, link), window, meter)?;
+            if window.low < worth && worth < window.high {
+                best = Some((link, ending_of(course, worth)));
+                window = window.narrowed(chase, worth);
+            }
+        }
+        Ok(best.expect("every node has an edge"))
+    }
+
+    /// The worth of `root` if it is inside `window`, else a bound on the side where it is.
+    fn search(&mut self, course: &Course, root: Chase, window: Bounds, meter: &mut Meter) -> Result<Worth, Stop> {
+        self.frames.clear();
+        self.untried.clear();
+        let mut next = (root, window);
+        loop {
+            if !meter.spend() {
+                return Err(Stop::OutOfBudget);
+            }
+            if self.memo.len() + self.frames.len() + self.untried.len() > self.state_limit {
+                return Err(Stop::TooManyStates);
+            }
+            let mut settled = self.enter(course, next.0, next.1);
+            while let Some(worth) = settled {
+                if self.frames.is_empty() {
+                    return Ok(worth);
+                }
+                settled = self.back_up(worth);
+            }
+            let frame = self.frames.last().expect("an unsettled chase has a frame");
+            let window = frame.best.map_or(frame.window, |best| frame.window.narrowed(&frame.chase, best));
+            next = (self.untried.pop().expect("a frame has an untried child"), window);
+        }
+    }
+
+    /// Settles `chase` from what is known, or else opens a frame for it.
+    fn enter(&mut self, course: &Course, chase: Chase, window: Bounds) -> Option<Worth> {
+        if let Some(ending) = chase.ending {
+            return Some(worth_of(course, ending));
+        }
+        let known = self.memo.get(&chase.key()).copied().unwrap_or_else(|| estimate(course, &chase));
+        if known.low >= window.high || known.low == known.high {
+            return Some(known.low);
+        }
+        if known.high <= window.low {
+            return Some(known.high);
+        }
+        let window = Bounds { low: window.low.max(known.low), high: window.high.min(known.high) };
+        let first_child = self.untried.len();
+        self.untried.extend(course.links(&chase).iter().map(|&link| course.after(&chase, link)));
+        self.untried[first_child..].sort_by_key(|child| promise(course, &chase, child));
+        self.frames.push(Frame { chase, known, window, best: None, first_child });
+        None
+    }
+
+    /// Hands a child's worth to the top frame, and returns the frame's own if that settles it.
+    fn back_up(&mut self, worth: Worth) -> Option<Worth> {
+        let frame = self.frames.last_mut()?;
+        let better = if frame.chase.to_move() == RUNNER { Worth::max } else { Worth::min };
+        let best = *frame.best.insert(better(frame.best.unwrap_or(worth), worth));
+        let open = frame.window.narrowed(&frame.chase, best);
+        if open.low < open.high && self.untried.len() > frame.first_child {
+            return None;
+        }
+        let Frame { chase, known, window, first_child, .. } = self.frames.pop()?;
+        self.untried.truncate(first_child);
+        let low = if best > window.low { best } else { known.low };
+        let high = if best < window.high { best } else { known.high };
+        self.memo.insert(chase.key(), Bounds { low, high });
+        Some(best)
+    }
+}
+
+impl Bounds {
+    /// The window once the player to move in `chase` can count on `worth`.
+    fn narrowed(self, chase: &Chase, worth: Worth) -> Self {
+        match chase.to_move() {
+            RUNNER => Self { low: self.low.max(worth), ..self },
+            MISSILE => Self { high: self.high.min(worth), ..self },
+        }
+    }
+}
+
+fn worth_of(course: &Course, ending: Ending) -> Worth {
+    let left = course.deadline() - ending.time;
+    if ending.verdict == Verdict::Caught { -left } else { left }
+}
+
+fn ending_of(course: &Course, worth: Worth) -> Ending {
+    let verdict = match worth {
+        ..0 => Verdict::Caught,
+        0 => Verdict::Timeout,
+        1.. => Verdict::Escaped,
+    };
+    Ending { time: course.deadline() - worth.abs(), verdict }
+}
+
+/// Bounds from distances alone: the runner does no better than to head straight for the refuge,
+/// and no worse than to head straight for the missile.
+fn estimate(course: &Course, chase: &Chase) -> Bounds {
+    let deadline = course.deadline();
+    let escape = course.grains(course.earliest(chase, RUNNER, course.refuge)).min(deadline);
+    let [missile_speed, runner_speed] = course.settings.speeds.map(i64::from);
+    let [missile, runner] = chase.legs;
+    // At worst each is nearer to the other than the end of its leg is, by all that is left of the leg.
+    let now = i64::from(chase.now());
+    let gap = i64::from(course.graph.distance(runner.to, missile.to)) * missile_speed * runner_speed
+        - missile_speed * (i64::from(missile.arrival) - now)
+        - runner_speed * (i64::from(runner.arrival) - now);
+    let catch = course.grains(now + gap.max(0) / (missile_speed + runner_speed));
+    let high = deadline - escape;
+    Bounds { low: if catch < escape { catch - deadline } else { high }, high }
+}
+
+/// Higher for the children of `chase` that are likelier to be best.
+fn promise(course: &Course, chase: &Chase, child: &Chase) -> i64 {
+    let interception = course.earliest(child, MISSILE, child.legs[RUNNER].to);
+    let escape = course.earliest(child, RUNNER, course.refuge);
+    match chase.to_move() {
+        MISSILE => -interception,
+        RUNNER if course.grains(escape) < course.deadline() => -escape,
+        RUNNER => interception + Worth::MIN / 2,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::budget::Budget;
+    use crate::games::pursuit::course::Settings;
+    use crate::games::pursuit::graph::{Graph, Node};
+    use crate::random::Rng;
+
+    /// Plain minimax, ranking endings as the rules word it.
+    fn twin(course: &Course, chase: &Chase) -> (Link, Ending) {
+        let rank = |ending: &Ending| match ending.verdict {
+            Verdict::Escaped => (2, -ending.time),
+            Verdict::Timeout => (1, 0),
+            Verdict::Caught => (0, ending.time),
+        };
+        let options = course.links(chase).iter().map(|&link| {
+            let child = course.after(chase, link);
+            (link, child.ending.unwrap_or_else(|| twin(course, &child).1))
+        });
+        match chase.to_move() {
+            RUNNER => options.rev().max_by_key(|(_, ending)| rank(ending)).unwrap(),
+            MISSILE => options.min_by_key(|(_, ending)| rank(ending)).unwrap(),
+        }
+    }
+
+    fn random_chase(rng: &mut Rng) -> (Course, Chase) {
+        let pairs = (0..8).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let edges: Vec<_> = pairs
+            .filter_map(|(a, b)| ((a, b) == (1, 0) || rng.chance(0.3)).then(|| (a, b, rng.between(2, 5) as u32)))
+            .collect();
+        let graph = Arc::new(Graph::new(&edges));
+        let [missile, runner, refuge] = [(); 3].map(|()| rng.below(graph.nodes().len()) as Node);
+        let settings = Settings { speeds: [(); 2].map(|()| rng.between(1, 3) as u32), fuel: rng.between(1, 5) as u32 };
+        let course = Course { graph, refuge, settings };
+        let chase = course.start([missile, runner]);
+        (course, chase)
+    }
+
+    #[test]
+    fn moves_and_endings_equal_an_unmemoised_twins_also_after_mistakes() {
+        let mut rng = Rng::seeded(8);
+        let mut verdicts = [0; 3];
+        for _ in 0..1500 {
+            let (course, mut chase) = random_chase(&mut rng);
+            let mut solver = Solver::default();
+            while chase.ending.is_none() {
+                let best = solver.best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
+                assert_eq!(best, twin(&course, &chase), "{chase:?} on {course:?}");
+                verdicts[best.1.verdict as usize] += 1;
+                chase = course.after(&chase, *rng.pick(course.links(&chase)).unwrap());
+            }
+        }
+        assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+    }
+
+    /// A ring of six, and a refuge that nobody can reach.
+    fn endless_chase() -> (Course, Chase) {
+        let edges: Vec<_> = (0..6).map(|node| (node, (node + 1) % 6, 1)).chain([(6, 7, 1)]).collect();
+        let settings = Settings { speeds: [1, 1], fuel: 10_000 };
+        let course = Course { graph: Arc::new(Graph::new(&edges)), refuge: 7, settings };
+        let chase = course.start([0, 3]);
+        (course, chase)
+    }
+
+    #[test]
+    fn a_chase_of_twenty_thousand_plies_needs_no_deep_stack() {
+        let (course, chase) = endless_chase();
+        let (_, ending) = Solver::default().best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
+        assert_eq!(ending.verdict, Verdict::Timeout);
+    }
+
+    #[test]
+    fn it_stops_at_the_state_limit_and_at_the_end_of_its_budget() {
+        let (course, chase) = endless_chase();
+        let mut solver = Solver { state_limit: 1000, ..Solver::default() };
+        assert_eq!(solver.best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)), Err(Stop::TooManyStates));
+        assert_eq!(solver.best(&course, &chase, &mut Meter::new(Budget::Nodes(50))), Err(Stop::OutOfBudget));
+    }
+}
