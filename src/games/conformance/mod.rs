@@ -1,0 +1,54 @@
+//! What the runner, the replays and outside bots rely on, checked for every registered game.
+
+pub mod bots;
+pub mod rules;
+
+use crate::catalog::{Kind, Param};
+use crate::game::Game;
+use crate::params::Params;
+use crate::random::Rng;
+
+/// The tests of one game, in a module named after it.
+macro_rules! suite {
+    ($module:ident::$game:ident) => {
+        mod $module {
+            $crate::games::conformance::suite! {
+                $crate::games::$module::$game:
+                rules::the_catalog_is_consistent,
+                rules::maps_survive_their_text_and_generators_repeat,
+                rules::damaged_text_is_bad_input_and_never_a_panic,
+                rules::moves_and_reports_agree_in_every_position,
+                rules::a_game_replays_from_its_text,
+                rules::a_hidden_move_leaves_no_trace,
+                bots::every_bot_plays_legally_within_any_node_budget,
+                bots::every_bot_repeats_itself_whatever_it_played_before
+            }
+        }
+    };
+    ($game:ty: $($file:ident::$check:ident),*) => {$(
+        #[test]
+        fn $check() {
+            $crate::games::conformance::$file::$check::<$game>();
+        }
+    )*};
+}
+pub(super) use suite;
+
+fn defaults(declared: &[Param]) -> Params {
+    Params::default().checked(declared).unwrap()
+}
+
+fn game<G: Game>() -> G {
+    G::new(&defaults(&G::catalog().rules)).unwrap()
+}
+
+fn generated<G: Game>(game: &G, family: &Kind) -> G::Map {
+    game.generator(family.name, &defaults(&family.params)).unwrap().draw(&mut Rng::seeded(1)).unwrap()
+}
+
+/// Every named map, then one of each family.
+fn maps<G: Game>(game: &G) -> Vec<G::Map> {
+    let catalog = G::catalog();
+    let named = catalog.maps.iter().map(|name| game.read_map(&G::named_map(name).unwrap()).unwrap());
+    named.chain(catalog.families.iter().map(|family| generated(game, family))).collect()
+}
