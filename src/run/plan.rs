@@ -76,6 +76,8 @@ pub struct Point {
     pub rules: usize,
     /// For each of [`Plan::bots`], an index into [`Plan::setups`].
     pub setups: Vec<usize>,
+    /// Covers what shapes its games apart from the bots and maps: game, rules, seed, starts and opening.
+    pub key: Digest,
 }
 
 /// A configured bot or solver.
@@ -185,10 +187,9 @@ impl Plan {
                 (&entry.label, entry.trials_per_map, maps)
             })
             .collect();
-        let rules: Vec<_> = self.rules.iter().map(|rules| rules.0.canonical()).collect();
         let setups: Vec<_> = self.setups.iter().map(|setup| setup.key).collect();
-        let played = (entries, rules, setups, &self.points, &self.matchups);
+        let played = (entries, setups, &self.points, &self.matchups);
         let concluded = (self.confidence, self.baseline, self.confirm, self.stop, &self.expectations, &self.swept);
-        self.root_key().and(serde_json::to_vec(&(played, concluded)).expect("plain data has a JSON form"))
+        Digest::of(serde_json::to_vec(&(played, concluded)).expect("plain data has a JSON form"))
     }
 }

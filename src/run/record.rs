@@ -1,5 +1,6 @@
 //! What is kept of a trial, and its compact form in the journal.
 
+use crate::budget::Meter;
 use crate::game::{Fault, Player};
 
 /// A pair of games with the bots swapped, or one solved instance.
@@ -120,12 +121,17 @@ impl<'a> Record<'a> {
 }
 
 impl Effort {
-    pub(super) fn count(&mut self, fault: Fault) {
-        match fault {
+    /// Books an answer with the nodes it took. That of a built-in bot is void if it is late.
+    #[inline]
+    pub(super) fn settle<T>(&mut self, answer: Result<T, Fault>, meter: &Meter, outside: bool) -> Result<T, Fault> {
+        self.moves += 1;
+        self.nodes += meter.nodes();
+        let answer = if !outside && meter.late() { Err(Fault::Timeout) } else { answer };
+        answer.inspect_err(|fault| match fault {
             Fault::Timeout => self.timeouts += 1,
             Fault::Crash => self.crashes += 1,
             Fault::Illegal => self.illegal += 1,
-        }
+        })
     }
 }
 

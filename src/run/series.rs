@@ -2,10 +2,13 @@
 //! Keys cover what is played and never a position in a list, so a plan can grow around its games.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::{Plan, PlannedMap, Setup};
+use crate::budget::Budget;
 use crate::digest::Digest;
 use crate::game::Player;
+use crate::params::Params;
 
 /// Raised whenever the referee or the streams play differently.
 const REFEREE_REVISION: u64 = 1;
@@ -44,6 +47,16 @@ pub struct Streams {
 impl Cell {
     pub fn new(point: usize, matchup: usize) -> Self {
         Self { point, matchup, confirmation: false }
+    }
+}
+
+impl Setup {
+    /// Records the files that it turned out to depend on, which completes its key.
+    pub(super) fn identify(&mut self, files: Vec<(String, Digest)>, move_timeout: Duration) {
+        let deadline = (self.outside && matches!(self.budget, Budget::Nodes(_))).then_some(move_timeout);
+        let parts = (&self.name, &self.kind, self.params.0.canonical(), self.budget, deadline, &files);
+        self.key = Digest::of(serde_json::to_vec(&parts).expect("plain data has a JSON form"));
+        self.files = files;
     }
 }
 
@@ -86,17 +99,17 @@ impl Plan {
         before(steps.start).clamp(share.start, share.end)..before(steps.end).clamp(share.start, share.end)
     }
 
-    pub(super) fn root_key(&self) -> Digest {
+    /// The [`key`](super::Point::key) of a point with these `rules`.
+    pub(super) fn point_key(&self, rules: &Params) -> Digest {
         let numbers =
             [REFEREE_REVISION, self.revision.into(), self.seed, self.random_starts.into(), self.opening_plies as u64];
-        Digest::of(&self.game).and(numbers.map(u64::to_le_bytes).as_flattened())
+        Digest::of(&self.game).and(numbers.map(u64::to_le_bytes).as_flattened()).and(rules.canonical())
     }
 
     /// Equal for cells that play the same games, as when a sweep leaves both bots alone.
     pub(super) fn cell_key(&self, cell: Cell) -> Digest {
         let [bot, opponent] = self.sides(cell).map(|setup| self.setups[setup].key);
-        let rules = self.rules[self.points[cell.point].rules].0.canonical();
-        self.root_key().and(rules).and(bot).and(opponent).and([u8::from(cell.confirmation)])
+        self.points[cell.point].key.and([&bot.0[..], &opponent.0, &[cell.confirmation.into()]].concat())
     }
 
     pub(super) fn series_key(&self, series: Series) -> SeriesKey {
@@ -104,17 +117,21 @@ impl Plan {
         SeriesKey(*bytes.first_chunk().expect("a digest is longer than a key"))
     }
 
-    /// Starts and chance depend on the seed and the map alone, so every matchup and point shares
-    /// them. A bot's stream leaves out its parameters, so that a sweep varies nothing else.
+    /// It depends on the seed and the map alone, so every matchup and point has the same starts.
+    pub(super) fn start_stream(&self, series: Series) -> Digest {
+        self.map(series).key.and_number(self.seed).and([u8::from(series.cell.confirmation)])
+    }
+
+    /// A bot's stream leaves out its parameters, so that a sweep varies nothing else.
     pub(super) fn streams(&self, series: Series) -> Streams {
-        let map = self.map(series).key.and_number(self.seed).and([u8::from(series.cell.confirmation)]);
+        let start = self.start_stream(series);
         let [bot, opponent] = self.sides(series.cell).map(|setup| &self.setups[setup]);
         let of = |setup: &Setup, role: &str| {
-            let named = map.and(role).and(&setup.name);
+            let named = start.and(role).and(&setup.name);
             Player::BOTH.map(|seat| named.and([seat.number()]))
         };
         // With equal streams, the two games of a pair in self-play would be one game.
         let role = if bot.name == opponent.name { "twin" } else { "bot" };
-        Streams { start: map.and("start"), chance: map.and("chance"), bots: [of(bot, "bot"), of(opponent, role)] }
+        Streams { start, chance: start.and("chance"), bots: [of(bot, "bot"), of(opponent, role)] }
     }
 }

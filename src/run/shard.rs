@@ -2,11 +2,13 @@
 //! shares equal in cost whatever the bots are.
 
 use std::ops::Range;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Series};
+use super::{Journal, Plan, Results, Series};
 use crate::error::{Error, Result};
 use crate::spec::Experiment;
 
@@ -36,6 +38,13 @@ impl Shard {
         };
         Err(Error::bad_input(format!("a spec with {table} cannot be split into shards: {reason}"))
             .remedy(format!("run it in one piece, or remove {table}")))
+    }
+
+    /// The games of its share of `plan` that are played below `run_folder`, and their total. It may be running.
+    pub fn progress(self, plan: &Plan, run_folder: &Path) -> Result<(u64, u64)> {
+        let journal = Journal::read_or_empty(&run_folder.join(self.folder()))?;
+        let results = Results::new(Arc::new(Plan { shard: Some(self), ..plan.clone() }), Arc::new(journal))?;
+        Ok((results.played, results.planned))
     }
 
     /// Its trials of `series`. The slices rotate from series to series, so that the remainders,

@@ -70,6 +70,11 @@ impl Journal {
         serde_json::from_slice(json).map_err(|_| refuse("was written by another version of the lab"))
     }
 
+    /// Whether no run has got as far as storing its plan.
+    pub(super) fn is_blank(&self) -> bool {
+        self.contents().plan.is_none()
+    }
+
     pub fn sittings(&self) -> Vec<Sitting> {
         self.contents().sittings.clone()
     }

@@ -50,6 +50,11 @@ impl Journal {
         Self::scan(file, path, version)
     }
 
+    /// The same, but a folder without a journal counts as one without games.
+    pub fn read_or_empty(folder: &Path) -> Result<Self> {
+        if folder.join(Self::FILE).exists() { Self::read(folder) } else { Self::scratch() }
+    }
+
     /// Reads the journal in `folder`, and keeps runs out of the folder until it is dropped.
     pub fn read_locked(folder: &Path) -> Result<Self> {
         // NFS locks only files that are open for writing.

@@ -1,0 +1,64 @@
+//! What `lab run --dry-run` prints.
+
+use std::path::Path;
+
+use crate::run::{Entry, Matchup, Origin, Plan, Results};
+
+/// How many items of a list are shown.
+const SHOWN: usize = 12;
+
+/// `results` are those of the plan in the journal as it is.
+pub fn describe(results: &Results, folder: &Path) {
+    let plan = &*results.plan;
+    let unit = plan.unit();
+    say!("{}: {}, seed {}", plan.name, plan.game, plan.seed);
+    if !plan.swept.is_empty() {
+        list("sweep points", (0..plan.points.len()).map(|point| describe_point(plan, point)));
+    }
+    list(
+        if plan.puzzle.is_some() { "solvers" } else { "matchups" },
+        plan.matchups.iter().map(|&m| describe_matchup(plan, m)),
+    );
+    list("maps entries", plan.entries.iter().map(|entry| describe_entry(plan, entry)));
+
+    let bound = if plan.stop.is_some() { "at most " } else { "" };
+    let share = plan.shard.map(|shard| format!(" in shard {}/{}", shard.index, shard.count)).unwrap_or_default();
+    say!("total: {bound}{} {unit}{share}", results.planned);
+    if results.played > 0 {
+        say!("in the journal already: {}; to play: {bound}{}", results.played, results.planned - results.played);
+    }
+    if plan.confirm && plan.points.len() > 1 && plan.shard.is_none() {
+        let games = 2 * plan.matchups.len() as u64 * plan.trials_per_cell() * plan.games_per_trial();
+        say!("confirming the best point on fresh seeds: up to {games} more");
+    }
+    say!("results would go to {}", folder.display());
+}
+
+fn list(heading: &str, items: impl ExactSizeIterator<Item = String>) {
+    let count = items.len();
+    say!("{heading}: {count}");
+    items.take(SHOWN).for_each(|item| say!("  {item}"));
+    if count > SHOWN {
+        say!("  and {} more", count - SHOWN);
+    }
+}
+
+fn describe_point(plan: &Plan, point: usize) -> String {
+    let values = plan.swept.iter().zip(&plan.points[point].values);
+    let settings: Vec<_> = values.map(|(key, value)| format!("{key} = {value}")).collect();
+    format!("{}{}", settings.join(", "), if point == plan.baseline { " (baseline)" } else { "" })
+}
+
+fn describe_matchup(plan: &Plan, Matchup { bot, opponent }: Matchup) -> String {
+    let against = opponent.map(|opponent| format!(" against {}", plan.bots[opponent])).unwrap_or_default();
+    format!("{}{against}", plan.bots[bot])
+}
+
+fn describe_entry(plan: &Plan, entry: &Entry) -> String {
+    let spread = match (&entry.maps[0].origin, entry.maps.len()) {
+        (Origin::Fresh { .. }, _) => ", generated afresh".to_owned(),
+        (_, 1) => String::new(),
+        (_, maps) => format!(" over {maps} maps"),
+    };
+    format!("{}: {} {}{spread}", entry.label, entry.trials() * plan.games_per_trial(), plan.unit())
+}
