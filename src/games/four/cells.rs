@@ -69,7 +69,7 @@ pub fn has_four(cells: Cells) -> bool {
     DIRECTIONS.iter().fold(0, |found, &step| found | fours(cells, step)) != 0
 }
 
-/// The cells among `empty` that would complete a four with `stones`.
+/// The cells among `empty` that would complete a four with `stones`, none of which floats above one.
 #[inline]
 pub fn threats(stones: Cells, empty: Cells) -> Cells {
     let on_top = (stones << 1) & (stones << 2) & (stones << 3);

@@ -92,9 +92,9 @@ impl Tactics {
         let never_played = cells::above(fatal);
         let within_reach = self.own | empty & !claimed & !never_played;
         // Of a single pair of loose cells the player gets one; of more, assume all.
-        if cells::has_four(within_reach | loose)
-            && (loose.count_ones() > 2 || cells::has_four(within_reach) || cells::threats(within_reach, loose) != 0)
-        {
+        let wins_with = |taken| cells::has_four(within_reach | taken);
+        let first = cells::first(loose);
+        if wins_with(loose) && (loose.count_ones() > 2 || wins_with(first) || wins_with(loose ^ first)) {
             return None;
         }
         if fatal == 0 {
