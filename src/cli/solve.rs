@@ -1,11 +1,194 @@
-//! `lab solve`.
+//! `lab solve`: exact results for positions of a game, or the best answer to a puzzle in the time given.
 
-use super::Exit;
-use crate::error::{Error, Result};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::{Exit, console};
+use crate::budget::{Budget, Meter};
+use crate::catalog::Kind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Turn;
+use crate::games::{four, pursuit};
+use crate::interrupt;
+use crate::params::{Params, Value, parse_duration};
+use crate::puzzles::Contest;
+use crate::puzzles::tetris::Tetris;
+use crate::puzzles::tsp::Tsp;
+use crate::random::Rng;
+use crate::report::{canvas, picture};
+use crate::scene::Scene;
+use crate::source::Source;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const FRAME_TIME: Duration = Duration::from_millis(250);
+const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    problem: Problem,
+}
 
-pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+#[derive(clap::Subcommand)]
+enum Problem {
+    /// Score Four in a Row positions exactly: a line of moves in, "moves score" out
+    Four(GameArgs),
+    /// Solve a pursuit world exactly: the result, its time and both first moves
+    Pursuit(GameArgs),
+    /// Plan where a known sequence of pieces drops
+    Tetris(PuzzleArgs),
+    /// Find a short path through cities, or a short tour of a TSPLIB file
+    Tsp(PuzzleArgs),
+}
+
+#[derive(clap::Args)]
+struct GameArgs {
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Give up on a position or a runner after this time, such as 500ms or 2m; a bare number is seconds
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    time: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+struct PuzzleArgs {
+    /// The instance; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Answer within this time by the clock, such as 500ms or 2m; a bare number is seconds [default: 10s]
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Search this many nodes instead, which gives the same answer on every machine
+    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// One of those that `lab bots` lists [default: beam for tetris, lk for tsp]
+    #[arg(long, value_name = "NAME")]
+    solver: Option<String>,
+    /// Set a parameter of the solver
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, Value)>,
+    /// Seed of the solver's random choices
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Also draw the answer: .svg or .png for the result, .gif for a replay
+    #[arg(long, value_name = "FILE", value_parser = parse_picture)]
+    picture: Option<PathBuf>,
+}
+
+pub fn execute(args: Args) -> Result<Exit> {
+    match args.problem {
+        Problem::Four(args) => solve_four(&args),
+        Problem::Pursuit(args) => {
+            say!("{}", pursuit::solve(&read_input(&args.file, pursuit::FILE_LIMIT)?, args.time)?);
+            Ok(Exit::Done)
+        }
+        Problem::Tetris(args) => solve_puzzle::<Tetris>(&args),
+        Problem::Tsp(args) => solve_puzzle::<Tsp>(&args),
+    }
+}
+
+/// Answers each line as it arrives, and goes on after a bad one.
+fn solve_four(args: &GameArgs) -> Result<Exit> {
+    let (name, reader): (_, Box<dyn BufRead>) = if is_standard_input(&args.file) {
+        (STANDARD_INPUT.to_owned(), Box::new(standard_input()))
+    } else {
+        let name = args.file.display().to_string();
+        let file = File::open(&args.file)
+            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")).remedy("check the path"))?;
+        (name, Box::new(BufReader::new(file)))
+    };
+    let mut exit = Exit::Done;
+    for line in four::Scores::new(&name, reader, args.time) {
+        match line {
+            Ok(score) => say!("{score}"),
+            Err(error) => {
+                console::error(&error);
+                let bad_input = error.kind == ErrorKind::BadInput || exit == Exit::BadInput;
+                exit = if bad_input { Exit::BadInput } else { Exit::Failed };
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
+    let kinds = P::catalog().bots;
+    let kind = Kind::find(&kinds, "solver", args.solver.as_deref().unwrap_or(P::DEFAULT_SOLVER))?;
+    let params = args.set.iter().fold(Params::default(), |params, (key, value)| params.with(key, value.clone()));
+    let solver = P::solver(kind.name, &params.checked(&kind.params)?)?;
+
+    let source = read_input(&args.file, P::FILE_LIMIT)?;
+    let started = Instant::now();
+    let instance = P::read_instance(&source)?;
+    // Only now, so that Ctrl-C still ends a wait for standard input.
+    interrupt::catch();
+    let time = args.time.unwrap_or(DEFAULT_TIME).saturating_sub(started.elapsed());
+    let budget = args.nodes.map_or(Budget::Time(time), Budget::Nodes);
+    let meter = if args.nodes.is_some() { Meter::new(budget) } else { Meter::wall(time) };
+    let mut turn = Turn { budget, meter, rng: &mut Rng::seeded(args.seed) };
+    let answer = solver.solve(&instance, &mut turn).expect("built-in solvers always answer");
+
+    console::print(format_args!("{}", P::write_answer(&answer)));
+    let effort = format!("{} nodes, {:.2} s", turn.meter.nodes(), started.elapsed().as_secs_f64());
+    console::note(format_args!("{} ({}, {effort})", P::verdict(&instance, &answer), kind.name));
+    if let Some(path) = &args.picture {
+        write_picture(path, &P::scenes(&instance, &answer))?;
+    }
+    if interrupt::raised() {
+        console::warn("interrupted: this is the best answer so far");
+        return Ok(Exit::Interrupted);
+    }
+    Ok(Exit::Done)
+}
+
+fn write_picture(path: &Path, scenes: &[Scene]) -> Result<()> {
+    if has_extension(path, "gif") {
+        canvas::write_gif(path, &scenes.iter().map(picture::draw).collect::<Vec<_>>(), FRAME_TIME)
+    } else {
+        picture::draw(scenes.last().expect("an answer has a scene")).write(path)
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path == "-"
+}
+
+pub fn read_input(path: &Path, limit: u64) -> Result<Source> {
+    if is_standard_input(path) {
+        Source::read(STANDARD_INPUT, standard_input(), limit)
+    } else {
+        Source::open(path, limit)
+    }
+}
+
+fn standard_input() -> io::StdinLock<'static> {
+    if io::stdin().is_terminal() {
+        console::note("reading standard input; Ctrl-D ends it");
+    }
+    io::stdin().lock()
+}
+
+fn parse_time(text: &str) -> Result<Duration> {
+    let with_unit = text.parse::<f64>().map_or_else(|_| text.to_owned(), |seconds| format!("{seconds}s"));
+    parse_duration(&with_unit)
+}
+
+/// A wrong name is refused before the search, not after it.
+fn parse_picture(text: &str) -> Result<PathBuf> {
+    let known = ["svg", "png", "gif"].iter().any(|extension| has_extension(text.as_ref(), extension));
+    known.then(|| text.into()).ok_or_else(|| Error::bad_input("end the name in .svg, .png or .gif"))
+}
+
+/// The value as a spec would read it, or else as text.
+fn parse_setting(text: &str) -> Result<(String, Value)> {
+    let (key, value) = text.split_once('=').ok_or_else(|| Error::bad_input("expected KEY=VALUE"))?;
+    let typed = value.trim().parse::<toml::Value>().ok().and_then(|value| value.try_into().ok());
+    Ok((key.trim().to_owned(), typed.unwrap_or_else(|| value.into())))
 }

@@ -1,10 +1,30 @@
 //! The single-player problems, and their registry.
 
-use crate::puzzle::WithPuzzle;
+mod reading;
+pub mod tetris;
+#[cfg(test)]
+mod trial;
+pub mod tsp;
 
-pub const NAMES: &[&str] = &[];
+use crate::puzzle::{Puzzle, WithPuzzle};
+use tetris::Tetris;
+use tsp::Tsp;
+
+pub const NAMES: &[&str] = &[Tetris::NAME, Tsp::NAME];
 
 /// Calls `job` with the puzzle called `name`, if there is one.
-pub fn with_puzzle<J: WithPuzzle>(_name: &str, _job: J) -> Option<J::Output> {
-    None
+pub fn with_puzzle<J: WithPuzzle>(name: &str, job: J) -> Option<J::Output> {
+    match name {
+        Tetris::NAME => Some(job.with::<Tetris>()),
+        Tsp::NAME => Some(job.with::<Tsp>()),
+        _ => None,
+    }
+}
+
+/// What `lab solve` and `lab check` need of a puzzle besides what a run needs.
+pub trait Contest: Puzzle {
+    const DEFAULT_SOLVER: &'static str;
+
+    /// The line that the checker prints for a valid answer.
+    fn verdict(instance: &Self::Instance, answer: &Self::Answer) -> String;
 }

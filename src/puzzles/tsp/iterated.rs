@@ -1,0 +1,78 @@
+//! The default solver: Lin-Kernighan with kicks while they pay, then ever larger pools of fresh
+//! starts whose good parts are crossed into the best tour.
+
+use super::construct::nearest_neighbour;
+use super::graph::Graph;
+use super::lin_kernighan::LinKernighan;
+use super::neighbours::Neighbours;
+use super::pool::Pool;
+use crate::budget::Meter;
+use crate::catalog::Param;
+use crate::params::Params;
+use crate::random::Rng;
+
+/// Kicks for each city that must fail in a row before the first tour is left.
+const PATIENCE: usize = 1;
+const FIRST_POOL: usize = 16;
+
+pub fn params() -> Vec<Param> {
+    vec![
+        Param::int("depth", 1..=100, "The most 3-opt steps in one chain").or(10),
+        Param::int("pool", 0..=4096, "The most restarts that are crossed at once; 0 only ever kicks one tour").or(512),
+    ]
+}
+
+pub struct Iterated {
+    depth: usize,
+    largest_pool: usize,
+}
+
+impl Iterated {
+    pub fn new(params: &Params) -> Self {
+        Self { depth: params.count("depth"), largest_pool: params.count("pool") }
+    }
+
+    /// Ends before the meter does only when a pool of the largest size has found nothing better.
+    pub fn improve(
+        &self,
+        graph: &Graph,
+        neighbours: &Neighbours,
+        start: &[usize],
+        meter: &mut Meter,
+        rng: &mut Rng,
+    ) -> Vec<usize> {
+        let mut best = self.kick_until_stuck(LinKernighan::new(graph, neighbours, self.depth, start), meter, rng);
+        let mut size = FIRST_POOL.min(self.largest_pool);
+        while meter.spend() {
+            let mut pool = Pool::new(graph, neighbours);
+            pool.add(&best);
+            for _ in 0..size {
+                if !meter.spend() {
+                    break;
+                }
+                let start = nearest_neighbour(graph, rng.below(graph.places()));
+                let mut search = LinKernighan::new(graph, neighbours, self.depth, &start);
+                search.descend(meter);
+                pool.add(&search.tour.order());
+            }
+            let champion = pool.evolve(meter, rng);
+            if size == self.largest_pool && graph.length(&champion) == graph.length(&best) {
+                break;
+            }
+            (best, size) = (champion, self.largest_pool.min(2 * size));
+        }
+        best
+    }
+
+    fn kick_until_stuck(&self, mut search: LinKernighan<'_>, meter: &mut Meter, rng: &mut Rng) -> Vec<usize> {
+        search.descend(meter);
+        let patience = if self.largest_pool == 0 { usize::MAX } else { PATIENCE * search.tour.size() };
+        let mut failures = 0;
+        while failures < patience && meter.spend() {
+            let before = search.length;
+            search.kick(meter, rng);
+            failures = if search.length < before { 0 } else { failures + 1 };
+        }
+        search.tour.order()
+    }
+}
