@@ -25,6 +25,7 @@ mod report;
 mod run;
 mod scene;
 mod search;
+mod slurm;
 mod source;
 mod spec;
 mod stats;
