@@ -8,7 +8,7 @@ mod maps;
 mod names;
 mod overrides;
 mod pairing;
-mod pattern;
+pub mod pattern;
 mod range;
 mod read;
 mod resolved;
@@ -23,7 +23,10 @@ mod tuning;
 
 use std::path::Path;
 
-pub use self::{domain::*, expect::*, experiment::*, keys::read_budget, schema::schema, stop::*, table::*, tuning::*};
+pub use self::{
+    domain::*, expect::*, experiment::*, keys::read_budget, range::round_to, schema::schema, stop::*, table::*,
+    tuning::*,
+};
 use crate::error::Result;
 use crate::source::Source;
 

@@ -2,6 +2,7 @@
 
 mod dry_run;
 mod progress;
+mod tuning;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::error::{ErrorKind, Result};
 use crate::interrupt;
 use crate::run::{self, Journal, Plan, Prepared, Results, Shard, Stopwatch};
 use crate::spec::{self, Experiment};
+use crate::tune::Search;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,6 +65,7 @@ pub fn execute(args: Args) -> Result<Exit> {
 }
 
 fn run(args: &Args, experiment: &Experiment, bridge: &Bridge, folder: &Path) -> Result<Exit> {
+    let search = Search::new(experiment)?;
     let mut prepared =
         if args.dry_run { Prepared::untried(experiment, bridge) } else { Prepared::new(experiment, bridge) }?;
     prepared.narrow(args.shard);
@@ -72,12 +75,16 @@ fn run(args: &Args, experiment: &Experiment, bridge: &Bridge, folder: &Path) -> 
     if args.dry_run {
         let journal = if args.fresh { Journal::scratch() } else { Journal::read_or_empty(folder) }?;
         dry_run::describe(&Results::new(prepared.plan, Arc::new(journal))?, folder);
+        search.iter().for_each(|search| say!("first {}", search.describe()));
         return Ok(Exit::Done);
     }
 
     let journal = Arc::new(Journal::create(folder, args.fresh)?);
     journal.warning().into_iter().for_each(console::warn);
     bridge.log_to(&folder.join(FAULT_LOG));
+    if let Some(search) = search {
+        return tuning::tune(&search, &journal, folder, bridge);
+    }
     journal.adopt(&prepared.plan)?;
     note_reuse(&Results::new(prepared.plan.clone(), journal.clone())?);
     play_and_publish(&prepared, &journal, folder, bridge)
