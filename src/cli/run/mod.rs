@@ -123,7 +123,7 @@ fn note_reuse(before: &Results) {
     }
 }
 
-fn warn_of_crowding(plan: &Plan) {
+pub fn warn_of_crowding(plan: &Plan) {
     let (threads, cores) = (rayon::current_num_threads(), run::cores());
     if threads > cores && plan.is_timed() {
         console::warn(format_args!(
