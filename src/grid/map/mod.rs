@@ -3,7 +3,10 @@
 mod bundled;
 mod read;
 mod scene;
+mod survey;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 use std::fmt;

@@ -56,7 +56,8 @@ impl<'a> Reader<'a> {
     fn header(&self, line: &'a str) -> Result<Option<Header<'a>>> {
         let words: Vec<&str> = line.split_ascii_whitespace().collect();
         let [width, height] = words[..] else { return Ok(None) };
-        let two_players = matches!((width, height), ("1", "2") | ("2", "1"));
+        let only_marks = self.0.text().matches(['1', '2']).count() == 2;
+        let two_players = only_marks && matches!((width, height), ("1", "2") | ("2", "1"));
         if two_players || !width.bytes().chain(height.bytes()).all(|byte| byte.is_ascii_digit()) {
             return Ok(None);
         }

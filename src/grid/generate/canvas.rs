@@ -1,0 +1,182 @@
+//! A board on which every stroke is repeated by a symmetry, inside a border that none can open.
+
+use super::group::Group;
+use super::shape::{Figure, Point, Rect, neighbours, roll};
+use crate::grid::map::{Cell, Map, Symmetry, Tile};
+use crate::random::Rng;
+
+pub struct Canvas {
+    pub bounds: Rect,
+    pub group: Group,
+    tiles: Vec<Tile>,
+    /// The border, and the wall between separated players.
+    locked: Vec<bool>,
+    inner_walls: usize,
+}
+
+impl Canvas {
+    pub fn new(width: usize, height: usize, group: Group) -> Self {
+        let bounds = Rect::new((0, 0), height as i32, width as i32);
+        let locked: Vec<bool> = bounds.points().map(|point| matches!(bounds.depth(point), (0, _) | (_, 0))).collect();
+        let tiles = locked.iter().map(|&border| if border { Tile::Wall } else { Tile::Empty }).collect();
+        Self { bounds, group, tiles, locked, inner_walls: 0 }
+    }
+
+    pub fn into_map(self, starts: [Point; 2]) -> Map {
+        Map::new(self.bounds.width as usize, self.tiles, starts.map(cell))
+    }
+
+    /// All but the border.
+    pub fn inside(&self) -> Rect {
+        self.bounds.inset(1, 1)
+    }
+
+    pub fn area(&self) -> usize {
+        self.tiles.len()
+    }
+
+    #[inline]
+    pub fn index(&self, (row, col): Point) -> usize {
+        (row * self.bounds.width + col) as usize
+    }
+
+    #[inline]
+    fn is_inside(&self, (row, col): Point) -> bool {
+        (1..self.bounds.height - 1).contains(&row) && (1..self.bounds.width - 1).contains(&col)
+    }
+
+    /// Off the board is wall.
+    #[inline]
+    pub fn tile(&self, point: Point) -> Tile {
+        if self.is_inside(point) { self.tiles[self.index(point)] } else { Tile::Wall }
+    }
+
+    #[inline]
+    pub fn is_open(&self, point: Point) -> bool {
+        self.tile(point).is_open()
+    }
+
+    #[inline]
+    pub fn can_paint(&self, point: Point) -> bool {
+        self.is_inside(point) && !self.locked[self.index(point)]
+    }
+
+    pub fn exits(&self, point: Point) -> usize {
+        neighbours(point).into_iter().filter(|&next| self.is_open(next)).count()
+    }
+
+    /// Whether there is too little on it to show a style.
+    pub fn is_bare(&self) -> bool {
+        let enough = ((self.inside().short_side() - 2) * 3 / 4).max(1);
+        self.inside().points().filter(|&point| self.tile(point) != Tile::Empty).count() < enough as usize
+    }
+
+    /// How many more walls it takes to reach `density`; negative if there are too many.
+    pub fn walls_short_of(&self, density: f64) -> i32 {
+        let inside = self.inside();
+        (density * f64::from(inside.height * inside.width)).round() as i32 - self.inner_walls as i32
+    }
+
+    /// `point` and its images, each once.
+    #[inline]
+    pub fn orbit(&self, point: Point) -> impl ExactSizeIterator<Item = Point> + use<> {
+        self.group
+            .orbit(cell(point), self.bounds.width as usize, self.bounds.height as usize)
+            .into_iter()
+            .map(self::point)
+    }
+
+    /// Where player 2 starts if player 1 starts on `start`.
+    pub fn opposite(&self, start: Point) -> Point {
+        point(self.group.swap().image(cell(start), self.bounds.width as usize, self.bounds.height as usize))
+    }
+
+    /// Whether some cell is its own opposite, which is what stops a player who only mirrors.
+    pub fn has_pivot(&self) -> bool {
+        self.inside().points().any(|point| self.can_paint(point) && self.opposite(point) == point)
+    }
+
+    pub fn paint(&mut self, point: Point, tile: Tile) {
+        if !self.can_paint(point) || self.tile(point) == tile {
+            return;
+        }
+        for image in self.orbit(point) {
+            let index = self.index(image);
+            self.inner_walls += usize::from(tile == Tile::Wall);
+            self.inner_walls -= usize::from(self.tiles[index] == Tile::Wall);
+            self.tiles[index] = tile;
+        }
+    }
+
+    pub fn fill(&mut self, points: impl IntoIterator<Item = Point>, tile: Tile) {
+        points.into_iter().for_each(|point| self.paint(point, tile));
+    }
+
+    /// Builds a wall for good between every cell and its opposite.
+    pub fn divide(&mut self) {
+        let inside = self.inside();
+        let line: Vec<Point> = match self.group.swap() {
+            Symmetry::LeftRight => inside.middle(inside.height, 1).points().collect(),
+            Symmetry::Diagonal | Symmetry::AntiDiagonal => {
+                inside.points().filter(|&point| self.opposite(point) == point).collect()
+            }
+            _ => inside.middle(1, inside.width).points().collect(),
+        };
+        self.fill(line, Tile::Wall);
+        self.locked = self.tiles.iter().map(|&tile| tile == Tile::Wall).collect();
+    }
+
+    /// Draws `figure` unless it would touch the border, or come within `gap` cells of anything
+    /// else, its own images included. A figure may be its own image.
+    pub fn stamp(&mut self, figure: &Figure, gap: i32) -> bool {
+        let points = || figure.0.iter().map(|&(point, _)| point);
+        let around = |point| Rect::new(point, 1, 1).inset(-gap, -gap).points();
+        let has_room = |point| {
+            neighbours(point).into_iter().all(|next| self.is_inside(next))
+                && around(point).all(|near| !self.is_inside(near) || self.tile(near) == Tile::Empty)
+        };
+        let crowds = |(row, col): Point| points().any(|own| (own.0 - row).abs().max((own.1 - col).abs()) <= gap);
+        let clashes = |&(point, tile): &(Point, Tile)| {
+            self.orbit(point).skip(1).any(|image| crowds(image) && !figure.0.contains(&(image, tile)))
+        };
+        let fits = points().all(has_room) && !figure.0.iter().any(clashes);
+        if fits {
+            figure.0.iter().for_each(|&(point, tile)| self.paint(point, tile));
+        }
+        fits
+    }
+
+    /// `figure` moved to the middle of the board.
+    pub fn centre(&self, figure: &Figure) -> Figure {
+        let (height, width) = figure.extent();
+        figure.shifted(((self.bounds.height - height) / 2, (self.bounds.width - width) / 2))
+    }
+
+    /// `figure` moved to a random place off the border, often on a centre line.
+    pub fn place(&self, figure: &Figure, rng: &mut Rng) -> Figure {
+        const CENTRED: f64 = 0.15;
+        let mut offset = |side: i32, length: i32| {
+            let slack = side - length;
+            if slack % 2 == 0 && rng.chance(CENTRED) { slack / 2 } else { roll(rng, 2, slack - 2) }
+        };
+        let (height, width) = figure.extent();
+        figure.shifted((offset(self.bounds.height, height), offset(self.bounds.width, width)))
+    }
+
+    /// Stamps the figures that `next` proposes until the walls reach `density` or nothing fits.
+    pub fn sprinkle(&mut self, density: f64, gap: i32, mut next: impl FnMut(&Self) -> Figure) {
+        const MISSES_IN_A_ROW: usize = 25;
+        let mut misses = 0;
+        while misses < MISSES_IN_A_ROW && self.walls_short_of(density) > 0 {
+            misses = if self.stamp(&next(self), gap) { 0 } else { misses + 1 };
+        }
+    }
+}
+
+fn cell((row, col): Point) -> Cell {
+    Cell::new(row as usize, col as usize)
+}
+
+fn point(cell: Cell) -> Point {
+    (cell.row.into(), cell.col.into())
+}

@@ -1,0 +1,74 @@
+//! The `size` option: `13`, `15x11`, `11-17` or `15-21x9-13`, border included.
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+use crate::grid::map::MAX_SIDE;
+use crate::random::Rng;
+
+const MIN_SIDE: usize = 5;
+
+pub struct Size {
+    text: String,
+    widths: Vec<usize>,
+    /// None for square boards.
+    heights: Option<Vec<usize>>,
+}
+
+impl Size {
+    /// `parity` is `odd`, `even` or `any`.
+    pub fn parse(text: &str, parity: &str) -> Result<Self> {
+        let (widths, heights) = match text.split_once(['x', 'X', '×']) {
+            Some((widths, heights)) => (sides(widths, text, parity)?, Some(sides(heights, text, parity)?)),
+            None => (sides(text, text, parity)?, None),
+        };
+        let heights = heights.filter(|heights| heights.len() > 1 || *heights != widths);
+        let span = |sides: &[usize]| match sides {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => sides[0].to_string(),
+        };
+        let text = format!("{}×{}", span(&widths), span(heights.as_ref().unwrap_or(&widths)));
+        Ok(Self { text, widths, heights })
+    }
+
+    pub fn is_square(&self) -> bool {
+        self.heights.is_none()
+    }
+
+    pub fn largest_area(&self) -> usize {
+        let largest = |sides: &[usize]| sides[sides.len() - 1];
+        largest(&self.widths) * largest(self.heights.as_ref().unwrap_or(&self.widths))
+    }
+
+    /// A width and a height.
+    pub fn draw(&self, rng: &mut Rng) -> (usize, usize) {
+        let mut side = |sides: &[usize]| sides[rng.below(sides.len())];
+        let width = side(&self.widths);
+        (width, self.heights.as_deref().map_or(width, side))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// The lengths that `range`, a part of `size`, allows: at least one, ascending.
+fn sides(range: &str, size: &str, parity: &str) -> Result<Vec<usize>> {
+    let (low, high) = range.split_once('-').or_else(|| range.split_once("..")).unwrap_or((range, range));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (MIN_SIDE..=MAX_SIDE).contains(side));
+    let Some((low, high)) = side(low).zip(side(high)).filter(|(low, high)| low <= high) else {
+        return Err(Error::bad_input(format!("size cannot be {size:?}")).remedy(format!(
+            "give a side (13), width x height (15x11) or a range (11-17), with sides from {MIN_SIDE} to {MAX_SIDE}"
+        )));
+    };
+    let sides: Vec<usize> =
+        (low..=high).filter(|side| parity == "any" || (side % 2 == 1) == (parity == "odd")).collect();
+    if sides.is_empty() {
+        return Err(
+            Error::bad_input(format!("size {size} is not {parity}")).remedy("change the size, or leave out the parity")
+        );
+    }
+    Ok(sides)
+}
