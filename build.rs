@@ -1,7 +1,34 @@
-//! Rebuilds the binary when a bundled file changes, which `include_dir!` cannot notice.
+//! Rebuilds the binary when a bundled file changes, which `include_dir!` cannot notice, and hashes
+//! the code that decides how built-in bots play, so that an edited bot never reuses old games.
 
-fn main() {
-    for folder in ["experiments", "maps", "models"] {
-        println!("cargo::rerun-if-changed={folder}");
+use std::fs;
+use std::io;
+use std::path::Path;
+
+const BUNDLED: [&str; 3] = ["experiments", "maps", "models"];
+const BEHAVIOUR: [&str; 7] =
+    ["src/budget.rs", "src/games", "src/grid", "src/learn", "src/puzzles", "src/random.rs", "src/search"];
+
+const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
+/// FNV-1a over the Rust files at or below `path`, whatever their line endings.
+fn extend(hash: u64, path: &Path) -> io::Result<u64> {
+    if path.is_dir() {
+        let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        entries.sort();
+        return entries.iter().try_fold(hash, |hash, entry| extend(hash, entry));
     }
+    let code = if path.extension().is_some_and(|extension| extension == "rs") { fs::read(path)? } else { Vec::new() };
+    let bytes = code.into_iter().filter(|&byte| byte != b'\r');
+    Ok(bytes.fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME)))
+}
+
+fn main() -> io::Result<()> {
+    for path in BUNDLED.iter().chain(&BEHAVIOUR) {
+        println!("cargo::rerun-if-changed={path}");
+    }
+    let hash = BEHAVIOUR.iter().try_fold(FNV_START, |hash, path| extend(hash, Path::new(path)))?;
+    println!("cargo::rustc-env=LAB_BUILT_IN_HASH={hash:016x}");
+    Ok(())
 }

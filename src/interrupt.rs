@@ -9,6 +9,8 @@ static RAISED: AtomicBool = AtomicBool::new(false);
 /// From now on Ctrl-C and SIGTERM raise the flag instead of ending the process, so only a
 /// command that polls it calls this.
 pub fn catch() {
+    // SAFETY: ignoring a signal runs no code. A file-size limit then gives a write error, not a core dump.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     // The only failure is a handler that is already installed.
     let _ = ctrlc::set_handler(|| RAISED.store(true, Ordering::Relaxed));
 }

@@ -111,6 +111,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 }
 
 fn execute(command: Command) -> Result<Exit> {
+    crate::grid::kernel::Simd::check_setting()?;
     match command {
         Command::Run(args) => run::execute(args),
         Command::Play(args) => play::execute(args),

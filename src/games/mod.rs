@@ -3,7 +3,9 @@
 #[cfg(test)]
 mod conformance;
 pub mod four;
+pub mod lightbike;
 pub mod pursuit;
+pub mod tron;
 
 use crate::game::{Game, WithGame};
 
@@ -28,6 +30,8 @@ macro_rules! register {
 }
 
 register! {
+    tron::Tron,
+    lightbike::Lightbike,
     four::Four,
     pursuit::Pursuit,
 }

@@ -17,8 +17,7 @@ pub trait Position: Clone {
     /// Plies come in twos that take effect together, and only the position after both is evaluated.
     const SIMULTANEOUS: bool = false;
 
-    /// Its default is never played.
-    type Move: Copy + Eq + Default + std::fmt::Debug;
+    type Move: Copy + Eq + std::fmt::Debug;
     /// A fixed-size list, such as an `ArrayVec`.
     type Moves: DerefMut<Target = [Self::Move]>;
     type Undo;

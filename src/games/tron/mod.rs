@@ -1,0 +1,129 @@
+//! Tron-141: two light cycles take turns on a grid with powerups, and the first to crash loses.
+
+mod notation;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use serde_json::json;
+
+use crate::catalog::Catalog;
+use crate::error::Result;
+use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
+use crate::grid::arena::{self, Arena};
+use crate::grid::direction::Direction;
+use crate::grid::field::{AnyField, sized};
+use crate::grid::map::{self, Map};
+use crate::grid::{bots, generate, picture};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::scene::Scene;
+use crate::source::Source;
+
+pub struct Tron;
+
+impl Game for Tron {
+    const NAME: &'static str = "tron";
+    const REVISION: u32 = crate::grid::REVISION;
+
+    type Map = Arena;
+    type State = AnyField;
+    type Move = Direction;
+
+    fn catalog() -> Catalog {
+        Catalog {
+            rules: Vec::new(),
+            bots: bots::kinds::<Self>(),
+            families: generate::families(),
+            maps: map::names(),
+            default_maps: ["empty_room", "center_block", "diagonal_blocks"].map(Into::into).into(),
+        }
+    }
+
+    fn new(_rules: &Params) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
+        bots::entrant(kind, params)
+    }
+
+    fn named_map(name: &str) -> Option<Source> {
+        map::named(name)
+    }
+
+    fn read_map(&self, source: &Source) -> Result<Arena> {
+        Map::read(source).map(Arena::new)
+    }
+
+    fn write_map(&self, arena: &Arena) -> String {
+        arena.map.text()
+    }
+
+    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Arena>>> {
+        arena::generator(family, options, |map| Ok(Arena::new(map)))
+    }
+
+    fn map_warning(&self, arena: &Arena, starts: Starts) -> Option<String> {
+        arena.warning(starts)
+    }
+
+    #[inline]
+    fn start(&self, arena: &Arena, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyField {
+        arena.start(starts, rng, text)
+    }
+
+    fn restart(&self, arena: &Arena, text: &StartText, first: Player) -> Result<AnyField> {
+        arena.restart(text, first)
+    }
+
+    #[inline]
+    fn to_move(state: &AnyField) -> Player {
+        state.status().to_move
+    }
+
+    #[inline]
+    fn outcome(state: &AnyField) -> Option<Outcome> {
+        state.status().outcome
+    }
+
+    fn legal_moves(_state: &AnyField) -> Vec<Direction> {
+        Direction::ALL.into()
+    }
+
+    fn safe_moves(state: &AnyField) -> Vec<Direction> {
+        state.exits().moves().to_vec()
+    }
+
+    fn fault_move() -> Option<Direction> {
+        Some(Direction::Up)
+    }
+
+    #[inline]
+    fn play(state: &mut AnyField, direction: Direction, chance: &mut Rng, log: &mut String) {
+        sized!(state, field => notation::play(field, direction, chance, log));
+    }
+
+    fn replay<'a>(state: &mut AnyField, moves: &'a str) -> Result<&'a str> {
+        sized!(state, field => notation::replay(field, moves))
+    }
+
+    fn move_name(direction: Direction) -> String {
+        direction.letter().into()
+    }
+
+    fn json(state: &AnyField) -> serde_json::Value {
+        let (to_move, winner) = picture::turn_json(state.status());
+        json!({ "board": state.rows(), "to_move": to_move, "armor": state.status().armor, "winner": winner })
+    }
+
+    fn observation(state: &AnyField) -> serde_json::Value {
+        let mut observation = Self::json(state);
+        observation["speed"] = json!(state.status().speed);
+        observation
+    }
+
+    fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
+        picture::scene(state, previous)
+    }
+}

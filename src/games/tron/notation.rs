@@ -1,0 +1,52 @@
+//! Move text: a letter per ply, and after a move onto a trap the barriers it placed, as in
+//! `RU[3:2;3:4;3:6]L`.
+
+use super::Tron;
+use super::rules::{TRAP_BARRIERS, trap_sites};
+use crate::error::{Error, Result};
+use crate::grid::arena::{read_cells, write_cells};
+use crate::grid::board::Size;
+use crate::grid::direction::Direction;
+use crate::grid::field::{Field, Square};
+use crate::grid::map::Cell;
+use crate::grid::ride::GridGame;
+use crate::random::Rng;
+
+#[inline(always)]
+pub fn play<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
+    log.push(direction.letter());
+    if let Some(barriers) = Tron::make_sampled(field, direction, chance).trap_barriers() {
+        log.push('[');
+        write_cells(&barriers.iter().map(|&spot| field.cell(spot)).collect::<Vec<_>>(), log);
+        log.push(']');
+    }
+}
+
+pub fn replay<'a, S: Size>(field: &mut Field<S>, moves: &'a str) -> Result<&'a str> {
+    let (direction, rest) = Direction::read(moves)?;
+    let victim = field.status.heads[field.status.to_move.other()];
+    let onto_trap = Tron::make(field, direction).trap_barriers().is_some();
+    if !onto_trap && rest.starts_with('[') {
+        return Err(Error::bad_input("barriers follow a move that is not onto a trap").remedy("remove the brackets"));
+    }
+    if !onto_trap {
+        return Ok(rest);
+    }
+
+    let sites = trap_sites(field, victim);
+    let cells: Vec<Cell> = sites.iter().map(|&spot| field.cell(spot)).collect();
+    let count = sites.len().min(TRAP_BARRIERS);
+    let (listed, rest) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("", rest));
+    let listed = read_cells(listed).filter(|listed| listed.len() == count).unwrap_or_default();
+    let placed: Vec<_> = sites.iter().zip(&cells).filter(|(_, cell)| listed.contains(cell)).collect();
+    if placed.len() != count {
+        let mut choices = String::new();
+        write_cells(&cells, &mut choices);
+        return Err(Error::bad_input(format!(
+            "this move onto a trap must be followed by the {count} barriers it placed"
+        ))
+        .remedy(format!("give {count} of these in brackets: [{choices}]")));
+    }
+    placed.into_iter().for_each(|(&spot, _)| field.set(spot, Square::Barrier));
+    Ok(rest.trim_start())
+}

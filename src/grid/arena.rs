@@ -1,0 +1,135 @@
+//! A map made ready for games to start on, and the text that records a start.
+
+use super::board::Size;
+use super::field::{AnyField, Field, Square, sized};
+use super::generate;
+use super::map::{Cell, Map, Powerup, Tile};
+use crate::error::{Error, Result};
+use crate::game::{Generator, Player, StartText, Starts};
+use crate::params::Params;
+use crate::random::Rng;
+
+/// Letters stand for [`Powerup::ALL`] in `games.csv`, where a leading `@` would be a formula.
+const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];
+
+pub struct Arena {
+    pub map: Map,
+    blank: AnyField,
+    random_starts: Vec<[Cell; 2]>,
+    mysteries: Vec<Cell>,
+}
+
+impl Arena {
+    pub fn new(map: Map) -> Self {
+        let mysteries = map.cells().filter(|&cell| map.tile(cell) == Tile::Mystery).collect();
+        Self { blank: AnyField::new(&map), random_starts: map.random_starts(), mysteries, map }
+    }
+
+    pub fn warning(&self, starts: Starts) -> Option<String> {
+        let text = "no symmetry swaps its starts, so every game begins on its own 1 and 2; \
+                    set opening_plies to vary the games";
+        (starts == Starts::Random && self.random_starts.is_empty()).then(|| text.into())
+    }
+
+    #[inline]
+    pub fn start(&self, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyField {
+        let drawn = if starts == Starts::Random { rng.pick(&self.random_starts).copied() } else { None };
+        let cells = drawn.unwrap_or(self.map.starts());
+        write_cells(&cells, &mut text.starts);
+        let powerups = std::iter::repeat_with(|| {
+            let kind = rng.below(Powerup::ALL.len());
+            text.powerups.push(POWERUP_LETTERS[kind]);
+            Powerup::ALL[kind]
+        });
+        self.place(cells, powerups)
+    }
+
+    pub fn restart(&self, text: &StartText, first: Player) -> Result<AnyField> {
+        let mut state = self.place(self.read_starts(&text.starts)?, self.read_powerups(&text.powerups)?);
+        state.status_mut().to_move = first;
+        Ok(state)
+    }
+
+    #[inline]
+    fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyField {
+        fn put<S: Size>(field: &mut Field<S>, cell: Cell, square: Square) -> super::board::Spot {
+            let spot = field.spot(cell).expect("the cell is no wall");
+            field.set(spot, square);
+            spot
+        }
+        let mut state = self.blank.clone();
+        sized!(&mut state, field => field.status.heads = starts.map(|cell| put(field, cell, Square::Wall)));
+        for (&cell, powerup) in self.mysteries.iter().zip(powerups) {
+            sized!(&mut state, field => put(field, cell, Square::of(Tile::Powerup(powerup))));
+        }
+        state
+    }
+
+    fn read_starts(&self, text: &str) -> Result<[Cell; 2]> {
+        let empty = |cell: &Cell| self.map.cells().any(|on_map| on_map == *cell) && self.map.tile(*cell) == Tile::Empty;
+        match read_cells(text).as_deref() {
+            Some([]) => Ok(self.map.starts()),
+            Some(&[one, two]) if one != two && [one, two].iter().all(empty) => Ok([one, two]),
+            _ => Err(Error::bad_input(format!("the starts {text:?} are not two empty cells of the map"))
+                .remedy("give row:column;row:column, counted from 0, as in games.csv")),
+        }
+    }
+
+    fn read_powerups(&self, text: &str) -> Result<Vec<Powerup>> {
+        let powerup = |letter: char| {
+            let mut kinds = Powerup::ALL.into_iter().zip(POWERUP_LETTERS);
+            kinds.find(|&(kind, own)| own == letter.to_ascii_uppercase() || Tile::Powerup(kind).glyph() == letter)
+        };
+        let powerups: Option<Vec<Powerup>> = text.trim().chars().map(|letter| Some(powerup(letter)?.0)).collect();
+        powerups.filter(|powerups| powerups.len() == self.mysteries.len()).ok_or_else(|| {
+            Error::bad_input(format!("the powerups {text:?} do not fit the map's {} ? cells", self.mysteries.len()))
+                .remedy("give --powerups one letter for each, row by row: T trap, A armor, S speed, B bomb")
+        })
+    }
+}
+
+/// Appends `row:column;row:column`.
+#[inline]
+pub fn write_cells(cells: &[Cell], text: &mut String) {
+    let mut digits = itoa::Buffer::new();
+    for (index, cell) in cells.iter().enumerate() {
+        if index > 0 {
+            text.push(';');
+        }
+        text.push_str(digits.format(cell.row));
+        text.push(':');
+        text.push_str(digits.format(cell.col));
+    }
+}
+
+pub fn read_cells(text: &str) -> Option<Vec<Cell>> {
+    let cell = |text: &str| {
+        let (row, col) = text.split_once(':')?;
+        Some(Cell { row: row.trim().parse().ok()?, col: col.trim().parse().ok()? })
+    };
+    text.trim().split_terminator(';').map(cell).collect()
+}
+
+/// A family of maps, each made into an arena by `prepare`.
+pub fn generator(
+    family: &str,
+    options: &Params,
+    prepare: fn(Map) -> Result<Arena>,
+) -> Result<Box<dyn Generator<Arena>>> {
+    Ok(Box::new(Arenas { maps: generate::generator(family, options)?, prepare }))
+}
+
+struct Arenas {
+    maps: Box<dyn Generator<Map>>,
+    prepare: fn(Map) -> Result<Arena>,
+}
+
+impl Generator<Arena> for Arenas {
+    fn draw(&self, rng: &mut Rng) -> Result<Arena> {
+        self.maps.draw(rng).and_then(self.prepare)
+    }
+
+    fn set(&self, seed: u64, count: usize) -> Result<Vec<Arena>> {
+        self.maps.set(seed, count)?.into_iter().map(self.prepare).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! The built-in bots of Tron and lightbike.
+
+mod baseline;
+mod endgame;
+mod mirror;
+mod searching;
+#[cfg(test)]
+mod tests;
+
+pub use searching::Searching;
+
+use super::custom;
+use super::eval::model::{self, Model};
+use super::eval::{self, Evaluator, Term};
+use super::ride::GridGame;
+use crate::catalog::Kind;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::game::Entrant;
+use crate::params::Params;
+use crate::search;
+use baseline::{Added, Assistant, Random, Wall};
+use endgame::Path;
+
+pub fn kinds<G: GridGame>() -> Vec<Kind> {
+    let searches = search::kinds([eval::params(), Searching::params()].concat());
+    let alphabeta = Kind::find(&searches, "bot", "alphabeta").expect("it is a search").clone();
+    let champion = Kind { name: "champion", help: "The strongest setting of alphabeta that we know", ..alphabeta }
+        .with_default("eval", "chambers")
+        .with_default("table", true)
+        .with_default("ordering", true)
+        .with_default("pvs", true)
+        .with_default("endgame", true)
+        .with_default("mirror", true);
+    let plain = [
+        ("random", "Any safe move"),
+        ("wall", "Hugs walls and trails"),
+        ("path", "The move with the longest continuation, as if alone on the board"),
+        ("ta1", "Three plies of alpha-beta on its own reachable cells"),
+        ("ta2", "Three plies of alpha-beta on the Voronoi difference"),
+        ("ta2_manhattan", "ta2 with Manhattan distance"),
+        ("mirror", "Mirrors the opponent while it can, else plays as ta2"),
+    ];
+    let added =
+        custom::bot_names().into_iter().filter(|_| !G::SIMULTANEOUS).map(|name| (name, "Added by this program"));
+    let bare = |(name, help)| Kind::new(name, help, []);
+    plain.into_iter().map(bare).chain(searches).chain([champion]).chain(added.map(bare)).collect()
+}
+
+pub fn entrant<G: GridGame>(kind: &str, params: &Params) -> Result<Entrant<G>> {
+    let assistant = |term, mirrors| Entrant::of(Assistant { eval: Evaluator::of(term), mirrors });
+    Ok(match kind {
+        "random" => Entrant::of(Random),
+        "wall" => Entrant::of(Wall::default()),
+        "path" => Entrant::of(Path::default()),
+        "ta1" => assistant(Term::Space, false),
+        "ta2" => assistant(Term::Voronoi, false),
+        "ta2_manhattan" => assistant(Term::Manhattan, false),
+        "mirror" => assistant(Term::Voronoi, true),
+        _ => match custom::bot(kind) {
+            Some(make) => Entrant { files: custom::identity(kind), ..Entrant::of(Added::new(make)) },
+            None => searching(kind, params)?,
+        },
+    })
+}
+
+fn searching<G: GridGame>(kind: &str, params: &Params) -> Result<Entrant<G>> {
+    let mut files = custom::identity(params.text("eval"));
+    let bot = Searching::new::<G>(kind, params, &mut |fallback| {
+        let (name, bytes) = model::read(params, fallback)?;
+        let model = Model::decode(&bytes).map_err(|error| error.context(&name).at(params.place_of("model")));
+        files.push((name, Digest::of(bytes)));
+        model
+    })?;
+    Ok(Entrant { factory: Box::new(bot), files })
+}

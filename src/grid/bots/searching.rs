@@ -1,0 +1,95 @@
+//! A search with an evaluation as a bot, with the two shortcuts that can replace the search.
+
+use super::baseline::LAST_RESORT;
+use super::endgame::Path;
+use super::mirror;
+use crate::catalog::Param;
+use crate::error::{Error, Result};
+use crate::game::{Bot, Factory, Fault, Player, Turn};
+use crate::grid::arena::Arena;
+use crate::grid::board::Size;
+use crate::grid::direction::Direction;
+use crate::grid::eval::model::Model;
+use crate::grid::eval::{Evaluator, items};
+use crate::grid::field::{AnyField, Field, sized};
+use crate::grid::kernel::Detail;
+use crate::grid::ride::{GridGame, Ride};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::search::Searcher;
+
+#[derive(Clone)]
+pub struct Searching {
+    searcher: Searcher,
+    pub eval: Evaluator,
+    endgame: Option<Path>,
+    mirrors: bool,
+}
+
+impl Searching {
+    pub fn params() -> Vec<Param> {
+        vec![
+            Param::flag("endgame", "Once the players are apart for good, look only for the longest path").or(false),
+            Param::flag("mirror", "Take a sure win by mirroring the opponent when there is one").or(false),
+        ]
+    }
+
+    /// `kind` is a search or `champion`; for `load`, see [`Evaluator::new`].
+    pub fn new<G: GridGame>(kind: &str, params: &Params, load: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Self> {
+        let searcher = Searcher::new(if kind == "champion" { "alphabeta" } else { kind }, params);
+        Ok(Self {
+            searcher: searcher.ok_or_else(|| params.error("kind", format!("{kind} is not a search")))?,
+            eval: Evaluator::new::<G>(params, load)?,
+            endgame: params.flag("endgame").then(Path::default),
+            mirrors: params.flag("mirror") && !G::SIMULTANEOUS,
+        })
+    }
+
+    fn choose<S: Size, G: GridGame>(&mut self, field: &Field<S>, turn: &mut Turn<'_>) -> Option<Direction> {
+        if let Some(mirror) = self.mirrors.then(|| mirror::find(field)).flatten().filter(|mirror| mirror.wins) {
+            return Some(mirror.direction);
+        }
+        if let Some(path) = self.endgame.as_mut().filter(|_| apart_for_good(&self.eval, field)) {
+            return path.next(field, turn);
+        }
+        self.searcher.choose(&Ride::<S, G>::new(field), &mut self.eval, turn)
+    }
+}
+
+/// Whether neither player can reach the other, now or with the help of a bomb or armor, nor a
+/// trap or speed that would change what a path is worth.
+fn apart_for_good<S: Size>(eval: &Evaluator, field: &Field<S>) -> bool {
+    let detail = Detail { first_takes_ties: false, shape: true, chambers: false };
+    let survey = eval.simd.survey(&field.free, &items(field), field.status.heads, detail);
+    survey.separated
+        && field.status.armor == [false; 2]
+        && survey.territories.iter().all(|territory| territory.marked == 0)
+}
+
+impl<G: GridGame> Bot<G> for Searching {
+    fn begin(&mut self, _state: &AnyField, _seat: Player, _rng: &mut Rng) {
+        self.searcher.forget();
+        self.endgame.iter_mut().for_each(Path::forget);
+    }
+
+    fn choose(&mut self, state: &AnyField, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
+        Ok(sized!(state, field => Self::choose::<_, G>(self, field, turn)).unwrap_or(LAST_RESORT))
+    }
+}
+
+impl<G: GridGame> Factory<G> for Searching {
+    fn make(&self) -> Result<Box<dyn Bot<G>>> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn accepts(&self, arena: &Arena) -> Result<()> {
+        let (width, height) = (arena.map.width(), arena.map.height());
+        match self.eval.required_size().filter(|&size| size != (width, height)) {
+            Some((own_width, own_height)) => Err(Error::bad_input(format!(
+                "its Q model takes only {own_width}×{own_height} maps, and this one is {width}×{height}"
+            ))
+            .remedy(format!("train a model on this size, or set model = {:?}, which takes any", G::VALUE_MODEL))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What the `learned` evaluation sees of a position.
+//!
+//! Every feature is a count over the two Voronoi territories, so it exists on any board and is the
+//! same under rotation and reflection. Leads are divided by the square root of the area in play,
+//! about the length of the front, which is how much they can still change.
+
+use super::term::{heads, items};
+use crate::game::Player;
+use crate::grid::board::Size;
+use crate::grid::field::Field;
+use crate::grid::kernel::{Detail, Simd, Survey, Territory};
+
+/// A model's file records the names it was trained on, so this list may only grow at its end.
+pub const NAMES: [&str; 24] = [
+    "cell_lead",
+    "parity_lead",
+    "edge_lead",
+    "dead_end_lead",
+    "narrow_lead",
+    "front_lead",
+    "front",
+    "ties",
+    "smallness",
+    "separated",
+    "separated_lead",
+    "same_colour",
+    "closeness",
+    "own_exits",
+    "rival_exits",
+    "near_lead",
+    "own_armor",
+    "rival_armor",
+    "own_speed",
+    "rival_speed",
+    "own_items",
+    "rival_items",
+    "chamber_lead",
+    "battlefront_lead",
+];
+
+pub type Features = [f32; NAMES.len()];
+
+/// Leads beyond this many cells all count the same in the features that resolve small ones.
+const NEAR: i32 = 4;
+
+/// The features for `player`, who takes tied cells if `first`. Without `chambers`, the costly last
+/// two are zero.
+#[inline(always)]
+pub fn measure<S: Size>(simd: Simd, field: &Field<S>, player: Player, first: bool, chambers: bool) -> Features {
+    let heads = heads(field, player);
+    let detail = Detail { first_takes_ties: first, shape: true, chambers };
+    let Survey { territories: [own, rival], ties, separated } = simd.survey(&field.free, &items(field), heads, detail);
+    let scale = 1.0 / ((own.cells + rival.cells + 4) as f32).sqrt();
+    let lead = |measure: fn(&Territory) -> i32| (measure(&own) - measure(&rival)) as f32 * scale;
+    let moves = if chambers { own.fill.bound - rival.fill.bound } else { own.path - rival.path };
+    // With equal room, whoever moves first runs out first.
+    let near_lead = (2 * moves - i32::from(first)).clamp(-2 * NEAR, 2 * NEAR) as f32 / NEAR as f32;
+    let ((row, col), (rival_row, rival_col)) = (heads[0].row_and_col::<S>(), heads[1].row_and_col::<S>());
+    let distance = row.abs_diff(rival_row) + col.abs_diff(rival_col);
+    let (status, other) = (&field.status, player.other());
+    [
+        0.5 * lead(|territory| territory.cells),
+        lead(|territory| territory.path - territory.cells),
+        lead(|territory| territory.edges - 2 * territory.cells),
+        2.0 * lead(|territory| territory.dead_ends),
+        lead(|territory| territory.narrows),
+        2.0 * lead(|territory| territory.front),
+        (own.front + rival.front) as f32 * scale,
+        0.5 * ties as f32 * scale,
+        4.0 * scale,
+        f32::from(separated),
+        f32::from(separated) * near_lead,
+        f32::from(distance % 2 == 0),
+        2.0 / distance as f32,
+        0.5 * field.exits(heads[0]).count() as f32 - 1.0,
+        0.5 * field.exits(heads[1]).count() as f32 - 1.0,
+        near_lead,
+        f32::from(status.armor[player]),
+        f32::from(status.armor[other]),
+        0.25 * f32::from(status.speed[player]),
+        0.25 * f32::from(status.speed[other]),
+        2.0 * own.marked as f32 * scale,
+        2.0 * rival.marked as f32 * scale,
+        f32::from(chambers) * lead(|territory| territory.fill.bound - territory.path),
+        lead(|territory| territory.fill.contested - territory.fill.bound),
+    ]
+}

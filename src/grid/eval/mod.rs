@@ -1,0 +1,181 @@
+//! The evaluations of grid positions, as a spec's `eval` chooses and sets them.
+
+pub mod features;
+mod learned;
+pub mod model;
+pub mod q;
+mod term;
+#[cfg(test)]
+mod tests;
+
+pub use learned::Learned;
+pub use term::{Term, items};
+
+use super::board::Size;
+use super::custom;
+use super::direction::Direction;
+use super::field::{Field, Square};
+use super::kernel::{Siblings, Simd};
+use super::ride::{GridGame, Ride};
+use crate::catalog::Param;
+use crate::error::Result;
+use crate::game::Player;
+use crate::params::Params;
+use crate::search::{Eval, Score, WIN};
+use model::Model;
+
+/// The score of one cell.
+const CELL: Score = 1 << 12;
+/// The score of a value of 1 on the scale from −1 (lost) to 1 (won).
+const UNIT: Score = 1 << 20;
+/// The lead at which about three games in four are won.
+const TELLING_CELLS: f32 = 6.0;
+
+#[derive(Clone)]
+pub struct Evaluator {
+    pub simd: Simd,
+    formula: Formula,
+}
+
+#[derive(Clone)]
+enum Formula {
+    Term(Term),
+    /// In cells.
+    Weighted(Vec<(f32, Term)>),
+    Blend {
+        alpha: f32,
+        in_cells: bool,
+        model: Box<Model>,
+    },
+}
+
+pub fn params() -> Vec<Param> {
+    let names = [&Term::NAMES.map(|(name, _)| name)[..], &["weighted", "blend"], &custom::eval_names()].concat();
+    let weights = Term::NAMES.map(|(name, weight)| {
+        let help = "Weight of this evaluation in eval = \"weighted\"";
+        Param::float(weight, -1000.0..=1000.0, help).or(f64::from(name == "voronoi"))
+    });
+    let own = vec![
+        Param::choice("eval", &names, "How positions are scored").or("voronoi"),
+        Param::float("alpha", 0.0..=1.0, "blend: the weight of the learned value").or(0.1),
+        Param::choice("scale", &["cells", "unit"], "blend: Voronoi in cells, or over the map's free cells").or("cells"),
+        Param::text("model", "blend and learned: a file from lab train, or a bundled model's name"),
+    ];
+    [own, Term::params(), weights.into()].concat()
+}
+
+impl Evaluator {
+    pub fn of(term: Term) -> Self {
+        Self { simd: Simd::best(), formula: Formula::Term(term) }
+    }
+
+    /// `load` reads the bot's model, or the bundled one of the given name if it names none.
+    pub fn new<G: GridGame>(params: &Params, load: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Self> {
+        let mut term = |name| Term::new(name, params, || load(G::VALUE_MODEL));
+        let formula = match params.text("eval") {
+            "weighted" => {
+                let weights = Term::NAMES.into_iter().map(|(name, key)| (params.float(key) as f32, name));
+                let used = weights.filter(|&(weight, _)| weight != 0.0);
+                Formula::Weighted(used.map(|(weight, name)| Ok((weight, term(name)?))).collect::<Result<_>>()?)
+            }
+            "blend" => Formula::Blend {
+                alpha: params.float("alpha") as f32,
+                in_cells: params.text("scale") == "cells",
+                model: Box::new(load(model::BUNDLED_Q)?),
+            },
+            name => Formula::Term(term(name)?),
+        };
+        Ok(Self { simd: Simd::best(), formula })
+    }
+
+    /// The map size that its model is tied to, as width and height.
+    pub fn required_size(&self) -> Option<(usize, usize)> {
+        if let Formula::Blend { model, .. } = &self.formula { model.required_size() } else { None }
+    }
+
+    #[inline]
+    pub fn score<S: Size>(&mut self, field: &Field<S>, player: Player) -> Score {
+        let simd = self.simd;
+        match &mut self.formula {
+            Formula::Term(term) => term.score(simd, field, player),
+            Formula::Weighted(terms) => {
+                let cells =
+                    terms.iter().map(|(weight, term)| weight * term.score(simd, field, player) as f32 / term.unit());
+                bounded(cells.sum::<f32>() * CELL as f32)
+            }
+            Formula::Blend { alpha, in_cells, model } => {
+                let lead = if *alpha < 1.0 { simd.voronoi(&field.free, term::heads(field, player)) } else { 0 };
+                let value = if *alpha > 0.0 { model.value(simd, field, player) } else { 0.0 };
+                blend(*alpha, *in_cells, field, lead, value)
+            }
+        }
+    }
+}
+
+#[inline]
+fn blend<S: Size>(alpha: f32, in_cells: bool, field: &Field<S>, lead: i32, value: f32) -> Score {
+    let (voronoi, unit) =
+        if in_cells { (lead as f32, CELL) } else { (lead as f32 / field.frame.open_cells as f32, UNIT) };
+    bounded(((1.0 - alpha) * voronoi + alpha * value) * unit as f32)
+}
+
+#[inline]
+fn bounded(score: f32) -> Score {
+    (score as Score).clamp(-WIN / 2, WIN / 2)
+}
+
+/// The first of `moves` that are plain steps after which the game goes on.
+#[inline(always)]
+fn siblings<S: Size, G: GridGame>(field: &Field<S>, moves: &[Direction]) -> Option<Siblings> {
+    let (head, rival) = (field.head(), G::rival(field)?);
+    let mut siblings = Siblings { heads: [head.step::<S>(*moves.first()?); 4], count: 0, rival };
+    for (slot, &direction) in siblings.heads.iter_mut().zip(moves) {
+        let target = head.step::<S>(direction);
+        if field.square(target) != Square::Empty || (G::SIMULTANEOUS && target == rival) {
+            break;
+        }
+        *slot = target;
+        siblings.count += 1;
+    }
+    (siblings.count > 0).then_some(siblings)
+}
+
+impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
+    #[inline]
+    fn score(&mut self, ride: &Ride<S, G>, player: Player) -> Score {
+        self.score(&ride.field, player)
+    }
+
+    fn scale(&self) -> f32 {
+        match &self.formula {
+            Formula::Term(term) => term.scale(),
+            Formula::Blend { in_cells: false, alpha, .. } => UNIT as f32 * (0.05 + 0.45 * alpha),
+            Formula::Blend { alpha, .. } => CELL as f32 * (TELLING_CELLS * (1.0 - alpha) + 0.5 * alpha),
+            Formula::Weighted(_) => TELLING_CELLS * CELL as f32,
+        }
+    }
+
+    #[inline(always)]
+    fn score_children(
+        &mut self,
+        ride: &Ride<S, G>,
+        moves: &[Direction],
+        player: Player,
+        scores: &mut [Score; 4],
+    ) -> usize {
+        let (field, mine) = (&ride.field, ride.field.status.to_move == player);
+        let voronoi = match self.formula {
+            Formula::Term(Term::Voronoi) => true,
+            Formula::Term(Term::Space) if mine => false,
+            _ => return 0,
+        };
+        let Some(siblings) = siblings::<S, G>(field, moves) else { return 0 };
+        let count = if voronoi {
+            self.simd.sibling_voronois(&field.free, &siblings, scores)
+        } else {
+            self.simd.sibling_spaces(&field.free, &siblings, scores)
+        };
+        *scores = scores.map(|cells| if mine { cells * CELL } else { -cells * CELL });
+        count
+    }
+}

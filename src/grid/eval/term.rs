@@ -1,0 +1,150 @@
+//! The single evaluations, of which `weighted` takes a sum.
+
+use std::sync::Arc;
+
+use super::learned::Learned;
+use super::model::Model;
+use super::{CELL, TELLING_CELLS, UNIT, bounded};
+use crate::catalog::Param;
+use crate::error::Result;
+use crate::game::Player;
+use crate::grid::board::{Board, Size, Spot};
+use crate::grid::custom::{self, EvalFn};
+use crate::grid::field::Field;
+use crate::grid::kernel::{Detail, Simd, Territory};
+use crate::params::Params;
+use crate::search::Score;
+
+#[derive(Clone)]
+pub enum Term {
+    Space,
+    SpaceDiff,
+    SpaceRatio,
+    Voronoi,
+    Manhattan,
+    LongestPath,
+    Chambers { battlefront: bool },
+    Edges,
+    Powerups { armor: f32, speed: f32, item: f32 },
+    Learned(Arc<Learned>),
+    Custom(Arc<EvalFn>),
+}
+
+/// `player`'s head, then the other's.
+#[inline(always)]
+pub fn heads<S: Size>(field: &Field<S>, player: Player) -> [Spot; 2] {
+    [field.status.heads[player], field.status.heads[player.other()]]
+}
+
+/// The powerups still on the board.
+#[inline]
+pub fn items<S: Size>(field: &Field<S>) -> Board<S> {
+    let mut items = Board::EMPTY;
+    if !field.powerups.is_empty() {
+        field.items().for_each(|spot| items.toggle(spot));
+    }
+    items
+}
+
+impl Term {
+    /// Each name, and the key of its weight.
+    pub const NAMES: [(&str, &str); 10] = [
+        ("space", "w_space"),
+        ("space_diff", "w_space_diff"),
+        ("space_ratio", "w_space_ratio"),
+        ("voronoi", "w_voronoi"),
+        ("manhattan", "w_manhattan"),
+        ("longest_path", "w_longest_path"),
+        ("chambers", "w_chambers"),
+        ("edges", "w_edges"),
+        ("powerups", "w_powerups"),
+        ("learned", "w_learned"),
+    ];
+
+    pub fn params() -> Vec<Param> {
+        let cells = |name, help| Param::float(name, -1000.0..=1000.0, help);
+        vec![
+            Param::flag("battlefront", "chambers: a chamber that leads to the opponent is only crossed").or(true),
+            cells("armor_value", "powerups: the cells that armor is worth").or(8.0),
+            cells("speed_value", "powerups: the cells that each extra move is worth").or(1.0),
+            cells("item_value", "powerups: the cells that a powerup in one's territory is worth").or(1.0),
+        ]
+    }
+
+    pub fn new(name: &str, params: &Params, load: impl FnOnce() -> Result<Model>) -> Result<Self> {
+        let cells = |key| params.float(key) as f32;
+        Ok(match name {
+            "space" => Self::Space,
+            "space_diff" => Self::SpaceDiff,
+            "space_ratio" => Self::SpaceRatio,
+            "voronoi" => Self::Voronoi,
+            "manhattan" => Self::Manhattan,
+            "longest_path" => Self::LongestPath,
+            "chambers" => Self::Chambers { battlefront: params.flag("battlefront") },
+            "edges" => Self::Edges,
+            "powerups" => {
+                Self::Powerups { armor: cells("armor_value"), speed: cells("speed_value"), item: cells("item_value") }
+            }
+            "learned" => match load()? {
+                Model::Value(learned) => Self::Learned(learned),
+                Model::Q(_) => {
+                    return Err(params
+                        .error("model", "this is a Q network, and learned takes a value model")
+                        .remedy("use eval = \"blend\""));
+                }
+            },
+            custom => Self::Custom(custom::eval(custom)),
+        })
+    }
+
+    /// The score of 1 in its own unit: a cell, an edge, or the whole of a ratio or learned value.
+    #[inline]
+    pub fn unit(&self) -> f32 {
+        (if matches!(self, Self::SpaceRatio | Self::Learned(_)) { UNIT } else { CELL }) as f32
+    }
+
+    pub fn scale(&self) -> f32 {
+        self.unit()
+            * match self {
+                Self::SpaceRatio => 0.05,
+                Self::Learned(_) => 0.5,
+                Self::Edges => 2.0 * TELLING_CELLS,
+                _ => TELLING_CELLS,
+            }
+    }
+
+    pub fn score<S: Size>(&self, simd: Simd, field: &Field<S>, player: Player) -> Score {
+        let heads = heads(field, player);
+        let space = |side: usize| simd.space(&field.free, heads[side]);
+        let lead = |shape, chambers, marked: &Board<S>, measure: fn(&Territory) -> i32| {
+            let survey = simd.survey(&field.free, marked, heads, Detail { first_takes_ties: false, shape, chambers });
+            measure(&survey.territories[0]) - measure(&survey.territories[1])
+        };
+        let cells = match self {
+            Self::Space => space(0),
+            Self::SpaceDiff => space(0) - space(1),
+            Self::Voronoi => simd.voronoi(&field.free, heads),
+            Self::Manhattan => simd.manhattan(&field.free, heads),
+            Self::LongestPath => lead(false, false, &field.free, |territory| territory.path),
+            Self::Chambers { battlefront: true } => {
+                lead(false, true, &field.free, |territory| territory.fill.contested)
+            }
+            Self::Chambers { battlefront: false } => lead(false, true, &field.free, |territory| territory.fill.bound),
+            Self::Edges => lead(true, false, &field.free, |territory| territory.edges),
+            Self::SpaceRatio => {
+                let (mine, theirs) = (space(0), space(1));
+                return bounded((mine - theirs) as f32 / (2 * (mine + theirs)).max(1) as f32 * self.unit());
+            }
+            Self::Powerups { armor, speed, item } => {
+                let held = |player| {
+                    armor * f32::from(field.status.armor[player]) + speed * f32::from(field.status.speed[player])
+                };
+                let near = lead(true, false, &items(field), |territory| territory.marked);
+                return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
+            }
+            Self::Learned(learned) => return bounded(learned.output(simd, field, player) * self.unit()),
+            Self::Custom(eval) => return bounded(eval(S::erase(field.clone()), player) as f32 * self.unit()),
+        };
+        cells * CELL
+    }
+}

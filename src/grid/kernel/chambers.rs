@@ -1,0 +1,173 @@
+//! The tree of chambers: how long a path a region can hold.
+//!
+//! A cell that cuts the region is a door that a path passes once, so a path fills one chain of
+//! chambers, and within each it alternates colours. Doors are found by depth-first search, not
+//! over cells but over *rooms*: the parts between the narrows, each taken by one flood fill.
+
+use smallvec::SmallVec;
+
+use super::dispatch::{Kernel, Simd};
+use super::region::Region;
+use super::vector::{Plane, Vector};
+use super::wave::reach;
+use crate::grid::board::{Bit, Board, Size, Spot};
+
+/// Far enough below zero that no chamber's cells make up for it.
+const NONE: i32 = -(1 << 20);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fill {
+    /// No path is longer.
+    pub bound: i32,
+    /// The same, but a chamber that leads on to the battlefront is only crossed: whoever stays to
+    /// fill it loses what lies beyond.
+    pub contested: i32,
+}
+
+/// The most moves among cells of these `colours`, starting next to a cell of colour `from`.
+#[inline(always)]
+pub(super) fn alternating(colours: [i32; 2], from: usize) -> i32 {
+    (2 * colours[from ^ 1]).min(2 * colours[from] + 1)
+}
+
+/// The part of a chamber seen so far, and the best of what lies behind its doors.
+#[derive(Clone, Copy)]
+struct Chamber {
+    colours: [i32; 2],
+    /// By the door's colour.
+    beyond: [i32; 2],
+    /// Contested fills behind doors that lead away from the front, by the door's colour.
+    sheltered: [i32; 2],
+    /// The best contested fill behind a door that leads to the front.
+    exposed: i32,
+    at_front: bool,
+}
+
+impl Chamber {
+    #[inline(always)]
+    fn new(colours: [i32; 2], at_front: bool) -> Self {
+        Self { colours, beyond: [NONE; 2], sheltered: [NONE; 2], exposed: NONE, at_front }
+    }
+
+    #[inline(always)]
+    fn absorb(&mut self, part: &Self) {
+        for colour in 0..2 {
+            self.colours[colour] += part.colours[colour];
+            self.beyond[colour] = self.beyond[colour].max(part.beyond[colour]);
+            self.sheltered[colour] = self.sheltered[colour].max(part.sheltered[colour]);
+        }
+        self.exposed = self.exposed.max(part.exposed);
+        self.at_front |= part.at_front;
+    }
+
+    /// Adds a whole chamber that lies behind a `door` of that colour.
+    #[inline(always)]
+    fn attach(&mut self, next: &Self, door: usize) {
+        let fill = next.fill(door);
+        self.beyond[door] = self.beyond[door].max(fill.bound);
+        let slot = if next.at_front { &mut self.exposed } else { &mut self.sheltered[door] };
+        *slot = (*slot).max(fill.contested);
+        self.at_front |= next.at_front;
+    }
+
+    #[inline(always)]
+    fn fill(&self, door: usize) -> Fill {
+        let (same, other) = (self.colours[door], self.colours[door ^ 1]);
+        let stay = alternating(self.colours, door);
+        let (to_same, to_other) = (2 * same.min(other), 2 * other.min(same + 1) - 1);
+        let through = |next: [i32; 2]| stay.max(to_same + next[door]).max(to_other + next[door ^ 1]);
+        let crossing = (stay as f32).sqrt() as i32;
+        Fill { bound: through(self.beyond), contested: through(self.sheltered).max(crossing + self.exposed) }
+    }
+}
+
+/// A room or a narrow cell on the search's current path.
+#[derive(Clone, Copy)]
+struct Visit<S, P> {
+    /// The neighbours of it and of what was found from it in the same chamber.
+    around: Region<S, P>,
+    /// What had been visited before it.
+    earlier: Region<S, P>,
+    /// Its colour, if it is a narrow cell.
+    door: Option<usize>,
+    chamber: Chamber,
+}
+
+/// The fill of `region` from `head`, which is next to it. `narrows` are those of both together.
+#[inline(always)]
+pub(super) fn fill<S: Size, P: Plane<S>>(
+    region: Region<S, P>,
+    head: Bit,
+    narrows: Region<S, P>,
+    front: Region<S, P>,
+) -> Fill {
+    if narrows.is_empty() {
+        let all = alternating(region.colours(), head.plane);
+        return Fill { bound: all, contested: all };
+    }
+    let rooms = region.without(narrows);
+    let mut visited = Region::single(head);
+    let mut path = SmallVec::<[Visit<S, P>; 24]>::new();
+    let chamber = Chamber::new([0; 2], false);
+    let mut top = Visit { around: visited.neighbours(), earlier: Region::empty(), door: Some(head.plane), chamber };
+    loop {
+        let unseen = top.around.and(region).without(visited);
+        if !unseen.is_empty() {
+            let bit = unseen.any();
+            let cell = Region::single(bit);
+            let door = cell.and(rooms).is_empty().then_some(bit.plane);
+            let cells = if door.is_some() { cell } else { room(cell, rooms) };
+            let chamber = Chamber::new(cells.colours(), !cells.and(front).is_empty());
+            path.push(top);
+            top = Visit { around: cells.neighbours(), earlier: visited, door, chamber };
+            visited = visited.or(cells);
+            continue;
+        }
+        let Some(mut parent) = path.pop() else {
+            let Chamber { beyond, sheltered, exposed, .. } = top.chamber;
+            return Fill { bound: beyond[head.plane].max(0), contested: sheltered[head.plane].max(exposed).max(0) };
+        };
+        match parent.door {
+            Some(door) if top.around.and(parent.earlier).is_empty() => parent.chamber.attach(&top.chamber, door),
+            _ => {
+                parent.around = parent.around.or(top.around);
+                parent.chamber.absorb(&top.chamber);
+            }
+        }
+        top = parent;
+    }
+}
+
+/// The part of `rooms` that `cell` lies in.
+#[inline(always)]
+fn room<S: Size, P: Plane<S>>(cell: Region<S, P>, rooms: Region<S, P>) -> Region<S, P> {
+    let (mut even, mut odd) = (cell.0, cell.1);
+    loop {
+        odd = odd.or(even.neighbours(0).and(rooms.1));
+        let new = odd.neighbours(1).and(rooms.0).without(even);
+        if new.is_empty() {
+            return Region::new(even, odd);
+        }
+        even = even.or(new);
+    }
+}
+
+struct PathBound<'a, S: Size>(&'a Board<S>, Spot);
+
+impl<S: Size> Kernel<S> for PathBound<'_, S> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
+        let head = self.1.bit::<S>();
+        let region = reach::<S, One>(self.0, head);
+        fill(region, head, region.or(Region::single(head)).shape().narrows, Region::empty()).bound
+    }
+}
+
+impl Simd {
+    /// No path from `head` through `free` has more moves.
+    pub fn path_bound<S: Size>(self, free: &Board<S>, head: Spot) -> i32 {
+        self.run(PathBound(free, head))
+    }
+}

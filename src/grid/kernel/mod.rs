@@ -1,0 +1,23 @@
+//! Bit-parallel kernels. Each is written once over [`vector::Vector`], and runs on the widest
+//! instruction set that the CPU has and `LAB_SIMD` allows. All levels give the same numbers.
+
+mod chambers;
+mod dispatch;
+mod portable;
+pub mod queue;
+mod region;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod vector;
+mod wave;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod x86;
+
+pub use chambers::Fill;
+pub use dispatch::{Kernel, Simd};
+#[cfg(target_arch = "x86_64")]
+pub(super) use portable::Words;
+pub use survey::{Detail, Survey, Territory};
+pub use vector::{Plane, Vector};
+pub use wave::Siblings;

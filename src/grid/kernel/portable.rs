@@ -1,0 +1,111 @@
+//! Vectors as plain words, for any CPU and for the two largest sizes.
+
+use super::vector::{Plane, Vector};
+use crate::grid::board::Size;
+
+#[derive(Clone, Copy)]
+pub struct Words<S: Size>(S::Plane);
+
+impl<S: Size> Words<S> {
+    /// The lowest bit of each lane in a word.
+    const LANE_STARTS: u64 = if S::SIDE < 64 { u64::MAX / ((1 << S::SIDE) - 1) } else { 1 };
+    const LANE_WORDS: usize = S::SIDE.div_ceil(64);
+
+    #[inline(always)]
+    fn from_fn(word: impl Fn(usize) -> u64) -> Self {
+        let mut plane = S::EMPTY_PLANE;
+        for (at, slot) in plane.as_mut().iter_mut().enumerate() {
+            *slot = word(at);
+        }
+        Self(plane)
+    }
+
+    /// Zero beyond either end.
+    #[inline(always)]
+    fn word(&self, at: usize) -> u64 {
+        self.0.as_ref().get(at).copied().unwrap_or(0)
+    }
+}
+
+impl<S: Size> Vector<S> for Words<S> {
+    const BOARDS: usize = 1;
+
+    #[inline(always)]
+    fn splat(plane: &S::Plane) -> Self {
+        Self(*plane)
+    }
+
+    #[inline(always)]
+    fn repeat(word: u64) -> Self {
+        Self::from_fn(|_| word)
+    }
+
+    #[inline(always)]
+    fn singles([index, ..]: [usize; 4]) -> Self {
+        Self::from_fn(|at| u64::from(at == index / 64) << (index % 64))
+    }
+
+    #[inline(always)]
+    fn counts(self, other: Self) -> [i32; 4] {
+        [self.count() + other.count(), 0, 0, 0]
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self.0.as_ref().iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self::from_fn(|at| self.word(at) & other.word(at))
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self::from_fn(|at| self.word(at) | other.word(at))
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self::from_fn(|at| self.word(at) & !other.word(at))
+    }
+
+    #[inline(always)]
+    fn right(self) -> Self {
+        let carry = |at: usize| if at.is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at - 1) >> 63 };
+        Self::from_fn(|at| self.word(at) << 1 & !Self::LANE_STARTS | carry(at))
+    }
+
+    #[inline(always)]
+    fn left(self) -> Self {
+        let carry = |at: usize| if (at + 1).is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at + 1) << 63 };
+        Self::from_fn(|at| (self.word(at) & !Self::LANE_STARTS) >> 1 | carry(at))
+    }
+
+    #[inline(always)]
+    fn lane_down(self) -> Self {
+        Self::from_fn(|at| {
+            let before = self.word(at.wrapping_sub(Self::LANE_WORDS));
+            if S::SIDE < 64 {
+                self.word(at) << (S::SIDE % 64) | before >> (S::SIDE.wrapping_neg() % 64)
+            } else {
+                before
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn lane_up(self) -> Self {
+        Self::from_fn(|at| {
+            let after = self.word(at + Self::LANE_WORDS);
+            if S::SIDE < 64 { self.word(at) >> (S::SIDE % 64) | after << (S::SIDE.wrapping_neg() % 64) } else { after }
+        })
+    }
+}
+
+impl<S: Size> Plane<S> for Words<S> {
+    #[inline(always)]
+    fn words(self) -> S::Plane {
+        self.0
+    }
+}

@@ -1,0 +1,102 @@
+//! Everything that evaluations measure in the two Voronoi territories, in one pass.
+
+use super::chambers::{Fill, alternating, fill};
+use super::dispatch::{Kernel, Simd};
+use super::region::Region;
+use super::vector::{Plane, Vector};
+use super::wave::claims;
+use crate::grid::board::{Bit, Board, Size, Spot};
+
+/// What to measure.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// Whether the first head moves first, and so takes the cells that both reach at once.
+    pub first_takes_ties: bool,
+    pub shape: bool,
+    pub chambers: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Territory {
+    pub cells: i32,
+    /// The longest path that the checkerboard's colours allow.
+    pub path: i32,
+    /// With [`Detail::shape`]: pairs of neighbouring cells.
+    pub edges: i32,
+    /// With [`Detail::shape`]: cells with one way in.
+    pub dead_ends: i32,
+    /// With [`Detail::shape`]: cells of corridors and doorways.
+    pub narrows: i32,
+    /// With [`Detail::shape`]: cells next to free cells that are not its own.
+    pub front: i32,
+    /// With [`Detail::shape`]: cells among the marked ones.
+    pub marked: i32,
+    /// With [`Detail::chambers`].
+    pub fill: Fill,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Survey {
+    pub territories: [Territory; 2],
+    /// Cells that both reach at once.
+    pub ties: i32,
+    /// Whether no cell can be reached by both.
+    pub separated: bool,
+}
+
+struct Surveyor<'a, S: Size> {
+    free: &'a Board<S>,
+    marked: &'a Board<S>,
+    heads: [Spot; 2],
+    detail: Detail,
+}
+
+impl<S: Size> Kernel<S> for Surveyor<'_, S> {
+    type Output = Survey;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Survey {
+        let heads = [self.heads[0].bit::<S>(), self.heads[1].bit::<S>()];
+        let [one, two] = claims::<S, One>(self.free, heads);
+        let (ties, all) = (one.and(two), one.or(two));
+        let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
+        let separated = ties.or(one.neighbours().and(two)).is_empty();
+        let mut survey = Survey { ties: ties.count(), separated, ..Survey::default() };
+        for side in 0..2 {
+            let front = all.without(regions[side]).neighbours().and(regions[side]);
+            survey.territories[side] = self.territory(regions[side], heads[side], front);
+        }
+        survey
+    }
+}
+
+impl<S: Size> Surveyor<'_, S> {
+    #[inline(always)]
+    fn territory<P: Plane<S>>(&self, region: Region<S, P>, head: Bit, front: Region<S, P>) -> Territory {
+        let colours = region.colours();
+        let mut territory = Territory {
+            cells: colours[0] + colours[1],
+            path: alternating(colours, head.plane),
+            ..Territory::default()
+        };
+        let shape = region.or(Region::single(head)).shape();
+        if self.detail.shape {
+            territory.edges = region.edges();
+            territory.dead_ends = shape.dead_ends.and(region).without(front).count();
+            territory.narrows = shape.narrows.and(region).count();
+            territory.front = front.count();
+            territory.marked = region.and(Region::load(self.marked)).count();
+        }
+        if self.detail.chambers {
+            territory.fill = fill(region, head, shape.narrows, front);
+        }
+        territory
+    }
+}
+
+impl Simd {
+    #[inline]
+    pub fn survey<S: Size>(self, free: &Board<S>, marked: &Board<S>, heads: [Spot; 2], detail: Detail) -> Survey {
+        self.run(Surveyor { free, marked, heads, detail })
+    }
+}

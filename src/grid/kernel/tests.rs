@@ -1,0 +1,121 @@
+//! Every kernel, at every level and size, against the queue or brute force.
+
+use super::queue::{Queue, UNREACHED};
+use super::*;
+use crate::game::Player;
+use crate::grid::board::{Board, Size, Spot};
+use crate::grid::field::{AnyField, Field, Square, sized};
+use crate::grid::map::Tile;
+use crate::grid::samples::{drawn, noise, start};
+use crate::random::Rng;
+
+const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true };
+
+fn positions() -> impl Iterator<Item = AnyField> {
+    let mut rng = Rng::seeded(1);
+    let sides = [(16, 600), (32, 150), (64, 30), (128, 10)].into_iter().flat_map(|(side, count)| vec![side; count]);
+    sides.map(move |side| {
+        let share = rng.unit() * 0.45;
+        start(noise(&mut rng, side, share, &[Tile::Wall, Tile::Barrier]))
+    })
+}
+
+fn survey<S: Size>(simd: Simd, field: &Field<S>) -> Survey {
+    simd.survey(&field.free, &Board::EMPTY, field.status.heads, ALL)
+}
+
+#[test]
+fn flood_and_voronoi_equal_the_queue() {
+    fn check<S: Size>(field: &Field<S>) {
+        let mut queue = Queue::default();
+        let (space, lead) = (queue.flood(field, 0), queue.voronoi(field));
+        let [one, two] = &queue.distances;
+        let shared = one.iter().zip(two).filter(|&(&one, &two)| one != UNREACHED && two != UNREACHED);
+        let (separated, ties) = (shared.clone().count() == 0, shared.filter(|(one, two)| one == two).count());
+        for simd in Simd::all() {
+            assert_eq!(simd.space(&field.free, field.head()), space, "{simd:?}");
+            assert_eq!(simd.voronoi(&field.free, field.status.heads), lead, "{simd:?}");
+            let found = survey(simd, field);
+            assert_eq!((found.separated, found.ties), (separated, ties as i32), "{simd:?}");
+            assert_eq!(found, survey(Simd::best(), field), "{simd:?}");
+            let [mine, _] = simd.territories(&field.free, field.status.heads);
+            let nearer = |spot: &Spot| one[usize::from(spot.0)] < two[usize::from(spot.0)];
+            assert!(mine.spots().eq(field.free.spots().filter(nearer)), "{simd:?}");
+        }
+    }
+    positions().for_each(|position| sized!(&position, field => check(field)));
+}
+
+#[test]
+fn siblings_score_as_they_do_one_by_one() {
+    fn check<S: Size>(field: &Field<S>) {
+        let heads: Vec<Spot> = field.exits(field.head()).moves().iter().map(|&mv| field.head().step::<S>(mv)).collect();
+        let Some(&first) = heads.first() else { return };
+        let padded = std::array::from_fn(|index| *heads.get(index).unwrap_or(&first));
+        let siblings = Siblings { heads: padded, count: heads.len(), rival: field.status.heads[1] };
+        for simd in Simd::all() {
+            let (mut spaces, mut leads) = ([0; 4], [0; 4]);
+            let count = simd.sibling_spaces(&field.free, &siblings, &mut spaces);
+            assert!(count > 0 && simd.sibling_voronois(&field.free, &siblings, &mut leads) == count);
+            for index in 0..count {
+                let (mut child, mut queue) = (field.clone(), Queue::default());
+                child.advance(Player::One, heads[index]);
+                assert_eq!((spaces[index], leads[index]), (queue.flood(&child, 0), queue.voronoi(&child)), "{simd:?}");
+            }
+        }
+    }
+    positions().for_each(|position| sized!(&position, field => check(field)));
+}
+
+#[test]
+fn no_path_is_longer_than_the_chambers_allow_and_most_reach_the_bound() {
+    fn longest<S: Size>(field: &mut Field<S>, from: Spot) -> i32 {
+        let moves = field.exits(from).moves();
+        let lengths = moves.iter().map(|&mv| {
+            let next = from.step::<S>(mv);
+            field.set(next, Square::Wall);
+            let length = 1 + longest(field, next);
+            field.set(next, Square::Empty);
+            length
+        });
+        lengths.max().unwrap_or(0)
+    }
+    let mut rng = Rng::seeded(2);
+    let tight = (0..1000).filter(|_| {
+        let map = noise(&mut rng, 6, 0.3, &[Tile::Wall]);
+        let AnyField::S16(mut field) = start(map.clone()) else { unreachable!() };
+        let head = field.head();
+        let (bound, length) = (Simd::best().path_bound(&field.free, head), longest(&mut field, head));
+        assert!(bound >= length, "{bound} < {length} on {map:?}");
+        bound == length
+    });
+    assert!(tight.count() > 850);
+}
+
+#[test]
+fn a_path_fills_only_one_of_two_chambers() {
+    let position = drawn(&[
+        "############", //
+        "#  ###   ###",
+        "#   1    #2#",
+        "#  ###   ###",
+        "############",
+    ]);
+    let mine = sized!(&position, field => survey(Simd::best(), field)).territories[0];
+    assert_eq!((mine.cells, mine.edges, mine.narrows, mine.dead_ends), (17, 21, 4, 0));
+    // The corridor's one cell, then eight of the nine: the room is entered on its rarer colour.
+    assert_eq!(mine.fill.bound, 9);
+}
+
+#[test]
+fn a_chamber_that_leads_to_the_front_is_only_crossed() {
+    let position = drawn(&[
+        "####################", //
+        "#1   ###############",
+        "#    ###############",
+        "#                 2#",
+        "####################",
+    ]);
+    let fill = sized!(&position, field => survey(Simd::best(), field)).territories[0].fill;
+    assert_eq!((fill.bound, fill.contested), (15, 11));
+}

@@ -1,0 +1,68 @@
+//! The few operations that kernels need from a register.
+
+use crate::grid::board::Size;
+
+/// One plane each of [`Self::BOARDS`] boards, side by side.
+pub trait Vector<S: Size>: Copy {
+    /// 1, 2 or 4.
+    const BOARDS: usize;
+
+    /// The same plane in every board.
+    fn splat(plane: &S::Plane) -> Self;
+    /// `word` in every 64 bits.
+    fn repeat(word: u64) -> Self;
+    /// One bit in each board.
+    fn singles(indices: [usize; 4]) -> Self;
+    /// The bits of both vectors, board by board.
+    fn counts(self, other: Self) -> [i32; 4];
+    fn is_empty(self) -> bool;
+
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn without(self, other: Self) -> Self;
+    /// Every bit one column to the right; the last column is lost.
+    fn right(self) -> Self;
+    fn left(self) -> Self;
+    /// Every lane two rows down; the last lane is lost.
+    fn lane_down(self) -> Self;
+    fn lane_up(self) -> Self;
+
+    /// Each cell's vertical neighbour in the next lane or the one before, for cells of `plane`.
+    /// Its other vertical neighbour is the same bit of the other plane.
+    #[inline(always)]
+    fn across(self, plane: usize) -> Self {
+        let upper_rows = Self::repeat(0x5555_5555_5555_5555 << plane);
+        self.lane_up().and(upper_rows).or(self.lane_down().without(upper_rows))
+    }
+
+    /// The neighbours of these cells of `plane`, which are on the other plane.
+    #[inline(always)]
+    fn neighbours(self, plane: usize) -> Self {
+        self.or(self.right()).or(self.left()).or(self.across(plane))
+    }
+}
+
+/// A vector of one board.
+pub trait Plane<S: Size>: Vector<S> {
+    fn words(self) -> S::Plane;
+
+    #[inline(always)]
+    fn single(index: usize) -> Self {
+        Self::singles([index; 4])
+    }
+
+    #[inline(always)]
+    fn count(self) -> i32 {
+        self.words().as_ref().iter().map(|word| word.count_ones() as i32).sum()
+    }
+
+    /// The lowest bit's index; there must be one.
+    #[inline(always)]
+    fn first(self) -> usize {
+        let words = self.words();
+        let lowest = |found, (at, &word): (usize, &u64)| {
+            if word == 0 { found } else { 64 * at + word.trailing_zeros() as usize }
+        };
+        words.as_ref().iter().enumerate().rev().fold(0, lowest)
+    }
+}

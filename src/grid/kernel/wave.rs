@@ -1,0 +1,218 @@
+//! Flood fill and Voronoi as wavefronts: each step takes every cell at the next distance at once.
+
+use super::dispatch::{Kernel, Simd};
+use super::region::Region;
+use super::vector::{Plane, Vector};
+use crate::grid::board::{Bit, Board, Size, Spot};
+
+/// Up to four positions that differ only in which of its neighbours one player has moved to.
+#[derive(Clone, Copy)]
+pub struct Siblings {
+    /// All of one colour; those after the first `count` repeat the first.
+    pub heads: [Spot; 4],
+    pub count: usize,
+    pub rival: Spot,
+}
+
+/// What one or two waves spread through, with the plane they start on first.
+#[inline(always)]
+fn planes_from<S: Size, V: Vector<S>>(free: &Board<S>, plane: usize) -> (V, V) {
+    (V::splat(&free.0[plane]), V::splat(&free.0[plane ^ 1]))
+}
+
+/// Spreads `wave`, on `plane`, through `near` (on that plane) and `far`, and returns what it leaves.
+#[inline(always)]
+pub(super) fn flood<S: Size, V: Vector<S>>(mut wave: V, plane: usize, (mut near, mut far): (V, V)) -> (V, V) {
+    loop {
+        wave = wave.neighbours(plane).and(far);
+        far = far.without(wave);
+        wave = wave.neighbours(plane ^ 1).and(near);
+        near = near.without(wave);
+        if wave.is_empty() {
+            return (near, far);
+        }
+    }
+}
+
+/// The cells that each of two waves reaches no later than the other, as (`plane`, other plane).
+/// `mine` starts on `plane`; `theirs` does too if `same_colour`, and only then can they tie.
+#[inline(always)]
+fn race<S: Size, V: Vector<S>>(
+    free: &Board<S>,
+    plane: usize,
+    mut mine: V,
+    mut theirs: V,
+    same_colour: bool,
+) -> [(V, V); 2] {
+    let (near, far) = planes_from::<S, V>(free, plane);
+    let empty = V::repeat(0);
+    let (mut my_near, mut my_far) = (empty, empty);
+    if same_colour {
+        let (mut near, mut far) = (near.without(mine.or(theirs)), far);
+        let (mut their_near, mut their_far) = (empty, empty);
+        loop {
+            (mine, theirs) = (mine.neighbours(plane).and(far), theirs.neighbours(plane).and(far));
+            (my_far, their_far, far) = (my_far.or(mine), their_far.or(theirs), far.without(mine.or(theirs)));
+            (mine, theirs) = (mine.neighbours(plane ^ 1).and(near), theirs.neighbours(plane ^ 1).and(near));
+            (my_near, their_near, near) = (my_near.or(mine), their_near.or(theirs), near.without(mine.or(theirs)));
+            if mine.or(theirs).is_empty() {
+                return [(my_near, my_far), (their_near, their_far)];
+            }
+        }
+    }
+    let (all_near, all_far) = (near.without(mine), far.without(theirs));
+    let (mut near, mut far) = (all_near, all_far);
+    loop {
+        (mine, theirs) = (mine.neighbours(plane).and(far), theirs.neighbours(plane ^ 1).and(near));
+        (my_far, far, near) = (my_far.or(mine), far.without(mine), near.without(theirs));
+        (mine, theirs) = (mine.neighbours(plane ^ 1).and(near), theirs.neighbours(plane).and(far));
+        (my_near, near, far) = (my_near.or(mine), near.without(mine), far.without(theirs));
+        if mine.or(theirs).is_empty() {
+            return [(my_near, my_far), (all_near.without(near.or(my_near)), all_far.without(far.or(my_far)))];
+        }
+    }
+}
+
+/// The cells that each head reaches no later than the other.
+#[inline(always)]
+pub(super) fn claims<S: Size, P: Plane<S>>(free: &Board<S>, [one, two]: [Bit; 2]) -> [Region<S, P>; 2] {
+    let [first, second] = race(free, one.plane, P::single(one.index), P::single(two.index), one.plane == two.plane);
+    [Region::from_near_and_far(first, one.plane), Region::from_near_and_far(second, one.plane)]
+}
+
+/// What `head` can reach.
+#[inline(always)]
+pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<S, P> {
+    let left = flood(P::single(head.index), head.plane, planes_from(free, head.plane));
+    Region::load(free).without(Region::from_near_and_far(left, head.plane))
+}
+
+impl Siblings {
+    /// The heads' plane and vector, and the rival's plane and vector.
+    #[inline(always)]
+    fn waves<S: Size, V: Vector<S>>(&self) -> (usize, V, usize, V) {
+        let [a, b, c, d] = self.heads;
+        let (first, rival) = (a.bit::<S>(), self.rival.bit::<S>());
+        let heads = V::singles([first.index, b.bit::<S>().index, c.bit::<S>().index, d.bit::<S>().index]);
+        (first.plane, heads, rival.plane, V::singles([rival.index; 4]))
+    }
+}
+
+struct Space<'a, S: Size>(&'a Board<S>, Spot);
+
+impl<S: Size> Kernel<S> for Space<'_, S> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
+        reach::<S, One>(self.0, self.1.bit::<S>()).count()
+    }
+}
+
+struct Voronoi<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+
+impl<S: Size> Kernel<S> for Voronoi<'_, S> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
+        let [one, two] = [self.1[0].bit::<S>(), self.1[1].bit::<S>()];
+        let [mine, theirs] =
+            race(self.0, one.plane, One::single(one.index), One::single(two.index), one.plane == two.plane);
+        mine.0.counts(mine.1)[0] - theirs.0.counts(theirs.1)[0]
+    }
+}
+
+struct Territories<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+
+impl<S: Size> Kernel<S> for Territories<'_, S> {
+    type Output = [Board<S>; 2];
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Self::Output {
+        let [one, two] = claims::<S, One>(self.0, [self.1[0].bit::<S>(), self.1[1].bit::<S>()]);
+        [one.without(two).store(), two.without(one).store()]
+    }
+}
+
+struct Manhattan<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+
+impl<S: Size> Kernel<S> for Manhattan<'_, S> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
+        let unobstructed = Board([One::repeat(u64::MAX).words(); 2]);
+        let [mine, theirs] = claims::<S, One>(&unobstructed, [self.1[0].bit::<S>(), self.1[1].bit::<S>()]);
+        mine.and(Region::load(self.0)).count() - theirs.and(Region::load(self.0)).count()
+    }
+}
+
+struct SiblingSpaces<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
+
+impl<S: Size> Kernel<S> for SiblingSpaces<'_, S> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
+        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
+        let (near, far) = planes_from::<S, Many>(self.0, plane);
+        let near = near.without(heads);
+        let (near, far) = if rival_plane == plane { (near.without(rival), far) } else { (near, far.without(rival)) };
+        let left = flood(heads, plane, (near, far));
+        *self.2 = near.without(left.0).counts(far.without(left.1));
+        self.1.count.min(Many::BOARDS)
+    }
+}
+
+struct SiblingVoronois<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
+
+impl<S: Size> Kernel<S> for SiblingVoronois<'_, S> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
+        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
+        let [mine, theirs] = race(self.0, plane, heads, rival, rival_plane == plane);
+        let (mine, theirs) = (mine.0.counts(mine.1), theirs.0.counts(theirs.1));
+        *self.2 = std::array::from_fn(|board| mine[board] - theirs[board]);
+        self.1.count.min(Many::BOARDS)
+    }
+}
+
+impl Simd {
+    /// The free cells that `head` can reach.
+    #[inline]
+    pub fn space<S: Size>(self, free: &Board<S>, head: Spot) -> i32 {
+        self.run(Space(free, head))
+    }
+
+    /// The free cells that the first head reaches strictly first, minus those of the second.
+    #[inline]
+    pub fn voronoi<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> i32 {
+        self.run(Voronoi(free, heads))
+    }
+
+    /// [`Self::voronoi`] by Manhattan distance, which nothing blocks.
+    pub fn manhattan<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> i32 {
+        self.run(Manhattan(free, heads))
+    }
+
+    /// The free cells that each head reaches strictly first.
+    pub fn territories<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> [Board<S>; 2] {
+        self.run(Territories(free, heads))
+    }
+
+    /// [`Self::space`] of as many siblings as fit a register; returns how many that is. Each head
+    /// and the rival are taken off `free` first.
+    #[inline]
+    pub fn sibling_spaces<S: Size>(self, free: &Board<S>, siblings: &Siblings, spaces: &mut [i32; 4]) -> usize {
+        self.run(SiblingSpaces(free, siblings, spaces))
+    }
+
+    /// The same for [`Self::voronoi`].
+    #[inline]
+    pub fn sibling_voronois<S: Size>(self, free: &Board<S>, siblings: &Siblings, leads: &mut [i32; 4]) -> usize {
+        self.run(SiblingVoronois(free, siblings, leads))
+    }
+}

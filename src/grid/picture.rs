@@ -1,0 +1,61 @@
+//! A position as a scene, with each player's trail and Voronoi territory.
+
+use super::board::Size;
+use super::field::{AnyField, Field, Status, sized};
+use super::kernel::Simd;
+use super::map;
+use crate::game::{Outcome, Player};
+use crate::scene::{Ink, Picture, Scene, Square};
+
+pub fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
+    let mut scene = map::scene(state.frame().width, &state.rows(), caption(state.status()));
+    if let Picture::Grid(grid) = &mut scene.picture {
+        if let Some(Scene { picture: Picture::Grid(before), .. }) = previous {
+            for (square, before) in grid.squares.iter_mut().zip(&before.squares) {
+                if let (Ink::Barrier, Ink::Piece(player) | Ink::Trail(player)) = (square.ink, before.ink) {
+                    square.ink = Ink::Trail(player);
+                }
+            }
+        }
+        if state.status().outcome.is_none() {
+            sized!(state, field => mark_territories(field, &mut grid.squares));
+        }
+    }
+    scene
+}
+
+fn mark_territories<S: Size>(field: &Field<S>, squares: &mut [Square]) {
+    let territories = Simd::best().territories(&field.free, field.status.heads);
+    for player in Player::BOTH {
+        for spot in territories[player].spots() {
+            squares[field.cell(spot).index(field.frame.width)].owner = Some(player);
+        }
+    }
+}
+
+fn caption(status: &Status) -> String {
+    let mut caption = match status.outcome {
+        Some(Outcome::Win(winner)) => return format!("Player {} wins", winner.number()),
+        Some(Outcome::Draw) => return "Draw".into(),
+        None => format!("Player {} to move", status.to_move.number()),
+    };
+    for player in Player::BOTH {
+        if status.armor[player] {
+            caption += &format!("; {} has armor", player.number());
+        }
+        if status.speed[player] > 0 {
+            caption += &format!("; {} has {} extra moves", player.number(), status.speed[player]);
+        }
+    }
+    caption
+}
+
+/// The `to_move` and `winner` of a position's JSON.
+pub fn turn_json(status: &Status) -> (serde_json::Value, serde_json::Value) {
+    use serde_json::Value::Null;
+    match status.outcome {
+        None => (status.to_move.number().into(), Null),
+        Some(Outcome::Win(winner)) => (Null, winner.number().into()),
+        Some(Outcome::Draw) => (Null, 0.into()),
+    }
+}
