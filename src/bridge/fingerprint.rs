@@ -22,7 +22,7 @@ const SPEC_LIMIT: u64 = 1 << 20;
 
 const SKIPPED_FOLDERS: [&str; 4] = ["__pycache__", "node_modules", "logs", "results"];
 /// Files that show their folder to be a run's outputs, a virtual environment or a build cache.
-const SKIPPED_MARKERS: [&str; 5] = ["run.json", "journal", "journal.lab", "pyvenv.cfg", "CACHEDIR.TAG"];
+const SKIPPED_MARKERS: [&str; 4] = ["run.json", "journal.lab", "pyvenv.cfg", "CACHEDIR.TAG"];
 /// Logs and write-ups.
 const SKIPPED_EXTENSIONS: [&str; 8] = ["log", "out", "err", "md", "pdf", "tex", "svg", "html"];
 

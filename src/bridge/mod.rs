@@ -12,17 +12,17 @@ mod program;
 mod protocol;
 mod python;
 mod solver;
+pub mod tcp;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use faults::FAULT_LOG;
-pub use kinds::{PYTHON, is_outside, kinds};
+pub use kinds::{PROCESS, PYTHON, is_outside, kinds};
 
 use self::faults::FaultLog;
 use self::fingerprint::Fingerprints;
-use self::kinds::PROCESS;
 use self::player::OutsideBot;
 use self::pool::Pool;
 use self::process::Echo;

@@ -1,11 +1,90 @@
-//! `lab connect`.
+//! `lab connect`: plays a bot on a lightbike server.
 
-use super::Exit;
+use std::net::{TcpStream, ToSocketAddrs};
+use std::time::Duration;
+
+use super::play::lineup;
+use super::{Exit, console};
+use crate::bridge::Bridge;
+use crate::bridge::tcp::{Client, Verdict};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::games::lightbike::Lightbike;
+use crate::interrupt;
+use crate::random::Rng;
+use crate::spec::Experiment;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The server's name or address
+    host: String,
+    /// The server's port
+    port: u16,
+    /// A built-in bot, a .py file or a program, written as for lab play
+    #[arg(long)]
+    bot: String,
+    /// The team name [default: the bot's]
+    #[arg(long, alias = "team", value_parser = team_name)]
+    name: Option<String>,
+    /// Play this many matches, one after the other
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    #[command(flatten)]
+    options: lineup::Options,
+}
 
-pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+fn team_name(text: &str) -> Result<String, &'static str> {
+    let is_word = !text.is_empty() && !text.contains(|letter: char| letter.is_whitespace() || letter.is_control());
+    is_word.then(|| text.to_owned()).ok_or("give one word, with no spaces")
+}
+
+pub fn execute(args: Args) -> Result<Exit> {
+    let keys = toml::Table::from_iter([("game".into(), Lightbike::NAME.into())]);
+    let experiment = args.options.experiment(keys, [&args.bot, "random"], &[]).map_err(lineup::without_spec)?;
+    interrupt::catch();
+    let bridge = args.options.bridge(&experiment);
+    let played = play(&args, &experiment, &bridge);
+    lineup::dismiss(&bridge);
+    played.map(|()| Exit::Done).map_err(lineup::without_spec)
+}
+
+fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
+    let (game, map) = lineup::arena::<Lightbike>(experiment)?;
+    let [spec, _] = lineup::bots(experiment);
+    let mut bot = lineup::instance(&game, &map, spec, bridge)?;
+    let team = args.name.as_ref().unwrap_or(&spec.name);
+    let mut client = Client { game: &game, map: &map, bot: &mut *bot, budget: spec.budget, team };
+    let key = Digest::of(team).and_number(experiment.seed);
+    let mut verdicts = Vec::new();
+    for number in 0..args.games {
+        let stream = connect(&args.host, args.port)?;
+        if number == 0 {
+            console::note(format_args!("joined as {team}; the match starts once there is an opponent"));
+        }
+        let verdict = client.play(stream, &mut Rng::new(key, number))?;
+        say!("{verdict}");
+        verdicts.push(verdict);
+    }
+    if args.games > 1 {
+        let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
+        say!("{} won, {} tied, {} lost", count(Verdict::Win), count(Verdict::Tie), count(Verdict::Lose));
+    }
+    Ok(())
+}
+
+fn connect(host: &str, port: u16) -> Result<TcpStream> {
+    let addresses = (host, port).to_socket_addrs();
+    let addresses = addresses.map_err(|cause| Error::bad_input(format!("cannot find the host {host:?}: {cause}")))?;
+    let mut failure = Error::failed(format!("{host} has no address"));
+    for address in addresses {
+        interrupt::check()?;
+        match TcpStream::connect_timeout(&address, CONNECT_TIMEOUT) {
+            Ok(stream) => return Ok(stream),
+            Err(cause) => failure = Error::failed(format!("cannot connect to {address}: {cause}")),
+        }
+    }
+    Err(failure.remedy("check the host and the port, and that the server is running"))
 }

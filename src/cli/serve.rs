@@ -1,11 +1,95 @@
-//! `lab serve`.
+//! `lab serve`: hosts lightbike matches over TCP.
 
-use super::Exit;
+use std::net::{IpAddr, Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::play::lineup;
+use super::{Exit, console};
+use crate::bridge::tcp::{League, Match, Server, Standing};
 use crate::error::{Error, Result};
+use crate::game::{Game, Outcome};
+use crate::games::lightbike::Lightbike;
+use crate::interrupt;
+use crate::params::parse_duration;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The port to listen on; 0 takes any free one
+    #[arg(long)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets in anyone who can reach this machine
+    #[arg(long, alias = "bind", value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// A map's name or file [default: the 30×30 arena]
+    #[arg(long)]
+    map: Option<String>,
+    /// Where the players start
+    #[arg(long, default_value = "map", value_parser = ["map", "random"])]
+    starts: String,
+    /// Seeds random starts
+    #[arg(long, default_value_t = 0)]
+    seed: i64,
+    /// The silence that loses
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_duration)]
+    timeout: Duration,
+    /// Stop after this many matches [default: at Ctrl-C]
+    #[arg(long, alias = "matches", value_name = "N")]
+    games: Option<u64>,
+    /// The folder for matches.csv, which grows from one session to the next, and standings.csv
+    #[arg(long, value_name = "DIR", default_value = "results/serve")]
+    out: PathBuf,
+}
 
-pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+pub fn execute(args: Args) -> Result<Exit> {
+    let server = server(&args).map_err(lineup::without_spec)?;
+    let cannot_listen = |cause| {
+        Error::failed(format!("cannot listen on port {} of {}: {cause}", args.port, args.host))
+            .remedy("choose another with --port")
+    };
+    let listener = TcpListener::bind((args.host, args.port)).map_err(cannot_listen)?;
+    let mut league = League::open(&args.out)?;
+    interrupt::catch();
+    if !args.host.is_loopback() {
+        console::warn("anyone who can reach this machine can play, under any team name");
+    }
+    say!("listening on {}", listener.local_addr().map_err(cannot_listen)?);
+    server.serve(&listener, args.games.unwrap_or(u64::MAX), |played| {
+        let number = league.record(&played)?;
+        say!("match {number}: {}", describe(&played));
+        Ok(())
+    })?;
+    print_standings(&league.standings(), &args.out);
+    Ok(if interrupt::raised() { Exit::Interrupted } else { Exit::Done })
+}
+
+fn server(args: &Args) -> Result<Server<Lightbike>> {
+    let keys = [("game", Lightbike::NAME), ("starts", &args.starts)].map(|(key, value)| (key.into(), value.into()));
+    let options = lineup::Options::of_arena(args.map.clone(), args.seed);
+    let experiment = options.experiment(keys.into_iter().collect(), ["random"; 2], &[])?;
+    let (game, map) = lineup::arena::<Lightbike>(&experiment)?;
+    game.map_warning(&map, experiment.starts).into_iter().for_each(console::warn);
+    Ok(Server { game, map, starts: experiment.starts, seed: experiment.seed, timeout: args.timeout })
+}
+
+fn describe(played: &Match) -> String {
+    let Match { teams, steps, .. } = played;
+    let result = match played.outcome {
+        Outcome::Win(winner) => format!("{} beat {}", teams[winner], teams[winner.other()]),
+        Outcome::Draw => format!("{} tied with {}", teams[0], teams[1]),
+    };
+    let faults = teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));
+    format!("{result} after {}{}", crate::report::numbers::counted((*steps).into(), "step"), faults.collect::<String>())
+}
+
+fn print_standings(standings: &[Standing], folder: &Path) {
+    if standings.is_empty() {
+        return;
+    }
+    let rows = standings.iter().map(|team| {
+        let counts = [team.games, team.wins, team.ties, team.losses].map(|count| count.to_string());
+        [&[team.team.clone()][..], &counts, &[team.points.to_string()]].concat()
+    });
+    say!("\n{}", console::table(&["team", "games", "wins", "ties", "losses", "points"], 1, rows));
+    console::note(format_args!("the matches and the standings are in {}", folder.display()));
 }

@@ -1,0 +1,144 @@
+//! Plays a bot on a server, rebuilding the board from the positions that the server sends.
+
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use super::link::Link;
+use super::{DIRECTIONS, Spot, Verdict, named_move};
+use crate::bridge::faults::excerpt;
+use crate::bridge::process::Silence;
+use crate::budget::{Budget, Meter};
+use crate::error::{Error, Result};
+use crate::game::{Bot, Game, Outcome, Player, StartText, Turn};
+use crate::interrupt;
+use crate::random::Rng;
+
+/// An opponent may be long in coming.
+const PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);
+/// A number with nothing after it is complete after this much quiet.
+const NUMBER_QUIET: Duration = Duration::from_millis(200);
+/// No direction, so it loses, as a bot's fault does in lightbike.
+const RESIGN: &str = "RESIGN";
+
+/// The bot is always player 1 on its own board: with simultaneous moves the seats are alike.
+pub struct Client<'a, G: Game> {
+    pub game: &'a G,
+    pub map: &'a G::Map,
+    pub bot: &'a mut dyn Bot<G>,
+    pub budget: Budget,
+    pub team: &'a str,
+}
+
+enum Message {
+    Positions([Spot; 2]),
+    End(Verdict),
+}
+
+impl<G: Game> Client<'_, G> {
+    /// Plays one match.
+    pub fn play(&mut self, stream: TcpStream, rng: &mut Rng) -> Result<Verdict> {
+        let mut link = Link::new(stream).map_err(|cause| Error::failed(format!("the connection failed: {cause}")))?;
+        link.send(self.team);
+        let mut heads = match message(&mut link, None)? {
+            Message::Positions(heads) => heads,
+            Message::End(verdict) => return Ok(verdict),
+        };
+        let starts = heads.map(|[x, y]| format!("{y}:{x}")).join(";");
+        let start = self.game.restart(self.map, &StartText { starts, ..StartText::default() }, Player::One);
+        let mut state = start.map_err(|_| other_board(heads))?;
+        self.bot.begin(&state, Player::One, rng);
+        let verdict = loop {
+            // Some servers send the positions of the crash before the verdict.
+            let over = G::outcome(&state).is_some();
+            if !over {
+                link.send(self.choose(&state, rng));
+                interrupt::check()?;
+            }
+            match message(&mut link, Some(heads[1])).map_err(|error| if over { other_board(heads) } else { error })? {
+                Message::End(verdict) => break verdict,
+                Message::Positions(next) if over => return Err(other_board(next)),
+                Message::Positions(next) => {
+                    for (from, to) in heads.into_iter().zip(next) {
+                        let name = step(from, to).ok_or_else(|| jump(from, to))?;
+                        let mv = named_move::<G>(&state, name);
+                        G::play(&mut state, mv, rng, &mut String::new());
+                    }
+                    heads = next;
+                }
+            }
+        };
+        self.bot.end(match verdict {
+            Verdict::Win => Outcome::Win(Player::One),
+            Verdict::Lose => Outcome::Win(Player::Two),
+            Verdict::Tie => Outcome::Draw,
+        });
+        Ok(verdict)
+    }
+
+    fn choose(&mut self, state: &G::State, rng: &mut Rng) -> &'static str {
+        let mut turn = Turn::new(self.budget, rng);
+        if let Budget::Time(time) = self.budget {
+            turn.meter = Meter::wall(time);
+        }
+        let name = self.bot.choose(state, &mut turn).map(G::move_name).unwrap_or_default();
+        DIRECTIONS.iter().find(|(_, known, _)| *known == name).map_or(RESIGN, |(word, ..)| word)
+    }
+}
+
+/// The name of the move from one spot to the other, if they are neighbours.
+fn step([x, y]: Spot, to: Spot) -> Option<&'static str> {
+    DIRECTIONS.iter().find(|(.., [right, up])| [x + right, y + up] == to).map(|(_, name, _)| *name)
+}
+
+/// `opponent` is where the opponent was, which tells a whole last number from the start of one.
+fn message(link: &mut Link, opponent: Option<Spot>) -> Result<Message> {
+    let mut numbers = [0; 4];
+    for index in 0..numbers.len() {
+        while link.pending().is_empty() {
+            link.receive(Instant::now() + PATIENCE).map_err(cut_off)?;
+        }
+        if link.pending()[0].is_ascii_alphabetic() {
+            let word = link.word(&Verdict::ALL.map(Verdict::word), Instant::now() + PATIENCE).map_err(cut_off)?;
+            return word.map(|index| Message::End(Verdict::ALL[index])).ok_or_else(|| garbage(link));
+        }
+        let (is_last, x) = (index == 3, numbers[2]);
+        let is_whole = |y| is_last && opponent.is_some_and(|from| step(from, [x, y]).is_some());
+        numbers[index] = number(link, if is_last { NUMBER_QUIET } else { PATIENCE }, is_whole)?;
+    }
+    Ok(Message::Positions([[numbers[0], numbers[1]], [numbers[2], numbers[3]]]))
+}
+
+fn number(link: &mut Link, quiet: Duration, is_whole: impl Fn(i32) -> bool) -> Result<i32> {
+    loop {
+        let pending = link.pending();
+        let length = pending.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count();
+        let value = String::from_utf8_lossy(&pending[..length]).parse::<i16>().ok().map(i32::from);
+        if length < pending.len() || value.is_some_and(&is_whole) || link.receive(Instant::now() + quiet).is_err() {
+            interrupt::check()?;
+            let value = value.ok_or_else(|| garbage(link))?;
+            link.consume(length);
+            return Ok(value);
+        }
+    }
+}
+
+fn cut_off(silence: Silence) -> Error {
+    match silence {
+        Silence::Interrupted => Error::interrupted(),
+        _ => Error::failed("the server closed the connection before the match had ended"),
+    }
+}
+
+fn garbage(link: &Link) -> Error {
+    Error::failed(format!("the server sent {}", excerpt(&String::from_utf8_lossy(link.pending()))))
+        .remedy("check that this is a lightbike server, which sends four numbers, or WIN, LOSE or TIE")
+}
+
+fn jump([x, y]: Spot, [to_x, to_y]: Spot) -> Error {
+    Error::failed(format!("the server moved a player from {x} {y} to {to_x} {to_y}, which is not one step"))
+}
+
+fn other_board([[x, y], [other_x, other_y]]: [Spot; 2]) -> Error {
+    Error::failed(format!("the positions {x} {y} and {other_x} {other_y} do not fit the map"))
+        .remedy("give the server's map with --map")
+}

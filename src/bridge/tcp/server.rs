@@ -1,0 +1,133 @@
+//! Pairs clients as they come, and referees each match on a thread of its own.
+
+use std::net::TcpListener;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::link::Link;
+use super::lobby::{Lobby, Team};
+use super::{DIRECTIONS, Verdict, heads, named_move};
+use crate::bridge::process::Silence;
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Player, StartText, Starts};
+use crate::interrupt;
+use crate::random::Rng;
+
+const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
+/// Further pairs wait their turn, which keeps the server within the usual limit on open files.
+const MATCH_LIMIT: u64 = 256;
+
+pub struct Server<G: Game> {
+    pub game: G,
+    pub map: G::Map,
+    pub starts: Starts,
+    pub seed: u64,
+    /// The silence that loses.
+    pub timeout: Duration,
+}
+
+/// How a client can lose without crashing its bike.
+#[derive(Clone, Copy)]
+pub enum Lapse {
+    Silence,
+    Disconnect,
+    BadWord,
+}
+
+impl Lapse {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Silence => "timeout",
+            Self::Disconnect => "disconnect",
+            Self::BadWord => "illegal",
+        }
+    }
+}
+
+/// A finished match.
+pub struct Match {
+    pub teams: [String; 2],
+    pub outcome: Outcome,
+    pub faults: [Option<Lapse>; 2],
+    pub steps: u32,
+    pub starts: String,
+    pub moves: String,
+}
+
+impl<G: Game> Server<G> {
+    /// Serves until `count` matches have ended, or until Ctrl-C, which abandons those in play.
+    pub fn serve(&self, listener: &TcpListener, count: u64, mut ended: impl FnMut(Match) -> Result<()>) -> Result<()> {
+        listener.set_nonblocking(true).map_err(|cause| Error::failed(format!("cannot listen: {cause}")))?;
+        let (sender, results) = mpsc::channel();
+        let (mut lobby, mut begun, mut finished) = (Lobby::default(), 0, 0);
+        thread::scope(|scope| {
+            while finished < begun || (begun < count && !interrupt::raised()) {
+                lobby.attend(listener);
+                while begun < count.min(finished + MATCH_LIMIT)
+                    && !interrupt::raised()
+                    && let Some(mut teams) = lobby.pair()
+                {
+                    let sender = sender.clone();
+                    scope.spawn(move || {
+                        let _ = sender.send(self.referee(&mut teams, begun));
+                        teams.into_iter().for_each(|team| team.link.close());
+                    });
+                    begun += 1;
+                }
+                if let Ok(result) = results.recv_timeout(LOBBY_INTERVAL) {
+                    finished += 1;
+                    result.map_or(Ok(()), &mut ended)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// `None` on Ctrl-C.
+    fn referee(&self, teams: &mut [Team; 2], number: u64) -> Option<Match> {
+        let mut rng = Rng::new(Digest::of("serve").and_number(self.seed), number);
+        let (mut text, mut moves, mut steps) = (StartText::default(), String::new(), 0);
+        let mut state = self.game.start(&self.map, self.starts, &mut rng, &mut text);
+        let (outcome, faults) = loop {
+            if let Some(outcome) = G::outcome(&state) {
+                break (outcome, [None; 2]);
+            }
+            let heads = heads::<G>(&state);
+            for player in Player::BOTH {
+                let ([x, y], [other_x, other_y]) = (heads[player], heads[player.other()]);
+                teams[player].link.send(&format!("{x} {y} {other_x} {other_y}"));
+            }
+            let deadline = Instant::now() + self.timeout;
+            match Player::BOTH.map(|player| direction(&mut teams[player].link, deadline)) {
+                _ if interrupt::raised() => return None,
+                [Ok(first), Ok(second)] => {
+                    for name in [first, second] {
+                        let mv = named_move::<G>(&state, name);
+                        G::play(&mut state, mv, &mut rng, &mut moves);
+                    }
+                    steps += 1;
+                }
+                [Ok(_), Err(fault)] => break (Outcome::Win(Player::One), [None, Some(fault)]),
+                [Err(fault), Ok(_)] => break (Outcome::Win(Player::Two), [Some(fault), None]),
+                answers => break (Outcome::Draw, answers.map(Result::err)),
+            }
+        };
+        for player in Player::BOTH {
+            teams[player].link.send(Verdict::of(outcome, player).word());
+        }
+        let teams = teams.each_ref().map(|team| team.name.clone());
+        Some(Match { teams, outcome, faults, steps, starts: text.starts, moves })
+    }
+}
+
+/// The name of the client's next move.
+fn direction(link: &mut Link, deadline: Instant) -> Result<&'static str, Lapse> {
+    match link.word(&DIRECTIONS.map(|(word, ..)| word), deadline) {
+        Ok(Some(index)) => Ok(DIRECTIONS[index].1),
+        Ok(None) | Err(Silence::TooLong) => Err(Lapse::BadWord),
+        Err(Silence::Late) => Err(Lapse::Silence),
+        Err(Silence::Ended | Silence::Interrupted) => Err(Lapse::Disconnect),
+    }
+}
