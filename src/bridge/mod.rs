@@ -1,5 +1,6 @@
 //! Outside players and solvers: processes, Python and TCP.
 
+mod cost;
 mod faults;
 mod fingerprint;
 mod guard;
@@ -18,6 +19,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use cost::cost_per_move;
 pub use faults::FAULT_LOG;
 pub use kinds::{PROCESS, PYTHON, is_outside, kinds};
 

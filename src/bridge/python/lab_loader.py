@@ -28,7 +28,9 @@ class Unusable(Exception):
 def unknown(what: str, name: str, known: Iterable[str], key: str) -> Unusable:
     names = sorted(other for other in known if not other.startswith("__"))
     guess = "".join(f': did you mean "{close}"?' for close in difflib.get_close_matches(name, names, n=1))
-    return Unusable(f'it has no {what} "{name}"{guess}', f"for {key}, choose from: {', '.join(names[:40]) or 'nothing'}")
+    return Unusable(
+        f'it has no {what} "{name}"{guess}', f"for {key}, choose from: {', '.join(names[:40]) or 'nothing'}"
+    )
 
 
 def seed(number: int) -> None:

@@ -83,9 +83,10 @@ impl Live<'_> {
         keyboard: &Keyboard,
     ) -> Result<Option<Outcome>> {
         let stream = |of: &str, number: u32| Rng::new(Digest::of(of).and_number(self.experiment.seed), number.into());
-        let (mut chance, mut log) = (stream("start", number / 2), String::new());
-        let mut state = game.start(map, self.experiment.starts, &mut chance, &mut StartText::default());
-        referee::open::<G>(&mut state, self.experiment.opening_plies, &mut chance, &mut log);
+        let [mut start, mut chance] = ["start", "chance"].map(|of| stream(of, number / 2));
+        let mut log = String::new();
+        let mut state = game.start(map, self.experiment.starts, &mut start, &mut StartText::default());
+        referee::open::<G>(&mut state, self.experiment.opening_plies, &mut start, &mut chance, &mut log);
         let mut screen = Screen::new(self.args);
         screen.show::<G>(&state);
         let [first, second] = contestants;

@@ -14,6 +14,7 @@ pub use course::respell_course_flags;
 use self::human::HUMAN;
 use self::live::Live;
 use self::tally::Tally;
+use super::run::Threads;
 use super::{Exit, console};
 use crate::bridge::Bridge;
 use crate::error::{Error, Result};
@@ -42,6 +43,8 @@ pub struct Args {
     games: Option<u32>,
     #[command(flatten)]
     options: lineup::Options,
+    #[command(flatten)]
+    threads: Threads,
     /// Where the players start [default: random]
     #[arg(long, value_parser = ["random", "map"])]
     starts: Option<String>,
@@ -87,7 +90,7 @@ impl Args {
         // Every game has a `random`, which holds a person's place in the spec.
         let bots = [&self.bots[0], &self.bots[1]].map(|bot| if bot == HUMAN { "random" } else { bot });
         let experiment = self.options.experiment(keys, bots, &self.settings)?;
-        if experiment.is_puzzle || experiment.points.len() > 1 || experiment.matchups().len() > 1 {
+        if experiment.is_puzzle || experiment.points.len() > 1 || experiment.matchups(&[]).len() > 1 {
             return Err(Error::bad_input("lab play plays one match of two bots").remedy("write a spec, and use lab run"));
         }
         Ok(experiment)
@@ -95,7 +98,7 @@ impl Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    play(&args).map_err(lineup::without_spec)
+    args.threads.run(|| play(&args)).map_err(lineup::without_spec)
 }
 
 fn play(args: &Args) -> Result<Exit> {
@@ -115,13 +118,14 @@ fn play(args: &Args) -> Result<Exit> {
     if args.games.is_some() {
         tally.print(&args.bots, experiment.confidence);
     }
-    Ok(if interrupt::raised() { Exit::Interrupted } else { Exit::Done })
+    Ok(Exit::Done)
 }
 
 fn play_all(experiment: &Experiment, bridge: &Bridge) -> Result<Tally> {
     let prepared = Prepared::new(experiment, bridge)?;
+    prepared.warnings.iter().for_each(console::warn);
     let bar = console::progress(experiment.games, "games");
-    let results = prepared.play(&Arc::new(Journal::scratch()?), &|progress| bar.set_position(progress.played));
+    let results = prepared.play(&Arc::new(Journal::scratch()?), &|progress| bar.set_position(progress.done));
     bar.finish_and_clear();
     Tally::of(&results?)
 }
