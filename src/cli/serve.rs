@@ -78,7 +78,8 @@ fn describe(played: &Match) -> String {
         Outcome::Win(winner) => format!("{} beat {}", teams[winner], teams[winner.other()]),
         Outcome::Draw => format!("{} tied with {}", teams[0], teams[1]),
     };
-    let faults = teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));
+    let faults =
+        teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));
     format!("{result} after {}{}", crate::report::numbers::counted((*steps).into(), "step"), faults.collect::<String>())
 }
 

@@ -58,11 +58,15 @@ impl League {
         let elsewhere = "give another folder with --out";
         fs::create_dir_all(folder).map_err(fail)?;
         let mut matches = File::options().read(true).append(true).create(true).open(&path).map_err(fail)?;
-        matches.try_lock().map_err(|_| Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere))?;
+        matches
+            .try_lock()
+            .map_err(|_| Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere))?;
         let mut earlier = Vec::new();
         matches.read_to_end(&mut earlier).map_err(fail)?;
         let mut league = Self { folder: folder.to_owned(), matches, next_number: 0, teams: BTreeMap::new() };
-        let foreign = |why: String| Error::bad_input(format!("{} is not a list of matches: {why}", path.display())).remedy(elsewhere);
+        let foreign = |why: String| {
+            Error::bad_input(format!("{} is not a list of matches: {why}", path.display())).remedy(elsewhere)
+        };
         let mut reader = csv::Reader::from_reader(&earlier[..]);
         if !earlier.is_empty() && !reader.headers().is_ok_and(|header| header.iter().eq(HEADER.trim_end().split(','))) {
             return Err(foreign("it has other columns".into()));
@@ -80,7 +84,8 @@ impl League {
         let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
         let [score1, score2] = Player::BOTH.map(|player| played.outcome.score(player));
         let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", Lapse::word).to_owned());
-        let (number, steps, starts, moves) = (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
+        let (number, steps, starts, moves) =
+            (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
         let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
         // One write, so that a kill leaves no half of a row.
         let appended = self.matches.write_all(&csv_text(false, [&row]));

@@ -28,7 +28,10 @@ mod tests {
 
     #[test]
     fn only_the_flags_of_play_are_respelt() {
-        assert_eq!(respelt("lab play -map=a_b -no_image --max_wait 1 -h"), "lab play --map=a_b --no-image --max-wait 1 -h");
+        assert_eq!(
+            respelt("lab play -map=a_b -no_image --max_wait 1 -h"),
+            "lab play --map=a_b --no-image --max-wait 1 -h"
+        );
         assert_eq!(respelt("lab replay -map x"), "lab replay -map x");
     }
 }

@@ -81,7 +81,8 @@ impl Args {
 
     fn experiment(&self) -> Result<Experiment> {
         let games = self.games.filter(|_| !self.is_live()).unwrap_or(2);
-        let mut keys = toml::Table::from_iter([("game".into(), self.game.as_str().into()), ("games".into(), games.into())]);
+        let mut keys =
+            toml::Table::from_iter([("game".into(), self.game.as_str().into()), ("games".into(), games.into())]);
         // A person's game starts from the empty board, whatever opening the game deals by default.
         let starts = self.starts.as_deref().or(self.has_human().then_some("map"));
         keys.extend(starts.map(|starts| ("starts".into(), starts.into())));
@@ -91,7 +92,9 @@ impl Args {
         let bots = [&self.bots[0], &self.bots[1]].map(|bot| if bot == HUMAN { "random" } else { bot });
         let experiment = self.options.experiment(keys, bots, &self.settings)?;
         if experiment.is_puzzle || experiment.points.len() > 1 || experiment.matchups(&[]).len() > 1 {
-            return Err(Error::bad_input("lab play plays one match of two bots").remedy("write a spec, and use lab run"));
+            return Err(
+                Error::bad_input("lab play plays one match of two bots").remedy("write a spec, and use lab run")
+            );
         }
         Ok(experiment)
     }

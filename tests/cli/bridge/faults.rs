@@ -72,7 +72,8 @@ fn a_slow_python_bot_is_stopped_where_it_is() {
 
 #[test]
 fn a_python_bot_that_swallows_every_exception_is_late_all_the_same() {
-    python_fault("while True:\n    try: time.sleep(600)\n    except BaseException: pass", "", "3").tells("it was killed");
+    python_fault("while True:\n    try: time.sleep(600)\n    except BaseException: pass", "", "3")
+        .tells("it was killed");
 }
 
 #[test]
@@ -135,7 +136,8 @@ fn faults_are_counted_in_their_own_columns_and_logged_within_bounds() {
         let kind = ["late", "crashing", "wrong"].map(|bot| bot == row["bot"]);
         assert_eq!(["timeouts", "crashes", "illegal"].map(|column| row[column] != "0"), kind, "{row:?}");
     }
-    let lost_as_player_1 = lab.rows("out/games.csv").into_iter().filter(|game| game["pair"] == "0" && game["seat"] == "1");
+    let lost_as_player_1 =
+        lab.rows("out/games.csv").into_iter().filter(|game| game["pair"] == "0" && game["seat"] == "1");
     let endings: Vec<_> = lost_as_player_1.map(|game| format!("{} {}", game["moves"], game["ending"])).collect();
     assert_eq!(endings, ["U timeout", "U crash", "U illegal"]);
     let log = lab.read("out/faults.log");
@@ -153,10 +155,12 @@ fn no_child_outlives_the_lab_however_it_ends() {
         let lab = with_maps();
         // On Linux, even a grandchild in a session of its own is found.
         let escape = if cfg!(target_os = "linux") && signal.is_some() { "setsid" } else { "" };
-        let spawn = format!("trap '' INT TERM HUP; sleep 600 & a=$!; {escape} sleep 600 & echo $$ $a $! > new; mv new ids");
+        let spawn =
+            format!("trap '' INT TERM HUP; sleep 600 & a=$!; {escape} sleep 600 & echo $$ $a $! > new; mv new ids");
         let then = if signal.is_some() { "wait" } else { PLAY_SAFE };
         lab.write("bot.sh", shell_bot(&format!("{spawn}; {then}")));
-        let mut command = lab.command(&format!("play --bots '{SHELL}' wall --map corner.txt --starts map --max-wait 600"));
+        let mut command =
+            lab.command(&format!("play --bots '{SHELL}' wall --map corner.txt --starts map --max-wait 600"));
         let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         eventually("the bot is asked for a move", || lab.path("ids").exists());
         signal.into_iter().for_each(|signal| running.signal(signal));

@@ -37,11 +37,14 @@ fn course_bot(preamble: &str, decide: &str) -> String {
 
 /// A JSON-lines bot for `sh` that runs `on_move` for each request, which is in `$line`.
 fn shell_bot(on_move: &str) -> String {
-    format!("while read -r line; do case $line in\n*'\"start\"'*) echo '{{}}';;\n*'\"move\"'*) {on_move};;\nesac; done\n")
+    format!(
+        "while read -r line; do case $line in\n*'\"start\"'*) echo '{{}}';;\n*'\"move\"'*) {on_move};;\nesac; done\n"
+    )
 }
 
 /// For [`shell_bot`]: answers with the first safe move.
-const PLAY_SAFE: &str = r#"safe=${line#*'"safe":["'}; [ "$safe" = "$line" ] && safe=U; echo "{\"move\":\"${safe%%\"*}\"}""#;
+const PLAY_SAFE: &str =
+    r#"safe=${line#*'"safe":["'}; [ "$safe" = "$line" ] && safe=U; echo "{\"move\":\"${safe%%\"*}\"}""#;
 
 /// `lab play` with `args`, under a generous deadline.
 fn play(lab: &Sandbox, args: &str) -> Ran {

@@ -19,7 +19,10 @@ fn a_game_is_a_start_then_requests_then_an_end() {
     let heard: Vec<Value> = lab.read("heard.log").lines().map(|line| line.parse().unwrap()).collect();
     let [.., start, request, end] = &heard[..] else { panic!("{heard:?}") };
     let (seed, params) = (start["seed"].as_u64().unwrap(), json!({ "depth": 3 }));
-    assert_eq!(*start, json!({ "type": "start", "protocol": 1, "game": "tron", "seat": 1, "seed": seed, "params": params }));
+    assert_eq!(
+        *start,
+        json!({ "type": "start", "protocol": 1, "game": "tron", "seat": 1, "seed": seed, "params": params })
+    );
     assert_eq!(request["state"]["board"], json!(["######", "#1 #2#", "######"]));
     assert_eq!([&request["id"], &request["safe"], &request["time_ms"]], [&json!(1), &json!(["R"]), &json!(60_000)]);
     assert_eq!(*end, json!({ "type": "end", "score": 1.0 }));

@@ -22,7 +22,8 @@ fn a_bot_that_prints_and_reads_stdin_plays_from_its_own_folder_whatever_its_name
     for shadow in ["json", "support", "gamerunner"] {
         lab.write(&format!("Zoë's bot/{shadow}.py"), "raise SystemExit('never imported')");
     }
-    let ran = play(&lab, "--bots \"Zoë's bot/bots.py\" wall --map corner.txt --starts map").ok().prints("Player 1 won!");
+    let ran =
+        play(&lab, "--bots \"Zoë's bot/bots.py\" wall --map corner.txt --starts map").ok().prints("Player 1 won!");
     assert_eq!(ran.stderr, "");
     assert!(!lab.path("Zoë's bot/__pycache__").exists());
 }

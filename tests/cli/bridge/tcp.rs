@@ -180,7 +180,8 @@ fn two_connected_bots_play_each_other_from_any_start() {
     for played in server.matches(&lab) {
         assert_eq!(cells(&played, "fault1 fault2"), ",");
         let (starts, moves) = (&played["starts"], &played["moves"]);
-        let replay = lab.lab(&format!("replay --game lightbike --map arena --starts '{starts}' --moves {moves} --json"));
+        let replay =
+            lab.lab(&format!("replay --game lightbike --map arena --starts '{starts}' --moves {moves} --json"));
         replay.ok().prints(&format!("\"winner\":{}", if played["team1"] == "ta2" { 1 } else { 2 }));
     }
 }
