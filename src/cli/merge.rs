@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::run::{Threads, play_and_publish, publish};
+use super::report::publish;
+use super::run::{Threads, play_and_publish};
 use super::{Exit, console};
 use crate::bridge::Bridge;
 use crate::error::{Error, Result};

@@ -1,11 +1,190 @@
 //! `lab replay`.
 
-use super::Exit;
+use std::io::{IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Exit, console};
 use crate::error::{Error, Result};
+use crate::game::{Game, Player, StartText, WithGame};
+use crate::params::{Params, parse_duration};
+use crate::report::canvas::write_gif;
+use crate::report::replay::{Recording, unknown_game};
+use crate::report::{csv, picture, terminal};
+use crate::run::Results;
+use crate::source::Source;
+use crate::spec::Table;
+use crate::{games, puzzles};
+
+const DEFAULT_GAME: &str = "tron";
+const FILE_LIMIT: u64 = 64 << 20;
+const MOST_GIF_FRAMES: usize = 500;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  lab replay results/alpha_sweep --game 17
+  lab replay --map empty_room --moves DUDURL --gif game.gif
+  lab replay --game four --moves 4453 --json")]
+pub struct Args {
+    /// The folder of a run
+    #[arg(requires = "game", required_unless_present_any = ["map", "moves"])]
+    #[arg(conflicts_with_all = ["map", "moves", "first", "starts", "powerups", "rules"])]
+    folder: Option<PathBuf>,
+    /// With a folder, the game's number in games.csv; else the kind of game [default: tron]
+    #[arg(long, value_name = "N|NAME")]
+    game: Option<String>,
+    /// A map file, or the name of a bundled map
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The moves, as in games.csv
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// The player who moves first
+    #[arg(long, value_name = "1|2", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
+    first: u8,
+    /// The start cells, as in games.csv [default: the map's own]
+    #[arg(long)]
+    starts: Option<String>,
+    /// What the map's ? cells became, as in games.csv
+    #[arg(long)]
+    powerups: Option<String>,
+    /// A setting of the game's [rules]
+    #[arg(long = "rule", value_name = "KEY=VALUE")]
+    rules: Vec<String>,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Write the game as an animation
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Write the last position as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// How long each position is shown, in a terminal and in a GIF
+    #[arg(long, value_name = "TIME", default_value = "120ms", value_parser = parse_duration)]
+    delay: Duration,
+}
 
-pub fn execute(_args: Args) -> Result<Exit> {
-    Err(Error::failed("not available"))
+pub fn execute(args: Args) -> Result<Exit> {
+    let recording = match &args.folder {
+        Some(folder) => from_run(folder, args.game.as_deref().unwrap_or_default())?,
+        None => from_flags(&args)?,
+    };
+    recording.check()?;
+    if args.gif.is_some() || args.image.is_some() {
+        write_pictures(&recording, &args)?;
+    } else if !args.json {
+        show(&recording, args.delay)?;
+    }
+    if args.json {
+        recording.positions(|position| say!("{position}"))?;
+    }
+    Ok(Exit::Done)
+}
+
+fn from_run(folder: &Path, game: &str) -> Result<Recording> {
+    let number = game.parse().map_err(|_| {
+        Error::bad_input(format!("{game:?} is not the number of a game"))
+            .remedy("take one from the game column of games.csv")
+    })?;
+    Recording::numbered(&Results::peek(folder)?, number)
+}
+
+fn from_flags(args: &Args) -> Result<Recording> {
+    let game = args.game.as_deref().unwrap_or(DEFAULT_GAME);
+    if game.parse::<u64>().is_ok() {
+        return Err(Error::bad_input(format!("game {game} of which run?"))
+            .remedy("give the run's folder in place of --map and --moves"));
+    }
+    let map = match args.map.as_deref() {
+        Some(file) if puzzles::NAMES.contains(&game) => Source::open(file, FILE_LIMIT)?,
+        name => games::with_game(game, BundledMap(name)).unwrap_or_else(|| Err(no_map(game)))?,
+    };
+    let cell = |flag: &Option<String>| csv::restore(flag.as_deref().unwrap_or_default()).to_owned();
+    Ok(Recording {
+        game: game.into(),
+        rules: rules(&args.rules)?,
+        map,
+        start: StartText { starts: cell(&args.starts), powerups: cell(&args.powerups) },
+        first: if args.first == 1 { Player::One } else { Player::Two },
+        moves: Source::new("--moves", &cell(&args.moves).replace(csv::LINE_BREAK, "\n")),
+        title: String::new(),
+    })
+}
+
+fn no_map(game: &str) -> Error {
+    if games::NAMES.contains(&game) || puzzles::NAMES.contains(&game) {
+        Error::bad_input(format!("a replay of {game} needs a map")).remedy("add --map FILE")
+    } else {
+        unknown_game(game)
+    }
+}
+
+fn rules(settings: &[String]) -> Result<Params> {
+    let mut table = Table::default();
+    settings.iter().try_for_each(|setting| table.set(setting))?;
+    Ok(table.to_params(Path::new("")))
+}
+
+/// The map of that name, or the game's only one.
+struct BundledMap<'a>(Option<&'a Path>);
+
+impl WithGame for BundledMap<'_> {
+    type Output = Result<Source>;
+
+    fn with<G: Game>(self) -> Result<Source> {
+        let known = G::catalog().maps;
+        match (self.0, &known[..]) {
+            (Some(path), _) if path.exists() && !path.is_dir() => Source::open(path, FILE_LIMIT),
+            (Some(path), _) => {
+                let name = path.to_string_lossy();
+                G::named_map(&name).ok_or_else(|| Error::unknown("map or file", &name, &known))
+            }
+            (None, [only]) => G::named_map(only).ok_or_else(|| no_map(G::NAME)),
+            (None, _) => Err(no_map(G::NAME)),
+        }
+    }
+}
+
+fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {
+    let mut frames = Vec::new();
+    recording.some_scenes(if args.gif.is_some() { MOST_GIF_FRAMES } else { 1 }, |_, scene| {
+        frames.push(picture::draw(scene));
+        ControlFlow::Continue(())
+    })?;
+    if let Some((path, last)) = args.image.as_ref().zip(frames.last()) {
+        last.write(path)?;
+        console::note(format_args!("wrote {}", path.display()));
+    }
+    if let Some(path) = &args.gif {
+        write_gif(path, &frames, args.delay)?;
+        console::note(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+/// A terminal sees each position replace the one before; a pipe gets them all at once.
+fn show(recording: &Recording, delay: Duration) -> Result<()> {
+    let animate = std::io::stdout().is_terminal();
+    let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    if !recording.title.is_empty() {
+        say!("{}", recording.title);
+    }
+    let mut shown_lines = 0;
+    recording.scenes(|scene| {
+        let text = terminal::text(scene, colour);
+        if animate && shown_lines > 0 {
+            std::thread::sleep(delay);
+            erase(shown_lines);
+        }
+        shown_lines = text.split('\n').count();
+        say!("{text}{}", if animate { "" } else { "\n" });
+        ControlFlow::Continue(())
+    })
+}
+
+/// Written past the console, which would strip it under `NO_COLOR`. The text that follows reports any failure.
+fn erase(lines: usize) {
+    let _ = write!(std::io::stdout(), "\x1b[{lines}F\x1b[J");
 }

@@ -39,6 +39,17 @@ impl Scale {
         let mean = self.mean(contrasts, confidence)?;
         Some(if self == Self::Rate { mean.map(|rate| 2.0 * rate - 1.0) } else { mean })
     }
+
+    /// About how many more trials like these would narrow the difference to `margin` either way.
+    pub fn trials_to_resolve(self, contrasts: &Sample, confidence: f64, margin: f64) -> Option<u64> {
+        const TOO_MANY: u64 = 1 << 40;
+        let sizes = std::iter::successors(Some(contrasts.count()), |size| Some(size + size / 32 + 1));
+        let resolves = |size: &u64| {
+            self.difference(&contrasts.resized(*size), confidence).is_some_and(|found| found.width() <= 2.0 * margin)
+        };
+        let size = sizes.take_while(|size| (2..TOO_MANY).contains(size)).find(resolves)?;
+        Some(size - contrasts.count())
+    }
 }
 
 #[cfg(test)]
@@ -53,6 +64,14 @@ mod tests {
     fn equal_results_on_few_pairs_do_not_prove_equality() {
         let found = difference(Scale::Rate, &[(0.5, 0.5); 20]);
         assert!(found.value == 0.0 && found.low < -0.1 && found.high > 0.1, "{found:?}");
+    }
+
+    #[test]
+    fn half_the_margin_takes_four_times_the_trials() {
+        let contrasts: Sample = (0..1000).map(|pair| f64::from(pair % 2)).collect();
+        let margin = Scale::Rate.difference(&contrasts, 0.95).unwrap().width() / 2.0;
+        assert_eq!(Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin), Some(0));
+        assert!((2900..3100).contains(&Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin / 2.0).unwrap()));
     }
 
     #[test]

@@ -28,16 +28,16 @@ impl Matchup {
         Self { bots: [bot, opponent], pairs: Pairs::default(), batches: Vec::new() }
     }
 
-    /// Adds the bot's scores in a pair. Matchups that share a start give it the same number.
+    /// Adds the bot's mean score in a pair. Matchups that share a start give it the same number.
     #[inline]
-    pub fn add(&mut self, start: u64, [first, second]: [f64; 2]) {
+    pub fn add(&mut self, start: u64, score: f64) {
         let batch = start as usize % BATCHES;
         if batch >= self.batches.len() {
             self.batches.resize(batch + 1, [0.0; 2]);
         }
-        self.pairs.add(first, second);
+        self.pairs.add(score, score);
         self.batches[batch][0] += 2.0;
-        self.batches[batch][1] += first + second;
+        self.batches[batch][1] += 2.0 * score;
     }
 }
 
@@ -207,7 +207,7 @@ mod tests {
         for (bot, row) in wins.iter().enumerate() {
             for (opponent, &won) in row.iter().enumerate().take(bot) {
                 let mut matchup = Matchup::new(bot, opponent);
-                (0..won + wins[opponent][bot]).for_each(|start| matchup.add(start, [f64::from(start < won); 2]));
+                (0..won + wins[opponent][bot]).for_each(|start| matchup.add(start, f64::from(start < won)));
                 matchups.push(matchup);
             }
         }

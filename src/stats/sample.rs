@@ -66,6 +66,25 @@ impl Sample {
         self.squares += weight * offset * offset;
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        if self.count == 0 {
+            self.origin = other.origin;
+        }
+        let (shift, weight) = (other.origin - self.origin, other.count as f64);
+        self.count += other.count;
+        self.sum += other.sum;
+        self.squares += other.squares + shift * (2.0 * other.offsets + weight * shift);
+        self.offsets += other.offsets + weight * shift;
+    }
+
+    /// A sample of `count` values that are spread as these are.
+    #[must_use]
+    pub(super) fn resized(&self, count: u64) -> Self {
+        let factor = count as f64 / self.count as f64;
+        let [sum, offsets, squares] = [self.sum, self.offsets, self.squares].map(|total| factor * total);
+        Self { count, sum, origin: self.origin, offsets, squares }
+    }
+
     pub fn count(&self) -> u64 {
         self.count
     }
@@ -159,6 +178,13 @@ mod tests {
             assert_eq!(estimate.value, shift + 3.0);
             assert!((estimate.width() / 2.0 - 1.963_243_161).abs() < 1e-6, "{estimate:?}");
         }
+    }
+
+    #[test]
+    fn merged_samples_are_the_sample_of_all_their_values() {
+        let mut merged = Sample::default();
+        [&[3.0, 8.0][..], &[], &[-2.0, 5.0, 0.5]].iter().for_each(|part| merged.merge(&part.iter().copied().collect()));
+        assert_eq!(merged, Sample::from_iter([3.0, 8.0, -2.0, 5.0, 0.5]));
     }
 
     #[test]

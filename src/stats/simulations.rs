@@ -177,7 +177,8 @@ fn a_rating_covers_the_truth_even_when_starts_suit_some_bots() {
                 for (matchup, (bot, opponent)) in matchups.iter_mut().zip(rivals()) {
                     let by_form = rng.chance(shared).then_some(form[bot] > form[opponent]);
                     let chance = expected_score(ELO[bot] - ELO[opponent]);
-                    matchup.add(start, [(); 2].map(|()| f64::from(by_form.unwrap_or_else(|| rng.chance(chance)))));
+                    let mut game = || f64::from(by_form.unwrap_or_else(|| rng.chance(chance)));
+                    matchup.add(start, f64::midpoint(game(), game()));
                 }
             }
             ratings(ELO.len(), &matchups, CONFIDENCE)[0].unwrap().elo.covers(ELO[0])

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::progress::Display;
+use super::report::publish;
 use super::{Exit, console};
 use crate::bridge::{Bridge, FAULT_LOG};
 use crate::error::{ErrorKind, Result};
@@ -131,13 +132,4 @@ pub fn warn_of_crowding(plan: &Plan) {
              use --threads {cores}"
         ));
     }
-}
-
-pub fn publish(results: &Results, _folder: &Path) -> Result<Exit> {
-    for cell in results.plan.cells() {
-        let bots = results.plan.matchups[cell.matchup];
-        let names = (&results.plan.bots[bots.bot], bots.opponent.map(|opponent| &results.plan.bots[opponent]));
-        say!("{:?} {names:?} {:.4}", results.plan.points[cell.point].values, results.mean(cell)?);
-    }
-    Ok(Exit::Done)
 }

@@ -1,0 +1,147 @@
+//! The CSV files. Users' text never starts a formula, and what does not apply is an empty cell.
+
+mod conclusions;
+mod games;
+mod summary;
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+pub(super) use self::games::write as write_games;
+use super::analysis::Analysis;
+use crate::error::Result;
+use crate::files::PendingFile;
+use crate::params::Value;
+use crate::run::Plan;
+use crate::stats::Estimate;
+
+pub(super) const GAMES: &str = "games.csv";
+/// Stands for a line break in an answer or a map, so that a row is one line.
+pub const LINE_BREAK: &str = "|";
+
+/// Every file but `games.csv`.
+const SHEETS: [Sheet; 7] = [
+    Sheet { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
+    Sheet { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
+    Sheet {
+        name: "comparisons.csv",
+        applies: |analysis| !analysis.comparisons.is_empty(),
+        fill: conclusions::comparisons,
+    },
+    Sheet { name: "ratings.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::ratings },
+    Sheet { name: "cross_table.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::cross_table },
+    Sheet {
+        name: "expectations.csv",
+        applies: |analysis| analysis.verdict().is_some(),
+        fill: conclusions::expectations,
+    },
+    Sheet { name: "verdicts.csv", applies: conclusions::has_verdicts, fill: conclusions::verdicts },
+];
+
+pub(super) struct Sheet {
+    pub name: &'static str,
+    applies: fn(&Analysis<'_>) -> bool,
+    fill: fn(&Analysis<'_>, &mut Rows<'_>) -> io::Result<()>,
+}
+
+pub(super) fn sheets(analysis: &Analysis<'_>) -> Vec<Sheet> {
+    SHEETS.into_iter().filter(|sheet| (sheet.applies)(analysis)).collect()
+}
+
+pub(super) fn is_output(name: &str) -> bool {
+    name == GAMES || SHEETS.iter().any(|sheet| sheet.name == name)
+}
+
+impl Sheet {
+    pub fn write(&self, analysis: &Analysis<'_>, folder: &Path) -> Result<()> {
+        let mut file = PendingFile::create(&folder.join(self.name))?;
+        let mut rows = Rows { writer: ::csv::Writer::from_writer(&mut file), plan: analysis.plan, headed: false };
+        let outcome = (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush());
+        drop(rows);
+        outcome.map_err(|cause| file.error(&cause))?;
+        file.commit()
+    }
+}
+
+/// Cells with the names of their columns.
+type Row<'a> = Vec<(&'a str, String)>;
+
+/// Rows that open with the swept values of their point. The first gives the header.
+struct Rows<'a> {
+    writer: ::csv::Writer<&'a mut PendingFile>,
+    plan: &'a Plan,
+    headed: bool,
+}
+
+impl Rows<'_> {
+    fn add(&mut self, point: usize, row: Row<'_>) -> io::Result<()> {
+        if !std::mem::replace(&mut self.headed, true) {
+            let names = self.plan.swept.iter().map(String::as_str).chain(row.iter().map(|(name, _)| *name));
+            self.writer.write_record(names.map(text))?;
+        }
+        let cells = row.into_iter().map(|(_, cell)| cell);
+        Ok(self.writer.write_record(self.plan.points[point].values.iter().map(swept).chain(cells))?)
+    }
+}
+
+/// `text`, after an apostrophe if a spreadsheet would take it for a formula.
+pub fn defuse(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The text that a cell was [defused](defuse) from.
+pub fn restore(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
+#[inline]
+fn is_formula(text: &str) -> bool {
+    matches!(text.bytes().find(|byte| *byte != b' '), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
+}
+
+fn text(text: &str) -> String {
+    defuse(text).into_owned()
+}
+
+fn swept(value: &Value) -> String {
+    value.as_text().map_or_else(|| value.to_string(), text)
+}
+
+/// To twelve significant digits, which hides the noise of rounding.
+fn number(figure: impl Into<Option<f64>>) -> String {
+    let rounded = |figure: f64| format!("{figure:.11e}").parse().unwrap_or(figure) + 0.0;
+    figure.into().filter(|figure| figure.is_finite()).map(|figure| rounded(figure).to_string()).unwrap_or_default()
+}
+
+fn whole(count: impl Into<Option<u64>>) -> String {
+    count.into().map(|count| count.to_string()).unwrap_or_default()
+}
+
+/// The cells of the value and of its two bounds.
+fn estimate(names: [&str; 3], estimate: Option<Estimate>) -> Row<'_> {
+    let figures = estimate.map_or([f64::NAN; 3], |estimate| [estimate.value, estimate.low, estimate.high]);
+    names.into_iter().zip(figures.map(number)).collect()
+}
+
+fn faults(counts: Option<[u64; 3]>) -> Row<'static> {
+    let names = ["timeouts", "crashes", "illegal"].into_iter().enumerate();
+    names.map(|(kind, name)| (name, whole(counts.map(|counts| counts[kind])))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_become_text_and_negative_numbers_stay_numbers() {
+        assert_eq!(["=1+1", " @x", "-2", "a=b"].map(text), ["'=1+1", "' @x", "'-2", "a=b"]);
+        assert_eq!(["'=1+1", "'tis"].map(restore), ["=1+1", "'tis"]);
+        assert_eq!([swept(&Value::Int(-2)), swept(&Value::Text("-x".into()))], ["-2", "'-x"]);
+    }
+
+    #[test]
+    fn numbers_are_rounded_and_infinite_ones_are_empty() {
+        assert_eq!([0.1 + 0.2, -0.0, 1.0, f64::INFINITY, f64::NAN].map(number), ["0.3", "0", "1", "", ""]);
+    }
+}

@@ -1,0 +1,78 @@
+//! `report.md`.
+
+use super::{Document, Table};
+use crate::report::plots::Plot;
+
+pub fn text(document: &Document, plots: &[Plot]) -> String {
+    let list =
+        |items: &[String]| items.iter().map(|item| format!("- {}", escaped(item))).collect::<Vec<_>>().join("\n");
+    let mut blocks = vec![format!("# {}", escaped(&document.title))];
+    blocks.extend(document.status.iter().map(|status| format!("**{}**", escaped(status))));
+    // Indented, a code block has no fence for its text to close.
+    let tuned = document.tuned.iter().flat_map(|toml| toml.lines()).map(|line| format!("    {line}"));
+    let sections = [
+        ("## Findings", list(&document.findings)),
+        ("## Tuned settings", tuned.collect::<Vec<_>>().join("\n")),
+        ("## Warnings", list(&document.warnings)),
+    ];
+    for (heading, content) in sections.into_iter().filter(|(_, content)| !content.is_empty()) {
+        blocks.extend([heading.to_owned(), content]);
+    }
+    for table in &document.tables {
+        blocks.extend([format!("## {}", escaped(&table.title)), grid(table), escaped(&table.caption())]);
+    }
+    blocks.extend(plots.first().map(|_| "## Charts".to_owned()));
+    blocks.extend(plots.iter().map(|plot| format!("![{}]({})", escaped(&plot.title), plot.file("svg"))));
+    blocks.extend(["## Method".to_owned(), list(&document.method)]);
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+fn grid(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| inline(cell)).collect());
+    let rule =
+        (0..table.header.len()).map(|column| if column < table.text_columns { "---" } else { "---:" }.to_owned());
+    let lines = [row(&table.header), line(rule.collect())].into_iter().chain(table.rows.iter().map(row));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Text that may open a block, where it could also be taken for a list.
+fn escaped(text: &str) -> String {
+    let mut text = inline(text.trim_start());
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let markers: &[char] = if digits == 0 { &['-', '+'] } else { &['.', ')'] };
+    if text[digits..].starts_with(markers) {
+        text.insert(digits, '\\');
+    }
+    text
+}
+
+fn inline(text: &str) -> String {
+    let mut out = String::new();
+    for (at, character) in text.char_indices() {
+        let in_word =
+            || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+        match character {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            '_' if in_word() => out.push('_'),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => out.extend(['\\', character]),
+            _ if character.is_control() => out.push(' '),
+            _ => out.push(character),
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_escaped_and_plain_names_are_left_alone() {
+        assert_eq!(inline("<b>a|b</b> _x_ [l](u) empty_room"), r"&lt;b&gt;a\|b&lt;/b&gt; \_x\_ \[l\](u) empty_room");
+        assert_eq!(["1. x", "- x", "1,000 games"].map(escaped), [r"1\. x", r"\- x", "1,000 games"]);
+    }
+}

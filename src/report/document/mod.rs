@@ -1,0 +1,78 @@
+//! The report as plain text and tables, which the terminal, Markdown, LaTeX and HTML each present.
+
+mod findings;
+mod gains;
+mod html;
+mod latex;
+mod markdown;
+mod method;
+mod table;
+mod tables;
+mod viewer;
+mod warnings;
+
+use std::path::Path;
+
+pub use self::table::Table;
+use super::analysis::Analysis;
+use super::haste::Haste;
+use super::plots::Plot;
+use crate::error::Result;
+use crate::files;
+
+pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
+
+/// No text in it is escaped.
+pub struct Document {
+    pub title: String,
+    /// Why the results are not final, if they are not.
+    pub status: Option<String>,
+    pub findings: Vec<String>,
+    /// The spec's table for a bot that tuning found.
+    tuned: Option<String>,
+    pub warnings: Vec<String>,
+    pub tables: Vec<Table>,
+    method: Vec<String>,
+}
+
+impl Document {
+    pub(super) fn new(analysis: &Analysis<'_>) -> Self {
+        let plan = analysis.plan;
+        Self {
+            title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
+            status: warnings::status(analysis),
+            findings: findings::all(analysis),
+            tuned: analysis.tuned().map(String::from),
+            warnings: warnings::all(analysis),
+            tables: tables::all(analysis),
+            method: method::paragraphs(analysis),
+        }
+    }
+
+    pub(super) fn write(&self, analysis: &Analysis<'_>, plots: &[Plot], folder: &Path, haste: &Haste) -> Result<()> {
+        let replays = viewer::data(analysis, haste)?;
+        let texts = [markdown::text(self, plots), latex::text(self), html::text(self, plots, replays)];
+        FILES.into_iter().zip(texts).try_for_each(|(name, text)| files::write_whole(&folder.join(name), text))
+    }
+}
+
+/// At most `most` of `sentences`, and then one that says where the rest is.
+fn limited(sentences: impl IntoIterator<Item = String>, most: usize, rest_in: &str) -> Vec<String> {
+    let mut sentences: Vec<String> = sentences.into_iter().take(most + 1).collect();
+    if let Some(surplus) = sentences.get_mut(most) {
+        *surplus = format!("The others are in {rest_in}.");
+    }
+    sentences
+}
+
+/// `a, b and c`, or `a, b, c, d, e and 7 more`.
+fn listed(items: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 6;
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > MOST {
+        let more = items.drain(MOST - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

@@ -1,0 +1,130 @@
+//! The games in a page's replay viewer: a bounded sample, losses first.
+//!
+//! A board is sent as the cells that change with each ply, and each kind of cell as a small picture,
+//! so the page's script knows no game.
+
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::game::Player;
+use crate::report::analysis::Analysis;
+use crate::report::haste::Haste;
+use crate::report::picture;
+use crate::report::replay::{self, Recording};
+use crate::run::Series;
+use crate::scene::{Picture, Scene, Square};
+use crate::stats::Scale;
+
+/// Of losses, draws and wins.
+const MOST_GAMES: [usize; 3] = [24, 4, 8];
+const MOST_ANSWERS: usize = 8;
+const MOST_FRAMES: usize = 600;
+const MOST_BYTES: usize = 1_500_000;
+/// Every ply is drawn, shown or not: this bounds the time that large boards take.
+const MOST_CELLS_DRAWN: usize = 20_000_000;
+
+struct Pick {
+    series: Series,
+    /// In the series, and in `games.csv`.
+    index: u64,
+    number: u64,
+}
+
+#[derive(Default)]
+struct Reel {
+    games: Vec<Value>,
+    tiles: Vec<Square>,
+    bytes: usize,
+    cells_drawn: usize,
+}
+
+pub fn data(analysis: &Analysis<'_>, haste: &Haste) -> Result<Option<Value>> {
+    let mut reel = Reel::default();
+    for pick in picks(analysis) {
+        if reel.bytes > MOST_BYTES || reel.cells_drawn > MOST_CELLS_DRAWN || haste.is_overdue() {
+            break;
+        }
+        if let Some(recording) = Recording::of_series(analysis.results, pick.series, pick.index)? {
+            let title = analysis.at_point(recording.title.clone(), pick.series.cell.point);
+            reel.add(&recording, &format!("Game {}: {title}", pick.number), haste)?;
+        }
+    }
+    let tile = |square: &Square| [false, true].map(|territory| picture::tile(*square, territory).svg());
+    Ok((!reel.games.is_empty()).then(|| {
+        json!({
+            "games": reel.games,
+            "tiles": reel.tiles.iter().map(tile).collect::<Vec<_>>(),
+            "territory": reel.tiles.iter().any(|square| square.owner.is_some()),
+        })
+    }))
+}
+
+/// Spread evenly over the series that have games with each result.
+fn picks(analysis: &Analysis<'_>) -> Vec<Pick> {
+    let (results, plan) = (analysis.results, analysis.plan);
+    let tallies = plan.cells().flat_map(|cell| analysis.maps(cell));
+    let all: Vec<_> = replay::numbered_series(results).zip(tallies).collect();
+    let mut picks = Vec::new();
+    for (outcome, most) in MOST_GAMES.into_iter().enumerate() {
+        let most = if analysis.scale == Scale::Rate { most } else { MOST_ANSWERS };
+        let having: Vec<_> = all.iter().filter(|(_, tally)| !tally.details.examples[outcome].is_empty()).collect();
+        let spread = having.len().min(most);
+        let sources: Vec<_> = (0..spread).map(|share| having[share * having.len() / spread]).collect();
+        let examples = (0..most).flat_map(|round| {
+            sources.iter().filter_map(move |((series, first), tally)| {
+                let (trial, seat) = *tally.details.examples[outcome].get(round)?;
+                let before = u64::from(trial - results.counted(*series).start) * plan.games_per_trial();
+                let index = before + u64::from(seat == Player::Two);
+                Some(Pick { series: *series, index, number: first + index })
+            })
+        });
+        let from = picks.len();
+        picks.extend(examples.take(most));
+        picks[from..].sort_by_key(|pick| pick.number);
+    }
+    picks
+}
+
+impl Reel {
+    /// Adds the game if it fits; one that does not ends the reel.
+    fn add(&mut self, recording: &Recording, title: &str, haste: &Haste) -> Result<()> {
+        let (mut frames, mut shown, mut whole) = (Vec::new(), Vec::new(), true);
+        let mut last_ply = 0;
+        recording.some_scenes(MOST_FRAMES, |ply, scene| {
+            let frame = self.frame(ply, scene, &mut shown);
+            self.cells_drawn += shown.len() * (ply - std::mem::replace(&mut last_ply, ply));
+            self.bytes += frame.to_string().len();
+            frames.push(frame);
+            whole = self.bytes <= MOST_BYTES && !haste.is_overdue();
+            if whole { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        if whole {
+            self.games.push(json!({ "title": title, "frames": frames }));
+        }
+        Ok(())
+    }
+
+    /// `shown` is the board of the frame before.
+    fn frame(&mut self, ply: usize, scene: &Scene, shown: &mut Vec<Square>) -> Value {
+        match &scene.picture {
+            Picture::Graph(graph) => {
+                json!({ "ply": ply, "caption": scene.caption, "svg": picture::graph(graph).svg() })
+            }
+            Picture::Grid(grid) => {
+                let changed = grid.squares.iter().enumerate().filter(|(cell, square)| shown.get(*cell) != Some(square));
+                let changes: Vec<usize> = changed.flat_map(|(cell, square)| [cell, self.tile(*square)]).collect();
+                shown.clone_from(&grid.squares);
+                json!({ "ply": ply, "caption": scene.caption, "size": [grid.width, shown.len()], "changes": changes })
+            }
+        }
+    }
+
+    fn tile(&mut self, square: Square) -> usize {
+        self.tiles.iter().position(|known| *known == square).unwrap_or_else(|| {
+            self.tiles.push(square);
+            self.tiles.len() - 1
+        })
+    }
+}

@@ -1,0 +1,180 @@
+//! Sharing a sweep's many curves out among lines, panels and charts.
+
+use std::collections::HashMap;
+
+use crate::params::{Value, parse_duration};
+use crate::report::analysis::Analysis;
+use crate::report::chart::{Axis, Panel, Series, Spacing};
+use crate::report::labels::{POOLED, joined};
+use crate::run::Cell;
+use crate::stats::Estimate;
+
+/// As many as there are colours.
+pub const MOST_LINES: usize = 7;
+
+/// A swept key as an axis.
+pub struct Dimension {
+    pub key: usize,
+    pub axis: Axis,
+    /// The distinct values as text: numbers from the lowest, anything else as listed.
+    pub names: Vec<String>,
+    /// For each point, the index of its value among the names, and its place on the axis.
+    pub places: Vec<(usize, f64)>,
+}
+
+impl Dimension {
+    /// Those of the keys that vary, the best for a horizontal axis first: numbers, then the most values.
+    pub fn all(analysis: &Analysis<'_>) -> Vec<Self> {
+        let mut all: Vec<Self> = analysis.varying.iter().map(|&key| Self::new(analysis, key)).collect();
+        all.sort_by_key(|dimension| (!dimension.is_numeric(), std::cmp::Reverse(dimension.names.len())));
+        all
+    }
+
+    fn new(analysis: &Analysis<'_>, key: usize) -> Self {
+        let (name, values) =
+            (&analysis.plan.swept[key], || analysis.plan.points.iter().map(|point| &point.values[key]));
+        let milliseconds = |value: &Value| Some(1e3 * parse_duration(value.as_text()?).ok()?.as_secs_f64());
+        let times: Option<Vec<f64>> = values().map(milliseconds).collect();
+        let title = if times.is_some() { format!("{name} (ms)") } else { name.clone() };
+        let numbers = times.or_else(|| values().map(Value::as_float).collect());
+
+        let texts: Vec<String> = values().map(Value::to_string).collect();
+        let mut order: Vec<usize> = (0..texts.len()).collect();
+        if let Some(numbers) = &numbers {
+            order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+        }
+        let (names, indices) = distinct(order.iter().map(|&point| texts[point].clone()));
+        let mut places = vec![(0, 0.0); texts.len()];
+        for (point, index) in order.into_iter().zip(indices) {
+            places[point] = (index, numbers.as_ref().map_or(index as f64, |numbers| numbers[point]));
+        }
+        let spacing = match numbers {
+            Some(numbers) if is_geometric(name, numbers.clone()) => Spacing::Log,
+            Some(_) => Spacing::Linear,
+            None => Spacing::Categories(names.clone()),
+        };
+        Self { key, axis: Axis { title, spacing }, names, places }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self.axis.spacing, Spacing::Categories(_))
+    }
+}
+
+/// Budgets are, and so are positive values that would crowd the low end of a linear axis.
+fn is_geometric(key: &str, mut values: Vec<f64>) -> bool {
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    let (low, middle, high) = (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
+    let crowded = values.len() > 2 && high >= 16.0 * low && middle - low < (high - low) / 4.0;
+    low > 0.0 && (crowded || key.split('.').any(|part| part == "budget"))
+}
+
+/// The distinct items in order of first appearance, and the index of each item among them.
+pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> (Vec<T>, Vec<usize>) {
+    let (mut found, mut known) = (Vec::new(), HashMap::new());
+    let index = |item: T| {
+        *known.entry(item).or_insert_with_key(|item| {
+            found.push(item.clone());
+            found.len() - 1
+        })
+    };
+    let indices = items.into_iter().map(index).collect();
+    (found, indices)
+}
+
+/// The cells whose matchups the sweep changes.
+pub fn swept_cells(analysis: &Analysis<'_>) -> Vec<Cell> {
+    let swept: Vec<bool> = (0..analysis.plan.matchups.len()).map(|matchup| analysis.is_swept(matchup)).collect();
+    analysis.plan.cells().filter(|cell| swept[cell.matchup]).collect()
+}
+
+/// What tells `cell` from others at the same place on the `shown` axes.
+pub fn facets(analysis: &Analysis<'_>, cell: Cell, shown: &[usize]) -> Vec<String> {
+    let opponent = Some(analysis.opponent_name(cell.matchup)).filter(|name| !name.is_empty());
+    let others = analysis.varying.iter().filter(|key| !shown.contains(key));
+    let mut facets = vec![analysis.bot_name(cell.matchup).to_owned()];
+    facets.extend(others.map(|&key| analysis.setting_label(cell.point, key)));
+    facets.push(opponent.map(|name| format!("against {name}")).unwrap_or_default());
+    facets
+}
+
+/// Takes out the facets that all rows share, and returns them as a phrase: `mine against ta2`.
+pub fn take_shared(rows: &mut [Vec<String>]) -> String {
+    let mut shared = Vec::new();
+    for facet in 0..rows.first().map_or(0, Vec::len) {
+        if rows.iter().all(|row| row[facet] == rows[0][facet]) {
+            shared.push(rows[0][facet].clone());
+            rows.iter_mut().for_each(|row| row[facet].clear());
+        }
+    }
+    phrase(shared)
+}
+
+pub fn phrase(facets: Vec<String>) -> String {
+    joined(facets).replace(", against ", " against ")
+}
+
+/// One point of one curve.
+pub struct Mark {
+    pub facets: Vec<String>,
+    pub x: f64,
+    pub y: Estimate,
+}
+
+/// The first facet with few enough values makes the lines, and the others make the panels.
+/// Also returns what all of them share.
+pub fn arrange(marks: Vec<Mark>) -> (String, Vec<Panel>) {
+    let (mut curves, indices) = distinct(marks.iter().map(|mark| mark.facets.clone()));
+    let shared = take_shared(&mut curves);
+    let values = |facet: usize| distinct(curves.iter().map(|curve| &curve[facet])).0.len();
+    let line = (0..curves.first().map_or(0, Vec::len)).find(|&facet| (2..=MOST_LINES).contains(&values(facet)));
+
+    let mut series: Vec<Series> = Vec::new();
+    for curve in &mut curves {
+        let name = line.map(|facet| std::mem::take(&mut curve[facet])).unwrap_or_default();
+        series.push(Series { strong: name == POOLED, name, points: Vec::new() });
+    }
+    marks.into_iter().zip(indices).for_each(|(mark, curve)| series[curve].points.push((mark.x, mark.y)));
+    let (titles, indices) = distinct(curves.into_iter().map(phrase));
+    let mut panels: Vec<Panel> = titles.into_iter().map(|title| Panel { title, series: Vec::new() }).collect();
+    for (mut series, panel) in series.into_iter().zip(indices) {
+        series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        panels[panel].series.push(series);
+    }
+    (shared, panels)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_facets_make_the_title_and_the_others_lines_then_panels() {
+        let mut marks = Vec::new();
+        for (scale, map, x) in
+            [("unit", "room", 2.0), ("unit", "all", 2.0), ("cells", "room", 1.0), ("unit", "room", 1.0)]
+        {
+            marks.push(Mark {
+                facets: [map, "mine", scale, "against ta2"].map(String::from).into(),
+                x,
+                y: Estimate::exact(0.5),
+            });
+        }
+        let (shared, panels) = arrange(marks);
+        assert_eq!(shared, "mine against ta2");
+        assert_eq!(panels.iter().map(|panel| &panel.title).collect::<Vec<_>>(), ["unit", "cells"]);
+        let lines = panels[0].series.iter().map(|line| (line.name.as_str(), line.points[0].0, line.strong));
+        assert_eq!(lines.collect::<Vec<_>>(), [("room", 1.0, false), ("all", 2.0, true)]);
+    }
+
+    #[test]
+    fn budgets_and_doubling_values_get_a_log_axis() {
+        assert!(
+            is_geometric("budget.nodes", vec![100.0, 200.0]) && is_geometric("a.width", vec![1.0, 4.0, 16.0, 64.0])
+        );
+        assert!(
+            !is_geometric("a.depth", (1..=20).map(f64::from).collect()) && !is_geometric("a.c", vec![0.0, 1.0, 99.0])
+        );
+    }
+}
