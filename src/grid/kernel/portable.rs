@@ -1,6 +1,6 @@
 //! Vectors as plain words, for any CPU and for the two largest sizes.
 
-use super::vector::{Plane, Vector};
+use super::vector::{Plane, Vector, count_bits, first_bit};
 use crate::grid::board::Size;
 
 #[derive(Clone, Copy)]
@@ -11,13 +11,25 @@ impl<S: Size> Words<S> {
     const LANE_STARTS: u64 = if S::SIDE < 64 { u64::MAX / ((1 << S::SIDE) - 1) } else { 1 };
     const LANE_WORDS: usize = S::SIDE.div_ceil(64);
 
+    /// Inlining work on the large sizes gains nothing, and takes the compiler many minutes.
+    #[inline(always)]
+    fn work<T>(work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn apart<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if const { S::SIDE > 16 } { apart(work) } else { work() }
+    }
+
     #[inline(always)]
     fn from_fn(word: impl Fn(usize) -> u64) -> Self {
-        let mut plane = S::EMPTY_PLANE;
-        for (at, slot) in plane.as_mut().iter_mut().enumerate() {
-            *slot = word(at);
-        }
-        Self(plane)
+        Self::work(|| {
+            let mut plane = S::EMPTY_PLANE;
+            for (at, slot) in plane.as_mut().iter_mut().enumerate() {
+                *slot = word(at);
+            }
+            Self(plane)
+        })
     }
 
     /// Zero beyond either end.
@@ -52,7 +64,7 @@ impl<S: Size> Vector<S> for Words<S> {
 
     #[inline(always)]
     fn is_empty(self) -> bool {
-        self.0.as_ref().iter().fold(0, |all, word| all | word) == 0
+        Self::work(|| self.0.as_ref().iter().fold(0, |all, word| all | word) == 0)
     }
 
     #[inline(always)]
@@ -107,5 +119,15 @@ impl<S: Size> Plane<S> for Words<S> {
     #[inline(always)]
     fn words(self) -> S::Plane {
         self.0
+    }
+
+    #[inline(always)]
+    fn count(self) -> i32 {
+        Self::work(|| count_bits(self.0.as_ref()))
+    }
+
+    #[inline(always)]
+    fn first(self) -> usize {
+        Self::work(|| first_bit(self.0.as_ref()))
     }
 }

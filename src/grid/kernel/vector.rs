@@ -53,16 +53,23 @@ pub trait Plane<S: Size>: Vector<S> {
 
     #[inline(always)]
     fn count(self) -> i32 {
-        self.words().as_ref().iter().map(|word| word.count_ones() as i32).sum()
+        count_bits(self.words().as_ref())
     }
 
     /// The lowest bit's index; there must be one.
     #[inline(always)]
     fn first(self) -> usize {
-        let words = self.words();
-        let lowest = |found, (at, &word): (usize, &u64)| {
-            if word == 0 { found } else { 64 * at + word.trailing_zeros() as usize }
-        };
-        words.as_ref().iter().enumerate().rev().fold(0, lowest)
+        first_bit(self.words().as_ref())
     }
+}
+
+#[inline(always)]
+pub(super) fn count_bits(words: &[u64]) -> i32 {
+    words.iter().map(|word| word.count_ones() as i32).sum()
+}
+
+#[inline(always)]
+pub(super) fn first_bit(words: &[u64]) -> usize {
+    let lowest = |found, (at, &word): (usize, &u64)| if word == 0 { found } else { 64 * at + word.trailing_zeros() as usize };
+    words.iter().enumerate().rev().fold(0, lowest)
 }
