@@ -1,4 +1,7 @@
 //! A headless lab for experiments on game bots.
+//!
+//! [`main`] and [`run`] are the `lab` command. [`tron`] adds bots and evaluations to it.
+#![warn(missing_docs)]
 #![allow(dead_code)]
 
 mod bridge;
@@ -33,3 +36,5 @@ mod train;
 mod tune;
 
 pub use cli::{main, run};
+#[doc(inline)]
+pub use games::tron::library as tron;

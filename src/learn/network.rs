@@ -1,8 +1,10 @@
 //! A multi-layer perceptron with separate input branches, and its gradient.
 
+use serde::{Deserialize, Serialize};
+
 use crate::random::Rng;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dense {
     /// A row of one weight per output, for each input.
     pub weights: Vec<f32>,
@@ -58,7 +60,7 @@ impl Dense {
 
 /// Each branch takes its own part of the input through its ReLU layers. The trunk takes all their
 /// outputs, or the input itself if there is no branch, and ends in one linear output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
     pub branches: Vec<Vec<Dense>>,
     pub trunk: Vec<Dense>,

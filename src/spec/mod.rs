@@ -24,8 +24,8 @@ mod tuning;
 use std::path::Path;
 
 pub use self::{
-    domain::*, expect::*, experiment::*, keys::read_budget, range::round_to, schema::schema, stop::*, table::*,
-    tuning::*,
+    domain::*, expect::*, experiment::*, keys::read_budget, maps::MapsReader, names::experiment_name, range::round_to,
+    schema::schema, stop::*, table::*, tuning::*,
 };
 use crate::error::Result;
 use crate::source::Source;

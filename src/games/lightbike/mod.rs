@@ -49,7 +49,11 @@ impl Game for Lightbike {
         Catalog {
             rules: Vec::new(),
             bots: bots::kinds::<Self>(),
-            families: generate::families().into_iter().filter(|family| family.name != "powerups").collect(),
+            families: generate::families()
+                .into_iter()
+                .filter(|family| family.name != "powerups")
+                .map(|family| family.with_default("powerups", 0))
+                .collect(),
             maps: std::iter::once(ARENA.into()).chain(map::names().into_iter().filter(playable)).collect(),
             default_maps: vec![ARENA.into()],
         }
@@ -79,6 +83,9 @@ impl Game for Lightbike {
     }
 
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Arena>>> {
+        if options.get("powerups").is_some_and(|count| count.as_int() != Some(0)) {
+            return Err(options.error("powerups", "lightbike has no powerups").remedy("remove this key"));
+        }
         arena::generator(family, options, without_powerups)
     }
 

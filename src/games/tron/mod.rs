@@ -1,5 +1,6 @@
 //! Tron-141: two light cycles take turns on a grid with powerups, and the first to crash loses.
 
+pub mod library;
 mod notation;
 mod rules;
 #[cfg(test)]

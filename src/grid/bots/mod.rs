@@ -57,7 +57,7 @@ pub fn entrant<G: GridGame>(kind: &str, params: &Params) -> Result<Entrant<G>> {
         "ta2" => assistant(Term::Voronoi, false),
         "ta2_manhattan" => assistant(Term::Manhattan, false),
         "mirror" => assistant(Term::Voronoi, true),
-        _ => match custom::bot(kind) {
+        _ => match custom::bot(kind).filter(|_| params.get("eval").is_none()) {
             Some(make) => Entrant { files: custom::identity(kind), ..Entrant::of(Added::new(make)) },
             None => searching(kind, params)?,
         },

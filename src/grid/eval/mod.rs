@@ -9,7 +9,7 @@ mod term;
 mod tests;
 
 pub use learned::Learned;
-pub use term::{Term, items};
+pub use term::{Term, heads, items};
 
 use super::board::Size;
 use super::custom;

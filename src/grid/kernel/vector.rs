@@ -70,6 +70,7 @@ pub(super) fn count_bits(words: &[u64]) -> i32 {
 
 #[inline(always)]
 pub(super) fn first_bit(words: &[u64]) -> usize {
-    let lowest = |found, (at, &word): (usize, &u64)| if word == 0 { found } else { 64 * at + word.trailing_zeros() as usize };
+    let lowest =
+        |found, (at, &word): (usize, &u64)| if word == 0 { found } else { 64 * at + word.trailing_zeros() as usize };
     words.iter().enumerate().rev().fold(0, lowest)
 }

@@ -1,0 +1,63 @@
+//! The learning curve, as `curve.csv` and a chart.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::files;
+use crate::report::chart::{Axis, LineChart, Series, Spacing};
+use crate::stats::Estimate;
+
+/// One iteration: a row of `curve.csv`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Point {
+    pub iteration: usize,
+    /// The positions that the network was fitted to.
+    pub samples: usize,
+    /// The mean squared error of the fit.
+    pub loss: f64,
+    /// In the test games.
+    pub win_rate: f64,
+    pub ci_low: f64,
+    pub ci_high: f64,
+    /// In policy iteration, the new network's win rate against the best so far.
+    pub match_win_rate: Option<f64>,
+    pub promoted: Option<bool>,
+}
+
+impl Point {
+    pub fn new(iteration: usize, samples: usize, loss: f64, strength: Estimate) -> Self {
+        let [loss, win_rate, ci_low, ci_high] = [loss, strength.value, strength.low, strength.high].map(rounded);
+        Self { iteration, samples, loss, win_rate, ci_low, ci_high, match_win_rate: None, promoted: None }
+    }
+}
+
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6
+}
+
+/// `opponent` is who the test games were against.
+pub fn write(curve: &[Point], opponent: &str, folder: &Path) -> Result<()> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    curve.iter().for_each(|point| table.serialize(point).expect("a row of numbers fits in memory"));
+    files::write_whole(&folder.join("curve.csv"), table.into_inner().expect("it is in memory"))?;
+
+    let iterations = || Axis::new("Iteration", Spacing::Linear);
+    let strength = |point: &Point| Estimate { value: point.win_rate, low: point.ci_low, high: point.ci_high };
+    let strengths = Series::new("Win rate", curve.iter().map(|point| (point.iteration as f64, strength(point))));
+    let title = format!("Strength against {opponent}");
+    let mut chart = LineChart::new(&title, iterations(), Axis::new("Win rate", Spacing::Percent), vec![strengths]);
+    chart.note = "Test games without exploration. The band is a 95% interval.".into();
+    chart.references.push((0.5, "50%".into()));
+    chart.draw().write_both(&folder.join("plots/learning_curve"))?;
+
+    let losses = Series::plain("Loss", curve.iter().map(|point| (point.iteration as f64, point.loss)));
+    let chart = LineChart::new(
+        "Error of the fit",
+        iterations(),
+        Axis::new("Mean squared error", Spacing::Linear),
+        vec![losses],
+    );
+    chart.draw().write_both(&folder.join("plots/loss"))
+}

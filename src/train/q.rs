@@ -1,0 +1,170 @@
+//! Q-learning with a replay buffer, as in the student's write-up.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use super::course::{self, Course};
+use super::curve::{self, Point};
+use super::episode::Episode;
+use super::{Desk, MODEL_FILE, fit};
+use crate::catalog::Param;
+use crate::error::Result;
+use crate::files;
+use crate::grid::direction::{Direction, Exits};
+use crate::grid::eval::model::{About, Model};
+use crate::grid::eval::q;
+use crate::grid::field::sized;
+use crate::grid::ride::GridGame;
+use crate::learn::{self, Adam, Network, Tape};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::spec::Table;
+
+pub const METHOD: &str = "q";
+
+fn network_keys() -> Vec<Param> {
+    vec![
+        Param::int("board", 1..=1024, "Units of the board's branch").or(32),
+        Param::int("second_board", 0..=1024, "Units of a second board layer, or 0 for none").or(0),
+        Param::int("locations", 1..=1024, "Units of the locations' branch").or(8),
+        Param::int("action", 1..=1024, "Units of the action's branch").or(4),
+        Param::int("joint", 0..=1024, "Units of the layer that joins them, or 0 to join them in the output").or(16),
+    ]
+}
+
+fn fit_keys() -> Vec<Param> {
+    vec![
+        Param::int("buffer", 1..=10_000_000, "Transitions that the replay buffer holds").or(20_000),
+        Param::int("batch", 1..=100_000, "Transitions in a minibatch").or(32),
+        Param::int("updates", 1..=10_000_000, "Minibatches after each iteration's games").or(200),
+        Param::float("rate", 0.0..=1.0, "Adam's learning rate").or(0.001),
+        Param::float("discount", 0.0..=1.0, "Weight of the next state's value").or(0.95),
+    ]
+}
+
+struct Transition {
+    state: Vec<f32>,
+    action: Direction,
+    reward: f32,
+    /// The learner's next turn and its safe moves there, unless the game ended first.
+    next: Option<(Vec<f32>, Exits)>,
+}
+
+fn transitions(episode: Episode) -> Vec<Transition> {
+    let turns = episode.steps.iter().filter(|step| step.state.status().to_move == episode.learner);
+    let mut next = None;
+    let transitions = turns.rev().map(|step| {
+        let state = sized!(&step.state, field => q::state_input(field, episode.learner));
+        let next = next.replace((state.clone(), step.state.exits()));
+        let reward = if next.is_none() { 2.0 * episode.outcome.score(episode.learner) as f32 - 1.0 } else { 0.0 };
+        Transition { state, action: step.action, reward, next }
+    });
+    let mut transitions: Vec<Transition> = transitions.collect();
+    transitions.reverse();
+    transitions
+}
+
+fn value(network: &Network, state: &[f32], action: Direction, tape: &mut Tape) -> f32 {
+    network.forward(&[state, &q::action_input(action)].concat(), tape)
+}
+
+/// One iteration's minibatches. Targets come from the network as it was before them, which keeps
+/// it from chasing its own changes. Returns the mean squared error.
+fn replay(
+    network: &mut Network,
+    adam: &mut Adam,
+    buffer: &VecDeque<Transition>,
+    fit: &Params,
+    rng: &mut Rng,
+) -> Result<f64> {
+    let (before, mut gradient, mut tape) = (network.clone(), network.zeroed(), Tape::default());
+    let (updates, batch, discount) = (fit.count("updates"), fit.count("batch"), fit.float("discount") as f32);
+    let mut squares = 0.0;
+    for _ in 0..if buffer.is_empty() { 0 } else { updates } {
+        crate::interrupt::check()?;
+        for _ in 0..batch {
+            let Transition { state, action, reward, next } = &buffer[rng.below(buffer.len())];
+            let future = next.as_ref().map_or(0.0, |(next, exits)| {
+                exits
+                    .moves()
+                    .iter()
+                    .map(|&action| value(&before, next, action, &mut tape))
+                    .reduce(f32::max)
+                    .unwrap_or(q::LOST)
+            });
+            let error = value(network, state, *action, &mut tape) - (reward + discount * future);
+            network.backward(&tape, 2.0 * error / batch as f32, &mut gradient);
+            squares += f64::from(error * error);
+        }
+        adam.step(network, &mut gradient);
+    }
+    fit::check_finite(network, fit)?;
+    Ok(squares / (updates * batch) as f64)
+}
+
+/// The one size of the course's maps.
+fn size<G: GridGame>(course: &Course<G>) -> Result<q::About> {
+    const PROBES: usize = 32;
+    let mut rng = Rng::seeded(0);
+    let size = |arena: &crate::grid::arena::Arena| q::About { width: arena.map.width(), height: arena.map.height() };
+    let drawn = (0..PROBES * course.grounds.len()).map(|pair| course.on_map(pair, &mut rng, |arena| Ok(size(arena))));
+    let mut sizes: Vec<q::About> = drawn.collect::<Result<_>>()?;
+    sizes.extend(course.grounds.iter().flat_map(|ground| ground.listed()).map(size));
+    if sizes.iter().any(|size| *size != sizes[0]) {
+        return Err(course
+            .settings
+            .error("maps", "a Q network takes one map size, and these maps differ")
+            .remedy("list maps of one size, or use method = \"policy_iteration\""));
+    }
+    Ok(sizes[0])
+}
+
+fn new_network(size: q::About, widths: &Params, rng: &mut Rng) -> Network {
+    let layers =
+        |keys: &[&str]| keys.iter().map(|key| widths.count(key)).filter(|&width| width > 0).collect::<Vec<_>>();
+    let branch = |inputs: usize, keys: &[&str]| [vec![inputs], layers(keys)].concat();
+    let branches = [
+        branch(size.width * size.height, &["board", "second_board"]),
+        branch(q::LOCATION_INPUTS, &["locations"]),
+        branch(q::ACTION_INPUTS, &["action"]),
+    ];
+    Network::new(branches.iter().map(|widths| widths[0]).sum(), &branches, &layers(&["joint"]), rng)
+}
+
+pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Result<Vec<Point>> {
+    let learner = Params::default().with("eval", "blend").with("depth", 4);
+    let course = Course::<G>::read(&mut spec, base, &course::keys().params, &learner)?;
+    let widths = spec.take_table("network")?.checked(&network_keys(), base)?;
+    let fit = spec.take_table("fit")?.checked(&fit_keys(), base)?;
+    if course.learner_eval() != "blend" {
+        return Err(course
+            .settings
+            .error("learner", "a Q network plays through blend")
+            .remedy("remove the learner's eval"));
+    }
+    let (size, iterations) = (size(&course)?, course.settings.count("iterations"));
+    let player = |network: &Network| course.learner("blend", Some(&Model::new(network, About::Q(size))?));
+
+    let mut network = new_network(size, &widths, &mut Rng::new(course.key("network", 0), 0));
+    let mut adam = Adam::new(&network, fit.float("rate") as f32);
+    let untrained = player(&network)?;
+    let (mut buffer, mut curve) = (VecDeque::new(), Vec::new());
+    for iteration in 1..=iterations {
+        let learner = player(&network)?;
+        let opponent = course.opponent.as_ref().map_or(&*learner, |opponent| &*opponent.factory);
+        let sides = [(&*learner, course.settings.float("epsilon")), (opponent, 0.0)];
+        buffer.extend(course.record(iteration, |_| sides, transitions)?.into_iter().flatten());
+        buffer.drain(..buffer.len().saturating_sub(fit.count("buffer")));
+        let loss = replay(&mut network, &mut adam, &buffer, &fit, &mut Rng::new(course.key("batches", iteration), 0))?;
+
+        let yardstick = course.opponent.as_ref().map_or(&*untrained, |opponent| &*opponent.factory);
+        let test_games = course.settings.count("test_games");
+        let strength = course.measure(course.key("test", iteration), test_games, [&*player(&network)?, yardstick])?;
+        curve.push(Point::new(iteration, buffer.len(), loss, strength));
+        (desk.report)(&curve[iteration - 1], iterations);
+    }
+    files::write_whole(&desk.folder.join(MODEL_FILE), learn::encode(&network, &About::Q(size)))?;
+    let yardstick = if course.opponent.is_some() { &course.opponent_name } else { "the untrained learner" };
+    curve::write(&curve, yardstick, desk.folder)?;
+    Ok(curve)
+}
