@@ -13,6 +13,7 @@ mod program;
 mod protocol;
 mod python;
 mod solver;
+mod tail;
 pub mod tcp;
 
 use std::path::Path;
@@ -27,15 +28,18 @@ use self::faults::FaultLog;
 use self::fingerprint::Fingerprints;
 use self::player::OutsideBot;
 use self::pool::Pool;
-use self::process::Echo;
 use self::program::Program;
 use self::solver::OutsideSolver;
+use self::tail::Echo;
 use crate::budget::Budget;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::game::{Bot, Entrant, Game};
 use crate::params::Params;
 use crate::puzzle::{Puzzle, Solver};
+
+/// How often a wait looks for Ctrl-C.
+pub const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A bot's code and data, by name.
 pub type Files = Vec<(String, Digest)>;

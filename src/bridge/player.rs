@@ -191,8 +191,11 @@ fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Result<P
     interrupt::check()?;
     let protocol = protocol_of(program);
     let start = protocol.start(&program.game, seat, seed);
-    if let Some(Ok(process)) = bridge.0.pool.take(program).map(|idle| greet(idle, program, &start)) {
-        return Ok(process);
+    if let Some(mut idle) = bridge.0.pool.take(program) {
+        idle.discard_output();
+        if let Ok(process) = greet(idle, program, &start) {
+            return Ok(process);
+        }
     }
     let process = Process::start(&program.launch, bridge.0.echo)?;
     match protocol {
@@ -204,7 +207,6 @@ fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Result<P
 
 /// Sends `message`, and waits out the start-up allowance for the bot to say that it is ready.
 fn greet(mut process: Process, program: &Program, message: &str) -> Result<Process> {
-    process.discard_output();
     process.send(message);
     let lost = match acknowledgement(&mut process, program.start_timeout) {
         Ok(reply) => {

@@ -5,29 +5,23 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, ExitStatus};
-use std::sync::{Arc, Mutex, mpsc};
+use std::process::{Child, ChildStdin, ChildStdout, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::WATCH_INTERVAL;
 use super::guard::Guard;
 use super::launch::Launch;
+use super::tail::{Echo, Tail};
 use crate::error::Result;
 use crate::interrupt;
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
-/// How much of the end of a program's stderr is kept.
-const STDERR_TAIL: usize = 3000;
-/// How often a wait looks for Ctrl-C, and for an exit that left a child holding the pipe.
-const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// How often a wait looks for what cannot be polled.
 const SHORT_INTERVAL: Duration = Duration::from_micros(500);
 /// The time to exit in good order.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
-
-/// Receives what bots print.
-pub type Echo = fn(&[u8]);
 
 /// Why there is nothing to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +58,7 @@ pub struct Process {
     /// Whether stdin closes once all is sent.
     last_input: bool,
     received: Vec<u8>,
-    stderr: Arc<Mutex<VecDeque<u8>>>,
-    /// Disconnects at the end of stderr.
-    stderr_open: mpsc::Receiver<()>,
+    stderr: Tail,
     /// Since when the lab has been waiting, and for how long before that.
     asked: Instant,
     waited: Duration,
@@ -86,8 +78,8 @@ impl Process {
         let ((stdin, stdout), stderr) = pipes.expect("all three are piped");
         // SAFETY: the descriptor is open, and the call takes no pointer.
         unsafe { libc::fcntl(stdin.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
-        let (open, stderr_open) = mpsc::channel();
-        let process = Self {
+        Ok(Self {
+            stderr: Tail::follow(stderr, echo)?,
             child,
             guard: Some(guard),
             stdin: Some(stdin),
@@ -96,17 +88,9 @@ impl Process {
             sent: 0,
             last_input: false,
             received: Vec::new(),
-            stderr: Arc::default(),
-            stderr_open,
             asked,
             waited: Duration::ZERO,
-        };
-        let tail = process.stderr.clone();
-        thread::Builder::new().spawn(move || {
-            drain(stderr, &tail, echo);
-            drop(open);
-        })?;
-        Ok(process)
+        })
     }
 
     /// Sends what the pipe takes now, and the rest during later waits.
@@ -268,9 +252,7 @@ impl Process {
         let exited = self.has_exited();
         let (status, cpu) = self.reap();
         self.charge_wait();
-        let _ = self.stderr_open.recv_timeout(EXIT_GRACE);
-        let mut tail = self.stderr.lock().expect("no holder panics");
-        let stderr = String::from_utf8_lossy(tail.make_contiguous()).trim_end().to_owned();
+        let stderr = self.stderr.text(EXIT_GRACE);
         Remains { status: exited.then_some(status), stderr, usage: Usage { cpu, wall: self.waited } }
     }
 
@@ -315,18 +297,4 @@ fn poll(reading: RawFd, writing: Option<RawFd>, timeout: Duration) -> bool {
     // SAFETY: `watched` holds two entries; a negative descriptor is skipped.
     unsafe { libc::poll(watched.as_mut_ptr(), 2, timeout.as_micros().div_ceil(1000) as libc::c_int) };
     watched[0].revents != 0
-}
-
-/// Reads stderr to its end, so that no amount of it blocks the program.
-fn drain(mut stderr: ChildStderr, tail: &Mutex<VecDeque<u8>>, echo: Option<Echo>) {
-    let mut chunk = vec![0; 64 << 10];
-    while let Ok(count @ 1..) = stderr.read(&mut chunk) {
-        if let Some(echo) = echo {
-            echo(&chunk[..count]);
-        }
-        let mut tail = tail.lock().expect("no holder panics");
-        tail.extend(&chunk[count.saturating_sub(STDERR_TAIL)..count]);
-        let excess = tail.len().saturating_sub(STDERR_TAIL);
-        tail.drain(..excess);
-    }
 }

@@ -12,6 +12,7 @@ use crate::game::{Game, Outcome};
 use crate::games::lightbike::Lightbike;
 use crate::interrupt;
 use crate::params::parse_duration;
+use crate::report::{csv, numbers};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +56,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     }
     say!("listening on {}", listener.local_addr().map_err(cannot_listen)?);
     server.serve(&listener, args.games.unwrap_or(u64::MAX), |played| {
-        let number = league.record(&played)?;
+        let number = league.record(&played, |team| csv::defuse(team).into())?;
         say!("match {number}: {}", describe(&played));
         Ok(())
     })?;
@@ -80,7 +81,7 @@ fn describe(played: &Match) -> String {
     };
     let faults =
         teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));
-    format!("{result} after {}{}", crate::report::numbers::counted((*steps).into(), "step"), faults.collect::<String>())
+    format!("{result} after {}{}", numbers::counted((*steps).into(), "step"), faults.collect::<String>())
 }
 
 fn print_standings(standings: &[Standing], folder: &Path) {

@@ -79,8 +79,8 @@ impl League {
         Ok(league)
     }
 
-    /// Adds `played` to both files, and returns its number.
-    pub fn record(&mut self, played: &Match) -> Result<u64> {
+    /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
+    pub fn record(&mut self, played: &Match, as_text: impl Fn(&str) -> String) -> Result<u64> {
         let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
         let [score1, score2] = Player::BOTH.map(|player| played.outcome.score(player));
         let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", Lapse::word).to_owned());
@@ -114,11 +114,6 @@ impl League {
         standings.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.games.cmp(&b.games)));
         standings
     }
-}
-
-/// A spreadsheet would run a name that starts like a formula.
-fn as_text(team: &str) -> String {
-    format!("{}{team}", if team.starts_with(['=', '+', '-', '@']) { "'" } else { "" })
 }
 
 fn csv_text(header: bool, rows: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {

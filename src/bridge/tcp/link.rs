@@ -4,11 +4,10 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
+use crate::bridge::WATCH_INTERVAL;
 use crate::bridge::process::Silence;
 use crate::interrupt;
 
-/// How often a wait looks for Ctrl-C.
-const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// No more is read while this much is waiting to be used.
 const BUFFER_LIMIT: usize = 4096;
 /// How long a closing link waits for its peer to close too.

@@ -5,16 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
-use std::time::Duration;
 
+use crate::bridge::WATCH_INTERVAL;
 use crate::cli::console;
 use crate::game::{Bot, Fault, Game, Turn};
 use crate::interrupt;
 
 pub const HUMAN: &str = "human";
 
-/// How often a wait for the keyboard looks for Ctrl-C.
-const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 const LONG_NAMES: [(&str, &str); 4] = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R")];
 
 /// Standard input, which both seats may share.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::human::{HUMAN, Keyboard};
 use super::tally::Tally;
 use super::{Args, lineup};
-use crate::bridge::Bridge;
+use crate::bridge::{Bridge, WATCH_INTERVAL};
 use crate::budget::Budget;
 use crate::cli::console;
 use crate::digest::Digest;
@@ -21,8 +21,6 @@ use crate::scene::Scene;
 use crate::spec::Experiment;
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(200);
-/// How often a pause looks for Ctrl-C.
-const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Live<'a> {
     pub args: &'a Args,

@@ -14,7 +14,7 @@ pub use course::respell_course_flags;
 use self::human::HUMAN;
 use self::live::Live;
 use self::tally::Tally;
-use super::run::Threads;
+use super::run::{Threads, warn_of_crowding};
 use super::{Exit, console};
 use crate::bridge::Bridge;
 use crate::error::{Error, Result};
@@ -127,6 +127,7 @@ fn play(args: &Args) -> Result<Exit> {
 fn play_all(experiment: &Experiment, bridge: &Bridge) -> Result<Tally> {
     let prepared = Prepared::new(experiment, bridge)?;
     prepared.warnings.iter().for_each(console::warn);
+    warn_of_crowding(&prepared.plan);
     let bar = console::progress(experiment.games, "games");
     let results = prepared.play(&Arc::new(Journal::scratch()?), &|progress| bar.set_position(progress.done));
     bar.finish_and_clear();
