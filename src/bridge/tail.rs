@@ -9,6 +9,10 @@ use std::thread;
 use std::time::Duration;
 
 const KEPT_BYTES: usize = 3000;
+/// After a read smaller than this the thread pauses. A program that writes a character at a time
+/// would otherwise spend its move waking the thread for each.
+const SMALL_READ: usize = 1024;
+const PAUSE: Duration = Duration::from_millis(2);
 
 /// Receives what bots print.
 pub type Echo = fn(&[u8]);
@@ -34,6 +38,10 @@ impl Tail {
                 bytes.extend(&chunk[count.saturating_sub(KEPT_BYTES)..count]);
                 let excess = bytes.len().saturating_sub(KEPT_BYTES);
                 bytes.drain(..excess);
+                drop(bytes);
+                if count < SMALL_READ {
+                    thread::sleep(PAUSE);
+                }
             }
             drop(reading);
         })?;

@@ -127,8 +127,10 @@ def refusal(error: BaseException) -> dict[str, Any]:
 def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Takes the lab's pipes away from the bot: its stdin is empty, and its prints go to stderr."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
+    # A sandbox may have no /dev/null.
+    nothing, unused = os.pipe()
+    os.close(unused)
+    os.dup2(nothing, 0)
     os.dup2(2, 1)
     for stream in (sys.stdout, sys.stderr):
         text: Any = stream

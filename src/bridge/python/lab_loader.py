@@ -105,7 +105,7 @@ class EditingLoader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         """Always from the source: cached bytecode could be older than the file that was hashed."""
-        tree = ast.parse(self.get_data(self.path), self.path)
+        tree: Any = compile(self.get_data(self.path), self.path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
         self.folder.edit(fullname, tree)
         return compile(tree, self.path, "exec", dont_inherit=True)
 

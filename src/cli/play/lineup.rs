@@ -50,6 +50,10 @@ impl Options {
         let (mut tables, mut all_settings) = (Table::new(), Vec::new());
         for (text, list) in bots.into_iter().zip(["players", "opponents"]) {
             let (head, params) = split(text);
+            if let Some(param) = params.iter().find(|param| !param.contains('=')) {
+                return Err(Error::bad_input(format!("{param:?} in {text:?} is not KEY=VALUE"))
+                    .remedy("write a bot's settings as in alphabeta:depth=5,eval=voronoi"));
+            }
             let (mut name, mut table) = identify(head)?;
             if tables.contains_key(&name) {
                 name += "_2";

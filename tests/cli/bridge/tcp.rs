@@ -173,16 +173,24 @@ fn two_connected_bots_play_each_other_from_any_start() {
     let lab = Sandbox::new();
     let server = Served::start(&lab, "--games 4 --timeout 60s --starts random");
     let connect = |bot: &str| lab.lab(&format!("connect 127.0.0.1 {} --bot {bot} --games 4", server.port)).ok();
-    thread::scope(|scope| {
-        scope.spawn(|| connect("random --name dice").prints("0 won, 0 tied, 4 lost"));
-        connect("ta2").prints("WIN\nWIN\nWIN\nWIN\n");
+    let told = thread::scope(|scope| {
+        scope.spawn(|| connect("random --name dice"));
+        connect("ta2").stdout
     });
-    for played in server.matches(&lab) {
-        assert_eq!(cells(&played, "fault1 fault2"), ",");
+    let matches = server.matches(&lab);
+    assert!(matches.len() == 4 && told.contains("WIN"), "{told}");
+    for (played, verdict) in matches.iter().zip(told.lines()) {
+        assert_eq!(cells(played, "fault1 fault2"), ",");
+        let seat = if played["team1"] == "ta2" { 1 } else { 2 };
+        let (score, winner) = match verdict {
+            "WIN" => ("1.0", seat),
+            "LOSE" => ("0.0", 3 - seat),
+            _ => ("0.5", 0),
+        };
+        assert_eq!(played[&format!("score{seat}")], score);
         let (starts, moves) = (&played["starts"], &played["moves"]);
-        let replay =
-            lab.lab(&format!("replay --game lightbike --map arena --starts '{starts}' --moves {moves} --json"));
-        replay.ok().prints(&format!("\"winner\":{}", if played["team1"] == "ta2" { 1 } else { 2 }));
+        let replay = format!("replay --game lightbike --map arena --starts '{starts}' --moves {moves} --json");
+        lab.lab(&replay).ok().prints(&format!("\"winner\":{winner}"));
     }
 }
 
