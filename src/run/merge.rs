@@ -142,8 +142,10 @@ fn check_fit(plan: &Plan, folder: &Path, reference: &Plan, reference_folder: &Pa
     }
     if plan.identity() != reference.identity() {
         let cause = difference(plan, reference);
-        return Err(Error::bad_input(format!("{folder} is from another spec than {reference_folder}: {cause}"))
-            .remedy("run the stale shards again with the same spec, --set values and files, or leave them out"));
+        return Err(Error::bad_input(format!(
+            "{folder} is from another spec or version than {reference_folder}: {cause}"
+        ))
+        .remedy("run the stale shards again with the same spec, --set values and files, or leave them out"));
     }
     Ok(())
 }
@@ -154,9 +156,7 @@ fn difference(plan: &Plan, reference: &Plan) -> String {
     let bot = plan.setups.iter().zip(&reference.setups).find(|(own, theirs)| own.key != theirs.key);
     match (setting, bot) {
         (Some(key), _) => format!("they differ in `{key}`"),
-        _ if plan.revision != reference.revision => {
-            "the built-in bots differ between the two versions of the lab".into()
-        }
+        _ if plan.built_in_hash != reference.built_in_hash => "they were played by different builds of the lab".into(),
         (None, Some((setup, _))) => format!("the files of {} differ", setup.name),
         _ if plan.matchups != reference.matchups => "they set different bots aside".into(),
         _ => "their maps differ".into(),

@@ -17,7 +17,7 @@ mod stage;
 mod stopping;
 
 pub use self::confirmation::Confirmation;
-pub use self::journal::{FORMAT_VERSION, Journal};
+pub use self::journal::Journal;
 pub use self::merge::Shards;
 pub use self::plan::*;
 pub use self::pool::{Progress, cores, with_threads};
@@ -28,4 +28,7 @@ use self::series::SeriesKey;
 pub use self::series::{Cell, Series};
 pub use self::shard::Shard;
 pub use self::sitting::{Sitting, Stopwatch};
-pub use self::stopping::{Reason, Stopped};
+pub use self::stopping::Reason;
+
+#[cfg(test)]
+mod tests;

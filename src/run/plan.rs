@@ -19,6 +19,8 @@ pub struct Plan {
     pub name: String,
     pub title: Option<String>,
     pub lab_version: String,
+    /// Of the code of the built-in bots.
+    pub built_in_hash: String,
     pub game: String,
     pub revision: u32,
     /// Absent for a two-player game.
@@ -90,7 +92,7 @@ pub struct Setup {
     pub outside: bool,
     /// The models and sources that shape its play.
     pub files: Vec<(String, Digest)>,
-    /// Covers all of the above.
+    /// Covers all of the above, and a built-in bot's code or an outside bot's deadline.
     pub key: Digest,
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::series::BUILT_IN_HASH;
 use super::stage::{self, Stage};
 use super::{Matchup, Plan, Point, Settings, Setup, Shard};
 use crate::bridge::Bridge;
@@ -173,6 +174,7 @@ fn outline(experiment: &Experiment) -> Plan {
         name: experiment.name.clone(),
         title: experiment.title.clone(),
         lab_version: LAB_VERSION.into(),
+        built_in_hash: BUILT_IN_HASH.into(),
         game: experiment.game.into(),
         revision: 0,
         puzzle: None,

@@ -1,6 +1,5 @@
 //! What is kept of a trial, and its compact form in the journal.
 
-use crate::budget::Meter;
 use crate::game::{Fault, Player};
 
 /// A pair of games with the bots swapped, or one solved instance.
@@ -121,12 +120,12 @@ impl<'a> Record<'a> {
 }
 
 impl Effort {
-    /// Books an answer with the nodes it took. That of a built-in bot is void if it is late.
-    #[inline]
-    pub(super) fn settle<T>(&mut self, answer: Result<T, Fault>, meter: &Meter, outside: bool) -> Result<T, Fault> {
+    /// Books an answer with the nodes it took. A late one is void.
+    #[inline(always)]
+    pub(super) fn settle<T>(&mut self, answer: Result<T, Fault>, nodes: u64, late: bool) -> Result<T, Fault> {
         self.moves += 1;
-        self.nodes += meter.nodes();
-        let answer = if !outside && meter.late() { Err(Fault::Timeout) } else { answer };
+        self.nodes += nodes;
+        let answer = if late { Err(Fault::Timeout) } else { answer };
         answer.inspect_err(|fault| match fault {
             Fault::Timeout => self.timeouts += 1,
             Fault::Crash => self.crashes += 1,
@@ -161,8 +160,16 @@ fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
 pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Option<u64> {
+        if let [byte @ ..0x80, rest @ ..] = self.0 {
+            self.0 = rest;
+            return Some((*byte).into());
+        }
+        self.long_number()
+    }
+
+    fn long_number(&mut self) -> Option<u64> {
         let (mut number, mut shift) = (0, 0);
         loop {
             let byte = *self.0.split_off_first()?;
@@ -174,24 +181,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self) -> Option<u32> {
         self.number()?.try_into().ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.count()? as usize;
         self.0.split_off(..length)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self) -> Option<&'a str> {
         let bytes = self.bytes()?;
-        if bytes.is_empty() { Some("") } else { str::from_utf8(bytes).ok() }
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8. The full check is slow on short texts.
+            return Some(unsafe { str::from_utf8_unchecked(bytes) });
+        }
+        str::from_utf8(bytes).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn effort(&mut self) -> Option<Effort> {
         Some(Effort {
             nodes: self.number()?,

@@ -75,10 +75,76 @@ pub fn play<G: Game>(
     Some(Finished { outcome, ending, plies, efforts })
 }
 
-#[inline]
+#[inline(always)]
 fn ask<G: Game>(seat: &mut Seat<'_, G>, state: &G::State, effort: &mut Effort) -> Result<G::Move, Fault> {
     let view = G::view(state);
+    // Written out for node budgets, a turn compiles to a few stores and no clock.
+    if let Budget::Nodes(nodes) = seat.budget {
+        let mut turn = Turn::new(Budget::Nodes(nodes), &mut seat.rng);
+        let answer = seat.bot.choose(&view, &mut turn);
+        return effort.settle(answer, turn.meter.nodes(), false);
+    }
     let mut turn = Turn::new(seat.budget, &mut seat.rng);
     let answer = seat.bot.choose(&view, &mut turn);
-    effort.settle(answer, &turn.meter, seat.outside)
+    effort.settle(answer, turn.meter.nodes(), !seat.outside && turn.meter.late())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::budget::TIME_MARGIN;
+    use crate::game::{StartText, Starts};
+    use crate::games::{four::Four, tron::Tron};
+    use crate::params::Params;
+
+    /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
+    struct Scripted(std::str::Chars<'static>);
+
+    impl<G: Game> Bot<G> for Scripted {
+        fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
+            turn.meter.charge(10);
+            let mut moves = G::legal_moves(state).into_iter();
+            match self.0.next().unwrap() {
+                '!' => Err(Fault::Crash),
+                '~' => {
+                    let start = crate::budget::thread_cpu_time();
+                    while crate::budget::thread_cpu_time() - start < 2 * TIME_MARGIN {}
+                    Ok(moves.next().unwrap())
+                }
+                name => moves.find(|mv| G::move_name(*mv) == name.to_string()).ok_or(Fault::Illegal),
+            }
+        }
+    }
+
+    fn game<G: Game>(map: &str, scripts: [&'static str; 2]) -> (Finished, String) {
+        let game = G::new(&Params::default().checked(&G::catalog().rules).unwrap()).unwrap();
+        let map = game.read_map(&G::named_map(map).unwrap()).unwrap();
+        let mut state = game.start(&map, Starts::Map, &mut Rng::seeded(0), &mut StartText::default());
+        let (mut bots, mut log) = (scripts.map(|script| Scripted(script.chars())), String::new());
+        let budget = Budget::Time(Duration::from_millis(1));
+        let seats = bots.each_mut().map(|bot| Seat::<G> { bot, budget, rng: Rng::seeded(0), outside: false });
+        (play(&mut state, seats, &mut Rng::seeded(0), &mut log, |_| ()).unwrap(), log)
+    }
+
+    #[test]
+    fn in_tron_a_fault_is_played_as_up_and_ends_the_game_only_if_that_crashes() {
+        let (finished, log) = game::<Tron>("small_room", ["DRL", "!?"]);
+        assert_eq!((log.as_str(), finished.outcome, finished.ending), ("DURUL", Outcome::Win(Player::Two), None));
+        assert_eq!(finished.efforts[1], Effort { nodes: 20, moves: 2, timeouts: 0, crashes: 1, illegal: 1 });
+
+        let (finished, log) = game::<Tron>("small_room", ["!", ""]);
+        assert_eq!((log.as_str(), finished.plies, finished.ending), ("U", 1, Some(Fault::Crash)));
+    }
+
+    #[test]
+    fn in_four_in_a_row_a_late_move_loses_unplayed() {
+        let (finished, log) = game::<Four>(&Four::catalog().maps[0], ["4", "~"]);
+        assert_eq!(
+            (log.as_str(), finished.outcome, finished.ending),
+            ("4", Outcome::Win(Player::One), Some(Fault::Timeout))
+        );
+        assert_eq!(finished.efforts.map(|effort| effort.timeouts), [0, 1]);
+    }
 }

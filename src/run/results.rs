@@ -77,7 +77,12 @@ impl Results {
         for series in cells.into_iter().flat_map(|cell| self.plan.series(cell)) {
             let counted = self.counted(series);
             planned += counted.len() as u64;
-            missing += self.journal.missing(self.plan.series_key(series), counted).into_iter().flatten().count() as u64;
+            missing += self
+                .journal
+                .missing(self.plan.series_key(series), counted)
+                .iter()
+                .map(|gap| gap.len() as u64)
+                .sum::<u64>();
         }
         ((planned - missing) * self.plan.games_per_trial(), planned * self.plan.games_per_trial())
     }

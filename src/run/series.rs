@@ -12,6 +12,8 @@ use crate::params::Params;
 
 /// Raised whenever the referee or the streams play differently.
 const REFEREE_REVISION: u64 = 1;
+/// Changes with any edit to the code of the games and their bots.
+pub(super) const BUILT_IN_HASH: &str = env!("LAB_BUILT_IN_HASH");
 
 /// The games of one matchup at one sweep point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,7 +56,8 @@ impl Setup {
     /// Records the files that it turned out to depend on, which completes its key.
     pub(super) fn identify(&mut self, files: Vec<(String, Digest)>, move_timeout: Duration) {
         let deadline = (self.outside && matches!(self.budget, Budget::Nodes(_))).then_some(move_timeout);
-        let parts = (&self.name, &self.kind, self.params.0.canonical(), self.budget, deadline, &files);
+        let code = (!self.outside).then_some(BUILT_IN_HASH);
+        let parts = (&self.name, &self.kind, code, self.params.0.canonical(), self.budget, deadline, &files);
         self.key = Digest::of(serde_json::to_vec(&parts).expect("plain data has a JSON form"));
         self.files = files;
     }

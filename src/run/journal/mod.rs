@@ -15,7 +15,6 @@ use std::sync::{Mutex, MutexGuard};
 use serde::Serialize;
 
 pub use self::block::Block;
-pub use self::frame::FORMAT_VERSION;
 use self::frame::{Kind, Scanner};
 use self::index::{Index, Location};
 use super::record::Reader;
@@ -188,3 +187,6 @@ impl Journal {
 fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("plain data has a JSON form")
 }
+
+#[cfg(test)]
+mod tests;

@@ -60,12 +60,13 @@ impl<P: Puzzle> Contest for Solving<P> {
             let mut rng = Rng::new(job.streams.bots[0][seat], number.into());
             let mut turn = Turn::new(solver.setup.budget, &mut rng);
             let answer = solver.entrant.solve(instance, &mut turn);
-            interrupt::check()?;
             let mut effort = Effort::default();
-            let answer = effort.settle(answer, &turn.meter, solver.setup.outside);
+            let answer = effort.settle(answer, turn.meter.nodes(), !solver.setup.outside && turn.meter.late());
             let ending = answer.as_ref().err().copied();
             let answer = answer.unwrap_or_else(|_| P::fault_answer(instance));
             let counters: Vec<_> = P::counters(instance, &answer).into_iter().map(f64::to_le_bytes).collect();
+            // Ctrl-C cuts the work on counters short, as well as that on the answer.
+            interrupt::check()?;
             let first = Record {
                 seat,
                 score: P::score(instance, &answer),
