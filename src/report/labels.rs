@@ -6,9 +6,6 @@ use crate::run::Cell;
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::{Estimate, Scale};
 
-/// The maps entry that pools all others.
-pub const POOLED: &str = "all";
-
 impl<'a> Analysis<'a> {
     pub fn bot_name(&self, matchup: usize) -> &'a str {
         &self.plan.bots[self.plan.matchups[matchup].bot]
@@ -28,9 +25,11 @@ impl<'a> Analysis<'a> {
         format!("{} = {}", self.plan.swept[key], self.plan.points[point].values[key])
     }
 
-    /// Empty without a sweep.
+    /// `mine.alpha = 0.2 with mine.scale = unit`; empty without a sweep.
     pub fn point_label(&self, point: usize) -> String {
-        joined(self.varying.iter().map(|&key| self.setting_label(point, key)))
+        let mut settings = self.varying.iter().map(|&key| self.setting_label(point, key));
+        let (first, others) = (settings.next().unwrap_or_default(), joined(settings));
+        if others.is_empty() { first } else { format!("{first} with {others}") }
     }
 
     pub fn cell_label(&self, cell: Cell) -> String {

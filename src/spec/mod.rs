@@ -24,7 +24,7 @@ mod tuning;
 use std::path::Path;
 
 pub use self::{
-    domain::*, expect::*, experiment::*, keys::read_budget, maps::MapsReader, names::experiment_name, range::round_to,
+    domain::*, expect::*, experiment::*, keys::read_budget, maps::{MapsReader, POOLED}, names::experiment_name, range::round_to,
     schema::schema, stop::*, table::*, tuning::*,
 };
 use crate::error::Result;

@@ -1,7 +1,5 @@
 //! Counting different games by their hashes, in bounded memory.
 
-use rayon::prelude::*;
-
 /// The count is exact up to here, which takes some 170 MB.
 const EXACT: usize = 1 << 24;
 
@@ -33,7 +31,7 @@ impl Distinct {
     }
 
     fn compact(&mut self) {
-        self.hashes.par_sort_unstable();
+        self.hashes.sort_unstable();
         self.hashes.dedup();
         while self.hashes.len() > self.capacity {
             self.zeros += 1;

@@ -86,7 +86,12 @@ fn deciding(
     let maps = plan.series(cell).zip(analysis.maps(cell)).filter(|(series, _)| chosen(series));
     let mean = |tally: &Tally| analysis.mean(tally).map(|mean| if turned { mean.map(|rate| 1.0 - rate) } else { mean });
     if claim.on == Scope::Average {
-        return (mean(&maps.map(|(_, tally)| tally).sum()), None);
+        // An average that leaves out maps still to be played would be a claim about the others only.
+        let waiting = |(series, tally): &(Series, &Tally)| {
+            tally.scores.count() == 0 && !analysis.results.counted(*series).is_empty()
+        };
+        let maps: Vec<_> = maps.collect();
+        return (mean(&maps.iter().map(|(_, tally)| *tally).sum()).filter(|_| !maps.iter().any(waiting)), None);
     }
     let mut maps: Vec<_> = maps.map(|(series, tally)| (mean(tally), Some(series))).collect();
     let shortfall = |mean: Option<Estimate>| mean.map_or(f64::INFINITY, |mean| -surplus(mean, claim.bound).value);

@@ -71,6 +71,7 @@ impl Canvas {
         Self { size, shapes: Vec::new() }
     }
 
+    /// Opaque, and with its edges on whole pixels.
     pub fn rectangle(&mut self, area: Area, colour: Colour) {
         self.shapes.push((Shape::Rectangle(area), colour));
     }

@@ -5,29 +5,30 @@ use std::f64::consts::TAU;
 
 use ab_glyph::{Font as _, point};
 use ab_glyph_rasterizer::Rasterizer;
-use plotters::prelude::{BitMapBackend, DrawingBackend};
-use plotters::style::Color;
 
-use super::{Align, Canvas, Colour, Font, Shape, Spot, palette};
+use super::{Align, Canvas, Colour, Font, Shape, Spot};
 
-/// Pixels to a CSS pixel in a PNG: 300 dots an inch across a page's text.
-const PRINT_ZOOM: f64 = 2.5;
+/// Pixels to a CSS pixel in a PNG: a chart is five inches wide at 300 dots an inch.
+const PRINT_ZOOM: f64 = 2.0;
 const MAX_PIXELS: f64 = 32e6;
 const DOTS_PER_METRE: u32 = 11_811;
 /// From the middle of a digit down to the baseline.
 const BASELINE_EMS: f64 = 0.36;
+/// Makes the shared edge of two rectangles round the same way in both.
+const NUDGE: f64 = 1e-6;
 const INVISIBLE: f32 = 0.004;
 
 pub(super) struct Pixels {
     pub width: u32,
     pub height: u32,
     pub rgb: Vec<u8>,
+    zoom: f64,
 }
 
 impl Canvas {
     pub fn png(&self) -> Vec<u8> {
         let zoom = PRINT_ZOOM.min((MAX_PIXELS / (self.size[0] * self.size[1])).sqrt());
-        let Pixels { width, height, rgb } = self.pixels(self.size, zoom);
+        let Pixels { width, height, rgb, .. } = self.pixels(self.size, zoom);
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -41,59 +42,59 @@ impl Canvas {
 
     pub(super) fn pixels(&self, size: [f64; 2], zoom: f64) -> Pixels {
         let [width, height] = size.map(|length| (length * zoom).ceil().max(1.0) as u32);
-        let mut rgb = vec![u8::MAX; 3 * width as usize * height as usize];
-        let mut painter = Painter { bitmap: BitMapBackend::with_buffer(&mut rgb, (width, height)), zoom };
-        self.shapes.iter().for_each(|(shape, colour)| painter.draw(shape, *colour));
-        drop(painter);
-        Pixels { width, height, rgb }
+        let mut pixels = Pixels { width, height, rgb: vec![u8::MAX; 3 * width as usize * height as usize], zoom };
+        self.shapes.iter().for_each(|(shape, colour)| pixels.draw(shape, *colour));
+        pixels
     }
 }
 
-struct Painter<'a> {
-    bitmap: BitMapBackend<'a>,
-    zoom: f64,
-}
-
-impl Painter<'_> {
+impl Pixels {
     fn draw(&mut self, shape: &Shape, colour: Colour) {
         match shape {
             Shape::Rectangle(area) => {
-                let pixel = |x: f64, y: f64| ((x * self.zoom).round() as i32, (y * self.zoom).round() as i32);
-                let (from, to) = (pixel(area.left, area.top), pixel(area.right(), area.bottom()));
-                self.bitmap.draw_rect(from, to, &colour, true).expect("drawing in memory cannot fail");
+                let corners = [[area.left, area.top], [area.right(), area.bottom()]];
+                let [[left, top], [right, bottom]] =
+                    corners.map(|spot| self.inside(spot).map(|at| (at + NUDGE).round() as usize));
+                let row = [colour.0, colour.1, colour.2].repeat(right.saturating_sub(left));
+                for y in top..bottom {
+                    self.rgb[3 * (y * self.width as usize + left)..][..row.len()].copy_from_slice(&row);
+                }
             }
-            Shape::Polygon(spots) => self.fill(std::slice::from_ref(spots), colour),
+            Shape::Polygon(spots) => self.fill(spots, colour),
+            // Piece by piece, since filling takes time in proportion to the box around a shape.
             Shape::Line { spots, width } => {
-                let joints = spots.iter().map(|&spot| circle(spot, width / 2.0));
                 let segments = spots.windows(2).filter_map(|ends| stroke(ends[0], ends[1], width / 2.0));
-                self.fill(&joints.chain(segments).collect::<Vec<_>>(), colour);
+                segments
+                    .chain(spots.iter().map(|&spot| circle(spot, width / 2.0)))
+                    .for_each(|piece| self.fill(&piece, colour));
             }
-            Shape::Disc { centre, radius } => self.fill(&[circle(*centre, *radius)], colour),
+            Shape::Disc { centre, radius } => self.fill(&circle(*centre, *radius), colour),
             Shape::Text { text, at, font } => self.write(text, *at, *font, colour),
         }
     }
 
-    /// Fills the union of polygons that all wind the same way.
-    fn fill(&mut self, polygons: &[Vec<Spot>], colour: Colour) {
-        let (width, height) = self.bitmap.get_size();
-        let zoom = self.zoom;
-        let inside = |[x, y]: Spot| [(x * zoom).clamp(0.0, width.into()), (y * zoom).clamp(0.0, height.into())];
-        let corner = |pick: fn(f64, f64) -> f64| {
-            polygons.iter().flatten().copied().map(inside).reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])])
-        };
-        let (Some(low), Some(high)) = (corner(f64::min), corner(f64::max)) else { return };
+    /// In pixels, and moved to the edge if it lies beyond.
+    fn inside(&self, [x, y]: Spot) -> Spot {
+        [(x * self.zoom).clamp(0.0, self.width.into()), (y * self.zoom).clamp(0.0, self.height.into())]
+    }
+
+    fn fill(&mut self, polygon: &[Spot], colour: Colour) {
+        let corners: Vec<Spot> = polygon.iter().map(|&spot| self.inside(spot)).collect();
+        let extreme =
+            |pick: fn(f64, f64) -> f64| corners.iter().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]);
+        let (Some(low), Some(high)) = (extreme(f64::min), extreme(f64::max)) else { return };
         // A spare pixel all round absorbs rounding inside the rasterizer.
         let [left, top] = low.map(|edge| edge.floor() - 1.0);
-        let mut rasterizer = Rasterizer::new((high[0] - left) as usize + 3, (high[1] - top) as usize + 2);
-        let local = |spot: &Spot| point((inside(*spot)[0] - left) as f32, (inside(*spot)[1] - top) as f32);
-        for polygon in polygons {
-            for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-                rasterizer.draw_line(local(from), local(to));
-            }
+        let width = (high[0] - left) as usize + 3;
+        let mut rasterizer = Rasterizer::new(width, (high[1] - top) as usize + 2);
+        let local = |[x, y]: &Spot| point((x - left) as f32, (y - top) as f32);
+        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            rasterizer.draw_line(local(from), local(to));
         }
-        rasterizer.for_each_pixel_2d(|x, y, cover| {
+        rasterizer.for_each_pixel(|index, cover| {
             if cover > INVISIBLE {
-                self.shade((left as i32 + x as i32, top as i32 + y as i32), colour, cover);
+                let (column, row) = (index as u32 % width as u32, index as u32 / width as u32);
+                self.shade((left as i32 + column as i32, top as i32 + row as i32), colour, cover);
             }
         });
     }
@@ -121,9 +122,16 @@ impl Painter<'_> {
         }
     }
 
-    fn shade(&mut self, pixel: (i32, i32), colour: Colour, cover: f32) {
-        let shade = palette::translucent(colour, colour.3 * f64::from(cover.min(1.0)));
-        self.bitmap.draw_pixel(pixel, shade.to_backend_color()).expect("drawing in memory cannot fail");
+    #[inline]
+    fn shade(&mut self, (x, y): (i32, i32), colour: Colour, cover: f32) {
+        if (x as u32) < self.width && (y as u32) < self.height {
+            let opacity = (256.0 * colour.3 as f32 * cover.min(1.0) + 0.5) as u32;
+            let mix =
+                |old: u8, new: u8| ((u32::from(old) * (256 - opacity) + u32::from(new) * opacity + 128) >> 8) as u8;
+            let pixel = &mut self.rgb[3 * (y as usize * self.width as usize + x as usize)..][..3];
+            (pixel[0], pixel[1], pixel[2]) =
+                (mix(pixel[0], colour.0), mix(pixel[1], colour.1), mix(pixel[2], colour.2));
+        }
     }
 }
 
@@ -133,7 +141,7 @@ fn circle([x, y]: Spot, radius: f64) -> Vec<Spot> {
     angles.map(|angle| [x + radius * libm::cos(angle), y + radius * libm::sin(angle)]).collect()
 }
 
-/// The outline of a wide segment, wound as [`circle`] is.
+/// The outline of a wide segment.
 fn stroke(from: Spot, to: Spot, radius: f64) -> Option<Vec<Spot>> {
     let length = libm::hypot(to[0] - from[0], to[1] - from[1]);
     let side = [(to[1] - from[1]) * radius / length, (from[0] - to[0]) * radius / length];
@@ -144,7 +152,7 @@ fn stroke(from: Spot, to: Spot, radius: f64) -> Option<Vec<Spot>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::canvas::Area;
+    use crate::report::canvas::{Area, palette};
 
     fn drawn(canvas: &Canvas) -> Vec<String> {
         let pixels = canvas.pixels(canvas.size, 1.0);

@@ -4,7 +4,7 @@ use super::frame::{self, LABEL, Legend, MARGIN, TICK, WIDTH};
 use super::{Axis, Series};
 use crate::report::canvas::{Area, Canvas, palette};
 
-const LONGEST_NAME: f64 = 260.0;
+const LONGEST_NAME: f64 = 340.0;
 /// Between the series of one row.
 const PITCH: f64 = 9.0;
 

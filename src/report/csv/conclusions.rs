@@ -4,7 +4,8 @@ use std::io;
 
 use super::{Row, Rows, estimate, faults, number, text, whole};
 use crate::report::analysis::{Analysis, Standing, Verdict};
-use crate::report::labels::{self, POOLED};
+use crate::report::labels;
+use crate::spec::POOLED;
 
 const ELO: [&str; 3] = ["elo", "elo_low", "elo_high"];
 

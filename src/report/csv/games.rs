@@ -8,38 +8,45 @@ use std::path::Path;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{LINE_BREAK, is_formula, number, swept, text};
+use super::line::{Line, cells};
+use super::{swept, text};
 use crate::error::Result;
 use crate::files::PendingFile;
 use crate::report::analysis::{Details, Distinct};
 use crate::report::haste::Haste;
-use crate::report::replay;
-use crate::run::{Origin, Plan, Record, Results, Series, Trial};
+use crate::report::{folder, replay};
+use crate::run::{Origin, Plan, Results, Series};
 
 const COLUMNS: &str = "bot,opponent,map,pair,seat,score,plies,ending,starts,powerups,moves,bot_nodes,opponent_nodes";
 /// A series of more trials is cut into chunks, by the size of the rows of its first few.
 const SHORT_SERIES: usize = 128;
 const PROBE: u32 = 16;
 const SHORTEST_TRIAL: usize = 100;
-const CHUNK_BYTES: usize = 6 << 20;
+const CHUNK_BYTES: usize = 4 << 20;
 const MOST_CHUNKS_AT_ONCE: usize = 12;
 
 /// Returns the details of each series, or `None` and no file if an interruption leaves no time.
 pub fn write(results: &Results, path: &Path, haste: &Haste) -> Result<Option<Vec<Details>>> {
     let layout = Layout::of(&results.plan);
-    let mut sink = Sink { file: PendingFile::create(path)?, details: Vec::new(), distinct: Distinct::default() };
+    let mut sink = Sink {
+        file: PendingFile::create(path)?,
+        details: Vec::new(),
+        distinct: Distinct::default(),
+        spare: Vec::new(),
+    };
     sink.write(layout.header().as_bytes())?;
     let mut chunks = chunks(results, &layout);
     let at_once = (2 * rayon::current_num_threads()).min(MOST_CHUNKS_AT_ONCE);
     let mut ready = Vec::new();
     loop {
         if haste.is_overdue() {
-            return Ok(None);
+            return folder::remove(path).map(|()| None);
         }
-        let batch = chunks.by_ref().take(at_once).collect::<Result<Vec<Chunk>>>()?;
+        let batch = chunks.by_ref().take(at_once).map(|chunk| Ok((chunk?, sink.spare.pop().unwrap_or_default())));
+        let batch = batch.collect::<Result<Vec<_>>>()?.into_par_iter();
         let (written, next) = rayon::join(
             || ready.into_iter().try_for_each(|part| sink.take(part)),
-            || batch.par_iter().map(|chunk| layout.format(results, chunk)).collect::<Result<Vec<Part>>>(),
+            || batch.map(|(chunk, buffer)| layout.format(results, &chunk, buffer)).collect::<Result<Vec<Part>>>(),
         );
         ready = written.and(next)?;
         if ready.is_empty() {
@@ -56,7 +63,6 @@ struct Chunk {
     trials: Range<u32>,
     /// The number of the first trial's first game. Games that are still to be played keep theirs free.
     first_game: u64,
-    bytes: usize,
     opens_series: bool,
     closes_series: bool,
 }
@@ -74,25 +80,23 @@ struct Part {
 fn chunks<'a>(results: &'a Results, layout: &'a Layout<'_>) -> impl Iterator<Item = Result<Chunk>> + 'a {
     replay::numbered_series(results).flat_map(move |(series, first_game)| {
         let counted = results.counted(series);
-        let chunk = |trials: Range<u32>, trial_bytes: usize| Chunk {
+        let chunk = |trials: Range<u32>| Chunk {
             series,
             first_game: first_game + u64::from(trials.start - counted.start) * results.plan.games_per_trial(),
-            bytes: trials.len() * trial_bytes,
             opens_series: trials.start == counted.start,
             closes_series: trials.end == counted.end,
             trials,
         };
         if counted.len() <= SHORT_SERIES {
-            return vec![Ok(chunk(counted.clone(), 0))];
+            return vec![Ok(chunk(counted.clone()))];
         }
-        let probe = match layout.format(results, &chunk(counted.start..counted.start + PROBE, 0)) {
-            Ok(probe) => probe,
+        let trial_bytes = match layout.format(results, &chunk(counted.start..counted.start + PROBE), Vec::new()) {
+            Ok(probe) => (probe.rows.len() / PROBE as usize).max(SHORTEST_TRIAL),
             Err(error) => return vec![Err(error)],
         };
-        let trial_bytes = (probe.rows.len() / PROBE as usize).max(SHORTEST_TRIAL) * 9 / 8;
-        let length = (CHUNK_BYTES / trial_bytes).max(1) as u32;
-        let starts = counted.clone().step_by(length as usize);
-        starts.map(|start| Ok(chunk(start..counted.end.min(start.saturating_add(length)), trial_bytes))).collect()
+        let length = (CHUNK_BYTES / trial_bytes).max(1);
+        let starts = counted.clone().step_by(length);
+        starts.map(|start| Ok(chunk(start..counted.end.min(start + length as u32)))).collect()
     })
 }
 
@@ -101,6 +105,8 @@ struct Sink {
     details: Vec<Details>,
     /// Of the series being written.
     distinct: Distinct,
+    /// Buffers to use again, since fresh memory costs as much as filling it.
+    spare: Vec<Vec<u8>>,
 }
 
 impl Sink {
@@ -117,7 +123,10 @@ impl Sink {
             details.distinct = std::mem::take(&mut self.distinct).count().min(details.games);
         }
         self.details.push(details);
-        self.write(&part.rows)
+        self.write(&part.rows)?;
+        part.rows.clear();
+        self.spare.push(part.rows);
+        Ok(())
     }
 }
 
@@ -145,7 +154,7 @@ impl<'a> Layout<'a> {
         format!("game{},{COLUMNS}{}\n", cells(self.plan.swept.iter().map(|key| text(key))), cells(last.map(text)))
     }
 
-    fn format(&self, results: &Results, chunk: &Chunk) -> Result<Part> {
+    fn format(&self, results: &Results, chunk: &Chunk, buffer: Vec<u8>) -> Result<Part> {
         let (plan, series) = (self.plan, chunk.series);
         let sides = plan.matchups[series.cell.matchup];
         let names: [&str; 3] =
@@ -153,7 +162,7 @@ impl<'a> Layout<'a> {
         let shared = cells(plan.points[series.cell.point].values.iter().map(swept).chain(names.map(text)));
         let entry = cells(self.entries.then(|| text(&plan.entries[series.entry].label)));
 
-        let (mut row, mut details) = (Line(Vec::with_capacity(chunk.bytes)), Details::default());
+        let (mut row, mut details) = (Line(buffer), Details::default());
         let mut hashes = Vec::with_capacity(2 * chunk.trials.len());
         results.trials_in(series, chunk.trials.clone(), |trial| {
             let first_game = chunk.first_game + u64::from(trial.number - chunk.trials.start) * plan.games_per_trial();
@@ -178,84 +187,5 @@ impl<'a> Layout<'a> {
 
 #[inline]
 fn hash(before: u64, text: &str) -> u64 {
-    xxh3_64_with_seed(text.as_bytes(), before)
-}
-
-/// Each cell after a comma.
-fn cells(cells: impl IntoIterator<Item = String>) -> String {
-    let quoted = |cell: String| {
-        if cell.contains([',', '"']) { format!(",\"{}\"", cell.replace('"', "\"\"")) } else { format!(",{cell}") }
-    };
-    cells.into_iter().map(quoted).collect()
-}
-
-/// Rows being written. Each method adds a comma and then its cell.
-struct Line(Vec<u8>);
-
-impl Line {
-    #[inline]
-    fn game(&mut self, trial: &Trial<'_>, record: &Record<'_>) {
-        let paired = trial.second.is_some();
-        self.whole(trial.number.into());
-        if paired {
-            self.whole(record.seat.number().into());
-        } else {
-            self.plain("");
-        }
-        self.figure(record.score);
-        if paired {
-            self.whole(record.plies.into())
-        } else {
-            self.plain("")
-        }
-        self.plain(record.ending_name());
-        self.text(trial.starts);
-        self.text(trial.powerups);
-        self.text(record.moves);
-        self.whole(record.bot.nodes);
-        if paired {
-            self.whole(record.opponent.nodes)
-        } else {
-            self.plain("")
-        }
-        record.counters.iter().for_each(|counter| self.figure(counter));
-    }
-
-    #[inline]
-    fn plain(&mut self, cell: &str) {
-        self.0.push(b',');
-        self.0.extend_from_slice(cell.as_bytes());
-    }
-
-    #[inline]
-    fn whole(&mut self, count: u64) {
-        if count < 10 {
-            self.0.extend_from_slice(&[b',', b'0' + count as u8])
-        } else {
-            self.plain(itoa::Buffer::new().format(count))
-        }
-    }
-
-    #[inline]
-    fn figure(&mut self, figure: f64) {
-        if f64::from(figure as u32) == figure {
-            self.whole((figure as u32).into());
-        } else if figure == 0.5 {
-            self.plain("0.5");
-        } else {
-            self.plain(&number(figure));
-        }
-    }
-
-    #[inline]
-    fn text(&mut self, cell: &str) {
-        // Without an early exit, this compiles to vector instructions.
-        let special = cell.bytes().fold(false, |found, byte| found | (byte == b',') | (byte == b'"') | (byte < b' '));
-        if special || is_formula(cell) {
-            let line = cell.trim_end_matches('\n').replace(['\n', '\r'], LINE_BREAK);
-            self.0.extend_from_slice(cells([text(&line)]).as_bytes());
-        } else {
-            self.plain(cell);
-        }
-    }
+    if text.is_empty() { before } else { xxh3_64_with_seed(text.as_bytes(), before) }
 }

@@ -2,6 +2,7 @@
 
 mod conclusions;
 mod games;
+mod line;
 mod summary;
 
 use std::borrow::Cow;

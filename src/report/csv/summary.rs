@@ -4,8 +4,8 @@ use std::io;
 
 use super::{Row, Rows, estimate, faults, number, text, whole};
 use crate::report::analysis::{Analysis, Details, Tally};
-use crate::report::labels::POOLED;
 use crate::run::Cell;
+use crate::spec::POOLED;
 use crate::stats::{self, Estimate, Scale};
 
 pub fn by_entry(analysis: &Analysis<'_>, rows: &mut Rows<'_>) -> io::Result<()> {

@@ -50,7 +50,7 @@ fn expectations(analysis: &Analysis<'_>) -> Vec<String> {
         let place = judged.map.map(|series| format!(" on {}", plan.map(series).name)).unwrap_or_default();
         let measured = judged
             .estimate
-            .map_or(format!("no {} yet", plan.unit()), |mean| Format::fitting(analysis.scale, [mean]).whole(mean));
+            .map_or(format!("too few {} yet", plan.unit()), |mean| Format::fitting(analysis.scale, [mean]).whole(mean));
         match judged.verdict {
             Verdict::Fail => format!("Failed: {who} should score {claim}, and has {measured}{place}."),
             _ => {
@@ -88,7 +88,7 @@ fn result(analysis: &Analysis<'_>, cell: Cell) -> Option<String> {
         let in_elo = if elo.width().is_finite() { &in_elo } else { "" };
         format!("{bot} scores {} against {opponent} in {games}{in_elo}.", format.whole(mean))
     } else {
-        format!("{bot} has a {} of {} on {games}.", analysis.measure(), format.whole(mean))
+        format!("{bot} scores {} in {} on {games}.", format.whole(mean), analysis.measure())
     };
     let sets = analysis.plan.entries.iter().enumerate();
     for (entry, unseen) in sets.filter_map(|(index, entry)| Some((entry, analysis.unseen(cell, index)?))).take(2) {

@@ -30,7 +30,12 @@ pub fn of_sweep(analysis: &Analysis<'_>, matchup: usize) -> Option<String> {
             format!("{baseline} is best. The closest, {}, {}.", point(best), change(analysis, best))
         }
         None => {
-            format!("no detectable gain over {baseline}. The closest, {}, {}", point(best), unresolved(analysis, best))
+            let missing = if worst.is_worse() { "gain over" } else { "difference from" };
+            format!(
+                "no detectable {missing} {baseline}. The best of the others, {}, {}",
+                point(best),
+                unresolved(analysis, best)
+            )
         }
     };
     let mut finding = format!("For {who}, {headline}");

@@ -72,7 +72,7 @@ fn bot(analysis: &Analysis<'_>, bot: usize) -> String {
     format!(
         "{}: {}.",
         first.name,
-        joined(std::iter::once(format!("kind {}", first.kind)).chain(settings).chain([format!("budget {budget}")]))
+        joined(std::iter::once(format!("kind = {}", first.kind)).chain(settings).chain([format!("budget {budget}")]))
     )
 }
 

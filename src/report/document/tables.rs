@@ -65,12 +65,17 @@ fn faults(count: u64) -> Field {
 /// The games, the mean and its interval.
 fn outcome(analysis: &Analysis<'_>, cell: Cell, tally: &Tally, format: Format) -> Vec<Field> {
     let mean = analysis.mean(tally);
-    let (heading, range) = interval(analysis, mean, format);
     vec![
         games(analysis, analysis.games(tally)),
         field(capitalised(&analysis.measure()), shown(mean, |mean| format.value(mean.value))),
-        field(heading, range + if analysis.results.stopped(cell).is_some() { " *" } else { "" }),
+        marked(analysis, &[cell], interval(analysis, mean, format)),
     ]
+}
+
+/// With a star if any of `cells` stopped early.
+fn marked(analysis: &Analysis<'_>, cells: &[Cell], (heading, range): Field) -> Field {
+    let stopped = cells.iter().any(|cell| analysis.results.stopped(*cell).is_some());
+    (heading, range + if stopped { " *" } else { "" })
 }
 
 fn stop_note(analysis: &Analysis<'_>) -> Option<String> {
@@ -116,7 +121,7 @@ fn by_entry(analysis: &Analysis<'_>, format: Format) -> Table {
     {
         let tally = analysis.entry(cell, index);
         let mut texts = identity(analysis, cell);
-        texts.push(field(capitalised(noun), &entry.label));
+        texts.push(field(if is_game { "Map" } else { "Entry" }, &entry.label));
         let mut figures = outcome(analysis, cell, &tally, format);
         let (details, rate) = (tally.known_details().filter(|_| is_game), tally.scores.mean().filter(|_| is_game));
         figures.extend([
@@ -144,6 +149,7 @@ fn comparisons(analysis: &Analysis<'_>, versus: Versus, format: Format) -> Table
             .notes
             .push(format!("The intervals are corrected for {} comparisons.", numbers::count(of_kind.len() as u64)));
     }
+    table.notes.extend(stop_note(analysis));
     let gaps = Format::fitting(analysis.scale, of_kind.iter().map(|found| found.difference));
     for found in of_kind {
         let figures = vec![
@@ -151,7 +157,7 @@ fn comparisons(analysis: &Analysis<'_>, versus: Versus, format: Format) -> Table
             field(capitalised(&analysis.measure()), format.value(found.means[0])),
             field("Baseline", format.value(found.means[1])),
             field("Difference", gaps.signed(found.difference.value)),
-            interval(analysis, Some(found.difference), gaps),
+            marked(analysis, &[found.cell, found.baseline], interval(analysis, Some(found.difference), gaps)),
             field("Verdict", found.verdict()),
         ];
         table.add(identity(analysis, found.cell), figures);
@@ -162,8 +168,8 @@ fn comparisons(analysis: &Analysis<'_>, versus: Versus, format: Format) -> Table
 fn ratings(analysis: &Analysis<'_>) -> Table {
     let mut table = Table::new("Ratings", "ratings.csv");
     table.is_main = true;
-    let ratings = || analysis.standings.iter().flatten().filter_map(|standing| standing.rating);
-    if ratings().any(|rating| rating.capped) {
+    let mut ratings = analysis.standings.iter().flatten().filter_map(|standing| standing.rating);
+    if ratings.any(|rating| rating.capped) {
         table.notes.push("† Capped: clean sweeps put the true figure at infinity.".into());
     }
     let format = Format::fitting(Scale::Rate, []);

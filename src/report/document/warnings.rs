@@ -8,6 +8,8 @@ use crate::stats::Scale;
 
 /// Fewer games than this repeat too easily to be worth a warning.
 const FEW_GAMES: u64 = 10;
+/// Fewer starts than this say little of how much a start matters.
+const FEW_STARTS: u64 = 10;
 
 pub fn status(analysis: &Analysis<'_>) -> Option<String> {
     let (results, plan) = (analysis.results, analysis.plan);
@@ -26,7 +28,7 @@ pub fn status(analysis: &Analysis<'_>) -> Option<String> {
 }
 
 pub fn all(analysis: &Analysis<'_>) -> Vec<String> {
-    [duplicates(analysis), faults(analysis), set_aside(analysis)].into_iter().flatten().collect()
+    [duplicates(analysis), few_starts(analysis), faults(analysis), set_aside(analysis)].into_iter().flatten().collect()
 }
 
 fn duplicates(analysis: &Analysis<'_>) -> Option<String> {
@@ -55,6 +57,14 @@ fn duplicates(analysis: &Analysis<'_>) -> Option<String> {
         if worst.distinct == 1 { "1 is".into() } else { format!("{} are", numbers::count(worst.distinct)) },
         unit = plan.unit(),
     ))
+}
+
+fn few_starts(analysis: &Analysis<'_>) -> Option<String> {
+    let starts = analysis.plan.trials_per_cell();
+    (analysis.is_rated() && analysis.plan.matchups.len() > 1 && starts < FEW_STARTS).then(|| {
+        let starts = numbers::counted(starts, "start");
+        format!("All matchups share the same {starts}, so the ratings may not carry over to others. Raise games.")
+    })
 }
 
 fn faults(analysis: &Analysis<'_>) -> Option<String> {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use crate::params::{Value, parse_duration};
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Axis, Panel, Series, Spacing};
-use crate::report::labels::{POOLED, joined};
+use crate::report::labels::joined;
 use crate::run::Cell;
+use crate::spec::POOLED;
 use crate::stats::Estimate;
 
 /// As many as there are colours.

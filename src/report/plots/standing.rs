@@ -5,8 +5,8 @@ use super::{Charts, even, mean_axis, note, partial};
 use crate::error::Result;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Axis, IntervalChart, LineChart, Series, Spacing};
-use crate::report::labels::POOLED;
 use crate::run::Cell;
+use crate::spec::POOLED;
 use crate::stats::{Estimate, Pairs, Sprt};
 
 const MOST_BARS_IN_A_ROW: usize = 4;
@@ -26,21 +26,35 @@ pub fn maps<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
     if plan.round_robin && plan.matchups.len() > MOST_RATED_MATCHUPS {
         cells.clear();
     }
-    let groups: Vec<Vec<Cell>> = cells.chunks(MOST_BARS_IN_A_ROW).map(Vec::from).collect();
-    Box::new(groups.into_iter().map(|cells| {
+    // On a single map, the matchups make the rows.
+    let is_single = plan.entries.len() == 1 && !analysis.has_sets();
+    let groups: Vec<Vec<Cell>> =
+        cells.chunks(if is_single { MOST_ROWS } else { MOST_BARS_IN_A_ROW }).map(Vec::from).collect();
+    Box::new(groups.into_iter().map(move |cells| {
         let axis = mean_axis(analysis);
+        let place =
+            if is_single { format!("on {}", plan.entries[0].label) } else { format!("by {}", analysis.map_noun()) };
         let mut chart = IntervalChart {
-            title: format!("{} by {}", axis.title, analysis.map_noun()),
+            title: format!("{} {place}", axis.title),
             note: note(analysis, "Bars", ""),
             axis,
             reference: even(analysis),
             ..IntervalChart::default()
         };
-        for cell in cells {
-            let (names, means): (Vec<_>, Vec<_>) = map_rows(analysis, cell).into_iter().unzip();
-            let points = (0..).zip(means).filter_map(|(row, mean)| Some((f64::from(row), mean?)));
-            chart.series.push(Series::new(&analysis.cell_label(cell), points));
+        let mut add = |name: &str, rows: Vec<(String, Option<Estimate>)>| {
+            let (names, means): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+            chart
+                .series
+                .push(Series::new(name, (0..).zip(means).filter_map(|(row, mean)| Some((f64::from(row), mean?)))));
             chart.rows = names;
+        };
+        if is_single {
+            add(
+                "",
+                cells.iter().map(|&cell| (analysis.cell_label(cell), analysis.mean(&analysis.pooled(cell)))).collect(),
+            );
+        } else {
+            cells.into_iter().for_each(|cell| add(&analysis.cell_label(cell), map_rows(analysis, cell)));
         }
         Ok((chart.title.clone(), chart.draw()))
     }))

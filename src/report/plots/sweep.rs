@@ -6,8 +6,9 @@ use super::facets::{self, Dimension, MOST_LINES, Mark};
 use super::{Charts, even, mean_axis, note, partial};
 use crate::report::analysis::{Analysis, Versus};
 use crate::report::chart::{Axis, HeatMap, HeatPanel, LineChart, Spacing};
-use crate::report::labels::{Format, POOLED};
+use crate::report::labels::Format;
 use crate::run::Cell;
+use crate::spec::POOLED;
 use crate::stats::{Estimate, Scale};
 
 const MOST_PANELS: usize = 6;
@@ -92,10 +93,10 @@ pub fn differences<'a>(analysis: &Analysis<'_>) -> Charts<'a> {
         })
         .collect();
     let template = LineChart {
-        title: "Difference from the baseline".into(),
+        title: format!("Change in {}", analysis.measure()),
         note: format!(
             "{} The baseline is {}.",
-            note(analysis, "Bands", " that hold all together, on shared starts"),
+            note(analysis, "Bands", " of paired differences, corrected for their number"),
             analysis.point_label(analysis.plan.baseline)
         ),
         y: Axis::new(&format!("Difference in {}", analysis.difference_title()), Spacing::Linear),
