@@ -1,0 +1,106 @@
+//! Comparisons, ratings, expectations and verdicts.
+
+use super::{DEPTH_SWEEP, MATCH, figure, having, run};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_better_point_is_confirmed_on_fresh_seeds_and_named() {
+    let lab = Sandbox::new();
+    let spec = DEPTH_SWEEP.replace("games = 60", "games = 200").replace("voronoi", "space").replace("[1, 3]", "[1, 6]");
+    run(&lab, &spec).ok().prints("mine.depth = 6 gains").prints("measured afresh on 200 games");
+    let (rows, summary) = (lab.rows("out/comparisons.csv"), lab.rows("out/summary.csv"));
+    let rates: Vec<f64> = having(&summary, &[("map", "all")]).iter().map(|row| figure(row, "win_rate")).collect();
+    assert_eq!(
+        rows.iter().map(|row| [&row["kind"], &row["verdict"]]).collect::<Vec<_>>(),
+        [["sweep", "better"], ["confirmation", "better"]]
+    );
+    assert!((figure(&rows[0], "difference") - (rates[1] - rates[0])).abs() < 1e-10);
+    assert_eq!(lab.rows("out/games.csv").len(), 400);
+}
+
+#[test]
+fn a_sweep_that_changes_no_game_names_no_winner() {
+    let lab = Sandbox::new();
+    let spec = format!("{MATCH}[sweep]\n\"budget.nodes\" = [10, 100, 1000]");
+    run(&lab, &spec).ok().prints("no detectable").prints("more games would resolve 2 points");
+    let rows = lab.rows("out/comparisons.csv");
+    assert_eq!(having(&rows, &[("difference", "0"), ("verdict", "undecided"), ("confidence", "0.975")]).len(), 2);
+    assert!(lab.read("out/plots/sweep.svg").contains("\n1k\n"), "budgets have a log axis");
+}
+
+#[test]
+fn a_round_robin_gets_ratings_a_cross_table_and_verdicts() {
+    let lab = Sandbox::new();
+    let spec = r#"
+        games = 60
+        players = ["random", "ta2", "wall"]
+        maps = ["small_room"]
+        [[expect]]
+        bot = ["ta2", "random"]
+        opponent = "wall"
+        at_least = 0.55
+    "#;
+    run(&lab, spec).exits(3).prints("ta2 rates highest").prints("Failed: random against wall");
+    let (ratings, cross) = (lab.rows("out/ratings.csv"), lab.rows("out/cross_table.csv"));
+    assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["ta2", "wall", "random"]);
+    assert!(ratings.iter().map(|row| figure(row, "elo")).sum::<f64>().abs() < 1e-6);
+    assert!(cross[0]["ta2"].is_empty() && figure(&cross[0], "random") > 0.7);
+    assert!((figure(&cross[0], "random") + figure(&cross[2], "ta2") - 1.0).abs() < 1e-10);
+    let verdicts = lab.rows("out/verdicts.csv");
+    assert_eq!(verdicts.iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["pass", "ok", "fail"]);
+    assert_eq!(verdicts[2]["reason"], "at least 55% on average against wall");
+}
+
+#[test]
+fn expectations_set_the_exit_code_from_the_intervals() {
+    let lab = Sandbox::new();
+    // Whoever moves first in this corridor loses, so every bot scores exactly half there.
+    lab.write("corridor.txt", "######\n#1  2#\n######\n");
+    let spec = r#"
+        games = 100
+        players = ["ta2"]
+        opponents = ["random"]
+        maps = ["small_room", "corridor.txt", { generate = "blocks", size = 7 }]
+        starts = "map"
+        [[expect]]
+    "#;
+    for (claim, code, verdict) in [
+        ("at_least = 0.6\non = 'every_map'", 3, "fail"),
+        ("at_least = 0.6\non = 'most_maps'", 0, "pass"),
+        ("at_least = 0.5\non = 'every_map'", 4, "undecided"),
+    ] {
+        run(&lab, &format!("{spec}{claim}")).exits(code);
+        assert_eq!(lab.rows("out/expectations.csv")[0]["verdict"], verdict);
+    }
+    lab.lab("report out").exits(4).prints("on corridor");
+}
+
+#[test]
+fn a_stopped_run_says_so_and_charts_its_test() {
+    let lab = Sandbox::new();
+    let spec = MATCH.replace("games = 40", "games = 10000") + "[stop]\nelo0 = 0\nelo1 = 50";
+    run(&lab, &spec).ok().prints("the SPRT accepts H1").prints("Stopped early");
+    assert_eq!(lab.rows("out/summary.csv")[0]["status"], "stopped");
+    assert!(lab.read("out/plots/sprt.svg").contains("accept H1: 50 Elo"));
+}
+
+#[test]
+fn solvers_are_compared_on_the_same_instances_with_the_right_sign() {
+    let lab = Sandbox::new();
+    let spec = r#"
+        game = "tsp"
+        games = 10
+        players = ["nearest", "two_opt"]
+        maps = [{ generate = "uniform", cities = 30 }]
+    "#;
+    run(&lab, spec).ok().prints("two_opt saves");
+    let (games, summary) = (lab.rows("out/games.csv"), lab.rows("out/summary.csv"));
+    let row = having(&summary, &[("bot", "nearest")])[0];
+    for (column, mean) in [("score", "mean_score"), ("gap_percent", "gap_percent")] {
+        let total: f64 = having(&games, &[("bot", "nearest")]).iter().map(|game| figure(game, column)).sum();
+        assert!((total / 10.0 / figure(row, mean) - 1.0).abs() < 1e-9, "{row:?}");
+    }
+    assert!(row["win_rate"].is_empty() && figure(row, "ci_low") < figure(row, "mean_score"));
+    let difference = &lab.rows("out/comparisons.csv")[0];
+    assert!(figure(difference, "ci_high") < 0.0 && difference["verdict"] == "better", "{difference:?}");
+}
