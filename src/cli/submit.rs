@@ -1,5 +1,6 @@
 //! `lab submit`: sends a spec to Slurm, and follows it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use super::{Exit, console};
 use crate::bridge::Bridge;
 use crate::error::{Error, Result};
 use crate::run::{self, Prepared, Shard};
-use crate::slurm::{self, Scripts, Status, Submission, Submitted, ranges};
+use crate::slurm::{self, Job, Scripts, Status, Submission, Submitted, ranges};
 use crate::spec::{self, Experiment};
 
 /// Between looks at the queue lies a tenth of the wait so far, within these bounds, to spare the
@@ -62,7 +63,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         max_running: args.max_running,
     };
     if args.dry_run {
-        print_scripts(&submission);
+        print_jobs(&submission);
         return Ok(Exit::Done);
     }
     announce(&submission.submit()?, &out);
@@ -81,17 +82,18 @@ fn prepare(experiment: &Experiment, dry_run: bool) -> Result<Prepared> {
     Ok(prepared)
 }
 
-fn print_scripts(submission: &Submission<'_>) {
-    let quoted = |option: &String| format!(" {}", shlex::try_quote(option).unwrap_or_default().replace('\n', "\n# "));
-    let options: String = submission.options.iter().map(quoted).collect();
+fn print_jobs(submission: &Submission<'_>) {
+    let print = |Job { file, options, script }| {
+        let options = shlex::try_join(options.iter().map(String::as_str)).unwrap_or_default();
+        say!("# sbatch {} {file}\n{script}", options.replace('\n', "\n# "));
+    };
     let unfinished = submission.unfinished();
-    if unfinished.is_empty() {
-        say!("# sbatch{options} merge.sh");
-    } else {
-        say!("# sbatch{options} shards.sh\n{}", submission.scripts.array(&unfinished, submission.max_running));
-        say!("# sbatch{options} --dependency=afterany:<the job of shards.sh> merge.sh");
+    let mut awaited = BTreeSet::new();
+    if !unfinished.is_empty() {
+        print(submission.array_job(&unfinished));
+        awaited.insert("SHARDS_JOB");
     }
-    say!("{}", submission.merge_script().trim_end());
+    print(submission.merge_job(&awaited));
 }
 
 fn announce(submitted: &Submitted, out: &Path) {

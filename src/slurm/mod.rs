@@ -5,13 +5,14 @@ mod queue;
 mod script;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
 
 use self::queue::{State, Task};
-use self::script::{MERGE_EXIT, MERGE_LOG};
+use self::script::{MERGE_EXIT, MERGE_LOG, SHARD_LOG};
 pub use self::script::{Scripts, ranges};
 use crate::error::{Error, Result};
 use crate::files;
@@ -20,13 +21,12 @@ use crate::run::{Plan, Results, Shard};
 /// How many seconds a cancelled task gets to let go of its folder.
 const ENDING_PATIENCE: u32 = 90;
 /// The options of `sbatch` that would undo the lab's own.
-const TAKEN_OPTIONS: [(&str, Option<&str>); 8] = [
+const TAKEN_OPTIONS: [(&str, Option<&str>); 7] = [
     ("--array", Some("-a")),
     ("--job-name", Some("-J")),
     ("--dependency", Some("-d")),
     ("--wait", Some("-W")),
     ("--clusters", Some("-M")),
-    ("--chdir", Some("-D")),
     ("--output", Some("-o")),
     ("--wrap", None),
 ];
@@ -37,6 +37,13 @@ pub struct Submission<'a> {
     /// Given to both jobs.
     pub options: &'a [String],
     pub max_running: Option<u32>,
+}
+
+/// One call of `sbatch`.
+pub struct Job {
+    pub file: &'static str,
+    pub options: Vec<String>,
+    pub script: String,
 }
 
 #[derive(Default)]
@@ -93,8 +100,21 @@ impl Submission<'_> {
         })
     }
 
-    pub fn merge_script(&self) -> String {
-        self.scripts.merge(self.plan.confirm && self.plan.points.len() > 1 && self.plan.is_timed())
+    pub fn array_job(&self, shards: &[u32]) -> Job {
+        let options = [self.options, &[self.scripts.output_option(SHARD_LOG)]].concat();
+        Job { file: "shards.sh", options, script: self.scripts.array(shards, self.max_running) }
+    }
+
+    /// The merge, which starts when the `awaited` jobs have ended.
+    pub fn merge_job(&self, awaited: &BTreeSet<impl Display>) -> Job {
+        let mut options = [self.options, &[self.scripts.output_option(MERGE_LOG)]].concat();
+        if !awaited.is_empty() {
+            // Not afterok: after a failed task that would wait for ever, where a merge names what is missing.
+            let jobs: Vec<String> = awaited.iter().map(ToString::to_string).collect();
+            options.push(format!("--dependency=afterany:{}", jobs.join(":")));
+        }
+        let then_run = self.plan.confirm && self.plan.points.len() > 1 && self.plan.is_timed();
+        Job { file: "merge.sh", options, script: self.scripts.merge(then_run) }
     }
 
     /// The exit code and the output of the last merge job, if it got to its end.
@@ -146,29 +166,22 @@ impl Submission<'_> {
             return Ok(Submitted { array: None, queued, merge: Some(merge.job) });
         }
 
-        let mut awaited: Vec<u64> = tasks.iter().map(|task| task.job).collect();
+        let mut awaited: BTreeSet<u64> = tasks.iter().chain(&merges).map(|task| task.job).collect();
         let mut array = None;
         if !missing.is_empty() {
-            let job = self.sbatch("shards.sh", &self.scripts.array(&missing, self.max_running), &[])?;
-            awaited.push(job);
+            let job = self.sbatch(&self.array_job(&missing))?;
+            awaited.insert(job);
             array = Some((job, missing));
         }
         // An earlier merge does not wait for the new tasks.
         merges.iter().try_for_each(|merge| queue::cancel(merge.job))?;
-        awaited.extend(merges.iter().map(|merge| merge.job));
         let _ = fs::remove_file(self.scripts.folder().join(MERGE_EXIT));
-        Ok(Submitted { array, queued, merge: Some(self.sbatch("merge.sh", &self.merge_script(), &awaited)?) })
+        Ok(Submitted { array, queued, merge: Some(self.sbatch(&self.merge_job(&awaited))?) })
     }
 
-    fn sbatch(&self, name: &str, script: &str, awaited: &[u64]) -> Result<u64> {
-        let path = self.scripts.folder().join(name);
-        files::write_whole(&path, script)?;
-        let mut options = self.options.to_vec();
-        if !awaited.is_empty() {
-            // Not afterok: after a failed task that would wait for ever, where a merge names what is missing.
-            let jobs: BTreeSet<String> = awaited.iter().map(|job| format!(":{job}")).collect();
-            options.push(format!("--dependency=afterany{}", String::from_iter(jobs)));
-        }
-        queue::submit(&path, &options)
+    fn sbatch(&self, job: &Job) -> Result<u64> {
+        let path = self.scripts.folder().join(job.file);
+        files::write_whole(&path, &job.script)?;
+        queue::submit(&path, &job.options)
     }
 }

@@ -24,12 +24,12 @@ pub enum State {
     Ending,
 }
 
-/// Submits `script` to run in its own folder, and returns the job's number.
+/// Submits `script`, and returns the job's number.
 pub fn submit(script: &Path, options: &[String]) -> Result<u64> {
     let mut sbatch = Command::new("sbatch");
     // This variable would override the name by which the jobs are found again.
     sbatch.env_remove("SBATCH_JOB_NAME").arg("--parsable").args(options);
-    let answer = output(sbatch.arg("--chdir").arg(script.parent().unwrap_or(script)).arg(script))?;
+    let answer = output(sbatch.arg(script))?;
     // A site's plugins may print lines of their own, and a federation adds ";cluster".
     let number = answer.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
     number.ok_or_else(|| Error::failed(format!("sbatch gave no job number: {:?}", answer.trim())))

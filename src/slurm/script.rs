@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 
+pub const SHARD_LOG: &str = "shard-%a.log";
 pub const MERGE_LOG: &str = "merge.log";
 /// Holds the merge's exit code, which a cluster without accounting soon forgets.
 pub const MERGE_EXIT: &str = "merge.exit";
@@ -30,6 +31,13 @@ impl Scripts {
         let absolute = |path: &Path| path::absolute(path).map_err(|cause| Error::io("locate", path, &cause));
         let lab = std::env::current_exe().map_err(|cause| Error::io("locate", "lab".as_ref(), &cause))?;
         let out: PathBuf = absolute(out)?.components().collect();
+        if out.as_os_str().as_encoded_bytes().contains(&b'\\') {
+            return Err(Error::bad_input(format!(
+                "Slurm drops the backslash in {}, so it cannot log there",
+                out.display()
+            ))
+            .remedy("choose another --out"));
+        }
         let mut run_arguments = format!("{} --out {}", quoted(&absolute(spec)?)?, quoted(&out)?);
         for setting in settings {
             run_arguments += &format!(" --set={}", quoted(setting.as_ref())?);
@@ -54,6 +62,11 @@ impl Scripts {
         self.out.join("slurm")
     }
 
+    /// The option that sends a job's output to `log`. Slurm reads `%` anywhere in it as a pattern.
+    pub fn output_option(&self, log: &str) -> String {
+        format!("--output={}/{log}", self.folder().to_string_lossy().replace('%', "%%"))
+    }
+
     /// The job array over these shards, which are in ascending order.
     pub fn array(&self, shards: &[u32], max_running: Option<u32>) -> String {
         let Self { array_name, working_folder, lab, run_arguments, shards: count, .. } = self;
@@ -62,7 +75,6 @@ impl Scripts {
             "#!/bin/sh\n\
              #SBATCH --job-name={array_name}\n\
              #SBATCH --array={}{throttle}\n\
-             #SBATCH --output=shard-%a.log\n\
              #SBATCH --open-mode=append\n\
              cd {working_folder} || exit\n\
              exec {lab} run {run_arguments} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\" \
@@ -77,11 +89,10 @@ impl Scripts {
         let mut script = format!(
             "#!/bin/sh\n\
              #SBATCH --job-name={merge_name}\n\
-             #SBATCH --output={MERGE_LOG}\n\
              #SBATCH --open-mode=truncate\n\
              cd {working_folder} || exit\n\
              out={out}\n\
-             trap 'echo $? >\"$out/slurm/{MERGE_EXIT}\"' EXIT\n\
+             mkdir -p \"$out/slurm\" && trap 'echo $? >\"$out/slurm/{MERGE_EXIT}\"' EXIT\n\
              {lab} merge \"$out\"/shard-*-of-{shards} --out \"$out\""
         );
         if then_run {
