@@ -8,6 +8,8 @@ use crate::error::Result;
 
 pub const MAX_GAMES: i64 = 1_000_000_000;
 pub const MAX_POINTS: usize = 10_000;
+/// Swept, or tuned.
+pub const MAX_VARIED_KEYS: usize = 100;
 pub const MAX_BOTS: usize = 1_000;
 
 pub fn top_level() -> Vec<Param> {

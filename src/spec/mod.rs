@@ -19,6 +19,8 @@ mod stop;
 mod sweep;
 mod table;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 use std::path::Path;

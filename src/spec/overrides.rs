@@ -23,7 +23,16 @@ pub fn apply_to_spec(spec: &mut Table, settings: &[String]) -> Result<Vec<Settin
             ("rules" | "budget", _) | ("bots", [_, _, ..]) => later.push(setting),
             (_, [_, ..]) if names_bot => later.push(setting),
             (_, [_, ..]) if DOTTED_SECTIONS.contains(&first) => set_dotted(spec, first, rest, setting.node.clone())?,
+            _ if !keys::is_top_level(first) => {
+                let unknown = Error::unknown("key", first, keys::top_level().iter().map(|param| param.name));
+                let remedy = format!("give a top-level key, or say whose it is: BOT.{first} or rules.{first}");
+                return Err(unknown.at(setting.node.place.as_ref()).remedy(remedy));
+            }
             _ => {
+                let is_empty = matches!(&setting.node.item, Item::Table(table) if table.entries.is_empty());
+                if first == "sweep" && is_empty {
+                    spec.take("baseline");
+                }
                 // Either spelling replaces the other.
                 spec.entries.retain(|(key, _)| !matches!([key, first], ["maps", "instances"] | ["instances", "maps"]));
                 spec.insert_at(&setting.path, setting.node)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::keys::MAX_POINTS;
+use super::keys::{MAX_POINTS, MAX_VARIED_KEYS};
 use super::range;
 use super::table::{Item, Node, Table};
 use super::template::{Key, Template};
@@ -50,6 +50,10 @@ impl Sweep {
             if let Some(axis) = sweep.axes.iter().find(|axis| axis.key.replaces(&key) || key.replaces(&axis.key)) {
                 let message = format!("{text} overrides {}, which is swept too", axis.key.name);
                 return Err(node.error(message).remedy("keep one of the two"));
+            }
+            if sweep.axes.len() == MAX_VARIED_KEYS {
+                let message = format!("the sweep has more keys than the limit of {MAX_VARIED_KEYS}");
+                return Err(node.error(message).remedy("move the keys that have one value into their bots' tables"));
             }
             sweep.axes.push(Axis { key, values: read_values(&node)?, baseline: 0 });
             if sweep.size() > MAX_POINTS {

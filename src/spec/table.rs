@@ -12,6 +12,7 @@ use crate::params::{Params, Value};
 use crate::source::Source;
 
 const FILE_LIMIT: u64 = 1 << 20;
+const MAX_KEY_PARTS: usize = 32;
 
 /// Keys in the order written.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +89,9 @@ impl Table {
     /// Sets a nested key, making the tables on the way.
     pub fn insert_at(&mut self, path: &[String], node: Node) -> Result<()> {
         let Some((key, rest)) = path.split_first() else { return Ok(()) };
+        if path.len() > MAX_KEY_PARTS {
+            return Err(node.error(format!("this key has more than {MAX_KEY_PARTS} parts")).remedy("nest it less"));
+        }
         if rest.is_empty() {
             self.insert(key, node);
             return Ok(());

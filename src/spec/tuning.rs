@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use super::experiment::Point;
-use super::keys::MAX_GAMES;
+use super::keys::{MAX_GAMES, MAX_VARIED_KEYS};
 use super::table::{Item, Node, Table};
 use super::template::{Key, Template};
 use super::{range, sweep};
 use crate::catalog::{Param, Shape};
 use crate::error::{Error, Place, Result};
 use crate::params::Value;
-
-const MAX_KNOBS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Tune {
@@ -76,8 +74,8 @@ impl Tune {
         let is_knob = |(key, node): &(String, Node)| key.contains('.') || !matches!(node.item, Item::Scalar(_));
         let (ranges, entries): (Vec<_>, Vec<_>) = sweep::flatten(table).into_iter().partition(is_knob);
         let settings = Table { entries, place: place.clone() }.checked(&declared(), "".as_ref())?;
-        if !(1..=MAX_KNOBS).contains(&ranges.len()) {
-            return Err(Error::bad_input(format!("[tune] takes from 1 to {MAX_KNOBS} keys to search"))
+        if !(1..=MAX_VARIED_KEYS).contains(&ranges.len()) {
+            return Err(Error::bad_input(format!("[tune] takes from 1 to {MAX_VARIED_KEYS} keys to search"))
                 .at(place.as_ref())
                 .remedy("give each a range, such as \"mine.alpha\" = { from = 0.0, to = 1.0 }"));
         }

@@ -1,6 +1,7 @@
 //! `tuning.csv`: what each candidate scored in each round.
 
 use crate::params::Value;
+use crate::report::csv::defuse;
 
 pub struct Measurement {
     pub round: u64,
@@ -14,14 +15,10 @@ pub fn csv(keys: &[String], trace: &[Measurement]) -> Vec<u8> {
     let mut write = |first: String, cells: Vec<String>, last: [String; 2]| {
         writer.write_record([&[first][..], &cells, &last].concat()).expect("rows are alike, and go to memory");
     };
-    write("round".into(), keys.iter().map(|key| text_cell(key)).collect(), ["games".into(), "score".into()]);
+    write("round".into(), keys.iter().map(|key| defuse(key).into()).collect(), ["games".into(), "score".into()]);
     for Measurement { round, values, games, score } in trace {
-        let cell = |value: &Value| value.as_text().map_or_else(|| value.to_string(), text_cell);
+        let cell = |value: &Value| value.as_text().map_or_else(|| value.to_string(), |text| defuse(text).into());
         write(round.to_string(), values.iter().map(cell).collect(), [games.to_string(), format!("{score:.6}")]);
     }
     writer.into_inner().expect("memory takes every write")
-}
-
-fn text_cell(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }

@@ -76,7 +76,7 @@ fn run(args: &Args, experiment: &Experiment, bridge: &Bridge, folder: &Path) -> 
     if args.dry_run {
         let journal = if args.fresh { Journal::scratch() } else { Journal::read_or_empty(folder) }?;
         dry_run::describe(&Results::new(prepared.plan, Arc::new(journal))?, folder);
-        search.iter().for_each(|search| say!("first {}", search.describe()));
+        search.iter().for_each(|search| say!("before that: {}; each of the two plays the total above", search.describe()));
         return Ok(Exit::Done);
     }
 

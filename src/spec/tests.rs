@@ -1,0 +1,200 @@
+//! Whole specs, read as a user would write them.
+
+use std::fs;
+
+use super::*;
+use crate::budget::Budget;
+use crate::params::Value;
+
+const DUEL: &str = "players = ['mine']\nopponents = ['ta2']\n";
+const MINE: &str = "[bots.mine]\nkind = 'alphabeta'\ndepth = 4\n";
+
+fn read(text: &str, settings: &[&str]) -> Result<Experiment> {
+    let settings: Vec<String> = settings.iter().map(|&setting| setting.into()).collect();
+    from_source("spec", &Source::new("spec.toml", text), &settings)
+}
+
+/// A duel with more top-level keys, and more lines after the bot's table.
+fn duel(top: &str, rest: &str) -> String {
+    format!("{DUEL}{top}\n{MINE}{rest}")
+}
+
+fn rows(experiment: &Experiment) -> Vec<String> {
+    experiment.points.iter().map(|point| Value::List(point.values.clone()).to_toml()).collect()
+}
+
+/// Loads `spec.toml` from a folder with awkward characters in its name, beside these empty files.
+fn load_beside(files: &[&str], text: &str) -> Result<Experiment> {
+    let folder = tempfile::Builder::new().prefix("a [b] *").tempdir().unwrap();
+    for file in files {
+        crate::files::write_whole(&folder.path().join(file), "").unwrap();
+    }
+    fs::write(folder.path().join("spec.toml"), text).unwrap();
+    load(&folder.path().join("spec.toml"), &[])
+}
+
+#[test]
+fn only_players_are_required() {
+    let experiment = read("players = ['ta1', 'ta2', 'wall']", &[]).unwrap();
+    let entries: Vec<_> = experiment.maps.iter().map(|entry| (entry.label.as_str(), entry.trials)).collect();
+    assert_eq!(entries, [("empty_room", 500), ("center_block", 500), ("diagonal_blocks", 500)]);
+    assert_eq!((experiment.game, experiment.seed, experiment.matchups(&[]).len()), ("tron", 0, 3));
+    assert_eq!(experiment.points[0].bots["wall"].budget, Budget::Nodes(20_000));
+}
+
+#[test]
+fn a_sweep_is_a_grid_in_the_order_written_however_its_keys_are_spelt() {
+    let sweep =
+        "[sweep]\nmine.depth = [2, 1]\n'budget.nodes' = 9\nbots.mine.alpha = { from = 0, to = 0.1, step = 0.1 }";
+    let experiment = read(&duel("baseline = { mine.depth = 1, 'mine.alpha' = 0 }", sweep), &[]).unwrap();
+    assert_eq!(experiment.swept, ["mine.depth", "budget.nodes", "mine.alpha"]);
+    assert_eq!(rows(&experiment), ["[2, 9, 0.0]", "[2, 9, 0.1]", "[1, 9, 0.0]", "[1, 9, 0.1]"]);
+    assert_eq!(experiment.baseline, 2);
+    let bots = &experiment.points[3].bots;
+    assert_eq!((bots["mine"].params.int("depth"), bots["mine"].params.float("alpha")), (1, 0.1));
+    assert_eq!(bots["ta2"].budget, Budget::Nodes(9));
+}
+
+#[test]
+fn sweeps_reach_nested_keys_dotted_names_and_bots_without_a_table() {
+    let text = "players = ['v1.2']\nopponents = ['ta2']\nbudget = { time = '1s' }\n\
+                [bots.'v1.2']\nkind = 'python'\nargs = { width = 3 }\n\
+                [sweep]\n'v1.2.args.depth' = [5]\nta2.budget.nodes = [7]";
+    let bots = read(text, &[]).unwrap().points.remove(0).bots;
+    assert_eq!(bots["v1.2"].params.get("args").unwrap().to_toml(), "{ depth = 5, width = 3 }");
+    assert_eq!((bots["v1.2"].budget.to_string(), bots["ta2"].budget.to_string()), ("1s".into(), "7 nodes".into()));
+}
+
+#[test]
+fn settings_fix_replace_and_add_swept_keys() {
+    let text = duel("baseline = 0.5", "[sweep]\nmine.alpha = { from = 0, to = 1, step = 0.5 }");
+    let with = |settings: &[&str]| read(&text, settings).unwrap();
+    for setting in ["mine.alpha=0.3", "bots.mine.alpha=0.3"] {
+        let fixed = with(&[setting]);
+        assert_eq!((fixed.swept.len(), fixed.points[0].bots["mine"].params.float("alpha")), (0, 0.3));
+    }
+    assert_eq!(rows(&with(&["sweep.mine.alpha=0.5,1"])), ["[0.5]", "[1]"]);
+    assert_eq!(rows(&with(&["sweep.'mine.alpha'.to=0.5"])), ["[0.0]", "[0.5]"]);
+    assert_eq!(with(&["sweep.mine.depth=1,2", "baseline={mine.depth=2}"]).swept, ["mine.alpha", "mine.depth"]);
+    assert_eq!(with(&["sweep={}"]).points.len(), 1);
+    let timed = with(&["budget.nodes=5", "budget.time=5ms", "wall.budget.nodes=3", "opponents=ta1,wall"]);
+    let budgets: Vec<String> = timed.points[0].bots.values().map(|bot| bot.budget.to_string()).collect();
+    assert_eq!(budgets, ["5ms", "5ms", "3 nodes"]);
+}
+
+#[test]
+fn games_are_rounded_up_to_whole_pairs_and_equal_shares() {
+    let text = duel("games = 101\nmaps = ['empty_room', { generate = 'blocks', count = 20 }]", "");
+    let experiment = read(&text, &[]).unwrap();
+    assert_eq!(experiment.maps.iter().map(|entry| entry.trials).collect::<Vec<_>>(), [51, 60]);
+    assert!(experiment.notes[0].contains("up to 102") && experiment.notes[1].contains("up to 120 for blocks"));
+}
+
+#[test]
+fn a_puzzle_counts_instances_and_solves_given_ones_once() {
+    let text = "game = 'tsp'\nplayers = ['mine']\ninstances = '*.tsp'\nbots.mine.kind = 'process'\n";
+    let trials = |more: &str| load_beside(&["a.tsp", "b.tsp"], &format!("{text}{more}")).unwrap().maps[0].trials;
+    assert_eq!((trials(""), trials("games = 5")), (2, 6));
+}
+
+#[test]
+fn maps_with_one_name_stay_apart() {
+    let maps = "maps = ['a/*.txt', 'b/x.txt', 'all.txt', 'empty_room', 'b/empty_room.txt', 'b/z.txt',\n\
+                { generate = 'maze', size = 9 }, { generate = 'maze', size = 11 }, { generate = 'rings' }]";
+    let files = ["a/x.txt", "a/y.txt", "a/._y.txt", "b/x.txt", "b/z.txt", "all.txt", "b/empty_room.txt"];
+    let entries = load_beside(&files, &duel(maps, "")).unwrap().maps;
+    let labels: Vec<&str> = entries.iter().map(|entry| entry.label.as_str()).collect();
+    let expected = "a/*.txt|b/x.txt|all.txt|empty_room|b/empty_room.txt|z|maze size=9|maze size=11|rings";
+    assert_eq!(labels.join("|"), expected);
+    let Maps::Listed(maps) = &entries[0].maps else { panic!("a pattern lists its files") };
+    assert_eq!(maps.iter().map(|map| map.name.as_str()).collect::<Vec<_>>(), ["a/x.txt", "y"]);
+}
+
+#[test]
+fn a_class_is_named_by_folder_and_configured_by_one_table() {
+    let files = ["class/Zoë 2.0/bots.py", "class/wall/bots.py", "class/late/notes.txt", "class/.git/x", "bots.py"];
+    let text = "players = ['class/*/bots.py', 'wall', './bots.py']\n[bots.'class/*/bots.py']\nclass = 'UserBot'";
+    let experiment = load_beside(&files, text).unwrap();
+    assert_eq!(experiment.players, ["Zoë 2.0", "late", "class/wall/bots.py", "wall", "student"]);
+    let describe = |name: &str| {
+        let bot = &experiment.points[0].bots[name];
+        (bot.params.text("path"), bot.params.text("class"), bot.submitted)
+    };
+    assert_eq!(describe("Zoë 2.0"), ("class/Zoë 2.0/bots.py", "UserBot", true));
+    assert_eq!(describe("student"), ("./bots.py", "StudentBot", false));
+}
+
+#[test]
+fn an_expectation_takes_percentages_and_both_bounds() {
+    let text = duel("", "[[expect]]\nat_least = '57%'\nat_most = 0.9\non = 'most_maps'\n[stop]\nelo1 = 10");
+    let experiment = read(&text, &[]).unwrap();
+    let claims: Vec<_> = experiment.expectations.iter().map(|claim| (claim.bound, claim.on)).collect();
+    assert_eq!(claims, [(Bound::AtLeast(0.57), Scope::MostMaps), (Bound::AtMost(0.9), Scope::MostMaps)]);
+    assert_eq!(experiment.stop, Some(Stop::Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 }));
+}
+
+#[test]
+fn each_mistake_is_named_with_its_line_and_a_remedy() {
+    let top = [
+        ("gmaes = 1", r#"3:1: unknown key "gmaes": did you mean "games"?"#),
+        ("games = 0", "3:1: games cannot be 0"),
+        ("games = 1e9", "3:1: the spec asks for 3000000000 games"),
+        ("seed = 99999999999999999999", "3:8: this number is out of range"),
+        ("game = 'torn'", r#"3:1: unknown game "torn": did you mean "tron"?"#),
+        ("starts = “map”", "straight quotes"),
+        ("budget = 500", "3:1: budget cannot be 500"),
+        ("budget = { nodes = 5, time = '1s' }", "3:1: a budget is either"),
+        ("maps = ['empty_rom']", r#"3:9: unknown map "empty_rom": did you mean "empty_room"?"#),
+        ("maps = ['no/*.txt']", "3:9: no map matches"),
+        ("maps = ['empty_room', 'empty_room']", r#"3:23: "empty_room" is listed twice"#),
+        ("maps = [{ generate = 'maze', sise = 9 }]", r#"3:30: unknown key "sise": did you mean "size"?"#),
+        ("baseline = 1", "3:1: baseline names a sweep point"),
+        ("opponents_each = 4", "3:1: opponents_each thins a round robin"),
+    ];
+    let below = [
+        ("alfa = 0.1", r#"7:1: unknown key "alfa": did you mean "alpha"?"#),
+        ("alpha = 1.5\n[sweep]\nmine.alpha = [0]", "7:1: alpha cannot be 1.5"),
+        ("games = 10", "move games above the first [table]"),
+        ("[bots.'../x']", r#"7:7: a bot cannot be called "../x""#),
+        ("[bots.rules]", r#"7:7: a bot cannot be called "rules""#),
+        ("[bots.other]\ndepth = 1", r#"7:7: the bot "other" has no kind"#),
+        ("[sweep]\n'mine.alpha' = [0, 2]", "8:20: alpha cannot be 2"),
+        ("[sweep]\n'mine.alpha' = [1, 1.0]", "8:20: 1 is listed twice"),
+        ("[sweep]\n'mien.alpha' = [0]", r#"8:1: unknown bot "mien": did you mean "mine"?"#),
+        ("[sweep]\nalpha = [0]", r#"8:1: "alpha" does not say whose key it is"#),
+        ("[sweep]\nseed = [0, 1]", "8:1: seed cannot be varied"),
+        ("[sweep]\n'budget.nodes' = { from = 1, to = 10001 }", "8:1: the sweep has more points than the limit"),
+        ("[sweep]\n'budget.nodes' = [1]\n'budget.time' = ['1s']", "9:1: budget.time overrides budget.nodes"),
+        ("[stop]\nelo1 = 5\nwidth = 0.1", "8:1: [stop] takes one complete rule"),
+        ("[stop]\nelo1 = -5", "8:1: elo1 is not above elo0"),
+        ("[[expect]]\nat_least = 95", "8:1: at_least cannot be 95"),
+        ("[[expect]]\nopponent = 'ta1'\nat_least = 0.5", r#"8:1: unknown opponent "ta1""#),
+        ("[tune]\n'mine.alpha' = { from = 0, to = 2 }", "8:1: alpha cannot be 2"),
+        ("[tune]\n'ta2.depth' = { from = 1, to = 2 }", "8:1: to tune ta2.depth, its bot must be the only player"),
+    ];
+    let cases = top.map(|(line, error)| (duel(line, ""), error)).into_iter();
+    for (text, expected) in cases.chain(below.map(|(lines, error)| (duel("", lines), error))) {
+        let error = read(&text, &[]).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}\nlacks {expected}");
+        assert!(error.place.is_some() && error.remedy.is_some(), "{error}");
+    }
+}
+
+#[test]
+fn no_value_at_any_key_causes_a_panic() {
+    let keys = "title game seed games players opponents opponents_each maps instances starts budget budget.nodes \
+                baseline baseline.mine.alpha rules rules.x bots bots.mine mine mine.kind mine.kind.x mine.budget sweep \
+                sweep.mine sweep.mine.alpha sweep.mine.alpha.step sweep.budget sweep.rules sweep.mine.kind stop \
+                stop.rule stop.width expect expect.bot tune tune.games tune.mine.depth tune.mine.kind tune.mine.depth.to";
+    let values = "0 -1 nan inf 1e300 '' '[' '**x' '/' '.py' '*.py' true [] [[]] [{}] {} {''={}} {from=1} {from=1,to=2} \
+                  {from=1,to=2,log=true} {generate=1} 1979-05-27 \"\\u0000\" \"é\\n\"";
+    let specs = [duel("", ""), duel("", "[sweep]\nmine.alpha = { from = 0, to = 1, step = 1 }")];
+    let mut refused = 0;
+    for (key, value) in keys.split(' ').flat_map(|key| values.split(' ').map(move |value| (key, value))) {
+        for spec in &specs {
+            let outcome = read(spec, &[&format!("{key}={value}")]);
+            refused += outcome.err().map_or(0, |error| usize::from(error.render(false).contains("help")));
+        }
+    }
+    assert!(refused > 1000, "{refused}");
+}
