@@ -1,12 +1,11 @@
-//! The stacks in a beam: advancing them by a piece, merging duplicates, and tracing the best one back.
+//! The stacks in a beam: advancing them by a piece, merging duplicates, and tracing one back.
 
 use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::outlook::Outlook;
 use super::piece::{Move, Piece, Placement};
-use super::stack::Stack;
+use super::stack::{Profile, Stack};
 
 pub const MAX_WIDTH: usize = 1 << 17;
 
@@ -22,7 +21,7 @@ impl Origin {
         Self((parent << Self::PLACEMENT_BITS | placement) as u32)
     }
 
-    /// One number that sorts by `cost`, and then by origin.
+    /// One number that sorts by `cost`, which must fit in 41 bits, and then by origin.
     fn ranked(self, cost: i64) -> i64 {
         cost << Self::BITS | i64::from(self.0)
     }
@@ -58,7 +57,7 @@ impl Frontier {
     pub fn after(pieces: &[Piece], moves: &[Move]) -> Self {
         let mut stack = Stack::new();
         for (piece, &mv) in pieces.iter().zip(moves) {
-            play(&mut stack, &Placement { mv, shape: *piece.shape(mv.turns) });
+            stack.replay(&Placement { mv, shape: *piece.shape(mv.turns) });
         }
         Self { stacks: vec![stack], ..Self::default() }
     }
@@ -68,13 +67,13 @@ impl Frontier {
     }
 
     /// Drops `piece` on every stack in every way, and keeps the best `width`.
-    pub fn advance(&mut self, piece: Piece, pieces_left: usize, width: usize, outlook: &Outlook) {
+    pub fn advance(&mut self, piece: Piece, width: usize, cost: impl Fn(&Profile) -> i64) {
         std::mem::swap(&mut self.stacks, &mut self.parents);
         self.ranks.clear();
         for (parent, stack) in self.parents.iter().enumerate() {
             for (index, placement) in piece.placements().iter().enumerate() {
                 if let Some(landing) = stack.landing(placement) {
-                    let cost = outlook.cost(&stack.preview(placement, landing), pieces_left);
+                    let cost = cost(&stack.preview(placement, landing));
                     self.ranks.push(Origin::new(parent, index).ranked(cost));
                 }
             }
@@ -95,7 +94,7 @@ impl Frontier {
             best.sort_unstable();
             for origin in best.iter().copied().map(Origin::from_rank) {
                 let mut stack = self.parents[origin.parent()];
-                play(&mut stack, origin.placement(piece));
+                stack.replay(origin.placement(piece));
                 if self.seen.insert(xxh3_64_with_seed(&stack.rows, stack.profile.lines.into())) {
                     self.stacks.push(stack);
                     self.origins.push(origin);
@@ -108,10 +107,9 @@ impl Frontier {
         }
     }
 
-    /// The moves that led to the best stack, given the pieces it advanced by.
-    pub fn best_moves(&self, pieces: &[Piece]) -> Vec<Move> {
+    /// The moves that led to stack number `index`, given the pieces from the first it advanced by.
+    pub fn moves_to(&self, mut index: usize, pieces: &[Piece]) -> Vec<Move> {
         let mut moves = Vec::with_capacity(pieces.len());
-        let mut index = 0;
         for (&piece, start) in pieces.iter().zip(&self.layer_starts).rev() {
             let origin = self.origins[start + index];
             moves.push(origin.placement(piece).mv);
@@ -120,8 +118,4 @@ impl Frontier {
         moves.reverse();
         moves
     }
-}
-
-fn play(stack: &mut Stack, placement: &Placement) {
-    stack.play(placement, stack.landing(placement).expect("the search found that it lands"));
 }

@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn the_share_of_s_and_z_is_the_one_asked_for() {
-        let skew = |family| drawn(family, 7000).iter().filter(|piece| matches!(piece, Piece::S | Piece::Z)).count();
+        let skew = |family| drawn(family, 7000).iter().filter(|piece| piece.is_skew()).count();
         assert_eq!(skew(Family::Skewed { share: 1.0 }), 7000);
         assert!(skew(Family::Skewed { share: 0.8 }).abs_diff(5600) < 150);
         assert!(skew(Family::Uniform).abs_diff(2000) < 150);

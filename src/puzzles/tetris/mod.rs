@@ -1,6 +1,7 @@
 //! Tetris planning: the whole sequence is known, the well is 8 wide and has no ceiling, and most lines wins.
 
 mod beam;
+mod endings;
 mod features;
 mod frontier;
 mod generate;

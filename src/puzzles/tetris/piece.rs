@@ -62,6 +62,10 @@ impl Piece {
         Self::ALL.into_iter().find(|piece| piece.letter().eq_ignore_ascii_case(&letter))
     }
 
+    pub fn is_skew(self) -> bool {
+        matches!(self, Self::S | Self::Z)
+    }
+
     /// Top row first.
     fn drawing(self) -> &'static str {
         ["XXXX", "X../XXX", "..X/XXX", "XX/XX", ".XX/XX.", "XX./.XX", ".X./XXX"][self as usize]

@@ -59,6 +59,20 @@ impl Stack {
         Self { rows: [0; WINDOW], profile: Profile::default(), forgotten_holes: 0 }
     }
 
+    /// From up to eight rows, a byte each from the bottom up.
+    pub fn from_low_rows(rows: u64) -> Self {
+        let mut stack = Self::new();
+        stack.rows[..size_of::<u64>()].copy_from_slice(&rows.to_le_bytes());
+        stack.survey(size_of::<u64>());
+        stack
+    }
+
+    /// The converse, if the stack is that low.
+    pub fn low_rows(&self) -> Option<u64> {
+        let rows = self.rows.first_chunk().copied().map(u64::from_le_bytes);
+        rows.filter(|_| self.profile.height() <= size_of::<u64>())
+    }
+
     /// The row where the bottom of the piece comes to rest, unless forgotten rows could decide it.
     /// The window's lowest row is then never cleared, so every piece can land somewhere.
     #[inline]
@@ -105,6 +119,11 @@ impl Stack {
         while self.profile.top() > WINDOW - CELLS {
             self.forget_lowest_row();
         }
+    }
+
+    /// Plays a drop that is known to land.
+    pub fn replay(&mut self, placement: &Placement) {
+        self.play(placement, self.landing(placement).expect("the search found that it lands"));
     }
 
     /// How many of the piece's own cells vanish with the rows it fills.
