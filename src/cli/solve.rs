@@ -125,15 +125,18 @@ fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
     let instance = P::read_instance(&source)?;
     // Only now, so that Ctrl-C still ends a wait for standard input.
     interrupt::catch();
-    let time = args.time.unwrap_or(DEFAULT_TIME).saturating_sub(started.elapsed());
-    let budget = args.nodes.map_or(Budget::Time(time), Budget::Nodes);
-    let meter = if args.nodes.is_some() { Meter::new(budget) } else { Meter::wall(time) };
+    let budget = args.nodes.map_or(Budget::Time(args.time.unwrap_or(DEFAULT_TIME)), Budget::Nodes);
+    console::note(format_args!("{} has {budget}; Ctrl-C gives its best answer so far", kind.name));
+    let meter = match budget {
+        Budget::Time(time) => Meter::wall(time.saturating_sub(started.elapsed())),
+        Budget::Nodes(_) => Meter::new(budget),
+    };
     let mut turn = Turn { budget, meter, rng: &mut Rng::seeded(args.seed) };
     let answer = solver.solve(&instance, &mut turn).expect("built-in solvers always answer");
 
     console::print(format_args!("{}", P::write_answer(&answer)));
     let effort = format!("{} nodes, {:.2} s", turn.meter.nodes(), started.elapsed().as_secs_f64());
-    console::note(format_args!("{} ({}, {effort})", P::verdict(&instance, &answer), kind.name));
+    console::note(format_args!("{} ({effort})", P::verdict(&instance, &answer)));
     if let Some(path) = &args.picture {
         write_picture(path, &P::scenes(&instance, &answer))?;
     }

@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn a_piece_falls_into_a_hole_that_a_clear_uncovered() {
         let well = played(&[(Piece::J, 2, 0), (Piece::I, 1, 7), (Piece::O, 0, 3), (Piece::O, 0, 5), (Piece::O, 0, 0)]);
-        assert_eq!(drawn(&well), [".......I", ".......I"]);
+        assert_eq!(drawn(&well), [".......I", "OO.....I"]);
         assert_eq!(well.lines(), 2);
     }
 

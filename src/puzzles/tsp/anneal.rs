@@ -16,7 +16,7 @@ pub fn params() -> Vec<Param> {
     let temperature = |name, help| Param::float(name, 1e-6..=1e3, help);
     vec![
         temperature("start_temperature", "In median edges of the first tour; a short budget starts cooler").or(0.5),
-        temperature("end_temperature", "In the same unit").or(0.03),
+        temperature("end_temperature", "In the same unit").or(0.07),
     ]
 }
 

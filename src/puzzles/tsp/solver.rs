@@ -102,10 +102,14 @@ fn out_of_time(meter: &Meter) -> impl FnMut() -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::super::bound::lower_bound;
     use super::super::cities::Route;
     use super::*;
     use crate::budget::Budget;
+    use crate::puzzle::Puzzle;
     use crate::puzzles::trial::solved;
+    use crate::reference;
+    use crate::source::Source;
 
     #[test]
     fn every_solver_visits_every_city_of_awkward_instances() {
@@ -133,5 +137,17 @@ mod tests {
         let points = (0..36).map(|city| [f64::from(city % 6 * 10), f64::from(city / 6 * 10)]);
         let cities = Cities::new(points.collect(), Route::ClosedTour);
         assert_eq!(cities.length(&solved::<Tsp>("lk", &cities, Budget::UNLIMITED)), 360.0);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn the_reference_instances_are_solved_to_half_a_percent_and_lie_above_their_bounds() {
+        for (file, _, best) in reference::rows::<(String, String, f64)>("tsp/best.csv") {
+            let cities = Tsp::read_instance(&Source::new(&file, &reference::text(&format!("tsp/{file}")))).unwrap();
+            let nodes = 800 * cities.points.len() as u64;
+            let ratio = cities.length(&solved::<Tsp>("lk", &cities, Budget::Nodes(nodes))) / best;
+            assert!((0.9999..1.005).contains(&ratio), "{file}: {ratio}");
+            assert!((0.98..=1.0).contains(&(lower_bound(&cities) / best)), "{file}");
+        }
     }
 }
