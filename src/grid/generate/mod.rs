@@ -86,14 +86,27 @@ impl Recipe {
         Err(self.refusal(flaws))
     }
 
-    fn attempt(&self, variations: usize, rng: &mut Rng) -> Result<Map, Flaw> {
-        let options = &self.options;
-        let (width, height) = options.size.draw(rng);
-        let mut canvas = Canvas::new(width, height, options.group);
-        if options.separated {
+    fn sketch(&self, (width, height): (usize, usize), rng: &mut Rng) -> Canvas {
+        let mut canvas = Canvas::new(width, height, self.options.group);
+        if self.options.separated {
             canvas.divide();
         }
-        (self.family.draw)(&mut canvas, options, rng);
+        (self.family.draw)(&mut canvas, &self.options, rng);
+        canvas
+    }
+
+    fn attempt(&self, variations: usize, rng: &mut Rng) -> Result<Map, Flaw> {
+        const SKETCHES_FOR_A_DENSITY: usize = 4;
+        let options = &self.options;
+        let size = options.size.draw(rng);
+        // The nearer a sketch is to the density, the more of its style survives the retouching.
+        let mut canvas = match options.density {
+            Some(density) => (0..SKETCHES_FOR_A_DENSITY)
+                .map(|_| self.sketch(size, rng))
+                .min_by_key(|canvas| canvas.walls_short_of(density).abs())
+                .expect("there are some"),
+            None => self.sketch(size, rng),
+        };
         regions::join(&mut canvas, rng)?;
         canvas.group = options.group;
         (0..variations).for_each(|_| retouch::vary(&mut canvas, rng));
@@ -117,7 +130,7 @@ impl Recipe {
         let commonest = flaws.chunk_by(Flaw::eq).max_by_key(|run| run.len()).expect("something was tried")[0];
         let (reason, remedy) = match commonest {
             Flaw::Cramped => ("the board is too small for its walls", "choose a larger size or another family"),
-            Flaw::Density => ("that density leaves the board in pieces", "choose another density or a larger size"),
+            Flaw::Density => ("its walls cannot be brought to that density", "choose another density or a larger size"),
             Flaw::Powerups => ("there is no room for that many powerups", "ask for fewer, or choose a larger size"),
             Flaw::Unpaired => (
                 "an odd number of powerups needs a free cell that is its own image",

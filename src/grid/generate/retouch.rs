@@ -10,26 +10,34 @@ use crate::random::Rng;
 /// A change that may be made at a point; it says whether it was.
 type Edit = fn(&mut Canvas, Point) -> bool;
 
+const SHORTEN: Edit = |canvas, at| remove(canvas, at, 3);
+const PILLAR: Edit = |canvas, at| canvas.stamp(&Figure::walls([at]), 1);
+const LENGTHEN: Edit = |canvas, at| grow(canvas, at, 3);
 /// Walls are shortened from their ends before any is breached.
-const THINNING: [Edit; 3] =
-    [|canvas, at| remove(canvas, at, 3), |canvas, at| remove(canvas, at, 2), |canvas, at| remove(canvas, at, 1)];
-/// Pillars go in the open, then corners fill, then walls thicken.
-const THICKENING: [Edit; 3] = [
-    |canvas, at| canvas.stamp(&Figure::walls([at]), 1),
+const THINNING: [Edit; 3] = [SHORTEN, |canvas, at| remove(canvas, at, 2), |canvas, at| remove(canvas, at, 1)];
+/// A bump on a wall makes corners, and filling those before the next bump keeps its sides straight.
+/// The lane along the border goes last.
+const THICKENING: [Edit; 5] = [
+    |canvas, at| is_off_the_border(canvas, at) && grow(canvas, at, 2),
+    |canvas, at| is_off_the_border(canvas, at) && grow(canvas, at, 3),
+    PILLAR,
     |canvas, at| grow(canvas, at, 2),
-    |canvas, at| grow(canvas, at, 3),
+    LENGTHEN,
 ];
+/// A round makes one edit for this many cells, so that large boards do not take thousands of rounds.
+const CELLS_PER_EDIT: usize = 200;
 
 /// Walls come and go with their images, so the count may be off by half the number of those.
 pub fn settle(canvas: &mut Canvas, density: f64, rng: &mut Rng) -> Result<(), Flaw> {
     let tolerance = canvas.group.order() as i32 / 2;
     let is_settled = |canvas: &Canvas| canvas.walls_short_of(density).abs() <= tolerance;
-    let edits = if canvas.walls_short_of(density) < 0 { THINNING } else { THICKENING };
+    let edits = if canvas.walls_short_of(density) < 0 { &THINNING[..] } else { &THICKENING };
     let points = shuffled_points(canvas, rng);
+    let per_round = canvas.area().div_ceil(CELLS_PER_EDIT);
     while !is_settled(canvas) {
-        let changed =
-            edits.iter().any(|edit| points.iter().filter(|&&at| !is_settled(canvas) && edit(canvas, at)).count() > 0);
-        if !changed {
+        let mut round =
+            |edit: &Edit| points.iter().filter(|&&at| !is_settled(canvas) && edit(canvas, at)).take(per_round).count();
+        if edits.iter().all(|edit| round(edit) == 0) {
             return Err(Flaw::Density);
         }
     }
@@ -38,8 +46,12 @@ pub fn settle(canvas: &mut Canvas, density: f64, rng: &mut Rng) -> Result<(), Fl
 
 /// Adds a pillar, or makes a wall a cell longer or shorter, wherever that is possible.
 pub fn vary(canvas: &mut Canvas, rng: &mut Rng) {
-    let edit = one_of(rng, &[THICKENING[0], THICKENING[0], THICKENING[2], THINNING[0]]);
+    let edit = one_of(rng, &[PILLAR, PILLAR, LENGTHEN, SHORTEN]);
     shuffled_points(canvas, rng).into_iter().find(|&at| edit(canvas, at));
+}
+
+fn is_off_the_border(canvas: &Canvas, point: Point) -> bool {
+    !matches!(canvas.inside().depth(point), (0, _) | (_, 0))
 }
 
 fn shuffled_points(canvas: &Canvas, rng: &mut Rng) -> Vec<Point> {

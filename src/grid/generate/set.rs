@@ -12,6 +12,8 @@ use crate::random::Rng;
 const REPEATS_PER_VARIATION: usize = 15;
 /// More would make noise of a design.
 const MAX_VARIATIONS: usize = 3;
+/// This many in a row, and the family counts as used up.
+const MAX_REPEATS: usize = 300;
 
 /// It never learns how many maps are wanted, which is why a larger count extends a set.
 pub struct Distinct<'a> {
@@ -32,7 +34,7 @@ impl<'a> Distinct<'a> {
     }
 
     pub fn draw(&mut self) -> Result<Map> {
-        let patience = self.recipe.patience();
+        let patience = self.recipe.patience().min(MAX_REPEATS);
         for repeats in 0..patience {
             interrupt::check()?;
             let map = self.recipe.draw_varied((repeats / REPEATS_PER_VARIATION).min(MAX_VARIATIONS), &mut self.rng)?;

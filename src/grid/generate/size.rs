@@ -9,7 +9,6 @@ use crate::random::Rng;
 const MIN_SIDE: usize = 5;
 
 pub struct Size {
-    text: String,
     widths: Vec<usize>,
     /// None for square boards.
     heights: Option<Vec<usize>>,
@@ -23,21 +22,22 @@ impl Size {
             None => (sides(text, text, parity)?, None),
         };
         let heights = heights.filter(|heights| heights.len() > 1 || *heights != widths);
-        let span = |sides: &[usize]| match sides {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => sides[0].to_string(),
-        };
-        let text = format!("{}×{}", span(&widths), span(heights.as_ref().unwrap_or(&widths)));
-        Ok(Self { text, widths, heights })
+        Ok(Self { widths, heights })
     }
 
     pub fn is_square(&self) -> bool {
         self.heights.is_none()
     }
 
+    /// The smallest and the largest board.
+    fn extremes(&self) -> [(usize, usize); 2] {
+        let (widths, heights) = (&self.widths, self.heights.as_ref().unwrap_or(&self.widths));
+        [(widths[0], heights[0]), (widths[widths.len() - 1], heights[heights.len() - 1])]
+    }
+
     pub fn largest_area(&self) -> usize {
-        let largest = |sides: &[usize]| sides[sides.len() - 1];
-        largest(&self.widths) * largest(self.heights.as_ref().unwrap_or(&self.widths))
+        let [_, (width, height)] = self.extremes();
+        width * height
     }
 
     /// A width and a height.
@@ -50,7 +50,8 @@ impl Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        let [smallest, largest] = self.extremes().map(|(width, height)| format!("{width}×{height}"));
+        if smallest == largest { f.write_str(&smallest) } else { write!(f, "{smallest} to {largest}") }
     }
 }
 

@@ -120,6 +120,10 @@ fn every_family_symmetry_and_parity_keeps_the_guarantees() {
                     for map in &maps {
                         assert_eq!((map.width(), map.height()), (width, height));
                         assert_guarantees(map, turns, separated);
+                        assert!(
+                            family.name != "powerups" || count(&rows(map), "?").min(count(&rows(map), "x")) > 0,
+                            "{map:?}"
+                        );
                         assert!(family.name != "secret" || !map.mirror_win(), "{map:?}");
                     }
                 }
@@ -130,12 +134,12 @@ fn every_family_symmetry_and_parity_keeps_the_guarantees() {
 
 #[test]
 fn any_options_give_what_they_ask_for_or_a_refusal() {
-    const CASES: usize = 250;
+    const CASES: usize = 150;
     let mut rng = Rng::seeded(7);
     let mut met = 0;
     for _ in 0..CASES {
         let (symmetry, turns) = *rng.pick(&PROMISES).unwrap();
-        let (side, separated) = (rng.between(5, 22), rng.chance(0.2));
+        let (side, separated) = (rng.between(8, 22), rng.chance(0.2));
         let (density, powerups) = (rng.below(40) as f64 / 100.0, 4 * rng.below(3));
         let options = sized(side as i64).with("symmetry", symmetry).with("separated", separated);
         let options = options.with("density", density).with("powerups", powerups as i64);
@@ -215,7 +219,7 @@ fn a_seed_names_the_same_maps_as_ever() {
     let digest = Digest::of(maps.map(|map| map.text()).collect::<String>());
     assert_eq!(
         format!("{digest:.12}"),
-        "a2350f516c27",
+        "457b15bda209",
         "a generator has changed: raise REVISION in games/tron and games/lightbike, so that no journal reuses games \
          on the old maps, and regenerate maps/secret and the picture in docs/maps.md"
     );

@@ -13,26 +13,38 @@ use crate::random::Rng;
 /// Every cache has two ways out, so that taking it is not the end of the game.
 const BUNKERS: [&str; 8] = ["x?x", "xx/x?", "xxx/x?/x", "xxx/ ? ", "#x#/ ? ", "#xx/x?/x", "x?x/x x", "#x/x?"];
 const SHRINES: [&str; 4] = [" ? /?x?/ ? ", "x x/ ? /x x", "?", "? ?/ x /? ?"];
+const SHRINE: f64 = 0.6;
+const CELLS_PER_BUNKER: usize = 40;
+const CELLS_PER_CACHE: usize = 20;
+const FEWEST_CACHES: usize = 4;
 
 pub fn draw(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
     enrich(canvas, options, 0.75, &[Group::FOUR_FOLD, Group::FOUR_FOLD, Group::ROTATE_90], rng);
-    let feature = rng.below(5);
-    match feature {
-        0 | 1 => pen(canvas, rng),
-        2 => fence(canvas, rng),
-        _ => {}
+    let feature = one_of(rng, &[Some(pen as fn(&mut Canvas, &mut Rng)), Some(pen), Some(fence), None, None]);
+    if let Some(feature) = feature {
+        feature(canvas, rng);
     }
-    if rng.chance(0.6) {
+    if rng.chance(SHRINE) {
         canvas.stamp(&canvas.centre(&Figure::parse(one_of(rng, &SHRINES))), 1);
     }
-    let bunker = Figure::parse(one_of(rng, &BUNKERS));
-    let wanted = (canvas.area() / (60 * canvas.group.order())).max(1);
-    let wanted = if feature > 2 || rng.chance(0.5) { wanted } else { wanted / 2 };
-    let gap = 1 + canvas.inside().short_side() / 15;
-    (0..20 * wanted).filter(|_| canvas.stamp(&canvas.place(&bunker.turned(rng), rng), gap)).take(wanted).count();
-    let caches = canvas.inside().points().filter(|&point| canvas.tile(point).is_powerup()).count();
-    if caches < 4 || (caches < canvas.area() / 20 && rng.chance(0.5)) {
+    let wanted = (canvas.area() / (CELLS_PER_BUNKER * canvas.group.order())).max(1);
+    bunkers(canvas, if feature.is_none() || rng.chance(0.5) { wanted } else { wanted / 2 }, rng);
+    let count = |canvas: &Canvas, tile| canvas.inside().points().filter(|&point| canvas.tile(point) == tile).count();
+    if count(canvas, Tile::Barrier) == 0 {
+        pen(canvas, rng);
+    }
+    let caches = count(canvas, Tile::Mystery);
+    if caches < FEWEST_CACHES || (caches < canvas.area() / CELLS_PER_CACHE && rng.chance(0.5)) {
         placement::cache(canvas, rng);
+    }
+}
+
+fn bunkers(canvas: &mut Canvas, wanted: usize, rng: &mut Rng) {
+    const TRIES: usize = 20;
+    let bunker = Figure::parse(one_of(rng, &BUNKERS));
+    let gap = 1 + canvas.inside().short_side() / 15;
+    for _ in 0..wanted {
+        (0..TRIES).find(|_| canvas.stamp(&canvas.place(&bunker.turned(rng), rng), gap));
     }
 }
 

@@ -131,7 +131,8 @@ fn bands(side: i32, spans: &Range<i32>, rng: &mut Rng) -> Vec<Range<i32>> {
     // On an even side, a wall in the very middle is two cells thick.
     let half = start..(side - 1) / 2;
     let middle = start..side - start;
-    let split = half.len() as i32 >= spans.start && rng.chance(if side % 2 == 1 { 0.8 } else { 0.4 });
+    let too_wide = middle.len() as i32 > spans.end + 1;
+    let split = half.len() as i32 >= spans.start && (too_wide || rng.chance(if side % 2 == 1 { 0.8 } else { 0.4 }));
     bands.extend(split.then_some(half));
     let mirrored: Vec<Range<i32>> = bands.iter().rev().map(|band| side - band.end..side - band.start).collect();
     bands.extend((!split).then_some(middle));

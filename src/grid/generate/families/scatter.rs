@@ -16,7 +16,8 @@ pub fn draw(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
         colonnade(canvas, density, rng);
     } else {
         let figures = [one_of(rng, &FIGURES), "#"].map(Figure::parse);
-        canvas.sprinkle(density, 1, |canvas| canvas.place(&figures[usize::from(rng.chance(0.25))].turned(rng), rng));
+        let gap = 1 + canvas.inside().short_side() / 14;
+        canvas.sprinkle(density, gap, |canvas| canvas.place(&figures[usize::from(rng.chance(0.25))].turned(rng), rng));
     }
 }
 
