@@ -1,0 +1,40 @@
+//! `lab maps`.
+
+mod check;
+mod generate;
+mod show;
+
+use super::Exit;
+use crate::error::Result;
+use crate::grid::map::Map;
+use crate::mapset;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write a set of distinct, symmetric maps, with a manifest and a contact sheet
+    Generate(generate::Args),
+    /// Report the size, symmetry, connectivity, fairness and problems of maps
+    Check(check::Args),
+    /// Draw maps in the terminal or to an image
+    Show(show::Args),
+}
+
+pub fn execute(args: Args) -> Result<Exit> {
+    match args.command {
+        Command::Generate(args) => generate::execute(&args),
+        Command::Check(args) => Ok(check::execute(&args)),
+        Command::Show(args) => show::execute(&args),
+    }
+}
+
+/// Each map that `arguments` name, with its name.
+fn read(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
+    let sources = arguments.iter().flat_map(|argument| mapset::find(argument));
+    sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
+}

@@ -1,0 +1,107 @@
+//! Keeps the maps on which moving first is no great help or harm, by playing a bot against itself.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rayon::prelude::*;
+
+use crate::budget::Budget;
+use crate::catalog::Kind;
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::game::{Entrant, Game, Outcome, Player, StartText, Starts};
+use crate::games::tron::Tron;
+use crate::grid::generate::Distinct;
+use crate::grid::map::Map;
+use crate::params::Params;
+use crate::random::Rng;
+use crate::report::numbers::percent;
+use crate::run::referee::{self, Seat};
+use crate::source::Source;
+
+/// After this many maps in a row outside the band, it counts as out of reach.
+const PATIENCE: usize = 100;
+
+/// First-mover rates, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Band {
+    low: f64,
+    high: f64,
+}
+
+impl FromStr for Band {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let ends = text.split_once("..").or_else(|| text.split_once(['-', ',', ':']));
+        let band =
+            ends.and_then(|(low, high)| Some(Self { low: low.trim().parse().ok()?, high: high.trim().parse().ok()? }));
+        band.filter(|band| 0.0 <= band.low && band.low <= band.high && band.high <= 1.0)
+            .ok_or("give two rates from 0 to 1, the lower first, such as 0.45-0.55")
+    }
+}
+
+impl fmt::Display for Band {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.low, self.high)
+    }
+}
+
+pub struct Balance {
+    band: Band,
+    games: u32,
+    starts: Starts,
+    tron: Tron,
+    bot: Entrant<Tron>,
+}
+
+impl Balance {
+    /// `bot` is a built-in one, and plays with its defaults.
+    pub fn new(band: Band, bot: &str, games: u32, starts: Starts) -> Result<Self> {
+        let catalog = Tron::catalog();
+        let tron = Tron::new(&Params::default().checked(&catalog.rules)?)?;
+        let defaults = Params::default().checked(&Kind::find(&catalog.bots, "bot", bot)?.params)?;
+        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults)?, tron })
+    }
+
+    /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
+    pub fn next(&self, candidates: &mut Distinct<'_>, seed: u64) -> Result<(Map, f64)> {
+        let (mut lowest, mut highest) = (1.0, 0.0);
+        for _ in 0..PATIENCE {
+            let map = candidates.draw()?;
+            let rate = self.first_mover_rate(&map, seed)?;
+            if (self.band.low..=self.band.high).contains(&rate) {
+                return Ok((map, rate));
+            }
+            (lowest, highest) = (rate.min(lowest), rate.max(highest));
+        }
+        let (band, lowest, highest) = (self.band, percent(lowest), percent(highest));
+        Err(Error::bad_input(format!(
+            "{PATIENCE} maps in a row had a first-mover rate outside {band}: from {lowest} to {highest}"
+        ))
+        .remedy("widen the band, or choose another family or size"))
+    }
+
+    /// Every game has a start of its own: swapping a bot with itself would tell nothing new.
+    fn first_mover_rate(&self, map: &Map, seed: u64) -> Result<f64> {
+        let text = map.text();
+        let board = self.tron.read_map(&Source::new("a generated map", &text))?;
+        self.bot.factory.accepts(&board)?;
+        let keys = ["start", "chance", "first", "second"].map(|part| Digest::of(&text).and_number(seed).and(part));
+        let first_mover_wins = |game: u32| {
+            let [mut start, mut chance, first, second] = keys.map(|key| Rng::new(key, game.into()));
+            let mut state = self.tron.start(&board, self.starts, &mut start, &mut StartText::default());
+            let (mut one, mut two) = (self.bot.factory.make()?, self.bot.factory.make()?);
+            let seats = [(one.as_mut(), first), (two.as_mut(), second)].map(|(bot, rng)| Seat {
+                bot,
+                budget: Budget::DEFAULT,
+                rng,
+                outside: false,
+            });
+            let end = referee::play::<Tron>(&mut state, seats, &mut chance, &mut String::new(), |_| {});
+            Ok(u32::from(end.ok_or_else(Error::interrupted)?.outcome == Outcome::Win(Player::One)))
+        };
+        let wins: u32 = (0..self.games).into_par_iter().map(first_mover_wins).sum::<Result<u32>>()?;
+        Ok(f64::from(wins) / f64::from(self.games))
+    }
+}

@@ -1,0 +1,49 @@
+//! A map's row in `manifest.csv` and in `lab maps check --csv`.
+
+use serde::Serialize;
+
+use crate::digest::Digest;
+use crate::grid::generate::Group;
+use crate::grid::map::Map;
+use crate::report::csv::defuse;
+
+/// The fields are the columns.
+#[derive(Serialize)]
+pub struct Facts {
+    pub name: String,
+    pub hash: Digest,
+    pub family: String,
+    pub size: String,
+    pub symmetry: &'static str,
+    pub free_cells: usize,
+    pub start_distance: Option<u16>,
+    pub chokepoints: usize,
+    pub powerups: usize,
+    pub mirror_win: bool,
+    pub first_mover_rate: Option<f64>,
+}
+
+impl Facts {
+    pub fn of(name: &str, map: &Map) -> Self {
+        let survey = map.survey();
+        Self {
+            name: defuse(name).into_owned(),
+            hash: Digest::of(map.text()),
+            family: String::new(),
+            size: format!("{}x{}", map.width(), map.height()),
+            symmetry: Group::of(map).map_or("none", |group| group.name),
+            free_cells: survey.free_cells,
+            start_distance: survey.start_distance,
+            chokepoints: survey.chokepoints,
+            powerups: survey.powerups,
+            mirror_win: map.mirror_win(),
+            first_mover_rate: None,
+        }
+    }
+}
+
+pub fn to_csv<'a>(rows: impl IntoIterator<Item = &'a Facts>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().for_each(|row| writer.serialize(row).expect("a row is flat"));
+    String::from_utf8(writer.into_inner().expect("memory takes every write")).expect("the cells are text")
+}

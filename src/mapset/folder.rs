@@ -1,0 +1,106 @@
+//! The files of a set, and writing them without harm to what is already there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Member, to_csv};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::report::picture::contact_sheet;
+use crate::scene::Scene;
+
+const MANIFEST: &str = "manifest.csv";
+const COMMAND: &str = "regenerate.sh";
+/// More would make a picture too large to open.
+const MAPS_ON_SHEET: usize = 100;
+
+struct File {
+    path: PathBuf,
+    content: Vec<u8>,
+}
+
+impl File {
+    /// Whether writing it would destroy something.
+    fn clashes(&self) -> bool {
+        self.path.symlink_metadata().is_ok() && !self.is_written()
+    }
+
+    fn is_written(&self) -> bool {
+        self.old_content().is_some_and(|old| old == self.content)
+    }
+
+    fn old_content(&self) -> Option<Vec<u8>> {
+        self.path.is_file().then(|| fs::read(&self.path).ok())?
+    }
+}
+
+pub struct Folder {
+    path: PathBuf,
+    maps: Vec<File>,
+    /// The sheets and the command: what describes the maps, as the manifest does.
+    descriptions: [File; 3],
+    manifest: File,
+}
+
+impl Folder {
+    /// `command` makes `members` again when given an `--out`.
+    pub fn new(path: &Path, members: &[Member], command: &str) -> Self {
+        let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
+        let scenes: Vec<Scene> = members.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(&one.facts.name)).collect();
+        let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
+        let script = format!(
+            "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{command} --out \"${{1:-$(dirname \"$0\")}}\"\n"
+        );
+        Self {
+            path: path.to_owned(),
+            maps: members.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into())).collect(),
+            descriptions: [
+                file("contact_sheet.svg", sheet.svg().into()),
+                file("contact_sheet.png", sheet.png()),
+                file(COMMAND, script.into()),
+            ],
+            manifest: file(MANIFEST, to_csv(members.iter().map(|one| &one.facts)).into()),
+        }
+    }
+
+    /// Refuses a place where no set can be written, before the work of making one.
+    pub fn check_place(path: &Path) -> Result<()> {
+        match path.ancestors().find(|above| above.exists()) {
+            Some(file) if !file.is_dir() => {
+                Err(Error::bad_input(format!("{} is not a folder", file.display())).remedy("choose another --out"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How many maps of this very set the folder's manifest lists, if it lists no others and not all.
+    pub fn extends(&self) -> Option<usize> {
+        let old = self.manifest.old_content()?;
+        let rows = old.iter().filter(|&&byte| byte == b'\n').count().checked_sub(1)?;
+        (self.manifest.content.starts_with(&old) && (1..self.maps.len()).contains(&rows)).then_some(rows)
+    }
+
+    /// Writes nothing if a file with other content is in the way, unless `force`. The manifest,
+    /// sheets and command of a set that this one [extends](Self::extends) give way.
+    pub fn write(&self, force: bool) -> Result<()> {
+        let all = || self.maps.iter().chain(&self.descriptions).chain([&self.manifest]);
+        let guarded = all().take(if self.extends().is_some() { self.maps.len() } else { usize::MAX });
+        let in_the_way: Vec<&File> = guarded.filter(|file| !force && file.clashes()).collect();
+        if let [first, others @ ..] = &in_the_way[..] {
+            let others = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+            return Err(Error::bad_input(format!(
+                "{} already exists with other content{others}",
+                first.path.display()
+            ))
+            .remedy("choose another --out, or overwrite with --force"));
+        }
+        all().filter(|file| !file.is_written()).try_for_each(|file| files::write_whole(&file.path, &file.content))
+    }
+
+    /// How many other `.txt` files lie in the folder, which a pattern would take for part of the set.
+    pub fn strangers(&self) -> usize {
+        let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let texts = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
+        texts.count().saturating_sub(self.maps.len())
+    }
+}
