@@ -15,6 +15,11 @@ import lab_loader
 TRACEBACK_LIMIT = 3000
 MOVE_LIMIT = 200
 
+# Every move pays for these. `signal.signal` wraps the first in enum conversions that cost five
+# times the call, and `json.loads` wraps the second in a guess at the encoding.
+set_handler = importlib.import_module("_signal").signal
+parse = json.JSONDecoder().raw_decode
+
 
 class Late(BaseException):
     """Unwinds `decide` at the deadline, which spares a restart. The lab keeps the time itself."""
@@ -55,7 +60,7 @@ class Host:
         alarm = message.pop("alarm")
         question = problem(self.course, message["state"]) if self.course else message
         # Set for every move, since some bots use this signal for their own timing.
-        signal.signal(signal.SIGALRM, self.on_alarm)
+        set_handler(signal.SIGALRM, self.on_alarm)
         try:
             self.deciding = True
             signal.setitimer(signal.ITIMER_REAL, alarm)
@@ -73,23 +78,25 @@ class Host:
 def problem(course: Any, observation: dict[str, Any]) -> Any:
     """A new TronProblem that starts at `observation`, made without its file-reading constructor."""
     rows = enclosed(observation["board"])
-    locations = [next((r, row.index(head)) for r, row in enumerate(rows) if head in row) for head in "12"]
+    cells, width = "".join(rows), len(rows[0])
+    locations = [divmod(cells.index("1"), width), divmod(cells.index("2"), width)]
     powerups: dict[int, dict[str, int]] = {0: {}, 1: {}}
     for key, name in (("armor", "ARMOR"), ("speed", "SPEED")):
         for player, amount in enumerate(observation.get(key, ())):
             if amount:
                 powerups[player][name] = int(amount)
     asp = object.__new__(course.TronProblem)
-    asp._start_state = course.TronState([list(row) for row in rows], locations, observation["to_move"] - 1, powerups)
+    asp._start_state = course.TronState(list(map(list, rows)), locations, observation["to_move"] - 1, powerups)
     asp._num_players = 2
     return asp
 
 
 def enclosed(rows: list[str]) -> list[str]:
     """The course's code never checks bounds, so an open board gets a wall around it."""
-    wall = "#" * len(rows[0])
-    if rows[0] == rows[-1] == wall and all(row[0] == row[-1] == "#" for row in rows):
+    cells, width = "".join(rows), len(rows[0])
+    if not (rows[0] + rows[-1] + cells[::width] + cells[width - 1 :: width]).strip("#"):
         return rows
+    wall = "#" * width
     return [f"#{row}#" for row in (wall, *rows, wall)]
 
 
@@ -142,14 +149,15 @@ def serve(boot: dict[str, Any]) -> None:
     requests, replies = private_pipes()
 
     def send(reply: dict[str, Any]) -> None:
-        replies.write(json.dumps(reply).encode() + b"\n")
+        text = f'{{"move":{json.dumps(reply["move"])}}}' if "move" in reply else json.dumps(reply)
+        replies.write(text.encode() + b"\n")
         replies.flush()
 
     try:
         host = Host(boot)
         send({"ready": True})
         for line in requests:
-            message = json.loads(line)
+            message, _ = parse(line.decode())
             send(getattr(host, message["type"])(message))
     except BaseException as error:
         send(refusal(error))
