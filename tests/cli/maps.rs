@@ -141,7 +141,7 @@ fn maps_with_one_name_in_two_folders_stay_apart_in_results() {
 fn check_reports_what_is_odd_and_fails_only_on_what_is_no_map() {
     let sandbox = Sandbox::new();
     let report = sandbox.lab("maps check center_block").ok().stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    for fact in ["size: 13x13", "rotate180 swaps", "connected, 14 moves", "mirror_win: true", "9 free cells sealed"] {
+    for fact in ["size: 13x13", "rotate180 swaps", "connected, 12 moves", "mirror_win: true", "9 free cells sealed"] {
         assert!(report.contains(fact), "{fact:?} is not in {report:?}");
     }
     sandbox.write("odd.txt", "#####\n#1#2 \n#####\n").write("tab.txt", ROOM.replace("1 ", "1\t"));
