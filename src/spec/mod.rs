@@ -26,8 +26,17 @@ mod tuning;
 use std::path::Path;
 
 pub use self::{
-    domain::*, expect::*, experiment::*, keys::read_budget, maps::{MapsReader, POOLED}, names::experiment_name, range::round_to,
-    schema::schema, stop::*, table::*, tuning::*,
+    domain::*,
+    expect::*,
+    experiment::*,
+    keys::read_budget,
+    maps::{MapsReader, POOLED},
+    names::experiment_name,
+    range::round_to,
+    schema::schema,
+    stop::*,
+    table::*,
+    tuning::*,
 };
 use crate::error::Result;
 use crate::source::Source;

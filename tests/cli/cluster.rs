@@ -18,7 +18,7 @@ fn quoted(text: &str) -> String {
 fn the_printed_scripts_give_the_bytes_of_a_single_run_whatever_the_paths() {
     let lab = Sandbox::new();
     let arguments = format!("{} --set {}", quoted(&format!("{AWKWARD}.toml")), quoted(&format!("title={AWKWARD}")));
-    lab.write(&format!("{AWKWARD}.toml"), format!("{SPEC}[sweep]\nta1.depth = [1, 2]"));
+    lab.write(&format!("{AWKWARD}.toml"), format!("{SPEC}[sweep]\nta1.budget.nodes = [10, 20]"));
     let submit = format!("submit {arguments} --shards 2 --dry-run -- --time=5");
     let printed = lab.lab(&submit).ok().prints("#SBATCH --array=0-1\n").prints("--time=5").stdout;
     assert!(!lab.path("results").exists());
