@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::spec::Stop;
 use crate::stats::{Hypothesis, Pairs, Sample, Sprt};
 
-/// A rule is asked after every step up to here, and from then on this often each time the steps double.
+/// A rule is asked after every step up to twice this, then at least half this often as the steps double.
 const CLOSELY_WATCHED: u64 = 1 << 14;
 /// A few equal scores would give a t interval of no width at all.
 const MIN_INSTANCES: u64 = 20;

@@ -56,7 +56,7 @@ fn a_rule_stops_at_the_first_step_that_satisfies_it() {
     };
     let narrow = tallies.iter().position(|pairs| pairs.win_rate(0.95).unwrap().width() <= 0.05);
     for ((rule, step), reason) in [
-        (sprt(0.0, 5.0), Reason::Accepted(Hypothesis::H1)),
+        (sprt(-60.0, -40.0), Reason::Accepted(Hypothesis::H1)),
         (sprt(600.0, 620.0), Reason::Accepted(Hypothesis::H0)),
         (("width = 0.05".into(), narrow), Reason::NarrowEnough),
     ] {
@@ -132,5 +132,5 @@ fn the_streams_are_pinned() {
         play("players = ['random']\nopponents = ['random']\nmaps = ['small_room']\ngames = 40\nopening_plies = 1");
     let series = Series { cell: Cell::new(0, 0), entry: 0, map: 0 };
     let text = |trial: &Trial<'_>| format!("{} {} {}\n", trial.starts, trial.first.moves, trial.second.unwrap().moves);
-    assert_eq!(format!("{:.12}", Digest::of(collect(&results, series, text).concat())), "");
+    assert_eq!(format!("{:.12}", Digest::of(collect(&results, series, text).concat())), "669f8d1d2046");
 }

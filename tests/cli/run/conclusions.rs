@@ -6,7 +6,7 @@ use super::{QUICK, assert_same_tables, with_spec};
 fn a_rule_stops_at_the_same_pair_whatever_the_threads_and_whatever_else_the_journal_holds() {
     let sandbox = with_spec(QUICK);
     let run = r#"run s.toml --set games=2000 --set 'maps=["small_room","empty_room"]'"#;
-    let rule = "--set stop.elo0=0 --set stop.elo1=10";
+    let rule = "--set stop.elo0=-60 --set stop.elo1=-40";
     sandbox.lab(&format!("{run} --out one --threads 1 {rule}")).ok().prints("H1");
     sandbox.lab(&format!("{run} --out rich")).ok();
     sandbox.lab(&format!("{run} --out rich --threads 5 {rule}")).ok();

@@ -22,7 +22,7 @@ fn a_merge_names_missing_and_unfinished_shards_and_refuses_strangers() {
     sandbox.lab("run s.toml --out a --shard 0/3").ok();
     sandbox.lab("run s.toml --out a --shard 2/3").ok();
     let journal = std::fs::read(sandbox.path("a/shard-2-of-3/journal.lab")).unwrap();
-    sandbox.write("a/shard-2-of-3/journal.lab", &journal[..journal.len() - 300]);
+    sandbox.write("a/shard-2-of-3/journal.lab", &journal[..journal.len() - 500]);
     sandbox.lab("merge a a/shard-1-of-3 --out b").refuses("shard-1-of-3 is missing").tells("a/shard-2-of-3 has only");
 
     sandbox.lab("run s.toml --out other --shard 1/3 --set seed=5").ok();
