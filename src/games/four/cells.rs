@@ -39,6 +39,11 @@ pub fn first(cells: Cells) -> Cells {
     cells & cells.wrapping_neg()
 }
 
+#[inline]
+pub fn each(mut cells: Cells) -> impl Iterator<Item = Cells> {
+    std::iter::from_fn(move || Some(first(cells)).filter(|&cell| cell != 0).inspect(|cell| cells ^= cell))
+}
+
 /// Different for any two positions; each column has a byte to itself.
 #[inline]
 pub fn key(own: Cells, other: Cells) -> u64 {

@@ -78,10 +78,9 @@ struct Children {
 impl Search<'_> {
     /// Asks one question at the root. `None`, here and below, means that the budget has ended.
     fn narrow(&mut self, root: &Tactics, solution: &mut Solution) -> Option<()> {
-        let target = 1.clamp(solution.score.low + 1, solution.score.high);
+        let target = next_target(root, solution.score);
         let mut children = Children::default();
-        for column in columns(root.sound_moves()) {
-            let cell = root.playable() & cells::column(column.0);
+        for cell in cells::each(root.sound_moves()) {
             children.push(root, cell, root.after(cell), Slot::default());
         }
         let mut best = solution.score.low;
@@ -118,6 +117,11 @@ impl Search<'_> {
             let child = position.after(moves);
             return proven(&child, target).or_else(|| Some(-self.probe(&child, 1 - target)?));
         }
+        if target == ceiling {
+            // Only a move that leaves no defence will do.
+            let decisive = cells::each(moves).any(|cell| position.after(cell).sound_moves() == 0);
+            return Some(ceiling - i32::from(!decisive));
+        }
         let slot = self.table.slot(cells::key(position.own, position.other));
         let mut known = self.table.get(slot);
         if known.low >= target {
@@ -136,11 +140,9 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn branch(&mut self, position: &Tactics, mut moves: Cells, target: i32) -> Option<i32> {
+    fn branch(&mut self, position: &Tactics, moves: Cells, target: i32) -> Option<i32> {
         let mut children = Children::default();
-        while moves != 0 {
-            let cell = cells::first(moves);
-            moves ^= cell;
+        for cell in cells::each(moves) {
             let child = position.after(cell);
             let slot = self.table.slot(cells::key(child.own, child.other));
             if let Some(score) = proven(&child, target) {
@@ -158,6 +160,21 @@ impl Search<'_> {
         }
         Some(best)
     }
+}
+
+/// The score to ask about next. An early end is cheap to rule out and costly to stumble upon, so
+/// the bounds first close in from outside; then the answer is sought outwards from a draw.
+fn next_target(root: &Tactics, Bounds { low, high }: Bounds) -> i32 {
+    const STRIDE: i32 = 3;
+    let early = root.room * 3 / 10;
+    let target = if high > early && high >= -low {
+        (high + 1 - STRIDE).max(early + 1)
+    } else if low < -early {
+        (low + STRIDE).min(-early)
+    } else {
+        1
+    };
+    target.clamp(low + 1, high)
 }
 
 /// What the move that led to `child` is sure to score, if that reaches `target`.
