@@ -92,10 +92,10 @@ impl Chase {
     /// Equal for two unfinished chases of a course only if their futures are. The way someone came
     /// to the node they stand on plays no part.
     #[inline]
-    pub fn key(&self) -> [u64; 2] {
-        self.legs.map(|leg| {
+    pub fn key(&self) -> u128 {
+        self.legs.iter().fold(0, |key, leg| {
             let from = if leg.arrival == self.now() { leg.to } else { leg.from };
-            u64::from(leg.arrival) << 32 | u64::from(from) << 16 | u64::from(leg.to)
+            key << 64 | u128::from(leg.arrival) << 32 | u128::from(from) << 16 | u128::from(leg.to)
         })
     }
 }

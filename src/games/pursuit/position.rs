@@ -43,7 +43,7 @@ impl Position for State {
     }
 
     fn hash(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(self.chase.key().map(u64::to_le_bytes).as_flattened())
+        xxhash_rust::xxh3::xxh3_64(&self.chase.key().to_le_bytes())
     }
 
     fn move_key(&self, index: u8) -> usize {

@@ -2,6 +2,7 @@
 //! since a long chase is deeper than a thread's.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
 use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Verdict};
 use super::graph::Link;
@@ -26,7 +27,6 @@ struct Bounds {
 }
 
 /// A chase whose children are being searched.
-#[derive(Clone)]
 struct Frame {
     chase: Chase,
     known: Bounds,
@@ -38,33 +38,75 @@ struct Frame {
 }
 
 /// What it remembers holds for one course.
-#[derive(Clone)]
 pub struct Solver {
-    memo: HashMap<[u64; 2], Bounds>,
+    memo: HashMap<u128, Bounds, BuildHasherDefault<KeyHasher>>,
     frames: Vec<Frame>,
     untried: Vec<Chase>,
     state_limit: usize,
 }
 
+/// Hashes a key in one go, which is several times quicker than the standard hasher.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, key: &[u8]) {
+        self.0 = xxhash_rust::xxh3::xxh3_64(key);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 impl Default for Solver {
     fn default() -> Self {
-        Self { memo: HashMap::new(), frames: Vec::new(), untried: Vec::new(), state_limit: MAX_STATES }
+        Self { memo: HashMap::default(), frames: Vec::new(), untried: Vec::new(), state_limit: MAX_STATES }
     }
 }
 
 impl Solver {
     /// The best edge of an unfinished chase, to the lowest node among equals, and how perfect play ends.
     pub fn best(&mut self, course: &Course, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending), Stop> {
-        let mut window = Bounds { low: Worth::MIN, high: Worth::MAX };
+        // With a wide window, search would follow bad lines until the fuel ends. So it first asks for
+        // a catch, or an escape, within a horizon that grows.
+        let mut horizon = course.grains(course.ticks_per_step());
+        loop {
+            let fuel_left = course.deadline() - course.time(chase) - horizon;
+            let windows = if fuel_left > 0 {
+                &[Bounds { high: -fuel_left, ..Bounds::ALL }, Bounds { low: fuel_left, ..Bounds::ALL }][..]
+            } else {
+                &[Bounds::ALL]
+            };
+            for &window in windows {
+                if let Some((link, worth)) = self.best_within(course, chase, window, meter)? {
+                    return Ok((link, ending_of(course, worth)));
+                }
+            }
+            horizon += 1 + horizon / 4;
+        }
+    }
+
+    /// The best edge and its worth, if that is inside `window`.
+    fn best_within(
+        &mut self,
+        course: &Course,
+        chase: &Chase,
+        mut window: Bounds,
+        meter: &mut Meter,
+    ) -> Result<Option<(Link, Worth)>, Stop> {
         let mut best = None;
         for &link in course.links(chase) {
             let worth = self.search(course, course.after(chase, link), window, meter)?;
             if window.low < worth && worth < window.high {
-                best = Some((link, ending_of(course, worth)));
-                window = window.narrowed(chase, worth);
+                best = Some((link, worth));
+            }
+            window = window.narrowed(chase, worth);
+            if window.low >= window.high {
+                return Ok(None);
             }
         }
-        Ok(best.expect("every node has an edge"))
+        Ok(best)
     }
 
     /// The worth of `root` if it is inside `window`, else a bound on the side where it is.
@@ -131,6 +173,8 @@ impl Solver {
 }
 
 impl Bounds {
+    const ALL: Self = Self { low: Worth::MIN, high: Worth::MAX };
+
     /// The window once the player to move in `chase` can count on `worth`.
     fn narrowed(self, chase: &Chase, worth: Worth) -> Self {
         match chase.to_move() {
