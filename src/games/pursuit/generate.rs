@@ -131,7 +131,7 @@ mod tests {
             let size = Params::default().with("width", width).with("height", height).with("missing", missing);
             for world in grid(size.with("min_length", 2).with("runners", 3)).unwrap().set(1, 20).unwrap() {
                 let Course { graph, refuge, .. } = &world.course;
-                assert_eq!((graph.nodes().len(), graph.component(*refuge).len()), (nodes, nodes));
+                assert_eq!((graph.nodes().len(), graph.reach(*refuge).nodes.len()), (nodes, nodes));
                 assert!(graph.edges().all(|(_, link)| (2..=5).contains(&link.length)));
                 assert_eq!(world.starts.len(), 3);
                 assert!(world.starts.iter().all(|start| start[0] != start[1] && !start.contains(refuge)));

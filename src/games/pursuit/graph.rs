@@ -23,11 +23,20 @@ pub struct Link {
     pub length: u32,
 }
 
+/// The shortest paths from one node.
+#[derive(Clone, Debug)]
+pub struct Reach {
+    /// By node.
+    pub distances: Vec<u32>,
+    /// The nodes that can be reached, the nearest first.
+    pub nodes: Vec<Node>,
+}
+
 #[derive(Debug)]
 pub struct Graph {
     labels: Vec<Label>,
     links: Vec<Vec<Link>>,
-    distances: Vec<OnceLock<Vec<u32>>>,
+    reaches: Vec<OnceLock<Reach>>,
     /// Where each node is drawn, if the world says.
     pub positions: Option<Vec<Point>>,
 }
@@ -47,7 +56,7 @@ impl Graph {
         for links in &mut links {
             links.sort_unstable_by_key(|link| link.to);
         }
-        Self { distances: vec![OnceLock::new(); labels.len()], labels, links, positions: None }
+        Self { reaches: vec![OnceLock::new(); labels.len()], labels, links, positions: None }
     }
 
     pub fn nodes(&self) -> std::ops::Range<Node> {
@@ -75,18 +84,20 @@ impl Graph {
             .filter(|(from, link)| *from < link.to)
     }
 
-    /// The length of a shortest path, or [`UNREACHABLE`]. The first call with a `from` measures all its paths.
+    /// The length of a shortest path, or [`UNREACHABLE`].
     #[inline]
     pub fn distance(&self, from: Node, to: Node) -> u32 {
-        self.distances[usize::from(from)].get_or_init(|| self.dijkstra(from))[usize::from(to)]
+        self.reach(from).distances[usize::from(to)]
     }
 
-    /// The nodes that can be reached from `from`, itself included.
-    pub fn component(&self, from: Node) -> Vec<Node> {
-        self.nodes().filter(|&node| self.distance(from, node) != UNREACHABLE).collect()
+    /// Measured on first use.
+    #[inline]
+    pub fn reach(&self, from: Node) -> &Reach {
+        self.reaches[usize::from(from)].get_or_init(|| self.dijkstra(from))
     }
 
-    fn dijkstra(&self, from: Node) -> Vec<u32> {
+    fn dijkstra(&self, from: Node) -> Reach {
+        let mut nodes = Vec::with_capacity(self.labels.len());
         let mut distances = vec![UNREACHABLE; self.labels.len()];
         distances[usize::from(from)] = 0;
         let mut frontier = BinaryHeap::from([Reverse((0, from))]);
@@ -94,6 +105,7 @@ impl Graph {
             if distance > distances[usize::from(node)] {
                 continue;
             }
+            nodes.push(node);
             for link in self.links(node) {
                 let known = &mut distances[usize::from(link.to)];
                 if distance + link.length < *known {
@@ -102,7 +114,7 @@ impl Graph {
                 }
             }
         }
-        distances
+        Reach { distances, nodes }
     }
 }
 

@@ -114,7 +114,7 @@ impl Game for Pursuit {
 
     fn start(&self, world: &World, starts: Starts, rng: &mut Rng, text: &mut StartText) -> State {
         let Course { graph, refuge, .. } = &world.course;
-        let mut nodes = if starts == Starts::Random { graph.component(*refuge) } else { Vec::new() };
+        let mut nodes = if starts == Starts::Random { graph.reach(*refuge).nodes.clone() } else { Vec::new() };
         nodes.retain(|node| node != refuge);
         let starts = match nodes.len() {
             0 | 1 => world.starts[rng.below(world.starts.len())],

@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Verdict};
-use super::graph::Link;
+use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Ticks, Verdict};
+use super::graph::{Link, Node};
 use crate::budget::Meter;
 
 /// The most states that are kept at once: about 200 MB.
@@ -198,21 +198,47 @@ fn ending_of(course: &Course, worth: Worth) -> Ending {
     Ending { time: course.deadline() - worth.abs(), verdict }
 }
 
-/// Bounds from distances alone: the runner does no better than to head straight for the refuge,
-/// and no worse than to head straight for the missile.
+/// Bounds from distances alone. The runner does no better than to head straight for the refuge, and
+/// no worse than to head for a node that the missile cannot reach first, since a missile that could
+/// meet it on the way could also be there by then.
 fn estimate(course: &Course, chase: &Chase) -> Bounds {
-    let deadline = course.deadline();
-    let escape = course.grains(course.earliest(chase, RUNNER, course.refuge)).min(deadline);
-    let [missile_speed, runner_speed] = course.settings.speeds.map(i64::from);
-    let [missile, runner] = chase.legs;
-    // At worst each is nearer to the other than the end of its leg is, by all that is left of the leg.
-    let now = i64::from(chase.now());
-    let gap = i64::from(course.graph.distance(runner.to, missile.to)) * missile_speed * runner_speed
-        - missile_speed * (i64::from(missile.arrival) - now)
-        - runner_speed * (i64::from(runner.arrival) - now);
-    let catch = course.grains(now + gap.max(0) / (missile_speed + runner_speed));
-    let high = deadline - escape;
-    Bounds { low: if catch < escape { catch - deadline } else { high }, high }
+    /// How many of the nodes nearest to the runner are tried.
+    const HAVENS: usize = 128;
+    let runner = chase.legs[RUNNER];
+    let (origin, since) = missile_origin(course, chase);
+    let (from_runner, from_missile) = (course.graph.reach(runner.to), course.graph.reach(origin));
+    // The argument needs a missile that is no slower than the runner, so a slow one is sped up.
+    let runner_pace = i64::from(course.pace(RUNNER));
+    let missile_pace = runner_pace.min(course.pace(MISSILE).into());
+    let arrivals = |node: Node| {
+        let [runner_way, missile_way] =
+            [from_runner, from_missile].map(|from| i64::from(from.distances[usize::from(node)]));
+        (i64::from(runner.arrival) + runner_way * runner_pace, i64::from(since) + missile_way * missile_pace)
+    };
+    let (at_refuge, missile_at_refuge) = arrivals(course.refuge);
+    let escape = course.grains(at_refuge).min(course.deadline());
+    let high = course.deadline() - escape;
+    if high > 0 && at_refuge < missile_at_refuge {
+        return Bounds { low: high, high };
+    }
+    // From a haven the runner may have to turn back, which closes the gap at both speeds.
+    let havens = from_runner.nodes.iter().take(HAVENS).map(|&node| arrivals(node));
+    let meetings =
+        havens.map(|(first, second)| if first < second { first * missile_pace + second * runner_pace } else { 0 });
+    let catch = course.grains(meetings.max().unwrap_or(0) / (missile_pace + runner_pace)).max(course.time(chase));
+    Bounds { low: (catch - course.deadline()).min(0), high }
+}
+
+/// A node and a tick from which the missile's threat spreads: the end of its leg, or else the start,
+/// if the runner could get onto that edge in time to meet it there.
+fn missile_origin(course: &Course, chase: &Chase) -> (Node, Ticks) {
+    let missile = chase.legs[MISSILE];
+    let in_reach = |end| end == chase.legs[RUNNER].to || course.earliest(chase, RUNNER, end) < missile.arrival.into();
+    if missile.arrival > chase.now() && (in_reach(missile.from) || in_reach(missile.to)) {
+        (missile.from, missile.departure)
+    } else {
+        (missile.to, missile.arrival)
+    }
 }
 
 /// Higher for the children of `chase` that are likelier to be best.
@@ -233,7 +259,7 @@ mod tests {
     use super::*;
     use crate::budget::Budget;
     use crate::games::pursuit::course::Settings;
-    use crate::games::pursuit::graph::{Graph, Node};
+    use crate::games::pursuit::graph::Graph;
     use crate::random::Rng;
 
     /// Plain minimax, ranking endings as the rules word it.
