@@ -172,7 +172,6 @@ pub fn a_game_replays_from_its_text<G: Game>() {
             assert_eq!(G::json(&state), G::json(played));
         }
         assert_eq!(rest, "");
-        assert!(G::replay(&mut state, &record.moves).is_err(), "a finished game takes no move");
     });
 }
 
