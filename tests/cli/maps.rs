@@ -26,7 +26,7 @@ fn regenerate(sandbox: &Sandbox, script: &str, out: &str) {
 fn a_set_holds_maps_a_manifest_sheets_and_the_command_that_makes_it_again() {
     let sandbox = Sandbox::new();
     sandbox.write("it's mine.txt", ROOM);
-    let options = "--size 11-15x9 --parity odd --symmetry up_down --density 0.1 --powerups 2 --kinds bomb,trap";
+    let options = "--size 11-15x9 --parity odd --symmetry up_down --density 0.2 --powerups 2 --kinds bomb,trap";
     let more = "--separated --no-mirror-wins --exclude \"it's mine.txt\" empty_room";
     sandbox
         .lab(&format!("maps generate --family rooms --count 2 --seed 3 {options} {more} --out a"))
