@@ -43,9 +43,14 @@ impl Scale {
     /// About how many more trials like these would narrow the difference to `margin` either way.
     pub fn trials_to_resolve(self, contrasts: &Sample, confidence: f64, margin: f64) -> Option<u64> {
         const TOO_MANY: u64 = 1 << 40;
+        let mut spread = *contrasts;
+        if self == Self::Rate {
+            // That a few pairs agreed does not mean that the next ones will.
+            [0.0, 1.0].into_iter().for_each(|extreme| spread.add(extreme));
+        }
         let sizes = std::iter::successors(Some(contrasts.count()), |size| Some(size + size / 32 + 1));
         let resolves = |size: &u64| {
-            self.difference(&contrasts.resized(*size), confidence).is_some_and(|found| found.width() <= 2.0 * margin)
+            self.difference(&spread.resized(*size), confidence).is_some_and(|found| found.width() <= 2.0 * margin)
         };
         let size = sizes.take_while(|size| (2..TOO_MANY).contains(size)).find(resolves)?;
         Some(size - contrasts.count())
@@ -72,6 +77,11 @@ mod tests {
         let margin = Scale::Rate.difference(&contrasts, 0.95).unwrap().width() / 2.0;
         assert_eq!(Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin), Some(0));
         assert!((2900..3100).contains(&Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin / 2.0).unwrap()));
+    }
+
+    #[test]
+    fn a_few_equal_pairs_do_not_promise_a_quick_answer() {
+        assert!(Scale::Rate.trials_to_resolve(&Sample::from_iter([0.5; 4]), 0.95, 0.02).unwrap() > 2000);
     }
 
     #[test]
