@@ -32,23 +32,23 @@ fn a_sweep_that_changes_no_game_names_no_winner() {
 fn a_round_robin_gets_ratings_a_cross_table_and_verdicts() {
     let lab = Sandbox::new();
     let spec = r#"
-        games = 60
-        players = ["random", "ta2", "wall"]
+        games = 200
+        players = ["random", "ta2", "ta1"]
         maps = ["small_room"]
         [[expect]]
         bot = ["ta2", "random"]
-        opponent = "wall"
+        opponent = "ta1"
         at_least = 0.55
     "#;
-    run(&lab, spec).exits(3).prints("ta2 rates highest").prints("Failed: random against wall");
+    run(&lab, spec).exits(3).prints("ta2 rates highest").prints("Failed: random against ta1");
     let (ratings, cross) = (lab.rows("out/ratings.csv"), lab.rows("out/cross_table.csv"));
-    assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["ta2", "wall", "random"]);
+    assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["ta2", "ta1", "random"]);
     assert!(ratings.iter().map(|row| figure(row, "elo")).sum::<f64>().abs() < 1e-6);
     assert!(cross[0]["ta2"].is_empty() && figure(&cross[0], "random") > 0.7);
     assert!((figure(&cross[0], "random") + figure(&cross[2], "ta2") - 1.0).abs() < 1e-10);
     let verdicts = lab.rows("out/verdicts.csv");
     assert_eq!(verdicts.iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["pass", "ok", "fail"]);
-    assert_eq!(verdicts[2]["reason"], "at least 55% on average against wall");
+    assert_eq!(verdicts[2]["reason"], "at least 55% on average against ta1");
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn expectations_set_the_exit_code_from_the_intervals() {
         games = 100
         players = ["ta2"]
         opponents = ["random"]
-        maps = ["small_room", "corridor.txt", { generate = "blocks", size = 7 }]
+        maps = ["small_room", "corridor.txt", "empty_room"]
         starts = "map"
         [[expect]]
     "#;
@@ -78,7 +78,7 @@ fn expectations_set_the_exit_code_from_the_intervals() {
 #[test]
 fn a_stopped_run_says_so_and_charts_its_test() {
     let lab = Sandbox::new();
-    let spec = MATCH.replace("games = 40", "games = 10000") + "[stop]\nelo0 = 0\nelo1 = 50";
+    let spec = MATCH.replace("games = 40", "games = 10000").replace("wall", "ta2") + "[stop]\nelo0 = 0\nelo1 = 50";
     run(&lab, &spec).ok().prints("the SPRT accepts H1").prints("Stopped early");
     assert_eq!(lab.rows("out/summary.csv")[0]["status"], "stopped");
     assert!(lab.read("out/plots/sprt.svg").contains("accept H1: 50 Elo"));

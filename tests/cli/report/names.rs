@@ -5,7 +5,7 @@ use std::process::Command;
 use super::run;
 use crate::sandbox::{Ran, Sandbox};
 
-const NAMES: [&str; 6] = ["=1+1", "<b>x</b>", "a_b&c%", "Zoë, \"v2\"", r"[\input{x}|中", "</script><!--"];
+const NAMES: [&str; 6] = ["=1+1", "<b>x", "a_b&c%", "Zoë, \"v2\"", "[${x}|中", "<!--<script>"];
 
 pub fn run_with_awkward_names(lab: &Sandbox) {
     lab.write("maps/@<i>m&$#,.txt", "#####\n#1  #\n#   #\n#  2#\n#####\n");
@@ -30,6 +30,7 @@ fn awkward_names_stay_text() {
         assert!(text.contains("&lt;b&gt;x") && text.contains("a_b&amp;c%"), "{file}");
         assert!(!["<b>", "<i>", "<!--"].iter().any(|markup| text.contains(markup)), "{file}");
     }
+    run(&lab, "players = ['../x']\nopponents = ['wall']\n[bots.'../x']\nkind = 'random'").refuses("looks like a path");
     assert!(lab.read("out/tables.tex").contains(r"a\_b\&c\%"));
 }
 
