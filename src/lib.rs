@@ -4,6 +4,7 @@
 #![warn(missing_docs)]
 #![allow(dead_code)]
 
+mod bench;
 mod bridge;
 mod budget;
 mod bundle;

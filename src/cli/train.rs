@@ -6,7 +6,6 @@ use super::run::Threads;
 use super::{Exit, console};
 use crate::error::Result;
 use crate::interrupt;
-use crate::report::numbers::percent;
 use crate::spec::{self, Table};
 use crate::train::{self, Desk, MODEL_FILE, Point};
 
@@ -25,6 +24,10 @@ pub struct Args {
     /// Discard the checkpoint that an earlier training left in the folder
     #[arg(long)]
     fresh: bool,
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
 }
 
 pub fn execute(args: Args) -> Result<Exit> {

@@ -1,7 +1,8 @@
 //! Positions for tests.
 
 use super::arena::Arena;
-use super::field::AnyField;
+use super::board::Size;
+use super::field::{AnyField, Field, sized};
 use super::map::{Cell, Map, Tile};
 use crate::game::{Player, StartText};
 use crate::random::Rng;
@@ -23,4 +24,19 @@ pub fn noise(rng: &mut Rng, largest: usize, share: f64, clutter: &[Tile]) -> Map
     let one = rng.below(tiles.len());
     let two = (one + rng.between(1, tiles.len() - 1)) % tiles.len();
     Map::new(width, tiles, [one, two].map(|index| Cell::new(index / width, index % width)))
+}
+
+/// The most safe moves that player 1 can make alone, by trying every path.
+pub fn longest_path(state: &mut AnyField) -> i32 {
+    fn longest<S: Size>(field: &mut Field<S>) -> i32 {
+        let (from, moves) = (field.head(), field.exits(field.head()).moves());
+        let lengths = moves.iter().map(|&direction| {
+            field.advance(Player::One, from.step::<S>(direction));
+            let length = 1 + longest(field);
+            field.retreat(Player::One, from);
+            length
+        });
+        lengths.max().unwrap_or(0)
+    }
+    sized!(state, field => longest(field))
 }

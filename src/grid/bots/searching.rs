@@ -10,9 +10,8 @@ use crate::grid::arena::Arena;
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::model::Model;
-use crate::grid::eval::{Evaluator, items};
+use crate::grid::eval::{Evaluator, lasting_lead};
 use crate::grid::field::{AnyField, Field, sized};
-use crate::grid::kernel::Detail;
 use crate::grid::ride::{GridGame, Ride};
 use crate::params::Params;
 use crate::random::Rng;
@@ -49,21 +48,11 @@ impl Searching {
         if let Some(mirror) = self.mirrors.then(|| mirror::find(field)).flatten().filter(|mirror| mirror.wins) {
             return Some(mirror.direction);
         }
-        if let Some(path) = self.endgame.as_mut().filter(|_| apart_for_good(&self.eval, field)) {
+        if let Some(path) = self.endgame.as_mut().filter(|_| lasting_lead(self.eval.simd, field).is_some()) {
             return path.next(field, turn);
         }
         self.searcher.choose(&Ride::<S, G>::new(field), &mut self.eval, turn)
     }
-}
-
-/// Whether neither player can reach the other, now or with the help of a bomb or armor, nor a
-/// trap or speed that would change what a path is worth.
-fn apart_for_good<S: Size>(eval: &Evaluator, field: &Field<S>) -> bool {
-    let detail = Detail { first_takes_ties: false, shape: true, chambers: false };
-    let survey = eval.simd.survey(&field.free, &items(field), field.status.heads, detail);
-    survey.separated
-        && field.status.armor == [false; 2]
-        && survey.territories.iter().all(|territory| territory.marked == 0)
 }
 
 impl<G: GridGame> Bot<G> for Searching {

@@ -1,1 +1,106 @@
+use super::*;
+use crate::budget::Budget;
+use crate::game::{Bot, Game, Outcome, Player, StartText, Starts, Turn};
+use crate::games::lightbike::Lightbike;
+use crate::games::tron::Tron;
+use crate::grid::direction::Direction;
+use crate::grid::field::{AnyField, sized};
+use crate::grid::map::{Powerup, Tile};
+use crate::grid::samples::{drawn, longest_path, noise, start};
+use crate::random::Rng;
 
+fn bot<G: GridGame>(kind: &str, params: Params) -> Box<dyn Bot<G>> {
+    let params = params.checked(&Kind::find(&kinds::<G>(), "bot", kind).unwrap().params).unwrap();
+    entrant::<G>(kind, &params).unwrap().factory.make().unwrap()
+}
+
+fn ask<G: GridGame>(bot: &mut dyn Bot<G>, state: &AnyField, budget: Budget, seed: u64) -> Direction {
+    let mut rng = Rng::seeded(seed);
+    bot.begin(state, state.status().to_move, &mut rng);
+    bot.choose(state, &mut Turn::new(budget, &mut rng)).unwrap()
+}
+
+/// The letters of the moves that a bot makes in a position, over many seeds.
+fn choices(kind: &str, rows: &[&str]) -> String {
+    let (mut bot, state) = (bot::<Tron>(kind, Params::default()), drawn(rows));
+    let made: Vec<Direction> = (0..60).map(|seed| ask(&mut *bot, &state, Budget::Nodes(500), seed)).collect();
+    Direction::ALL.into_iter().filter(|direction| made.contains(direction)).map(Direction::letter).collect()
+}
+
+#[test]
+fn wall_takes_a_target_with_fewer_than_three_safe_neighbours_or_else_any() {
+    assert_eq!(choices("wall", &["#####", "     ", "  1  ", "     ", "    2"]), "U");
+    assert_eq!(choices("wall", &["     ", "     ", "  1# ", "     ", "    2"]), "UDL");
+}
+
+#[test]
+fn equal_moves_are_all_played_and_with_no_safe_move_every_bot_goes_up() {
+    assert_eq!(choices("ta1", &["     ", "     ", "  1  ", "     ", "    2"]), "UDLR");
+    for kind in kinds::<Tron>() {
+        assert_eq!(choices(kind.name, &["1#2 ", "x#  "]), "U", "{}", kind.name);
+    }
+}
+
+#[test]
+fn alphabeta_with_any_aids_plays_as_minimax_among_powerups_and_at_lightbike() {
+    fn check<G: GridGame>(clutter: &[Tile]) {
+        let (mut rng, depth) = (Rng::seeded(8), Params::default().with("depth", 7));
+        let aided = depth.clone().with("table", true).with("ordering", true).with("pvs", true);
+        let mut bots = [bot::<G>("minimax", depth.clone()), bot("alphabeta", depth), bot("alphabeta", aided)];
+        for seed in 0..120 {
+            let map = noise(&mut rng, 8, 0.25, clutter);
+            let moves = bots.each_mut().map(|bot| ask(&mut **bot, &start(map.clone()), Budget::UNLIMITED, seed));
+            assert_eq!(moves, [moves[0]; 3], "{map:?}");
+        }
+    }
+    check::<Tron>(&[&Powerup::ALL.map(Tile::Powerup)[..], &[Tile::Wall, Tile::Barrier]].concat());
+    check::<Lightbike>(&[Tile::Wall]);
+}
+
+#[test]
+fn the_endgame_solver_equals_brute_force() {
+    let mut rng = Rng::seeded(9);
+    for _ in 0..500 {
+        let map = noise(&mut rng, 6, 0.25, &[Tile::Wall]);
+        let mut state = start(map.clone());
+        let solved =
+            sized!(&state, field => Path::default().improve(field, &mut Turn::new(Budget::UNLIMITED, &mut rng)));
+        assert_eq!(solved, (longest_path(&mut state) as usize, true), "{map:?}");
+    }
+}
+
+#[test]
+fn the_endgame_waits_while_a_bomb_or_armor_can_undo_the_separation() {
+    // Alone, the longer way is to the left; the powerup on the right opens far more.
+    for row in ["   1!x       #2     ", "   1@x       #2     "] {
+        let mut champion = bot::<Tron>("champion", Params::default());
+        assert_eq!(ask(&mut *champion, &drawn(&[row]), Budget::DEFAULT, 0), Direction::Right, "{row}");
+    }
+    assert_eq!(choices("champion", &["   1 x       #2     "]), "L");
+}
+
+#[test]
+fn a_second_player_who_can_mirror_always_wins() {
+    for (map, kind) in [("center_block", "mirror"), ("diagonal_blocks", "champion")] {
+        let arena = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();
+        for seed in 0..20 {
+            let (mut rng, mut log) = (Rng::seeded(seed), String::new());
+            let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
+            let mut bots = [bot::<Tron>("ta2", Params::default()), bot(kind, Params::default())];
+            while Tron::outcome(&state).is_none() {
+                let direction = ask(&mut *bots[Tron::to_move(&state)], &state, Budget::Nodes(1), seed);
+                Tron::play(&mut state, direction, &mut rng, &mut log);
+            }
+            assert_eq!(Tron::outcome(&state), Some(Outcome::Win(Player::Two)), "{kind} on {map}: {log}");
+        }
+    }
+}
+
+#[test]
+fn mirroring_is_no_sure_win_past_a_centre_or_a_powerup() {
+    let wins = |rows: &[&str]| sized!(&drawn(rows), field => mirror::find(field).map(|mirror| mirror.wins));
+    assert_eq!(wins(&["1   2"]), Some(true));
+    assert_eq!(wins(&["1    2"]), Some(false));
+    assert_eq!(wins(&["1 ^^2"]), Some(false));
+    assert_eq!(wins(&["1   2 "]), None);
+}

@@ -9,13 +9,14 @@ mod term;
 mod tests;
 
 pub use learned::Learned;
-pub use term::{Term, heads, items};
+use term::items;
+pub use term::{Term, heads};
 
 use super::board::Size;
 use super::custom;
 use super::direction::Direction;
 use super::field::{Field, Square};
-use super::kernel::{Siblings, Simd};
+use super::kernel::{Detail, Siblings, Simd, Survey};
 use super::ride::{GridGame, Ride};
 use crate::catalog::Param;
 use crate::error::Result;
@@ -35,6 +36,7 @@ const TELLING_CELLS: f32 = 6.0;
 pub struct Evaluator {
     pub simd: Simd,
     formula: Formula,
+    settled_lead: i32,
 }
 
 #[derive(Clone)]
@@ -60,13 +62,19 @@ pub fn params() -> Vec<Param> {
         Param::float("alpha", 0.0..=1.0, "blend: the weight of the learned value").or(0.1),
         Param::choice("scale", &["cells", "unit"], "blend: Voronoi in cells, or over the map's free cells").or("cells"),
         Param::text("model", "blend and learned: a file from lab train, or a bundled model's name"),
+        Param::int(
+            "settled_lead",
+            0..=100_000,
+            "alphabeta: look no deeper once the players are apart by this many moves; 0 never",
+        )
+        .or(0),
     ];
     [own, Term::params(), weights.into()].concat()
 }
 
 impl Evaluator {
     pub fn of(term: Term) -> Self {
-        Self { simd: Simd::best(), formula: Formula::Term(term) }
+        Self { simd: Simd::best(), formula: Formula::Term(term), settled_lead: 0 }
     }
 
     /// `load` reads the bot's model, or the bundled one of the given name if it names none.
@@ -85,7 +93,7 @@ impl Evaluator {
             },
             name => Formula::Term(term(name)?),
         };
-        Ok(Self { simd: Simd::best(), formula })
+        Ok(Self { simd: Simd::best(), formula, settled_lead: params.int("settled_lead") as i32 })
     }
 
     /// The map size that its model is tied to, as width and height.
@@ -124,6 +132,15 @@ fn bounded(score: f32) -> Score {
     (score as Score).clamp(-WIN / 2, WIN / 2)
 }
 
+/// Player 1's lead in moves, by the checkerboard's bound, if the players are apart for good: neither
+/// can reach the other, nor a powerup that could change this or what a path is worth.
+pub fn lasting_lead<S: Size>(simd: Simd, field: &Field<S>) -> Option<i32> {
+    let detail = Detail { first_takes_ties: false, shape: !field.powerups.is_empty(), chambers: false };
+    let Survey { territories: [one, two], separated, .. } =
+        simd.survey(&field.free, &items(field), field.status.heads, detail);
+    (separated && field.status.armor == [false; 2] && one.marked + two.marked == 0).then_some(one.path - two.path)
+}
+
 /// The first of `moves` that are plain steps after which the game goes on.
 #[inline(always)]
 fn siblings<S: Size, G: GridGame>(field: &Field<S>, moves: &[Direction]) -> Option<Siblings> {
@@ -144,6 +161,14 @@ impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
     #[inline]
     fn score(&mut self, ride: &Ride<S, G>, player: Player) -> Score {
         self.score(&ride.field, player)
+    }
+
+    #[inline(always)]
+    fn settled(&mut self, ride: &Ride<S, G>, player: Player) -> Option<Score> {
+        let field = &ride.field;
+        let wanted = self.settled_lead > 0 && field.status.pending.is_none();
+        let lead = if wanted { lasting_lead(self.simd, field)? } else { return None };
+        (lead.abs() >= self.settled_lead).then(|| self.score(field, player))
     }
 
     fn scale(&self) -> f32 {

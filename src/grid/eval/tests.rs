@@ -1,1 +1,165 @@
+use super::model::{About, AboutValue};
+use super::*;
+use crate::games::lightbike::Lightbike;
+use crate::games::tron::Tron;
+use crate::grid::field::{AnyField, sized};
+use crate::grid::map::{Cell, Map, Powerup, Tile};
+use crate::grid::samples::{drawn, noise, start};
+use crate::learn::{Network, Tape};
+use crate::random::Rng;
+use crate::search::Position;
 
+const CLUTTER: [Tile; 4] = [Tile::Wall, Tile::Barrier, Tile::Powerup(Powerup::Speed), Tile::Powerup(Powerup::Bomb)];
+
+fn evaluator(settings: Params) -> Evaluator {
+    let settings = settings.checked(&params()).unwrap();
+    Evaluator::new::<Tron>(&settings, &mut |name| Model::decode(&model::read(&settings, name)?.1)).unwrap()
+}
+
+fn eval(name: &str) -> Params {
+    Params::default().with("eval", name)
+}
+
+fn score(settings: Params, state: &AnyField) -> Score {
+    sized!(state, field => evaluator(settings).score(field, Player::One))
+}
+
+fn shaken(mut network: Network, rng: &mut Rng) -> Network {
+    network.parameters_mut().for_each(|parameter| *parameter = 0.2 * rng.normal() as f32);
+    network
+}
+
+#[test]
+fn each_evaluation_counts_what_it_names() {
+    let state = drawn(&[
+        "#########", //
+        "#1  #   #",
+        "#   #2# #",
+        "#########",
+    ]);
+    let cells = |name| score(eval(name), &state) / CELL;
+    let names = ["space", "space_diff", "voronoi", "manhattan", "longest_path", "chambers", "edges"];
+    assert_eq!(names.map(cells), [5, 1, 1, 0, 1, 1, 2]);
+    assert_eq!(score(eval("space_ratio"), &state), UNIT / 18);
+    assert_eq!(score(eval("weighted").with("w_voronoi", 0.5).with("w_edges", 2), &state), 9 * CELL / 2);
+}
+
+#[test]
+fn powerups_count_for_whoever_holds_or_reaches_them_first() {
+    let mut state = drawn(&["*!1   2^"]);
+    state.status_mut().armor[Player::Two] = true;
+    assert_eq!(score(eval("powerups").with("armor_value", 3).with("item_value", 10), &state), 7 * CELL);
+}
+
+#[test]
+fn blend_mixes_voronoi_in_cells_or_over_the_free_cells_with_the_models_value() {
+    let state = drawn(&["1      ", "     2 ", "       "]);
+    let blend = |alpha: f64, scale| {
+        score(eval("blend").with("alpha", alpha).with("scale", scale).with("model", "tron"), &state)
+    };
+    let (lead, value) =
+        (f64::from(score(eval("voronoi"), &state) / CELL), f64::from(blend(1.0, "unit")) / f64::from(UNIT));
+    assert!(lead != 0.0 && value != 0.0 && value.abs() <= 1.0);
+    assert!((f64::from(blend(0.25, "cells")) - (0.75 * lead + 0.25 * value) * f64::from(CELL)).abs() < 2.0);
+    assert!((f64::from(blend(0.25, "unit")) - (0.75 * lead / 21.0 + 0.25 * value) * f64::from(UNIT)).abs() < 2.0);
+}
+
+#[test]
+fn evaluations_are_the_same_under_rotation_and_reflection() {
+    let mut rng = Rng::seeded(4);
+    let turned = |map: &Map| {
+        let image = |cell: Cell| Cell::new(cell.col.into(), map.height() - 1 - usize::from(cell.row));
+        let mut tiles = vec![Tile::Empty; map.width() * map.height()];
+        map.cells().for_each(|cell| tiles[image(cell).index(map.height())] = map.tile(cell));
+        Map::new(map.height(), tiles, map.starts().map(image))
+    };
+    let flipped = |map: &Map| {
+        Map::of(&[
+            &format!("{} {}", map.width(), map.height()),
+            &map.rows().into_iter().rev().collect::<Vec<_>>().join("\n"),
+        ])
+    };
+    let mut evaluators = Term::NAMES.map(|(name, _)| (name, evaluator(eval(name))));
+    for largest in [9, 16, 20, 40].repeat(30) {
+        let map = noise(&mut rng, largest, 0.3, &CLUTTER);
+        let states = [turned(&map), flipped(&map), map.clone()].map(start);
+        for (name, evaluator) in &mut evaluators {
+            let scores = states.each_ref().map(|state| sized!(state, field => evaluator.score(field, Player::Two)));
+            assert_eq!(scores, [scores[2]; 3], "{name} on {map:?}");
+        }
+    }
+}
+
+#[test]
+fn children_scored_together_score_as_they_do_alone() {
+    fn check<S: Size, G: GridGame>(field: &Field<S>, evaluator: &mut Evaluator, player: Player) -> usize {
+        let mut ride = Ride::<S, G>::new(field);
+        if G::SIMULTANEOUS {
+            ride.make(ride.moves()[0]);
+        }
+        let (moves, mut scores) = (ride.moves(), [0; 4]);
+        let count = evaluator.score_children(&ride, &moves, player, &mut scores);
+        for (&direction, &together) in moves.iter().zip(&scores[..count]) {
+            let undo = ride.make(direction);
+            assert_eq!((ride.outcome(), evaluator.score(&ride.field, player)), (None, together));
+            ride.unmake(undo);
+        }
+        count
+    }
+    let (mut rng, mut checked) = (Rng::seeded(5), 0);
+    let mut evaluators = ["space", "voronoi"].map(|name| evaluator(eval(name)));
+    for largest in [4, 16, 32].repeat(50) {
+        let states = [&CLUTTER[..], &CLUTTER[..2]].map(|clutter| start(noise(&mut rng, largest, 0.25, clutter)));
+        for (evaluator, player) in [0, 1, 1, 0].into_iter().zip(Player::BOTH.repeat(2)) {
+            checked += sized!(&states[0], field => check::<_, Tron>(field, &mut evaluators[evaluator], player));
+            checked += sized!(&states[1], field => check::<_, Lightbike>(field, &mut evaluators[evaluator], player));
+        }
+    }
+    assert!(checked > 500, "{checked}");
+}
+
+#[test]
+fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
+    let mut rng = Rng::seeded(6);
+    for (board, joint) in [(vec![32], vec![16]), (vec![20, 5], vec![35]), (vec![3], vec![])] {
+        let about = q::About { width: 18, height: 5 };
+        let branches = [[vec![90], board].concat(), vec![4, 7], vec![4, 3]];
+        let network = shaken(Network::new(98, &branches, &joint, &mut rng), &mut rng);
+        let mut model = Model::new(&network, About::Q(about)).unwrap();
+        for _ in 0..40 {
+            // Walls at the sides move the field within the map, and change its size.
+            let margin = rng.below(3);
+            let tile = |index: usize| if index % 18 < margin || rng.chance(0.3) { Tile::Wall } else { Tile::Empty };
+            let state = start(Map::new(18, (0..90).map(tile).collect(), [Cell::new(1, 4), Cell::new(3, 9)]));
+            let input = sized!(&state, field => q::state_input(field, Player::One));
+            let value = |&action: &Direction| {
+                network.forward(&[&input[..], &q::action_input(action)].concat(), &mut Tape::default())
+            };
+            let expected = state.exits().moves().iter().map(value).reduce(f32::max).unwrap_or(q::LOST);
+            let found: Vec<f32> =
+                Simd::all().map(|simd| sized!(&state, field => model.value(simd, field, Player::One))).collect();
+            assert!(
+                found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-3),
+                "{found:?}, {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_packed_value_network_equals_the_trained_one_on_every_instruction_set() {
+    let mut rng = Rng::seeded(7);
+    for hidden in [&[][..], &[5], &[40]] {
+        let network = shaken(Network::new(features::NAMES.len(), &[], hidden, &mut rng), &mut rng);
+        let about =
+            AboutValue { features: features::NAMES.map(String::from).into(), chambers: true, turns: true, tanh: true };
+        let learned = Learned::new(&network, about).unwrap();
+        let features = features::NAMES.map(|_| rng.normal() as f32);
+        let found: Vec<f32> = Simd::all().map(|simd| learned.apply(simd, &features)).collect();
+        let expected = network.forward(&features, &mut Tape::default());
+        assert!(
+            found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-5),
+            "{found:?}, {expected}"
+        );
+    }
+}

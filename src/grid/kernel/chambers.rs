@@ -44,9 +44,13 @@ struct Chamber {
 }
 
 impl Chamber {
+    /// Of `cells`, those among `stubs` have a dead end beside them.
     #[inline(always)]
-    fn new(colours: [i32; 2], at_front: bool) -> Self {
-        Self { colours, beyond: [NONE; 2], sheltered: [NONE; 2], exposed: NONE, at_front }
+    fn new<S: Size, P: Plane<S>>(cells: Region<S, P>, stubs: Region<S, P>, front: Region<S, P>) -> Self {
+        let stubs = cells.and(stubs);
+        let beyond = [stubs.0.is_empty(), stubs.1.is_empty()].map(|none| if none { NONE } else { 1 });
+        let at_front = !cells.and(front).is_empty();
+        Self { colours: cells.colours(), beyond, sheltered: beyond, exposed: NONE, at_front }
     }
 
     #[inline(always)]
@@ -93,22 +97,29 @@ struct Visit<S, P> {
     chamber: Chamber,
 }
 
-/// The fill of `region` from `head`, which is next to it. `narrows` are those of both together.
+/// The fill of `region` from `head`, which is next to it. `dead_ends` are those of both together.
 #[inline(always)]
 pub(super) fn fill<S: Size, P: Plane<S>>(
     region: Region<S, P>,
     head: Bit,
-    narrows: Region<S, P>,
+    dead_ends: Region<S, P>,
     front: Region<S, P>,
 ) -> Fill {
-    if narrows.is_empty() {
-        let all = alternating(region.colours(), head.plane);
-        return Fill { bound: all, contested: all };
-    }
-    let rooms = region.without(narrows);
+    // Most doors lead to a single cell, and these are dealt with all at once.
+    let dead_ends = dead_ends.and(region);
+    let (region, stubs) = (region.without(dead_ends), dead_ends.neighbours());
+    let front = front.or(front.and(dead_ends).neighbours());
     let mut visited = Region::single(head);
+    let narrows = region.or(visited).shape().narrows;
+    let chamber = Chamber::new(visited, stubs, front);
+    if narrows.is_empty() {
+        let (Fill { bound, contested }, stub) =
+            (Chamber::new(region, stubs, front).fill(head.plane), chamber.beyond[head.plane]);
+        return Fill { bound: bound.max(stub), contested: contested.max(stub) };
+    }
+
+    let rooms = region.without(narrows);
     let mut path = SmallVec::<[Visit<S, P>; 24]>::new();
-    let chamber = Chamber::new([0; 2], false);
     let mut top = Visit { around: visited.neighbours(), earlier: Region::empty(), door: Some(head.plane), chamber };
     loop {
         let unseen = top.around.and(region).without(visited);
@@ -117,7 +128,7 @@ pub(super) fn fill<S: Size, P: Plane<S>>(
             let cell = Region::single(bit);
             let door = cell.and(rooms).is_empty().then_some(bit.plane);
             let cells = if door.is_some() { cell } else { room(cell, rooms) };
-            let chamber = Chamber::new(cells.colours(), !cells.and(front).is_empty());
+            let chamber = Chamber::new(cells, stubs, front);
             path.push(top);
             top = Visit { around: cells.neighbours(), earlier: visited, door, chamber };
             visited = visited.or(cells);
@@ -161,7 +172,7 @@ impl<S: Size> Kernel<S> for PathBound<'_, S> {
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
         let head = self.1.bit::<S>();
         let region = reach::<S, One>(self.0, head);
-        fill(region, head, region.or(Region::single(head)).shape().narrows, Region::empty()).bound
+        fill(region, head, region.or(Region::single(head)).shape().dead_ends, Region::empty()).bound
     }
 }
 

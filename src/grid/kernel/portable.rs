@@ -1,6 +1,6 @@
 //! Vectors as plain words, for any CPU and for the two largest sizes.
 
-use super::vector::{Plane, Vector, count_bits, first_bit};
+use super::vector::{Plane, Vector, count_bits, first_bit, upper_rows};
 use crate::grid::board::Size;
 
 #[derive(Clone, Copy)]
@@ -36,6 +36,30 @@ impl<S: Size> Words<S> {
     #[inline(always)]
     fn word(&self, at: usize) -> u64 {
         self.0.as_ref().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn right_word(&self, at: usize) -> u64 {
+        let carry = if at.is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at - 1) >> 63 };
+        self.word(at) << 1 & !Self::LANE_STARTS | carry
+    }
+
+    #[inline(always)]
+    fn left_word(&self, at: usize) -> u64 {
+        let carry = if (at + 1).is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at + 1) << 63 };
+        (self.word(at) & !Self::LANE_STARTS) >> 1 | carry
+    }
+
+    #[inline(always)]
+    fn down_word(&self, at: usize) -> u64 {
+        let before = self.word(at.wrapping_sub(Self::LANE_WORDS));
+        if S::SIDE < 64 { self.word(at) << (S::SIDE % 64) | before >> (S::SIDE.wrapping_neg() % 64) } else { before }
+    }
+
+    #[inline(always)]
+    fn up_word(&self, at: usize) -> u64 {
+        let after = self.word(at + Self::LANE_WORDS);
+        if S::SIDE < 64 { self.word(at) >> (S::SIDE % 64) | after << (S::SIDE.wrapping_neg() % 64) } else { after }
     }
 }
 
@@ -84,34 +108,30 @@ impl<S: Size> Vector<S> for Words<S> {
 
     #[inline(always)]
     fn right(self) -> Self {
-        let carry = |at: usize| if at.is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at - 1) >> 63 };
-        Self::from_fn(|at| self.word(at) << 1 & !Self::LANE_STARTS | carry(at))
+        Self::from_fn(|at| self.right_word(at))
     }
 
     #[inline(always)]
     fn left(self) -> Self {
-        let carry = |at: usize| if (at + 1).is_multiple_of(Self::LANE_WORDS) { 0 } else { self.word(at + 1) << 63 };
-        Self::from_fn(|at| (self.word(at) & !Self::LANE_STARTS) >> 1 | carry(at))
+        Self::from_fn(|at| self.left_word(at))
     }
 
     #[inline(always)]
     fn lane_down(self) -> Self {
-        Self::from_fn(|at| {
-            let before = self.word(at.wrapping_sub(Self::LANE_WORDS));
-            if S::SIDE < 64 {
-                self.word(at) << (S::SIDE % 64) | before >> (S::SIDE.wrapping_neg() % 64)
-            } else {
-                before
-            }
-        })
+        Self::from_fn(|at| self.down_word(at))
     }
 
     #[inline(always)]
     fn lane_up(self) -> Self {
-        Self::from_fn(|at| {
-            let after = self.word(at + Self::LANE_WORDS);
-            if S::SIDE < 64 { self.word(at) >> (S::SIDE % 64) | after << (S::SIDE.wrapping_neg() % 64) } else { after }
-        })
+        Self::from_fn(|at| self.up_word(at))
+    }
+
+    /// In one pass over the words instead of ten.
+    #[inline(always)]
+    fn neighbours(self, plane: usize) -> Self {
+        let upper_rows = upper_rows(plane);
+        let across = |at| self.up_word(at) & upper_rows | self.down_word(at) & !upper_rows;
+        Self::from_fn(|at| self.word(at) | self.right_word(at) | self.left_word(at) | across(at))
     }
 }
 

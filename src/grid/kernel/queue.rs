@@ -1,48 +1,45 @@
-//! Flood fill and Voronoi by a plain queue: the kernels' twin in tests, and the yardstick of
-//! `lab bench`. It allocates nothing once it has run.
+//! Voronoi by a plain queue: the yardstick of `lab bench`, and a twin of the kernels in tests.
+//! It visits each cell once, from both heads at a time, and allocates nothing once it has run.
 
 use crate::grid::board::{Size, Spot};
 use crate::grid::direction::Direction;
 use crate::grid::field::Field;
 
-pub const UNREACHED: u16 = u16::MAX;
+/// A cell's mark is its distance times `STEP`, plus a bit for each head that is that near.
+const STEP: u32 = 4;
+const OWNERS: u32 = STEP - 1;
 
 #[derive(Default)]
 pub struct Queue {
     queue: Vec<Spot>,
-    /// From each head, by spot.
-    pub distances: [Vec<u16>; 2],
+    marks: Vec<u32>,
 }
 
 impl Queue {
-    /// Measures the distances from one `side`'s head, and returns how many cells it reaches.
-    pub fn flood<S: Size>(&mut self, field: &Field<S>, side: usize) -> i32 {
-        let (head, distances) = (field.status.heads[side], &mut self.distances[side]);
-        distances.clear();
-        distances.resize(S::ALL_WALLS.as_ref().len(), UNREACHED);
-        distances[usize::from(head.0)] = 0;
+    /// Player 1's Voronoi cells minus player 2's. Each head counts for itself, which cancels.
+    pub fn voronoi<S: Size>(&mut self, field: &Field<S>) -> i32 {
+        self.marks.clear();
+        self.marks.resize(S::ALL_WALLS.as_ref().len(), 0);
         self.queue.clear();
-        self.queue.push(head);
-        let mut done = 0;
+        for (head, owner) in field.status.heads.into_iter().zip([1, 2]) {
+            self.marks[usize::from(head.0)] = owner;
+            self.queue.push(head);
+        }
+        let (mut done, mut lead) = (0, 0);
         while let Some(&spot) = self.queue.get(done) {
             done += 1;
-            let further = distances[usize::from(spot.0)] + 1;
-            for direction in Direction::ALL {
-                let next = spot.step::<S>(direction);
-                if field.square(next).is_open() && distances[usize::from(next.0)] == UNREACHED {
-                    distances[usize::from(next.0)] = further;
+            let further = self.marks[usize::from(spot.0)] + STEP;
+            lead += (further & 1) as i32 - (further >> 1 & 1) as i32;
+            for next in Direction::ALL.map(|direction| spot.step::<S>(direction)) {
+                let mark = &mut self.marks[usize::from(next.0)];
+                if *mark == 0 && field.square(next).is_open() {
+                    *mark = further;
                     self.queue.push(next);
+                } else {
+                    *mark |= if *mark ^ further <= OWNERS { further } else { 0 };
                 }
             }
         }
-        done as i32 - 1
-    }
-
-    /// Player 1's Voronoi cells minus player 2's. Each head counts for itself, which cancels.
-    pub fn voronoi<S: Size>(&mut self, field: &Field<S>) -> i32 {
-        self.flood(field, 0);
-        self.flood(field, 1);
-        let [one, two] = &self.distances;
-        one.iter().zip(two).map(|(one, two)| i32::from(one < two) - i32::from(two < one)).sum()
+        lead
     }
 }

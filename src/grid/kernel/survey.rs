@@ -88,7 +88,7 @@ impl<S: Size> Surveyor<'_, S> {
             territory.marked = region.and(Region::load(self.marked)).count();
         }
         if self.detail.chambers {
-            territory.fill = fill(region, head, shape.narrows, front);
+            territory.fill = fill(region, head, shape.dead_ends, front);
         }
         territory
     }

@@ -1,12 +1,12 @@
 //! Every kernel, at every level and size, against the queue or brute force.
 
-use super::queue::{Queue, UNREACHED};
+use super::queue::Queue;
 use super::*;
 use crate::game::Player;
 use crate::grid::board::{Board, Size, Spot};
-use crate::grid::field::{AnyField, Field, Square, sized};
+use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::map::Tile;
-use crate::grid::samples::{drawn, noise, start};
+use crate::grid::samples::{drawn, longest_path, noise, start};
 use crate::random::Rng;
 
 const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true };
@@ -24,12 +24,31 @@ fn survey<S: Size>(simd: Simd, field: &Field<S>) -> Survey {
     simd.survey(&field.free, &Board::EMPTY, field.status.heads, ALL)
 }
 
+const UNREACHED: u16 = u16::MAX;
+
+/// From one `side`'s head, by spot.
+fn distances<S: Size>(field: &Field<S>, side: usize) -> Vec<u16> {
+    let mut distances = vec![UNREACHED; S::ALL_WALLS.as_ref().len()];
+    let mut queue = std::collections::VecDeque::from([(field.status.heads[side], 0)]);
+    while let Some((spot, distance)) = queue.pop_front() {
+        if distances[usize::from(spot.0)] == UNREACHED {
+            distances[usize::from(spot.0)] = distance;
+            queue.extend(field.exits(spot).moves().iter().map(|&direction| (spot.step::<S>(direction), distance + 1)));
+        }
+    }
+    distances
+}
+
+fn space<S: Size>(field: &Field<S>) -> i32 {
+    distances(field, 0).iter().filter(|&&distance| distance != UNREACHED).count() as i32 - 1
+}
+
 #[test]
-fn flood_and_voronoi_equal_the_queue() {
+fn flood_and_voronoi_equal_breadth_first_search() {
     fn check<S: Size>(field: &Field<S>) {
-        let mut queue = Queue::default();
-        let (space, lead) = (queue.flood(field, 0), queue.voronoi(field));
-        let [one, two] = &queue.distances;
+        let (one, two, space) = (&distances(field, 0), &distances(field, 1), space(field));
+        let lead: i32 = one.iter().zip(two).map(|(one, two)| two.cmp(one) as i32).sum();
+        assert_eq!(Queue::default().voronoi(field), lead);
         let shared = one.iter().zip(two).filter(|&(&one, &two)| one != UNREACHED && two != UNREACHED);
         let (separated, ties) = (shared.clone().count() == 0, shared.filter(|(one, two)| one == two).count());
         for simd in Simd::all() {
@@ -60,7 +79,7 @@ fn siblings_score_as_they_do_one_by_one() {
             for index in 0..count {
                 let (mut child, mut queue) = (field.clone(), Queue::default());
                 child.advance(Player::One, heads[index]);
-                assert_eq!((spaces[index], leads[index]), (queue.flood(&child, 0), queue.voronoi(&child)), "{simd:?}");
+                assert_eq!((spaces[index], leads[index]), (space(&child), queue.voronoi(&child)), "{simd:?}");
             }
         }
     }
@@ -69,23 +88,12 @@ fn siblings_score_as_they_do_one_by_one() {
 
 #[test]
 fn no_path_is_longer_than_the_chambers_allow_and_most_reach_the_bound() {
-    fn longest<S: Size>(field: &mut Field<S>, from: Spot) -> i32 {
-        let moves = field.exits(from).moves();
-        let lengths = moves.iter().map(|&mv| {
-            let next = from.step::<S>(mv);
-            field.set(next, Square::Wall);
-            let length = 1 + longest(field, next);
-            field.set(next, Square::Empty);
-            length
-        });
-        lengths.max().unwrap_or(0)
-    }
     let mut rng = Rng::seeded(2);
     let tight = (0..1000).filter(|_| {
         let map = noise(&mut rng, 6, 0.3, &[Tile::Wall]);
-        let AnyField::S16(mut field) = start(map.clone()) else { unreachable!() };
-        let head = field.head();
-        let (bound, length) = (Simd::best().path_bound(&field.free, head), longest(&mut field, head));
+        let mut state = start(map.clone());
+        let bound = sized!(&state, field => Simd::best().path_bound(&field.free, field.head()));
+        let length = longest_path(&mut state);
         assert!(bound >= length, "{bound} < {length} on {map:?}");
         bound == length
     });

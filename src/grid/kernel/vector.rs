@@ -31,7 +31,7 @@ pub trait Vector<S: Size>: Copy {
     /// Its other vertical neighbour is the same bit of the other plane.
     #[inline(always)]
     fn across(self, plane: usize) -> Self {
-        let upper_rows = Self::repeat(0x5555_5555_5555_5555 << plane);
+        let upper_rows = Self::repeat(upper_rows(plane));
         self.lane_up().and(upper_rows).or(self.lane_down().without(upper_rows))
     }
 
@@ -61,6 +61,12 @@ pub trait Plane<S: Size>: Vector<S> {
     fn first(self) -> usize {
         first_bit(self.words().as_ref())
     }
+}
+
+/// The bits of a word of `plane` that lie in the upper row of their lane.
+#[inline(always)]
+pub(super) fn upper_rows(plane: usize) -> u64 {
+    0x5555_5555_5555_5555 << plane
 }
 
 #[inline(always)]

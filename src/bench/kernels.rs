@@ -1,0 +1,87 @@
+//! Voronoi against the queue, on three sizes and every instruction set.
+
+use std::hint::black_box;
+
+use super::positions::{contested, room};
+use super::{Speed, side_by_side};
+use crate::error::Result;
+use crate::game::Player;
+use crate::games::tron::Tron;
+use crate::grid::board::Size;
+use crate::grid::eval::{Evaluator, Term};
+use crate::grid::field::{AnyField, Field};
+use crate::grid::kernel::Simd;
+use crate::grid::kernel::queue::Queue;
+use crate::grid::ride::Ride;
+use crate::search::{Eval, Position};
+
+type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;
+
+pub fn measure() -> Result<Vec<Speed>> {
+    let mut speeds = Vec::new();
+    for (side, border) in [(13, true), (17, true), (30, false)] {
+        let (mut small, mut medium) = (Vec::new(), Vec::new());
+        for position in contested(&room(side, border))? {
+            match position {
+                AnyField::S16(field) => small.push(field),
+                AnyField::S32(field) => medium.push(*field),
+                AnyField::S64(_) | AnyField::S128(_) => unreachable!("the rooms are smaller"),
+            }
+        }
+        speeds.extend(if medium.is_empty() { compare(side, &small) } else { compare(side, &medium) });
+    }
+    Ok(speeds)
+}
+
+fn compare<S: Size>(side: usize, fields: &[Field<S>]) -> Vec<Speed> {
+    let rides: Vec<Ride<S, Tron>> = fields.iter().map(Ride::new).collect();
+    let mut queue = Queue::default();
+    let mut names = vec![format!("voronoi/{side}/queue")];
+    let mut jobs = vec![each(&rides, move |ride| queue.voronoi(&ride.field))];
+    for simd in Simd::all() {
+        names.extend(["single", "siblings"].map(|way| format!("voronoi/{side}/{}/{way}", simd.name())));
+        jobs.push(each(&rides, move |ride| simd.voronoi(&ride.field.free, ride.field.status.heads)));
+        jobs.push(siblings(&rides, simd));
+    }
+    let mut chambers = Evaluator::of(Term::Chambers { battlefront: true });
+    names.push(format!("chambers/{side}"));
+    jobs.push(each(&rides, move |ride| chambers.score(&ride.field, Player::One)));
+
+    let speeds =
+        names.into_iter().zip(side_by_side(&mut jobs)).map(|(name, speed)| Speed::new(name, "position", speed));
+    let speeds: Vec<Speed> = speeds.collect();
+    let is_kernel = |index| index > 0 && index + 1 < speeds.len();
+    speeds
+        .iter()
+        .cloned()
+        .enumerate()
+        .map(|(index, speed)| if is_kernel(index) { speed.against(&speeds[0]) } else { speed })
+        .collect()
+}
+
+fn each<'a, T>(positions: &'a [T], mut score: impl FnMut(&T) -> i32 + 'a) -> Job<'a> {
+    Box::new(move || {
+        for position in positions {
+            black_box(score(position));
+        }
+        positions.len() as u64
+    })
+}
+
+/// The positions after each safe move, scored together as alpha-beta scores them.
+fn siblings<S: Size>(rides: &[Ride<S, Tron>], simd: Simd) -> Job<'_> {
+    let mut eval = Evaluator::of(Term::Voronoi);
+    eval.simd = simd;
+    Box::new(move || {
+        let (mut scored, mut scores) = (0, [0; 4]);
+        for ride in rides {
+            let (moves, mut done) = (ride.moves(), 0);
+            while done < moves.len() {
+                done += eval.score_children(ride, &moves[done..], Player::One, &mut scores);
+                black_box(&scores);
+            }
+            scored += done as u64;
+        }
+        scored
+    })
+}

@@ -1,0 +1,69 @@
+//! The games and positions that the benchmarks work on.
+
+use crate::budget::Budget;
+use crate::catalog::Kind;
+use crate::error::{Error, Result};
+use crate::game::{Bot, Game, StartText, Starts};
+use crate::games::tron::Tron;
+use crate::grid::arena::Arena;
+use crate::grid::field::{AnyField, sized};
+use crate::grid::kernel::{Detail, Simd};
+use crate::grid::map::{Cell, Map, Tile};
+use crate::params::Params;
+use crate::random::Rng;
+use crate::run::referee::{self, Seat};
+
+/// Too many for a branch predictor to learn by heart.
+const POSITIONS: usize = 1000;
+
+/// An empty square map. With a `border`, its outermost cells are walls.
+pub fn room(side: usize, border: bool) -> Arena {
+    let inner = usize::from(border)..side - usize::from(border);
+    let tile = |index| {
+        if inner.contains(&(index / side)) && inner.contains(&(index % side)) { Tile::Empty } else { Tile::Wall }
+    };
+    let starts = [inner.start, inner.end - 1].map(|corner| Cell::new(corner, corner));
+    Arena::new(Map::new(side, (0..side * side).map(tile).collect(), starts))
+}
+
+pub fn bot<G: Game>(game: &G, kind: &str, params: Params) -> Result<Box<dyn Bot<G>>> {
+    let declared = G::catalog().bots;
+    game.bot(kind, &params.checked(&Kind::find(&declared, "bot", kind)?.params)?)?.factory.make()
+}
+
+/// Plays game number `seed` from a random start, and returns its nodes and its move text.
+pub fn play<G: Game>(
+    game: &G,
+    map: &G::Map,
+    [one, two]: &mut [Box<dyn Bot<G>>; 2],
+    (budget, seed): (Budget, u64),
+    observe: impl FnMut(&G::State),
+) -> Result<(u64, String)> {
+    let (mut chance, mut log) = (Rng::seeded(seed), String::new());
+    let mut state = game.start(map, Starts::Random, &mut chance, &mut StartText::default());
+    let seats =
+        [one, two].map(|bot| Seat { bot: &mut **bot, budget, rng: Rng::seeded(chance.next_u64()), outside: false });
+    let finished = referee::play(&mut state, seats, &mut chance, &mut log, observe).ok_or_else(Error::interrupted)?;
+    Ok((finished.efforts.iter().map(|effort| effort.nodes).sum(), log))
+}
+
+/// Positions of games between two `ta2`, from the first move until the players are separated.
+pub fn contested(arena: &Arena) -> Result<Vec<AnyField>> {
+    let mut bots = [bot(&Tron, "ta2", Params::default())?, bot(&Tron, "ta2", Params::default())?];
+    let detail = Detail { first_takes_ties: false, shape: false, chambers: false };
+    let (mut positions, mut seed) = (Vec::new(), 0);
+    while positions.len() < POSITIONS {
+        seed += 1;
+        play(&Tron, arena, &mut bots, (Budget::DEFAULT, seed), |state| {
+            let survey =
+                sized!(state, field => Simd::best().survey(&field.free, &field.free, field.status.heads, detail));
+            if !survey.separated && state.status().outcome.is_none() {
+                positions.push(state.clone());
+            }
+        })?;
+    }
+    // A search meets positions in no order that a predictor could follow from move to move.
+    Rng::seeded(0).shuffle(&mut positions);
+    positions.truncate(POSITIONS);
+    Ok(positions)
+}
