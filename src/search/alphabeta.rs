@@ -16,6 +16,14 @@ pub(super) struct Aids {
     pub reduction_depth: u8,
 }
 
+impl Aids {
+    /// Whether late moves get a cheaper search first.
+    #[inline]
+    fn scout(&self) -> bool {
+        self.pvs | (self.reduction > 0)
+    }
+}
+
 /// Scores for the mover strictly between these matter; others only need to be recognised.
 #[derive(Clone, Copy)]
 struct Window {
@@ -31,10 +39,14 @@ impl Window {
 
 impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
     /// The score of `mv` if that is above `to_beat`, else anything up to `to_beat`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_root_move(&mut self, mv: P::Move, depth: u8, to_beat: Score, late: bool) -> Score {
         let window = Window { alpha: to_beat, beta: INFINITY };
-        if late { self.try_late_move(mv, depth, 0, window) } else { self.try_move(mv, depth, 0, window) }
+        if late && self.aids.scout() {
+            self.try_late_move(mv, depth, 0, window)
+        } else {
+            self.try_move(mv, depth, 0, window)
+        }
     }
 
     #[inline(always)]
@@ -143,7 +155,7 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
         let floor = window.alpha;
         let mut best_move = None;
         for (index, &mv) in moves.iter().enumerate() {
-            let score = if index == 0 {
+            let score = if index == 0 || !self.aids.scout() {
                 self.try_move(mv, depth, ply, window)
             } else {
                 self.try_late_move(mv, depth, ply, window)

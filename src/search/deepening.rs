@@ -115,7 +115,8 @@ impl Deepening {
         if moves.len() > 1 {
             self.aids.history.iter_mut().for_each(History::fade);
             let draw = (-self.contempt * eval.scale()) as Score;
-            let mut tree = Tree { draw, ..Tree::new(position, eval, &mut turn.meter, turn.rng, &mut self.aids) };
+            let mut tree =
+                Tree { draw, ..Tree::new(position.clone(), eval, &mut turn.meter, turn.rng, &mut self.aids) };
             let step = whole_turns::<P>(1);
             for depth in (step..=whole_turns::<P>(self.depth)).step_by(step.into()) {
                 tree.met_horizon = false;
@@ -131,9 +132,9 @@ impl Deepening {
 }
 
 /// Plain alpha-beta to exactly `depth` plies whatever the budget, for bots that are defined so.
-#[inline]
+#[inline(always)]
 pub fn fixed_depth<P: Position>(
-    position: &P,
+    position: P,
     eval: &mut impl Eval<P>,
     depth: u8,
     turn: &mut Turn<'_>,
@@ -156,14 +157,15 @@ pub(super) fn whole_turns<P: Position>(plies: u8) -> u8 {
 }
 
 impl<'a, P: Position, E: Eval<P>> Tree<'a, P, E> {
-    #[inline]
-    fn new(position: &P, eval: &'a mut E, meter: &'a mut Meter, rng: &'a mut Rng, aids: &'a mut Aids) -> Self {
-        Self { position: position.clone(), eval, meter, rng, aids, me: position.to_move(), draw: 0, met_horizon: false }
+    #[inline(always)]
+    fn new(position: P, eval: &'a mut E, meter: &'a mut Meter, rng: &'a mut Rng, aids: &'a mut Aids) -> Self {
+        Self { me: position.to_move(), position, eval, meter, rng, aids, draw: 0, met_horizon: false }
     }
 
     /// The index and score of the best move, trying `first` first; `None` if the budget ends before
     /// that one is scored. Among equals the earliest in `moves` wins whatever the order of trial, so
     /// the shuffle alone breaks ties and pruning changes no move.
+    #[inline(always)]
     fn root(&mut self, algorithm: Algorithm, moves: &[P::Move], first: usize, depth: u8) -> Option<(usize, Score)> {
         let mut best: Option<(usize, Score)> = None;
         for index in std::iter::once(first).chain((0..moves.len()).filter(|&index| index != first)) {

@@ -11,7 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use deepening::{Choice, Deepening, fixed_depth};
+pub use deepening::{Deepening, fixed_depth};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
 
 use crate::catalog::{Kind, Param};

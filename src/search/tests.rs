@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::deepening::Choice;
 use super::*;
 use crate::budget::Budget;
 use crate::game::{Outcome, Player};

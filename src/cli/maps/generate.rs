@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, default_value = "secret", value_parser = family_names())]
     family: String,
     /// How many maps; a larger count extends a set
-    #[arg(id = "maps", long = "count", default_value_t = 20, value_name = "N")]
+    #[arg(long, default_value_t = 20, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: u32,
     /// Border included: a side (13), width x height (15x11) or a range (11-17, 15-21x9-13)

@@ -43,7 +43,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Threads {
     /// How many games to play at once [default: one for each core]
-    #[arg(long = "threads", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(id = "threads", long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     count: Option<u16>,
 }
 
@@ -76,7 +76,9 @@ fn run(args: &Args, experiment: &Experiment, bridge: &Bridge, folder: &Path) -> 
     if args.dry_run {
         let journal = if args.fresh { Journal::scratch() } else { Journal::read_or_empty(folder) }?;
         dry_run::describe(&Results::new(prepared.plan, Arc::new(journal))?, folder);
-        search.iter().for_each(|search| say!("before that: {}; each of the two plays the total above", search.describe()));
+        search
+            .iter()
+            .for_each(|search| say!("before that: {}; each of the two plays the total above", search.describe()));
         return Ok(Exit::Done);
     }
 

@@ -15,6 +15,15 @@ use crate::random::Rng;
 #[inline(always)]
 pub fn play<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
     log.push(direction.letter());
+    if Tron::is_chance(field, direction) {
+        play_onto_trap(field, direction, chance, log);
+    } else {
+        Tron::make(field, direction);
+    }
+}
+
+#[cold]
+fn play_onto_trap<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
     if let Some(barriers) = Tron::make_sampled(field, direction, chance).trap_barriers() {
         log.push('[');
         write_cells(&barriers.iter().map(|&spot| field.cell(spot)).collect::<Vec<_>>(), log);

@@ -144,6 +144,7 @@ impl GridGame for Tron {
         Some(field.status.heads[field.status.to_move.other()])
     }
 
+    #[inline(always)]
     fn is_chance<S: Size>(field: &Field<S>, direction: Direction) -> bool {
         field.square(field.head().step::<S>(direction)) == Square::Trap
     }

@@ -94,7 +94,7 @@ impl Assistant {
         let mirrored = if self.mirrors && !G::SIMULTANEOUS { mirror::find(field) } else { None };
         mirrored
             .map(|mirror| mirror.direction)
-            .or_else(|| fixed_depth(&Ride::<S, G>::new(field), &mut self.eval, Self::PLIES, turn))
+            .or_else(|| fixed_depth(Ride::<S, G>::new(field), &mut self.eval, Self::PLIES, turn))
     }
 }
 

@@ -12,7 +12,7 @@ pub use learned::Learned;
 use term::items;
 pub use term::{Term, heads};
 
-use super::board::Size;
+use super::board::{Size, Spot};
 use super::custom;
 use super::direction::Direction;
 use super::field::{Field, Square};
@@ -144,17 +144,13 @@ pub fn lasting_lead<S: Size>(simd: Simd, field: &Field<S>) -> Option<i32> {
 /// The first of `moves` that are plain steps after which the game goes on.
 #[inline(always)]
 fn siblings<S: Size, G: GridGame>(field: &Field<S>, moves: &[Direction]) -> Option<Siblings> {
-    let (head, rival) = (field.head(), G::rival(field)?);
-    let mut siblings = Siblings { heads: [head.step::<S>(*moves.first()?); 4], count: 0, rival };
-    for (slot, &direction) in siblings.heads.iter_mut().zip(moves) {
-        let target = head.step::<S>(direction);
-        if field.square(target) != Square::Empty || (G::SIMULTANEOUS && target == rival) {
-            break;
-        }
-        *slot = target;
-        siblings.count += 1;
-    }
-    (siblings.count > 0).then_some(siblings)
+    let (rival, last) = (G::rival(field)?, moves.len().checked_sub(1)?);
+    let heads: [Spot; 4] = std::array::from_fn(|index| field.head().step::<S>(moves[index.min(last)]));
+    let plain = |&head: &Spot| (field.square(head) == Square::Empty) & !(G::SIMULTANEOUS && head == rival);
+    // All four are looked at whatever their number, which costs less than a branch on it.
+    let all_plain = heads.iter().fold(true, |all, head| all & plain(head));
+    let count = if all_plain { moves.len() } else { heads.into_iter().take_while(plain).count() };
+    (count > 0).then(|| Siblings::new::<S>(heads, count, rival))
 }
 
 impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {

@@ -14,7 +14,6 @@ mod wave;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
 
-pub use chambers::Fill;
 pub use dispatch::{Kernel, Simd};
 #[cfg(target_arch = "x86_64")]
 pub(super) use portable::Words;

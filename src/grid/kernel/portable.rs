@@ -77,7 +77,8 @@ impl<S: Size> Vector<S> for Words<S> {
     }
 
     #[inline(always)]
-    fn singles([index, ..]: [usize; 4]) -> Self {
+    fn singles(indices: u64) -> Self {
+        let index = usize::from(indices as u16);
         Self::from_fn(|at| u64::from(at == index / 64) << (index % 64))
     }
 

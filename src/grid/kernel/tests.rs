@@ -71,7 +71,7 @@ fn siblings_score_as_they_do_one_by_one() {
         let heads: Vec<Spot> = field.exits(field.head()).moves().iter().map(|&mv| field.head().step::<S>(mv)).collect();
         let Some(&first) = heads.first() else { return };
         let padded = std::array::from_fn(|index| *heads.get(index).unwrap_or(&first));
-        let siblings = Siblings { heads: padded, count: heads.len(), rival: field.status.heads[1] };
+        let siblings = Siblings::new::<S>(padded, heads.len(), field.status.heads[1]);
         for simd in Simd::all() {
             let (mut spaces, mut leads) = ([0; 4], [0; 4]);
             let count = simd.sibling_spaces(&field.free, &siblings, &mut spaces);

@@ -11,8 +11,8 @@ pub trait Vector<S: Size>: Copy {
     fn splat(plane: &S::Plane) -> Self;
     /// `word` in every 64 bits.
     fn repeat(word: u64) -> Self;
-    /// One bit in each board.
-    fn singles(indices: [usize; 4]) -> Self;
+    /// One bit in each board. Their indices take 16 bits each, the first board's lowest.
+    fn singles(indices: u64) -> Self;
     /// The bits of both vectors, board by board.
     fn counts(self, other: Self) -> [i32; 4];
     fn is_empty(self) -> bool;
@@ -48,7 +48,7 @@ pub trait Plane<S: Size>: Vector<S> {
 
     #[inline(always)]
     fn single(index: usize) -> Self {
-        Self::singles([index; 4])
+        Self::singles(index as u64)
     }
 
     #[inline(always)]

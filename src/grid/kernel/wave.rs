@@ -8,10 +8,11 @@ use crate::grid::board::{Bit, Board, Size, Spot};
 /// Up to four positions that differ only in which of its neighbours one player has moved to.
 #[derive(Clone, Copy)]
 pub struct Siblings {
-    /// All of one colour; those after the first `count` repeat the first.
-    pub heads: [Spot; 4],
-    pub count: usize,
-    pub rival: Spot,
+    /// The heads' bits, as [`Vector::singles`] takes them.
+    indices: u64,
+    plane: usize,
+    count: usize,
+    rival: Bit,
 }
 
 /// What one or two waves spread through, with the plane they start on first.
@@ -88,13 +89,22 @@ pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<
 }
 
 impl Siblings {
+    const EACH: u64 = 0x0001_0001_0001_0001;
+
+    /// Only the first `count` of `heads` matter. They are all of one colour.
+    #[inline(always)]
+    pub fn new<S: Size>(heads: [Spot; 4], count: usize, rival: Spot) -> Self {
+        // `Spot::bit` on all four at once.
+        let spots = heads.iter().rev().fold(0, |all, head| all << 16 | u64::from(head.0));
+        let (side, cells) = (S::SIDE as u64, spots.wrapping_sub(S::STRIDE as u64 * Self::EACH));
+        let (lanes, columns) = (cells >> 2 & ((side / 2 - 1) * side * Self::EACH), cells & ((side - 1) * Self::EACH));
+        Self { indices: lanes | columns, plane: heads[0].bit::<S>().plane, count, rival: rival.bit::<S>() }
+    }
+
     /// The heads' plane and vector, and the rival's plane and vector.
     #[inline(always)]
     fn waves<S: Size, V: Vector<S>>(&self) -> (usize, V, usize, V) {
-        let [a, b, c, d] = self.heads;
-        let (first, rival) = (a.bit::<S>(), self.rival.bit::<S>());
-        let heads = V::singles([first.index, b.bit::<S>().index, c.bit::<S>().index, d.bit::<S>().index]);
-        (first.plane, heads, rival.plane, V::singles([rival.index; 4]))
+        (self.plane, V::singles(self.indices), self.rival.plane, V::singles(self.rival.index as u64 * Self::EACH))
     }
 }
 

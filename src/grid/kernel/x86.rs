@@ -39,8 +39,8 @@ impl Vector<S16> for OneSmall {
     methods! {
         fn splat(plane: &[u64; 2]) -> Self { Self(transmute::<[u64; 2], __m128i>(*plane)) }
         fn repeat(word: u64) -> Self { Self(_mm_set1_epi64x(word as i64)) }
-        fn singles(indices: [usize; 4]) -> Self {
-            let shifts = _mm_sub_epi64(_mm_set1_epi64x(indices[0] as i64), _mm_set_epi64x(64, 0));
+        fn singles(indices: u64) -> Self {
+            let shifts = _mm_sub_epi64(_mm_set1_epi64x((indices as u16).into()), _mm_set_epi64x(64, 0));
             Self(_mm_sllv_epi64(_mm_set1_epi64x(1), shifts))
         }
         fn is_empty(self) -> bool { _mm_testz_si128(self.0, self.0) != 0 }
@@ -81,9 +81,10 @@ impl Vector<S16> for TwoSmall {
     methods! {
         fn splat(plane: &[u64; 2]) -> Self { Self(_mm256_broadcastsi128_si256(OneSmall::splat(plane).0)) }
         fn repeat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
-        fn singles(indices: [usize; 4]) -> Self {
-            let both = _mm256_set_m128i(_mm_set1_epi64x(indices[1] as i64), _mm_set1_epi64x(indices[0] as i64));
-            Self(_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_sub_epi64(both, _mm256_set_epi64x(64, 0, 64, 0))))
+        fn singles(indices: u64) -> Self {
+            let each = _mm256_srlv_epi64(_mm256_set1_epi64x(indices as i64), _mm256_setr_epi64x(0, 0, 16, 16));
+            let each = _mm256_and_si256(each, _mm256_set1_epi64x(127));
+            Self(_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_xor_si256(each, _mm256_setr_epi64x(0, 64, 0, 64))))
         }
         fn counts(self, other: Self) -> [i32; 4] {
             let words = _mm256_sad_epu8(_mm256_add_epi8(self.byte_counts(), other.byte_counts()), _mm256_setzero_si256());
@@ -123,10 +124,10 @@ impl Vector<S16> for FourSmall {
     methods! {
         fn splat(plane: &[u64; 2]) -> Self { Self(_mm512_broadcast_i32x4(OneSmall::splat(plane).0)) }
         fn repeat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
-        fn singles(indices: [usize; 4]) -> Self {
-            let packed = indices[0] | indices[1] << 16 | indices[2] << 32 | indices[3] << 48;
-            let each = _mm512_srlv_epi64(_mm512_set1_epi64(packed as i64), _mm512_setr_epi64(0, 0, 16, 16, 32, 32, 48, 48));
-            let shifts = _mm512_xor_si512(_mm512_and_si512(each, _mm512_set1_epi64(127)), _mm512_setr_epi64(0, 64, 0, 64, 0, 64, 0, 64));
+        fn singles(indices: u64) -> Self {
+            let places = _mm512_setr_epi64(0, 0, 16, 16, 32, 32, 48, 48);
+            let each = _mm512_and_si512(_mm512_srlv_epi64(_mm512_set1_epi64(indices as i64), places), _mm512_set1_epi64(127));
+            let shifts = _mm512_xor_si512(each, _mm512_setr_epi64(0, 64, 0, 64, 0, 64, 0, 64));
             Self(_mm512_sllv_epi64(_mm512_set1_epi64(1), shifts))
         }
         fn counts(self, other: Self) -> [i32; 4] {
@@ -167,8 +168,8 @@ impl Vector<S32> for SplitMedium {
             Self(_mm256_permute2x128_si256::<0x20>(low, high), _mm256_permute2x128_si256::<0x31>(low, high))
         }
         fn repeat(word: u64) -> Self { Self(_mm256_set1_epi32(word as i32), _mm256_set1_epi32((word >> 32) as i32)) }
-        fn singles(indices: [usize; 4]) -> Self {
-            let even = _mm256_sub_epi32(_mm256_set1_epi32(indices[0] as i32), _mm256_setr_epi32(0, 64, 128, 192, 256, 320, 384, 448));
+        fn singles(indices: u64) -> Self {
+            let even = _mm256_sub_epi32(_mm256_set1_epi32((indices as u16).into()), _mm256_setr_epi32(0, 64, 128, 192, 256, 320, 384, 448));
             let (odd, one) = (_mm256_sub_epi32(even, _mm256_set1_epi32(32)), _mm256_set1_epi32(1));
             Self(_mm256_sllv_epi32(one, even), _mm256_sllv_epi32(one, odd))
         }
@@ -212,8 +213,8 @@ impl Vector<S32> for OneMedium {
     methods! {
         fn splat(plane: &[u64; 8]) -> Self { Self(transmute::<[u64; 8], __m512i>(*plane)) }
         fn repeat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
-        fn singles(indices: [usize; 4]) -> Self {
-            let shifts = _mm512_sub_epi64(_mm512_set1_epi64(indices[0] as i64), _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448));
+        fn singles(indices: u64) -> Self {
+            let shifts = _mm512_sub_epi64(_mm512_set1_epi64((indices as u16).into()), _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448));
             Self(_mm512_sllv_epi64(_mm512_set1_epi64(1), shifts))
         }
         fn is_empty(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
