@@ -2,7 +2,6 @@
 //!
 //! [`main`] and [`run`] are the `lab` command. [`tron`] adds bots and evaluations to it.
 #![warn(missing_docs)]
-#![allow(dead_code)]
 
 mod bench;
 mod bridge;

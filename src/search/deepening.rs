@@ -65,7 +65,7 @@ impl Deepening {
             Param::flag("pvs", "Principal-variation search: test later moves with a null window").or(false),
             Param::int("reduction", 0..=8, "Plies taken off late moves until one looks best; it can change the move")
                 .or(0),
-            Param::int("reduction_depth", 2..=MAX_DEPTH, "Plies that must remain for a move to be reduced").or(6),
+            Param::int("reduction_depth", 2..=MAX_DEPTH, "Plies that must remain for a move to be reduced").or(5),
         ];
         [Self::minimax_params(), aids.into()].concat()
     }

@@ -1,5 +1,4 @@
 //! Tests that use `lab` as people do: through its command line and its files.
-#![allow(dead_code)]
 
 #[path = "../../src/reference.rs"]
 mod reference;

@@ -26,10 +26,11 @@ pub fn kinds<G: GridGame>() -> Vec<Kind> {
     let searches = search::kinds([eval::params(), Searching::params()].concat());
     let alphabeta = Kind::find(&searches, "bot", "alphabeta").expect("it is a search").clone();
     let champion = Kind { name: "champion", help: "The strongest setting of alphabeta that we know", ..alphabeta }
-        .with_default("eval", "chambers")
+        .with_default("eval", "learned")
         .with_default("table", true)
         .with_default("ordering", true)
         .with_default("pvs", true)
+        .with_default("reduction", 2)
         .with_default("endgame", true)
         .with_default("mirror", true);
     let plain = [
