@@ -102,7 +102,8 @@ impl Sweep {
     /// Every combination of values, the last key varying fastest.
     pub fn rows(&self) -> Vec<Vec<Node>> {
         self.axes.iter().fold(vec![Vec::new()], |rows, axis| {
-            let extend = |row: Vec<Node>| axis.values.iter().map(move |value| [&row[..], &[value.clone()]].concat());
+            let extend =
+                |row: Vec<Node>| axis.values.iter().map(move |value| [&row[..], std::slice::from_ref(value)].concat());
             rows.into_iter().flat_map(extend).collect()
         })
     }

@@ -18,10 +18,6 @@ impl Pairs {
         self.0[(2.0 * (first + second)) as usize] += 1;
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
-    }
-
     pub fn count(&self) -> u64 {
         self.0.iter().sum()
     }

@@ -32,6 +32,7 @@ impl Estimate {
         self.high - self.low
     }
 
+    #[cfg(test)]
     pub fn covers(self, value: f64) -> bool {
         self.low <= value && value <= self.high
     }

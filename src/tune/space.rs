@@ -34,7 +34,8 @@ impl Space {
                 }
                 Span::Numbers { .. } => return None,
             };
-            let extend = |row: Vec<Value>| values.iter().map(move |value| [&row[..], &[value.clone()]].concat());
+            let extend =
+                |row: Vec<Value>| values.iter().map(move |value| [&row[..], std::slice::from_ref(value)].concat());
             (rows.len() * values.len() <= limit).then(|| rows.into_iter().flat_map(extend).collect())
         })
     }

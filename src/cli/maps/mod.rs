@@ -18,7 +18,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Write a set of distinct, symmetric maps, with a manifest and a contact sheet
-    Generate(generate::Args),
+    Generate(Box<generate::Args>),
     /// Report the size, symmetry, connectivity, fairness and problems of maps
     Check(check::Args),
     /// Draw maps in the terminal or to an image

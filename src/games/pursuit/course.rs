@@ -80,7 +80,7 @@ impl Chase {
     }
 
     #[inline]
-    pub fn to_move(&self) -> Player {
+    pub fn to_move(self) -> Player {
         if self.legs[MISSILE].arrival <= self.legs[RUNNER].arrival { MISSILE } else { RUNNER }
     }
 
@@ -198,12 +198,6 @@ impl Course {
         } else {
             None
         }
-    }
-}
-
-impl Steps {
-    pub fn to_f64(self) -> f64 {
-        self.numerator as f64 / self.denominator as f64
     }
 }
 

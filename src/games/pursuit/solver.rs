@@ -281,9 +281,12 @@ mod tests {
 
     fn random_chase(rng: &mut Rng) -> (Course, Chase) {
         let pairs = (0..8).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let edges: Vec<_> = pairs
-            .filter_map(|(a, b)| ((a, b) == (1, 0) || rng.chance(0.3)).then(|| (a, b, rng.between(2, 5) as u32)))
-            .collect();
+        let mut edges = Vec::new();
+        for (a, b) in pairs {
+            if (a, b) == (1, 0) || rng.chance(0.3) {
+                edges.push((a, b, rng.between(2, 5) as u32));
+            }
+        }
         let graph = Arc::new(Graph::new(&edges));
         let [missile, runner, refuge] = [(); 3].map(|()| rng.below(graph.nodes().len()) as Node);
         let settings = Settings { speeds: [(); 2].map(|()| rng.between(1, 3) as u32), fuel: rng.between(1, 5) as u32 };

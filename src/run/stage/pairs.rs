@@ -18,7 +18,9 @@ const KEPT_BOTS: usize = 8;
 pub struct Pairing<G>(G);
 
 /// Instances by [`Side::id`], the one used longest ago first.
-pub struct Bench<G: Game>(Vec<((usize, usize), Box<dyn Bot<G>>)>);
+pub struct Bench<G: Game>(Vec<Benched<G>>);
+
+type Benched<G> = ((usize, usize), Box<dyn Bot<G>>);
 
 impl<G: Game> Default for Bench<G> {
     fn default() -> Self {

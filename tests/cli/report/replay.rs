@@ -55,7 +55,7 @@ fn a_row_of_games_csv_is_enough_to_replay_its_game() {
 
         let found = positions(&by_number);
         assert_eq!((found.len() - 1).to_string(), game["plies"]);
-        assert_eq!(found.last().unwrap()["winner"].to_string() == game["seat"], game["score"] == "1");
+        assert_eq!(found.last().unwrap()["winner"] == game["seat"].parse::<u64>().unwrap(), game["score"] == "1");
     }
     lab.lab("replay out --game 6").refuses("no game 6");
     lab.lab("replay out --game 1").ok().prints("ta1 (player 2)");
