@@ -65,7 +65,8 @@ impl Model {
 
 /// The name and bytes of the model at the key `model`, or of the bundled model `fallback`.
 pub fn read(params: &Params, fallback: &str) -> Result<(String, Vec<u8>)> {
-    let name = params.get("model").map_or(fallback, |_| params.text("model"));
+    let params = &params.get("model").map_or_else(|| params.clone().with("model", fallback), |_| params.clone());
+    let name = params.text("model");
     if let Some(bytes) = bundle::file(&format!("models/{name}.safetensors")) {
         return Ok((name.to_owned(), bytes.to_vec()));
     }

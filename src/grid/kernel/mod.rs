@@ -6,6 +6,7 @@ mod dispatch;
 mod portable;
 pub mod queue;
 mod region;
+mod siblings;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,6 @@ pub(super) mod x86;
 pub use dispatch::{Kernel, Simd};
 #[cfg(target_arch = "x86_64")]
 pub(super) use portable::Words;
+pub use siblings::Siblings;
 pub use survey::{Detail, Survey, Territory};
 pub use vector::{Plane, Vector};
-pub use wave::Siblings;

@@ -27,6 +27,16 @@ pub trait Vector<S: Size>: Copy {
     fn lane_down(self) -> Self;
     fn lane_up(self) -> Self;
 
+    /// With four boards: the last one in all four places.
+    fn last(self) -> Self {
+        unreachable!("it has fewer than four boards")
+    }
+
+    /// With four boards: these first three, and the last of `other`.
+    fn with_last(self, _other: Self) -> Self {
+        unreachable!("it has fewer than four boards")
+    }
+
     /// Each cell's vertical neighbour in the next lane or the one before, for cells of `plane`.
     /// Its other vertical neighbour is the same bit of the other plane.
     #[inline(always)]

@@ -5,19 +5,9 @@ use super::region::Region;
 use super::vector::{Plane, Vector};
 use crate::grid::board::{Bit, Board, Size, Spot};
 
-/// Up to four positions that differ only in which of its neighbours one player has moved to.
-#[derive(Clone, Copy)]
-pub struct Siblings {
-    /// The heads' bits, as [`Vector::singles`] takes them.
-    indices: u64,
-    plane: usize,
-    count: usize,
-    rival: Bit,
-}
-
 /// What one or two waves spread through, with the plane they start on first.
 #[inline(always)]
-fn planes_from<S: Size, V: Vector<S>>(free: &Board<S>, plane: usize) -> (V, V) {
+pub(super) fn planes_from<S: Size, V: Vector<S>>(free: &Board<S>, plane: usize) -> (V, V) {
     (V::splat(&free.0[plane]), V::splat(&free.0[plane ^ 1]))
 }
 
@@ -38,7 +28,7 @@ pub(super) fn flood<S: Size, V: Vector<S>>(mut wave: V, plane: usize, (mut near,
 /// The cells that each of two waves reaches no later than the other, as (`plane`, other plane).
 /// `mine` starts on `plane`; `theirs` does too if `same_colour`, and only then can they tie.
 #[inline(always)]
-fn race<S: Size, V: Vector<S>>(
+pub(super) fn race<S: Size, V: Vector<S>>(
     free: &Board<S>,
     plane: usize,
     mut mine: V,
@@ -86,26 +76,6 @@ pub(super) fn claims<S: Size, P: Plane<S>>(free: &Board<S>, [one, two]: [Bit; 2]
 pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<S, P> {
     let left = flood(P::single(head.index), head.plane, planes_from(free, head.plane));
     Region::load(free).without(Region::from_near_and_far(left, head.plane))
-}
-
-impl Siblings {
-    const EACH: u64 = 0x0001_0001_0001_0001;
-
-    /// Only the first `count` of `heads` matter. They are all of one colour.
-    #[inline(always)]
-    pub fn new<S: Size>(heads: [Spot; 4], count: usize, rival: Spot) -> Self {
-        // `Spot::bit` on all four at once.
-        let spots = heads.iter().rev().fold(0, |all, head| all << 16 | u64::from(head.0));
-        let (side, cells) = (S::SIDE as u64, spots.wrapping_sub(S::STRIDE as u64 * Self::EACH));
-        let (lanes, columns) = (cells >> 2 & ((side / 2 - 1) * side * Self::EACH), cells & ((side - 1) * Self::EACH));
-        Self { indices: lanes | columns, plane: heads[0].bit::<S>().plane, count, rival: rival.bit::<S>() }
-    }
-
-    /// The heads' plane and vector, and the rival's plane and vector.
-    #[inline(always)]
-    fn waves<S: Size, V: Vector<S>>(&self) -> (usize, V, usize, V) {
-        (self.plane, V::singles(self.indices), self.rival.plane, V::singles(self.rival.index as u64 * Self::EACH))
-    }
 }
 
 struct Space<'a, S: Size>(&'a Board<S>, Spot);
@@ -158,38 +128,6 @@ impl<S: Size> Kernel<S> for Manhattan<'_, S> {
     }
 }
 
-struct SiblingSpaces<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
-
-impl<S: Size> Kernel<S> for SiblingSpaces<'_, S> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
-        let (near, far) = planes_from::<S, Many>(self.0, plane);
-        let near = near.without(heads);
-        let (near, far) = if rival_plane == plane { (near.without(rival), far) } else { (near, far.without(rival)) };
-        let left = flood(heads, plane, (near, far));
-        *self.2 = near.without(left.0).counts(far.without(left.1));
-        self.1.count.min(Many::BOARDS)
-    }
-}
-
-struct SiblingVoronois<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
-
-impl<S: Size> Kernel<S> for SiblingVoronois<'_, S> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
-        let [mine, theirs] = race(self.0, plane, heads, rival, rival_plane == plane);
-        let (mine, theirs) = (mine.0.counts(mine.1), theirs.0.counts(theirs.1));
-        *self.2 = std::array::from_fn(|board| mine[board] - theirs[board]);
-        self.1.count.min(Many::BOARDS)
-    }
-}
-
 impl Simd {
     /// The free cells that `head` can reach.
     #[inline]
@@ -211,18 +149,5 @@ impl Simd {
     /// The free cells that each head reaches strictly first.
     pub fn territories<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> [Board<S>; 2] {
         self.run(Territories(free, heads))
-    }
-
-    /// [`Self::space`] of as many siblings as fit a register; returns how many that is. Each head
-    /// and the rival are taken off `free` first.
-    #[inline]
-    pub fn sibling_spaces<S: Size>(self, free: &Board<S>, siblings: &Siblings, spaces: &mut [i32; 4]) -> usize {
-        self.run(SiblingSpaces(free, siblings, spaces))
-    }
-
-    /// The same for [`Self::voronoi`].
-    #[inline]
-    pub fn sibling_voronois<S: Size>(self, free: &Board<S>, siblings: &Siblings, leads: &mut [i32; 4]) -> usize {
-        self.run(SiblingVoronois(free, siblings, leads))
     }
 }

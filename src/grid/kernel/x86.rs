@@ -144,6 +144,8 @@ impl Vector<S16> for FourSmall {
         fn left(self) -> Self { Self(_mm512_srli_epi16::<1>(self.0)) }
         fn lane_down(self) -> Self { Self(_mm512_bslli_epi128::<2>(self.0)) }
         fn lane_up(self) -> Self { Self(_mm512_bsrli_epi128::<2>(self.0)) }
+        fn last(self) -> Self { Self(_mm512_shuffle_i64x2::<0xff>(self.0, self.0)) }
+        fn with_last(self, other: Self) -> Self { Self(_mm512_mask_blend_epi64(0xc0, self.0, other.0)) }
     }
 }
 
