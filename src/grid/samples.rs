@@ -11,8 +11,13 @@ pub fn start(map: Map) -> AnyField {
     Arena::new(map).restart(&StartText::default(), Player::One).unwrap()
 }
 
+/// The header keeps the blanks at the edges of a map with no border.
+pub fn exactly(rows: &[&str]) -> Map {
+    Map::of(&[&format!("{} {}", rows[0].len(), rows.len()), &rows.join("\n")])
+}
+
 pub fn drawn(rows: &[&str]) -> AnyField {
-    start(Map::of(rows))
+    start(exactly(rows))
 }
 
 /// A map with no border and sides from 2 to `largest`, with about `share` of its cells `clutter`.

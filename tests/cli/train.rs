@@ -88,5 +88,5 @@ fn models_of_format_1_still_play_as_they_did() {
     sandbox.write("spec.toml", spec).lab("run spec.toml").ok();
     let moves: Vec<String> =
         sandbox.rows("results/spec/games.csv").into_iter().map(|row| row["moves"].clone()).collect();
-    assert_eq!(moves, ["PIN1", "PIN2"]);
+    assert_eq!(moves, ["LRLRLULRURRDRLRDRRU", "LRDRLRUDLRDULUUU"]);
 }

@@ -4,7 +4,7 @@ use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Cell, Map, Powerup, Tile};
-use crate::grid::samples::{drawn, noise, start};
+use crate::grid::samples::{drawn, exactly, noise, start};
 use crate::learn::{Network, Tape};
 use crate::random::Rng;
 use crate::search::Position;
@@ -39,7 +39,7 @@ fn each_evaluation_counts_what_it_names() {
     ]);
     let cells = |name| score(eval(name), &state) / CELL;
     let names = ["space", "space_diff", "voronoi", "manhattan", "longest_path", "chambers", "edges"];
-    assert_eq!(names.map(cells), [5, 1, 1, 0, 1, 1, 2]);
+    assert_eq!(names.map(cells), [5, 1, 1, -1, 1, 1, 2]);
     assert_eq!(score(eval("space_ratio"), &state), UNIT / 18);
     assert_eq!(score(eval("weighted").with("w_voronoi", 0.5).with("w_edges", 2), &state), 9 * CELL / 2);
 }
@@ -73,12 +73,7 @@ fn evaluations_are_the_same_under_rotation_and_reflection() {
         map.cells().for_each(|cell| tiles[image(cell).index(map.height())] = map.tile(cell));
         Map::new(map.height(), tiles, map.starts().map(image))
     };
-    let flipped = |map: &Map| {
-        Map::of(&[
-            &format!("{} {}", map.width(), map.height()),
-            &map.rows().into_iter().rev().collect::<Vec<_>>().join("\n"),
-        ])
-    };
+    let flipped = |map: &Map| exactly(&map.rows().iter().rev().map(String::as_str).collect::<Vec<_>>());
     let mut evaluators = Term::NAMES.map(|(name, _)| (name, evaluator(eval(name))));
     for largest in [9, 16, 20, 40].repeat(30) {
         let map = noise(&mut rng, largest, 0.3, &CLUTTER);

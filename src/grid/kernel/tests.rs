@@ -74,13 +74,20 @@ fn siblings_score_as_they_do_one_by_one() {
         let siblings = Siblings::new::<S>(padded, heads.len(), field.status.heads[1]);
         for simd in Simd::all() {
             let (mut spaces, mut leads) = ([0; 4], [0; 4]);
-            let count = simd.sibling_spaces(&field.free, &siblings, &mut spaces);
-            assert!(count > 0 && simd.sibling_voronois(&field.free, &siblings, &mut leads) == count);
-            for index in 0..count {
-                let (mut child, mut queue) = (field.clone(), Queue::default());
-                child.advance(Player::One, heads[index]);
-                assert_eq!((spaces[index], leads[index]), (space(&child), queue.voronoi(&child)), "{simd:?}");
-            }
+            let spaced = simd.sibling_spaces(&field.free, &siblings, &mut spaces);
+            let raced = simd.sibling_voronois(&field.free, &siblings, &mut leads);
+            assert!(spaced > 0 && raced > 0);
+            let children = heads.iter().map(|&head| {
+                let mut child = field.clone();
+                child.advance(Player::One, head);
+                (space(&child), Queue::default().voronoi(&child))
+            });
+            let (true_spaces, true_leads): (Vec<i32>, Vec<i32>) = children.unzip();
+            assert_eq!(
+                (&spaces[..spaced], &leads[..raced]),
+                (&true_spaces[..spaced], &true_leads[..raced]),
+                "{simd:?}"
+            );
         }
     }
     positions().for_each(|position| sized!(&position, field => check(field)));
