@@ -29,8 +29,6 @@ pub fn kinds<G: GridGame>() -> Vec<Kind> {
         .with_default("eval", "learned")
         .with_default("table", true)
         .with_default("ordering", true)
-        .with_default("pvs", true)
-        .with_default("reduction", 2)
         .with_default("endgame", true)
         .with_default("mirror", true);
     let plain = [
