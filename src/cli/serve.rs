@@ -37,7 +37,7 @@ pub struct Args {
     /// Stop after this many matches [default: at Ctrl-C]
     #[arg(long, alias = "matches", value_name = "N")]
     games: Option<u64>,
-    /// The folder for matches.csv, which grows from one session to the next, and standings.csv
+    /// The folder for matches.csv, which grows from one server run to the next, and standings.csv
     #[arg(long, value_name = "DIR", default_value = "results/serve")]
     out: PathBuf,
 }
