@@ -1,4 +1,4 @@
-//! Voronoi against the queue, on three sizes and every instruction set.
+//! Voronoi against the queue, on four sizes and every instruction set.
 
 use std::hint::black_box;
 
@@ -19,21 +19,25 @@ type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;
 
 pub fn measure() -> Result<Vec<Speed>> {
     let mut speeds = Vec::new();
-    for (side, border) in [(13, true), (17, true), (30, false)] {
-        let (mut small, mut medium) = (Vec::new(), Vec::new());
+    for (side, border) in [(13, true), (17, true), (30, false), (50, true)] {
+        let (mut small, mut medium, mut large) = (Vec::new(), Vec::new(), Vec::new());
         for position in contested(&room(side, border))? {
             match position {
                 AnyField::S16(field) => small.push(field),
                 AnyField::S32(field) => medium.push(*field),
-                AnyField::S64(_) | AnyField::S128(_) => unreachable!("the rooms are smaller"),
+                AnyField::S64(field) => large.push(*field),
+                AnyField::S128(_) => unreachable!("the rooms are smaller"),
             }
         }
-        speeds.extend(if medium.is_empty() { compare(side, &small) } else { compare(side, &medium) });
+        speeds.extend([compare(side, &small), compare(side, &medium), compare(side, &large)].concat());
     }
     Ok(speeds)
 }
 
 fn compare<S: Size>(side: usize, fields: &[Field<S>]) -> Vec<Speed> {
+    if fields.is_empty() {
+        return Vec::new();
+    }
     let rides: Vec<Ride<S, Tron>> = fields.iter().map(Ride::new).collect();
     let mut queue = Queue::default();
     let mut names = vec![format!("voronoi/{side}/queue")];

@@ -6,8 +6,9 @@ use crate::error::{Error, Result};
 use crate::game::{Bot, Game, StartText, Starts};
 use crate::games::tron::Tron;
 use crate::grid::arena::Arena;
+use crate::grid::eval::apart_for_good;
 use crate::grid::field::{AnyField, sized};
-use crate::grid::kernel::{Detail, Simd};
+use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Map, Tile};
 use crate::params::Params;
 use crate::random::Rng;
@@ -50,14 +51,11 @@ pub fn play<G: Game>(
 /// Positions of games between two `ta2`, from the first move until the players are separated.
 pub fn contested(arena: &Arena) -> Result<Vec<AnyField>> {
     let mut bots = [bot(&Tron, "ta2", Params::default())?, bot(&Tron, "ta2", Params::default())?];
-    let detail = Detail { first_takes_ties: false, shape: false, chambers: false };
     let (mut positions, mut seed) = (Vec::new(), 0);
     while positions.len() < POSITIONS {
         seed += 1;
         play(&Tron, arena, &mut bots, (Budget::DEFAULT, seed), |state| {
-            let survey =
-                sized!(state, field => Simd::best().survey(&field.free, &field.free, field.status.heads, detail));
-            if !survey.separated && state.status().outcome.is_none() {
+            if !sized!(state, field => apart_for_good(Simd::best(), field)) && state.status().outcome.is_none() {
                 positions.push(state.clone());
             }
         })?;

@@ -6,7 +6,7 @@ use super::{Speed, median, once};
 use crate::error::{Error, Result};
 use crate::files;
 
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 struct Run {
     name: &'static str,

@@ -37,6 +37,11 @@ pub fn finish(exit: Exit) -> Result<Exit> {
     }
 }
 
+/// Whether results may be coloured: not in a pipe, nor under `NO_COLOR`.
+pub fn wants_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
 fn tell(label: &str, colour: AnsiColor, message: impl fmt::Display) {
     let style = colour.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");

@@ -167,7 +167,7 @@ fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {
 /// A terminal sees each position replace the one before; a pipe gets them all at once.
 fn show(recording: &Recording, delay: Duration) -> Result<()> {
     let animate = std::io::stdout().is_terminal();
-    let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    let colour = console::wants_colour();
     if !recording.title.is_empty() {
         say!("{}", recording.title);
     }

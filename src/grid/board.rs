@@ -66,7 +66,8 @@ sizes! {
         OneAvx512 = x86::OneSmall, ManyAvx512 = x86::FourSmall;
     S32 = 32: OneAvx2 = x86::SplitMedium, ManyAvx2 = x86::SplitMedium,
         OneAvx512 = x86::OneMedium, ManyAvx512 = x86::OneMedium;
-    S64 = 64: OneAvx2 = Words<Self>, ManyAvx2 = Words<Self>, OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
+    S64 = 64: OneAvx2 = x86::SplitLarge, ManyAvx2 = x86::SplitLarge,
+        OneAvx512 = x86::SplitLarge, ManyAvx512 = x86::SplitLarge;
     S128 = 128: OneAvx2 = Words<Self>, ManyAvx2 = Words<Self>, OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
 }
 
@@ -133,6 +134,11 @@ impl<S: Size> Board<S> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.words().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
+    pub fn count(&self) -> i32 {
+        self.words().map(|word| word.count_ones() as i32).sum()
     }
 
     /// The cell at bit `index` of [`Self::words`].

@@ -16,4 +16,4 @@ pub mod ride;
 pub mod samples;
 
 /// [`Game::REVISION`](crate::game::Game::REVISION) of both games, as they share their bots and maps.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

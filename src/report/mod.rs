@@ -26,6 +26,7 @@ use self::analysis::Analysis;
 pub use self::analysis::Verdict;
 pub use self::document::{Document, Table};
 use self::haste::Haste;
+use self::plots::Plot;
 use crate::error::Result;
 use crate::files;
 use crate::run::Results;
@@ -56,11 +57,13 @@ pub fn write(results: &Results, folder: &Path) -> Result<Written> {
     run_file::write(&analysis, folder, &names)?;
 
     sheets.iter().try_for_each(|sheet| sheet.write(&analysis, folder))?;
-    document.write(&analysis, &plots, folder, &haste)?;
-    plots.par_iter().try_for_each(|plot| {
+    let draw = |plot: &Plot| {
         files::write_whole(&folder.join(plot.file("svg")), plot.canvas.svg())?;
         let png = folder.join(plot.file("png"));
         if haste.is_overdue() { folder::remove(&png) } else { plot.canvas.write(&png) }
-    })?;
+    };
+    let (written, drawn) =
+        rayon::join(|| document.write(&analysis, &plots, folder, &haste), || plots.par_iter().try_for_each(draw));
+    written.and(drawn)?;
     Ok(Written { verdict: analysis.verdict(), abridged: haste.was_overdue(), document })
 }

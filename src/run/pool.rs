@@ -82,10 +82,9 @@ impl Crew<'_> {
         let (cells, steps) = (self.distinct(cells), self.plan.steps());
         let shortest = self.plan.entries.iter().map(|entry| entry.trials_per_map).min().unwrap_or(0);
         let passes = u64::from((shortest / MIN_VISIT).clamp(1, PASSES));
-        let (total, mut pace) = (self.total(&cells), Pace::default());
-        (0..passes).try_for_each(|pass| {
-            self.play(&cells, steps * pass / passes..steps * (pass + 1) / passes, total, &mut pace)
-        })
+        let pass = |pass| self.missing(&cells, steps * pass / passes..steps * (pass + 1) / passes);
+        // One queue for all of them, so that no thread waits for the end of a pass.
+        self.play((0..passes).flat_map(pass), self.total(&cells), &mut Pace::default())
     }
 
     fn play_until_stopped(&self) -> Result<()> {
@@ -97,7 +96,8 @@ impl Crew<'_> {
             let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
             let cells = self.distinct(monitors.iter().map(|monitor| monitor.cell));
             let fewest = (MIN_ROUND * self.workers.len()).div_ceil(cells.len() * self.plan.entries.len()) as u64;
-            self.play(&cells, from..from + fewest.max(from / ROUND_SHARE), self.total(&cells), &mut pace)?;
+            let round = self.missing(&cells, from..from + fewest.max(from / ROUND_SHARE));
+            self.play(round, self.total(&cells), &mut pace)?;
         }
     }
 
@@ -122,8 +122,8 @@ impl Crew<'_> {
         })
     }
 
-    fn play(&self, cells: &[Cell], steps: Range<u64>, total: u64, pace: &mut Pace) -> Result<()> {
-        let queue = Mutex::new(Queue::new(self.missing(cells, steps), pace));
+    fn play(&self, tasks: impl Iterator<Item = Task> + Send, total: u64, pace: &mut Pace) -> Result<()> {
+        let queue = Mutex::new(Queue::new(tasks, pace));
         let ended = rayon::broadcast(|thread| {
             let mut worker = lock(&self.workers[thread.index()]);
             std::iter::from_fn(|| lock(&queue).next_block()).try_for_each(|task| {

@@ -42,10 +42,25 @@ pub fn open<G: Game>(state: &mut G::State, plies: usize, rng: &mut Rng, chance: 
 #[inline]
 pub fn play<G: Game>(
     state: &mut G::State,
-    mut seats: [Seat<'_, G>; 2],
+    seats: [Seat<'_, G>; 2],
     chance: &mut Rng,
     log: &mut String,
     mut observe: impl FnMut(&G::State),
+) -> Option<Finished> {
+    play_until(state, seats, chance, log, |state| {
+        observe(state);
+        None
+    })
+}
+
+/// As [`play`], but the game also ends after a ply for which `adjudicate` gives an outcome.
+#[inline]
+pub fn play_until<G: Game>(
+    state: &mut G::State,
+    mut seats: [Seat<'_, G>; 2],
+    chance: &mut Rng,
+    log: &mut String,
+    mut adjudicate: impl FnMut(&G::State) -> Option<Outcome>,
 ) -> Option<Finished> {
     for player in Player::BOTH {
         let seat = &mut seats[player];
@@ -65,7 +80,9 @@ pub fn play<G: Game>(
         let Some(mv) = answer.ok().or_else(G::fault_move) else { break Outcome::Win(player.other()) };
         G::play(state, mv, chance, log);
         plies += 1;
-        observe(state);
+        if let Some(outcome) = adjudicate(state) {
+            break G::outcome(state).unwrap_or(outcome);
+        }
     };
     seats.iter_mut().for_each(|seat| seat.bot.end(outcome));
     let ending = match outcome {

@@ -138,10 +138,7 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
         // 1. What is known of this position may answer at once.
         let hash = if self.aids.table.is_some() { self.position.hash() } else { 0 };
         let known = self.aids.table.as_ref().and_then(|table| table.get(hash));
-        let answer = known.and_then(|entry| entry.answer(depth, ply, window.alpha, window.beta));
-        let settled =
-            || self.eval.settled(&self.position, self.me).map(|score| if mover == self.me { score } else { -score });
-        if let Some(score) = answer.or_else(settled) {
+        if let Some(score) = known.and_then(|entry| entry.answer(depth, ply, window.alpha, window.beta)) {
             self.met_horizon = true;
             return score;
         }

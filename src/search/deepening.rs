@@ -52,8 +52,7 @@ impl Deepening {
     pub fn minimax_params() -> Vec<Param> {
         vec![
             Param::int("depth", 1..=MAX_DEPTH, "Plies to search, unless the budget ends first").or(MAX_DEPTH),
-            Param::float("contempt", -10.0..=10.0, "How much worse than an even position a draw is, in log-odds")
-                .or(0.0),
+            super::contempt(),
         ]
     }
 
@@ -158,7 +157,7 @@ pub(super) fn whole_turns<P: Position>(plies: u8) -> u8 {
 
 impl<'a, P: Position, E: Eval<P>> Tree<'a, P, E> {
     #[inline(always)]
-    fn new(position: P, eval: &'a mut E, meter: &'a mut Meter, rng: &'a mut Rng, aids: &'a mut Aids) -> Self {
+    pub fn new(position: P, eval: &'a mut E, meter: &'a mut Meter, rng: &'a mut Rng, aids: &'a mut Aids) -> Self {
         Self { me: position.to_move(), position, eval, meter, rng, aids, draw: 0, met_horizon: false }
     }
 

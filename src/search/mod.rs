@@ -1,18 +1,22 @@
-//! Game-tree search, from minimax to MCTS, over any [`Position`].
+//! Game-tree search, from minimax to best-first, over any [`Position`].
 
 mod alphabeta;
+mod best_first;
 mod deepening;
 mod history;
 mod mcts;
 mod minimax;
 mod position;
+mod rival;
 mod rollout;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use best_first::BestFirst;
 pub use deepening::{Deepening, fixed_depth};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
+pub use rival::{Horizons, Rival};
 
 use crate::catalog::{Kind, Param};
 use crate::game::Turn;
@@ -27,7 +31,12 @@ pub fn kinds(eval_params: Vec<Param>) -> Vec<Kind> {
         kind("alphabeta", "Minimax with pruning: the same moves from fewer nodes", Deepening::alphabeta_params()),
         kind("expectimax", "Takes the opponent for random, and averages over chance", Deepening::expectimax_params()),
         kind("mcts", "Monte Carlo tree search", Mcts::params()),
+        kind("best_first", "Grows a tree where the evaluation says that it matters most", BestFirst::params()),
     ]
+}
+
+fn contempt() -> Param {
+    Param::float("contempt", -10.0..=10.0, "How much worse than an even position a draw is, in log-odds").or(0.0)
 }
 
 /// One of [`kinds`], with the memory it keeps during a game.
@@ -35,6 +44,7 @@ pub fn kinds(eval_params: Vec<Param>) -> Vec<Kind> {
 pub enum Searcher {
     Deepening(Deepening),
     Mcts(Mcts),
+    BestFirst(BestFirst),
 }
 
 impl Searcher {
@@ -45,14 +55,17 @@ impl Searcher {
             "alphabeta" => Self::Deepening(Deepening::alphabeta(params)),
             "expectimax" => Self::Deepening(Deepening::expectimax(params)),
             "mcts" => Self::Mcts(Mcts::new(params)),
+            "best_first" => Self::BestFirst(BestFirst::new(params)),
             _ => return None,
         })
     }
 
     /// Drops what the last game left behind.
     pub fn forget(&mut self) {
-        if let Self::Deepening(search) = self {
-            search.forget();
+        match self {
+            Self::Deepening(search) => search.forget(),
+            Self::BestFirst(search) => search.forget(),
+            Self::Mcts(_) => {}
         }
     }
 
@@ -66,6 +79,7 @@ impl Searcher {
         match self {
             Self::Deepening(search) => search.choose(position, eval, turn).map(|choice| choice.mv),
             Self::Mcts(search) => search.choose(position, eval, turn),
+            Self::BestFirst(search) => search.choose(position, eval, None, turn),
         }
     }
 }

@@ -57,13 +57,8 @@ pub trait Eval<P: Position> {
     /// How good `position`, which has no outcome, is for `player`: always the one who searches.
     fn score(&mut self, position: &P, player: Player) -> Score;
 
-    /// The score at which the chance of winning is about 73%, for MCTS.
+    /// The score at which the chance of winning is about 73%, which turns scores into chances.
     fn scale(&self) -> f32;
-
-    /// A score that no further search would change much, so that alpha-beta need not look deeper.
-    fn settled(&mut self, _position: &P, _player: Player) -> Option<Score> {
-        None
-    }
 
     /// Scores the positions after the first few of `moves` at once, if that is quicker than one
     /// by one, and returns how many. Each must equal what [`Self::score`] would give, and none

@@ -151,6 +151,55 @@ fn mcts_proves_small_games_under_every_policy() {
     }
 }
 
+fn best_first_move(search: &mut Searcher, position: &Made) -> (u8, u64) {
+    let mut rng = Rng::seeded(position.seed);
+    let mut turn = Turn::new(Budget::Nodes(1_000_000), &mut rng);
+    (search.choose(position, &mut Noise, &mut turn).unwrap(), turn.meter.nodes())
+}
+
+#[test]
+fn best_first_keeps_the_result_of_small_games_whatever_the_evaluation_says() {
+    for minimax in [0.0, 0.4, 1.0] {
+        let mut search = searcher("best_first", Params::default().with("minimax", minimax).with("c", 1.0));
+        for seed in 0..200 {
+            search.forget();
+            let position = Made::new(seed, 5);
+            let (me, (mv, _)) = (position.to_move(), best_first_move(&mut search, &position));
+            assert_eq!(position.after(mv).solved(me), position.solved(me), "minimax {minimax}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn best_first_plays_on_a_proven_win_with_little_search_if_it_keeps_its_tree() {
+    let later_nodes = |reuse: bool, seed| {
+        let (mut search, mut position) =
+            (searcher("best_first", Params::default().with("reuse", reuse).with("c", 10.0)), Made::new(seed, 6));
+        let (me, mut nodes) = (position.to_move(), Vec::new());
+        while position.outcome().is_none() && !position.moves().is_empty() {
+            let own = (position.to_move() == me).then(|| best_first_move(&mut search, &position));
+            nodes.extend(own.map(|(_, nodes)| nodes));
+            position.make(own.map_or(position.moves()[0], |(mv, _)| mv));
+        }
+        assert_eq!(position.solved(me), 1.0, "seed {seed}");
+        nodes[1..].iter().sum::<u64>()
+    };
+    let won = || (0..100).filter(|&seed| Made::new(seed, 6).solved(Made::new(seed, 6).to_move()) == 1.0);
+    // A kept tree may hold a position twice, once without its proof.
+    let [kept, dropped] = [true, false].map(|reuse| won().map(|seed| later_nodes(reuse, seed)).sum::<u64>());
+    assert!(4 * kept < dropped, "{kept} against {dropped}");
+}
+
+#[test]
+fn best_first_stops_when_its_tree_is_full() {
+    let mut search = searcher("best_first", Params::default().with("tree_size", 1000));
+    let nodes = (0..20).map(|seed| {
+        search.forget();
+        best_first_move(&mut search, &Made::new(seed, 200)).1
+    });
+    assert!((1000..100_000).contains(&nodes.max().unwrap()));
+}
+
 #[test]
 fn every_search_answers_within_any_node_budget() {
     for kind in kinds(Vec::new()) {

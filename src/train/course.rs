@@ -49,6 +49,7 @@ pub fn keys() -> Kind {
         Param::int("test_games", 2..=1_000_000, "Games, without exploration, that measure each iteration").or(200),
         Param::float("epsilon", 0.0..=1.0, "Share of the learner's moves that are random").or(0.2),
         Param::int("opening_plies", 0..=10_000, "Random safe moves that begin each game").or(0),
+        Param::int("resign", 0..=100_000, "A player who is cut off and this many moves short gives up; 0 never").or(0),
         Param::choice("starts", &["random", "map"], "Where the players start").or("random"),
         Param::new("maps", Shape::Any, "As in an experiment").or("empty_room"),
         Param::new("opponent", Shape::Any, "A built-in bot's name or table, or \"self\"").or("ta2"),

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::course::Course;
+use super::resignation::Resignation;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::game::{Bot, Factory, Fault, Outcome, Player, StartText, Turn};
@@ -79,8 +80,10 @@ impl<G: GridGame> Course<G> {
         let (mut one, mut two) = (recorder(Player::One)?, recorder(Player::Two)?);
         let seat = |bot, name| Seat { bot, budget: self.budget, rng: stream(name, index), outside: false };
         let seats = [seat(&mut one as &mut dyn Bot<G>, "one"), seat(&mut two, "two")];
+        let mut resignation = Resignation::new(self.settings.int("resign") as i32);
         let finished =
-            referee::play::<G>(&mut state, seats, &mut chance, &mut log, |_| ()).ok_or_else(Error::interrupted)?;
+            referee::play_until::<G>(&mut state, seats, &mut chance, &mut log, |state| resignation.after(state))
+                .ok_or_else(Error::interrupted)?;
         let steps = std::mem::take(&mut *steps.lock().expect("no holder panics"));
         Ok(Episode { steps, outcome: finished.outcome, learner })
     }

@@ -1,20 +1,27 @@
 //! Fitting a value function to targets.
 
-use super::targets::Sample;
+use rayon::prelude::*;
+
+use super::targets::{Trace, examples};
 use crate::catalog::Param;
 use crate::error::Result;
-use crate::grid::eval::features;
+use crate::grid::eval::model::AboutValue;
+use crate::grid::eval::{Learned, features};
 use crate::interrupt;
 use crate::learn::{Adam, LeastSquares, Network, Tape};
 use crate::params::Params;
 use crate::random::Rng;
+
+/// How often in each pass the targets are made anew from the values so far. With λ below 1, a
+/// game's result travels only a few plies towards its start each time.
+const AIMS: usize = 6;
 
 pub fn keys() -> Vec<Param> {
     vec![
         Param::choice("by", &["adam", "least_squares"], "Adam on a network, or least squares on the features")
             .or("adam"),
         Param::float("lambda", 0.0..=1.0, "0 is TD(0) and 1 is Monte Carlo").or(0.9),
-        Param::int("epochs", 1..=10_000, "adam: passes over each iteration's positions").or(2),
+        Param::int("epochs", 1..=10_000, "Passes over each iteration's positions").or(2),
         Param::int("batch", 1..=100_000, "adam: positions in a minibatch").or(256),
         Param::float("rate", 0.0..=1.0, "adam: the learning rate, which falls to zero in each iteration").or(0.005),
         Param::float("ridge", 1e-9..=1e3, "least_squares: the penalty on squared weights").or(1e-4),
@@ -26,10 +33,22 @@ pub fn by_adam(fit: &Params) -> bool {
 }
 
 /// Fits `network`, and returns the mean squared error of the last pass.
-pub fn fit(network: &mut Network, samples: &[Sample], fit: &Params, rng: &mut Rng) -> Result<f64> {
-    let squares = if by_adam(fit) { descend(network, samples, fit, rng)? } else { solve(network, samples, fit) };
+pub fn fit(
+    network: &mut Network,
+    about: &AboutValue,
+    traces: &mut [Trace],
+    fit: &Params,
+    rng: &mut Rng,
+) -> Result<f64> {
+    let aim = |network: &Network, traces: &mut [Trace]| {
+        let model = Learned::new(network, about.clone()).expect("the network was made for these features");
+        traces.par_iter_mut().for_each(|trace| trace.aim(&model, fit.float("lambda") as f32));
+        interrupt::check()
+    };
+    let squares =
+        if by_adam(fit) { descend(network, traces, aim, fit, rng)? } else { solve(network, traces, aim, fit)? };
     check_finite(network, fit)?;
-    Ok(squares / samples.len().max(1) as f64)
+    Ok(squares / examples(traces).count().max(1) as f64)
 }
 
 pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
@@ -39,36 +58,54 @@ pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
     Err(fit.error("rate", "the network's weights grew without bound").remedy("lower the rate"))
 }
 
-fn solve(network: &mut Network, samples: &[Sample], fit: &Params) -> f64 {
-    let mut equations = LeastSquares::new(features::NAMES.len());
-    samples.iter().for_each(|sample| equations.add(&sample.features, sample.target));
-    *network = equations.solve(fit.float("ridge"));
+fn solve(
+    network: &mut Network,
+    traces: &mut [Trace],
+    aim: impl Fn(&Network, &mut [Trace]) -> Result<()>,
+    fit: &Params,
+) -> Result<f64> {
+    for _ in 0..fit.count("epochs") {
+        aim(network, traces)?;
+        let mut equations = LeastSquares::new(features::NAMES.len());
+        examples(traces).for_each(|(features, target)| equations.add(features, target));
+        *network = equations.solve(fit.float("ridge"));
+    }
     let mut tape = Tape::default();
-    let errors = samples.iter().map(|sample| f64::from(network.forward(&sample.features, &mut tape) - sample.target));
-    errors.map(|error| error * error).sum()
+    let errors = examples(traces).map(|(features, target)| f64::from(network.forward(features, &mut tape) - target));
+    Ok(errors.map(|error| error * error).sum())
 }
 
 /// The loss is cross-entropy. Its slope is the plain error, which unlike that of squared error does
 /// not vanish where the network is sure and wrong.
-fn descend(network: &mut Network, samples: &[Sample], fit: &Params, rng: &mut Rng) -> Result<f64> {
+fn descend(
+    network: &mut Network,
+    traces: &mut [Trace],
+    aim: impl Fn(&Network, &mut [Trace]) -> Result<()>,
+    fit: &Params,
+    rng: &mut Rng,
+) -> Result<f64> {
     let (epochs, batch, rate) = (fit.count("epochs"), fit.count("batch"), fit.float("rate") as f32);
     let (mut adam, mut gradient, mut tape) = (Adam::new(network, rate), network.zeroed(), Tape::default());
-    let mut order: Vec<&Sample> = samples.iter().collect();
-    let steps = epochs * samples.len().div_ceil(batch);
-    let (mut steps_left, mut squares) = (steps, 0.0);
+    let mut order: Vec<usize> = (0..examples(traces).count()).collect();
+    let batches = order.len().div_ceil(batch);
+    let (mut steps_left, mut squares) = (epochs * batches, 0.0);
     for _ in 0..epochs {
         rng.shuffle(&mut order);
         squares = 0.0;
-        for minibatch in order.chunks(batch) {
-            interrupt::check()?;
-            for sample in minibatch {
-                let error = libm::tanhf(network.forward(&sample.features, &mut tape)) - sample.target;
-                network.backward(&tape, error / batch as f32, &mut gradient);
-                squares += f64::from(error * error);
+        for part in order.chunks(batch * batches.div_ceil(AIMS).max(1)) {
+            aim(network, traces)?;
+            let examples: Vec<_> = examples(traces).collect();
+            for minibatch in part.chunks(batch) {
+                interrupt::check()?;
+                for (features, target) in minibatch.iter().map(|&index| examples[index]) {
+                    let error = libm::tanhf(network.forward(features, &mut tape)) - target;
+                    network.backward(&tape, error / batch as f32, &mut gradient);
+                    squares += f64::from(error * error);
+                }
+                adam.rate = rate * steps_left as f32 / (epochs * batches) as f32;
+                adam.step(network, &mut gradient);
+                steps_left -= 1;
             }
-            adam.rate = rate * steps_left as f32 / steps as f32;
-            adam.step(network, &mut gradient);
-            steps_left -= 1;
         }
     }
     Ok(squares)

@@ -8,6 +8,7 @@ mod episode;
 mod fit;
 mod policy;
 mod q;
+mod resignation;
 mod targets;
 
 use std::path::Path;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::checkpoint::Checkpoint;
 use super::course::{self, Course, SELF};
 use super::curve::{self, Point};
-use super::targets::{self, Sample};
+use super::targets::{self, Trace};
 use super::{Desk, MODEL_FILE, fit};
 use crate::catalog::Param;
 use crate::error::{Error, Result};
@@ -37,7 +37,8 @@ fn keys() -> Vec<Param> {
 
 fn network_keys() -> Vec<Param> {
     vec![
-        Param::int("hidden", 0..=1024, "adam: units of the hidden layer, or 0 for none").or(32),
+        Param::int("hidden", 0..=Learned::WIDEST as i64, "adam: units of the hidden layer, or 0 for none").or(32),
+        Param::int("second_hidden", 0..=Learned::WIDEST as i64, "adam: units of another, or 0 for none").or(0),
         Param::flag("chambers", "Measure the tree of chambers too, which is slower and tells more").or(false),
     ]
 }
@@ -59,9 +60,9 @@ pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Resu
         turns: !G::SIMULTANEOUS,
         tanh: fit::by_adam(&fit),
     };
-    let hidden = Some(shape.count("hidden")).filter(|&units| units > 0 && about.tanh);
-    let network =
-        Network::new(features::NAMES.len(), &[], hidden.as_slice(), &mut Rng::new(course.key("network", 0), 0));
+    let widths = [shape.count("hidden"), shape.count("second_hidden")];
+    let hidden: Vec<usize> = widths.into_iter().filter(|&units| units > 0 && about.tanh).collect();
+    let network = Network::new(features::NAMES.len(), &[], &hidden, &mut Rng::new(course.key("network", 0), 0));
     let start = Checkpoint::new(course.identity, network);
     let mut state = if desk.fresh { start } else { start.or_saved(desk.folder)? };
 
@@ -90,12 +91,12 @@ impl<G: GridGame> Training<'_, G> {
 
     fn iterate(&self, state: &mut Checkpoint) -> Result<Point> {
         let (course, settings, iteration) = (&self.course, &self.course.settings, state.curve.len() + 1);
-        let samples = self.gather(state, iteration)?;
+        let mut traces = self.gather(state, iteration)?;
+        let mut rng = Rng::new(course.key("batches", iteration), 0);
+        let loss = fit::fit(&mut state.latest, &self.about, &mut traces, &self.fit, &mut rng)?;
         if settings.flag("export") {
-            targets::export(&samples, &self.folder.join(format!("positions/iteration-{iteration}.csv")))?;
+            targets::export(&traces, &self.folder.join(format!("positions/iteration-{iteration}.csv")))?;
         }
-        let loss =
-            fit::fit(&mut state.latest, &samples, &self.fit, &mut Rng::new(course.key("batches", iteration), 0))?;
 
         let rivals = [self.player(Some(&state.latest))?, self.player(state.promoted.last())?];
         let result = course.measure(
@@ -110,11 +111,11 @@ impl<G: GridGame> Training<'_, G> {
         }
         let bots = [&*rivals[usize::from(!promoted)], &*course.learner(YARDSTICK, None)?];
         let strength = course.measure(course.key("test", iteration), settings.count("test_games"), bots)?;
-        let point = Point::new(iteration, samples.len(), loss, strength);
+        let point = Point::new(iteration, targets::examples(&traces).count(), loss, strength);
         Ok(Point { match_win_rate: Some(curve::rounded(result.value)), promoted: Some(promoted), ..point })
     }
 
-    fn gather(&self, state: &Checkpoint, iteration: usize) -> Result<Vec<Sample>> {
+    fn gather(&self, state: &Checkpoint, iteration: usize) -> Result<Vec<Trace>> {
         let course = &self.course;
         let best = self.player(state.promoted.last())?;
         let snapshots: Vec<_> =
@@ -126,11 +127,8 @@ impl<G: GridGame> Training<'_, G> {
             None if snapshots.is_empty() => (&*best, epsilon),
             None => (&*snapshots[pair / course.grounds.len() % snapshots.len()], epsilon),
         };
-        let values = Learned::new(&state.latest, self.about.clone()).expect("the network was made for these features");
-        let (lambda, export) = (self.fit.float("lambda") as f32, course.settings.flag("export"));
-        let sides = |pair| [(&*best, epsilon), opponent(pair)];
-        let games = course.record(iteration, sides, |episode| targets::samples(&episode, &values, lambda, export))?;
-        Ok(games.into_iter().flatten().collect())
+        let (sides, export) = (|pair| [(&*best, epsilon), opponent(pair)], course.settings.flag("export"));
+        course.record(iteration, sides, |episode| Trace::new(&episode, &self.about, export))
     }
 
     fn publish(&self, state: &Checkpoint) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::episode::Episode;
+use super::episode::{Episode, Step};
 use crate::error::Result;
 use crate::files::PendingFile;
 use crate::game::Player;
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
+use crate::grid::eval::model::AboutValue;
 use crate::grid::field::sized;
 use crate::grid::kernel::Simd;
 use crate::report::csv::defuse;
@@ -15,16 +16,17 @@ use crate::report::csv::defuse;
 /// A position, for the player to move.
 pub struct Sample {
     pub features: Features,
-    /// From −1 (lost) to 1 (won).
-    pub target: f32,
-    /// Kept only for export.
-    position: Option<Box<Position>>,
+    /// From −1 (lost) to 1 (won); `None` where the move was random.
+    pub target: Option<f32>,
+    mover: Player,
+    /// Kept only for export: the rows, with `/` between them.
+    board: Option<Box<str>>,
 }
 
-struct Position {
-    /// The rows, with `/` between them.
-    board: String,
-    to_move: Player,
+/// The positions of one game.
+pub struct Trace {
+    pub samples: Vec<Sample>,
+    /// For player 1.
     result: f32,
 }
 
@@ -39,37 +41,54 @@ fn returns(values: &[f32], explored: impl Fn(usize) -> bool, result: f32, lambda
     targets
 }
 
-/// `model` supplies the values that the targets build on.
-pub fn samples(episode: &Episode, model: &Learned, lambda: f32, export: bool) -> Vec<Sample> {
-    let (simd, steps) = (Simd::best(), &episode.steps);
-    let mover = |step: usize| steps[step].state.status().to_move;
-    let sign = |step: usize| if mover(step) == Player::One { 1.0 } else { -1.0 };
-    let measure = |step: usize| sized!(&steps[step].state, field => model.about.measure(simd, field, mover(step)));
-    let features: Vec<Features> = (0..steps.len()).map(measure).collect();
-    let value = |(step, features)| sign(step) * model.about.value(model.apply(simd, features));
-    let values: Vec<f32> = features.iter().enumerate().map(value).collect();
-    let result = 2.0 * episode.outcome.score(Player::One) as f32 - 1.0;
-
-    let targets = returns(&values, |step| steps[step].explored, result, lambda);
-    let sample = |(step, (features, target)): (usize, (Features, Option<f32>))| {
-        let position = || Position {
-            board: steps[step].state.rows().join("/"),
-            to_move: mover(step),
-            result: sign(step) * result,
-        };
-        Some(Sample { features, target: sign(step) * target?, position: export.then(|| Box::new(position())) })
-    };
-    features.into_iter().zip(targets).enumerate().filter_map(sample).collect()
+fn sign(player: Player) -> f32 {
+    if player == Player::One { 1.0 } else { -1.0 }
 }
 
-pub fn export(samples: &[Sample], path: &Path) -> Result<()> {
+impl Trace {
+    /// Its targets are zero until [`Self::aim`].
+    pub fn new(episode: &Episode, about: &AboutValue, export: bool) -> Self {
+        let sample = |step: &Step| {
+            let mover = step.state.status().to_move;
+            Sample {
+                features: sized!(&step.state, field => about.measure(Simd::best(), field, mover)),
+                target: (!step.explored).then_some(0.0),
+                mover,
+                board: export.then(|| step.state.rows().join("/").into()),
+            }
+        };
+        let result = 2.0 * episode.outcome.score(Player::One) as f32 - 1.0;
+        Self { samples: episode.steps.iter().map(sample).collect(), result }
+    }
+
+    /// Sets the targets, which build on the values of `model`.
+    pub fn aim(&mut self, model: &Learned, lambda: f32) {
+        let value =
+            |sample: &Sample| sign(sample.mover) * model.about.value(model.apply(Simd::best(), &sample.features));
+        let values: Vec<f32> = self.samples.iter().map(value).collect();
+        let targets = returns(&values, |step| self.samples[step].target.is_none(), self.result, lambda);
+        for (sample, target) in self.samples.iter_mut().zip(targets) {
+            sample.target = target.map(|target| sign(sample.mover) * target);
+        }
+    }
+}
+
+/// The features and the target of every position that has one.
+pub fn examples(traces: &[Trace]) -> impl Iterator<Item = (&Features, f32)> {
+    traces.iter().flat_map(|trace| &trace.samples).filter_map(|sample| Some((&sample.features, sample.target?)))
+}
+
+pub fn export(traces: &[Trace], path: &Path) -> Result<()> {
     let mut file = PendingFile::create(path)?;
     let mut table = csv::Writer::from_writer(&mut file);
     let mut write = || -> csv::Result<()> {
         table.write_record(["board", "to_move", "result", "target"].iter().chain(&features::NAMES))?;
-        for Sample { features, target, position } in samples {
-            if let Some(Position { board, to_move, result }) = position.as_deref() {
-                table.serialize((defuse(board), to_move.number(), result, target, features))?;
+        for trace in traces {
+            for Sample { features, target, mover, board } in &trace.samples {
+                if let (Some(board), Some(target)) = (board, target) {
+                    let result = sign(*mover) * trace.result;
+                    table.serialize((defuse(board), mover.number(), result, target, &features[..]))?;
+                }
             }
         }
         Ok(table.flush()?)

@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 
 const Q: &str = "iterations = 2\ngames = 4\ntest_games = 4\nmaps = ['small_room']\n[network]\nsecond_board = 5\n[fit]\nupdates = 10";
 const POLICY: &str = "method = 'policy_iteration'\niterations = 2\ngames = 60\nmatch_games = 20\ntest_games = 200\npromote = 0\n\
-                      maps = [{ generate = 'blocks', size = 9 }]\n[learner]\ndepth = 2\neval = 'space'\n[fit]\nbatch = 16";
+                      maps = [{ generate = 'blocks', size = 9 }]\n[learner]\ndepth = 2\neval = 'space'\n[network]\nsecond_hidden = 8\n[fit]\nbatch = 16";
 
 fn model(sandbox: &Sandbox, folder: &str) -> Vec<u8> {
     fs::read(sandbox.path(&format!("{folder}/model.safetensors"))).unwrap()

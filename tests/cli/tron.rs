@@ -10,7 +10,7 @@ fn the_signature_is_pinned_and_the_same_on_every_instruction_set() {
     for level in SIMD_LEVELS {
         let ran = Ran::of(Sandbox::new().command("bench signature").env("LAB_SIMD", level)).ok();
         assert_eq!(
-            ran.stdout, "signature: 400278 nodes, moves 5765bec1be3923ec\n",
+            ran.stdout, "signature: 407785 nodes, moves 7da8984bb399fdee\n",
             "at {level}; if a bot changed on purpose, raise grid::REVISION and pin this"
         );
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::Exit;
+use crate::cli::{Exit, console};
 use crate::error::{Error, Result};
 use crate::report::{picture, terminal};
 use crate::scene::Scene;
@@ -29,7 +29,7 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Exit> {
     let maps = super::read(&args.maps).collect::<Result<Vec<_>>>()?;
     let Some(out) = &args.out else {
-        let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let colour = console::wants_colour();
         let drawn: Vec<String> = maps.iter().map(|(name, map)| terminal::text(&map.scene(name), colour)).collect();
         say!("{}", drawn.join("\n\n"));
         return Ok(Exit::Done);

@@ -116,7 +116,7 @@ impl Screen {
     fn new(args: &Args) -> Self {
         // Nobody watches a pipe, and a person sets the pace of their own game.
         let watched = io::stdout().is_terminal() && !args.has_human();
-        let colour = !args.no_color && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        let colour = !args.no_color && console::wants_colour();
         let delay = args.image_delay.unwrap_or(if watched { DEFAULT_DELAY } else { Duration::ZERO });
         Self { visible: !args.no_image, colour, delay, last: None }
     }

@@ -194,6 +194,6 @@ pub fn solve_benchmark() -> u64 {
 mod tests {
     #[test]
     fn play_is_as_it_was_at_this_revision() {
-        crate::games::conformance::bots::assert_signature::<super::Four>((1, "b070f0b888ccceb4"));
+        crate::games::conformance::bots::assert_signature::<super::Four>((1, "b350e7b6205a6776"));
     }
 }

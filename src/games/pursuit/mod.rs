@@ -223,6 +223,6 @@ pub fn solve_benchmark() -> Result<u64> {
 mod tests {
     #[test]
     fn play_is_as_it_was_at_this_revision() {
-        crate::games::conformance::bots::assert_signature::<super::Pursuit>((1, "70ccbd1ad7c9ef85"));
+        crate::games::conformance::bots::assert_signature::<super::Pursuit>((1, "80c2ae1b6c1d5786"));
     }
 }

@@ -3,6 +3,7 @@
 mod baseline;
 mod endgame;
 mod mirror;
+mod outwit;
 mod searching;
 #[cfg(test)]
 mod tests;
@@ -21,16 +22,18 @@ use crate::params::Params;
 use crate::search;
 use baseline::{Added, Assistant, Random, Wall};
 use endgame::Path;
+use outwit::Outwit;
 
 pub fn kinds<G: GridGame>() -> Vec<Kind> {
-    let searches = search::kinds([eval::params(), Searching::params()].concat());
-    let alphabeta = Kind::find(&searches, "bot", "alphabeta").expect("it is a search").clone();
-    let champion = Kind { name: "champion", help: "The strongest setting of alphabeta that we know", ..alphabeta }
-        .with_default("eval", "learned")
-        .with_default("table", true)
-        .with_default("ordering", true)
-        .with_default("endgame", true)
-        .with_default("mirror", true);
+    let mut searches = search::kinds([eval::params(), Searching::params()].concat());
+    let best_first = searches.iter_mut().find(|kind| kind.name == "best_first").expect("it is a search");
+    best_first.params.extend(Outwit::params());
+    let champion =
+        Kind { name: "champion", help: "The strongest setting of best_first that we know", ..best_first.clone() }
+            .with_default("eval", "learned")
+            .with_default("endgame", true)
+            .with_default("mirror", true)
+            .with_default("outwit", 5);
     let plain = [
         ("random", "Any safe move"),
         ("wall", "Hugs walls and trails"),

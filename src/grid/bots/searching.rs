@@ -1,8 +1,9 @@
-//! A search with an evaluation as a bot, with the two shortcuts that can replace the search.
+//! A search with an evaluation as a bot, with the shortcuts and the wiles that can replace the search.
 
 use super::baseline::LAST_RESORT;
 use super::endgame::Path;
 use super::mirror;
+use super::outwit::Outwit;
 use crate::catalog::Param;
 use crate::error::{Error, Result};
 use crate::game::{Bot, Factory, Fault, Player, Turn};
@@ -10,7 +11,7 @@ use crate::grid::arena::Arena;
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::model::Model;
-use crate::grid::eval::{Evaluator, lasting_lead};
+use crate::grid::eval::{Evaluator, apart_for_good};
 use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::ride::{GridGame, Ride};
 use crate::params::Params;
@@ -23,6 +24,7 @@ pub struct Searching {
     pub eval: Evaluator,
     endgame: Option<Path>,
     mirrors: bool,
+    outwit: Option<Outwit>,
 }
 
 impl Searching {
@@ -35,12 +37,15 @@ impl Searching {
 
     /// `kind` is a search or `champion`; for `load`, see [`Evaluator::new`].
     pub fn new<G: GridGame>(kind: &str, params: &Params, load: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Self> {
-        let searcher = Searcher::new(if kind == "champion" { "alphabeta" } else { kind }, params);
+        let searcher = Searcher::new(if kind == "champion" { "best_first" } else { kind }, params);
+        let searcher = searcher.ok_or_else(|| params.error("kind", format!("{kind} is not a search")))?;
+        let eval = Evaluator::new::<G>(params, load)?;
         Ok(Self {
-            searcher: searcher.ok_or_else(|| params.error("kind", format!("{kind} is not a search")))?,
-            eval: Evaluator::new::<G>(params, load)?,
+            searcher,
             endgame: params.flag("endgame").then(Path::default),
             mirrors: params.flag("mirror") && !G::SIMULTANEOUS,
+            outwit: Outwit::new(params, &eval).filter(|_| !G::SIMULTANEOUS),
+            eval,
         })
     }
 
@@ -48,17 +53,22 @@ impl Searching {
         if let Some(mirror) = self.mirrors.then(|| mirror::find(field)).flatten().filter(|mirror| mirror.wins) {
             return Some(mirror.direction);
         }
-        if let Some(path) = self.endgame.as_mut().filter(|_| lasting_lead(self.eval.simd, field).is_some()) {
+        if let Some(path) = self.endgame.as_mut().filter(|_| apart_for_good(self.eval.simd, field)) {
             return path.next(field, turn);
         }
-        self.searcher.choose(&Ride::<S, G>::new(field), &mut self.eval, turn)
+        let ride = Ride::<S, G>::new(field);
+        if let (Some(outwit), Searcher::BestFirst(search)) = (&mut self.outwit, &mut self.searcher) {
+            return outwit.choose(search, &ride, &mut self.eval, turn);
+        }
+        self.searcher.choose(&ride, &mut self.eval, turn)
     }
 }
 
 impl<G: GridGame> Bot<G> for Searching {
-    fn begin(&mut self, _state: &AnyField, _seat: Player, _rng: &mut Rng) {
+    fn begin(&mut self, state: &AnyField, _seat: Player, _rng: &mut Rng) {
         self.searcher.forget();
         self.endgame.iter_mut().for_each(Path::forget);
+        self.outwit.iter_mut().for_each(|outwit| outwit.begin(*state.status()));
     }
 
     fn choose(&mut self, state: &AnyField, turn: &mut Turn<'_>) -> Result<Direction, Fault> {

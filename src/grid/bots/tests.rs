@@ -8,6 +8,7 @@ use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Powerup, Tile};
 use crate::grid::samples::{drawn, longest_path, noise, start};
 use crate::random::Rng;
+use crate::search::Horizons;
 
 fn bot<G: GridGame>(kind: &str, params: Params) -> Box<dyn Bot<G>> {
     let params = params.checked(&Kind::find(&kinds::<G>(), "bot", kind).unwrap().params).unwrap();
@@ -103,4 +104,70 @@ fn mirroring_is_no_sure_win_past_a_centre_or_a_powerup() {
     assert_eq!(wins(&["1    2"]), Some(false));
     assert_eq!(wins(&["1 ^^2"]), Some(false));
     assert_eq!(wins(&["1   2 "]), None);
+}
+
+#[test]
+fn best_first_sees_what_a_trap_may_do_only_by_sampling_it() {
+    // Player 2's corridor is the longest, but the trap is sure to cut it after one move.
+    let state = drawn(&["      1*  #2        "]);
+    let chosen = |samples| {
+        let mut bot = bot::<Tron>("best_first", Params::default().with("samples", samples));
+        ask(&mut *bot, &state, Budget::DEFAULT, 0)
+    };
+    assert_eq!([chosen(0), chosen(3)], [Direction::Left, Direction::Right]);
+}
+
+/// A game in the small room. `watch` sees its start, flagged as such, and every turn of player 2.
+fn game(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, mut watch: impl FnMut(&AnyField, bool)) -> Option<Outcome> {
+    let arena = Tron.read_map(&Tron::named_map("small_room").unwrap()).unwrap();
+    let (mut rng, mut log) = (Rng::seeded(seed), String::new());
+    let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
+    Player::BOTH.into_iter().for_each(|seat| bots[seat].begin(&state, seat, &mut rng));
+    watch(&state, true);
+    while Tron::outcome(&state).is_none() {
+        let mover = Tron::to_move(&state);
+        if mover == Player::Two {
+            watch(&state, false);
+        }
+        let direction = bots[mover].choose(&state, &mut Turn::new(Budget::Nodes(3000), &mut rng)).unwrap();
+        Tron::play(&mut state, direction, &mut rng, &mut log);
+    }
+    Tron::outcome(&state)
+}
+
+#[test]
+fn watching_keeps_the_opponents_true_depth_and_drops_others() {
+    let settings = Params::default().checked(&Kind::find(&kinds::<Tron>(), "bot", "champion").unwrap().params).unwrap();
+    let left_by = |kind, params: Params| -> Vec<Vec<u8>> {
+        let mut bots = [bot::<Tron>(kind, params), bot("ta2", Params::default())];
+        let left = |seed| {
+            let (mut outwit, mut left, mut rng) =
+                (Outwit::new(&settings, &Evaluator::of(Term::Voronoi)).unwrap(), Horizons::default(), Rng::seeded(0));
+            game(&mut bots, seed, |state, starting| match starting {
+                true => outwit.begin(*state.status()),
+                false => {
+                    let mut turn = Turn::new(Budget::DEFAULT, &mut rng);
+                    left = sized!(state, field => outwit.watch::<_, Tron>(field, &mut turn));
+                }
+            });
+            left.depths().collect()
+        };
+        (0..30).map(left).collect()
+    };
+    for depth in [1, 2, 4] {
+        let left = left_by("alphabeta", Params::default().with("depth", i64::from(depth)));
+        assert!(left.iter().all(|left| left.contains(&depth)) && left.contains(&vec![depth]), "{depth}: {left:?}");
+    }
+    assert!(left_by("random", Params::default()).iter().filter(|left| left.is_empty()).count() > 20);
+}
+
+#[test]
+fn outwitting_wins_games_that_sound_play_loses_to_a_shallow_search() {
+    let wins = |outwit| {
+        let champion = Params::default().with("outwit", outwit).with("eval", "voronoi");
+        let mut bots = [bot::<Tron>("alphabeta", Params::default().with("depth", 2)), bot("champion", champion)];
+        (0..200).filter(|&seed| game(&mut bots, seed, |_, _| ()) == Some(Outcome::Win(Player::Two))).count()
+    };
+    let (sound, wily) = (wins(0), wins(5));
+    assert!(wily > sound + 10, "{wily} against {sound}");
 }

@@ -1,5 +1,6 @@
 //! The `learned` evaluation: a linear function or a small network over [`features`].
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Features};
@@ -7,7 +8,7 @@ use crate::game::Player;
 use crate::grid::board::{S16, Size};
 use crate::grid::field::Field;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
-use crate::learn::{Block, Network, Packed};
+use crate::learn::{Block, Dense, LANES, Network, Packed};
 
 /// What a value model's file says of its network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,10 +25,14 @@ pub struct About {
 
 pub struct Learned {
     pub about: About,
-    first: Packed,
-    first_bias: Vec<Block>,
-    /// The output's weights and bias, if the first layer is a hidden one.
-    last: Option<(Vec<Block>, f32)>,
+    hidden: Vec<Layer>,
+    /// The output's weights and bias.
+    last: (Vec<Block>, f32),
+}
+
+struct Layer {
+    weights: Packed,
+    bias: Vec<Block>,
 }
 
 impl About {
@@ -49,19 +54,20 @@ impl About {
 }
 
 impl Learned {
+    /// The most units of a hidden layer.
+    pub const WIDEST: usize = 1024;
+
     /// `None` if the network is not of a value model's shape.
     pub fn new(network: &Network, about: About) -> Option<Self> {
-        let (first, last) = match (&network.branches[..], &network.trunk[..]) {
-            ([], [only]) => (only, None),
-            ([], [first, last]) => (first, Some((Block::pack(&last.weights), last.bias[0]))),
-            _ => return None,
-        };
-        let known = features::NAMES.get(..first.inputs()).is_some_and(|names| about.features == names);
-        known.then(|| Self {
+        let (last, hidden) = network.trunk.split_last().filter(|_| network.branches.is_empty())?;
+        let known = features::NAMES.get(..network.trunk[0].inputs()).is_some_and(|names| about.features == names);
+        let fits = hidden.len() <= 2 && hidden.iter().all(|layer| layer.outputs() <= Self::WIDEST);
+        let pack =
+            |layer: &Dense| Layer { weights: Packed::new(layer, 0..layer.inputs()), bias: Block::pack(&layer.bias) };
+        (known && fits).then(|| Self {
             about,
-            first: Packed::new(first, 0..first.inputs()),
-            first_bias: Block::pack(&first.bias),
-            last,
+            hidden: hidden.iter().map(pack).collect(),
+            last: (Block::pack(&last.weights), last.bias[0]),
         })
     }
 
@@ -86,12 +92,29 @@ impl Kernel<S16> for Inference<'_> {
 
     #[inline(always)]
     fn run<One: Plane<S16>, Many: Vector<S16>>(self) -> f32 {
-        let Self(Learned { first, first_bias, last, .. }, features) = self;
-        let Some((weights, bias)) = last else { return first.apply(0, first_bias[0], features.as_chunks().0).0[0] };
-        let mut products = Block::default();
-        for (block, (&start, &weights)) in first_bias.iter().zip(weights).enumerate() {
-            products = products.plus(first.apply(block, start, features.as_chunks().0).relu().times(weights));
+        let Self(Learned { hidden, last: (weights, bias), .. }, features) = self;
+        let mut units = ArrayVec::<Block, { Learned::WIDEST / LANES }>::new();
+        let (mut input, mut products) = (features.as_chunks().0, Block::default());
+        if let [first, _] = &hidden[..] {
+            for block in 0..first.bias.len() {
+                units.push(first.units(block, input));
+            }
+            input = Block::fours(&units);
+        }
+        for (block, &weights) in weights.iter().enumerate() {
+            let values = match hidden.last() {
+                Some(layer) => layer.units(block, input),
+                None => Block(features.as_chunks().0[block]),
+            };
+            products = products.plus(values.times(weights));
         }
         products.sum() + bias
+    }
+}
+
+impl Layer {
+    #[inline(always)]
+    fn units(&self, block: usize, input: &[[f32; 4]]) -> Block {
+        self.weights.apply(block, self.bias[block], input).relu()
     }
 }

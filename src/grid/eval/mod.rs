@@ -36,7 +36,8 @@ const TELLING_CELLS: f32 = 6.0;
 pub struct Evaluator {
     pub simd: Simd,
     formula: Formula,
-    settled_lead: i32,
+    /// See [`Self::hopeful`].
+    hope: Score,
 }
 
 #[derive(Clone)]
@@ -62,19 +63,13 @@ pub fn params() -> Vec<Param> {
         Param::float("alpha", 0.0..=1.0, "blend: the weight of the learned value").or(0.1),
         Param::choice("scale", &["cells", "unit"], "blend: Voronoi in cells, or over the map's free cells").or("cells"),
         Param::text("model", "blend and learned: a file from lab train, or a bundled model's name"),
-        Param::int(
-            "settled_lead",
-            0..=100_000,
-            "alphabeta: look no deeper once the players are apart by this many moves; 0 never",
-        )
-        .or(0),
     ];
     [own, Term::params(), weights.into()].concat()
 }
 
 impl Evaluator {
     pub fn of(term: Term) -> Self {
-        Self { simd: Simd::best(), formula: Formula::Term(term), settled_lead: 0 }
+        Self { simd: Simd::best(), formula: Formula::Term(term), hope: 0 }
     }
 
     /// `load` reads the bot's model, or the bundled one of the given name if it names none.
@@ -93,7 +88,22 @@ impl Evaluator {
             },
             name => Formula::Term(term(name)?),
         };
-        Ok(Self { simd: Simd::best(), formula, settled_lead: params.int("settled_lead") as i32 })
+        Ok(Self { simd: Simd::best(), formula, hope: 0 })
+    }
+
+    /// The same, but `log_odds` better for whoever searches while the players can still meet.
+    pub fn hopeful(&self, log_odds: f32) -> Self {
+        Self { hope: bounded(log_odds * self.scale()), ..self.clone() }
+    }
+
+    /// See [`Eval::scale`].
+    fn scale(&self) -> f32 {
+        match &self.formula {
+            Formula::Term(term) => term.scale(),
+            Formula::Blend { in_cells: false, alpha, .. } => UNIT as f32 * (0.05 + 0.45 * alpha),
+            Formula::Blend { alpha, .. } => CELL as f32 * (TELLING_CELLS * (1.0 - alpha) + 0.5 * alpha),
+            Formula::Weighted(_) => TELLING_CELLS * CELL as f32,
+        }
     }
 
     /// The map size that its model is tied to, as width and height.
@@ -132,13 +142,12 @@ fn bounded(score: f32) -> Score {
     (score as Score).clamp(-WIN / 2, WIN / 2)
 }
 
-/// Player 1's lead in moves, by the checkerboard's bound, if the players are apart for good: neither
-/// can reach the other, nor a powerup that could change this or what a path is worth.
-pub fn lasting_lead<S: Size>(simd: Simd, field: &Field<S>) -> Option<i32> {
-    let detail = Detail { first_takes_ties: false, shape: !field.powerups.is_empty(), chambers: false };
+/// Whether neither player can reach the other, nor a powerup that could change this or what a path
+/// is worth.
+pub fn apart_for_good<S: Size>(simd: Simd, field: &Field<S>) -> bool {
     let Survey { territories: [one, two], separated, .. } =
-        simd.survey(&field.free, &items(field), field.status.heads, detail);
-    (separated && field.status.armor == [false; 2] && one.marked + two.marked == 0).then_some(one.path - two.path)
+        simd.survey(&field.free, items(field).as_ref(), field.status.heads, Detail::default());
+    separated && field.status.armor == [false; 2] && one.all_marked() + two.all_marked() == 0
 }
 
 /// The first of `moves` that are plain steps after which the game goes on.
@@ -156,24 +165,12 @@ fn siblings<S: Size, G: GridGame>(field: &Field<S>, moves: &[Direction]) -> Opti
 impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
     #[inline]
     fn score(&mut self, ride: &Ride<S, G>, player: Player) -> Score {
-        self.score(&ride.field, player)
-    }
-
-    #[inline(always)]
-    fn settled(&mut self, ride: &Ride<S, G>, player: Player) -> Option<Score> {
-        let field = &ride.field;
-        let wanted = self.settled_lead > 0 && field.status.pending.is_none();
-        let lead = if wanted { lasting_lead(self.simd, field)? } else { return None };
-        (lead.abs() >= self.settled_lead).then(|| self.score(field, player))
+        let hopeful = self.hope != 0 && !apart_for_good(self.simd, &ride.field);
+        self.score(&ride.field, player) + if hopeful { self.hope } else { 0 }
     }
 
     fn scale(&self) -> f32 {
-        match &self.formula {
-            Formula::Term(term) => term.scale(),
-            Formula::Blend { in_cells: false, alpha, .. } => UNIT as f32 * (0.05 + 0.45 * alpha),
-            Formula::Blend { alpha, .. } => CELL as f32 * (TELLING_CELLS * (1.0 - alpha) + 0.5 * alpha),
-            Formula::Weighted(_) => TELLING_CELLS * CELL as f32,
-        }
+        self.scale()
     }
 
     #[inline(always)]
@@ -186,6 +183,7 @@ impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
     ) -> usize {
         let (field, mine) = (&ride.field, ride.field.status.to_move == player);
         let voronoi = match self.formula {
+            _ if self.hope != 0 => return 0,
             Formula::Term(Term::Voronoi) => true,
             Formula::Term(Term::Space) if mine => false,
             _ => return 0,

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::game::Player;
 use crate::grid::board::{Board, Size, Spot};
 use crate::grid::custom::{self, EvalFn};
-use crate::grid::field::Field;
-use crate::grid::kernel::{Detail, Simd, Territory};
+use crate::grid::field::{Field, Square};
+use crate::grid::kernel::{Detail, Marks, Simd, Territory};
 use crate::params::Params;
 use crate::search::Score;
 
@@ -36,14 +36,19 @@ pub fn heads<S: Size>(field: &Field<S>, player: Player) -> [Spot; 2] {
     [field.status.heads[player], field.status.heads[player.other()]]
 }
 
-/// The powerups still on the board.
+/// The traps, armor, speeds and bombs still on the board; `None` if it never had any.
 #[inline]
-pub fn items<S: Size>(field: &Field<S>) -> Board<S> {
-    let mut items = Board::EMPTY;
-    if !field.powerups.is_empty() {
-        field.items().for_each(|spot| items.toggle(spot));
-    }
-    items
+pub fn items<S: Size>(field: &Field<S>) -> Option<Marks<S>> {
+    (!field.powerups.is_empty()).then(|| {
+        let mut items = [Board::EMPTY; 4];
+        for spot in field.powerups.spots() {
+            let kinds = [Square::Trap, Square::Armor, Square::Speed, Square::Bomb];
+            if let Some(kind) = kinds.iter().position(|&kind| field.square(spot) == kind) {
+                items[kind].toggle(spot);
+            }
+        }
+        items
+    })
 }
 
 impl Term {
@@ -116,8 +121,8 @@ impl Term {
     pub fn score<S: Size>(&self, simd: Simd, field: &Field<S>, player: Player) -> Score {
         let heads = heads(field, player);
         let space = |side: usize| simd.space(&field.free, heads[side]);
-        let lead = |shape, chambers, marked: &Board<S>, measure: fn(&Territory) -> i32| {
-            let survey = simd.survey(&field.free, marked, heads, Detail { first_takes_ties: false, shape, chambers });
+        let lead = |shape, chambers, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
+            let survey = simd.survey(&field.free, marks, heads, Detail { shape, chambers, ..Detail::default() });
             measure(&survey.territories[0]) - measure(&survey.territories[1])
         };
         let cells = match self {
@@ -125,12 +130,10 @@ impl Term {
             Self::SpaceDiff => space(0) - space(1),
             Self::Voronoi => simd.voronoi(&field.free, heads),
             Self::Manhattan => simd.manhattan(&field.free, heads),
-            Self::LongestPath => lead(false, false, &field.free, |territory| territory.path),
-            Self::Chambers { battlefront: true } => {
-                lead(false, true, &field.free, |territory| territory.fill.contested)
-            }
-            Self::Chambers { battlefront: false } => lead(false, true, &field.free, |territory| territory.fill.bound),
-            Self::Edges => lead(true, false, &field.free, |territory| territory.edges),
+            Self::LongestPath => lead(false, false, None, |territory| territory.path),
+            Self::Chambers { battlefront: true } => lead(false, true, None, |territory| territory.fill.contested),
+            Self::Chambers { battlefront: false } => lead(false, true, None, |territory| territory.fill.bound),
+            Self::Edges => lead(true, false, None, |territory| territory.edges),
             Self::SpaceRatio => {
                 let (mine, theirs) = (space(0), space(1));
                 return bounded((mine - theirs) as f32 / (2 * (mine + theirs)).max(1) as f32 * self.unit());
@@ -139,7 +142,7 @@ impl Term {
                 let held = |player| {
                     armor * f32::from(field.status.armor[player]) + speed * f32::from(field.status.speed[player])
                 };
-                let near = lead(true, false, &items(field), |territory| territory.marked);
+                let near = lead(false, false, items(field).as_ref(), Territory::all_marked);
                 return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
             }
             Self::Learned(learned) => return bounded(learned.output(simd, field, player) * self.unit()),

@@ -144,7 +144,7 @@ fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
 #[test]
 fn the_packed_value_network_equals_the_trained_one_on_every_instruction_set() {
     let mut rng = Rng::seeded(7);
-    for hidden in [&[][..], &[5], &[40]] {
+    for hidden in [&[][..], &[5], &[40], &[32, 16], &[7, 35]] {
         let network = shaken(Network::new(features::NAMES.len(), &[], hidden, &mut rng), &mut rng);
         let about =
             AboutValue { features: features::NAMES.map(String::from).into(), chambers: true, turns: true, tanh: true };
@@ -153,7 +153,7 @@ fn the_packed_value_network_equals_the_trained_one_on_every_instruction_set() {
         let found: Vec<f32> = Simd::all().map(|simd| learned.apply(simd, &features)).collect();
         let expected = network.forward(&features, &mut Tape::default());
         assert!(
-            found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-5),
+            found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-4),
             "{found:?}, {expected}"
         );
     }

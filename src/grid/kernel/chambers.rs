@@ -22,6 +22,8 @@ pub struct Fill {
     /// The same, but a chamber that leads on to the battlefront is only crossed: whoever stays to
     /// fill it loses what lies beyond.
     pub contested: i32,
+    /// The most moves behind any one door that does not lead to the battlefront.
+    pub refuge: i32,
 }
 
 /// The most moves among cells of these `colours`, starting next to a cell of colour `from`.
@@ -40,6 +42,7 @@ struct Chamber {
     sheltered: [i32; 2],
     /// The best contested fill behind a door that leads to the front.
     exposed: i32,
+    refuge: i32,
     at_front: bool,
 }
 
@@ -50,7 +53,7 @@ impl Chamber {
         let stubs = cells.and(stubs);
         let beyond = [stubs.0.is_empty(), stubs.1.is_empty()].map(|none| if none { NONE } else { 1 });
         let at_front = !cells.and(front).is_empty();
-        Self { colours: cells.colours(), beyond, sheltered: beyond, exposed: NONE, at_front }
+        Self { colours: cells.colours(), beyond, sheltered: beyond, exposed: NONE, refuge: 0, at_front }
     }
 
     #[inline(always)]
@@ -61,6 +64,7 @@ impl Chamber {
             self.sheltered[colour] = self.sheltered[colour].max(part.sheltered[colour]);
         }
         self.exposed = self.exposed.max(part.exposed);
+        self.refuge = self.refuge.max(part.refuge);
         self.at_front |= part.at_front;
     }
 
@@ -71,6 +75,7 @@ impl Chamber {
         self.beyond[door] = self.beyond[door].max(fill.bound);
         let slot = if next.at_front { &mut self.exposed } else { &mut self.sheltered[door] };
         *slot = (*slot).max(fill.contested);
+        self.refuge = self.refuge.max(fill.refuge);
         self.at_front |= next.at_front;
     }
 
@@ -81,7 +86,8 @@ impl Chamber {
         let (to_same, to_other) = (2 * same.min(other), 2 * other.min(same + 1) - 1);
         let through = |next: [i32; 2]| stay.max(to_same + next[door]).max(to_other + next[door ^ 1]);
         let crossing = (stay as f32).sqrt() as i32;
-        Fill { bound: through(self.beyond), contested: through(self.sheltered).max(crossing + self.exposed) }
+        let (bound, contested) = (through(self.beyond), through(self.sheltered).max(crossing + self.exposed));
+        Fill { bound, contested, refuge: if self.at_front { self.refuge } else { bound } }
     }
 }
 
@@ -113,9 +119,8 @@ pub(super) fn fill<S: Size, P: Plane<S>>(
     let narrows = region.or(visited).shape().narrows;
     let chamber = Chamber::new(visited, stubs, front);
     if narrows.is_empty() {
-        let (Fill { bound, contested }, stub) =
-            (Chamber::new(region, stubs, front).fill(head.plane), chamber.beyond[head.plane]);
-        return Fill { bound: bound.max(stub), contested: contested.max(stub) };
+        let (fill, stub) = (Chamber::new(region, stubs, front).fill(head.plane), chamber.beyond[head.plane]);
+        return Fill { bound: fill.bound.max(stub), contested: fill.contested.max(stub), ..fill };
     }
 
     let rooms = region.without(narrows);
@@ -135,8 +140,9 @@ pub(super) fn fill<S: Size, P: Plane<S>>(
             continue;
         }
         let Some(mut parent) = path.pop() else {
-            let Chamber { beyond, sheltered, exposed, .. } = top.chamber;
-            return Fill { bound: beyond[head.plane].max(0), contested: sheltered[head.plane].max(exposed).max(0) };
+            let Chamber { beyond, sheltered, exposed, refuge, .. } = top.chamber;
+            let contested = sheltered[head.plane].max(exposed).max(0);
+            return Fill { bound: beyond[head.plane].max(0), contested, refuge };
         };
         match parent.door {
             Some(door) if top.around.and(parent.earlier).is_empty() => parent.chamber.attach(&top.chamber, door),

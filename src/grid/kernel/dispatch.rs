@@ -51,16 +51,16 @@ impl Simd {
 
     #[inline(always)]
     pub fn run<S: Size, K: Kernel<S>>(self, kernel: K) -> K::Output {
-        if const { S::SIDE > 32 } {
+        if const { S::SIDE > 64 } {
             return run_portable(kernel);
         }
         match self.0 {
             // SAFETY: a `Simd` never exceeds what `detect` found.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { run_avx512(kernel) },
+            Level::Avx512 if const { S::SIDE <= 32 } => unsafe { run_avx512(kernel) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { run_avx2(kernel) },
+            Level::Avx2 | Level::Avx512 => unsafe { run_avx2(kernel) },
             _ => run_portable(kernel),
         }
     }

@@ -3,6 +3,7 @@
 
 mod chambers;
 mod dispatch;
+mod distances;
 mod portable;
 pub mod queue;
 mod region;
@@ -19,5 +20,5 @@ pub use dispatch::{Kernel, Simd};
 #[cfg(target_arch = "x86_64")]
 pub(super) use portable::Words;
 pub use siblings::Siblings;
-pub use survey::{Detail, Survey, Territory};
+pub use survey::{Detail, Marks, Survey, Territory};
 pub use vector::{Plane, Vector};

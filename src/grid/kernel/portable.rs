@@ -1,4 +1,4 @@
-//! Vectors as plain words, for any CPU and for the two largest sizes.
+//! Vectors as plain words, for any CPU and for the largest size.
 
 use super::vector::{Plane, Vector, count_bits, first_bit, upper_rows};
 use crate::grid::board::Size;

@@ -2,18 +2,23 @@
 
 use super::chambers::{Fill, alternating, fill};
 use super::dispatch::{Kernel, Simd};
+use super::distances::{Distances, distances};
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use super::wave::claims;
 use crate::grid::board::{Bit, Board, Size, Spot};
 
+/// Four sets of cells to count in each territory.
+pub type Marks<S> = [Board<S>; 4];
+
 /// What to measure.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Detail {
     /// Whether the first head moves first, and so takes the cells that both reach at once.
     pub first_takes_ties: bool,
     pub shape: bool,
     pub chambers: bool,
+    pub distances: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,10 +34,12 @@ pub struct Territory {
     pub narrows: i32,
     /// With [`Detail::shape`]: cells next to free cells that are not its own.
     pub front: i32,
-    /// With [`Detail::shape`]: cells among the marked ones.
-    pub marked: i32,
+    /// Its cells among each of the [`Marks`].
+    pub marked: [i32; 4],
     /// With [`Detail::chambers`].
     pub fill: Fill,
+    /// With [`Detail::distances`].
+    pub distances: Distances,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,9 +53,15 @@ pub struct Survey {
 
 struct Surveyor<'a, S: Size> {
     free: &'a Board<S>,
-    marked: &'a Board<S>,
+    marks: Option<&'a Marks<S>>,
     heads: [Spot; 2],
     detail: Detail,
+}
+
+impl Territory {
+    pub fn all_marked(&self) -> i32 {
+        self.marked.iter().sum()
+    }
 }
 
 impl<S: Size> Kernel<S> for Surveyor<'_, S> {
@@ -62,9 +75,15 @@ impl<S: Size> Kernel<S> for Surveyor<'_, S> {
         let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
         let separated = ties.or(one.neighbours().and(two)).is_empty();
         let mut survey = Survey { ties: ties.count(), separated, ..Survey::default() };
+        let fronts = [
+            all.without(regions[0]).neighbours().and(regions[0]),
+            all.without(regions[1]).neighbours().and(regions[1]),
+        ];
         for side in 0..2 {
-            let front = all.without(regions[side]).neighbours().and(regions[side]);
-            survey.territories[side] = self.territory(regions[side], heads[side], front);
+            survey.territories[side] = self.territory(regions[side], heads[side], fronts[side]);
+        }
+        if self.detail.distances {
+            [survey.territories[0].distances, survey.territories[1].distances] = distances(regions, heads, fronts);
         }
         survey
     }
@@ -85,7 +104,9 @@ impl<S: Size> Surveyor<'_, S> {
             territory.dead_ends = shape.dead_ends.and(region).without(front).count();
             territory.narrows = shape.narrows.and(region).count();
             territory.front = front.count();
-            territory.marked = region.and(Region::load(self.marked)).count();
+        }
+        for (count, mark) in territory.marked.iter_mut().zip(self.marks.map_or(&[][..], |marks| marks)) {
+            *count = region.and(Region::load(mark)).count();
         }
         if self.detail.chambers {
             territory.fill = fill(region, head, shape.dead_ends, front);
@@ -96,7 +117,13 @@ impl<S: Size> Surveyor<'_, S> {
 
 impl Simd {
     #[inline]
-    pub fn survey<S: Size>(self, free: &Board<S>, marked: &Board<S>, heads: [Spot; 2], detail: Detail) -> Survey {
-        self.run(Surveyor { free, marked, heads, detail })
+    pub fn survey<S: Size>(
+        self,
+        free: &Board<S>,
+        marks: Option<&Marks<S>>,
+        heads: [Spot; 2],
+        detail: Detail,
+    ) -> Survey {
+        self.run(Surveyor { free, marks, heads, detail })
     }
 }

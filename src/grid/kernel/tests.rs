@@ -1,15 +1,16 @@
 //! Every kernel, at every level and size, against the queue or brute force.
 
+use super::distances::{Distances, NEAR};
 use super::queue::Queue;
 use super::*;
 use crate::game::Player;
-use crate::grid::board::{Board, Size, Spot};
+use crate::grid::board::{Size, Spot};
 use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::map::Tile;
 use crate::grid::samples::{drawn, longest_path, noise, start};
 use crate::random::Rng;
 
-const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true };
+const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true, distances: true };
 
 fn positions() -> impl Iterator<Item = AnyField> {
     let mut rng = Rng::seeded(1);
@@ -21,7 +22,7 @@ fn positions() -> impl Iterator<Item = AnyField> {
 }
 
 fn survey<S: Size>(simd: Simd, field: &Field<S>) -> Survey {
-    simd.survey(&field.free, &Board::EMPTY, field.status.heads, ALL)
+    simd.survey(&field.free, None, field.status.heads, ALL)
 }
 
 const UNREACHED: u16 = u16::MAX;
@@ -63,6 +64,26 @@ fn flood_and_voronoi_equal_breadth_first_search() {
         }
     }
     positions().for_each(|position| sized!(&position, field => check(field)));
+}
+
+#[test]
+fn distances_within_the_territories_equal_breadth_first_search() {
+    fn check<S: Size>(field: &Field<S>, side: usize) {
+        let (own, other) = (distances(field, side), distances(field, 1 - side));
+        let is_own = |spot: &Spot| own[usize::from(spot.0)] < other[usize::from(spot.0)];
+        let at_front =
+            |&spot: &Spot| field.exits(spot).moves().iter().any(|&direction| !is_own(&spot.step::<S>(direction)));
+        let moves_to = |spot: Spot| i32::from(own[usize::from(spot.0)]);
+        let cells: Vec<i32> = field.free.spots().filter(is_own).map(moves_to).collect();
+        let front: Vec<i32> = field.free.spots().filter(is_own).filter(at_front).map(moves_to).collect();
+        let expected = Distances {
+            front: [front.iter().min(), front.iter().max()].map(|moves| moves.copied().unwrap_or(0)),
+            farthest: cells.iter().copied().max().unwrap_or(0),
+            near: [cells, front].map(|cells| cells.into_iter().filter(|&moves| moves <= NEAR).count() as i32),
+        };
+        assert_eq!(survey(Simd::best(), field).territories[side].distances, expected);
+    }
+    positions().for_each(|position| (0..2).for_each(|side| sized!(&position, field => check(field, side))));
 }
 
 #[test]
@@ -133,4 +154,16 @@ fn a_chamber_that_leads_to_the_front_is_only_crossed() {
     ]);
     let fill = sized!(&position, field => survey(Simd::best(), field)).territories[0].fill;
     assert_eq!((fill.bound, fill.contested), (15, 11));
+}
+
+#[test]
+fn a_refuge_is_a_chamber_whose_door_leads_away_from_the_front() {
+    let position = drawn(&[
+        "##############", //
+        "#  ###########",
+        "#    1     2 #",
+        "##############",
+    ]);
+    let territories = sized!(&position, field => survey(Simd::best(), field)).territories;
+    assert_eq!(territories.map(|territory| territory.fill.refuge), [6, 0]);
 }

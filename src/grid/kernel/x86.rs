@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::{Plane, Vector};
-use crate::grid::board::{S16, S32};
+use crate::grid::board::{S16, S32, S64};
 
 /// Writes the methods of a [`Vector`] as one `unsafe` expression each.
 macro_rules! methods {
@@ -235,6 +235,96 @@ impl Plane<S32> for OneMedium {
         fn words(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }
         fn count(self) -> i32 {
             _mm512_reduce_add_epi64(_mm512_sad_epu8(FourSmall(self.0).byte_counts(), _mm512_setzero_si512())) as i32
+        }
+    }
+}
+
+/// One 64×64 board in eight AVX2 registers. Register k holds lanes k, k + 8, k + 16 and k + 24, so
+/// that a shift by a lane moves only one of them.
+#[derive(Clone, Copy)]
+pub struct SplitLarge([__m256i; 8]);
+
+/// A [`SplitLarge`] with `$register` for each `$k`. A closure would be compiled without AVX2.
+macro_rules! registers {
+    ($k:ident => $register:expr) => {
+        registers!($k => $register; 0 1 2 3 4 5 6 7)
+    };
+    ($k:ident => $register:expr; $($each:literal)*) => {
+        SplitLarge([$({
+            let $k: usize = $each;
+            $register
+        }),*])
+    };
+}
+
+impl SplitLarge {
+    methods! {
+        fn transposed(rows: [__m256i; 4]) -> [__m256i; 4] {
+            let (even, odd) = (_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[0], rows[1]));
+            let (later_even, later_odd) = (_mm256_unpacklo_epi64(rows[2], rows[3]), _mm256_unpackhi_epi64(rows[2], rows[3]));
+            [
+                _mm256_permute2x128_si256::<0x20>(even, later_even),
+                _mm256_permute2x128_si256::<0x20>(odd, later_odd),
+                _mm256_permute2x128_si256::<0x31>(even, later_even),
+                _mm256_permute2x128_si256::<0x31>(odd, later_odd),
+            ]
+        }
+    }
+}
+
+impl Vector<S64> for SplitLarge {
+    const BOARDS: usize = 1;
+
+    #[inline(always)]
+    fn counts(self, other: Self) -> [i32; 4] {
+        [self.count() + other.count(), 0, 0, 0]
+    }
+
+    methods! {
+        fn splat(plane: &[u64; 32]) -> Self {
+            let [a, b, c, d, e, f, g, h] = transmute::<[u64; 32], [__m256i; 8]>(*plane);
+            transmute::<[[__m256i; 4]; 2], Self>([Self::transposed([a, c, e, g]), Self::transposed([b, d, f, h])])
+        }
+        fn repeat(word: u64) -> Self { Self([_mm256_set1_epi64x(word as i64); 8]) }
+        fn singles(indices: u64) -> Self {
+            let shifts = _mm256_sub_epi64(_mm256_set1_epi64x((indices as u16).into()), _mm256_setr_epi64x(0, 512, 1024, 1536));
+            registers!(k => _mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_sub_epi64(shifts, _mm256_set1_epi64x(64 * k as i64))))
+        }
+        fn is_empty(self) -> bool {
+            let [a, b, c, d, e, f, g, h] = self.0;
+            let halves = (_mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d)), _mm256_or_si256(_mm256_or_si256(e, f), _mm256_or_si256(g, h)));
+            SplitMedium(halves.0, halves.1).is_empty()
+        }
+        fn and(self, other: Self) -> Self { registers!(k => _mm256_and_si256(self.0[k], other.0[k])) }
+        fn or(self, other: Self) -> Self { registers!(k => _mm256_or_si256(self.0[k], other.0[k])) }
+        fn without(self, other: Self) -> Self { registers!(k => _mm256_andnot_si256(other.0[k], self.0[k])) }
+        fn right(self) -> Self { registers!(k => _mm256_add_epi64(self.0[k], self.0[k])) }
+        fn left(self) -> Self { registers!(k => _mm256_srli_epi64::<1>(self.0[k])) }
+        fn lane_down(self) -> Self {
+            let [a, b, c, d, e, f, g, h] = self.0;
+            Self([_mm256_alignr_epi8::<8>(h, _mm256_permute2x128_si256::<0x08>(h, h)), a, b, c, d, e, f, g])
+        }
+        fn lane_up(self) -> Self {
+            let [a, b, c, d, e, f, g, h] = self.0;
+            Self([b, c, d, e, f, g, h, _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x81>(a, a), a)])
+        }
+    }
+}
+
+impl Plane<S64> for SplitLarge {
+    methods! {
+        fn words(self) -> [u64; 32] {
+            let [low, high] = transmute::<Self, [[__m256i; 4]; 2]>(self);
+            let ([a, c, e, g], [b, d, f, h]) = (Self::transposed(low), Self::transposed(high));
+            transmute::<[__m256i; 8], [u64; 32]>([a, b, c, d, e, f, g, h])
+        }
+        fn count(self) -> i32 {
+            let mut bytes = _mm256_setzero_si256();
+            for register in self.0 {
+                bytes = _mm256_add_epi8(bytes, TwoSmall(register).byte_counts());
+            }
+            let [a, b, c, d] = transmute::<__m256i, [i64; 4]>(_mm256_sad_epu8(bytes, _mm256_setzero_si256()));
+            (a + b + c + d) as i32
         }
     }
 }

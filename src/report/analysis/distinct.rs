@@ -1,5 +1,7 @@
 //! Counting different games by their hashes, in bounded memory.
 
+use rayon::prelude::*;
+
 /// The count is exact up to here, which takes some 170 MB.
 const EXACT: usize = 1 << 24;
 
@@ -31,7 +33,7 @@ impl Distinct {
     }
 
     fn compact(&mut self) {
-        self.hashes.sort_unstable();
+        self.hashes.par_sort_unstable();
         self.hashes.dedup();
         while self.hashes.len() > self.capacity {
             self.zeros += 1;

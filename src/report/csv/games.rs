@@ -22,7 +22,7 @@ const COLUMNS: &str = "bot,opponent,map,pair,seat,score,plies,ending,starts,powe
 const SHORT_SERIES: usize = 128;
 const PROBE: u32 = 16;
 const SHORTEST_TRIAL: usize = 100;
-const CHUNK_BYTES: usize = 4 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 const MOST_CHUNKS_AT_ONCE: usize = 12;
 
 /// Returns the details of each series, or `None` and no file if an interruption leaves no time.

@@ -1,0 +1,52 @@
+//! Ending a training game once it is decided. Filling a large board takes most of its plies, and
+//! teaches little.
+
+use crate::game::{Outcome, Player};
+use crate::grid::eval::apart_for_good;
+use crate::grid::field::{AnyField, sized};
+use crate::grid::kernel::Simd;
+
+/// How long a game must stay decided, so that the network also learns what such a game looks like.
+const PLIES: u32 = 6;
+
+pub struct Resignation {
+    /// In moves; 0 for never.
+    lead: i32,
+    decided_plies: u32,
+}
+
+impl Resignation {
+    pub fn new(lead: i32) -> Self {
+        Self { lead, decided_plies: 0 }
+    }
+
+    /// Called after every ply.
+    pub fn after(&mut self, state: &AnyField) -> Option<Outcome> {
+        let simd = Simd::best();
+        if self.lead == 0 || state.status().outcome.is_some() || !sized!(state, field => apart_for_good(simd, field)) {
+            return None;
+        }
+        let [one, two] = sized!(state, field => field.status.heads.map(|head| simd.path_bound(&field.free, head)));
+        self.decided_plies = if (one - two).abs() >= self.lead { self.decided_plies + 1 } else { 0 };
+        (self.decided_plies >= PLIES).then_some(Outcome::Win(Player::BOTH[usize::from(two > one)]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::samples::drawn;
+
+    fn verdicts(lead: i32, row: &str) -> Vec<Option<Outcome>> {
+        let (mut resignation, state) = (Resignation::new(lead), drawn(&[row]));
+        (0..PLIES).map(|_| resignation.after(&state)).collect()
+    }
+
+    #[test]
+    fn only_a_player_who_stays_cut_off_and_far_enough_behind_resigns() {
+        assert_eq!(verdicts(3, "1 #2    ")[4..], [None, Some(Outcome::Win(Player::Two))]);
+        for (lead, row) in [(4, "1 #2    "), (0, "1 #2    "), (3, "1  2      "), (3, "1!x2    ")] {
+            assert_eq!(verdicts(lead, row), [None; PLIES as usize], "{row}");
+        }
+    }
+}
