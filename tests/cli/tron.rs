@@ -10,7 +10,7 @@ fn the_signature_is_pinned_and_the_same_on_every_instruction_set() {
     for level in SIMD_LEVELS {
         let ran = Ran::of(Sandbox::new().command("bench signature").env("LAB_SIMD", level)).ok();
         assert_eq!(
-            ran.stdout, "signature: 407785 nodes, moves 7da8984bb399fdee\n",
+            ran.stdout, "signature: 453032 nodes, moves 4634f1f525f3b047\n",
             "at {level}; if a bot changed on purpose, raise grid::REVISION and pin this"
         );
     }
