@@ -26,6 +26,7 @@ fn extend(hash: u64, path: &Path) -> io::Result<u64> {
 
 fn main() -> io::Result<()> {
     for path in BUNDLED.iter().chain(&BEHAVIOUR) {
+        assert!(Path::new(path).exists(), "{path} has moved: give build.rs its new place");
         println!("cargo::rerun-if-changed={path}");
     }
     let hash = BEHAVIOUR.iter().try_fold(FNV_START, |hash, path| extend(hash, Path::new(path)))?;
