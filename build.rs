@@ -7,7 +7,7 @@ use std::path::Path;
 
 const BUNDLED: [&str; 3] = ["experiments", "maps", "models"];
 const BEHAVIOUR: [&str; 7] =
-    ["src/budget.rs", "src/games", "src/grid", "src/learn", "src/puzzles", "src/random.rs", "src/search"];
+    ["src/problem/budget.rs", "src/games", "src/grid", "src/learn", "src/puzzles", "src/base/random.rs", "src/search"];
 
 const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;

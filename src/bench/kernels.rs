@@ -4,8 +4,7 @@ use std::hint::black_box;
 
 use super::positions::{contested, room};
 use super::{Speed, side_by_side};
-use crate::error::Result;
-use crate::game::Player;
+use crate::base::error::Result;
 use crate::games::tron::Tron;
 use crate::grid::board::Size;
 use crate::grid::eval::{Evaluator, Term};
@@ -13,6 +12,7 @@ use crate::grid::field::{AnyField, Field};
 use crate::grid::kernel::Simd;
 use crate::grid::kernel::queue::Queue;
 use crate::grid::ride::Ride;
+use crate::problem::game::Player;
 use crate::search::{Eval, Position};
 
 type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;

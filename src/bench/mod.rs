@@ -14,7 +14,7 @@ pub use peer::Peer;
 pub use searches::signature;
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::base::error::Result;
 
 pub type Measure = fn() -> Result<Vec<Speed>>;
 

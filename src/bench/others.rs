@@ -1,10 +1,10 @@
 //! Map generation, the bridge to Python, and the exact solvers.
 
 use super::{Speed, once};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::params::Params;
 use crate::games::{four, pursuit};
 use crate::grid::generate;
-use crate::params::Params;
 
 pub fn maps() -> Result<Vec<Speed>> {
     const SET: usize = 1000;

@@ -1,17 +1,19 @@
 //! The games and positions that the benchmarks work on.
 
-use crate::budget::Budget;
-use crate::catalog::Kind;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Game, StartText, Starts};
+use crate::base::catalog::Kind;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::games::tron::Tron;
 use crate::grid::arena::Arena;
 use crate::grid::eval::apart_for_good;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Map, Tile};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::problem::bot::Bot;
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, StartText, Starts};
+use crate::problem::registry::Registry;
 use crate::run::referee::{self, Seat};
 
 /// Too many for a branch predictor to learn by heart.
@@ -28,8 +30,8 @@ pub fn room(side: usize, border: bool) -> Arena {
 }
 
 pub fn bot<G: Game>(game: &G, kind: &str, params: Params) -> Result<Box<dyn Bot<G>>> {
-    let declared = G::catalog().bots;
-    game.bot(kind, &params.checked(&Kind::find(&declared, "bot", kind)?.params)?)?.factory.make()
+    let declared = G::catalog(&Registry::EMPTY).bots;
+    game.bot(kind, &params.checked(&Kind::find(&declared, "bot", kind)?.params)?, &Registry::EMPTY)?.factory.make()
 }
 
 /// Plays game number `seed` from a random start, and returns its nodes and its move text.
@@ -55,7 +57,7 @@ pub fn contested(arena: &Arena) -> Result<Vec<AnyField>> {
     while positions.len() < POSITIONS {
         seed += 1;
         play(&Tron, arena, &mut bots, (Budget::DEFAULT, seed), |state| {
-            if !sized!(state, field => apart_for_good(Simd::best(), field)) && state.status().outcome.is_none() {
+            if !sized!(state, field => apart_for_good(Simd::best(), field)) && state.status().result.is_none() {
                 positions.push(state.clone());
             }
         })?;

@@ -3,8 +3,8 @@
 use std::process::{Command, Stdio};
 
 use super::{Speed, median, once};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 const REPEATS: usize = 5;
 

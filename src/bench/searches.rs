@@ -2,16 +2,17 @@
 
 use super::positions::{bot, contested, play, room};
 use super::{Speed, side_by_side};
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::game::{Game, Player, Turn};
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::arena::Arena;
 use crate::grid::map::{self, Map};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::problem::bot::Turn;
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, Player};
 
 pub fn measure() -> Result<Vec<Speed>> {
     let positions = &contested(&room(13, true))?;

@@ -3,14 +3,17 @@
 use std::time::{Duration, Instant};
 
 use super::{Bridge, PYTHON, kinds};
-use crate::budget::Budget;
-use crate::catalog::Kind;
-use crate::error::{Error, Result};
-use crate::game::{Game, Outcome, Player, StartText, Turn};
+use crate::base::cancel;
+use crate::base::catalog::Kind;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::games::tron::Tron;
-use crate::params::Params;
-use crate::random::Rng;
-use crate::{files, interrupt};
+use crate::problem::bot::Turn;
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, GameResult, Player, StartText};
+use crate::problem::registry::Registry;
 
 const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return 'U'\n";
 const MAP: &str = "empty_room";
@@ -29,7 +32,7 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
     bridge.check(Tron::NAME, PYTHON, PYTHON, &params)?;
     let mut bot = bridge.entrant::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
 
-    let game = Tron::new(&Params::default().checked(&Tron::catalog().rules)?)?;
+    let game = Tron::new(&Params::default().checked(&Tron::catalog(&Registry::EMPTY).rules)?)?;
     let map = game.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
     let state = game.restart(&map, &StartText::default(), Player::One)?;
     let mut rng = Rng::seeded(0);
@@ -38,10 +41,10 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
         bot.begin(&state, Player::One, &mut rng);
         for _ in 0..MOVES_PER_GAME {
             let answer = bot.choose(&state, &mut Turn::new(Budget::DEFAULT, &mut rng));
-            interrupt::check()?;
+            cancel::check()?;
             answer.map_err(|_| Error::failed(format!("the measured bot had a fault:\n{}", bridge.faults())))?;
         }
-        bot.end(Outcome::Win(Player::One));
+        bot.end(GameResult::Win(Player::One));
     }
     Ok(start.elapsed() / (games * MOVES_PER_GAME).max(1))
 }

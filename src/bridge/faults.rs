@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use super::program::Program;
-use crate::digest::Digest;
-use crate::error::Error;
-use crate::game::Fault;
-use crate::{files, interrupt};
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::Error;
+use crate::base::files;
+use crate::problem::bot::Fault;
 
 /// The log's name in a run's folder.
 pub const FAULT_LOG: &str = "faults.log";
@@ -102,7 +103,7 @@ impl FaultLog {
                 .strip_prefix(&bot)
                 .is_some_and(|rest| rest.trim_start_matches(char::is_alphanumeric).starts_with(&kind))
         };
-        if interrupt::raised() || inner.entries.iter().filter(alike).count() >= ENTRIES_PER_BOT_AND_FAULT {
+        if cancel::requested() || inner.entries.iter().filter(alike).count() >= ENTRIES_PER_BOT_AND_FAULT {
             return;
         }
         let summary = printable(ending(&incident.summary));

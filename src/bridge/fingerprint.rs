@@ -10,11 +10,11 @@ use std::sync::Mutex;
 use sha2::{Digest as _, Sha256};
 
 use super::{Files, launch};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::params::Params;
-use crate::source::Source;
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::source::Source;
 
 /// A folder with more files than this holds more than a bot.
 const FILE_LIMIT: usize = 2000;
@@ -66,7 +66,7 @@ impl Fingerprints {
         }
         let mut files = BTreeMap::new();
         for path in paths {
-            interrupt::check()?;
+            cancel::check()?;
             // What the lab cannot read, the bot cannot either.
             if let Ok(hash) = seen.hash(&path) {
                 files.insert(path.strip_prefix(&sources.root).unwrap_or(&path).display().to_string(), hash);
@@ -167,8 +167,8 @@ fn is_spec(path: &Path) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write_whole;
-    use crate::params::Value;
+    use crate::base::files::write_whole;
+    use crate::base::params::Value;
 
     fn names(params: &Params) -> Vec<String> {
         let folder = tempfile::tempdir().unwrap();

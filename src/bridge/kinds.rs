@@ -1,7 +1,7 @@
 //! The kinds of outside bot, with the keys of their tables.
 
-use crate::budget::TIME_MARGIN;
-use crate::catalog::{Kind, Param, Shape};
+use crate::base::catalog::{Kind, Param, ValueType};
+use crate::problem::budget::TIME_MARGIN;
 use crate::puzzles;
 
 pub const PYTHON: &str = "python";
@@ -39,9 +39,9 @@ fn python_keys() -> Vec<Param> {
         Param::text("module", "The module to import from that folder; by default the file, or bots"),
         Param::text("class", "The class to play").or("StudentBot"),
         Param::text("interpreter", "Python 3.7 or later").or("python3"),
-        Param::new("args", Shape::Table, "Keyword arguments of the constructor"),
-        Param::new("attributes", Shape::Table, "Attributes to set on the instance"),
-        Param::new("constants", Shape::Table, "Module constants to replace"),
+        Param::new("args", ValueType::Table, "Keyword arguments of the constructor"),
+        Param::new("attributes", ValueType::Table, "Attributes to set on the instance"),
+        Param::new("constants", ValueType::Table, "Module constants to replace"),
         Param::choice(
             "restart",
             &["instance", "game", "never"],
@@ -53,19 +53,19 @@ fn python_keys() -> Vec<Param> {
 
 fn command_keys() -> Vec<Param> {
     vec![
-        Param::new("command", Shape::List, "The program and its arguments; {name} stands for params.name"),
-        Param::new("params", Shape::Table, "Values for the command, which can be swept"),
+        Param::new("command", ValueType::List, "The program and its arguments; {name} stands for params.name"),
+        Param::new("params", ValueType::Table, "Values for the command, which can be swept"),
         Param::text("folder", "The working directory; by default the spec's"),
     ]
 }
 
 fn shared_keys() -> Vec<Param> {
     vec![
-        Param::new("margin", Shape::Duration, "How long after the deadline an answer still counts")
+        Param::new("margin", ValueType::Duration, "How long after the deadline an answer still counts")
             .or(humantime::format_duration(TIME_MARGIN).to_string()),
-        Param::new("start_timeout", Shape::Duration, "The time to start up: 20s, or 2s for contest programs"),
+        Param::new("start_timeout", ValueType::Duration, "The time to start up: 20s, or 2s for contest programs"),
         Param::int("memory_mb", 1..=1 << 24, "A cap on each process's memory"),
-        Param::new("wrapper", Shape::List, "A command, such as a sandbox, to put before the bot's"),
-        Param::new("files", Shape::List, "Patterns for the files that shape its play; by default its folder"),
+        Param::new("wrapper", ValueType::List, "A command, such as a sandbox, to put before the bot's"),
+        Param::new("files", ValueType::List, "Patterns for the files that shape its play; by default its folder"),
     ]
 }

@@ -7,10 +7,10 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::error::{Error, Result};
-use crate::files;
-use crate::params::{Params, Value};
-use crate::random::Rng;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::params::{Params, Value};
+use crate::base::random::Rng;
 
 /// The numerical libraries' switches for their thread pools.
 const THREAD_LIMITS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];

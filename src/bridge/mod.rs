@@ -31,12 +31,13 @@ use self::pool::Pool;
 use self::program::Program;
 use self::solver::OutsideSolver;
 use self::tail::Echo;
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::game::{Bot, Entrant, Game};
-use crate::params::Params;
-use crate::puzzle::{Puzzle, Solver};
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::problem::bot::{Bot, ConfiguredBot};
+use crate::problem::budget::Budget;
+use crate::problem::game::Game;
+use crate::problem::puzzle::{Puzzle, Solver};
 
 /// How often a wait looks for Ctrl-C.
 pub const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -80,11 +81,11 @@ impl Bridge {
     }
 
     /// A bot of one of [`kinds`]. Nothing is started before its first game.
-    pub fn entrant<G: Game>(&self, name: &str, kind: &str, params: &Params) -> Result<Entrant<G>> {
+    pub fn entrant<G: Game>(&self, name: &str, kind: &str, params: &Params) -> Result<ConfiguredBot<G>> {
         let (program, files) = self.program(G::NAME, name, kind, params)?;
         let (bridge, program) = (self.clone(), Arc::new(program));
         let factory = move || Box::new(OutsideBot::new(bridge.clone(), program.clone())) as Box<dyn Bot<G>>;
-        Ok(Entrant { factory: Box::new(factory), files })
+        Ok(ConfiguredBot { factory: Box::new(factory), files })
     }
 
     pub fn solver<P: Puzzle>(&self, name: &str, params: &Params) -> Result<(Box<dyn Solver<P>>, Files)> {

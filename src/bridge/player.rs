@@ -10,10 +10,11 @@ use super::faults::{Incident, excerpt};
 use super::process::{LINE_LIMIT, Process, Remains, Silence};
 use super::program::Program;
 use super::protocol::{self, Protocol, Reply, Request};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Bot, Fault, Game, Outcome, Player, Turn};
-use crate::interrupt;
-use crate::random::Rng;
+use crate::base::cancel;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::random::Rng;
+use crate::problem::bot::{Bot, Fault, Turn};
+use crate::problem::game::{Game, GameResult, Player};
 
 /// How long a late bot has to finish before it counts as hung. The lab waits, so that the late
 /// answer cannot pass for the next one, and the bot does not run in its opponent's time.
@@ -140,11 +141,11 @@ impl<G: Game> Bot<G> for OutsideBot {
         })
     }
 
-    fn end(&mut self, outcome: Outcome) {
+    fn end(&mut self, result: GameResult) {
         let Some(mut process) = self.process.take() else { return };
         let protocol = protocol_of(&self.program);
         if protocol.has_handshake() {
-            process.send(&Protocol::end(outcome.score(self.seat)));
+            process.send(&Protocol::end(result.score(self.seat)));
         }
         let kept =
             if matches!(protocol, Protocol::Python { .. }) { self.await_cleanup(process) } else { Some(process) };
@@ -188,7 +189,7 @@ fn acknowledgement(process: &mut Process, time: Duration) -> Result<Value, Lost>
 
 /// A process that is ready for a game: an idle one if it still answers, else a new one.
 fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Result<Process> {
-    interrupt::check()?;
+    cancel::check()?;
     let protocol = protocol_of(program);
     let start = protocol.start(&program.game, seat, seed);
     if let Some(mut idle) = bridge.0.pool.take(program) {
@@ -217,7 +218,7 @@ fn greet(mut process: Process, program: &Program, message: &str) -> Result<Proce
         }
         Err(lost) => lost,
     };
-    interrupt::check()?;
+    cancel::check()?;
     let (summary, remains) = lost.explain(process);
     let speaks_for_itself = matches!(program.protocol, Some(Protocol::Jsonl { .. }));
     let advice = "it must answer the start message with a flushed line such as {\"ready\": true}, and print all else to \
@@ -267,5 +268,5 @@ fn check_reads(program: &Program) -> Result<()> {
             return Err(early_end(&remains));
         }
     }
-    interrupt::check()
+    cancel::check()
 }

@@ -13,8 +13,8 @@ use super::WATCH_INTERVAL;
 use super::guard::Guard;
 use super::launch::Launch;
 use super::tail::{Echo, Tail};
-use crate::error::Result;
-use crate::interrupt;
+use crate::base::cancel;
+use crate::base::error::Result;
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
@@ -188,7 +188,7 @@ impl Process {
             self.charge_wait();
             if met(self) {
                 return Ok(());
-            } else if interrupt::raised() {
+            } else if cancel::requested() {
                 return Err(Silence::Interrupted);
             } else if Instant::now() >= deadline {
                 return Err(Silence::Late);
@@ -216,7 +216,7 @@ impl Process {
             let writing = self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(AsRawFd::as_raw_fd);
             let readable = poll(self.stdout.as_raw_fd(), writing, left.min(WATCH_INTERVAL));
             self.flush();
-            if interrupt::raised() {
+            if cancel::requested() {
                 return Err(Silence::Interrupted);
             } else if readable {
                 let mut chunk = [0; 8192];

@@ -10,9 +10,9 @@ use super::kinds::PYTHON;
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
 use super::python;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::params::{Params, Value};
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::{Params, Value};
 
 /// The time to start for a bot that says when it is ready, so that only a broken one uses it up.
 const START_TIMEOUT: Duration = Duration::from_secs(20);

@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::faults::Incident;
-use crate::game::{Fault, Game, Player};
+use crate::problem::bot::Fault;
+use crate::problem::game::{Game, Player};
 
 /// Raised when a bot written for the last version could misread this one.
 const JSONL_VERSION: u32 = 1;

@@ -6,9 +6,9 @@ use super::Bridge;
 use super::faults::Incident;
 use super::process::{Process, Silence};
 use super::program::Program;
-use crate::game::{Fault, Turn};
-use crate::puzzle::{Puzzle, Solver};
-use crate::source::Source;
+use crate::base::source::Source;
+use crate::problem::bot::{Fault, Turn};
+use crate::problem::puzzle::{Puzzle, Solver};
 
 pub struct OutsideSolver {
     pub bridge: Bridge,

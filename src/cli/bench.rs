@@ -3,10 +3,10 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, console};
+use crate::base::error::{Error, Result};
+use crate::base::numbers::count;
 use crate::bench::{self, GROUPS, Peer, Speed};
-use crate::error::{Error, Result};
 use crate::grid::kernel::Simd;
-use crate::report::numbers::count;
 
 const SIGNATURE: &str = "signature";
 

@@ -1,9 +1,9 @@
 //! `lab bots`.
 
 use super::{Exit, console};
-use crate::catalog::{Kind, Param, Shape};
-use crate::error::{Error, Result};
-use crate::params::Value;
+use crate::base::catalog::{Kind, Param, ValueType};
+use crate::base::error::{Error, Result};
+use crate::base::params::Value;
 use crate::spec::{DEFAULT_GAME, Domain};
 
 #[derive(clap::Args)]
@@ -86,8 +86,8 @@ fn describe(domain: &Domain, name: &str) -> Result<()> {
 fn keys(declared: &[Param]) -> String {
     let row = |param: &Param| {
         let default = param.default.as_ref().map(Value::to_toml).unwrap_or_default();
-        let meaning = match &param.shape {
-            Shape::Flag | Shape::Text | Shape::Any => param.help.into(),
+        let meaning = match &param.value_type {
+            ValueType::Flag | ValueType::Text | ValueType::Any => param.help.into(),
             shape => format!("{}\n({})", param.help, shape.describe()),
         };
         vec![param.name.into(), default, meaning]

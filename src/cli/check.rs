@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Exit;
 use super::solve::{is_standard_input, read_input};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::puzzles::Contest;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;

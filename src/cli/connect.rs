@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, console};
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::bridge::Bridge;
 use crate::bridge::tcp::{Client, Verdict};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::Game;
 use crate::games::lightbike::Lightbike;
-use crate::interrupt;
-use crate::random::Rng;
+use crate::problem::game::Game;
 use crate::spec::Experiment;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -44,7 +44,7 @@ fn team_name(text: &str) -> Result<String, &'static str> {
 pub fn execute(args: Args) -> Result<Exit> {
     let keys = toml::Table::from_iter([("game".into(), Lightbike::NAME.into())]);
     let experiment = args.options.experiment(keys, [&args.bot, "random"], &[]).map_err(lineup::without_spec)?;
-    interrupt::catch();
+    cancel::on_interrupt();
     let bridge = args.options.bridge(&experiment);
     let played = play(&args, &experiment, &bridge);
     lineup::dismiss(&bridge);
@@ -80,7 +80,7 @@ fn connect(host: &str, port: u16) -> Result<TcpStream> {
     let addresses = addresses.map_err(|cause| Error::bad_input(format!("cannot find the host {host:?}: {cause}")))?;
     let mut failure = Error::failed(format!("{host} has no address"));
     for address in addresses {
-        interrupt::check()?;
+        cancel::check()?;
         match TcpStream::connect_timeout(&address, CONNECT_TIMEOUT) {
             Ok(stream) => return Ok(stream),
             Err(cause) => failure = Error::failed(format!("cannot connect to {address}: {cause}")),

@@ -9,7 +9,7 @@ use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// `println!` for results.
 macro_rules! say {

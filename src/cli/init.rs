@@ -4,8 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::error::Result;
-use crate::{bundle, files};
+use crate::base::bundle;
+use crate::base::error::Result;
+use crate::base::files;
 
 #[derive(clap::Args)]
 #[command(after_help = "A file that is already there is never replaced: delete it to get the bundled one again.")]

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::report::publish;
 use super::run::{Threads, play_and_publish};
 use super::{Exit, console};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
 use crate::bridge::Bridge;
-use crate::error::{Error, Result};
-use crate::interrupt;
 use crate::run::{Journal, Shards};
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         return Err(Error::bad_input(format!("--fresh would empty {}, which is being merged", args.out.display()))
             .remedy("choose another --out"));
     }
-    interrupt::catch();
+    cancel::on_interrupt();
     args.threads.run(|| merge(shards, &args))
 }
 
@@ -59,5 +59,5 @@ fn merge(shards: Shards, args: &Args) -> Result<Exit> {
         }
     }
     let exit = publish(&results, &args.out)?;
-    Ok(if interrupt::raised() { Exit::Interrupted } else { exit })
+    Ok(if cancel::requested() { Exit::Interrupted } else { exit })
 }

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::error::{Error, Result};
-use crate::game::{Game, Player, StartText, WithGame};
-use crate::params::{Params, parse_duration};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Params, parse_duration};
+use crate::base::source::Source;
+use crate::problem::game::{Game, Player, StartText, WithGame};
+use crate::problem::registry::Registry;
 use crate::report::canvas::write_gif;
 use crate::report::replay::{Recording, unknown_game};
 use crate::report::{csv, picture, terminal};
 use crate::run::Results;
-use crate::source::Source;
 use crate::spec::Table;
 use crate::{games, puzzles};
 
@@ -106,7 +107,7 @@ fn from_flags(args: &Args) -> Result<Recording> {
         game: game.into(),
         rules: rules(&args.rules)?,
         map,
-        start: StartText { starts: cell(&args.starts), powerups: cell(&args.powerups) },
+        start: StartText { starts: cell(&args.starts), dealt: cell(&args.powerups) },
         first: if args.first == 1 { Player::One } else { Player::Two },
         moves: Source::new("--moves", &cell(&args.moves).replace(csv::LINE_BREAK, "\n")),
         title: String::new(),
@@ -134,7 +135,7 @@ impl WithGame for BundledMap<'_> {
     type Output = Result<Source>;
 
     fn with<G: Game>(self) -> Result<Source> {
-        let known = G::catalog().maps;
+        let known = G::catalog(&Registry::EMPTY).maps;
         match (self.0, &known[..]) {
             (Some(path), _) if path.exists() && !path.is_dir() => Source::open(path, FILE_LIMIT),
             (Some(path), _) => {

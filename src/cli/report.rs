@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::run::Threads;
 use super::{Exit, console};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::{self, Document, Table, Verdict};
 use crate::run::Results;
 

@@ -1,7 +1,7 @@
 //! `lab schema`.
 
 use super::Exit;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::spec;
 
 #[derive(clap::Args)]

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, console};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
+use crate::base::numbers;
+use crate::base::params::parse_duration;
 use crate::bridge::tcp::{League, Match, Server, Standing};
-use crate::error::{Error, Result};
-use crate::game::{Game, Outcome};
 use crate::games::lightbike::Lightbike;
-use crate::interrupt;
-use crate::params::parse_duration;
-use crate::report::{csv, numbers};
+use crate::problem::game::{Game, GameResult};
+use crate::report::csv;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +51,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     };
     let listener = TcpListener::bind((args.host, args.port)).map_err(cannot_listen)?;
     let mut league = League::open(&args.out)?;
-    interrupt::catch();
+    cancel::on_interrupt();
     if !args.host.is_loopback() {
         console::warn("anyone who can reach this machine can play, under any team name");
     }
@@ -61,7 +62,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         Ok(())
     })?;
     print_standings(&league.standings(), &args.out);
-    Ok(if interrupt::raised() { Exit::Interrupted } else { Exit::Done })
+    Ok(if cancel::requested() { Exit::Interrupted } else { Exit::Done })
 }
 
 fn server(args: &Args) -> Result<Server<Lightbike>> {
@@ -75,9 +76,9 @@ fn server(args: &Args) -> Result<Server<Lightbike>> {
 
 fn describe(played: &Match) -> String {
     let Match { teams, steps, .. } = played;
-    let result = match played.outcome {
-        Outcome::Win(winner) => format!("{} beat {}", teams[winner], teams[winner.other()]),
-        Outcome::Draw => format!("{} tied with {}", teams[0], teams[1]),
+    let result = match played.result {
+        GameResult::Win(winner) => format!("{} beat {}", teams[winner], teams[winner.other()]),
+        GameResult::Draw => format!("{} tied with {}", teams[0], teams[1]),
     };
     let faults =
         teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));

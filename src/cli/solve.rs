@@ -6,20 +6,20 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Exit, console};
-use crate::budget::{Budget, Meter};
-use crate::catalog::Kind;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Turn;
+use crate::base::cancel;
+use crate::base::catalog::Kind;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::params::{Params, Value, parse_duration};
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::games::{four, pursuit};
-use crate::interrupt;
-use crate::params::{Params, Value, parse_duration};
+use crate::problem::bot::Turn;
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::scene::Scene;
 use crate::puzzles::Contest;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
-use crate::random::Rng;
 use crate::report::{canvas, picture};
-use crate::scene::Scene;
-use crate::source::Source;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);
@@ -124,7 +124,7 @@ fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
     let started = Instant::now();
     let instance = P::read_instance(&source)?;
     // Only now, so that Ctrl-C still ends a wait for standard input.
-    interrupt::catch();
+    cancel::on_interrupt();
     let budget = args.nodes.map_or(Budget::Time(args.time.unwrap_or(DEFAULT_TIME)), Budget::Nodes);
     console::note(format_args!("{} has {budget}; Ctrl-C gives its best answer so far", kind.name));
     let meter = match budget {
@@ -140,7 +140,7 @@ fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
     if let Some(path) = &args.picture {
         write_picture(path, &P::scenes(&instance, &answer))?;
     }
-    if interrupt::raised() {
+    if cancel::requested() {
         console::warn("interrupted: this is the best answer so far");
         return Ok(Exit::Interrupted);
     }

@@ -6,8 +6,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::{Exit, console};
+use crate::base::error::{Error, Result};
 use crate::bridge::Bridge;
-use crate::error::{Error, Result};
 use crate::run::{self, Prepared, Shard};
 use crate::slurm::{self, Job, Scripts, Status, Submission, Submitted, ranges};
 use crate::spec::{self, Experiment};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::run::Threads;
 use super::{Exit, console};
-use crate::error::Result;
-use crate::interrupt;
+use crate::base::cancel;
+use crate::base::error::Result;
 use crate::spec::{self, Table};
 use crate::train::{self, Desk, MODEL_FILE, Point};
 
@@ -34,7 +34,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     let (mut table, base) = Table::open(&args.spec)?;
     args.settings.iter().try_for_each(|setting| table.set(setting))?;
     let folder = args.out.unwrap_or_else(|| Path::new("results").join(spec::experiment_name(&args.spec)));
-    interrupt::catch();
+    cancel::on_interrupt();
     args.threads.run(|| {
         let bar = console::progress(0, "iterations");
         let report = |point: &Point, iterations: usize| {

@@ -4,10 +4,10 @@ use super::board::Size;
 use super::field::{AnyField, Field, Square, sized};
 use super::generate;
 use super::map::{Cell, Map, Powerup, Tile};
-use crate::error::{Error, Result};
-use crate::game::{Generator, Player, StartText, Starts};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::{Generator, Player, StartText, Starts};
 
 /// Letters stand for [`Powerup::ALL`] in `games.csv`, where a leading `@` would be a formula.
 const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];
@@ -38,14 +38,14 @@ impl Arena {
         write_cells(&cells, &mut text.starts);
         let powerups = std::iter::repeat_with(|| {
             let kind = rng.below(Powerup::ALL.len());
-            text.powerups.push(POWERUP_LETTERS[kind]);
+            text.dealt.push(POWERUP_LETTERS[kind]);
             Powerup::ALL[kind]
         });
         self.place(cells, powerups)
     }
 
     pub fn restart(&self, text: &StartText, first: Player) -> Result<AnyField> {
-        let mut state = self.place(self.read_starts(&text.starts)?, self.read_powerups(&text.powerups)?);
+        let mut state = self.place(self.read_starts(&text.starts)?, self.read_powerups(&text.dealt)?);
         state.status_mut().to_move = first;
         Ok(state)
     }

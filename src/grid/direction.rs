@@ -26,11 +26,12 @@ impl Direction {
     }
 
     /// The first move of move text, and the rest of the text.
-    pub(crate) fn read(text: &str) -> crate::error::Result<(Self, &str)> {
+    pub(crate) fn read(text: &str) -> crate::base::error::Result<(Self, &str)> {
         let mut rest = text.trim_start().chars();
         let letter = rest.next().unwrap_or(' ');
         let direction = Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_uppercase());
-        let error = || crate::error::Error::bad_input(format!("{letter:?} is not a move")).remedy("use U, D, L or R");
+        let error =
+            || crate::base::error::Error::bad_input(format!("{letter:?} is not a move")).remedy("use U, D, L or R");
         Ok((direction.ok_or_else(error)?, rest.as_str().trim_start()))
     }
 }

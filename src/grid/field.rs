@@ -6,7 +6,7 @@
 use super::board::{Board, S16, S32, S64, S128, Size, Spot};
 use super::direction::{Direction, Exits};
 use super::map::{Cell, Map, Powerup, Tile};
-use crate::game::{Outcome, Player};
+use crate::problem::game::{GameResult, Player};
 
 /// What a cell holds. Bit 0 is set where a move is safe, and bit 1 where armor makes it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ pub struct Status {
     pub armor: [bool; 2],
     pub speed: [u8; 2],
     pub to_move: Player,
-    pub outcome: Option<Outcome>,
+    pub result: Option<GameResult>,
     /// The first of two simultaneous moves.
     pub pending: Option<Direction>,
     /// Those who have left the board.
@@ -101,7 +101,7 @@ impl<S: Size> Field<S> {
                 armor: [false; 2],
                 speed: [0; 2],
                 to_move: Player::One,
-                outcome: None,
+                result: None,
                 pending: None,
                 crashed: [false; 2],
             },

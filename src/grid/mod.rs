@@ -1,9 +1,9 @@
 //! What Tron and lightbike share: maps, positions, bit-parallel kernels, evaluations and bots.
 
+pub mod added;
 pub mod arena;
 pub mod board;
 pub mod bots;
-pub mod custom;
 pub mod direction;
 pub mod eval;
 pub mod field;
@@ -15,5 +15,5 @@ pub mod ride;
 #[cfg(test)]
 pub mod samples;
 
-/// [`Game::REVISION`](crate::game::Game::REVISION) of both games, as they share their bots and maps.
+/// [`Game::REVISION`](crate::problem::game::Game::REVISION) of both games, as they share their bots and maps.
 pub const REVISION: u32 = 2;

@@ -4,8 +4,8 @@ use super::board::Size;
 use super::field::{AnyField, Field, Status, sized};
 use super::kernel::Simd;
 use super::map;
-use crate::game::{Outcome, Player};
-use crate::scene::{Ink, Picture, Scene, Square};
+use crate::problem::game::{GameResult, Player};
+use crate::problem::scene::{Ink, Picture, Scene, Square};
 
 pub fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
     let mut scene = map::scene(state.frame().width, &state.rows(), caption(state.status()));
@@ -17,7 +17,7 @@ pub fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
                 }
             }
         }
-        if state.status().outcome.is_none() {
+        if state.status().result.is_none() {
             sized!(state, field => mark_territories(field, &mut grid.squares));
         }
     }
@@ -34,9 +34,9 @@ fn mark_territories<S: Size>(field: &Field<S>, squares: &mut [Square]) {
 }
 
 fn caption(status: &Status) -> String {
-    let mut caption = match status.outcome {
-        Some(Outcome::Win(winner)) => return format!("Player {} wins", winner.number()),
-        Some(Outcome::Draw) => return "Draw".into(),
+    let mut caption = match status.result {
+        Some(GameResult::Win(winner)) => return format!("Player {} wins", winner.number()),
+        Some(GameResult::Draw) => return "Draw".into(),
         None => format!("Player {} to move", status.to_move.number()),
     };
     for player in Player::BOTH {
@@ -53,9 +53,9 @@ fn caption(status: &Status) -> String {
 /// The `to_move` and `winner` of a position's JSON.
 pub fn turn_json(status: &Status) -> (serde_json::Value, serde_json::Value) {
     use serde_json::Value::Null;
-    match status.outcome {
+    match status.result {
         None => (status.to_move.number().into(), Null),
-        Some(Outcome::Win(winner)) => (Null, winner.number().into()),
-        Some(Outcome::Draw) => (Null, 0.into()),
+        Some(GameResult::Win(winner)) => (Null, winner.number().into()),
+        Some(GameResult::Draw) => (Null, 0.into()),
     }
 }

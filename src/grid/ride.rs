@@ -6,8 +6,8 @@ use super::arena::Arena;
 use super::board::{Size, Spot};
 use super::direction::{Direction, Moves};
 use super::field::{AnyField, Field};
-use crate::game::{Game, Outcome, Player};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::game::{Game, GameResult, Player};
 use crate::search::Position;
 
 /// The part of the rules in which Tron and lightbike differ; see [`Position`] for the meanings.
@@ -66,8 +66,8 @@ impl<S: Size, G: GridGame> Position for Ride<S, G> {
     }
 
     #[inline(always)]
-    fn outcome(&self) -> Option<Outcome> {
-        self.field.status.outcome
+    fn result(&self) -> Option<GameResult> {
+        self.field.status.result
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use super::arena::Arena;
 use super::board::Size;
 use super::field::{AnyField, Field, sized};
 use super::map::{Cell, Map, Tile};
-use crate::game::{Player, StartText};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::game::{Player, StartText};
 
 pub fn start(map: Map) -> AnyField {
     Arena::new(map).restart(&StartText::default(), Player::One).unwrap()

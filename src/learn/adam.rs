@@ -40,8 +40,8 @@ fn flushed(moment: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Rng;
     use crate::learn::Tape;
-    use crate::random::Rng;
 
     #[test]
     fn it_teaches_a_network_exclusive_or() {

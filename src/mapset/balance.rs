@@ -5,19 +5,20 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use crate::budget::Budget;
-use crate::catalog::Kind;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::{Entrant, Game, Outcome, Player, StartText, Starts};
+use crate::base::catalog::Kind;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::numbers::percent;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::games::tron::Tron;
 use crate::grid::generate::Distinct;
 use crate::grid::map::Map;
-use crate::params::Params;
-use crate::random::Rng;
-use crate::report::numbers::percent;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
 use crate::run::referee::{self, Seat};
-use crate::source::Source;
 
 /// After this many maps in a row outside the band, it counts as out of reach.
 const PATIENCE: usize = 100;
@@ -52,16 +53,16 @@ pub struct Balance {
     games: u32,
     starts: Starts,
     tron: Tron,
-    bot: Entrant<Tron>,
+    bot: ConfiguredBot<Tron>,
 }
 
 impl Balance {
     /// `bot` is a built-in one, and plays with its defaults.
     pub fn new(band: Band, bot: &str, games: u32, starts: Starts) -> Result<Self> {
-        let catalog = Tron::catalog();
+        let catalog = Tron::catalog(&crate::tron::added().clone());
         let tron = Tron::new(&Params::default().checked(&catalog.rules)?)?;
         let defaults = Params::default().checked(&Kind::find(&catalog.bots, "bot", bot)?.params)?;
-        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults)?, tron })
+        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults, &crate::tron::added().clone())?, tron })
     }
 
     /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
@@ -99,7 +100,7 @@ impl Balance {
                 outside: false,
             });
             let end = referee::play::<Tron>(&mut state, seats, &mut chance, &mut String::new(), |_| {});
-            Ok(u32::from(end.ok_or_else(Error::interrupted)?.outcome == Outcome::Win(Player::One)))
+            Ok(u32::from(end.ok_or_else(Error::interrupted)?.result == GameResult::Win(Player::One)))
         };
         let wins: u32 = (0..self.games).into_par_iter().map(first_mover_wins).sum::<Result<u32>>()?;
         Ok(f64::from(wins) / f64::from(self.games))

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::digest::Digest;
+use crate::base::digest::Digest;
 use crate::grid::generate::Group;
 use crate::grid::map::Map;
 use crate::report::csv::defuse;

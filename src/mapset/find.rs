@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 use crate::grid::map::{self, MAX_FILE_BYTES};
-use crate::source::Source;
 use crate::spec::pattern::{self, Pattern};
 
 /// `text` is a file, a bundled map's name, a folder or a pattern. A file that cannot be read is an

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Member, to_csv};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::problem::scene::Scene;
 use crate::report::picture::contact_sheet;
-use crate::scene::Scene;
 
 const MANIFEST: &str = "manifest.csv";
 const COMMAND: &str = "regenerate.sh";

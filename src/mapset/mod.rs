@@ -10,10 +10,10 @@ pub use facts::{Facts, to_csv};
 pub use find::find;
 pub use folder::Folder;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::params::Params;
 use crate::grid::generate::{Distinct, Recipe};
 use crate::grid::map::Map;
-use crate::params::Params;
 
 pub struct Request {
     pub family: String,

@@ -1,12 +1,12 @@
 //! The single-player problems, and their registry.
 
+#[cfg(test)]
+mod conformance;
 mod reading;
 pub mod tetris;
-#[cfg(test)]
-mod trial;
 pub mod tsp;
 
-use crate::puzzle::{Puzzle, WithPuzzle};
+use crate::problem::puzzle::{Puzzle, WithPuzzle};
 use tetris::Tetris;
 use tsp::Tsp;
 

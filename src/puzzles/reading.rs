@@ -1,7 +1,7 @@
 //! What reading either puzzle involves: the count that opens an instance, and pointing at what is wrong.
 
-use crate::error::{Error, Result};
-use crate::source::Source;
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 
 pub struct Count<'a> {
     pub value: usize,

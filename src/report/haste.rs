@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::interrupt;
+use crate::base::cancel;
 
 const GRACE: Duration = Duration::from_millis(900);
 
@@ -17,7 +17,7 @@ pub struct Haste {
 impl Haste {
     /// Whether to leave out what `lab report` can make later. The moment starts at the first call after Ctrl-C.
     pub fn is_overdue(&self) -> bool {
-        let overdue = interrupt::raised() && self.interrupted.get_or_init(Instant::now).elapsed() > GRACE;
+        let overdue = cancel::requested() && self.interrupted.get_or_init(Instant::now).elapsed() > GRACE;
         self.overdue.fetch_or(overdue, Ordering::Relaxed);
         overdue
     }

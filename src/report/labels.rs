@@ -1,7 +1,7 @@
 //! What the parts of an experiment are called, and how its figures are written, in every output.
 
 use super::analysis::{Analysis, Comparison, Versus};
-use super::numbers;
+use crate::base::numbers;
 use crate::run::Cell;
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::{Estimate, Scale};

@@ -11,7 +11,6 @@ mod document;
 mod folder;
 mod haste;
 mod labels;
-pub mod numbers;
 pub mod picture;
 mod plots;
 pub mod replay;
@@ -27,8 +26,8 @@ pub use self::analysis::Verdict;
 pub use self::document::{Document, Table};
 use self::haste::Haste;
 use self::plots::Plot;
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::run::Results;
 
 /// What a command has to tell of the outputs.

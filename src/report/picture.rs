@@ -1,8 +1,8 @@
 //! Scenes as pictures: one alone, or many on a contact sheet.
 
 use super::canvas::{Area, Canvas, Colour, Font, Spot, palette};
-use crate::game::Player;
-use crate::scene::{Graph, Grid, Ink, Picture, Point, Scene, Square};
+use crate::problem::game::Player;
+use crate::problem::scene::{Graph, Grid, Ink, Picture, Point, Scene, Square};
 
 const MARGIN: f64 = 12.0;
 const CAPTION_LINE: f64 = 1.35;

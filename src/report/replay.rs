@@ -4,14 +4,16 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use super::numbers;
-use crate::error::{Error, Result};
-use crate::game::{Fault, Game, Player, StartText, WithGame};
-use crate::params::Params;
-use crate::puzzle::{Puzzle, WithPuzzle};
+use crate::base::error::{Error, Result};
+use crate::base::numbers;
+use crate::base::params::Params;
+use crate::base::source::Source;
+use crate::problem::bot::Fault;
+use crate::problem::game::{Game, Player, StartText, WithGame};
+use crate::problem::puzzle::{Puzzle, WithPuzzle};
+use crate::problem::registry::Registry;
+use crate::problem::scene::Scene;
 use crate::run::{Origin, Results, Series};
-use crate::scene::Scene;
-use crate::source::Source;
 use crate::{games, puzzles};
 
 /// Enough to play a game again, or to draw a puzzle's answer.
@@ -78,7 +80,7 @@ impl Recording {
                     game: plan.game.clone(),
                     rules: plan.rules[plan.points[series.cell.point].rules].0.clone(),
                     map: Source::new(&map.name, text),
-                    start: StartText { starts: trial.starts.into(), powerups: trial.powerups.into() },
+                    start: StartText { starts: trial.starts.into(), dealt: trial.dealt.into() },
                     first: Player::One,
                     moves: Source::new("moves", record.moves),
                     title: format!("{title} on {}{}", map.name, ending(record.ending)),
@@ -158,7 +160,7 @@ impl WithGame for Replay<'_, '_> {
 
     fn with<G: Game>(mut self) -> Result<usize> {
         let Recording { rules, map, start, first, moves, .. } = self.recording;
-        let game = G::new(&rules.checked(&G::catalog().rules)?)?;
+        let game = G::new(&rules.checked(&G::catalog(&Registry::EMPTY).rules)?)?;
         let mut state = game.restart(&game.read_map(map)?, start, *first)?;
         let (mut rest, mut scene) = (moves.text().trim(), None);
         for ply in 1.. {
@@ -178,7 +180,7 @@ impl WithGame for Replay<'_, '_> {
             }
             let at = moves.span_of(rest).start;
             let located = |error: Error| error.context(format!("ply {ply}")).at(Some(&moves.place(at..at + 1)));
-            if G::outcome(&state).is_some() {
+            if G::result(&state).is_some() {
                 return Err(located(Error::bad_input("the game is already over").remedy("end the moves before it")));
             }
             rest = G::replay(&mut state, rest).map_err(located)?.trim_start();

@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::game::Player;
-use crate::scene::{Ink, Picture, Scene, Square};
+use crate::problem::game::Player;
+use crate::problem::scene::{Ink, Picture, Scene, Square};
 
 const ITEMS: [AnsiColor; 7] = [
     AnsiColor::Magenta,
@@ -45,7 +45,7 @@ fn coloured(Square { glyph, ink, .. }: Square) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Grid;
+    use crate::problem::scene::Grid;
 
     #[test]
     fn plain_text_is_the_glyphs_and_the_caption() {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Journal, LAB_VERSION, Plan, Prepared, Results, Shard};
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::bridge::{Bridge, FAULT_LOG};
-use crate::error::{Error, Result};
-use crate::files;
 
 /// How many shards an error names.
 const NAMED: usize = 20;

@@ -8,10 +8,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::game::Starts;
-use crate::params::{Params, Value};
+use crate::base::digest::Digest;
+use crate::base::params::{Params, Value};
+use crate::problem::budget::Budget;
+use crate::problem::game::Starts;
 use crate::spec::{Expectation, Stop};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

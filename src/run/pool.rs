@@ -12,7 +12,8 @@ use super::queue::{Pace, Queue, Task};
 use super::stage::Worker;
 use super::stopping::Monitor;
 use super::{Cell, Journal, Plan, Prepared, Results};
-use crate::error::{Error, Result};
+use crate::base::cancel::CancelToken;
+use crate::base::error::{Error, Result};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -42,7 +43,9 @@ pub fn cores() -> usize {
 /// Runs `work` in a pool of `threads` threads, or of one for each core.
 pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let threads = threads.unwrap_or_else(cores);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    let token = CancelToken::current();
+    let pool = pool.start_handler(move |_| token.bind()).build();
     let fail = |cause| Error::failed(format!("cannot start {threads} threads: {cause}")).remedy("lower --threads");
     pool.map_err(fail)?.install(work)
 }

@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use super::series::BUILT_IN_HASH;
 use super::stage::{self, Stage};
 use super::{Matchup, Plan, Point, Settings, Setup, Shard};
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::bridge::Bridge;
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Starts;
-use crate::interrupt;
+use crate::problem::budget::Budget;
+use crate::problem::game::Starts;
 use crate::spec::{BotSpec, Experiment};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -92,11 +92,11 @@ impl<'a> Draft<'a> {
         let untried = |setup: &&Setup| setup.outside && !plan.set_aside.contains_key(&setup.name);
         let failure = |setup: &Setup| {
             let tried =
-                interrupt::check().and_then(|()| bridge.check(&plan.game, &setup.name, &setup.kind, &setup.params.0));
+                cancel::check().and_then(|()| bridge.check(&plan.game, &setup.name, &setup.kind, &setup.params.0));
             Some((setup.name.clone(), tried.err()?))
         };
         let failures: Vec<_> = plan.setups.par_iter().with_max_len(1).filter(untried).filter_map(failure).collect();
-        interrupt::check()?;
+        cancel::check()?;
         failures.into_iter().try_for_each(|(name, error)| self.set_aside(name, error))
     }
 
@@ -129,7 +129,7 @@ fn enter(stage: &mut dyn Stage, plan: &mut Plan, bot: usize, bridge: &Bridge) ->
     for point in 0..plan.points.len() {
         let setup = plan.points[point].setups[bot];
         if entered.insert((plan.points[point].rules, setup)) {
-            interrupt::check()?;
+            cancel::check()?;
             let files = stage.enter(plan, point, setup, bridge)?;
             plan.setups[setup].identify(files, plan.move_timeout);
         }

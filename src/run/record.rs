@@ -1,6 +1,7 @@
 //! What is kept of a trial, and its compact form in the journal.
 
-use crate::game::{Fault, Player};
+use crate::problem::bot::Fault;
+use crate::problem::game::Player;
 
 /// A pair of games with the bots swapped, or one solved instance.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,7 +11,7 @@ pub struct Trial<'a> {
     /// The text of a map that was generated for it, else empty.
     pub map: &'a str,
     pub starts: &'a str,
-    pub powerups: &'a str,
+    pub dealt: &'a str,
     pub first: Record<'a>,
     /// A puzzle has none.
     pub second: Option<Record<'a>>,
@@ -60,7 +61,7 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
-        for text in [self.map, self.starts, self.powerups] {
+        for text in [self.map, self.starts, self.dealt] {
             put_bytes(out, text.as_bytes());
         }
         out.push(self.second.is_some().into());
@@ -69,11 +70,11 @@ impl<'a> Trial<'a> {
 
     #[inline]
     pub(super) fn decode(number: u32, input: &mut Reader<'a>) -> Option<Self> {
-        let (map, starts, powerups) = (input.text()?, input.text()?, input.text()?);
+        let (map, starts, dealt) = (input.text()?, input.text()?, input.text()?);
         let paired = input.number()? == 1;
         let first = Record::decode(Player::One, input)?;
         let second = if paired { Some(Record::decode(Player::Two, input)?) } else { None };
-        Some(Self { number, map, starts, powerups, first, second })
+        Some(Self { number, map, starts, dealt, first, second })
     }
 }
 
@@ -229,7 +230,7 @@ impl Trial<'_> {
             counters: Counters(const { &[2.5f64.to_le_bytes()] }),
         };
         let second = Some(Record { seat: Player::Two, ending: None, ..first });
-        Self { number, map: "#é#\n", starts: "1:1;5:5", powerups: "", first, second }
+        Self { number, map: "#é#\n", starts: "1:1;5:5", dealt: "", first, second }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Plays one game between two bots, under the game's rule for faults.
 
-use crate::budget::Budget;
-use crate::game::{Bot, Fault, Game, Outcome, Player, Turn};
-use crate::interrupt;
-use crate::random::Rng;
+use crate::base::cancel;
+use crate::base::random::Rng;
+use crate::problem::bot::{Bot, Fault, Turn};
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, GameResult, Player};
 
 use super::Effort;
 
@@ -18,7 +19,7 @@ pub struct Seat<'a, G: Game> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finished {
-    pub outcome: Outcome,
+    pub result: GameResult,
     /// The fault in the last move of a player who did not win.
     pub ending: Option<Fault>,
     pub plies: u32,
@@ -29,7 +30,7 @@ pub struct Finished {
 /// Plays up to `plies` random safe moves, and returns how many there were.
 pub fn open<G: Game>(state: &mut G::State, plies: usize, rng: &mut Rng, chance: &mut Rng, log: &mut String) -> u32 {
     let mut played = 0;
-    while (played as usize) < plies && G::outcome(state).is_none() {
+    while (played as usize) < plies && G::result(state).is_none() {
         let Some(&mv) = rng.pick(&G::safe_moves(state)) else { break };
         G::play(state, mv, chance, log);
         played += 1;
@@ -60,36 +61,36 @@ pub fn play_until<G: Game>(
     mut seats: [Seat<'_, G>; 2],
     chance: &mut Rng,
     log: &mut String,
-    mut adjudicate: impl FnMut(&G::State) -> Option<Outcome>,
+    mut adjudicate: impl FnMut(&G::State) -> Option<GameResult>,
 ) -> Option<Finished> {
     for player in Player::BOTH {
         let seat = &mut seats[player];
         seat.bot.begin(&G::view(state), player, &mut seat.rng);
     }
     let (mut plies, mut efforts, mut last_faults) = (0, [Effort::default(); 2], [None; 2]);
-    let outcome = loop {
-        if let Some(outcome) = G::outcome(state) {
-            break outcome;
+    let result = loop {
+        if let Some(result) = G::result(state) {
+            break result;
         }
         let player = G::to_move(state);
         let answer = ask(&mut seats[player], state, &mut efforts[player]);
-        if interrupt::raised() {
+        if cancel::requested() {
             return None;
         }
         last_faults[player] = answer.err();
-        let Some(mv) = answer.ok().or_else(G::fault_move) else { break Outcome::Win(player.other()) };
+        let Some(mv) = answer.ok().or_else(G::fault_move) else { break GameResult::Win(player.other()) };
         G::play(state, mv, chance, log);
         plies += 1;
-        if let Some(outcome) = adjudicate(state) {
-            break G::outcome(state).unwrap_or(outcome);
+        if let Some(result) = adjudicate(state) {
+            break G::result(state).unwrap_or(result);
         }
     };
-    seats.iter_mut().for_each(|seat| seat.bot.end(outcome));
-    let ending = match outcome {
-        Outcome::Win(winner) => last_faults[winner.other()],
-        Outcome::Draw => last_faults[0].or(last_faults[1]),
+    seats.iter_mut().for_each(|seat| seat.bot.end(result));
+    let ending = match result {
+        GameResult::Win(winner) => last_faults[winner.other()],
+        GameResult::Draw => last_faults[0].or(last_faults[1]),
     };
-    Some(Finished { outcome, ending, plies, efforts })
+    Some(Finished { result, ending, plies, efforts })
 }
 
 #[inline(always)]
@@ -111,10 +112,11 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::budget::TIME_MARGIN;
-    use crate::game::{StartText, Starts};
+    use crate::base::params::Params;
     use crate::games::{four::Four, tron::Tron};
-    use crate::params::Params;
+    use crate::problem::budget::TIME_MARGIN;
+    use crate::problem::game::{StartText, Starts};
+    use crate::problem::registry::Registry;
 
     /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
     struct Scripted(std::str::Chars<'static>);
@@ -126,8 +128,8 @@ mod tests {
             match self.0.next().unwrap() {
                 '!' => Err(Fault::Crash),
                 '~' => {
-                    let start = crate::budget::thread_cpu_time();
-                    while crate::budget::thread_cpu_time() - start < 2 * TIME_MARGIN {}
+                    let start = crate::problem::budget::thread_cpu_time();
+                    while crate::problem::budget::thread_cpu_time() - start < 2 * TIME_MARGIN {}
                     Ok(moves.next().unwrap())
                 }
                 name => moves.find(|mv| G::move_name(*mv) == name.to_string()).ok_or(Fault::Illegal),
@@ -136,7 +138,7 @@ mod tests {
     }
 
     fn game<G: Game>(map: &str, scripts: [&'static str; 2]) -> (Finished, String) {
-        let game = G::new(&Params::default().checked(&G::catalog().rules).unwrap()).unwrap();
+        let game = G::new(&Params::default().checked(&G::catalog(&Registry::EMPTY).rules).unwrap()).unwrap();
         let map = game.read_map(&G::named_map(map).unwrap()).unwrap();
         let mut state = game.start(&map, Starts::Map, &mut Rng::seeded(0), &mut StartText::default());
         let (mut bots, mut log) = (scripts.map(|script| Scripted(script.chars())), String::new());
@@ -148,7 +150,7 @@ mod tests {
     #[test]
     fn in_tron_a_fault_is_played_as_up_and_ends_the_game_only_if_that_crashes() {
         let (finished, log) = game::<Tron>("small_room", ["DRL", "!?"]);
-        assert_eq!((log.as_str(), finished.outcome, finished.ending), ("DURUL", Outcome::Win(Player::Two), None));
+        assert_eq!((log.as_str(), finished.result, finished.ending), ("DURUL", GameResult::Win(Player::Two), None));
         assert_eq!(finished.efforts[1], Effort { nodes: 20, moves: 2, timeouts: 0, crashes: 1, illegal: 1 });
 
         let (finished, log) = game::<Tron>("small_room", ["!", ""]);
@@ -157,10 +159,10 @@ mod tests {
 
     #[test]
     fn in_four_in_a_row_a_late_move_loses_unplayed() {
-        let (finished, log) = game::<Four>(&Four::catalog().maps[0], ["4", "~"]);
+        let (finished, log) = game::<Four>(&Four::catalog(&Registry::EMPTY).maps[0], ["4", "~"]);
         assert_eq!(
-            (log.as_str(), finished.outcome, finished.ending),
-            ("4", Outcome::Win(Player::One), Some(Fault::Timeout))
+            (log.as_str(), finished.result, finished.ending),
+            ("4", GameResult::Win(Player::One), Some(Fault::Timeout))
         );
         assert_eq!(finished.efforts.map(|effort| effort.timeouts), [0, 1]);
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::stopping::{Monitor, Stopped};
 use super::{Cell, Confirmation, Journal, Plan, Series, Sitting, Trial, confirmation};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// How many scores are in memory at once.
 pub(super) const CHUNK: u32 = 1 << 16;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{Plan, PlannedMap, Setup};
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::game::Player;
-use crate::params::Params;
+use crate::base::digest::Digest;
+use crate::base::params::Params;
+use crate::problem::budget::Budget;
+use crate::problem::game::Player;
 
 /// Raised whenever the referee or the streams play differently.
 const REFEREE_REVISION: u64 = 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::results::CHUNK;
 use super::{Cell, Journal, Plan, Series};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::spec::Stop;
 use crate::stats::{Hypothesis, Pairs, Sample, Sprt};
 

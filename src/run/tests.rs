@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::stopping::Stopped;
 use super::*;
+use crate::base::digest::Digest;
+use crate::base::source::Source;
 use crate::bridge::Bridge;
-use crate::digest::Digest;
-use crate::source::Source;
 use crate::spec;
 use crate::stats::{Hypothesis, Pairs, Sprt};
 

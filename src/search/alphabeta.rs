@@ -5,7 +5,7 @@ use super::deepening::{INFINITY, Tree, whole_turns};
 use super::history::History;
 use super::table::{Entry, Table};
 use super::{Eval, Position, Score};
-use crate::game::Player;
+use crate::problem::game::Player;
 
 #[derive(Clone, Default)]
 pub(super) struct Aids {

@@ -4,11 +4,12 @@ use super::alphabeta::Aids;
 use super::history::History;
 use super::table::Table;
 use super::{DECIDED, Eval, Position, Score, WIN};
-use crate::budget::{Budget, Meter};
-use crate::catalog::Param;
-use crate::game::{Outcome, Player, Turn};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::Turn;
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::{GameResult, Player};
 
 const MAX_DEPTH: i64 = 250;
 pub(super) const INFINITY: Score = WIN + 1;
@@ -187,9 +188,9 @@ impl<'a, P: Position, E: Eval<P>> Tree<'a, P, E> {
     /// The score of a position that is over, or that lies at the horizon.
     #[inline(always)]
     pub fn leaf(&mut self, depth: u8, ply: Score) -> Option<Score> {
-        match self.position.outcome() {
-            Some(Outcome::Win(winner)) => Some(self.lost_by(winner.other(), ply)),
-            Some(Outcome::Draw) => Some(self.draw),
+        match self.position.result() {
+            Some(GameResult::Win(winner)) => Some(self.lost_by(winner.other(), ply)),
+            Some(GameResult::Draw) => Some(self.draw),
             None if depth == 0 => {
                 self.met_horizon = true;
                 Some(self.eval.score(&self.position, self.me))

@@ -8,10 +8,11 @@ use std::ops::Range;
 
 use super::rollout::Rollouts;
 use super::{Eval, Position};
-use crate::catalog::Param;
-use crate::game::{Outcome, Player, Turn};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::Turn;
+use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone, Copy)]
 enum Policy {
@@ -38,7 +39,7 @@ struct Node {
     /// Where its children start, row by row.
     children: usize,
     visits: u32,
-    proven: Option<Outcome>,
+    proven: Option<GameResult>,
 }
 
 /// The root is nobody's child, so its index marks a child that does not exist yet.
@@ -114,12 +115,12 @@ impl Mcts {
 
     fn add_node<P: Position>(&mut self, position: &mut P) -> usize {
         let mover = position.to_move();
-        let (mut rows, mut columns, mut proven) = (0, 1, position.outcome());
+        let (mut rows, mut columns, mut proven) = (0, 1, position.result());
         if proven.is_none() {
             let moves = position.moves();
             rows = moves.len();
             match moves.first() {
-                None => proven = Some(Outcome::Win(mover.other())),
+                None => proven = Some(GameResult::Win(mover.other())),
                 Some(&any) if P::SIMULTANEOUS => {
                     let undo = position.make(any);
                     columns = position.moves().len();
@@ -142,8 +143,8 @@ impl Mcts {
         let mut at = ROOT;
         let value = loop {
             let node = self.nodes[at];
-            if let Some(outcome) = node.proven {
-                break outcome.score(me) as f32;
+            if let Some(result) = node.proven {
+                break result.score(me) as f32;
             }
             if at != ROOT && node.visits == 0 {
                 self.nodes[at].visits = 1;
@@ -213,7 +214,7 @@ impl Mcts {
     /// The least and the most that the mover can get from one cell of the matrix.
     fn cell_bounds(&self, node: &Node, row: usize, column: usize) -> (f32, f32) {
         let child = self.children[node.children + row * node.columns + column];
-        let result = self.nodes[child].proven.filter(|_| child != ROOT).map(|outcome| outcome.score(node.mover) as f32);
+        let result = self.nodes[child].proven.filter(|_| child != ROOT).map(|result| result.score(node.mover) as f32);
         (result.unwrap_or(0.0), result.unwrap_or(1.0))
     }
 
@@ -223,12 +224,12 @@ impl Mcts {
     }
 
     /// The outcome, if what the mover can force is also what the other side can hold it to.
-    fn prove(&self, node: &Node) -> Option<Outcome> {
+    fn prove(&self, node: &Node) -> Option<GameResult> {
         let forced = (0..node.rows).map(|row| self.row_bounds(node, row).0).fold(0.0, f32::max);
         let best_against = |column| (0..node.rows).map(|row| self.cell_bounds(node, row, column).1).fold(0.0, f32::max);
         let held_to = (0..node.columns).map(best_against).fold(1.0, f32::min);
-        let outcomes = [Outcome::Win(node.mover), Outcome::Draw, Outcome::Win(node.mover.other())];
-        outcomes.into_iter().find(|outcome| forced == held_to && outcome.score(node.mover) as f32 == forced)
+        let outcomes = [GameResult::Win(node.mover), GameResult::Draw, GameResult::Win(node.mover.other())];
+        outcomes.into_iter().find(|result| forced == held_to && result.score(node.mover) as f32 == forced)
     }
 }
 

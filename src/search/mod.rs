@@ -18,9 +18,9 @@ pub use deepening::{Deepening, fixed_depth};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
 pub use rival::{Horizons, Rival};
 
-use crate::catalog::{Kind, Param};
-use crate::game::Turn;
-use crate::params::Params;
+use crate::base::catalog::{Kind, Param};
+use crate::base::params::Params;
+use crate::problem::bot::Turn;
 use mcts::Mcts;
 
 /// The searches as bots, each taking `eval_params` after its own.

@@ -2,8 +2,8 @@
 
 use std::ops::DerefMut;
 
-use crate::game::{Outcome, Player};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::game::{GameResult, Player};
 
 pub type Score = i32;
 
@@ -24,7 +24,7 @@ pub trait Position: Clone {
 
     /// The same player may move several times in a row.
     fn to_move(&self) -> Player;
-    fn outcome(&self) -> Option<Outcome>;
+    fn result(&self) -> Option<GameResult>;
     /// The moves worth trying, the likeliest first, at most 255. It may leave out moves that lose
     /// on the spot: with none left, the player to move has lost.
     fn moves(&self) -> Self::Moves;

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::alphabeta::Aids;
 use super::deepening::{INFINITY, Tree};
 use super::{Eval, Position};
-use crate::budget::Meter;
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
 
 /// The depths at which plain alpha-beta could have made every move of the opponent so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use super::deepening::whole_turns;
 use super::{Eval, Position};
-use crate::catalog::Param;
-use crate::game::{Outcome, Player, Turn};
-use crate::params::Params;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::problem::bot::Turn;
+use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone, Copy)]
 enum Policy {
@@ -62,7 +63,7 @@ impl Rollouts {
         turn: &mut Turn<'_>,
     ) -> Option<f32> {
         for ply in 0..self.depth.next_multiple_of(whole_turns::<P>(1).into()) {
-            if position.outcome().is_some() {
+            if position.result().is_some() {
                 break;
             }
             let moves = position.moves();
@@ -110,6 +111,6 @@ fn greedy_move<P: Position>(
 }
 
 fn estimate<P: Position>(position: &P, eval: &mut impl Eval<P>, me: Player) -> f32 {
-    let result = |outcome: Outcome| outcome.score(me) as f32;
-    position.outcome().map_or_else(|| 1.0 / (1.0 + libm::expf(-eval.score(position, me) as f32 / eval.scale())), result)
+    let result = |result: GameResult| result.score(me) as f32;
+    position.result().map_or_else(|| 1.0 / (1.0 + libm::expf(-eval.score(position, me) as f32 / eval.scale())), result)
 }

@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::deepening::Choice;
 use super::*;
-use crate::budget::Budget;
-use crate::game::{Outcome, Player};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::budget::Budget;
+use crate::problem::game::{GameResult, Player};
 
 /// A position is how often each of four moves was made; everything about it is a hash of that.
 #[derive(Clone)]
@@ -34,8 +34,8 @@ impl Made {
 
     /// The result of perfect play.
     fn solved(&self, player: Player) -> f64 {
-        if let Some(outcome) = self.outcome() {
-            return outcome.score(player);
+        if let Some(result) = self.result() {
+            return result.score(player);
         }
         let mover = self.to_move();
         let best = self.moves().iter().map(|&mv| self.after(mv).solved(mover)).fold(0.0, f64::max);
@@ -52,10 +52,12 @@ impl Position for Made {
         Player::BOTH[self.digit(0, 2) as usize]
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    fn result(&self) -> Option<GameResult> {
         let plies: u8 = self.counts.iter().sum();
         let over = plies >= self.length || (plies > 0 && self.digit(1, 16) == 0);
-        over.then(|| [Outcome::Win(Player::One), Outcome::Win(Player::Two), Outcome::Draw][self.digit(2, 3) as usize])
+        over.then(|| {
+            [GameResult::Win(Player::One), GameResult::Win(Player::Two), GameResult::Draw][self.digit(2, 3) as usize]
+        })
     }
 
     fn moves(&self) -> Self::Moves {
@@ -125,8 +127,8 @@ fn alphabeta_with_any_aids_gives_the_move_and_score_of_minimax_from_fewer_nodes(
 #[test]
 fn expectimax_averages_over_the_opponents_moves() {
     let position = (0..).map(|seed| Made::new(seed, 30)).find(|root| {
-        let ordinary = |next: Made| next.outcome().is_none() && !next.moves().is_empty();
-        let quiet = |next: Made| next.moves().iter().all(|&reply| next.after(reply).outcome().is_none());
+        let ordinary = |next: Made| next.result().is_none() && !next.moves().is_empty();
+        let quiet = |next: Made| next.moves().iter().all(|&reply| next.after(reply).result().is_none());
         (0..4).all(|mv| ordinary(root.after(mv)) && quiet(root.after(mv)) && root.after(mv).to_move() != root.to_move())
     });
     let position = position.unwrap();
@@ -176,7 +178,7 @@ fn best_first_plays_on_a_proven_win_with_little_search_if_it_keeps_its_tree() {
         let (mut search, mut position) =
             (searcher("best_first", Params::default().with("reuse", reuse).with("c", 10.0)), Made::new(seed, 6));
         let (me, mut nodes) = (position.to_move(), Vec::new());
-        while position.outcome().is_none() && !position.moves().is_empty() {
+        while position.result().is_none() && !position.moves().is_empty() {
             let own = (position.to_move() == me).then(|| best_first_move(&mut search, &position));
             nodes.extend(own.map(|(_, nodes)| nodes));
             position.make(own.map_or(position.moves()[0], |(mv, _)| mv));

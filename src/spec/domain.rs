@@ -1,10 +1,10 @@
 //! A game or puzzle as a spec sees it: its declarations, without its types.
 
-use crate::catalog::{Catalog, Kind};
-use crate::error::{Error, Result};
-use crate::game::{Game, WithGame};
-use crate::puzzle::{Puzzle, WithPuzzle};
-use crate::source::Source;
+use crate::base::catalog::{Catalog, Kind};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::problem::game::{Game, WithGame};
+use crate::problem::puzzle::{Puzzle, WithPuzzle};
 use crate::{bridge, games, puzzles};
 
 pub const DEFAULT_GAME: &str = "tron";
@@ -63,7 +63,7 @@ impl WithGame for Describe {
         Domain {
             name: G::NAME,
             is_puzzle: false,
-            catalog: G::catalog(),
+            catalog: G::catalog(&crate::tron::added().clone()),
             outside: bridge::kinds(G::NAME),
             named_map: G::named_map,
             file_limit: MAP_FILE_LIMIT,

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::experiment::Experiment;
 use super::maps::POOLED;
 use super::table::{Node, Table};
-use crate::catalog::{Param, Shape};
-use crate::error::{Error, Result};
-use crate::params::Value;
+use crate::base::catalog::{Param, ValueType};
+use crate::base::error::{Error, Result};
+use crate::base::params::Value;
 
 /// A claim about a win rate or a solver's mean score, judged for each point, bot and opponent.
 /// In a round robin it holds for either side of a matchup.
@@ -42,7 +42,7 @@ pub enum Scope {
 }
 
 pub(super) fn declared() -> Vec<Param> {
-    let any = |name, help| Param::new(name, Shape::Any, help);
+    let any = |name, help| Param::new(name, ValueType::Any, help);
     vec![
         any("bot", "A name or a list; every player by default"),
         any("opponent", "A name or a list; each opponent by default"),

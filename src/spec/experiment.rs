@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Expectation, Stop, Tune};
-use crate::budget::Budget;
-use crate::error::Place;
-use crate::game::Starts;
-use crate::params::{Params, Value};
-use crate::source::Source;
+use crate::base::error::Place;
+use crate::base::params::{Params, Value};
+use crate::base::source::Source;
+use crate::problem::budget::Budget;
+use crate::problem::game::Starts;
 
 #[derive(Clone, Debug)]
 pub struct Experiment {

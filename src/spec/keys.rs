@@ -2,9 +2,9 @@
 
 use super::domain::{DEFAULT_GAME, Domain};
 use super::table::Node;
-use crate::budget::Budget;
-use crate::catalog::{Param, Shape};
-use crate::error::Result;
+use crate::base::catalog::{Param, ValueType};
+use crate::base::error::Result;
+use crate::problem::budget::Budget;
 
 pub const MAX_GAMES: i64 = 1_000_000_000;
 pub const MAX_POINTS: usize = 10_000;
@@ -14,7 +14,7 @@ pub const MAX_BOTS: usize = 1_000;
 
 pub fn top_level() -> Vec<Param> {
     // These have readers of their own.
-    let section = |name, help| Param::new(name, Shape::Any, help);
+    let section = |name, help| Param::new(name, ValueType::Any, help);
     vec![
         Param::text("title", "The heading of the report"),
         Param::choice("game", &Domain::names(), "What is played").or(DEFAULT_GAME),
@@ -28,7 +28,7 @@ pub fn top_level() -> Vec<Param> {
         Param::choice("starts", &["random", "map"], "Random starts, or the map's own").or("random"),
         Param::int("opening_plies", 0..=10_000, "Random safe moves before the bots take over").or(0),
         section("budget", "What a bot may spend on a move"),
-        Param::new("move_timeout", Shape::Duration, "An outside bot's deadline without a time budget").or("1s"),
+        Param::new("move_timeout", ValueType::Duration, "An outside bot's deadline without a time budget").or("1s"),
         Param::float("confidence", 0.5..=0.99999, "The level of every interval").or(0.95),
         section("baseline", "The sweep point that the others are compared with"),
         Param::flag("confirm", "Replay the best sweep point on fresh seeds").or(true),
@@ -53,7 +53,7 @@ pub fn misplaced(key: &str) -> String {
 pub fn budget() -> Vec<Param> {
     vec![
         Param::int("nodes", 1..=i64::MAX, "Moves made in search"),
-        Param::new("time", Shape::Duration, "Thinking time, such as \"50ms\""),
+        Param::new("time", ValueType::Duration, "Thinking time, such as \"50ms\""),
     ]
 }
 

@@ -8,10 +8,10 @@ use super::experiment::{MapText, Maps, MapsEntry};
 use super::names;
 use super::pattern::{self, Pattern};
 use super::table::{Item, Node, Table};
-use crate::catalog::{Kind, Param};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::source::Source;
+use crate::base::catalog::{Kind, Param};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::source::Source;
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";

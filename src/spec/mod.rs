@@ -38,8 +38,8 @@ pub use self::{
     table::*,
     tuning::*,
 };
-use crate::error::Result;
-use crate::source::Source;
+use crate::base::error::Result;
+use crate::base::source::Source;
 
 /// Reads the spec at `path`, changed by the `KEY=VALUE` settings of `--set`.
 pub fn load(path: &Path, settings: &[String]) -> Result<Experiment> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Experiment, Matchup};
-use crate::digest::Digest;
+use crate::base::digest::Digest;
 
 impl Experiment {
     pub fn is_round_robin(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::path::{self, Path, PathBuf};
 
-use crate::bundle;
-use crate::error::{Error, Result};
+use crate::base::bundle;
+use crate::base::error::{Error, Result};
 
 pub const WHERE_PATHS_LEAD: &str = "paths are relative to the spec, then to the working directory";
 

@@ -2,9 +2,9 @@
 
 use super::keys::MAX_POINTS;
 use super::table::Table;
-use crate::catalog::Param;
-use crate::error::{Error, Result};
-use crate::params::{Params, Value};
+use crate::base::catalog::Param;
+use crate::base::error::{Error, Result};
+use crate::base::params::{Params, Value};
 
 /// What is left of a geometric series' values, which have no exact decimal form.
 const SIGNIFICANT_DIGITS: usize = 12;
@@ -105,7 +105,7 @@ pub fn round_to(number: f64, digits: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Source;
+    use crate::base::source::Source;
 
     fn listed(range: &str) -> Result<String> {
         let table = Table::parse(&Source::new("range", &range.replace(", ", "\n")))?;

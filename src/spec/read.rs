@@ -14,9 +14,9 @@ use super::table::{Node, Table};
 use super::template::Template;
 use super::tuning::Tune;
 use super::{expect, names, overrides, resolved};
-use crate::error::{Error, Result};
-use crate::game::Starts;
-use crate::params::{Params, Value};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Params, Value};
+use crate::problem::game::Starts;
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
 const MAX_COMBINATIONS: u128 = 1_000_000;

@@ -6,8 +6,8 @@ use super::domain::Domain;
 use super::experiment::{BotSpec, Experiment};
 use super::sweep::Sweep;
 use super::table::Node;
-use crate::budget::Budget;
-use crate::params::Params;
+use crate::base::params::Params;
+use crate::problem::budget::Budget;
 
 /// Bots and rules are those of the baseline point.
 pub fn json(top: &Params, experiment: &Experiment, sweep: &Sweep, domain: &Domain) -> serde_json::Value {

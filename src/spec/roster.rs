@@ -8,8 +8,8 @@ use super::keys::MAX_BOTS;
 use super::names;
 use super::pattern::{self, Pattern};
 use super::table::{Node, Table};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 const COURSE_FILE: &str = "bots.py";

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::domain::{DEFAULT_GAME, Domain};
 use super::{expect, keys, maps, range, stop, tuning};
-use crate::catalog::{Kind, Param, Shape};
+use crate::base::catalog::{Kind, Param, ValueType};
 
 pub fn schema() -> Json {
     let mut spec = table(&keys::top_level());
@@ -118,19 +118,19 @@ fn table(declared: &[Param]) -> Json {
 }
 
 fn property(param: &Param) -> Json {
-    let mut property = match &param.shape {
-        Shape::Flag => json!({ "type": "boolean" }),
-        Shape::Int(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
-        Shape::Float(range) => {
+    let mut property = match &param.value_type {
+        ValueType::Flag => json!({ "type": "boolean" }),
+        ValueType::Int(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
+        ValueType::Float(range) => {
             let [low, high] = [range.start(), range.end()].map(|end| end.clamp(f64::MIN, f64::MAX));
             json!({ "type": "number", "minimum": low, "maximum": high })
         }
-        Shape::Choice(choices) => json!({ "enum": choices }),
-        Shape::Text => json!({ "type": "string" }),
-        Shape::Duration => json!({ "type": "string", "pattern": "^\\s*[0-9.]+\\s*[^0-9.\\s]" }),
-        Shape::List => json!({ "type": "array" }),
-        Shape::Table => json!({ "type": "object" }),
-        Shape::Any => json!({}),
+        ValueType::Choice(choices) => json!({ "enum": choices }),
+        ValueType::Text => json!({ "type": "string" }),
+        ValueType::Duration => json!({ "type": "string", "pattern": "^\\s*[0-9.]+\\s*[^0-9.\\s]" }),
+        ValueType::List => json!({ "type": "array" }),
+        ValueType::Table => json!({ "type": "object" }),
+        ValueType::Any => json!({}),
     };
     property["description"] = json!(param.help);
     if let Some(default) = &param.default {

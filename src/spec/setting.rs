@@ -1,8 +1,8 @@
 //! `--set KEY=VALUE`: TOML as people type it into a shell, where quotes are hard to come by.
 
 use super::table::{Item, Node, Table};
-use crate::error::{Place, Result};
-use crate::source::Source;
+use crate::base::error::{Place, Result};
+use crate::base::source::Source;
 
 /// The keys below which `a,b` is a list even without brackets.
 const LIST_KEYS: [&str; 5] = ["players", "opponents", "maps", "instances", "sweep"];

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::domain::Domain;
 use super::table::Table;
-use crate::catalog::Param;
-use crate::error::Result;
-use crate::params::{Params, Value};
+use crate::base::catalog::Param;
+use crate::base::error::Result;
+use crate::base::params::{Params, Value};
 
 /// Applies to each point and matchup, over the pooled pairs of every maps entry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

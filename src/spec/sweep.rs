@@ -6,7 +6,7 @@ use super::keys::{MAX_POINTS, MAX_VARIED_KEYS};
 use super::range;
 use super::table::{Item, Node, Table};
 use super::template::{Key, Template};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
 

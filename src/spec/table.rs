@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::catalog::Param;
-use crate::error::{Error, Place, Result};
-use crate::params::{Params, Value};
-use crate::source::Source;
+use crate::base::catalog::Param;
+use crate::base::error::{Error, Place, Result};
+use crate::base::params::{Params, Value};
+use crate::base::source::Source;
 
 const FILE_LIMIT: u64 = 1 << 20;
 const MAX_KEY_PARTS: usize = 32;

@@ -9,10 +9,10 @@ use super::experiment::{BotSpec, Point};
 use super::keys;
 use super::roster::Roster;
 use super::table::{Item, Node, Table};
-use crate::budget::Budget;
-use crate::catalog::{Kind, Param, Shape};
-use crate::error::{Error, Result};
-use crate::params::Params;
+use crate::base::catalog::{Kind, Param, ValueType};
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::problem::budget::Budget;
 
 pub struct Template {
     pub domain: Domain,
@@ -156,7 +156,7 @@ impl Template {
 
     fn bot(&self, name: &String, changes: &[Change<'_>]) -> Result<BotSpec> {
         let mut table = self.changed(Some(name), changes)?;
-        let own_keys = ["kind", "budget"].map(|key| Param::new(key, Shape::Any, ""));
+        let own_keys = ["kind", "budget"].map(|key| Param::new(key, ValueType::Any, ""));
         let kind = self.kind(name, &table)?;
         check_keys(&table, &[&kind.params[..], &own_keys].concat())?;
         table.take("kind");

@@ -3,8 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::budget::Budget;
-use crate::params::Value;
+use crate::base::params::Value;
+use crate::problem::budget::Budget;
 
 const DUEL: &str = "players = ['mine']\nopponents = ['ta2']\n";
 const MINE: &str = "[bots.mine]\nkind = 'alphabeta'\ndepth = 4\n";
@@ -27,7 +27,7 @@ fn rows(experiment: &Experiment) -> Vec<String> {
 fn load_beside(files: &[&str], text: &str) -> Result<Experiment> {
     let folder = tempfile::Builder::new().prefix("a [b] *").tempdir().unwrap();
     for file in files {
-        crate::files::write_whole(&folder.path().join(file), "").unwrap();
+        crate::base::files::write_whole(&folder.path().join(file), "").unwrap();
     }
     fs::write(folder.path().join("spec.toml"), text).unwrap();
     load(&folder.path().join("spec.toml"), &[])
@@ -192,8 +192,8 @@ fn no_value_at_any_key_causes_a_panic() {
     let mut refused = 0;
     for (key, value) in keys.split(' ').flat_map(|key| values.split(' ').map(move |value| (key, value))) {
         for spec in &specs {
-            let outcome = read(spec, &[&format!("{key}={value}")]);
-            refused += outcome.err().map_or(0, |error| usize::from(error.render(false).contains("help")));
+            let result = read(spec, &[&format!("{key}={value}")]);
+            refused += result.err().map_or(0, |error| usize::from(error.render(false).contains("help")));
         }
     }
     assert!(refused > 1000, "{refused}");

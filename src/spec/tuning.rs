@@ -7,9 +7,9 @@ use super::keys::{MAX_GAMES, MAX_VARIED_KEYS};
 use super::table::{Item, Node, Table};
 use super::template::{Key, Template};
 use super::{range, sweep};
-use crate::catalog::{Param, Shape};
-use crate::error::{Error, Place, Result};
-use crate::params::Value;
+use crate::base::catalog::{Param, ValueType};
+use crate::base::error::{Error, Place, Result};
+use crate::base::params::Value;
 
 #[derive(Clone, Debug)]
 pub struct Tune {
@@ -139,7 +139,7 @@ impl Knob {
         let span = match &node.item {
             Item::Table(table) if table.get("step").or(table.get("factor")).is_none() => {
                 let params = template.domain.kinds().filter(|kind| kind.name == bot.kind).flat_map(|kind| &kind.params);
-                let shape = params.into_iter().find(|param| key.path == [param.name]).map(|param| &param.shape);
+                let shape = params.into_iter().find(|param| key.path == [param.name]).map(|param| &param.value_type);
                 Span::read(table, shape)?
             }
             _ => Span::Choices(sweep::read_values(node)?.iter().map(Node::to_value).collect()),
@@ -177,7 +177,7 @@ fn check_owner(key: &Key, template: &Template) -> Result<()> {
 
 impl Span {
     /// `shape` is that of the parameter; an outside bot's have none, so there the spelling decides.
-    fn read(table: &Table, shape: Option<&Shape>) -> Result<Self> {
+    fn read(table: &Table, shape: Option<&ValueType>) -> Result<Self> {
         let params = table.checked(&declared_range(), "".as_ref())?;
         let ([from, to], log) = (range::ends(&params)?, params.flag("log"));
         if from >= to {
@@ -187,8 +187,8 @@ impl Span {
             return Err(params.error("from", "a log range cannot reach 0").remedy("give from above 0"));
         }
         let whole = match shape {
-            Some(Shape::Int(_)) => true,
-            Some(Shape::Float(_)) => false,
+            Some(ValueType::Int(_)) => true,
+            Some(ValueType::Float(_)) => false,
             _ => range::is_whole(table, &["from", "to"]),
         };
         Ok(Self::Numbers { from, to, whole, log })

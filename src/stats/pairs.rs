@@ -46,7 +46,7 @@ pub(super) fn expected_score(elo: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference;
+    use crate::base::reference;
 
     fn assert_interval(counts: [u64; 5], confidence: f64, low: f64, high: f64) {
         let found = Pairs(counts).win_rate(confidence).unwrap();

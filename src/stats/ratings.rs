@@ -199,7 +199,7 @@ fn batch_variance(row: &[f64], links: &[Link<'_>]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference;
+    use crate::base::reference;
 
     /// `wins[i][j]` pairs are swept by bot i against bot j.
     fn rate(wins: &[Vec<u64>]) -> Vec<Option<Rating>> {

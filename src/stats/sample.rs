@@ -169,7 +169,7 @@ fn wilson(rate: f64, size: f64, z: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference;
+    use crate::base::reference;
 
     #[test]
     fn a_t_interval_keeps_its_precision_far_from_zero() {

@@ -70,7 +70,7 @@ fn best_fit(counts: &[f64; 5], mean: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference;
+    use crate::base::reference;
 
     fn assert_llr(counts: [u64; 5], elo0: f64, elo1: f64, expected: f64) {
         let found = Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }.llr(&Pairs(counts));

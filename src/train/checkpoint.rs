@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::curve::Point;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::learn::Network;
 
 const FILE: &str = "checkpoint.json";

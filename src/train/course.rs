@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use crate::budget::Budget;
-use crate::catalog::{Kind, Param, Shape};
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::game::{Entrant, Factory, Generator, Starts};
+use crate::base::catalog::{Kind, Param, ValueType};
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::{Params, Value};
+use crate::base::random::Rng;
 use crate::grid::arena::Arena;
 use crate::grid::bots::Searching;
 use crate::grid::eval::model::Model;
 use crate::grid::ride::GridGame;
-use crate::params::{Params, Value};
-use crate::random::Rng;
+use crate::problem::bot::{BotFactory, ConfiguredBot};
+use crate::problem::budget::Budget;
+use crate::problem::game::{Generator, Starts};
 use crate::spec::{self, Domain, Maps, MapsReader, Node, Table};
 
 /// The `opponent` that stands for earlier versions of the learner.
@@ -31,7 +32,7 @@ pub struct Course<G: GridGame> {
     pub starts: Starts,
     pub budget: Budget,
     /// `None` in self-play.
-    pub opponent: Option<Entrant<G>>,
+    pub opponent: Option<ConfiguredBot<G>>,
     pub opponent_name: String,
     learner: (&'static str, Params),
     /// Of everything above but the number of iterations.
@@ -51,19 +52,19 @@ pub fn keys() -> Kind {
         Param::int("opening_plies", 0..=10_000, "Random safe moves that begin each game").or(0),
         Param::int("resign", 0..=100_000, "A player who is cut off and this many moves short gives up; 0 never").or(0),
         Param::choice("starts", &["random", "map"], "Where the players start").or("random"),
-        Param::new("maps", Shape::Any, "As in an experiment").or("empty_room"),
-        Param::new("opponent", Shape::Any, "A built-in bot's name or table, or \"self\"").or("ta2"),
-        Param::new("budget", Shape::Table, "As in an experiment"),
-        Param::new("learner", Shape::Table, "The learner's search, as a bot's table"),
-        Param::new("network", Shape::Table, "The widths of the layers"),
-        Param::new("fit", Shape::Table, "How the network is fitted"),
+        Param::new("maps", ValueType::Any, "As in an experiment").or("empty_room"),
+        Param::new("opponent", ValueType::Any, "A built-in bot's name or table, or \"self\"").or("ta2"),
+        Param::new("budget", ValueType::Table, "As in an experiment"),
+        Param::new("learner", ValueType::Table, "The learner's search, as a bot's table"),
+        Param::new("network", ValueType::Table, "The widths of the layers"),
+        Param::new("fit", ValueType::Table, "How the network is fitted"),
     ];
     Kind::new("training", "", keys)
 }
 
 /// The kind and the checked parameters of a built-in bot's table. `defaults` replace its own.
 fn read_bot<G: GridGame>(mut table: Table, defaults: &Params, base: &Path) -> Result<(&'static str, Params)> {
-    let kinds = G::catalog().bots;
+    let kinds = G::catalog(&crate::tron::added().clone()).bots;
     let node = table.take("kind").unwrap_or_else(|| Node::new(&"alphabeta".into(), None));
     let kind = Kind::find(&kinds, "built-in bot", &node.to_value().to_string())
         .map_err(|error| error.at(node.place.as_ref()))?;
@@ -96,7 +97,7 @@ impl<G: GridGame> Course<G> {
             (SELF, None)
         } else {
             let (kind, params) = read_bot::<G>(as_bot_table(opponent)?, &Params::default(), base)?;
-            (kind, Some(game.bot(kind, &params)?))
+            (kind, Some(game.bot(kind, &params, &crate::tron::added().clone())?))
         };
         identity = opponent
             .iter()
@@ -124,11 +125,15 @@ impl<G: GridGame> Course<G> {
     }
 
     /// The learner's search with `eval`, and `model` wherever that needs one.
-    pub fn learner(&self, eval: &str, model: Option<&Model>) -> Result<Box<dyn Factory<G>>> {
+    pub fn learner(&self, eval: &str, model: Option<&Model>) -> Result<Box<dyn BotFactory<G>>> {
         let (kind, params) = (self.learner.0, self.learner.1.clone().with("eval", eval));
         match model {
-            Some(model) => Ok(Box::new(Searching::new::<G>(kind, &params, &mut |_| Ok(model.clone()))?)),
-            None => Ok(self.game.bot(kind, &params)?.factory),
+            Some(model) => {
+                Ok(Box::new(Searching::new::<G>(kind, &params, &crate::tron::added().clone(), &mut |_| {
+                    Ok(model.clone())
+                })?))
+            }
+            None => Ok(self.game.bot(kind, &params, &crate::tron::added().clone())?.factory),
         }
     }
 

@@ -6,13 +6,14 @@ use rayon::prelude::*;
 
 use super::course::Course;
 use super::resignation::Resignation;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Factory, Fault, Outcome, Player, StartText, Turn};
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::grid::direction::Direction;
 use crate::grid::field::AnyField;
 use crate::grid::ride::GridGame;
-use crate::random::Rng;
+use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
+use crate::problem::game::{GameResult, Player, StartText};
 use crate::run::referee::{self, Seat};
 use crate::stats::{Estimate, Pairs};
 
@@ -29,13 +30,13 @@ pub struct Step {
 pub struct Episode {
     /// Empty unless the game was recorded.
     pub steps: Vec<Step>,
-    pub outcome: Outcome,
+    pub result: GameResult,
     /// The seat of the first of the two bots.
     pub learner: Player,
 }
 
 /// A bot, and the share of its moves that are random.
-pub type Side<'a, G> = (&'a dyn Factory<G>, f64);
+pub type Side<'a, G> = (&'a dyn BotFactory<G>, f64);
 
 struct Recorder<'a, G: GridGame> {
     bot: Box<dyn Bot<G>>,
@@ -85,7 +86,7 @@ impl<G: GridGame> Course<G> {
             referee::play_until::<G>(&mut state, seats, &mut chance, &mut log, |state| resignation.after(state))
                 .ok_or_else(Error::interrupted)?;
         let steps = std::mem::take(&mut *steps.lock().expect("no holder panics"));
-        Ok(Episode { steps, outcome: finished.outcome, learner })
+        Ok(Episode { steps, result: finished.result, learner })
     }
 
     /// Plays one iteration's games in parallel, and returns what `digest` makes of each, in order.
@@ -102,10 +103,10 @@ impl<G: GridGame> Course<G> {
     }
 
     /// The first bot's win rate over `games` games, rounded up to whole pairs.
-    pub fn measure(&self, key: Digest, games: usize, bots: [&dyn Factory<G>; 2]) -> Result<Estimate> {
+    pub fn measure(&self, key: Digest, games: usize, bots: [&dyn BotFactory<G>; 2]) -> Result<Estimate> {
         let score = |index| {
             let episode = self.play(key, index, bots.map(|bot| (bot, 0.0)), false)?;
-            Ok(episode.outcome.score(episode.learner))
+            Ok(episode.result.score(episode.learner))
         };
         let scores: Vec<f64> = (0..games.next_multiple_of(2)).into_par_iter().map(score).collect::<Result<_>>()?;
         let mut pairs = Pairs::default();

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::targets::{Trace, examples};
-use crate::catalog::Param;
-use crate::error::Result;
+use crate::base::cancel;
+use crate::base::catalog::Param;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::grid::eval::model::AboutValue;
 use crate::grid::eval::{Learned, features};
-use crate::interrupt;
 use crate::learn::{Adam, LeastSquares, Network, Tape};
-use crate::params::Params;
-use crate::random::Rng;
 
 /// How often in each pass the targets are made anew from the values so far. With λ below 1, a
 /// game's result travels only a few plies towards its start each time.
@@ -43,7 +43,7 @@ pub fn fit(
     let aim = |network: &Network, traces: &mut [Trace]| {
         let model = Learned::new(network, about.clone()).expect("the network was made for these features");
         traces.par_iter_mut().for_each(|trace| trace.aim(&model, fit.float("lambda") as f32));
-        interrupt::check()
+        cancel::check()
     };
     let squares =
         if by_adam(fit) { descend(network, traces, aim, fit, rng)? } else { solve(network, traces, aim, fit)? };
@@ -96,7 +96,7 @@ fn descend(
             aim(network, traces)?;
             let examples: Vec<_> = examples(traces).collect();
             for minibatch in part.chunks(batch) {
-                interrupt::check()?;
+                cancel::check()?;
                 for (features, target) in minibatch.iter().map(|&index| examples[index]) {
                     let error = libm::tanhf(network.forward(features, &mut tape)) - target;
                     network.backward(&tape, error / batch as f32, &mut gradient);

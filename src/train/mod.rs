@@ -15,11 +15,11 @@ use std::path::Path;
 
 pub use curve::Point;
 
-use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::base::error::{Error, Result};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::ride::GridGame;
+use crate::problem::game::Game;
 use crate::spec::Table;
 
 pub const MODEL_FILE: &str = "model.safetensors";

@@ -8,16 +8,16 @@ use super::course::{self, Course, SELF};
 use super::curve::{self, Point};
 use super::targets::{self, Trace};
 use super::{Desk, MODEL_FILE, fit};
-use crate::catalog::Param;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::game::Factory;
+use crate::base::catalog::Param;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::grid::eval::model::{About, AboutValue, Model};
 use crate::grid::eval::{Learned, features};
 use crate::grid::ride::GridGame;
 use crate::learn::{self, Network};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::problem::bot::BotFactory;
 use crate::spec::Table;
 
 pub const METHOD: &str = "policy_iteration";
@@ -84,7 +84,7 @@ pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Resu
 
 impl<G: GridGame> Training<'_, G> {
     /// The learner with `network`, or with the evaluation that it starts from.
-    fn player(&self, network: Option<&Network>) -> Result<Box<dyn Factory<G>>> {
+    fn player(&self, network: Option<&Network>) -> Result<Box<dyn BotFactory<G>>> {
         let model = network.map(|network| Model::new(network, About::Value(self.about.clone()))).transpose()?;
         self.course.learner(if model.is_some() { "learned" } else { self.course.learner_eval() }, model.as_ref())
     }

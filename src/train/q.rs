@@ -7,17 +7,17 @@ use super::course::{self, Course};
 use super::curve::{self, Point};
 use super::episode::Episode;
 use super::{Desk, MODEL_FILE, fit};
-use crate::catalog::Param;
-use crate::error::Result;
-use crate::files;
+use crate::base::catalog::Param;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::grid::direction::{Direction, Exits};
 use crate::grid::eval::model::{About, Model};
 use crate::grid::eval::q;
 use crate::grid::field::sized;
 use crate::grid::ride::GridGame;
 use crate::learn::{self, Adam, Network, Tape};
-use crate::params::Params;
-use crate::random::Rng;
 use crate::spec::Table;
 
 pub const METHOD: &str = "q";
@@ -56,7 +56,7 @@ fn transitions(episode: Episode) -> Vec<Transition> {
     let transitions = turns.rev().map(|step| {
         let state = sized!(&step.state, field => q::state_input(field, episode.learner));
         let next = next.replace((state.clone(), step.state.exits()));
-        let reward = if next.is_none() { 2.0 * episode.outcome.score(episode.learner) as f32 - 1.0 } else { 0.0 };
+        let reward = if next.is_none() { 2.0 * episode.result.score(episode.learner) as f32 - 1.0 } else { 0.0 };
         Transition { state, action: step.action, reward, next }
     });
     let mut transitions: Vec<Transition> = transitions.collect();
@@ -81,7 +81,7 @@ fn replay(
     let (updates, batch, discount) = (fit.count("updates"), fit.count("batch"), fit.float("discount") as f32);
     let mut squares = 0.0;
     for _ in 0..if buffer.is_empty() { 0 } else { updates } {
-        crate::interrupt::check()?;
+        crate::base::cancel::check()?;
         for _ in 0..batch {
             let Transition { state, action, reward, next } = &buffer[rng.below(buffer.len())];
             let future = next.as_ref().map_or(0.0, |(next, exits)| {

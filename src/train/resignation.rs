@@ -1,10 +1,10 @@
 //! Ending a training game once it is decided. Filling a large board takes most of its plies, and
 //! teaches little.
 
-use crate::game::{Outcome, Player};
 use crate::grid::eval::apart_for_good;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::kernel::Simd;
+use crate::problem::game::{GameResult, Player};
 
 /// How long a game must stay decided, so that the network also learns what such a game looks like.
 const PLIES: u32 = 6;
@@ -21,14 +21,14 @@ impl Resignation {
     }
 
     /// Called after every ply.
-    pub fn after(&mut self, state: &AnyField) -> Option<Outcome> {
+    pub fn after(&mut self, state: &AnyField) -> Option<GameResult> {
         let simd = Simd::best();
-        if self.lead == 0 || state.status().outcome.is_some() || !sized!(state, field => apart_for_good(simd, field)) {
+        if self.lead == 0 || state.status().result.is_some() || !sized!(state, field => apart_for_good(simd, field)) {
             return None;
         }
         let [one, two] = sized!(state, field => field.status.heads.map(|head| simd.path_bound(&field.free, head)));
         self.decided_plies = if (one - two).abs() >= self.lead { self.decided_plies + 1 } else { 0 };
-        (self.decided_plies >= PLIES).then_some(Outcome::Win(Player::BOTH[usize::from(two > one)]))
+        (self.decided_plies >= PLIES).then_some(GameResult::Win(Player::BOTH[usize::from(two > one)]))
     }
 }
 
@@ -37,14 +37,14 @@ mod tests {
     use super::*;
     use crate::grid::samples::drawn;
 
-    fn verdicts(lead: i32, row: &str) -> Vec<Option<Outcome>> {
+    fn verdicts(lead: i32, row: &str) -> Vec<Option<GameResult>> {
         let (mut resignation, state) = (Resignation::new(lead), drawn(&[row]));
         (0..PLIES).map(|_| resignation.after(&state)).collect()
     }
 
     #[test]
     fn only_a_player_who_stays_cut_off_and_far_enough_behind_resigns() {
-        assert_eq!(verdicts(3, "1 #2    ")[4..], [None, Some(Outcome::Win(Player::Two))]);
+        assert_eq!(verdicts(3, "1 #2    ")[4..], [None, Some(GameResult::Win(Player::Two))]);
         for (lead, row) in [(4, "1 #2    "), (0, "1 #2    "), (3, "1  2      "), (3, "1!x2    ")] {
             assert_eq!(verdicts(lead, row), [None; PLIES as usize], "{row}");
         }

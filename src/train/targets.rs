@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::episode::{Episode, Step};
-use crate::error::Result;
-use crate::files::PendingFile;
-use crate::game::Player;
+use crate::base::error::Result;
+use crate::base::files::PendingFile;
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
 use crate::grid::field::sized;
 use crate::grid::kernel::Simd;
+use crate::problem::game::Player;
 use crate::report::csv::defuse;
 
 /// A position, for the player to move.
@@ -57,7 +57,7 @@ impl Trace {
                 board: export.then(|| step.state.rows().join("/").into()),
             }
         };
-        let result = 2.0 * episode.outcome.score(Player::One) as f32 - 1.0;
+        let result = 2.0 * episode.result.score(Player::One) as f32 - 1.0;
         Self { samples: episode.steps.iter().map(sample).collect(), result }
     }
 

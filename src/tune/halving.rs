@@ -3,9 +3,9 @@
 
 use super::Arena;
 use super::space::Space;
-use crate::error::Result;
-use crate::params::Value;
-use crate::random::Rng;
+use crate::base::error::Result;
+use crate::base::params::Value;
+use crate::base::random::Rng;
 
 pub const MIN_HEATS: u64 = 2;
 const MAX_CANDIDATES: usize = 1024;

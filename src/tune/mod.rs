@@ -14,12 +14,12 @@ use std::sync::Arc;
 
 use self::rounds::{Rounds, heat_games};
 use self::space::Space;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::params::Value;
+use crate::base::random::Rng;
 use crate::bridge::Bridge;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::params::Value;
-use crate::random::Rng;
 use crate::run::Journal;
 use crate::spec::{Experiment, Method, Point, Tune};
 

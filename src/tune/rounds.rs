@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Arena;
 use super::trace::Measurement;
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::Value;
+use crate::base::random::Rng;
 use crate::bridge::Bridge;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::params::Value;
-use crate::random::Rng;
 use crate::run::{Cell, Journal, Prepared, Progress};
 use crate::spec::{Experiment, MapsEntry, Tune};
 

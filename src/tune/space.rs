@@ -1,6 +1,6 @@
 //! The tuned keys as a unit cube, so that the methods need not know their ranges or types.
 
-use crate::params::Value;
+use crate::base::params::Value;
 use crate::spec::{Span, round_to};
 
 /// No affordable number of games resolves more, and the values are for people to paste.

@@ -1,6 +1,6 @@
 //! `tuning.csv`: what each candidate scored in each round.
 
-use crate::params::Value;
+use crate::base::params::Value;
 use crate::report::csv::defuse;
 
 pub struct Measurement {

@@ -1,6 +1,6 @@
 //! Tests that use `lab` as people do: through its command line and its files.
 
-#[path = "../../src/reference.rs"]
+#[path = "../../src/base/reference.rs"]
 mod reference;
 mod sandbox;
 

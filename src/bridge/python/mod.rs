@@ -10,8 +10,8 @@ use super::fingerprint::Sources;
 use super::kinds::has_tron_board;
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
-use crate::error::Result;
-use crate::params::{Params, Value};
+use crate::base::error::Result;
+use crate::base::params::{Params, Value};
 
 /// Any Python can run this. The working directory leaves `sys.path` until the host has its own
 /// imports, which a bot's `random.py` would otherwise shadow.

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use super::link::Link;
 use super::{DIRECTIONS, Spot, Verdict, named_move};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::bridge::faults::excerpt;
 use crate::bridge::process::Silence;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::game::{Bot, Game, Outcome, Player, StartText, Turn};
-use crate::interrupt;
-use crate::random::Rng;
+use crate::problem::bot::{Bot, Turn};
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::{Game, GameResult, Player, StartText};
 
 /// An opponent may be long in coming.
 const PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -49,10 +50,10 @@ impl<G: Game> Client<'_, G> {
         self.bot.begin(&state, Player::One, rng);
         let verdict = loop {
             // Some servers send the positions of the crash before the verdict.
-            let over = G::outcome(&state).is_some();
+            let over = G::result(&state).is_some();
             if !over {
                 link.send(self.choose(&state, rng));
-                interrupt::check()?;
+                cancel::check()?;
             }
             match message(&mut link, Some(heads[1])).map_err(|error| if over { other_board(heads) } else { error })? {
                 Message::End(verdict) => break verdict,
@@ -68,9 +69,9 @@ impl<G: Game> Client<'_, G> {
             }
         };
         self.bot.end(match verdict {
-            Verdict::Win => Outcome::Win(Player::One),
-            Verdict::Lose => Outcome::Win(Player::Two),
-            Verdict::Tie => Outcome::Draw,
+            Verdict::Win => GameResult::Win(Player::One),
+            Verdict::Lose => GameResult::Win(Player::Two),
+            Verdict::Tie => GameResult::Draw,
         });
         Ok(verdict)
     }
@@ -114,7 +115,7 @@ fn number(link: &mut Link, quiet: Duration, is_whole: impl Fn(i32) -> bool) -> R
         let length = pending.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count();
         let value = String::from_utf8_lossy(&pending[..length]).parse::<i16>().ok().map(i32::from);
         if length < pending.len() || value.is_some_and(&is_whole) || link.receive(Instant::now() + quiet).is_err() {
-            interrupt::check()?;
+            cancel::check()?;
             let value = value.ok_or_else(|| garbage(link))?;
             link.consume(length);
             return Ok(value);

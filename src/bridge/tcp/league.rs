@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::server::{Lapse, Match};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::game::Player;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::problem::game::Player;
 
 const MATCHES: &str = "matches.csv";
 const STANDINGS: &str = "standings.csv";
@@ -82,7 +82,7 @@ impl League {
     /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
     pub fn record(&mut self, played: &Match, as_text: impl Fn(&str) -> String) -> Result<u64> {
         let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
-        let [score1, score2] = Player::BOTH.map(|player| played.outcome.score(player));
+        let [score1, score2] = Player::BOTH.map(|player| played.result.score(player));
         let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", Lapse::word).to_owned());
         let (number, steps, starts, moves) =
             (self.next_number, played.steps, played.starts.clone(), played.moves.clone());

@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
+use crate::base::cancel;
 use crate::bridge::WATCH_INTERVAL;
 use crate::bridge::process::Silence;
-use crate::interrupt;
 
 /// No more is read while this much is waiting to be used.
 const BUFFER_LIMIT: usize = 4096;
@@ -49,7 +49,7 @@ impl Link {
         while self.pending.len() < BUFFER_LIMIT {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.read(&mut chunk, left.min(WATCH_INTERVAL)) {
-                _ if interrupt::raised() => return Err(Silence::Interrupted),
+                _ if cancel::requested() => return Err(Silence::Interrupted),
                 Ok(count @ 1..) => {
                     self.pending.extend(&chunk[..count]);
                     self.consume(0);

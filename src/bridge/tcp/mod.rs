@@ -13,7 +13,7 @@ pub use league::{League, Standing};
 pub use server::{Match, Server};
 
 use super::protocol::board_rows;
-use crate::game::{Game, Outcome, Player};
+use crate::problem::game::{Game, GameResult, Player};
 
 /// x is the column and y the row, both from 0.
 type Spot = [i32; 2];
@@ -33,11 +33,11 @@ pub enum Verdict {
 impl Verdict {
     const ALL: [Self; 3] = [Self::Win, Self::Lose, Self::Tie];
 
-    pub fn of(outcome: Outcome, player: Player) -> Self {
-        match outcome {
-            Outcome::Win(winner) if winner == player => Self::Win,
-            Outcome::Win(_) => Self::Lose,
-            Outcome::Draw => Self::Tie,
+    pub fn of(result: GameResult, player: Player) -> Self {
+        match result {
+            GameResult::Win(winner) if winner == player => Self::Win,
+            GameResult::Win(_) => Self::Lose,
+            GameResult::Draw => Self::Tie,
         }
     }
 

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use super::link::Link;
 use super::lobby::{Lobby, Team};
 use super::{DIRECTIONS, Verdict, heads, named_move};
+use crate::base::cancel::{self, CancelToken};
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::bridge::process::Silence;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::{Game, Outcome, Player, StartText, Starts};
-use crate::interrupt;
-use crate::random::Rng;
+use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
 
 const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
 /// Further pairs wait their turn, which keeps the server within the usual limit on open files.
@@ -49,7 +49,7 @@ impl Lapse {
 /// A finished match.
 pub struct Match {
     pub teams: [String; 2],
-    pub outcome: Outcome,
+    pub result: GameResult,
     pub faults: [Option<Lapse>; 2],
     pub steps: u32,
     pub starts: String,
@@ -63,14 +63,15 @@ impl<G: Game> Server<G> {
         let (sender, results) = mpsc::channel();
         let (mut lobby, mut begun, mut finished) = (Lobby::default(), 0, 0);
         thread::scope(|scope| {
-            while finished < begun || (begun < count && !interrupt::raised()) {
+            while finished < begun || (begun < count && !cancel::requested()) {
                 lobby.attend(listener);
                 while begun < count.min(finished + MATCH_LIMIT)
-                    && !interrupt::raised()
+                    && !cancel::requested()
                     && let Some(mut teams) = lobby.pair()
                 {
-                    let sender = sender.clone();
+                    let (sender, token) = (sender.clone(), CancelToken::current());
                     scope.spawn(move || {
+                        token.bind();
                         let _ = sender.send(self.referee(&mut teams, begun));
                         teams.into_iter().for_each(|team| team.link.close());
                     });
@@ -90,9 +91,9 @@ impl<G: Game> Server<G> {
         let mut rng = Rng::new(Digest::of("serve").and_number(self.seed), number);
         let (mut text, mut moves, mut steps) = (StartText::default(), String::new(), 0);
         let mut state = self.game.start(&self.map, self.starts, &mut rng, &mut text);
-        let (outcome, faults) = loop {
-            if let Some(outcome) = G::outcome(&state) {
-                break (outcome, [None; 2]);
+        let (result, faults) = loop {
+            if let Some(result) = G::result(&state) {
+                break (result, [None; 2]);
             }
             let heads = heads::<G>(&state);
             for player in Player::BOTH {
@@ -101,7 +102,7 @@ impl<G: Game> Server<G> {
             }
             let deadline = Instant::now() + self.timeout;
             match Player::BOTH.map(|player| direction(&mut teams[player].link, deadline)) {
-                _ if interrupt::raised() => return None,
+                _ if cancel::requested() => return None,
                 [Ok(first), Ok(second)] => {
                     for name in [first, second] {
                         let mv = named_move::<G>(&state, name);
@@ -109,16 +110,16 @@ impl<G: Game> Server<G> {
                     }
                     steps += 1;
                 }
-                [Ok(_), Err(fault)] => break (Outcome::Win(Player::One), [None, Some(fault)]),
-                [Err(fault), Ok(_)] => break (Outcome::Win(Player::Two), [Some(fault), None]),
-                answers => break (Outcome::Draw, answers.map(Result::err)),
+                [Ok(_), Err(fault)] => break (GameResult::Win(Player::One), [None, Some(fault)]),
+                [Err(fault), Ok(_)] => break (GameResult::Win(Player::Two), [Some(fault), None]),
+                answers => break (GameResult::Draw, answers.map(Result::err)),
             }
         };
         for player in Player::BOTH {
-            teams[player].link.send(Verdict::of(outcome, player).word());
+            teams[player].link.send(Verdict::of(result, player).word());
         }
         let teams = teams.each_ref().map(|team| team.name.clone());
-        Some(Match { teams, outcome, faults, steps, starts: text.starts, moves })
+        Some(Match { teams, result, faults, steps, starts: text.starts, moves })
     }
 }
 

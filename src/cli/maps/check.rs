@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::base::numbers::counted;
 use crate::cli::{Exit, console};
-use crate::game::Player;
 use crate::grid::map::Map;
 use crate::mapset::{self, Facts};
-use crate::report::numbers::counted;
+use crate::problem::game::Player;
 
 #[derive(clap::Args)]
 pub struct Args {

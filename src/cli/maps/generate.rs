@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
+use crate::base::error::Result;
+use crate::base::numbers::{count, counted};
+use crate::base::params::{Params, Value};
 use crate::cli::run::Threads;
 use crate::cli::{Exit, console};
-use crate::error::Result;
-use crate::game::Starts;
 use crate::grid::generate::{Group, families};
 use crate::mapset::{Balance, Band, Folder, Member, Request};
-use crate::params::{Params, Value};
-use crate::report::numbers::{count, counted};
+use crate::problem::game::Starts;
 
 const BALANCE: &str = "Balance";
 
@@ -100,7 +100,7 @@ fn generate(args: &Args) -> Result<Exit> {
             .map(|band| Balance::new(band, &args.balance_bot, args.balance_games, starts))
             .transpose()?,
     };
-    crate::interrupt::catch();
+    crate::base::cancel::on_interrupt();
     let bar = console::progress(args.count.into(), "maps");
     let members = request.make(|| bar.inc(1));
     bar.finish_and_clear();

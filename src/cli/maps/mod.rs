@@ -5,7 +5,7 @@ mod generate;
 mod show;
 
 use super::Exit;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::map::Map;
 use crate::mapset;
 

@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
+use crate::base::cancel;
 use crate::bridge::WATCH_INTERVAL;
 use crate::cli::console;
-use crate::game::{Bot, Fault, Game, Turn};
-use crate::interrupt;
+use crate::problem::bot::{Bot, Fault, Turn};
+use crate::problem::game::Game;
 
 pub const HUMAN: &str = "human";
 
@@ -39,7 +40,7 @@ impl Keyboard {
             Mutex::new(lines)
         });
         let lines = lines.lock().expect("no holder panics");
-        while !interrupt::raised() {
+        while !cancel::requested() {
             match lines.recv_timeout(WATCH_INTERVAL) {
                 Err(RecvTimeoutError::Timeout) => {}
                 line => return line.ok(),

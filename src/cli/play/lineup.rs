@@ -4,12 +4,13 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::bridge::{self, Bridge, PROCESS, PYTHON};
 use crate::cli::console;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Game};
-use crate::random::Rng;
-use crate::source::Source;
+use crate::problem::bot::Bot;
+use crate::problem::game::Game;
 use crate::spec::{self, BotSpec, Experiment, Maps};
 
 /// The course's name for the bot in the working directory, and its file.
@@ -159,7 +160,7 @@ pub fn instance<G: Game>(game: &G, map: &G::Map, bot: &BotSpec, bridge: &Bridge)
         bridge.check(G::NAME, &bot.name, bot.kind, &bot.params)?;
         bridge.entrant(&bot.name, bot.kind, &bot.params)?
     } else {
-        game.bot(bot.kind, &bot.params)?
+        game.bot(bot.kind, &bot.params, &crate::tron::added().clone())?
     };
     entrant.factory.accepts(map)?;
     entrant.factory.make()

@@ -7,17 +7,18 @@ use std::time::{Duration, Instant};
 use super::human::{HUMAN, Keyboard};
 use super::tally::Tally;
 use super::{Args, lineup};
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::bridge::{Bridge, WATCH_INTERVAL};
-use crate::budget::Budget;
 use crate::cli::console;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Game, Outcome, Player, StartText, WithGame};
-use crate::interrupt;
-use crate::random::Rng;
+use crate::problem::bot::Bot;
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, GameResult, Player, StartText, WithGame};
+use crate::problem::scene::Scene;
 use crate::report::terminal;
 use crate::run::referee::{self, Seat};
-use crate::scene::Scene;
 use crate::spec::Experiment;
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(200);
@@ -52,18 +53,18 @@ impl WithGame for Live<'_> {
         let mut contestants = [contestant(Player::One)?, contestant(Player::Two)?];
         let mut tally = Tally::default();
         for number in 0..self.args.games.unwrap_or(1) {
-            let Some(outcome) = self.play(&game, &map, &mut contestants, number, &keyboard)? else {
+            let Some(result) = self.play(&game, &map, &mut contestants, number, &keyboard)? else {
                 say!("The game was left unfinished.");
                 break;
             };
             // After a swap, the bots' numbers are no longer their seats.
             let seat = if number % 2 == 0 { Player::One } else { Player::Two };
-            match outcome {
-                Outcome::Win(winner) if self.args.games.is_none() => say!("Player {} won!", winner.number()),
-                Outcome::Win(winner) => say!("{} won!", self.args.bots[usize::from(winner != seat)]),
-                Outcome::Draw => say!("The game is a draw."),
+            match result {
+                GameResult::Win(winner) if self.args.games.is_none() => say!("Player {} won!", winner.number()),
+                GameResult::Win(winner) => say!("{} won!", self.args.bots[usize::from(winner != seat)]),
+                GameResult::Draw => say!("The game is a draw."),
             }
-            tally.add(outcome.score(seat));
+            tally.add(result.score(seat));
             contestants.swap(0, 1);
         }
         Ok(tally)
@@ -79,7 +80,7 @@ impl Live<'_> {
         contestants: &mut [Contestant<'_, G>; 2],
         number: u32,
         keyboard: &Keyboard,
-    ) -> Result<Option<Outcome>> {
+    ) -> Result<Option<GameResult>> {
         let stream = |of: &str, number: u32| Rng::new(Digest::of(of).and_number(self.experiment.seed), number.into());
         let [mut start, mut chance] = ["start", "chance"].map(|of| stream(of, number / 2));
         let mut log = String::new();
@@ -100,8 +101,8 @@ impl Live<'_> {
             }
         };
         let finished = referee::play::<G>(&mut state, seats, &mut chance, &mut log, observe);
-        interrupt::check()?;
-        Ok(Some(finished.ok_or_else(Error::interrupted)?.outcome).filter(|_| !keyboard.has_left()))
+        cancel::check()?;
+        Ok(Some(finished.ok_or_else(Error::interrupted)?.result).filter(|_| !keyboard.has_left()))
     }
 }
 
@@ -128,10 +129,10 @@ impl Screen {
         let scene = G::scene(&G::view(state), self.last.as_ref().map(|(scene, _)| scene));
         if let Some((last, shown)) = &self.last {
             // The first half of a simultaneous step changes nothing that may be seen.
-            if last.picture == scene.picture && G::outcome(state).is_none() {
+            if last.picture == scene.picture && G::result(state).is_none() {
                 return;
             }
-            while shown.elapsed() < self.delay && !interrupt::raised() {
+            while shown.elapsed() < self.delay && !cancel::requested() {
                 thread::sleep(self.delay.saturating_sub(shown.elapsed()).min(WATCH_INTERVAL));
             }
         }

@@ -16,11 +16,12 @@ use self::live::Live;
 use self::tally::Tally;
 use super::run::{Threads, warn_of_crowding};
 use super::{Exit, console};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
 use crate::bridge::Bridge;
-use crate::error::{Error, Result};
+use crate::games;
 use crate::run::{Journal, Prepared};
 use crate::spec::Experiment;
-use crate::{games, interrupt};
 
 const AFTER_HELP: &str = "\
 A bot is a built-in one (see lab bots), a .py file, a program's path, student for ./bots.py, or human.
@@ -108,7 +109,7 @@ fn play(args: &Args) -> Result<Exit> {
     let experiment = args.experiment()?;
     experiment.notes.iter().for_each(console::note);
     experiment.warnings.iter().for_each(console::warn);
-    interrupt::catch();
+    cancel::on_interrupt();
     let bridge = args.options.bridge(&experiment);
     let tally = if args.is_live() {
         let live = Live { args, experiment: &experiment, bridge: &bridge };

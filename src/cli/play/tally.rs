@@ -1,8 +1,8 @@
 //! The score of a match, in the course's words and with our interval.
 
+use crate::base::error::Result;
+use crate::base::numbers;
 use crate::cli::console;
-use crate::error::Result;
-use crate::report::numbers;
 use crate::run::{Effort, Results};
 use crate::stats::Pairs;
 

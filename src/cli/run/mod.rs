@@ -10,9 +10,9 @@ use std::sync::Arc;
 use self::progress::Display;
 use super::report::publish;
 use super::{Exit, console};
+use crate::base::cancel;
+use crate::base::error::{ErrorKind, Result};
 use crate::bridge::{Bridge, FAULT_LOG};
-use crate::error::{ErrorKind, Result};
-use crate::interrupt;
 use crate::run::{self, Journal, Plan, Prepared, Results, Shard, Stopwatch};
 use crate::spec::{self, Experiment};
 use crate::tune::Search;
@@ -60,7 +60,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         Shard::check(&experiment)?;
         folder.push(shard.folder());
     }
-    interrupt::catch();
+    cancel::on_interrupt();
     let bridge = Bridge::new(experiment.seed, experiment.move_timeout);
     args.threads.run(|| run(&args, &experiment, &bridge, &folder)).inspect_err(|_| drop(bridge.finish()))
 }
@@ -109,7 +109,7 @@ pub fn play_and_publish(prepared: &Prepared, journal: &Arc<Journal>, folder: &Pa
     }
     let exit = publish(&results, folder)?;
     warnings.into_iter().for_each(console::warn);
-    if interrupt::raised() {
+    if cancel::requested() {
         console::note("interrupted: the games so far are saved, and the same command plays the rest (without --fresh)");
         return Ok(Exit::Interrupted);
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::play_and_publish;
 use super::progress::Display;
+use crate::base::error::{ErrorKind, Result};
 use crate::bridge::Bridge;
 use crate::cli::{Exit, console};
-use crate::error::{ErrorKind, Result};
 use crate::run::{Journal, Prepared, Progress};
 use crate::tune::Search;
 

@@ -1,12 +1,14 @@
 //! Checks of every built-in bot of a game.
 
 use super::{defaults, game, maps};
-use crate::budget::Budget;
-use crate::catalog::{Kind, Shape};
-use crate::digest::Digest;
-use crate::game::{Bot, Entrant, Game, Player, StartText, Starts, Turn};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::{Kind, ValueType};
+use crate::base::digest::Digest;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::{Bot, ConfiguredBot, Turn};
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, Player, StartText, Starts};
+use crate::problem::registry::Registry;
 
 const NODES: u64 = 200;
 /// Bots that are defined by a depth or by an exact solution, and so take the nodes they need.
@@ -27,8 +29,8 @@ fn play<G: Game>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed:
     let mut showing = Showing { moves: String::new(), nodes: Vec::new() };
     bot.begin(&G::view(&state), seat, &mut own);
     loop {
-        if let Some(outcome) = G::outcome(&state) {
-            bot.end(outcome);
+        if let Some(result) = G::result(&state) {
+            bot.end(result);
             return showing;
         }
         let legal = G::legal_moves(&state);
@@ -47,9 +49,9 @@ fn play<G: Game>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed:
 /// A kind's defaults, then each other value of its choices and flags in turn.
 fn variants(kind: &Kind) -> Vec<Params> {
     let base = defaults(&kind.params);
-    let changed = kind.params.iter().flat_map(|param| match &param.shape {
-        Shape::Choice(choices) => choices.iter().map(|&choice| base.clone().with(param.name, choice)).collect(),
-        Shape::Flag => [false, true].map(|flag| base.clone().with(param.name, flag)).into(),
+    let changed = kind.params.iter().flat_map(|param| match &param.value_type {
+        ValueType::Choice(choices) => choices.iter().map(|&choice| base.clone().with(param.name, choice)).collect(),
+        ValueType::Flag => [false, true].map(|flag| base.clone().with(param.name, flag)).into(),
         _ => Vec::new(),
     });
     let changed: Vec<Params> = changed.filter(|params| params.canonical() != base.canonical()).collect();
@@ -57,15 +59,15 @@ fn variants(kind: &Kind) -> Vec<Params> {
 }
 
 /// Calls `check` with every variant of every bot, taking turns among the maps that it accepts.
-fn for_each_bot<G: Game>(mut check: impl FnMut(&G, &G::Map, &Kind, Entrant<G>)) {
+fn for_each_bot<G: Game>(mut check: impl FnMut(&G, &G::Map, &Kind, ConfiguredBot<G>)) {
     let game = game::<G>();
     let maps = maps(&game);
     let mut next_maps = maps.iter().cycle();
-    for kind in &G::catalog().bots {
+    for kind in &G::catalog(&Registry::EMPTY).bots {
         for params in variants(kind) {
             // A failed test shows what it printed, and so which bot it was.
             println!("{} {}", kind.name, params.canonical());
-            let entrant = game.bot(kind.name, &params).unwrap();
+            let entrant = game.bot(kind.name, &params, &Registry::EMPTY).unwrap();
             let map = next_maps.by_ref().take(maps.len()).find(|map| entrant.factory.accepts(map).is_ok());
             check(&game, map.expect("it accepts some map"), kind, entrant);
         }

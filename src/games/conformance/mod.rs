@@ -3,10 +3,11 @@
 pub mod bots;
 pub mod rules;
 
-use crate::catalog::{Kind, Param};
-use crate::game::Game;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::{Kind, Param};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::Game;
+use crate::problem::registry::Registry;
 
 /// The tests of one game, in a module named after it.
 macro_rules! suite {
@@ -39,7 +40,7 @@ fn defaults(declared: &[Param]) -> Params {
 }
 
 fn game<G: Game>() -> G {
-    G::new(&defaults(&G::catalog().rules)).unwrap()
+    G::new(&defaults(&G::catalog(&Registry::EMPTY).rules)).unwrap()
 }
 
 fn generated<G: Game>(game: &G, family: &Kind) -> G::Map {
@@ -48,7 +49,7 @@ fn generated<G: Game>(game: &G, family: &Kind) -> G::Map {
 
 /// Every named map, then one of each family.
 fn maps<G: Game>(game: &G) -> Vec<G::Map> {
-    let catalog = G::catalog();
+    let catalog = G::catalog(&Registry::EMPTY);
     let named = catalog.maps.iter().map(|name| game.read_map(&G::named_map(name).unwrap()).unwrap());
     named.chain(catalog.families.iter().map(|family| generated(game, family))).collect()
 }

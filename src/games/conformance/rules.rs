@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
-use crate::catalog::Kind;
-use crate::error::ErrorKind;
-use crate::game::{Game, Outcome, Player, StartText, Starts};
-use crate::params::Value;
-use crate::random::Rng;
-use crate::scene::Picture;
-use crate::source::Source;
+use crate::base::catalog::Kind;
+use crate::base::error::ErrorKind;
+use crate::base::params::Value;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
+use crate::problem::registry::Registry;
+use crate::problem::scene::Picture;
 
 const GAMES: usize = 30;
 
@@ -29,7 +30,7 @@ fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, Record<G>)) {
         let (mut start, mut moves) = (StartText::default(), String::new());
         let mut state = game.start(map, starts, &mut rng, &mut start);
         let mut states = vec![state.clone()];
-        while G::outcome(&state).is_none() {
+        while G::result(&state).is_none() {
             // Mostly safe moves, or no game would get far.
             let safe = rng.pick(&G::safe_moves(&state)).copied().filter(|_| rng.chance(0.97));
             let mv = safe.unwrap_or_else(|| *rng.pick(&G::legal_moves(&state)).expect("an open game has a move"));
@@ -54,7 +55,7 @@ fn assert_distinct(names: impl Iterator<Item = impl Into<String>>) {
 }
 
 pub fn the_catalog_is_consistent<G: Game>() {
-    let catalog = G::catalog();
+    let catalog = G::catalog(&Registry::EMPTY);
     for (kinds, reserved) in
         [(&catalog.bots, &["kind", "budget"][..]), (&catalog.families, &["generate", "count", "seed", "label"])]
     {
@@ -86,7 +87,7 @@ pub fn maps_survive_their_text_and_generators_repeat<G: Game>() {
         assert_eq!(game.write_map(map), game.write_map(again));
         assert_eq!(start(map), start(again));
     }
-    for family in &G::catalog().families {
+    for family in &G::catalog(&Registry::EMPTY).families {
         assert_eq!(game.write_map(&generated(&game, family)), game.write_map(&generated(&game, family)));
     }
 }
@@ -129,11 +130,8 @@ pub fn moves_and_reports_agree_in_every_position<G: Game>() {
         let mut previous = None;
         for state in &record.states {
             let json = G::json(state);
-            let winner = Player::BOTH.into_iter().find(|&player| G::outcome(state) == Some(Outcome::Win(player)));
-            assert_eq!(
-                json["to_move"].as_u64(),
-                G::outcome(state).is_none().then(|| G::to_move(state).number().into())
-            );
+            let winner = Player::BOTH.into_iter().find(|&player| G::result(state) == Some(GameResult::Win(player)));
+            assert_eq!(json["to_move"].as_u64(), G::result(state).is_none().then(|| G::to_move(state).number().into()));
             assert_eq!(
                 json["winner"].as_u64().filter(|&number| number > 0),
                 winner.map(|winner| winner.number().into())
@@ -153,7 +151,7 @@ pub fn moves_and_reports_agree_in_every_position<G: Game>() {
             assert!(G::fault_move().is_none_or(|mv| legal.contains(&mv)));
             for mv in G::safe_moves(state) {
                 assert!(
-                    legal.contains(&mv) && G::outcome(&after::<G>(state, mv)).is_none(),
+                    legal.contains(&mv) && G::result(&after::<G>(state, mv)).is_none(),
                     "{mv:?} in {}",
                     G::json(state)
                 );
@@ -178,7 +176,7 @@ pub fn a_game_replays_from_its_text<G: Game>() {
 /// The next player sees either which move was made, or nothing of it.
 pub fn a_hidden_move_leaves_no_trace<G: Game>() {
     for_each_game::<G>(|_, _, record| {
-        for state in record.states.iter().step_by(5).filter(|state| G::outcome(state).is_none()) {
+        for state in record.states.iter().step_by(5).filter(|state| G::result(state).is_none()) {
             let seen = |&mv| G::observation(&G::view(&after::<G>(state, mv))).to_string();
             let moves = G::safe_moves(state);
             let views = moves.iter().map(seen).collect::<HashSet<_>>().len();

@@ -5,8 +5,8 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::cells::{self, ALL, BOTTOM, CELLS, COLUMNS, Cells};
-use crate::error::{Error, Result};
-use crate::game::{Outcome, Player};
+use crate::base::error::{Error, Result};
+use crate::problem::game::{GameResult, Player};
 use crate::search::Position;
 
 /// How the board is written before any move.
@@ -43,10 +43,10 @@ impl Board {
         let mut board = Self::default();
         for (offset, digit) in moves.char_indices().filter(|_| moves != NO_MOVES) {
             board.play_digit(digit).map_err(|error| (offset, error))?;
-            if let Some(outcome) = board.outcome() {
-                let result = match outcome {
-                    Outcome::Win(winner) => format!("player {} has four in a row", winner.number()),
-                    Outcome::Draw => "the board is full".into(),
+            if let Some(result) = board.result() {
+                let result = match result {
+                    GameResult::Win(winner) => format!("player {} has four in a row", winner.number()),
+                    GameResult::Draw => "the board is full".into(),
                 };
                 let error = Error::bad_input(format!("the game is over after move {}: {result}", board.plies));
                 return Err((offset, error.remedy("stop before that move")));
@@ -60,7 +60,7 @@ impl Board {
             return Err(Error::bad_input(format!("{digit:?} is not a column"))
                 .remedy("write the moves as digits from 1 to 7 with nothing between them, such as 4453"));
         };
-        if self.outcome().is_some() {
+        if self.result().is_some() {
             return Err(Error::bad_input("the game is already over").remedy("remove the moves after its end"));
         }
         if self.playable() & cells::column(column.0) == 0 {
@@ -117,11 +117,11 @@ impl Position for Board {
     }
 
     #[inline]
-    fn outcome(&self) -> Option<Outcome> {
+    fn result(&self) -> Option<GameResult> {
         if self.won {
-            Some(Outcome::Win(self.to_move().other()))
+            Some(GameResult::Win(self.to_move().other()))
         } else {
-            (self.plies == CELLS).then_some(Outcome::Draw)
+            (self.plies == CELLS).then_some(GameResult::Draw)
         }
     }
 
@@ -169,7 +169,7 @@ mod tests {
     fn distinct_positions_by_ply_match_the_known_counts_and_have_distinct_hashes() {
         let mut boards = HashSet::from([Board::default()]);
         for count in [7, 49, 238, 1120, 4263, 16422, 54859, 184_275, 558_186] {
-            let unfinished = boards.iter().filter(|board| board.outcome().is_none());
+            let unfinished = boards.iter().filter(|board| board.result().is_none());
             let children = unfinished.flat_map(|&board| {
                 board.moves().into_iter().map(move |column| {
                     let mut child = board;
@@ -186,7 +186,7 @@ mod tests {
     #[test]
     fn four_in_any_direction_wins() {
         for moves in ["1212121", "4455667", "12233434474", "76655454414"] {
-            assert_eq!(played(moves).outcome(), Some(Outcome::Win(Player::One)), "{moves}");
+            assert_eq!(played(moves).result(), Some(GameResult::Win(Player::One)), "{moves}");
         }
     }
 
@@ -194,12 +194,12 @@ mod tests {
     fn a_line_does_not_run_from_the_top_of_a_column_into_the_next() {
         let board = played("21717117171");
         assert_eq!(board.stones(Player::One) & (cells::column(0) | cells::column(1)), 0b1_0011_1000);
-        assert_eq!(board.outcome(), None);
+        assert_eq!(board.result(), None);
     }
 
     #[test]
     fn a_full_board_draws() {
-        assert_eq!(played("121212212121343434434343565656656565777777").outcome(), Some(Outcome::Draw));
+        assert_eq!(played("121212212121343434434343565656656565777777").result(), Some(GameResult::Draw));
     }
 
     #[test]

@@ -5,10 +5,11 @@ use super::board::{Board, Column};
 use super::eval::Evaluation;
 use super::solver::Solver;
 use super::table::Table;
-use crate::catalog::{Kind, Param};
-use crate::game::{Bot, Entrant, Fault, Player, Turn};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::{Kind, Param};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::{Bot, ConfiguredBot, Fault, Turn};
+use crate::problem::game::Player;
 use crate::search::{self, Deepening, Position, Searcher};
 
 pub fn kinds() -> Vec<Kind> {
@@ -23,17 +24,17 @@ pub fn kinds() -> Vec<Kind> {
     [vec![random], search::kinds(Evaluation::params()), vec![solver]].concat()
 }
 
-pub fn entrant(kind: &str, params: &Params) -> Entrant<Four> {
+pub fn configure(kind: &str, params: &Params) -> ConfiguredBot<Four> {
     let searching = |searcher| Searching { searcher, eval: Evaluation::new(params) };
     match Searcher::new(kind, params) {
-        Some(searcher) => Entrant::of(searching(searcher)),
-        None if kind == "solver" => Entrant::of(Solving {
+        Some(searcher) => ConfiguredBot::of(searching(searcher)),
+        None if kind == "solver" => ConfiguredBot::of(Solving {
             solver: None,
             bits: params.int("solver_bits") as u32,
             share: params.float("share"),
             fallback: searching(Searcher::Deepening(Deepening::alphabeta(params))),
         }),
-        None => Entrant::of(Random),
+        None => ConfiguredBot::of(Random),
     }
 }
 

@@ -3,9 +3,9 @@
 use super::board::Board;
 use super::cells::{self, ALL, COLUMNS, Cells, DIRECTIONS, EVEN_ROWS, ODD_ROWS};
 use super::tactics::Tactics;
-use crate::catalog::Param;
-use crate::game::Player;
-use crate::params::Params;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::problem::game::Player;
 use crate::search::{Eval, Position, Score, WIN};
 
 /// Weights are kept to this many parts of 1.
@@ -119,9 +119,9 @@ fn count(cells: Cells) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Rng;
     use crate::games::four::cells::ROWS;
     use crate::games::four::opening::random_position;
-    use crate::random::Rng;
 
     fn windows() -> Vec<Cells> {
         let cell =

@@ -14,15 +14,17 @@ pub use scores::Scores;
 
 use serde_json::json;
 
-use crate::budget::{Budget, Meter};
-use crate::catalog::{Catalog, Kind, Param};
-use crate::error::{Error, Result};
-use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::base::catalog::{Catalog, Kind, Param};
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
+use crate::problem::registry::Registry;
+use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
 use crate::search::Position;
-use crate::source::Source;
 use board::{Board, Column, NO_MOVES};
 use cells::{COLUMNS, ROWS};
 use tactics::Tactics;
@@ -47,7 +49,7 @@ impl Game for Four {
     type State = Board;
     type Move = Column;
 
-    fn catalog() -> Catalog {
+    fn catalog(_added: &Registry) -> Catalog {
         Catalog {
             rules: vec![Param::int("opening", 0..=30, "Random plies that make a random start").or(4)],
             bots: bots::kinds(),
@@ -61,9 +63,9 @@ impl Game for Four {
         Ok(Self { opening: rules.count("opening") })
     }
 
-    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
+    fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
-        Ok(bots::entrant(kind, params))
+        Ok(bots::configure(kind, params))
     }
 
     fn named_map(name: &str) -> Option<Source> {
@@ -100,7 +102,7 @@ impl Game for Four {
     }
 
     fn restart(&self, map: &Setup, text: &StartText, first: Player) -> Result<Board> {
-        if first != Player::One || !text.powerups.is_empty() {
+        if first != Player::One || !text.dealt.is_empty() {
             return Err(Error::bad_input("in four, player 1 moves first and there are no powerups")
                 .remedy("give only the starts and the moves"));
         }
@@ -113,8 +115,8 @@ impl Game for Four {
         board.to_move()
     }
 
-    fn outcome(board: &Board) -> Option<Outcome> {
-        board.outcome()
+    fn result(board: &Board) -> Option<GameResult> {
+        board.result()
     }
 
     fn legal_moves(board: &Board) -> Vec<Column> {
@@ -145,8 +147,8 @@ impl Game for Four {
 
     fn json(board: &Board) -> serde_json::Value {
         let rows: Vec<String> = rows(board).map(|row| row.map(glyph).collect()).collect();
-        let winner = Player::BOTH.into_iter().find(|&player| board.outcome() == Some(Outcome::Win(player)));
-        let to_move = board.outcome().is_none().then(|| board.to_move().number());
+        let winner = Player::BOTH.into_iter().find(|&player| board.result() == Some(GameResult::Win(player)));
+        let to_move = board.result().is_none().then(|| board.to_move().number());
         json!({ "board": rows, "to_move": to_move, "winner": winner.map(Player::number) })
     }
 
@@ -154,10 +156,10 @@ impl Game for Four {
         let square = |glyph, ink| Square { glyph, ink, owner: None };
         let stones = rows(board).flatten().map(|owner| square(glyph(owner), owner.map_or(Ink::Empty, Ink::Piece)));
         let floor = (0..COLUMNS).map(|column| square(Column(column).digit(), Ink::Wall));
-        let caption = match board.outcome() {
+        let caption = match board.result() {
             None => format!("Player {} ({}) to move", board.to_move().number(), glyph(Some(board.to_move()))),
-            Some(Outcome::Win(winner)) => format!("Player {} ({}) wins", winner.number(), glyph(Some(winner))),
-            Some(Outcome::Draw) => "Draw".into(),
+            Some(GameResult::Win(winner)) => format!("Player {} ({}) wins", winner.number(), glyph(Some(winner))),
+            Some(GameResult::Draw) => "Draw".into(),
         };
         Scene {
             caption,

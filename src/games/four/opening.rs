@@ -2,13 +2,13 @@
 
 use super::board::{Board, Column, columns};
 use super::tactics::Tactics;
-use crate::random::Rng;
+use crate::base::random::Rng;
 use crate::search::Position;
 
 /// A random move that leaves the game open: it neither ends it nor lets the next move win.
 pub fn random_move(board: &Board, rng: &mut Rng) -> Option<Column> {
     let tactics = Tactics::of(board);
-    let open = board.outcome().is_none() && tactics.winning_moves() == 0 && tactics.room > 1;
+    let open = board.result().is_none() && tactics.winning_moves() == 0 && tactics.room > 1;
     rng.pick(&columns(if open { tactics.sound_moves() } else { 0 })).copied()
 }
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::solver::Solver;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::source::Source;
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::problem::budget::{Budget, Meter};
 
 /// 64 MB.
 const TABLE_BITS: u32 = 22;

@@ -8,7 +8,7 @@ use super::board::{Board, Column, columns};
 use super::cells::{self, COLUMNS, Cells};
 use super::table::{Bounds, Slot, Table};
 use super::tactics::Tactics;
-use crate::budget::Meter;
+use crate::problem::budget::Meter;
 
 /// How far the solver got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,17 +226,17 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::budget::Budget;
-    use crate::game::Outcome;
+    use crate::base::random::Rng;
     use crate::games::four::opening::random_position;
-    use crate::random::Rng;
+    use crate::problem::budget::Budget;
+    use crate::problem::game::GameResult;
     use crate::search::Position;
 
     /// Minimax over every legal move, by the definition of a score.
     fn twin(board: Board, memo: &mut HashMap<Board, i32>) -> i32 {
-        match (board.outcome(), memo.get(&board)) {
-            (Some(Outcome::Win(winner)), _) => board.stones(winner).count_ones() as i32 - 22,
-            (Some(Outcome::Draw), _) => 0,
+        match (board.result(), memo.get(&board)) {
+            (Some(GameResult::Win(winner)), _) => board.stones(winner).count_ones() as i32 - 22,
+            (Some(GameResult::Draw), _) => 0,
             (None, Some(&score)) => score,
             (None, None) => {
                 let score = board.moves().into_iter().map(|column| -twin(after(board, column), memo)).max().unwrap();
@@ -290,7 +290,7 @@ mod tests {
 
     fn reproduce(set: &str, every: usize) {
         let mut solver = Solver::new(20);
-        let text = crate::reference::text(&format!("four/{set}"));
+        let text = crate::base::reference::text(&format!("four/{set}"));
         assert_eq!(text.lines().count(), 1000);
         for line in text.lines().step_by(every) {
             let (moves, score) = line.split_once(' ').unwrap();

@@ -8,19 +8,21 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use crate::catalog::Catalog;
-use crate::error::{Error, Result};
-use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
+use crate::base::catalog::Catalog;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::grid::arena::{self, Arena};
 use crate::grid::direction::Direction;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{self, Cell, Map, Tile};
 use crate::grid::ride::GridGame;
 use crate::grid::{bots, generate, picture};
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
+use crate::problem::registry::Registry;
+use crate::problem::scene::Scene;
 
 const ARENA: &str = "arena";
 const ARENA_SIDE: usize = 30;
@@ -44,11 +46,11 @@ impl Game for Lightbike {
     type State = AnyField;
     type Move = Direction;
 
-    fn catalog() -> Catalog {
+    fn catalog(_added: &Registry) -> Catalog {
         let playable = |name: &String| map::named(name).is_some_and(|source| Self.read_map(&source).is_ok());
         Catalog {
             rules: Vec::new(),
-            bots: bots::kinds::<Self>(),
+            bots: bots::kinds(&Registry::EMPTY),
             families: generate::families()
                 .into_iter()
                 .filter(|family| family.name != "powerups")
@@ -63,8 +65,8 @@ impl Game for Lightbike {
         Ok(Self)
     }
 
-    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
-        bots::entrant(kind, params)
+    fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
+        bots::configure(kind, params, &Registry::EMPTY)
     }
 
     fn named_map(name: &str) -> Option<Source> {
@@ -105,8 +107,8 @@ impl Game for Lightbike {
         state.status().to_move
     }
 
-    fn outcome(state: &AnyField) -> Option<Outcome> {
-        state.status().outcome
+    fn result(state: &AnyField) -> Option<GameResult> {
+        state.status().result
     }
 
     fn view(state: &AnyField) -> Cow<'_, AnyField> {
@@ -126,7 +128,7 @@ impl Game for Lightbike {
         moves.retain(|&direction| {
             let mut next = state.clone();
             sized!(&mut next, field => Self::make(field, direction));
-            next.status().outcome.is_none()
+            next.status().result.is_none()
         });
         moves
     }

@@ -1,11 +1,11 @@
 //! The rules of lightbike. The first move of a step waits until the second is known.
 
 use super::Lightbike;
-use crate::game::{Outcome, Player};
 use crate::grid::board::{Size, Spot};
 use crate::grid::direction::{Direction, Exits, Moves};
 use crate::grid::field::{Field, Square, Status};
 use crate::grid::ride::GridGame;
+use crate::problem::game::{GameResult, Player};
 
 impl GridGame for Lightbike {
     const SIMULTANEOUS: bool = true;
@@ -30,11 +30,11 @@ impl GridGame for Lightbike {
             for (player, index) in [(first, 0), (second, 1)] {
                 if safe[index] { field.advance(player, targets[index]) } else { field.crash(player) }
             }
-            field.status.outcome = match safe {
+            field.status.result = match safe {
                 [true, true] => None,
-                [true, false] => Some(Outcome::Win(first)),
-                [false, true] => Some(Outcome::Win(second)),
-                [false, false] => Some(Outcome::Draw),
+                [true, false] => Some(GameResult::Win(first)),
+                [false, true] => Some(GameResult::Win(second)),
+                [false, false] => Some(GameResult::Draw),
             };
         }
         before

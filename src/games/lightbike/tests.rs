@@ -12,14 +12,14 @@ fn after(rows: &[&str], mut moves: &str) -> AnyField {
 #[test]
 fn one_cell_entered_by_both_a_swap_and_two_crashes_are_draws() {
     for (row, moves) in [("#1 2#", "RL"), ("# 12#", "RL"), ("#1 2#", "UD")] {
-        assert_eq!(Lightbike::outcome(&after(&["#####", row, "#####"], moves)), Some(Outcome::Draw), "{row} {moves}");
+        assert_eq!(Lightbike::result(&after(&["#####", row, "#####"], moves)), Some(GameResult::Draw), "{row} {moves}");
     }
 }
 
 #[test]
 fn the_cell_just_left_is_a_barrier() {
     let end = after(&["#####", "# 12#", "#####"], "LL");
-    assert_eq!((Lightbike::outcome(&end), &end.rows()[1][..]), (Some(Outcome::Win(Player::One)), "#1xx#"));
+    assert_eq!((Lightbike::result(&end), &end.rows()[1][..]), (Some(GameResult::Win(Player::One)), "#1xx#"));
 }
 
 #[test]

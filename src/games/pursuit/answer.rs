@@ -6,10 +6,10 @@ use super::course::{Course, ROLES};
 use super::graph::Node;
 use super::solver::{MAX_STATES, Solver, Stop};
 use super::world::World;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::game::Player;
-use crate::source::Source;
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::Player;
 
 /// For each runner of the world in `source`: the result and time, then both first moves.
 /// `time` limits each runner's solution.
@@ -45,7 +45,7 @@ fn refusal(stop: Stop) -> Error {
             Error::bad_input(format!("solving this world takes more than the limit of {MAX_STATES} states"))
                 .remedy("use less fuel, lower speeds or fewer nodes")
         }
-        Stop::OutOfBudget if crate::interrupt::raised() => Error::interrupted(),
+        Stop::OutOfBudget if crate::base::cancel::requested() => Error::interrupted(),
         Stop::OutOfBudget => Error::failed("the world was not solved in time").remedy("raise --time, or leave it out"),
     }
 }
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     #[ignore = "needs LAB_REFERENCE_DIR"]
     fn every_reference_world_is_solved_as_recorded() {
-        let text = crate::reference::text("pursuit/solved.jsonl");
+        let text = crate::base::reference::text("pursuit/solved.jsonl");
         assert_eq!(text.lines().count(), 200);
         for line in text.lines() {
             let mut world: toml::Table = serde_json::from_str(line).unwrap();

@@ -7,12 +7,13 @@ use super::position::Evaluation;
 use super::solver::Solver;
 use super::world::World;
 use super::{Overrides, Pursuit, State};
-use crate::budget::{Budget, Meter};
-use crate::catalog::Kind;
-use crate::error::Result;
-use crate::game::{Bot, Entrant, Factory, Fault, Player, Turn};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Kind;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::{Bot, BotFactory, ConfiguredBot, Fault, Turn};
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::Player;
 use crate::search::{self, Searcher};
 
 pub fn kinds() -> Vec<Kind> {
@@ -24,12 +25,12 @@ pub fn kinds() -> Vec<Kind> {
     [own, search::kinds(Evaluation::params())].concat()
 }
 
-pub fn entrant(kind: &str, params: &Params, overrides: Overrides) -> Entrant<Pursuit> {
+pub fn entrant(kind: &str, params: &Params, overrides: Overrides) -> ConfiguredBot<Pursuit> {
     match (Searcher::new(kind, params), kind) {
-        (Some(searcher), _) => Entrant::of(Searching { searcher, eval: Evaluation::new(params) }),
-        (None, "perfect") => Entrant { factory: Box::new(PerfectFactory(overrides)), files: Vec::new() },
-        (None, "greedy") => Entrant::of(Greedy),
-        (None, _) => Entrant::of(Random),
+        (Some(searcher), _) => ConfiguredBot::of(Searching { searcher, eval: Evaluation::new(params) }),
+        (None, "perfect") => ConfiguredBot { factory: Box::new(PerfectFactory(overrides)), files: Vec::new() },
+        (None, "greedy") => ConfiguredBot::of(Greedy),
+        (None, _) => ConfiguredBot::of(Random),
     }
 }
 
@@ -100,7 +101,7 @@ impl Bot<Pursuit> for Perfect {
 
 struct PerfectFactory(Overrides);
 
-impl Factory<Pursuit> for PerfectFactory {
+impl BotFactory<Pursuit> for PerfectFactory {
     fn make(&self) -> Result<Box<dyn Bot<Pursuit>>> {
         Ok(Box::new(Perfect::default()))
     }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::graph::{Graph, Link, Node};
-use crate::game::{Outcome, Player};
+use crate::problem::game::{GameResult, Player};
 
 pub const MISSILE: Player = Player::One;
 pub const RUNNER: Player = Player::Two;
@@ -85,8 +85,8 @@ impl Chase {
     }
 
     #[inline]
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.ending.map(|ending| Outcome::Win(if ending.verdict == Verdict::Caught { MISSILE } else { RUNNER }))
+    pub fn result(&self) -> Option<GameResult> {
+        self.ending.map(|ending| GameResult::Win(if ending.verdict == Verdict::Caught { MISSILE } else { RUNNER }))
     }
 
     /// Equal for two unfinished chases of a course only if their futures are. The way someone came

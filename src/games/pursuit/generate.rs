@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::course::Course;
 use super::graph::{Graph, Label, MAX_LENGTH, MAX_NODES, Node};
 use super::world::{DEFAULT_SETTINGS, World};
-use crate::catalog::{Kind, Param};
-use crate::error::Result;
-use crate::game::Generator;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::{Kind, Param};
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::Generator;
 
 const MAX_SIDE: i64 = MAX_NODES.isqrt() as i64;
 /// The refuge and a missile each take a node that no runner starts on.

@@ -18,14 +18,16 @@ pub use world::FILE_LIMIT;
 
 use std::fmt::Write;
 
-use crate::budget::{Budget, Meter};
-use crate::catalog::{Catalog, Kind, Param};
-use crate::error::{Error, Result};
-use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::base::catalog::{Catalog, Kind, Param};
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::budget::{Budget, Meter};
+use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
+use crate::problem::registry::Registry;
+use crate::problem::scene::Scene;
 use course::{Course, MAX_FUEL, MAX_SPEED, Settings, Verdict};
 use generate::Grid;
 use graph::{Label, Node};
@@ -70,7 +72,7 @@ impl Game for Pursuit {
     type State = State;
     type Move = Label;
 
-    fn catalog() -> Catalog {
+    fn catalog(_added: &Registry) -> Catalog {
         let speeds = 1..=i64::from(MAX_SPEED);
         Catalog {
             rules: vec![
@@ -90,7 +92,7 @@ impl Game for Pursuit {
         Ok(Self { overrides: Overrides { speeds: SPEED_KEYS.map(setting), fuel: setting("fuel") } })
     }
 
-    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
+    fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
         Ok(bots::entrant(kind, params, self.overrides))
     }
@@ -125,7 +127,7 @@ impl Game for Pursuit {
     }
 
     fn restart(&self, world: &World, text: &StartText, first: Player) -> Result<State> {
-        if first != Player::One || !text.powerups.is_empty() {
+        if first != Player::One || !text.dealt.is_empty() {
             return Err(Error::bad_input("in pursuit, the missile moves first and there are no powerups")
                 .remedy("give only the starts and the moves"));
         }
@@ -147,8 +149,8 @@ impl Game for Pursuit {
         state.chase.to_move()
     }
 
-    fn outcome(state: &State) -> Option<Outcome> {
-        state.chase.outcome()
+    fn result(state: &State) -> Option<GameResult> {
+        state.chase.result()
     }
 
     fn legal_moves(state: &State) -> Vec<Label> {

@@ -4,8 +4,8 @@ use super::State;
 use super::course::{MISSILE, ROLES, RUNNER};
 use super::graph::Node;
 use super::layout::layout;
-use crate::game::Player;
-use crate::scene::{Dot, Graph, Ink, Line, Picture, Point, Scene};
+use crate::problem::game::Player;
+use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Point, Scene};
 
 const REFUGE: Ink = Ink::Item(2);
 /// Past this many nodes, labels would cover the drawing.

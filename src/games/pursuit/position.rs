@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::State;
 use super::course::{Chase, MISSILE, RUNNER};
 use super::graph::{MAX_DEGREE, UNREACHABLE};
-use crate::catalog::Param;
-use crate::game::{Outcome, Player};
-use crate::params::Params;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::problem::game::{GameResult, Player};
 use crate::search::{Eval, Position, Score, WIN};
 
 /// The score of one step of time.
@@ -25,8 +25,8 @@ impl Position for State {
         self.chase.to_move()
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        self.chase.outcome()
+    fn result(&self) -> Option<GameResult> {
+        self.chase.result()
     }
 
     fn moves(&self) -> Self::Moves {

@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Ticks, Verdict};
 use super::graph::{Link, Node};
-use crate::budget::Meter;
+use crate::problem::budget::Meter;
 
 /// The most states that are kept at once: about 200 MB.
 pub const MAX_STATES: usize = 3_000_000;
@@ -257,10 +257,10 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::budget::Budget;
+    use crate::base::random::Rng;
     use crate::games::pursuit::course::Settings;
     use crate::games::pursuit::graph::Graph;
-    use crate::random::Rng;
+    use crate::problem::budget::Budget;
 
     /// Plain minimax, ranking endings as the rules word it.
     fn twin(course: &Course, chase: &Chase) -> (Link, Ending) {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::course::{Chase, Course, MISSILE, ROLES, RUNNER};
 use super::graph::{Label, Link};
-use crate::error::{Error, Result};
-use crate::game::{Outcome, Player};
+use crate::base::error::{Error, Result};
+use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone)]
 pub struct State {
@@ -57,7 +57,7 @@ impl State {
             let [from, to] = [leg.from, leg.to].map(|node| course.graph.label(node));
             json!({ "from": from, "to": to, "arrival": steps(course.grains(leg.arrival)) })
         };
-        let winner = Player::BOTH.into_iter().find(|&player| chase.outcome() == Some(Outcome::Win(player)));
+        let winner = Player::BOTH.into_iter().find(|&player| chase.result() == Some(GameResult::Win(player)));
         json!({
             "time": steps(course.time(chase)),
             "missile": leg(MISSILE),

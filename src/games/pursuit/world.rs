@@ -10,9 +10,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::course::{Course, MAX_FUEL, MAX_SPEED, ROLES, Settings};
 use super::graph::{Graph, Label, MAX_DEGREE, MAX_LENGTH, MAX_NODES, Node};
-use crate::error::{Error, Result};
-use crate::scene::Point;
-use crate::source::Source;
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::problem::scene::Point;
 
 pub const FILE_LIMIT: u64 = 4 << 20;
 pub const DEFAULT_SETTINGS: Settings = Settings { speeds: [2, 1], fuel: 20 };

@@ -18,17 +18,20 @@
 //! assert_eq!(exit, std::process::ExitCode::SUCCESS);
 //! ```
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Tron;
-pub use crate::game::Player;
-use crate::game::{self, Outcome};
+use crate::grid::added::{BotFn, ChooseFn, EvalFn};
 pub use crate::grid::direction::Direction;
+use crate::grid::eval;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Tile};
 use crate::grid::ride::GridGame;
-use crate::grid::{custom, eval};
+use crate::problem::bot;
+use crate::problem::game::GameResult;
+pub use crate::problem::game::Player;
+use crate::problem::registry::Registry;
 
 /// A position of Tron-141. Rows and columns count from 0 at the top left.
 #[derive(Clone)]
@@ -66,7 +69,7 @@ impl Position {
 
     /// The winner, once the game is over.
     pub fn winner(&self) -> Option<Player> {
-        if let Some(Outcome::Win(winner)) = self.0.status().outcome { Some(winner) } else { None }
+        if let Some(GameResult::Win(winner)) = self.0.status().result { Some(winner) } else { None }
     }
 
     /// Whether `player` can pass one barrier.
@@ -108,7 +111,7 @@ impl Position {
 }
 
 /// What a bot has for one move: its budget and its random stream.
-pub struct Turn<'a, 'b>(&'a mut game::Turn<'b>);
+pub struct Turn<'a, 'b>(&'a mut bot::Turn<'b>);
 
 impl Turn<'_, '_> {
     /// Counts one node. Returns `false` once the node or time budget is used up, or after Ctrl-C.
@@ -127,6 +130,12 @@ impl Turn<'_, '_> {
     }
 }
 
+/// What [`add_bot`] and [`add_eval`] have added.
+pub(crate) fn added() -> MutexGuard<'static, Registry> {
+    static ADDED: Mutex<Registry> = Mutex::new(Registry::EMPTY);
+    ADDED.lock().expect("no holder panics")
+}
+
 /// Adds an evaluation for the built-in searches: how good a position is for a player, in about
 /// the unit of a cell.
 ///
@@ -137,7 +146,7 @@ pub fn add_eval(
     version: &'static str,
     eval: impl Fn(&Position, Player) -> f64 + Send + Sync + 'static,
 ) {
-    custom::add_eval(name, version, Arc::new(move |state, player| eval(&Position(state), player)));
+    added().add::<EvalFn>(name, version, Arc::new(move |state, player| eval(&Position(state), player)));
 }
 
 /// Adds a bot. `new_game` makes it afresh for each game, and a panic in it counts as a crash.
@@ -148,9 +157,9 @@ pub fn add_bot<B>(name: &'static str, version: &'static str, new_game: impl Fn()
 where
     B: FnMut(&Position, &mut Turn<'_, '_>) -> Direction + Send + 'static,
 {
-    let make = move || -> Box<custom::ChooseFn> {
+    let make = move || -> ChooseFn {
         let mut bot = new_game();
         Box::new(move |state, turn| bot(&Position(state.clone()), &mut Turn(turn)))
     };
-    custom::add_bot(name, version, Arc::new(make));
+    added().add::<BotFn>(name, version, Arc::new(make));
 }

@@ -8,18 +8,20 @@ mod tests;
 
 use serde_json::json;
 
-use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::game::{Entrant, Game, Generator, Outcome, Player, StartText, Starts};
+use crate::base::catalog::Catalog;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::grid::arena::{self, Arena};
 use crate::grid::direction::Direction;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{self, Map};
 use crate::grid::{bots, generate, picture};
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
+use crate::problem::registry::Registry;
+use crate::problem::scene::Scene;
 
 pub struct Tron;
 
@@ -31,10 +33,10 @@ impl Game for Tron {
     type State = AnyField;
     type Move = Direction;
 
-    fn catalog() -> Catalog {
+    fn catalog(added: &Registry) -> Catalog {
         Catalog {
             rules: Vec::new(),
-            bots: bots::kinds::<Self>(),
+            bots: bots::kinds(added),
             families: generate::families(),
             maps: map::names(),
             default_maps: ["empty_room", "center_block", "diagonal_blocks"].map(Into::into).into(),
@@ -45,8 +47,8 @@ impl Game for Tron {
         Ok(Self)
     }
 
-    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>> {
-        bots::entrant(kind, params)
+    fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>> {
+        bots::configure(kind, params, added)
     }
 
     fn named_map(name: &str) -> Option<Source> {
@@ -84,8 +86,8 @@ impl Game for Tron {
     }
 
     #[inline]
-    fn outcome(state: &AnyField) -> Option<Outcome> {
-        state.status().outcome
+    fn result(state: &AnyField) -> Option<GameResult> {
+        state.status().result
     }
 
     fn legal_moves(_state: &AnyField) -> Vec<Direction> {

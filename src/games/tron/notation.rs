@@ -3,14 +3,14 @@
 
 use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::grid::arena::{read_cells, write_cells};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::field::{Field, Square};
 use crate::grid::map::Cell;
 use crate::grid::ride::GridGame;
-use crate::random::Rng;
 
 #[inline(always)]
 pub fn play<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Tron;
-use crate::game::Outcome;
+use crate::base::random::Rng;
 use crate::grid::board::{Size, Spot};
 use crate::grid::direction::{Direction, Moves};
 use crate::grid::field::{Field, Square};
 use crate::grid::ride::GridGame;
-use crate::random::Rng;
+use crate::problem::game::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;
 const TRAP_RADIUS: isize = 2;
@@ -66,7 +66,7 @@ fn make_eventful<S: Size>(field: &mut Field<S>, to: Spot) -> Event {
         field.advance(mover, to);
     } else {
         field.crash(mover);
-        field.status.outcome = Some(Outcome::Win(mover.other()));
+        field.status.result = Some(GameResult::Win(mover.other()));
     }
     match entered {
         Square::Armor => field.status.armor[mover] = true,

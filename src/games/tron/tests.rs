@@ -1,10 +1,10 @@
 use super::*;
+use crate::base::reference;
 use crate::grid::board::Size;
 use crate::grid::field::Field;
 use crate::grid::map::{Powerup, Tile};
 use crate::grid::ride::GridGame;
 use crate::grid::samples::{drawn, noise, start};
-use crate::reference;
 
 /// The end position, and the mover of each ply.
 fn replayed(mut state: AnyField, mut moves: &str) -> Result<(AnyField, String)> {
@@ -46,10 +46,10 @@ fn speed_gives_five_moves_in_a_row_after_one_reply() {
 #[test]
 fn armor_passes_one_barrier_and_no_wall() {
     let rows = ["1@xx ", "#####", "2    "];
-    let outcome = |moves| Tron::outcome(&replayed(drawn(&rows), moves).unwrap().0);
-    assert_eq!(outcome("RRR"), None);
-    assert_eq!(outcome("RRRRR"), Some(Outcome::Win(Player::Two)));
-    assert_eq!(outcome("RRD"), Some(Outcome::Win(Player::Two)));
+    let result = |moves| Tron::result(&replayed(drawn(&rows), moves).unwrap().0);
+    assert_eq!(result("RRR"), None);
+    assert_eq!(result("RRRRR"), Some(GameResult::Win(Player::Two)));
+    assert_eq!(result("RRD"), Some(GameResult::Win(Player::Two)));
 }
 
 #[test]

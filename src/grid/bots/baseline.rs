@@ -1,16 +1,17 @@
 //! The course's own bots, and the wrapper for one that a program adds.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::mirror;
-use crate::game::{Bot, Fault, Player, Turn};
+use crate::base::random::Rng;
+use crate::grid::added::{BotFn, ChooseFn};
 use crate::grid::board::Size;
-use crate::grid::custom::{BotFn, ChooseFn};
 use crate::grid::direction::Direction;
 use crate::grid::eval::Evaluator;
 use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::ride::{GridGame, Ride};
-use crate::random::Rng;
+use crate::problem::bot::{Bot, Fault, Turn};
+use crate::problem::game::Player;
 use crate::search::fixed_depth;
 
 /// What every built-in bot plays when it has no safe move.
@@ -106,13 +107,13 @@ impl<G: GridGame> Bot<G> for Assistant {
 
 /// A bot added through the library, made anew for each game.
 pub struct Added {
-    make: Arc<BotFn>,
+    make: BotFn,
     /// The lock only makes it shareable while it is still empty.
-    playing: Mutex<Option<Box<ChooseFn>>>,
+    playing: Mutex<Option<ChooseFn>>,
 }
 
 impl Added {
-    pub fn new(make: Arc<BotFn>) -> Self {
+    pub fn new(make: BotFn) -> Self {
         Self { make, playing: Mutex::new(None) }
     }
 }

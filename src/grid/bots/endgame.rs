@@ -8,13 +8,14 @@
 use arrayvec::ArrayVec;
 
 use super::baseline::LAST_RESORT;
-use crate::game::{Bot, Fault, Player, Turn};
+use crate::base::random::Rng;
 use crate::grid::board::{Size, Spot};
 use crate::grid::direction::Direction;
 use crate::grid::field::{AnyField, Field, Square, sized};
 use crate::grid::kernel::Simd;
 use crate::grid::ride::GridGame;
-use crate::random::Rng;
+use crate::problem::bot::{Bot, Fault, Turn};
+use crate::problem::game::Player;
 
 /// The first dive's allowance, in nodes for each move of the bound.
 const FIRST_ALLOWANCE: u64 = 4;

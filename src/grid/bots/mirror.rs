@@ -4,10 +4,10 @@
 //! the two heads. If that part holds no powerup and no cell that is its own image, then every move
 //! of the opponent has a safe answer, and the opponent crashes first.
 
-use crate::game::Player;
 use crate::grid::board::{Board, Size, Spot};
 use crate::grid::direction::Direction;
 use crate::grid::field::{Field, Square};
+use crate::problem::game::Player;
 
 pub struct Mirror {
     pub direction: Direction,

@@ -10,22 +10,23 @@ mod tests;
 
 pub use searching::Searching;
 
-use super::custom;
+use super::added::BotFn;
 use super::eval::model::{self, Model};
 use super::eval::{self, Evaluator, Term};
 use super::ride::GridGame;
-use crate::catalog::Kind;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::game::Entrant;
-use crate::params::Params;
+use crate::base::catalog::Kind;
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::registry::Registry;
 use crate::search;
 use baseline::{Added, Assistant, Random, Wall};
 use endgame::Path;
 use outwit::Outwit;
 
-pub fn kinds<G: GridGame>() -> Vec<Kind> {
-    let mut searches = search::kinds([eval::params(), Searching::params()].concat());
+pub fn kinds(added: &Registry) -> Vec<Kind> {
+    let mut searches = search::kinds([eval::params(added), Searching::params()].concat());
     let best_first = searches.iter_mut().find(|kind| kind.name == "best_first").expect("it is a search");
     best_first.params.extend(Outwit::params());
     let champion =
@@ -43,36 +44,35 @@ pub fn kinds<G: GridGame>() -> Vec<Kind> {
         ("ta2_manhattan", "ta2 with Manhattan distance"),
         ("mirror", "Mirrors the opponent while it can, else plays as ta2"),
     ];
-    let added =
-        custom::bot_names().into_iter().filter(|_| !G::SIMULTANEOUS).map(|name| (name, "Added by this program"));
+    let added = added.names::<BotFn>().map(|name| (name, "Added by this program"));
     let bare = |(name, help)| Kind::new(name, help, []);
     plain.into_iter().map(bare).chain(searches).chain([champion]).chain(added.map(bare)).collect()
 }
 
-pub fn entrant<G: GridGame>(kind: &str, params: &Params) -> Result<Entrant<G>> {
-    let assistant = |term, mirrors| Entrant::of(Assistant { eval: Evaluator::of(term), mirrors });
+pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {
+    let assistant = |term, mirrors| ConfiguredBot::of(Assistant { eval: Evaluator::of(term), mirrors });
     Ok(match kind {
-        "random" => Entrant::of(Random),
-        "wall" => Entrant::of(Wall::default()),
-        "path" => Entrant::of(Path::default()),
+        "random" => ConfiguredBot::of(Random),
+        "wall" => ConfiguredBot::of(Wall::default()),
+        "path" => ConfiguredBot::of(Path::default()),
         "ta1" => assistant(Term::Space, false),
         "ta2" => assistant(Term::Voronoi, false),
         "ta2_manhattan" => assistant(Term::Manhattan, false),
         "mirror" => assistant(Term::Voronoi, true),
-        _ => match custom::bot(kind).filter(|_| params.get("eval").is_none()) {
-            Some(make) => Entrant { files: custom::identity(kind), ..Entrant::of(Added::new(make)) },
-            None => searching(kind, params)?,
+        _ => match added.get(kind).filter(|_| params.get("eval").is_none()) {
+            Some(make) => ConfiguredBot { files: added.identity(kind), ..ConfiguredBot::of(Added::new(make)) },
+            None => searching(kind, params, added)?,
         },
     })
 }
 
-fn searching<G: GridGame>(kind: &str, params: &Params) -> Result<Entrant<G>> {
-    let mut files = custom::identity(params.text("eval"));
-    let bot = Searching::new::<G>(kind, params, &mut |fallback| {
+fn searching<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {
+    let mut files = added.identity(params.text("eval"));
+    let bot = Searching::new::<G>(kind, params, added, &mut |fallback| {
         let (name, bytes) = model::read(params, fallback)?;
         let model = Model::decode(&bytes).map_err(|error| error.context(&name).at(params.place_of("model")));
         files.push((name, Digest::of(bytes)));
         model
     })?;
-    Ok(Entrant { factory: Box::new(bot), files })
+    Ok(ConfiguredBot { factory: Box::new(bot), files })
 }

@@ -1,14 +1,14 @@
 //! Watching whether the opponent is a shallow search on Voronoi, and playing against that search
 //! where sound play is not winning.
 
-use crate::catalog::Param;
-use crate::game::Turn;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::{Evaluator, Term};
 use crate::grid::field::{Field, Status};
 use crate::grid::ride::{GridGame, Ride};
-use crate::params::Params;
+use crate::problem::bot::Turn;
 use crate::search::{BestFirst, Horizons, Rival};
 
 /// The most of a move's budget that may go into checking the opponent's last one.

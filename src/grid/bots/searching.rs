@@ -4,9 +4,10 @@ use super::baseline::LAST_RESORT;
 use super::endgame::Path;
 use super::mirror;
 use super::outwit::Outwit;
-use crate::catalog::Param;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Factory, Fault, Player, Turn};
+use crate::base::catalog::Param;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
 use crate::grid::arena::Arena;
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
@@ -14,8 +15,9 @@ use crate::grid::eval::model::Model;
 use crate::grid::eval::{Evaluator, apart_for_good};
 use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::ride::{GridGame, Ride};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
+use crate::problem::game::Player;
+use crate::problem::registry::Registry;
 use crate::search::Searcher;
 
 #[derive(Clone)]
@@ -36,10 +38,15 @@ impl Searching {
     }
 
     /// `kind` is a search or `champion`; for `load`, see [`Evaluator::new`].
-    pub fn new<G: GridGame>(kind: &str, params: &Params, load: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Self> {
+    pub fn new<G: GridGame>(
+        kind: &str,
+        params: &Params,
+        added: &Registry,
+        load: &mut dyn FnMut(&str) -> Result<Model>,
+    ) -> Result<Self> {
         let searcher = Searcher::new(if kind == "champion" { "best_first" } else { kind }, params);
         let searcher = searcher.ok_or_else(|| params.error("kind", format!("{kind} is not a search")))?;
-        let eval = Evaluator::new::<G>(params, load)?;
+        let eval = Evaluator::new::<G>(params, added, load)?;
         Ok(Self {
             searcher,
             endgame: params.flag("endgame").then(Path::default),
@@ -76,7 +83,7 @@ impl<G: GridGame> Bot<G> for Searching {
     }
 }
 
-impl<G: GridGame> Factory<G> for Searching {
+impl<G: GridGame> BotFactory<G> for Searching {
     fn make(&self) -> Result<Box<dyn Bot<G>>> {
         Ok(Box::new(self.clone()))
     }

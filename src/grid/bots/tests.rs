@@ -1,18 +1,19 @@
 use super::*;
-use crate::budget::Budget;
-use crate::game::{Bot, Game, Outcome, Player, StartText, Starts, Turn};
+use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::direction::Direction;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Powerup, Tile};
 use crate::grid::samples::{drawn, longest_path, noise, start};
-use crate::random::Rng;
+use crate::problem::bot::{Bot, Turn};
+use crate::problem::budget::Budget;
+use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
 use crate::search::Horizons;
 
 fn bot<G: GridGame>(kind: &str, params: Params) -> Box<dyn Bot<G>> {
-    let params = params.checked(&Kind::find(&kinds::<G>(), "bot", kind).unwrap().params).unwrap();
-    entrant::<G>(kind, &params).unwrap().factory.make().unwrap()
+    let params = params.checked(&Kind::find(&kinds(&Registry::EMPTY), "bot", kind).unwrap().params).unwrap();
+    configure::<G>(kind, &params, &Registry::EMPTY).unwrap().factory.make().unwrap()
 }
 
 fn ask<G: GridGame>(bot: &mut dyn Bot<G>, state: &AnyField, budget: Budget, seed: u64) -> Direction {
@@ -37,7 +38,7 @@ fn wall_takes_a_target_with_fewer_than_three_safe_neighbours_or_else_any() {
 #[test]
 fn equal_moves_are_all_played_and_with_no_safe_move_every_bot_goes_up() {
     assert_eq!(choices("ta1", &["     ", "     ", "  1  ", "     ", "    2"]), "UDLR");
-    for kind in kinds::<Tron>() {
+    for kind in kinds(&Registry::EMPTY) {
         assert_eq!(choices(kind.name, &["1#2 ", "x#  "]), "U", "{}", kind.name);
     }
 }
@@ -88,11 +89,11 @@ fn a_second_player_who_can_mirror_always_wins() {
             let (mut rng, mut log) = (Rng::seeded(seed), String::new());
             let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
             let mut bots = [bot::<Tron>("ta2", Params::default()), bot(kind, Params::default())];
-            while Tron::outcome(&state).is_none() {
+            while Tron::result(&state).is_none() {
                 let direction = ask(&mut *bots[Tron::to_move(&state)], &state, Budget::Nodes(1), seed);
                 Tron::play(&mut state, direction, &mut rng, &mut log);
             }
-            assert_eq!(Tron::outcome(&state), Some(Outcome::Win(Player::Two)), "{kind} on {map}: {log}");
+            assert_eq!(Tron::result(&state), Some(GameResult::Win(Player::Two)), "{kind} on {map}: {log}");
         }
     }
 }
@@ -118,13 +119,13 @@ fn best_first_sees_what_a_trap_may_do_only_by_sampling_it() {
 }
 
 /// A game in the small room. `watch` sees its start, flagged as such, and every turn of player 2.
-fn game(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, mut watch: impl FnMut(&AnyField, bool)) -> Option<Outcome> {
+fn game(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, mut watch: impl FnMut(&AnyField, bool)) -> Option<GameResult> {
     let arena = Tron.read_map(&Tron::named_map("small_room").unwrap()).unwrap();
     let (mut rng, mut log) = (Rng::seeded(seed), String::new());
     let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
     Player::BOTH.into_iter().for_each(|seat| bots[seat].begin(&state, seat, &mut rng));
     watch(&state, true);
-    while Tron::outcome(&state).is_none() {
+    while Tron::result(&state).is_none() {
         let mover = Tron::to_move(&state);
         if mover == Player::Two {
             watch(&state, false);
@@ -132,12 +133,13 @@ fn game(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, mut watch: impl FnMut(&An
         let direction = bots[mover].choose(&state, &mut Turn::new(Budget::Nodes(3000), &mut rng)).unwrap();
         Tron::play(&mut state, direction, &mut rng, &mut log);
     }
-    Tron::outcome(&state)
+    Tron::result(&state)
 }
 
 #[test]
 fn watching_keeps_the_opponents_true_depth_and_drops_others() {
-    let settings = Params::default().checked(&Kind::find(&kinds::<Tron>(), "bot", "champion").unwrap().params).unwrap();
+    let settings =
+        Params::default().checked(&Kind::find(&kinds(&Registry::EMPTY), "bot", "champion").unwrap().params).unwrap();
     let left_by = |kind, params: Params| -> Vec<Vec<u8>> {
         let mut bots = [bot::<Tron>(kind, params), bot("ta2", Params::default())];
         let left = |seed| {
@@ -166,7 +168,7 @@ fn outwitting_wins_games_that_sound_play_loses_to_a_shallow_search() {
     let wins = |outwit| {
         let champion = Params::default().with("outwit", outwit).with("eval", "voronoi");
         let mut bots = [bot::<Tron>("alphabeta", Params::default().with("depth", 2)), bot("champion", champion)];
-        (0..200).filter(|&seed| game(&mut bots, seed, |_, _| ()) == Some(Outcome::Win(Player::Two))).count()
+        (0..200).filter(|&seed| game(&mut bots, seed, |_, _| ()) == Some(GameResult::Win(Player::Two))).count()
     };
     let (sound, wily) = (wins(0), wins(5));
     assert!(wily > sound + 10, "{wily} against {sound}");

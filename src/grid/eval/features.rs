@@ -5,10 +5,10 @@
 //! about the length of the front, which is how much they can still change.
 
 use super::term::{heads, items};
-use crate::game::Player;
 use crate::grid::board::Size;
 use crate::grid::field::Field;
 use crate::grid::kernel::{Detail, Simd, Survey, Territory};
+use crate::problem::game::Player;
 
 /// A model's file records the names it was trained on, so this list may only grow at its end, by whole
 /// blocks of 16.

@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Features};
-use crate::game::Player;
 use crate::grid::board::{S16, Size};
 use crate::grid::field::Field;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::learn::{Block, Dense, LANES, Network, Packed};
+use crate::problem::game::Player;
 
 /// What a value model's file says of its network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -12,16 +12,17 @@ pub use learned::Learned;
 use term::items;
 pub use term::{Term, heads};
 
+use super::added::EvalFn;
 use super::board::{Size, Spot};
-use super::custom;
 use super::direction::Direction;
 use super::field::{Field, Square};
 use super::kernel::{Detail, Siblings, Simd, Survey};
 use super::ride::{GridGame, Ride};
-use crate::catalog::Param;
-use crate::error::Result;
-use crate::game::Player;
-use crate::params::Params;
+use crate::base::catalog::Param;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::problem::game::Player;
+use crate::problem::registry::Registry;
 use crate::search::{Eval, Score, WIN};
 use model::Model;
 
@@ -52,8 +53,10 @@ enum Formula {
     },
 }
 
-pub fn params() -> Vec<Param> {
-    let names = [&Term::NAMES.map(|(name, _)| name)[..], &["weighted", "blend"], &custom::eval_names()].concat();
+pub fn params(added: &Registry) -> Vec<Param> {
+    let names =
+        [&Term::NAMES.map(|(name, _)| name)[..], &["weighted", "blend"], &added.names::<EvalFn>().collect::<Vec<_>>()]
+            .concat();
     let weights = Term::NAMES.map(|(name, weight)| {
         let help = "Weight of this evaluation in eval = \"weighted\"";
         Param::float(weight, -1000.0..=1000.0, help).or(f64::from(name == "voronoi"))
@@ -73,8 +76,12 @@ impl Evaluator {
     }
 
     /// `load` reads the bot's model, or the bundled one of the given name if it names none.
-    pub fn new<G: GridGame>(params: &Params, load: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Self> {
-        let mut term = |name| Term::new(name, params, || load(G::VALUE_MODEL));
+    pub fn new<G: GridGame>(
+        params: &Params,
+        added: &Registry,
+        load: &mut dyn FnMut(&str) -> Result<Model>,
+    ) -> Result<Self> {
+        let mut term = |name| Term::new(name, params, added, || load(G::VALUE_MODEL));
         let formula = match params.text("eval") {
             "weighted" => {
                 let weights = Term::NAMES.into_iter().map(|(name, key)| (params.float(key) as f32, name));

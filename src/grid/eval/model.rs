@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::learned::{self, Learned};
 use super::q::{self, Q};
-use crate::bundle;
-use crate::error::{Error, Result};
-use crate::game::Player;
+use crate::base::bundle;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
 use crate::grid::board::Size;
 use crate::grid::field::Field;
 use crate::grid::kernel::Simd;
 use crate::learn::{self, Network};
-use crate::params::Params;
+use crate::problem::game::Player;
 
 pub const BUNDLED_Q: &str = "q";
 const LARGEST_FILE: u64 = 256 << 20;

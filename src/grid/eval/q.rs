@@ -10,12 +10,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::term::heads;
-use crate::game::Player;
 use crate::grid::board::{Board, Size, ones};
 use crate::grid::direction::Direction;
 use crate::grid::field::{Field, Frame};
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::learn::{Block, Dense, LANES, Network, Packed};
+use crate::problem::game::Player;
 
 pub const LOCATION_INPUTS: usize = 4;
 pub const ACTION_INPUTS: usize = Direction::ALL.len();

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::learned::Learned;
 use super::model::Model;
 use super::{CELL, TELLING_CELLS, UNIT, bounded};
-use crate::catalog::Param;
-use crate::error::Result;
-use crate::game::Player;
+use crate::base::catalog::Param;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::grid::added::EvalFn;
 use crate::grid::board::{Board, Size, Spot};
-use crate::grid::custom::{self, EvalFn};
 use crate::grid::field::{Field, Square};
 use crate::grid::kernel::{Detail, Marks, Simd, Territory};
-use crate::params::Params;
+use crate::problem::game::Player;
+use crate::problem::registry::Registry;
 use crate::search::Score;
 
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub enum Term {
     Edges,
     Powerups { armor: f32, speed: f32, item: f32 },
     Learned(Arc<Learned>),
-    Custom(Arc<EvalFn>),
+    Added(EvalFn),
 }
 
 /// `player`'s head, then the other's.
@@ -76,7 +77,7 @@ impl Term {
         ]
     }
 
-    pub fn new(name: &str, params: &Params, load: impl FnOnce() -> Result<Model>) -> Result<Self> {
+    pub fn new(name: &str, params: &Params, added: &Registry, load: impl FnOnce() -> Result<Model>) -> Result<Self> {
         let cells = |key| params.float(key) as f32;
         Ok(match name {
             "space" => Self::Space,
@@ -98,7 +99,7 @@ impl Term {
                         .remedy("use eval = \"blend\""));
                 }
             },
-            custom => Self::Custom(custom::eval(custom)),
+            name => Self::Added(added.get(name).expect("the name was checked against the registry")),
         })
     }
 
@@ -146,7 +147,7 @@ impl Term {
                 return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
             }
             Self::Learned(learned) => return bounded(learned.output(simd, field, player) * self.unit()),
-            Self::Custom(eval) => return bounded(eval(S::erase(field.clone()), player) as f32 * self.unit()),
+            Self::Added(eval) => return bounded(eval(S::erase(field.clone()), player) as f32 * self.unit()),
         };
         cells * CELL
     }

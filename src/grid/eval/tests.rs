@@ -1,19 +1,20 @@
 use super::model::{About, AboutValue};
 use super::*;
+use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Cell, Map, Powerup, Tile};
 use crate::grid::samples::{drawn, exactly, noise, start};
 use crate::learn::{Network, Tape};
-use crate::random::Rng;
 use crate::search::Position;
 
 const CLUTTER: [Tile; 4] = [Tile::Wall, Tile::Barrier, Tile::Powerup(Powerup::Speed), Tile::Powerup(Powerup::Bomb)];
 
 fn evaluator(settings: Params) -> Evaluator {
-    let settings = settings.checked(&params()).unwrap();
-    Evaluator::new::<Tron>(&settings, &mut |name| Model::decode(&model::read(&settings, name)?.1)).unwrap()
+    let settings = settings.checked(&params(&Registry::EMPTY)).unwrap();
+    Evaluator::new::<Tron>(&settings, &Registry::EMPTY, &mut |name| Model::decode(&model::read(&settings, name)?.1))
+        .unwrap()
 }
 
 fn eval(name: &str) -> Params {
@@ -96,7 +97,7 @@ fn children_scored_together_score_as_they_do_alone() {
         let count = evaluator.score_children(&ride, &moves, player, &mut scores);
         for (&direction, &together) in moves.iter().zip(&scores[..count]) {
             let undo = ride.make(direction);
-            assert_eq!((ride.outcome(), evaluator.score(&ride.field, player)), (None, together));
+            assert_eq!((ride.result(), evaluator.score(&ride.field, player)), (None, together));
             ride.unmake(undo);
         }
         count

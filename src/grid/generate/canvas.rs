@@ -2,8 +2,8 @@
 
 use super::group::Group;
 use super::shape::{Figure, Point, Rect, neighbours, roll};
+use crate::base::random::Rng;
 use crate::grid::map::{Cell, Map, Symmetry, Tile};
-use crate::random::Rng;
 
 pub struct Canvas {
     pub bounds: Rect,

@@ -21,11 +21,11 @@ use self::canvas::Canvas;
 use self::families::{FAMILIES, Family};
 use self::options::Options;
 use super::map::Map;
-use crate::catalog::Kind;
-use crate::error::{Error, Result};
-use crate::game::Generator;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Kind;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::Generator;
 
 pub fn families() -> Vec<Kind> {
     FAMILIES.iter().map(|family| Kind::new(family.name, family.help, options::declared())).collect()

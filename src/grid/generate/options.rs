@@ -2,10 +2,10 @@
 
 use super::group::Group;
 use super::size::Size;
-use crate::catalog::{Param, Shape};
-use crate::error::{Error, Result};
+use crate::base::catalog::{Param, ValueType};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Params, Value};
 use crate::grid::map::{Powerup, Tile};
-use crate::params::{Params, Value};
 
 const KINDS: [(&str, Tile); 5] = [
     ("mystery", Tile::Mystery),
@@ -28,13 +28,13 @@ pub struct Options {
 
 pub fn declared() -> Vec<Param> {
     vec![
-        Param::new("size", Shape::Any, "Border included: 13, \"15x11\" or a range such as \"11-17\"").or(13),
+        Param::new("size", ValueType::Any, "Border included: 13, \"15x11\" or a range such as \"11-17\"").or(13),
         Param::choice("parity", &["any", "odd", "even"], "Which sides of a size range are used").or("any"),
         Param::choice("symmetry", &Group::OFFERED.map(|group| group.name), "The symmetry that every map has")
             .or(Group::ROTATE_180.name),
         Param::float("density", 0.0..=0.5, "The share of walls inside the border; else the family chooses"),
         Param::int("powerups", 0..=1000, "The number of powerups; else the family chooses"),
-        Param::new("kinds", Shape::List, "Powerups to draw from: mystery, trap, armor, speed, bomb")
+        Param::new("kinds", ValueType::List, "Powerups to draw from: mystery, trap, armor, speed, bomb")
             .or(vec![Value::from("mystery")]),
         Param::flag("separated", "Put a wall between the players").or(false),
         Param::flag("mirror_wins", "Allow maps that player 2 wins by mirroring; secret never does").or(true),

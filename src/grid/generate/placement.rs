@@ -4,8 +4,8 @@ use super::Flaw;
 use super::canvas::Canvas;
 use super::options::Options;
 use super::shape::{Point, Rect, one_of};
+use crate::base::random::Rng;
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// Gives the family's caches their kinds or, if a number was asked for, lays out just that many.
 pub fn powerups(canvas: &mut Canvas, options: &Options, rng: &mut Rng) -> Result<(), Flaw> {

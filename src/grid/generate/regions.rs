@@ -3,8 +3,8 @@
 use super::Flaw;
 use super::canvas::Canvas;
 use super::shape::{Point, neighbours};
+use crate::base::random::Rng;
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// A region of at most this many cells is filled in, not given a gate.
 const POCKET: usize = 3;

@@ -4,8 +4,8 @@
 use super::Flaw;
 use super::canvas::Canvas;
 use super::shape::{Figure, Point, one_of};
+use crate::base::random::Rng;
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// A change that may be made at a point; it says whether it was.
 type Edit = fn(&mut Canvas, Point) -> bool;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::Recipe;
-use crate::error::{Error, Result};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::grid::map::Map;
-use crate::interrupt;
-use crate::random::Rng;
 
 /// Once a family repeats itself this often in a row, its drawings get one more small change.
 const REPEATS_PER_VARIATION: usize = 15;
@@ -36,7 +36,7 @@ impl<'a> Distinct<'a> {
     pub fn draw(&mut self) -> Result<Map> {
         let patience = self.recipe.patience().min(MAX_REPEATS);
         for repeats in 0..patience {
-            interrupt::check()?;
+            cancel::check()?;
             let map = self.recipe.draw_varied((repeats / REPEATS_PER_VARIATION).min(MAX_VARIATIONS), &mut self.rng)?;
             if self.taken.insert(map.layout()) {
                 self.drawn += 1;

@@ -1,8 +1,8 @@
 //! Rectangles and small figures to draw with. Coordinates are signed, so that a figure may be
 //! tried partly off the board.
 
+use crate::base::random::Rng;
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// A row and a column.
 pub type Point = (i32, i32);

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
 use crate::grid::map::MAX_SIDE;
-use crate::random::Rng;
 
 const MIN_SIDE: usize = 5;
 

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::digest::Digest;
-use crate::params::Value;
-use crate::source::Source;
+use crate::base::digest::Digest;
+use crate::base::params::Value;
+use crate::base::source::Source;
 
 type Rows = Vec<Vec<u8>>;
 type Turn = fn(&Rows) -> Rows;

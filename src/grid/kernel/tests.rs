@@ -3,12 +3,12 @@
 use super::distances::{Distances, NEAR};
 use super::queue::Queue;
 use super::*;
-use crate::game::Player;
+use crate::base::random::Rng;
 use crate::grid::board::{Size, Spot};
 use crate::grid::field::{AnyField, Field, sized};
 use crate::grid::map::Tile;
 use crate::grid::samples::{drawn, longest_path, noise, start};
-use crate::random::Rng;
+use crate::problem::game::Player;
 
 const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true, distances: true };
 

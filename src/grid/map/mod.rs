@@ -169,6 +169,6 @@ impl fmt::Debug for Map {
 impl Map {
     /// The map drawn in a test.
     pub fn of(rows: &[&str]) -> Self {
-        Self::read(&crate::source::Source::new("test", &rows.join("\n"))).unwrap()
+        Self::read(&crate::base::source::Source::new("test", &rows.join("\n"))).unwrap()
     }
 }

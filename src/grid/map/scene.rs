@@ -1,8 +1,8 @@
 //! Boards as drawing data.
 
 use super::{Map, Tile};
-use crate::game::Player;
-use crate::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::problem::game::Player;
+use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
 
 /// The colour after those of the four powerups.
 const MYSTERY_COLOUR: u8 = 4;

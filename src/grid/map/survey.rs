@@ -74,7 +74,7 @@ impl Map {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Rng;
+    use crate::base::random::Rng;
 
     #[test]
     fn a_gate_and_the_cells_before_it_are_chokepoints() {

@@ -1,12 +1,12 @@
 //! Reading maps, and their symmetries.
 
 use super::*;
-use crate::reference;
-use crate::source::Source;
+use crate::base::reference;
+use crate::base::source::Source;
 
 const ROOM: &str = "######\n#1 x #\n# ? 2#\n######\n";
 
-fn read(text: &str) -> crate::error::Result<Map> {
+fn read(text: &str) -> crate::base::error::Result<Map> {
     Map::read(&Source::new("m", text))
 }
 
@@ -79,7 +79,7 @@ fn a_broken_map_is_refused_with_line_and_column() {
 
 #[test]
 fn any_jumble_of_map_characters_is_refused_or_survives_its_canonical_text() {
-    let mut rng = crate::random::Rng::seeded(1);
+    let mut rng = crate::base::random::Rng::seeded(1);
     let mut maps = 0;
     for _ in 0..20_000 {
         let mut pieces: Vec<&str> =

@@ -9,12 +9,12 @@ use super::outlook::{Outlook, final_cost};
 use super::piece::{Move, Piece};
 use super::well::Well;
 use super::{Tetris, most_lines};
-use crate::budget::Meter;
-use crate::catalog::Param;
-use crate::game::{Fault, Turn};
-use crate::interrupt;
-use crate::params::Params;
-use crate::puzzle::Solver;
+use crate::base::cancel;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::problem::bot::{Fault, Turn};
+use crate::problem::budget::Meter;
+use crate::problem::puzzle::Solver;
 
 /// The most stacks a pass keeps before its finish. Each takes four bytes until the pass ends.
 const MAX_HISTORY: usize = 1 << 25;
@@ -198,15 +198,15 @@ impl Pass<'_> {
 /// At the pace so far, which for a node budget is exact. Before the first node there is no pace.
 fn nodes_left(meter: &Meter) -> usize {
     let nodes = meter.nodes() as f64;
-    if interrupt::raised() { 0 } else { (nodes / meter.used() - nodes).round() as usize }
+    if cancel::requested() { 0 } else { (nodes / meter.used() - nodes).round() as usize }
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::stack::Stack;
     use super::*;
-    use crate::budget::Budget;
-    use crate::puzzles::trial::{generated, solved, solved_with};
+    use crate::problem::budget::Budget;
+    use crate::puzzles::conformance::{generated, solved, solved_with};
 
     fn sequence(family: &str, pieces: i32, seed: u64) -> Vec<Piece> {
         generated::<Tetris>(family, &Params::default().with("pieces", pieces), seed)

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::outlook::Outlook;
 use super::piece::{CELLS, COLUMNS, FULL_ROW, Move, Piece, Placement};
 use super::stack::Stack;
-use crate::budget::Meter;
+use crate::problem::budget::Meter;
 
 /// How many pieces are taken back.
 const DEPTH: usize = 10;

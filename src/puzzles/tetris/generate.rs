@@ -2,11 +2,11 @@
 
 use super::MAX_PIECES;
 use super::piece::Piece;
-use crate::catalog::{Kind, Param};
-use crate::error::Result;
-use crate::game::Generator;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::{Kind, Param};
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::Generator;
 
 pub fn families() -> Vec<Kind> {
     let pieces = || Param::int("pieces", 0..=MAX_PIECES as i64, "Length of the sequence").or(2000);

@@ -4,9 +4,9 @@ use super::Tetris;
 use super::features::Weights;
 use super::piece::{Move, Piece, Placement};
 use super::stack::Stack;
-use crate::game::{Fault, Turn};
-use crate::interrupt;
-use crate::puzzle::Solver;
+use crate::base::cancel;
+use crate::problem::bot::{Fault, Turn};
+use crate::problem::puzzle::Solver;
 
 pub enum Greedy {
     Naive,
@@ -17,7 +17,7 @@ impl Greedy {
     fn value(&self, stack: &Stack, placement: &Placement, landing: usize) -> f64 {
         match self {
             // After Ctrl-C the rest of a long sequence is placed in the quickest way.
-            Self::Weighted(weights) if !interrupt::raised() => weights.value(stack, placement, landing),
+            Self::Weighted(weights) if !cancel::requested() => weights.value(stack, placement, landing),
             _ => -((landing + placement.shape.height) as f64),
         }
     }

@@ -14,13 +14,13 @@ mod stack;
 mod well;
 
 use super::Contest;
-use crate::catalog::{Catalog, Kind};
-use crate::error::Result;
-use crate::game::Generator;
-use crate::params::Params;
-use crate::puzzle::{Puzzle, Solver};
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::base::catalog::{Catalog, Kind};
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::source::Source;
+use crate::problem::game::Generator;
+use crate::problem::puzzle::{Puzzle, Solver};
+use crate::problem::scene::Scene;
 use piece::{Move, Piece};
 use well::Well;
 

@@ -2,9 +2,9 @@
 
 use super::MAX_PIECES;
 use super::piece::{Move, Piece, TURNS};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::source::Source;
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, is_separator, quoted, words};
-use crate::source::Source;
 
 pub fn read_pieces(source: &Source) -> Result<Vec<Piece>> {
     let text = source.text().trim_start_matches(is_separator);

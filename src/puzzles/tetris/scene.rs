@@ -2,7 +2,7 @@
 
 use super::piece::{COLUMNS, Move, Piece};
 use super::well::Well;
-use crate::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
 
 /// Pieces shown at each end of a long sequence.
 const PIECES_AT_EACH_END: usize = 40;

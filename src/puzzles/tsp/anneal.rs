@@ -4,10 +4,10 @@ use super::graph::Graph;
 use super::neighbours::Neighbours;
 use super::tour::Tour;
 use super::two_opt::Move;
-use crate::budget::Meter;
-use crate::catalog::Param;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
 
 /// With fewer moves than this for each city, heat would undo more than the cooling can mend, so there is less of it.
 const MOVES_FOR_FULL_HEAT: f64 = 2000.0;

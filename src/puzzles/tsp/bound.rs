@@ -9,7 +9,7 @@ use super::exact;
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::spanning_tree::{self, Edge};
-use crate::interrupt;
+use crate::base::cancel;
 
 /// After each round the exact tree is found, and its edges join those that are tuned on.
 const ROUNDS: usize = 6;
@@ -49,7 +49,7 @@ fn ascend(graph: &Graph) -> Cost {
     let mut ascent = Ascent::new(graph);
     let steps = (WORK_A_ROUND / graph.size()).clamp(FEWEST_STEPS_A_ROUND, MOST_STEPS_A_ROUND);
     let mut bound = ascent.certify();
-    for step in (1..=ROUNDS * steps).take_while(|_| !interrupt::raised()) {
+    for step in (1..=ROUNDS * steps).take_while(|_| !cancel::requested()) {
         ascent.step(FIRST_STEP * libm::pow(LAST_STEP / FIRST_STEP, step as f64 / (ROUNDS * steps) as f64));
         if step % steps == 0 {
             bound = bound.max(ascent.certify());

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::scene::Point;
+use crate::problem::scene::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
@@ -52,7 +52,7 @@ pub fn squared_distance(a: Point, b: Point) -> f64 {
 impl Cities {
     /// Uniform on a `side` by `side` lattice: a small one gives ties, duplicates and lines.
     pub fn on_lattice(count: usize, side: usize, route: Route, seed: u64) -> Self {
-        let mut rng = crate::random::Rng::seeded(seed);
+        let mut rng = crate::base::random::Rng::seeded(seed);
         Self::new((0..count).map(|_| [rng.below(side) as f64, rng.below(side) as f64]).collect(), route)
     }
 }

@@ -3,7 +3,7 @@
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::tour::{Exchange, Links};
-use crate::random::Rng;
+use crate::base::random::Rng;
 
 /// Splits the edges that only one of two tours has into loops that alternate between the tours.
 /// Each loop is a list of cities whose first edge is one of `own`.

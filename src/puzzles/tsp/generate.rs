@@ -2,12 +2,12 @@
 
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
-use crate::catalog::{Kind, Param};
-use crate::error::Result;
-use crate::game::Generator;
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::Point;
+use crate::base::catalog::{Kind, Param};
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::game::Generator;
+use crate::problem::scene::Point;
 
 /// Coordinates are below this.
 const SIDE: f64 = 30_000.0;

@@ -6,7 +6,7 @@
 use super::cities::{Cities, Route, squared_distance};
 use super::exact;
 use super::kd_tree::{Bounds, KdTree};
-use crate::scene::Point;
+use crate::problem::scene::Point;
 
 pub type Cost = i64;
 

@@ -6,10 +6,10 @@ use super::graph::Graph;
 use super::lin_kernighan::LinKernighan;
 use super::neighbours::Neighbours;
 use super::pool::Pool;
-use crate::budget::Meter;
-use crate::catalog::Param;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
 
 /// Kicks for each city that must fail in a row before the first tour is left.
 const PATIENCE: usize = 1;

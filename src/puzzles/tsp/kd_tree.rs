@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::cities::squared_distance;
-use crate::scene::Point;
+use crate::problem::scene::Point;
 
 const LEAF_SIZE: usize = 8;
 /// The children of node `n` are `2n` and `2n + 1`.

@@ -6,8 +6,8 @@ use super::draft::{Draft, Spot};
 use super::graph::{Cost, Graph};
 use super::neighbours::{Neighbour, Neighbours};
 use super::tour::{Agenda, Exchange, Tour};
-use crate::budget::Meter;
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
 
 /// The steps of a random walk between the edges that a kick cuts.
 const KICK_REACH: usize = 6;
@@ -211,7 +211,7 @@ impl<'a> LinKernighan<'a> {
 mod tests {
     use super::super::cities::{Cities, Route};
     use super::*;
-    use crate::budget::Budget;
+    use crate::problem::budget::Budget;
 
     #[test]
     fn the_length_it_keeps_is_the_tours_and_never_rises() {

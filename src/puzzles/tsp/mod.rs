@@ -23,13 +23,13 @@ mod tsplib;
 mod two_opt;
 
 use super::Contest;
-use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::game::Generator;
-use crate::params::Params;
-use crate::puzzle::{Puzzle, Solver};
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::base::catalog::Catalog;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::source::Source;
+use crate::problem::game::Generator;
+use crate::problem::puzzle::{Puzzle, Solver};
+use crate::problem::scene::Scene;
 use cities::{Cities, Route};
 
 const MAX_CITIES: usize = 100_000;

@@ -3,8 +3,8 @@
 
 use super::graph::{Cost, Graph};
 use super::kd_tree::{Bounds, Search};
-use crate::random::Rng;
-use crate::scene::Point;
+use crate::base::random::Rng;
+use crate::problem::scene::Point;
 
 const NEAREST: usize = 5;
 const PER_QUADRANT: usize = 2;

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::problem::scene::Point;
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, quoted, words};
-use crate::scene::Point;
-use crate::source::Source;
 
 /// Any route's length then stays exact to the unit.
 const MAX_COORDINATE: f64 = 1e10;

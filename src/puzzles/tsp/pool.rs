@@ -4,8 +4,8 @@ use super::crossover::{alternating_loops, child};
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::tour::Links;
-use crate::budget::Meter;
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
 
 /// The most children of one pair.
 const BROOD: usize = 20;

@@ -1,8 +1,8 @@
 //! The plot of a route.
 
 use super::cities::{Cities, Route};
-use crate::game::Player;
-use crate::scene::{Dot, Graph, Ink, Line, Picture, Scene};
+use crate::problem::game::Player;
+use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Scene};
 
 /// More dots than this would hide the route.
 const MOST_DOTS: usize = 2000;

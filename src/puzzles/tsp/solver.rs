@@ -7,12 +7,12 @@ use super::graph::Graph;
 use super::iterated::{self, Iterated};
 use super::neighbours::Neighbours;
 use super::{Tsp, exact, two_opt};
-use crate::budget::Meter;
-use crate::catalog::Kind;
-use crate::error::Result;
-use crate::game::{Fault, Turn};
-use crate::params::Params;
-use crate::puzzle::Solver;
+use crate::base::catalog::Kind;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::problem::bot::{Fault, Turn};
+use crate::problem::budget::Meter;
+use crate::problem::puzzle::Solver;
 
 /// Fewer cities leave no room for a move, and are always solved exactly.
 const FEWEST_TO_SEARCH: usize = 5;
@@ -105,11 +105,11 @@ mod tests {
     use super::super::bound::lower_bound;
     use super::super::cities::Route;
     use super::*;
-    use crate::budget::Budget;
-    use crate::puzzle::Puzzle;
-    use crate::puzzles::trial::solved;
-    use crate::reference;
-    use crate::source::Source;
+    use crate::base::reference;
+    use crate::base::source::Source;
+    use crate::problem::budget::Budget;
+    use crate::problem::puzzle::Puzzle;
+    use crate::puzzles::conformance::solved;
 
     #[test]
     fn every_solver_visits_every_city_of_awkward_instances() {

@@ -132,7 +132,7 @@ impl Search for WayOut<'_> {
 mod tests {
     use super::super::cities::{Cities, Route};
     use super::*;
-    use crate::random::Rng;
+    use crate::base::random::Rng;
 
     #[test]
     fn both_trees_weigh_what_prims_does_even_with_many_ties() {

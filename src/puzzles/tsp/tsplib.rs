@@ -5,10 +5,10 @@ use std::fmt::Write;
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
 use super::notation::read_point;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::problem::scene::Point;
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, is_separator, quoted, words};
-use crate::scene::Point;
-use crate::source::Source;
 
 const COORDINATES: &str = "NODE_COORD_SECTION";
 const WEIGHT_TYPE: &str = "EDGE_WEIGHT_TYPE";

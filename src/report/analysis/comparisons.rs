@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Analysis;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::run::Cell;
 use crate::stats::{Estimate, Sample, corrected};
 

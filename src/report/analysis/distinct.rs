@@ -45,7 +45,7 @@ impl Distinct {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Rng;
+    use crate::base::random::Rng;
 
     fn count(hashes: &[u64], batch: usize) -> u64 {
         let mut distinct = Distinct { capacity: 4096, ..Distinct::default() };

@@ -15,7 +15,7 @@ pub use self::distinct::Distinct;
 pub use self::expectations::{Judgement, Verdict};
 pub use self::standings::Standing;
 pub use self::tally::{Details, Tally, Work};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::run::{Cell, Plan, Results, Series};
 use crate::spec::Stop;
 use crate::stats::{Estimate, Sample, Scale, Sprt};

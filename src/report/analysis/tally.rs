@@ -2,7 +2,7 @@
 
 use std::iter::Sum;
 
-use crate::game::Player;
+use crate::problem::game::Player;
 use crate::run::{Effort, Record};
 use crate::stats::Sample;
 

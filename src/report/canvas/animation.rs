@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::Canvas;
 use super::raster::Pixels;
-use crate::error::Result;
-use crate::files::PendingFile;
+use crate::base::error::Result;
+use crate::base::files::PendingFile;
 
 /// In hundredths of a second. Browsers slow down anything shorter than the shortest.
 const SHORTEST_DELAY: u16 = 2;

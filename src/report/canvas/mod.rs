@@ -12,8 +12,8 @@ pub use animation::write_gif;
 pub use font::{Align, Font};
 use plotters::style::RGBAColor;
 
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 /// In CSS pixels, from the top left.
 pub type Spot = [f64; 2];

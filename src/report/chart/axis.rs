@@ -3,8 +3,8 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::base::numbers;
 use crate::report::canvas::Font;
-use crate::report::numbers;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Spacing {

@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::line::{Line, cells};
 use super::{swept, text};
-use crate::error::Result;
-use crate::files::PendingFile;
+use crate::base::error::Result;
+use crate::base::files::PendingFile;
 use crate::report::analysis::{Details, Distinct};
 use crate::report::haste::Haste;
 use crate::report::{folder, replay};
@@ -166,7 +166,7 @@ impl<'a> Layout<'a> {
         let mut hashes = Vec::with_capacity(2 * chunk.trials.len());
         results.trials_in(series, chunk.trials.clone(), |trial| {
             let first_game = chunk.first_game + u64::from(trial.number - chunk.trials.start) * plan.games_per_trial();
-            let start = [trial.map, trial.starts, trial.powerups].into_iter().fold(0, hash);
+            let start = [trial.map, trial.starts, trial.dealt].into_iter().fold(0, hash);
             for (game, record) in (first_game..).zip(trial.records()) {
                 row.0.extend_from_slice(itoa::Buffer::new().format(game).as_bytes());
                 row.0.extend_from_slice(shared.as_bytes());

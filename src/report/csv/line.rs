@@ -32,7 +32,7 @@ impl Line {
         }
         self.plain(record.ending_name());
         self.text(trial.starts);
-        self.text(trial.powerups);
+        self.text(trial.dealt);
         self.text(record.moves);
         self.whole(record.bot.nodes);
         if paired {

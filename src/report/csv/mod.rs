@@ -11,9 +11,9 @@ use std::path::Path;
 
 pub(super) use self::games::write as write_games;
 use super::analysis::Analysis;
-use crate::error::Result;
-use crate::files::PendingFile;
-use crate::params::Value;
+use crate::base::error::Result;
+use crate::base::files::PendingFile;
+use crate::base::params::Value;
 use crate::run::Plan;
 use crate::stats::Estimate;
 

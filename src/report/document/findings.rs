@@ -1,9 +1,9 @@
 //! What the results come to, in sentences.
 
 use super::{gains, limited};
+use crate::base::numbers;
 use crate::report::analysis::{Analysis, Verdict, Versus};
 use crate::report::labels::{Format, against};
-use crate::report::numbers;
 use crate::run::{Cell, Reason};
 use crate::spec::Stop;
 use crate::stats::{self, Hypothesis, Scale};

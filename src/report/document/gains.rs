@@ -1,8 +1,8 @@
 //! Comparisons in words.
 
+use crate::base::numbers;
 use crate::report::analysis::{Analysis, Comparison, Versus};
 use crate::report::labels::Format;
-use crate::report::numbers;
 use crate::stats::Scale;
 
 /// The difference that an undecided comparison is said to be short of resolving: in win rate, and

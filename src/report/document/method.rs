@@ -1,9 +1,9 @@
 //! How the results were obtained, for the method section of a write-up.
 
 use super::{limited, listed};
+use crate::base::numbers;
 use crate::report::analysis::{Analysis, Versus};
 use crate::report::labels::joined;
-use crate::report::numbers;
 use crate::run::{Entry, Origin};
 use crate::spec::Stop;
 use crate::stats::Scale;

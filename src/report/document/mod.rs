@@ -17,8 +17,8 @@ pub use self::table::Table;
 use super::analysis::Analysis;
 use super::haste::Haste;
 use super::plots::Plot;
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 

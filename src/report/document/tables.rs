@@ -1,9 +1,9 @@
 //! The tables of a report.
 
 use super::table::{Field, Table, field};
+use crate::base::numbers;
 use crate::report::analysis::{Analysis, Comparison, Tally, Versus};
 use crate::report::labels::{Format, capitalised};
-use crate::report::numbers;
 use crate::run::Cell;
 use crate::stats::{self, Estimate, Scale};
 

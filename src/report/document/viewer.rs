@@ -7,14 +7,14 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use crate::error::Result;
-use crate::game::Player;
+use crate::base::error::Result;
+use crate::problem::game::Player;
+use crate::problem::scene::{Picture, Scene, Square};
 use crate::report::analysis::Analysis;
 use crate::report::haste::Haste;
 use crate::report::picture;
 use crate::report::replay::{self, Recording};
 use crate::run::Series;
-use crate::scene::{Picture, Scene, Square};
 use crate::stats::Scale;
 
 /// Of losses, draws and wins.

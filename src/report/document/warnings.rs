@@ -1,9 +1,9 @@
 //! What a reader should know before trusting the figures, each with its remedy.
 
 use super::listed;
+use crate::base::numbers;
 use crate::bridge::FAULT_LOG;
 use crate::report::analysis::Analysis;
-use crate::report::numbers;
 use crate::stats::Scale;
 
 /// Fewer games than this repeat too easily to be worth a warning.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::params::{Value, parse_duration};
+use crate::base::params::{Value, parse_duration};
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Axis, Panel, Series, Spacing};
 use crate::report::labels::joined;

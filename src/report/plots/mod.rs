@@ -7,8 +7,9 @@ mod sweep;
 use super::analysis::Analysis;
 use super::canvas::Canvas;
 use super::chart::{Axis, Spacing};
-use super::{labels, numbers};
-use crate::error::Result;
+use super::labels;
+use crate::base::error::Result;
+use crate::base::numbers;
 use crate::stats::Scale;
 
 const FOLDER: &str = "plots/";

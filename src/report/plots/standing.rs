@@ -2,7 +2,7 @@
 
 use super::facets::MOST_LINES;
 use super::{Charts, even, mean_axis, note, partial};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Axis, IntervalChart, LineChart, Series, Spacing};
 use crate::run::Cell;

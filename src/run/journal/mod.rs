@@ -19,8 +19,8 @@ use self::frame::{Kind, Scanner};
 use self::index::{Index, Location};
 use super::record::Reader;
 use super::{Plan, SeriesKey, Sitting, Trial};
-use crate::error::{Error, Result};
-use crate::interrupt;
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
 
 pub struct Journal {
     file: File,
@@ -107,7 +107,7 @@ impl Journal {
         let fail = |cause| Error::io("read", &other.path, &cause);
         let mut scanner = Scanner::new(&other.file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
-            interrupt::check()?;
+            cancel::check()?;
             let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
             if head.is_some_and(|(key, trials)| !self.missing(key, trials).is_empty()) {
                 self.append(Kind::Block, &[frame.payload])?;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::frame::{self, FORMAT_VERSION, HEADER_LENGTH, MAGIC, Scanner};
 use super::{Contents, Journal};
-use crate::error::{Error, Result};
-use crate::interrupt;
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
 
 impl Journal {
     pub const FILE: &str = "journal.lab";
@@ -81,7 +81,7 @@ impl Journal {
         let mut contents = Contents { end: HEADER_LENGTH as u64, ..Contents::default() };
         let mut scanner = Scanner::new(&file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
-            interrupt::check()?;
+            cancel::check()?;
             contents.damaged_bytes += frame.start - contents.end;
             contents.end = frame.end;
             contents.take_in(frame.kind, frame.start, frame.payload, frame.payload.len());

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::{Contest, Job, refusal};
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::game::Generator;
-use crate::interrupt;
-use crate::random::Rng;
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::problem::game::Generator;
 use crate::run::{Cell, Entry, Origin, Plan, PlannedMap, Series, Settings};
-use crate::source::Source;
 use crate::spec::{Maps, MapsEntry};
 
 /// Where the trials of a series get their map.
@@ -95,7 +95,7 @@ fn origins<C: Contest>(contest: &C, entry: &MapsEntry) -> Result<Vec<(String, Or
 /// By entry, then map.
 pub fn supplies<C: Contest>(contest: &C, plan: &Plan) -> Result<Vec<Vec<Supply<C::Map>>>> {
     let supply = |entry: usize, map: usize| {
-        interrupt::check()?;
+        cancel::check()?;
         let series = Series { cell: Cell::new(0, 0), entry, map };
         match &plan.map(series).origin {
             Origin::Fixed { text, .. } => {

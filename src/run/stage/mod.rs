@@ -14,15 +14,16 @@ use self::solving::Solving;
 use super::journal::Block;
 use super::series::Streams;
 use super::{Plan, Series, Setup};
+use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::source::Source;
 use crate::bridge::Bridge;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::game::{Game, Generator, Starts, WithGame};
-use crate::params::Params;
-use crate::puzzle::{Puzzle, WithPuzzle};
-use crate::source::Source;
+use crate::problem::game::{Game, Generator, Starts, WithGame};
+use crate::problem::puzzle::{Puzzle, WithPuzzle};
 use crate::spec::MapsEntry;
-use crate::{games, interrupt, puzzles};
+use crate::{games, puzzles};
 
 pub trait Stage: Send + Sync {
     /// Makes the bot `setup` of `point`, checks it against the maps, and returns the files it depends on.
@@ -78,7 +79,7 @@ impl Build<'_> {
             self.plan.entries = maps::plan_entries(&contests[0], maps)?;
         }
         let venues = contests.into_iter().map(|contest| {
-            interrupt::check()?;
+            cancel::check()?;
             Ok(Venue { maps: maps::supplies(&contest, self.plan)?, contest, entrants: BTreeMap::new() })
         });
         Ok(Box::new(venues.collect::<Result<Vec<_>>>()?))
@@ -91,7 +92,7 @@ trait Contest: Sized + Send + Sync + 'static {
     const SAMPLES: u32;
 
     type Map: Send + Sync;
-    type Entrant: Send + Sync;
+    type ConfiguredBot: Send + Sync;
     /// What a worker keeps from block to block.
     type Kept: Default + Send;
 
@@ -103,8 +104,8 @@ trait Contest: Sized + Send + Sync + 'static {
     fn map_warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
         None
     }
-    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::Entrant, Files)>;
-    fn accepts(_entrant: &Self::Entrant, _map: &Self::Map) -> Result<()> {
+    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::ConfiguredBot, Files)>;
+    fn accepts(_entrant: &Self::ConfiguredBot, _map: &Self::Map) -> Result<()> {
         Ok(())
     }
     fn play(&self, job: &Job<'_, Self>, kept: &mut Self::Kept, block: &mut Block) -> Result<()>;
@@ -116,7 +117,7 @@ struct Venue<C: Contest> {
     /// By entry, then map.
     maps: Vec<Vec<Supply<C::Map>>>,
     /// By setup.
-    entrants: BTreeMap<usize, C::Entrant>,
+    entrants: BTreeMap<usize, C::ConfiguredBot>,
 }
 
 /// A block to be played.
@@ -133,7 +134,7 @@ struct Side<'a, C: Contest> {
     /// Indices of the rules and the setup: the same for the same entrant.
     id: (usize, usize),
     setup: &'a Setup,
-    entrant: &'a C::Entrant,
+    entrant: &'a C::ConfiguredBot,
 }
 
 /// One venue for each of [`Plan::rules`].

@@ -1,16 +1,17 @@
 //! The trial of a two-player game: two games from one start, with the bots swapped.
 
 use super::{Contest, Files, Job, Side};
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::bridge::Bridge;
-use crate::error::{Error, Result};
-use crate::game::{Bot, Entrant, Factory, Game, Generator, Player, StartText, Starts};
-use crate::params::Params;
-use crate::random::Rng;
+use crate::problem::bot::{Bot, BotFactory, ConfiguredBot};
+use crate::problem::game::{Game, Generator, Player, StartText, Starts};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Seat};
 use crate::run::{Plan, Record, Setup, Trial};
-use crate::source::Source;
 
 /// The bot instances that a worker keeps between blocks. Each may hold a process or a large table.
 const KEPT_BOTS: usize = 8;
@@ -46,7 +47,7 @@ impl<G: Game> Contest for Pairing<G> {
     const SAMPLES: u32 = 16;
 
     type Map = G::Map;
-    type Entrant = Box<dyn Factory<G>>;
+    type ConfiguredBot = Box<dyn BotFactory<G>>;
     type Kept = Bench<G>;
 
     fn describe(plan: &mut Plan) {
@@ -74,14 +75,17 @@ impl<G: Game> Contest for Pairing<G> {
         self.0.map_warning(map, starts)
     }
 
-    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::Entrant, Files)> {
+    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::ConfiguredBot, Files)> {
         let Setup { name, kind, params, .. } = setup;
-        let Entrant { factory, files } =
-            if setup.outside { bridge.entrant::<G>(name, kind, &params.0)? } else { self.0.bot(kind, &params.0)? };
+        let ConfiguredBot { factory, files } = if setup.outside {
+            bridge.entrant::<G>(name, kind, &params.0)?
+        } else {
+            self.0.bot(kind, &params.0, &crate::tron::added().clone())?
+        };
         Ok((factory, files))
     }
 
-    fn accepts(entrant: &Self::Entrant, map: &G::Map) -> Result<()> {
+    fn accepts(entrant: &Self::ConfiguredBot, map: &G::Map) -> Result<()> {
         entrant.accepts(map)
     }
 
@@ -91,7 +95,7 @@ impl<G: Game> Contest for Pairing<G> {
         let (mut first, mut second) = (Sheet::default(), Sheet::default());
         job.each_trial(self, |number, map, map_text, rng| {
             text.starts.clear();
-            text.powerups.clear();
+            text.dealt.clear();
             first.moves.clear();
             let mut state = self.0.start(map, job.plan.starts(), rng, &mut text);
             let mut chance = Rng::new(job.streams.chance, number.into());
@@ -100,7 +104,7 @@ impl<G: Game> Contest for Pairing<G> {
             let opening = Opening { number, state, chance, plies };
             let first = table.game(opening.clone(), Player::One, &mut first)?;
             let second = Some(table.game(opening, Player::Two, &mut second)?);
-            block.push(&Trial { number, map: map_text, starts: &text.starts, powerups: &text.powerups, first, second });
+            block.push(&Trial { number, map: map_text, starts: &text.starts, dealt: &text.dealt, first, second });
             Ok(())
         })?;
         job.sides.iter().zip(table.bots).for_each(|(side, bot)| bench.keep(side, bot));
@@ -149,7 +153,7 @@ impl<G: Game> Table<'_, G> {
         sheet.counters.extend(G::counters(&opening.state).into_iter().map(f64::to_le_bytes));
         Ok(Record {
             seat,
-            score: finished.outcome.score(seat),
+            score: finished.result.score(seat),
             plies: opening.plies + finished.plies,
             ending: finished.ending,
             moves: &sheet.moves,

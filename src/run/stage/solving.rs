@@ -3,17 +3,18 @@
 use std::marker::PhantomData;
 
 use super::{Contest, Files, Job};
+use crate::base::cancel;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
 use crate::bridge::Bridge;
-use crate::error::Result;
-use crate::game::{Generator, Player, Turn};
-use crate::interrupt;
-use crate::params::Params;
-use crate::puzzle::{Puzzle, Solver};
-use crate::random::Rng;
+use crate::problem::bot::Turn;
+use crate::problem::game::{Generator, Player};
+use crate::problem::puzzle::{Puzzle, Solver};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::{Effort, Plan, Record, Scoring, Setup, Trial};
-use crate::source::Source;
 
 pub struct Solving<P>(PhantomData<fn() -> P>);
 
@@ -21,7 +22,7 @@ impl<P: Puzzle> Contest for Solving<P> {
     const SAMPLES: u32 = 1;
 
     type Map = P::Instance;
-    type Entrant = Box<dyn Solver<P>>;
+    type ConfiguredBot = Box<dyn Solver<P>>;
     type Kept = ();
 
     fn describe(plan: &mut Plan) {
@@ -46,7 +47,7 @@ impl<P: Puzzle> Contest for Solving<P> {
         P::generator(family, options)
     }
 
-    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::Entrant, Files)> {
+    fn entrant(&self, setup: &Setup, bridge: &Bridge) -> Result<(Self::ConfiguredBot, Files)> {
         if setup.outside {
             bridge.solver::<P>(&setup.name, &setup.params.0)
         } else {
@@ -66,7 +67,7 @@ impl<P: Puzzle> Contest for Solving<P> {
             let answer = answer.unwrap_or_else(|_| P::fault_answer(instance));
             let counters: Vec<_> = P::counters(instance, &answer).into_iter().map(f64::to_le_bytes).collect();
             // Ctrl-C cuts the work on counters short, as well as that on the answer.
-            interrupt::check()?;
+            cancel::check()?;
             let first = Record {
                 seat,
                 score: P::score(instance, &answer),
@@ -77,7 +78,7 @@ impl<P: Puzzle> Contest for Solving<P> {
                 opponent: Effort::default(),
                 counters: Counters(&counters),
             };
-            block.push(&Trial { number, map, starts: "", powerups: "", first, second: None });
+            block.push(&Trial { number, map, starts: "", dealt: "", first, second: None });
             Ok(())
         })
     }

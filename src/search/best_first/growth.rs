@@ -2,9 +2,9 @@
 
 use super::Settings;
 use super::node::{Chooser, Node, ROOT, Tree};
-use crate::budget::Meter;
-use crate::game::{Outcome, Player};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::problem::budget::Meter;
+use crate::problem::game::{GameResult, Player};
 use crate::search::rival::Rival;
 use crate::search::{Eval, Position};
 
@@ -138,9 +138,9 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
     #[inline(always)]
     fn leaf(&mut self, inherited: Option<f32>) -> Node {
         let mine = self.position.to_move() == self.me;
-        let (value, settled) = match (self.position.outcome(), inherited) {
-            (Some(Outcome::Draw), _) => (self.chance(-self.settings.contempt), true),
-            (Some(outcome), _) => (outcome.score(self.me) as f32, true),
+        let (value, settled) = match (self.position.result(), inherited) {
+            (Some(GameResult::Draw), _) => (self.chance(-self.settings.contempt), true),
+            (Some(result), _) => (result.score(self.me) as f32, true),
             _ if self.position.moves().is_empty() => (f32::from(!mine), true),
             (None, Some(value)) => (value, false),
             (None, None) => {

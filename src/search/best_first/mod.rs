@@ -9,11 +9,11 @@ mod node;
 
 use super::rival::{Horizons, Rival};
 use super::{Eval, Position};
-use crate::budget::Meter;
-use crate::catalog::Param;
-use crate::game::Turn;
-use crate::params::Params;
-use crate::random::Rng;
+use crate::base::catalog::Param;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::problem::bot::Turn;
+use crate::problem::budget::Meter;
 use growth::Growth;
 use node::{Node, ROOT, Tree};
 

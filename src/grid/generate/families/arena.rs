@@ -2,13 +2,13 @@
 
 use super::enrich;
 use super::rings::outline;
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::placement;
 use crate::grid::generate::shape::{Figure, Rect, one_of, roll};
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// Every cache has two ways out, so that taking it is not the end of the game.
 const BUNKERS: [&str; 8] = ["x?x", "xx/x?", "xxx/x?/x", "xxx/ ? ", "#x#/ ? ", "#xx/x?/x", "x?x/x x", "#x/x?"];

@@ -1,11 +1,11 @@
 //! `blocks`: solid rectangles of one or two sizes, sometimes around a centrepiece.
 
 use super::{density, enrich};
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::shape::{Figure, Rect, roll};
-use crate::random::Rng;
 
 const CENTREPIECE: f64 = 0.25;
 

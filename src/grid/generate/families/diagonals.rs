@@ -1,12 +1,12 @@
 //! `diagonals`: chains of blocks, slashes and stairs along slanting lines.
 
 use super::{density, enrich};
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::shape::{Figure, Rect, one_of, roll};
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// Repeated one step down and to the right, these make a slash, stairs and broad stairs.
 const TREADS: [&str; 6] = ["#", "#", "#", "##", "#/#", "##/##"];

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::enrich;
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::regions::Regions;
 use crate::grid::generate::shape::{Figure, Point, Rect, roll};
 use crate::grid::map::Tile;
-use crate::random::Rng;
 
 /// The wall between two chambers.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use super::group::Group;
 use super::options::Options;
 use super::placement;
 use super::shape::one_of;
-use crate::random::Rng;
+use crate::base::random::Rng;
 
 type Draw = fn(&mut Canvas, &Options, &mut Rng);
 

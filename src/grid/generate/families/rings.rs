@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::enrich;
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::shape::{Figure, Point, Rect, one_of, roll};
 use crate::grid::map::{Symmetry, Tile};
-use crate::random::Rng;
 
 pub fn draw(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
     enrich(canvas, options, 0.4, &[Group::FOUR_FOLD, Group::ROTATE_90], rng);

@@ -1,11 +1,11 @@
 //! `scatter`: pillars on a grid with some missing, or copies of a small figure.
 
 use super::{density, enrich};
+use crate::base::random::Rng;
 use crate::grid::generate::canvas::Canvas;
 use crate::grid::generate::group::Group;
 use crate::grid::generate::options::Options;
 use crate::grid::generate::shape::{Figure, Point, one_of, roll};
-use crate::random::Rng;
 
 const FIGURES: [&str; 7] = ["#", "##", "##", "###", "##/#", "##/#", " # /###/ # "];
 

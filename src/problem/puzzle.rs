@@ -1,11 +1,12 @@
 //! What the runner needs from a single-player problem and from its solvers.
 
-use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::game::{Fault, Generator, Turn};
-use crate::params::Params;
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::base::catalog::Catalog;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::source::Source;
+use crate::problem::bot::{Fault, Turn};
+use crate::problem::game::Generator;
+use crate::problem::scene::Scene;
 
 pub trait Puzzle: Sized + 'static {
     const NAME: &'static str;

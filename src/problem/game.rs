@@ -1,16 +1,16 @@
-//! What the referee needs from a two-player game and from those who play it.
+//! What the referee needs from a two-player game.
 
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use crate::budget::{Budget, Meter};
-use crate::catalog::Catalog;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::params::Params;
-use crate::random::Rng;
-use crate::scene::Scene;
-use crate::source::Source;
+use crate::base::catalog::Catalog;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::problem::bot::ConfiguredBot;
+use crate::problem::registry::Registry;
+use crate::problem::scene::Scene;
 
 /// One of the two seats. Player 1 moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,12 +58,12 @@ impl<T> IndexMut<Player> for [T; 2] {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum GameResult {
     Win(Player),
     Draw,
 }
 
-impl Outcome {
+impl GameResult {
     /// 1, ½ or 0.
     #[inline]
     pub fn score(self, player: Player) -> f64 {
@@ -74,14 +74,6 @@ impl Outcome {
     }
 }
 
-/// Why a bot gave no usable move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    Timeout,
-    Crash,
-    Illegal,
-}
-
 /// A spec's `starts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Starts {
@@ -89,11 +81,13 @@ pub enum Starts {
     Map,
 }
 
-/// What tells one start on a map from another: the columns of these names in `games.csv`.
+/// What tells one start on a map from another, as `games.csv` has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct StartText {
+    /// Where the players stand.
     pub starts: String,
-    pub powerups: String,
+    /// What chance put on the map before the first move.
+    pub dealt: String,
 }
 
 /// A game; a value of the type holds the settings of `[rules]`.
@@ -113,10 +107,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     type State: Clone + Send;
     type Move: Copy + Eq + std::fmt::Debug;
 
-    fn catalog() -> Catalog;
+    /// `added` has the bots that a program brings, for a game that takes any.
+    fn catalog(added: &Registry) -> Catalog;
     /// `rules` has been checked against the catalog, as have all `Params` below.
     fn new(rules: &Params) -> Result<Self>;
-    fn bot(&self, kind: &str, params: &Params) -> Result<Entrant<Self>>;
+    fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>>;
 
     /// The text of one of the catalog's maps.
     fn named_map(name: &str) -> Option<Source>;
@@ -135,12 +130,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn restart(&self, map: &Self::Map, text: &StartText, first: Player) -> Result<Self::State>;
 
     fn to_move(state: &Self::State) -> Player;
-    fn outcome(state: &Self::State) -> Option<Outcome>;
+    fn result(state: &Self::State) -> Option<GameResult>;
     /// What the player to move may know. Bots see nothing else.
     fn view(state: &Self::State) -> Cow<'_, Self::State> {
         Cow::Borrowed(state)
     }
-    /// Every move the rules accept. There is one as long as there is no outcome.
+    /// Every move the rules accept. There is one as long as there is no result.
     fn legal_moves(state: &Self::State) -> Vec<Self::Move>;
     /// The moves that `opening_plies` draws from: legal, and not ending the game.
     fn safe_moves(state: &Self::State) -> Vec<Self::Move>;
@@ -177,62 +172,6 @@ pub trait Generator<M>: Send + Sync {
     fn set(&self, seed: u64, count: usize) -> Result<Vec<M>> {
         let mut rng = Rng::seeded(seed);
         (0..count).map(|_| self.draw(&mut rng)).collect()
-    }
-}
-
-/// What a bot has for one move.
-pub struct Turn<'a> {
-    pub budget: Budget,
-    /// Started on `budget`; its nodes are reported as the bot's.
-    pub meter: Meter,
-    /// The bot's own stream for this game.
-    pub rng: &'a mut Rng,
-}
-
-impl<'a> Turn<'a> {
-    #[inline]
-    pub fn new(budget: Budget, rng: &'a mut Rng) -> Self {
-        Self { budget, meter: Meter::new(budget), rng }
-    }
-}
-
-/// One worker's instance of a bot. It plays many games, one at a time.
-pub trait Bot<G: Game>: Send {
-    /// Called with the position after any opening plies. A built-in bot forgets everything here.
-    fn begin(&mut self, _state: &G::State, _seat: Player, _rng: &mut Rng) {}
-    /// A legal move for the player to move in `state`, which has no outcome yet.
-    fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault>;
-    fn end(&mut self, _outcome: Outcome) {}
-}
-
-/// Makes the instances of one configured bot.
-pub trait Factory<G: Game>: Send + Sync {
-    fn make(&self) -> Result<Box<dyn Bot<G>>>;
-
-    /// Refuses, before any game, a map the bot cannot play on.
-    fn accepts(&self, _map: &G::Map) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl<G: Game, F: Fn() -> Box<dyn Bot<G>> + Send + Sync> Factory<G> for F {
-    fn make(&self) -> Result<Box<dyn Bot<G>>> {
-        Ok(self())
-    }
-}
-
-/// A configured bot.
-pub struct Entrant<G: Game> {
-    pub factory: Box<dyn Factory<G>>,
-    /// The files that shape its play, such as a model, by name. With its kind and parameters they
-    /// are its identity.
-    pub files: Vec<(String, Digest)>,
-}
-
-impl<G: Game> Entrant<G> {
-    /// A bot whose instances are copies of `bot`.
-    pub fn of(bot: impl Bot<G> + Clone + Sync + 'static) -> Self {
-        Self { factory: Box::new(move || Box::new(bot.clone()) as Box<dyn Bot<G>>), files: Vec::new() }
     }
 }
 

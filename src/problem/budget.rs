@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::interrupt;
+use crate::base::cancel;
 
 /// How late an answer may be before it counts as a timeout: the scheduler's noise is not the bot's.
 pub const TIME_MARGIN: Duration = Duration::from_millis(25);
@@ -108,7 +108,7 @@ impl Meter {
     fn check(&mut self) -> bool {
         self.exhausted = self.exhausted
             || self.nodes >= self.node_limit
-            || interrupt::raised()
+            || cancel::requested()
             || self.clock.as_mut().is_some_and(Clock::has_run_out);
         let stride = self.clock.as_ref().map_or(Self::STRIDE, |clock| clock.stride);
         self.next_check = if self.exhausted { 0 } else { self.node_limit.min(self.nodes + stride) };

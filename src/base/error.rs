@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::source::Source;
+use crate::base::source::Source;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -3,8 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
-use crate::params::{Params, Value, parse_duration};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Params, Value, parse_duration};
 
 pub struct Catalog {
     /// The keys of `[rules]`.
@@ -50,13 +50,13 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: &'static str,
-    pub shape: Shape,
+    pub value_type: ValueType,
     pub default: Option<Value>,
     pub help: &'static str,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum ValueType {
     Flag,
     Int(RangeInclusive<i64>),
     Float(RangeInclusive<f64>),
@@ -71,28 +71,28 @@ pub enum Shape {
 }
 
 impl Param {
-    pub fn new(name: &'static str, shape: Shape, help: &'static str) -> Self {
-        Self { name, shape, default: None, help }
+    pub fn new(name: &'static str, value_type: ValueType, help: &'static str) -> Self {
+        Self { name, value_type, default: None, help }
     }
 
     pub fn flag(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Shape::Flag, help)
+        Self::new(name, ValueType::Flag, help)
     }
 
     pub fn int(name: &'static str, range: RangeInclusive<i64>, help: &'static str) -> Self {
-        Self::new(name, Shape::Int(range), help)
+        Self::new(name, ValueType::Int(range), help)
     }
 
     pub fn float(name: &'static str, range: RangeInclusive<f64>, help: &'static str) -> Self {
-        Self::new(name, Shape::Float(range), help)
+        Self::new(name, ValueType::Float(range), help)
     }
 
     pub fn choice(name: &'static str, choices: &[&'static str], help: &'static str) -> Self {
-        Self::new(name, Shape::Choice(choices.to_vec()), help)
+        Self::new(name, ValueType::Choice(choices.to_vec()), help)
     }
 
     pub fn text(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Shape::Text, help)
+        Self::new(name, ValueType::Text, help)
     }
 
     /// Gives it a default.
@@ -104,28 +104,28 @@ impl Param {
 
     /// `value` in its canonical form (`1` for a float becomes `1.0`), or why it does not fit.
     pub fn accept(&self, value: &Value) -> Result<Value> {
-        let accepted = match (&self.shape, value) {
-            (Shape::Int(range), _) => value.as_int().filter(|int| range.contains(int)).map(Value::Int),
-            (Shape::Float(range), _) => value.as_float().filter(|float| range.contains(float)).map(Value::Float),
-            (Shape::Choice(choices), Value::Text(text)) if !choices.contains(&text.as_str()) => {
+        let accepted = match (&self.value_type, value) {
+            (ValueType::Int(range), _) => value.as_int().filter(|int| range.contains(int)).map(Value::Int),
+            (ValueType::Float(range), _) => value.as_float().filter(|float| range.contains(float)).map(Value::Float),
+            (ValueType::Choice(choices), Value::Text(text)) if !choices.contains(&text.as_str()) => {
                 return Err(Error::unknown(self.name, text, choices));
             }
-            (Shape::Duration, Value::Text(text)) => parse_duration(text).ok().map(|_| value.clone()),
-            (Shape::Flag, Value::Flag(_))
-            | (Shape::Choice(_) | Shape::Text, Value::Text(_))
-            | (Shape::List, Value::List(_))
-            | (Shape::Table, Value::Table(_))
-            | (Shape::Any, _) => Some(value.clone()),
+            (ValueType::Duration, Value::Text(text)) => parse_duration(text).ok().map(|_| value.clone()),
+            (ValueType::Flag, Value::Flag(_))
+            | (ValueType::Choice(_) | ValueType::Text, Value::Text(_))
+            | (ValueType::List, Value::List(_))
+            | (ValueType::Table, Value::Table(_))
+            | (ValueType::Any, _) => Some(value.clone()),
             _ => None,
         };
         accepted.ok_or_else(|| {
             Error::bad_input(format!("{} cannot be {}", self.name, value.to_toml()))
-                .remedy(format!("give {}", self.shape.describe()))
+                .remedy(format!("give {}", self.value_type.describe()))
         })
     }
 }
 
-impl Shape {
+impl ValueType {
     pub fn describe(&self) -> String {
         match self {
             Self::Flag => "true or false".into(),

@@ -1,0 +1,13 @@
+//! The types under which a program's own Tron bots and evaluations are kept in a registry.
+
+use std::sync::Arc;
+
+use super::direction::Direction;
+use super::field::AnyField;
+use crate::problem::bot::Turn;
+use crate::problem::game::Player;
+
+pub type EvalFn = Arc<dyn Fn(AnyField, Player) -> f64 + Send + Sync>;
+pub type ChooseFn = Box<dyn FnMut(&AnyField, &mut Turn<'_>) -> Direction + Send>;
+/// Makes the bot for one game.
+pub type BotFn = Arc<dyn Fn() -> ChooseFn + Send + Sync>;

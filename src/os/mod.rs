@@ -1,0 +1,3 @@
+//! Every call that differs between operating systems.
+
+pub mod signals;
