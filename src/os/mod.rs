@@ -1,3 +1,12 @@
-//! Every call that differs between operating systems.
+//! Every call that differs between operating systems. No type of the system's own shows in a
+//! signature here, so a port writes these files again and changes nothing else.
 
+pub mod cpu;
+pub mod files;
+pub mod memory;
 pub mod signals;
+
+/// The number by which the system knows the user.
+pub fn user_id() -> u32 {
+    rustix::process::getuid().as_raw()
+}

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::base::cancel;
+use crate::os::cpu;
 
 /// How late an answer may be before it counts as a timeout: the scheduler's noise is not the bot's.
 pub const TIME_MARGIN: Duration = Duration::from_millis(25);
@@ -30,14 +31,6 @@ impl fmt::Display for Budget {
             Self::Time(time) => humantime::format_duration(*time).fmt(f),
         }
     }
-}
-
-/// The CPU time this thread has used, which a busy machine does not inflate.
-pub fn thread_cpu_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is a valid timespec for the call to fill.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// Counts nodes against a budget. It also runs out on Ctrl-C.
@@ -162,7 +155,7 @@ impl Clock {
         let now = Instant::now();
         Self {
             allowance,
-            cpu_start: cpu.then(thread_cpu_time),
+            cpu_start: cpu.then(cpu::thread_time),
             wall_start: now,
             earliest_end: now + allowance,
             last_check: now,
@@ -171,7 +164,7 @@ impl Clock {
     }
 
     fn elapsed(&self) -> Duration {
-        self.cpu_start.map_or_else(|| self.wall_start.elapsed(), |start| thread_cpu_time().saturating_sub(start))
+        self.cpu_start.map_or_else(|| self.wall_start.elapsed(), |start| cpu::thread_time().saturating_sub(start))
     }
 
     fn has_run_out(&mut self) -> bool {

@@ -128,8 +128,8 @@ mod tests {
             match self.0.next().unwrap() {
                 '!' => Err(Fault::Crash),
                 '~' => {
-                    let start = crate::problem::budget::thread_cpu_time();
-                    while crate::problem::budget::thread_cpu_time() - start < 2 * TIME_MARGIN {}
+                    let start = crate::os::cpu::thread_time();
+                    while crate::os::cpu::thread_time() - start < 2 * TIME_MARGIN {}
                     Ok(moves.next().unwrap())
                 }
                 name => moves.find(|mv| G::move_name(*mv) == name.to_string()).ok_or(Fault::Illegal),

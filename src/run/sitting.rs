@@ -1,9 +1,10 @@
 //! The timings of one invocation that played games.
 
-use std::mem::MaybeUninit;
 use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
+
+use crate::os::cpu;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sitting {
@@ -29,34 +30,18 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { started: SystemTime::now(), wall: Instant::now(), cpu_seconds: process_cpu_seconds() }
+        Self { started: SystemTime::now(), wall: Instant::now(), cpu_seconds: cpu::process_time().as_secs_f64() }
     }
 
     pub fn sitting(&self, threads: usize, games: u64, overworked: Vec<String>) -> Sitting {
         Sitting {
             started: humantime::format_rfc3339_seconds(self.started).to_string(),
-            cpu: cpu_model().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
+            cpu: cpu::name(),
             threads,
             games,
             wall_seconds: self.wall.elapsed().as_secs_f64(),
-            cpu_seconds: process_cpu_seconds() - self.cpu_seconds,
+            cpu_seconds: cpu::process_time().as_secs_f64() - self.cpu_seconds,
             overworked,
         }
     }
-}
-
-fn process_cpu_seconds() -> f64 {
-    let mut time = MaybeUninit::<libc::timespec>::zeroed();
-    // SAFETY: the pointer is valid for the call to fill, and zeros are a valid timespec if it does not.
-    let time = unsafe {
-        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, time.as_mut_ptr());
-        time.assume_init()
-    };
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
-}
-
-fn cpu_model() -> Option<String> {
-    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    let (_, model) = info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?;
-    Some(model.trim().to_owned())
 }

@@ -37,8 +37,7 @@ pub fn submit(script: &Path, options: &[String]) -> Result<u64> {
 
 /// This user's tasks with one of these job names.
 pub fn tasks(names: &[&str]) -> Result<Vec<Task>> {
-    // SAFETY: getuid has no preconditions and cannot fail.
-    let user = unsafe { libc::getuid() };
+    let user = crate::os::user_id();
     let mut squeue = Command::new("squeue");
     // People keep filters in these, which would hide running tasks.
     for (variable, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SQUEUE_")) {

@@ -58,9 +58,9 @@ impl League {
         let elsewhere = "give another folder with --out";
         fs::create_dir_all(folder).map_err(fail)?;
         let mut matches = File::options().read(true).append(true).create(true).open(&path).map_err(fail)?;
-        matches
-            .try_lock()
-            .map_err(|_| Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere))?;
+        if !crate::os::files::try_lock(&matches) {
+            return Err(Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere));
+        }
         let mut earlier = Vec::new();
         matches.read_to_end(&mut earlier).map_err(fail)?;
         let mut league = Self { folder: folder.to_owned(), matches, next_number: 0, teams: BTreeMap::new() };

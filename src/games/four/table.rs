@@ -42,8 +42,7 @@ impl Table {
     pub fn new(index_bits: u32) -> Self {
         assert!(index_bits >= Self::MIN_BITS);
         let buckets = vec![[0; 2]; 1 << index_bits];
-        #[cfg(target_os = "linux")]
-        ask_for_huge_pages(&buckets);
+        crate::os::memory::prefer_huge_pages(&buckets);
         Self { buckets, index_bits }
     }
 
@@ -91,17 +90,5 @@ impl Table {
         } else {
             *latest = entry;
         }
-    }
-}
-
-/// Nearly every look-up in a large table would otherwise miss the TLB as well as the cache.
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages(buckets: &[[Entry; 2]]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let range = buckets.as_ptr_range();
-    let start = range.start.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
-    if let Some(length) = range.end.addr().checked_sub(start.addr()) {
-        // SAFETY: the range lies within `buckets`, and the advice leaves its content as it is.
-        unsafe { libc::madvise(start.cast_mut().cast(), length / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
     }
 }

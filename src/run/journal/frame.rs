@@ -5,7 +5,6 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -106,7 +105,7 @@ impl<'a> Scanner<'a> {
         }
         if self.position + length as u64 > self.window_start + self.window.len() as u64 {
             self.window.resize(length.max(READ_AHEAD).min(left), 0);
-            self.file.read_exact_at(&mut self.window, self.position)?;
+            crate::os::files::read_at(self.file, &mut self.window, self.position)?;
             self.window_start = self.position;
         }
         Ok(Some(&self.window[(self.position - self.window_start) as usize..][..length]))

@@ -8,7 +8,6 @@ mod open;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
@@ -127,7 +126,7 @@ impl Journal {
 
     /// A write that fails leaves a torn tail, which the next one overwrites.
     fn write(&self, contents: &mut Contents, bytes: &[u8]) -> Result<()> {
-        self.file.write_all_at(bytes, contents.end).map_err(|cause| {
+        crate::os::files::write_at(&self.file, bytes, contents.end).map_err(|cause| {
             Error::io("write", &self.path, &cause).remedy("make room and run it again: the games so far are kept")
         })?;
         contents.end += bytes.len() as u64;
@@ -180,7 +179,7 @@ impl Journal {
 
     fn read_at(&self, offset: u64, length: usize, bytes: &mut Vec<u8>) -> Result<()> {
         bytes.resize(length, 0);
-        self.file.read_exact_at(bytes, offset).map_err(|cause| Error::io("read", &self.path, &cause))
+        crate::os::files::read_at(&self.file, bytes, offset).map_err(|cause| Error::io("read", &self.path, &cause))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Opening a folder's journal: the lock, the header, and finding what an earlier run left.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -100,14 +100,12 @@ fn open_existing(folder: &Path, write: bool) -> Result<(File, PathBuf)> {
     Ok((file, path))
 }
 
-/// The kernel releases the lock however the process ends.
 fn lock(file: &File, folder: &Path) -> Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Error::failed(format!("another run is using {}", folder.display()))
-            .remedy("wait for it to end, or choose another folder with --out")),
-        // Some cluster file systems have no locks; refusing to run there would help nobody.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    if crate::os::files::try_lock(file) {
+        return Ok(());
     }
+    Err(Error::failed(format!("another run is using {}", folder.display()))
+        .remedy("wait for it to end, or choose another folder with --out"))
 }
 
 /// None for a journal that was cut off within its header.
