@@ -8,7 +8,9 @@ use crate::base::digest::Digest;
 
 /// Items by type and name, each with a version. A game asks for the types that it knows.
 #[derive(Clone)]
-pub struct Registry(BTreeMap<(TypeId, &'static str), (&'static str, Arc<dyn Any + Send + Sync>)>);
+pub struct Registry(BTreeMap<(TypeId, &'static str), (&'static str, Item)>);
+
+type Item = Arc<dyn Any + Send + Sync>;
 
 impl Registry {
     pub const EMPTY: Self = Self(BTreeMap::new());
