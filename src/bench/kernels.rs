@@ -8,10 +8,10 @@ use crate::base::error::Result;
 use crate::games::tron::Tron;
 use crate::grid::board::Size;
 use crate::grid::eval::{Evaluator, Term};
-use crate::grid::field::{AnyField, Field};
+use crate::grid::game::SearchPosition;
 use crate::grid::kernel::Simd;
-use crate::grid::kernel::queue::Queue;
-use crate::grid::ride::Ride;
+use crate::grid::kernel::queue::QueueVoronoi;
+use crate::grid::state::{AnyGridState, GridState};
 use crate::problem::game::Player;
 use crate::search::{Eval, Position};
 
@@ -23,10 +23,10 @@ pub fn measure() -> Result<Vec<Speed>> {
         let (mut small, mut medium, mut large) = (Vec::new(), Vec::new(), Vec::new());
         for position in contested(&room(side, border))? {
             match position {
-                AnyField::S16(field) => small.push(field),
-                AnyField::S32(field) => medium.push(*field),
-                AnyField::S64(field) => large.push(*field),
-                AnyField::S128(_) => unreachable!("the rooms are smaller"),
+                AnyGridState::S16(grid) => small.push(grid),
+                AnyGridState::S32(grid) => medium.push(*grid),
+                AnyGridState::S64(grid) => large.push(*grid),
+                AnyGridState::S128(_) => unreachable!("the rooms are smaller"),
             }
         }
         speeds.extend([compare(side, &small), compare(side, &medium), compare(side, &large)].concat());
@@ -34,22 +34,22 @@ pub fn measure() -> Result<Vec<Speed>> {
     Ok(speeds)
 }
 
-fn compare<S: Size>(side: usize, fields: &[Field<S>]) -> Vec<Speed> {
+fn compare<S: Size>(side: usize, fields: &[GridState<S>]) -> Vec<Speed> {
     if fields.is_empty() {
         return Vec::new();
     }
-    let rides: Vec<Ride<S, Tron>> = fields.iter().map(Ride::new).collect();
-    let mut queue = Queue::default();
+    let rides: Vec<SearchPosition<S, Tron>> = fields.iter().map(SearchPosition::new).collect();
+    let mut queue = QueueVoronoi::default();
     let mut names = vec![format!("voronoi/{side}/queue")];
-    let mut jobs = vec![each(&rides, move |ride| queue.voronoi(&ride.field))];
+    let mut jobs = vec![each(&rides, move |ride| queue.voronoi(&ride.grid))];
     for simd in Simd::all() {
         names.extend(["single", "siblings"].map(|way| format!("voronoi/{side}/{}/{way}", simd.name())));
-        jobs.push(each(&rides, move |ride| simd.voronoi(&ride.field.free, ride.field.status.heads)));
+        jobs.push(each(&rides, move |ride| simd.voronoi(&ride.grid.free, ride.grid.status.heads)));
         jobs.push(siblings(&rides, simd));
     }
     let mut chambers = Evaluator::of(Term::Chambers { battlefront: true });
     names.push(format!("chambers/{side}"));
-    jobs.push(each(&rides, move |ride| chambers.score(&ride.field, Player::One)));
+    jobs.push(each(&rides, move |ride| chambers.score(&ride.grid, Player::One)));
 
     let speeds =
         names.into_iter().zip(side_by_side(&mut jobs)).map(|(name, speed)| Speed::new(name, "position", speed));
@@ -73,7 +73,7 @@ fn each<'a, T>(positions: &'a [T], mut score: impl FnMut(&T) -> i32 + 'a) -> Job
 }
 
 /// The positions after each safe move, scored together as alpha-beta scores them.
-fn siblings<S: Size>(rides: &[Ride<S, Tron>], simd: Simd) -> Job<'_> {
+fn siblings<S: Size>(rides: &[SearchPosition<S, Tron>], simd: Simd) -> Job<'_> {
     let mut eval = Evaluator::of(Term::Voronoi);
     eval.simd = simd;
     Box::new(move || {

@@ -5,11 +5,11 @@ use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::games::tron::Tron;
-use crate::grid::arena::Arena;
-use crate::grid::eval::apart_for_good;
-use crate::grid::field::{AnyField, sized};
+use crate::grid::eval::permanently_separated;
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Map, Tile};
+use crate::grid::prepared_map::PreparedMap;
+use crate::grid::state::{AnyGridState, sized};
 use crate::problem::bot::Bot;
 use crate::problem::budget::Budget;
 use crate::problem::game::{Game, StartText, Starts};
@@ -20,13 +20,13 @@ use crate::run::referee::{self, Seat};
 const POSITIONS: usize = 1000;
 
 /// An empty square map. With a `border`, its outermost cells are walls.
-pub fn room(side: usize, border: bool) -> Arena {
+pub fn room(side: usize, border: bool) -> PreparedMap {
     let inner = usize::from(border)..side - usize::from(border);
     let tile = |index| {
         if inner.contains(&(index / side)) && inner.contains(&(index % side)) { Tile::Empty } else { Tile::Wall }
     };
     let starts = [inner.start, inner.end - 1].map(|corner| Cell::new(corner, corner));
-    Arena::new(Map::new(side, (0..side * side).map(tile).collect(), starts))
+    PreparedMap::new(Map::new(side, (0..side * side).map(tile).collect(), starts))
 }
 
 pub fn bot<G: Game>(game: &G, kind: &str, params: Params) -> Result<Box<dyn Bot<G>>> {
@@ -51,13 +51,13 @@ pub fn play<G: Game>(
 }
 
 /// Positions of games between two `ta2`, from the first move until the players are separated.
-pub fn contested(arena: &Arena) -> Result<Vec<AnyField>> {
+pub fn contested(arena: &PreparedMap) -> Result<Vec<AnyGridState>> {
     let mut bots = [bot(&Tron, "ta2", Params::default())?, bot(&Tron, "ta2", Params::default())?];
     let (mut positions, mut seed) = (Vec::new(), 0);
     while positions.len() < POSITIONS {
         seed += 1;
         play(&Tron, arena, &mut bots, (Budget::DEFAULT, seed), |state| {
-            if !sized!(state, field => apart_for_good(Simd::best(), field)) && state.status().result.is_none() {
+            if !sized!(state, grid => permanently_separated(Simd::best(), grid)) && state.status().result.is_none() {
                 positions.push(state.clone());
             }
         })?;

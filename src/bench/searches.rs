@@ -8,8 +8,8 @@ use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
-use crate::grid::arena::Arena;
 use crate::grid::map::{self, Map};
+use crate::grid::prepared_map::PreparedMap;
 use crate::problem::bot::Turn;
 use crate::problem::budget::Budget;
 use crate::problem::game::{Game, Player};
@@ -39,7 +39,7 @@ pub fn measure() -> Result<Vec<Speed>> {
 pub fn signature() -> Result<(u64, Digest)> {
     let vault = Map::read(&map::named("vault").expect("it is bundled"))?;
     let mut total = (0, Digest::of(""));
-    add_games(&Tron, &[Arena::new(vault), room(13, true)], &["blend", "learned"], &mut total)?;
+    add_games(&Tron, &[PreparedMap::new(vault), room(13, true)], &["blend", "learned"], &mut total)?;
     add_games(&Lightbike, &[room(19, true)], &["learned"], &mut total)?;
     Ok(total)
 }

@@ -16,7 +16,7 @@ use crate::games::{four, pursuit};
 use crate::problem::bot::Turn;
 use crate::problem::budget::{Budget, Meter};
 use crate::problem::scene::Scene;
-use crate::puzzles::Contest;
+use crate::puzzles::Checkable;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
 use crate::report::{canvas, picture};
@@ -114,7 +114,7 @@ fn solve_four(args: &GameArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
+fn solve_puzzle<P: Checkable>(args: &PuzzleArgs) -> Result<Exit> {
     let kinds = P::catalog().bots;
     let kind = Kind::find(&kinds, "solver", args.solver.as_deref().unwrap_or(P::DEFAULT_SOLVER))?;
     let params = args.set.iter().fold(Params::default(), |params, (key, value)| params.with(key, value.clone()));
@@ -136,7 +136,7 @@ fn solve_puzzle<P: Contest>(args: &PuzzleArgs) -> Result<Exit> {
 
     console::print(format_args!("{}", P::write_answer(&answer)));
     let effort = format!("{} nodes, {:.2} s", turn.meter.nodes(), started.elapsed().as_secs_f64());
-    console::note(format_args!("{} ({effort})", P::verdict(&instance, &answer)));
+    console::note(format_args!("{} ({effort})", P::checker_line(&instance, &answer)));
     if let Some(path) = &args.picture {
         write_picture(path, &P::scenes(&instance, &answer))?;
     }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::direction::Direction;
-use super::field::AnyField;
+use super::state::AnyGridState;
 use crate::problem::bot::Turn;
 use crate::problem::game::Player;
 
-pub type EvalFn = Arc<dyn Fn(AnyField, Player) -> f64 + Send + Sync>;
-pub type ChooseFn = Box<dyn FnMut(&AnyField, &mut Turn<'_>) -> Direction + Send>;
+pub type EvalFn = Arc<dyn Fn(AnyGridState, Player) -> f64 + Send + Sync>;
+pub type ChooseFn = Box<dyn FnMut(&AnyGridState, &mut Turn<'_>) -> Direction + Send>;
 /// Makes the bot for one game.
 pub type BotFn = Arc<dyn Fn() -> ChooseFn + Send + Sync>;

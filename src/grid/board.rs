@@ -12,21 +12,21 @@
 //! So 16×16 cells are two 128-bit planes, and 32×32 two of 512 bits.
 
 use super::direction::Direction;
-use super::field::{AnyField, Field, Square};
 #[cfg(target_arch = "x86_64")]
 use super::kernel::{Plane, Vector, Words, x86};
+use super::state::{AnyGridState, Content, GridState};
 
 pub trait Size: Copy + Send + Sync + 'static {
     /// The most rows and columns, and the bits in a lane.
     const SIDE: usize;
-    /// From one row of [`Self::Squares`] to the next.
+    /// From one row of [`Self::Contents`] to the next.
     const STRIDE: usize = 2 * Self::SIDE;
     const EMPTY_PLANE: Self::Plane;
-    const ALL_WALLS: Self::Squares;
+    const ALL_WALLS: Self::Contents;
 
     type Plane: Copy + Send + Sync + AsRef<[u64]> + AsMut<[u64]>;
     /// A byte per cell, with walls all round so that no step leaves it.
-    type Squares: Copy + Send + Sync + AsRef<[Square]> + AsMut<[Square]>;
+    type Contents: Copy + Send + Sync + AsRef<[Content]> + AsMut<[Content]>;
 
     /// The registers for one board, and for as many as fit, under each instruction set.
     #[cfg(target_arch = "x86_64")]
@@ -38,7 +38,7 @@ pub trait Size: Copy + Send + Sync + 'static {
     #[cfg(target_arch = "x86_64")]
     type ManyAvx512: Vector<Self>;
 
-    fn erase(field: Field<Self>) -> AnyField;
+    fn erase(grid: GridState<Self>) -> AnyGridState;
 }
 
 macro_rules! sizes {
@@ -49,14 +49,14 @@ macro_rules! sizes {
         impl Size for $name {
             const SIDE: usize = $side;
             const EMPTY_PLANE: Self::Plane = [0; _];
-            const ALL_WALLS: Self::Squares = [Square::Wall; _];
+            const ALL_WALLS: Self::Contents = [Content::Wall; _];
 
             type Plane = [u64; $side * $side / 128];
-            type Squares = [Square; ($side + 2) * 2 * $side];
+            type Contents = [Content; ($side + 2) * 2 * $side];
             $(#[cfg(target_arch = "x86_64")] type $slot = $vector;)*
 
-            fn erase(field: Field<Self>) -> AnyField {
-                AnyField::$name(field.into())
+            fn erase(grid: GridState<Self>) -> AnyGridState {
+                AnyGridState::$name(grid.into())
             }
         }
     )*};
@@ -71,9 +71,9 @@ sizes! {
     S128 = 128: OneAvx2 = Words<Self>, ManyAvx2 = Words<Self>, OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
 }
 
-/// A cell as an index into [`Size::Squares`].
+/// A cell as an index into [`Size::Contents`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Spot(pub u16);
+pub struct CellIndex(pub u16);
 
 /// A cell as a place in a [`Board`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,7 +82,7 @@ pub struct Bit {
     pub index: usize,
 }
 
-impl Spot {
+impl CellIndex {
     #[inline]
     pub fn new<S: Size>(row: usize, col: usize) -> Self {
         Self(((row + 1) * S::STRIDE + col) as u16)
@@ -114,14 +114,14 @@ impl<S: Size> Board<S> {
     pub const EMPTY: Self = Self([S::EMPTY_PLANE; 2]);
 
     #[inline]
-    pub fn toggle(&mut self, spot: Spot) {
-        let Bit { plane, index } = spot.bit::<S>();
+    pub fn toggle(&mut self, cell: CellIndex) {
+        let Bit { plane, index } = cell.bit::<S>();
         self.0[plane].as_mut()[index / 64] ^= 1 << (index % 64);
     }
 
     #[inline]
-    pub fn contains(&self, spot: Spot) -> bool {
-        let Bit { plane, index } = spot.bit::<S>();
+    pub fn contains(&self, cell: CellIndex) -> bool {
+        let Bit { plane, index } = cell.bit::<S>();
         self.0[plane].as_ref()[index / 64] >> (index % 64) & 1 != 0
     }
 
@@ -143,15 +143,15 @@ impl<S: Size> Board<S> {
 
     /// The cell at bit `index` of [`Self::words`].
     #[inline]
-    pub fn spot(index: usize) -> Spot {
+    pub fn cell_at(index: usize) -> CellIndex {
         let plane_bits = S::SIDE * S::SIDE / 2;
         let (plane, lane, col) = (index / plane_bits, index % plane_bits / S::SIDE, index % S::SIDE);
-        Spot::new::<S>(2 * lane + ((plane ^ col) & 1), col)
+        CellIndex::new::<S>(2 * lane + ((plane ^ col) & 1), col)
     }
 
     #[inline]
-    pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.words().enumerate().flat_map(|(at, word)| ones(word).map(move |bit| Self::spot(64 * at + bit)))
+    pub fn indices(&self) -> impl Iterator<Item = CellIndex> {
+        self.words().enumerate().flat_map(|(at, word)| ones(word).map(move |bit| Self::cell_at(64 * at + bit)))
     }
 }
 

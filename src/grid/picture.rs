@@ -1,14 +1,14 @@
 //! A position as a scene, with each player's trail and Voronoi territory.
 
 use super::board::Size;
-use super::field::{AnyField, Field, Status, sized};
 use super::kernel::Simd;
 use super::map;
+use super::state::{AnyGridState, GridState, Status, sized};
 use crate::problem::game::{GameResult, Player};
 use crate::problem::scene::{Ink, Picture, Scene, Square};
 
-pub fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
-    let mut scene = map::scene(state.frame().width, &state.rows(), caption(state.status()));
+pub fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
+    let mut scene = map::scene(state.layout().width, &state.rows(), caption(state.status()));
     if let Picture::Grid(grid) = &mut scene.picture {
         if let Some(Scene { picture: Picture::Grid(before), .. }) = previous {
             for (square, before) in grid.squares.iter_mut().zip(&before.squares) {
@@ -18,17 +18,17 @@ pub fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
             }
         }
         if state.status().result.is_none() {
-            sized!(state, field => mark_territories(field, &mut grid.squares));
+            sized!(state, position => mark_territories(position, &mut grid.squares));
         }
     }
     scene
 }
 
-fn mark_territories<S: Size>(field: &Field<S>, squares: &mut [Square]) {
-    let territories = Simd::best().territories(&field.free, field.status.heads);
+fn mark_territories<S: Size>(position: &GridState<S>, squares: &mut [Square]) {
+    let territories = Simd::best().territories(&position.free, position.status.heads);
     for player in Player::BOTH {
-        for spot in territories[player].spots() {
-            squares[field.cell(spot).index(field.frame.width)].owner = Some(player);
+        for index in territories[player].indices() {
+            squares[position.cell(index).index(position.layout.width)].owner = Some(player);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Positions for tests.
 
-use super::arena::Arena;
 use super::board::Size;
-use super::field::{AnyField, Field, sized};
 use super::map::{Cell, Map, Tile};
+use super::prepared_map::PreparedMap;
+use super::state::{AnyGridState, GridState, sized};
 use crate::base::random::Rng;
 use crate::problem::game::{Player, StartText};
 
-pub fn start(map: Map) -> AnyField {
-    Arena::new(map).restart(&StartText::default(), Player::One).unwrap()
+pub fn start(map: Map) -> AnyGridState {
+    PreparedMap::new(map).restart(&StartText::default(), Player::One).unwrap()
 }
 
 /// The header keeps the blanks at the edges of a map with no border.
@@ -16,7 +16,7 @@ pub fn exactly(rows: &[&str]) -> Map {
     Map::of(&[&format!("{} {}", rows[0].len(), rows.len()), &rows.join("\n")])
 }
 
-pub fn drawn(rows: &[&str]) -> AnyField {
+pub fn drawn(rows: &[&str]) -> AnyGridState {
     start(exactly(rows))
 }
 
@@ -32,16 +32,16 @@ pub fn noise(rng: &mut Rng, largest: usize, share: f64, clutter: &[Tile]) -> Map
 }
 
 /// The most safe moves that player 1 can make alone, by trying every path.
-pub fn longest_path(state: &mut AnyField) -> i32 {
-    fn longest<S: Size>(field: &mut Field<S>) -> i32 {
-        let (from, moves) = (field.head(), field.exits(field.head()).moves());
+pub fn longest_path(state: &mut AnyGridState) -> i32 {
+    fn longest<S: Size>(grid: &mut GridState<S>) -> i32 {
+        let (from, moves) = (grid.head(), grid.exits(grid.head()).moves());
         let lengths = moves.iter().map(|&direction| {
-            field.advance(Player::One, from.step::<S>(direction));
-            let length = 1 + longest(field);
-            field.retreat(Player::One, from);
+            grid.advance(Player::One, from.step::<S>(direction));
+            let length = 1 + longest(grid);
+            grid.retreat(Player::One, from);
             length
         });
         lengths.max().unwrap_or(0)
     }
-    sized!(state, field => longest(field))
+    sized!(state, grid => longest(grid))
 }

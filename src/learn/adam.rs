@@ -10,24 +10,25 @@ pub struct Adam {
     pub rate: f32,
     /// The running mean and mean square of each parameter's gradient.
     moments: Vec<(f32, f32)>,
-    /// The share of each running mean that is still its starting zero.
-    unfilled: (f32, f32),
+    /// The weight that the initial zero still has in each running mean.
+    bias_corrections: (f32, f32),
 }
 
 impl Adam {
     pub fn new(network: &Network, rate: f32) -> Self {
-        Self { rate, moments: vec![(0.0, 0.0); network.parameters().count()], unfilled: (1.0, 1.0) }
+        Self { rate, moments: vec![(0.0, 0.0); network.parameters().count()], bias_corrections: (1.0, 1.0) }
     }
 
     /// Takes one step down `gradient`, and sets that back to zero.
     pub fn step(&mut self, network: &mut Network, gradient: &mut Network) {
-        self.unfilled = (self.unfilled.0 * MEAN_DECAY, self.unfilled.1 * SQUARE_DECAY);
+        self.bias_corrections = (self.bias_corrections.0 * MEAN_DECAY, self.bias_corrections.1 * SQUARE_DECAY);
         let slopes = gradient.parameters_mut().map(std::mem::take);
         for ((parameter, slope), (mean, square)) in network.parameters_mut().zip(slopes).zip(&mut self.moments) {
             *mean = flushed(MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope);
             *square = flushed(SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope);
-            *parameter -=
-                self.rate * *mean / (1.0 - self.unfilled.0) / ((*square / (1.0 - self.unfilled.1)).sqrt() + EPSILON);
+            *parameter -= self.rate * *mean
+                / (1.0 - self.bias_corrections.0)
+                / ((*square / (1.0 - self.bias_corrections.1)).sqrt() + EPSILON);
         }
     }
 }
@@ -41,20 +42,21 @@ fn flushed(moment: f32) -> f32 {
 mod tests {
     use super::*;
     use crate::base::random::Rng;
-    use crate::learn::Tape;
+    use crate::learn::Activations;
 
     #[test]
     fn it_teaches_a_network_exclusive_or() {
         let cases = [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)];
         let mut network = Network::new(2, &[], &[16], &mut Rng::seeded(0));
-        let (mut adam, mut gradient, mut tape) = (Adam::new(&network, 0.02), network.zeroed(), Tape::default());
+        let (mut adam, mut gradient, mut activations) =
+            (Adam::new(&network, 0.02), network.zeroed(), Activations::default());
         for _ in 0..500 {
             for (input, target) in cases {
-                let error = network.forward(&input, &mut tape) - target;
-                network.backward(&tape, error, &mut gradient);
+                let error = network.forward(&input, &mut activations) - target;
+                network.backward(&activations, error, &mut gradient);
             }
             adam.step(&mut network, &mut gradient);
         }
-        assert!(cases.iter().all(|(input, target)| (network.forward(input, &mut tape) - target).abs() < 0.01));
+        assert!(cases.iter().all(|(input, target)| (network.forward(input, &mut activations) - target).abs() < 0.01));
     }
 }

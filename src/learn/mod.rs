@@ -10,5 +10,5 @@ mod packed;
 pub use adam::Adam;
 pub use file::{decode, encode};
 pub use least_squares::LeastSquares;
-pub use network::{Dense, Network, Tape};
+pub use network::{Activations, Dense, Network};
 pub use packed::{Block, LANES, Packed};

@@ -68,7 +68,7 @@ pub struct Network {
 
 /// The input of each layer in the last forward pass: those of the branches, then the trunk's.
 #[derive(Default)]
-pub struct Tape {
+pub struct Activations {
     inputs: Vec<Vec<f32>>,
 }
 
@@ -119,11 +119,11 @@ impl Network {
             && self.trunk.last().is_some_and(|last| last.outputs() == 1)
     }
 
-    pub fn forward(&self, mut input: &[f32], tape: &mut Tape) -> f32 {
-        if tape.inputs.is_empty() {
-            tape.inputs = self.layers().map(|layer| vec![0.0; layer.inputs()]).chain([vec![0.0]]).collect();
+    pub fn forward(&self, mut input: &[f32], activations: &mut Activations) -> f32 {
+        if activations.inputs.is_empty() {
+            activations.inputs = self.layers().map(|layer| vec![0.0; layer.inputs()]).chain([vec![0.0]]).collect();
         }
-        let (mut stages, trunk) = tape.inputs.split_at_mut(self.branches.iter().map(Vec::len).sum());
+        let (mut stages, trunk) = activations.inputs.split_at_mut(self.branches.iter().map(Vec::len).sum());
         let mut joined = &mut trunk[0][..];
         for layers in &self.branches {
             let own = stages.split_off_mut(..layers.len()).expect("the tape has this shape");
@@ -138,14 +138,14 @@ impl Network {
     }
 
     /// Adds `slope` times the gradient of the last [`Self::forward`] to `gradient`.
-    pub fn backward(&self, tape: &Tape, slope: f32, gradient: &mut Self) {
-        let (mut stages, trunk) = tape.inputs.split_at(self.branches.iter().map(Vec::len).sum());
-        let joined = unwind(&self.trunk, trunk, vec![slope], &mut gradient.trunk, !self.branches.is_empty());
+    pub fn backward(&self, activations: &Activations, slope: f32, gradient: &mut Self) {
+        let (mut stages, trunk) = activations.inputs.split_at(self.branches.iter().map(Vec::len).sum());
+        let joined = backpropagate(&self.trunk, trunk, vec![slope], &mut gradient.trunk, !self.branches.is_empty());
         let mut joined = &joined[..];
         for (layers, gradient) in self.branches.iter().zip(&mut gradient.branches) {
             let own = stages.split_off(..layers.len()).expect("the tape has this shape");
             let slopes = joined.split_off(..layers[layers.len() - 1].outputs()).expect("the network is consistent");
-            unwind(layers, own, slopes.to_vec(), gradient, false);
+            backpropagate(layers, own, slopes.to_vec(), gradient, false);
         }
     }
 }
@@ -160,7 +160,7 @@ fn run(layers: &[Dense], stages: &mut [Vec<f32>], output: &mut [f32], relu_last:
 }
 
 /// Backpropagates through `layers`, and returns the slopes of their input if `to_input`.
-fn unwind(
+fn backpropagate(
     layers: &[Dense],
     stages: &[Vec<f32>],
     mut slopes: Vec<f32>,
@@ -194,14 +194,14 @@ mod tests {
             let mut network = Network::new(9, branches, trunk, &mut rng);
             network.parameters_mut().for_each(|parameter| *parameter = rng.normal() as f32 * 0.6);
             let input: Vec<f32> = (0..9).map(|_| rng.normal() as f32).collect();
-            let (mut tape, mut gradient) = (Tape::default(), network.zeroed());
-            let centre = network.forward(&input, &mut tape);
-            network.backward(&tape, 1.0, &mut gradient);
+            let (mut activations, mut gradient) = (Activations::default(), network.zeroed());
+            let centre = network.forward(&input, &mut activations);
+            network.backward(&activations, 1.0, &mut gradient);
             for (index, &slope) in gradient.parameters().enumerate() {
                 let [below, above] = [-STEP, STEP].map(|step| {
                     let mut moved = network.clone();
                     *moved.parameters_mut().nth(index).unwrap() += step;
-                    (moved.forward(&input, &mut tape) - centre) / step
+                    (moved.forward(&input, &mut activations) - centre) / step
                 });
                 // Where a ReLU opens within the step, the two sides have different slopes.
                 if (above - below).abs() > 2e-3 {

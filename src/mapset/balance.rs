@@ -13,7 +13,7 @@ use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::base::source::Source;
 use crate::games::tron::Tron;
-use crate::grid::generate::Distinct;
+use crate::grid::generate::DistinctMaps;
 use crate::grid::map::Map;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::budget::Budget;
@@ -66,7 +66,7 @@ impl Balance {
     }
 
     /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
-    pub fn next(&self, candidates: &mut Distinct<'_>, seed: u64) -> Result<(Map, f64)> {
+    pub fn next(&self, candidates: &mut DistinctMaps<'_>, seed: u64) -> Result<(Map, f64)> {
         let (mut lowest, mut highest) = (1.0, 0.0);
         for _ in 0..PATIENCE {
             let map = candidates.draw()?;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::digest::Digest;
-use crate::grid::generate::Group;
+use crate::grid::generate::SymmetryGroup;
 use crate::grid::map::Map;
 use crate::report::csv::defuse;
 
@@ -25,17 +25,17 @@ pub struct Facts {
 
 impl Facts {
     pub fn of(name: &str, map: &Map) -> Self {
-        let survey = map.survey();
+        let topology = map.topology();
         Self {
             name: defuse(name).into_owned(),
             hash: Digest::of(map.text()),
             family: String::new(),
             size: format!("{}x{}", map.width(), map.height()),
-            symmetry: Group::of(map).map_or("none", |group| group.name),
-            free_cells: survey.free_cells,
-            start_distance: survey.start_distance,
-            chokepoints: survey.chokepoints,
-            powerups: survey.powerups,
+            symmetry: SymmetryGroup::of(map).map_or("none", |group| group.name),
+            free_cells: topology.free_cells,
+            start_distance: topology.start_distance,
+            chokepoints: topology.chokepoints,
+            powerups: topology.powerups,
             mirror_win: map.mirror_win(),
             first_mover_rate: None,
         }

@@ -12,7 +12,7 @@ pub use folder::Folder;
 
 use crate::base::error::Result;
 use crate::base::params::Params;
-use crate::grid::generate::{Distinct, Recipe};
+use crate::grid::generate::{DistinctMaps, MapGenerator};
 use crate::grid::map::Map;
 
 pub struct Request {
@@ -36,8 +36,8 @@ impl Request {
         if self.balance.is_some() {
             options.set("mirror_wins", false);
         }
-        let recipe = Recipe::new(&self.family, &options)?;
-        let mut distinct = Distinct::new(&recipe, self.seed);
+        let recipe = MapGenerator::new(&self.family, &options)?;
+        let mut distinct = DistinctMaps::new(&recipe, self.seed);
         self.exclude.iter().for_each(|map| distinct.exclude(map));
         let member = |number: usize| {
             let (map, first_mover_rate) = match &self.balance {

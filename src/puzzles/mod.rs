@@ -22,9 +22,9 @@ pub fn with_puzzle<J: WithPuzzle>(name: &str, job: J) -> Option<J::Output> {
 }
 
 /// What `lab solve` and `lab check` need of a puzzle besides what a run needs.
-pub trait Contest: Puzzle {
+pub trait Checkable: Puzzle {
     const DEFAULT_SOLVER: &'static str;
 
     /// The line that the checker prints for a valid answer.
-    fn verdict(instance: &Self::Instance, answer: &Self::Answer) -> String;
+    fn checker_line(instance: &Self::Instance, answer: &Self::Answer) -> String;
 }

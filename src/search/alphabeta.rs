@@ -1,22 +1,22 @@
-//! Alpha-beta with its optional aids. It is negamax that changes sign only when the mover changes,
+//! Alpha-beta with optional tables and reductions. It is negamax that changes sign only when the mover changes,
 //! so a player may move twice.
 
-use super::deepening::{INFINITY, Tree, whole_turns};
+use super::deepening::{DepthSearch, INFINITY, whole_turns};
 use super::history::History;
-use super::table::{Entry, Table};
+use super::transposition::{Entry, TranspositionTable};
 use super::{Eval, Position, Score};
 use crate::problem::game::Player;
 
 #[derive(Clone, Default)]
-pub(super) struct Aids {
-    pub table: Option<Table>,
+pub(super) struct SearchTables {
+    pub table: Option<TranspositionTable>,
     pub history: Option<History>,
     pub pvs: bool,
     pub reduction: u8,
     pub reduction_depth: u8,
 }
 
-impl Aids {
+impl SearchTables {
     /// Whether late moves get a cheaper search first.
     #[inline]
     fn scout(&self) -> bool {
@@ -37,12 +37,12 @@ impl Window {
     }
 }
 
-impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
+impl<P: Position, E: Eval<P>> DepthSearch<'_, P, E> {
     /// The score of `mv` if that is above `to_beat`, else anything up to `to_beat`.
     #[inline(always)]
     pub(super) fn try_root_move(&mut self, mv: P::Move, depth: u8, to_beat: Score, late: bool) -> Score {
         let window = Window { alpha: to_beat, beta: INFINITY };
-        if late && self.aids.scout() {
+        if late && self.tables.scout() {
             self.try_late_move(mv, depth, 0, window)
         } else {
             self.try_move(mv, depth, 0, window)
@@ -74,9 +74,9 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
     /// A move after the first is expected to fail, which cheaper searches try to show.
     #[inline]
     fn try_late_move(&mut self, mv: P::Move, depth: u8, ply: Score, window: Window) -> Score {
-        let reduction = whole_turns::<P>(self.aids.reduction);
-        let reduce = reduction > 0 && ply > 0 && depth >= self.aids.reduction_depth && depth > reduction;
-        let scout = self.aids.pvs && depth > 1 && window.beta > window.alpha + 1;
+        let reduction = whole_turns::<P>(self.tables.reduction);
+        let reduce = reduction > 0 && ply > 0 && depth >= self.tables.reduction_depth && depth > reduction;
+        let scout = self.tables.pvs && depth > 1 && window.beta > window.alpha + 1;
         let mut stage = if reduce { 0 } else { 2 - u8::from(scout) };
         loop {
             let (depth, tested) = match stage {
@@ -136,15 +136,15 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
         }
 
         // 1. What is known of this position may answer at once.
-        let hash = if self.aids.table.is_some() { self.position.hash() } else { 0 };
-        let known = self.aids.table.as_ref().and_then(|table| table.get(hash));
+        let hash = if self.tables.table.is_some() { self.position.hash() } else { 0 };
+        let known = self.tables.table.as_ref().and_then(|table| table.get(hash));
         if let Some(score) = known.and_then(|entry| entry.answer(depth, ply, window.alpha, window.beta)) {
             self.met_horizon = true;
             return score;
         }
 
         // 2. The likeliest refutation goes first.
-        if let Some(history) = &self.aids.history {
+        if let Some(history) = &self.tables.history {
             history.sort(&self.position, &mut moves, known.and_then(Entry::best_key));
         }
 
@@ -152,7 +152,7 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
         let floor = window.alpha;
         let mut best_move = None;
         for (index, &mv) in moves.iter().enumerate() {
-            let score = if index == 0 || !self.aids.scout() {
+            let score = if index == 0 || !self.tables.scout() {
                 self.try_move(mv, depth, ply, window)
             } else {
                 self.try_late_move(mv, depth, ply, window)
@@ -169,11 +169,11 @@ impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
             }
         }
 
-        // 4. Remember.
-        if let (Some(history), Some(index)) = (&mut self.aids.history, best_move) {
+        // 4. Store the result.
+        if let (Some(history), Some(index)) = (&mut self.tables.history, best_move) {
             history.reward(&self.position, &moves[..=index], depth);
         }
-        if let Some(table) = &mut self.aids.table {
+        if let Some(table) = &mut self.tables.table {
             let key = best_move.map(|index| self.position.move_key(moves[index]) as u16);
             table.put(hash, Entry::new(best, depth, ply, floor, window.beta, key.or(known.and_then(Entry::best_key))));
         }

@@ -1,8 +1,8 @@
 //! Iterative deepening at the root, shared by minimax, alpha-beta and expectimax.
 
-use super::alphabeta::Aids;
+use super::alphabeta::SearchTables;
 use super::history::History;
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use super::{DECIDED, Eval, Position, Score, WIN};
 use crate::base::catalog::Param;
 use crate::base::params::Params;
@@ -15,7 +15,7 @@ const MAX_DEPTH: i64 = 250;
 pub(super) const INFINITY: Score = WIN + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Choice<M> {
+pub struct SearchResult<M> {
     pub mv: M,
     /// For the player to move; `None` if no depth was finished or the move was forced.
     pub score: Option<Score>,
@@ -33,16 +33,16 @@ pub struct Deepening {
     algorithm: Algorithm,
     depth: u8,
     contempt: f32,
-    aids: Aids,
+    tables: SearchTables,
 }
 
 /// One search in progress. All its scores are for `me`, the player who searches.
-pub(super) struct Tree<'a, P, E> {
+pub(super) struct DepthSearch<'a, P, E> {
     pub position: P,
     pub eval: &'a mut E,
     pub meter: &'a mut Meter,
     pub rng: &'a mut Rng,
-    pub aids: &'a mut Aids,
+    pub tables: &'a mut SearchTables,
     pub me: Player,
     pub draw: Score,
     /// Whether some line was cut short, so that a deeper search could tell more.
@@ -58,7 +58,7 @@ impl Deepening {
     }
 
     pub fn alphabeta_params() -> Vec<Param> {
-        let aids = [
+        let tables = [
             Param::flag("table", "Keep a transposition table").or(false),
             Param::int("table_bits", 4..=26, "The table holds 2^n entries of 16 bytes").or(16),
             Param::flag("ordering", "Try first the moves that were best before").or(false),
@@ -67,7 +67,7 @@ impl Deepening {
                 .or(0),
             Param::int("reduction_depth", 2..=MAX_DEPTH, "Plies that must remain for a move to be reduced").or(5),
         ];
-        [Self::minimax_params(), aids.into()].concat()
+        [Self::minimax_params(), tables.into()].concat()
     }
 
     pub fn expectimax_params() -> Vec<Param> {
@@ -75,32 +75,32 @@ impl Deepening {
         [Self::minimax_params(), vec![samples]].concat()
     }
 
-    fn new(algorithm: Algorithm, params: &Params, aids: Aids) -> Self {
-        Self { algorithm, depth: params.int("depth") as u8, contempt: params.float("contempt") as f32, aids }
+    fn new(algorithm: Algorithm, params: &Params, tables: SearchTables) -> Self {
+        Self { algorithm, depth: params.int("depth") as u8, contempt: params.float("contempt") as f32, tables }
     }
 
     pub fn minimax(params: &Params) -> Self {
-        Self::new(Algorithm::Minimax, params, Aids::default())
+        Self::new(Algorithm::Minimax, params, SearchTables::default())
     }
 
     pub fn alphabeta(params: &Params) -> Self {
-        let aids = Aids {
-            table: params.flag("table").then(|| Table::new(params.int("table_bits") as u32)),
+        let tables = SearchTables {
+            table: params.flag("table").then(|| TranspositionTable::new(params.int("table_bits") as u32)),
             history: params.flag("ordering").then(History::default),
             pvs: params.flag("pvs"),
             reduction: params.int("reduction") as u8,
             reduction_depth: params.int("reduction_depth") as u8,
         };
-        Self::new(Algorithm::AlphaBeta, params, aids)
+        Self::new(Algorithm::AlphaBeta, params, tables)
     }
 
     pub fn expectimax(params: &Params) -> Self {
-        Self::new(Algorithm::Expectimax { samples: params.int("samples") as u32 }, params, Aids::default())
+        Self::new(Algorithm::Expectimax { samples: params.int("samples") as u32 }, params, SearchTables::default())
     }
 
     pub fn forget(&mut self) {
-        self.aids.table.iter_mut().for_each(Table::clear);
-        self.aids.history.iter_mut().for_each(History::clear);
+        self.tables.table.iter_mut().for_each(TranspositionTable::clear);
+        self.tables.history.iter_mut().for_each(History::clear);
     }
 
     pub fn choose<P: Position>(
@@ -108,26 +108,28 @@ impl Deepening {
         position: &P,
         eval: &mut impl Eval<P>,
         turn: &mut Turn<'_>,
-    ) -> Option<Choice<P::Move>> {
+    ) -> Option<SearchResult<P::Move>> {
         let mut moves = position.moves();
         turn.rng.shuffle(&mut moves);
         let (mut best, mut score) = (0, None);
         if moves.len() > 1 {
-            self.aids.history.iter_mut().for_each(History::fade);
+            self.tables.history.iter_mut().for_each(History::fade);
             let draw = (-self.contempt * eval.scale()) as Score;
-            let mut tree =
-                Tree { draw, ..Tree::new(position.clone(), eval, &mut turn.meter, turn.rng, &mut self.aids) };
+            let mut search = DepthSearch {
+                draw,
+                ..DepthSearch::new(position.clone(), eval, &mut turn.meter, turn.rng, &mut self.tables)
+            };
             let step = whole_turns::<P>(1);
             for depth in (step..=whole_turns::<P>(self.depth)).step_by(step.into()) {
-                tree.met_horizon = false;
-                let Some(found) = tree.root(self.algorithm, &moves, best, depth) else { break };
+                search.met_horizon = false;
+                let Some(found) = search.root(self.algorithm, &moves, best, depth) else { break };
                 (best, score) = (found.0, Some(found.1));
-                if tree.meter.exhausted() || !tree.met_horizon || found.1.abs() > DECIDED {
+                if search.meter.exhausted() || !search.met_horizon || found.1.abs() > DECIDED {
                     break;
                 }
             }
         }
-        moves.get(best).map(|&mv| Choice { mv, score })
+        moves.get(best).map(|&mv| SearchResult { mv, score })
     }
 }
 
@@ -144,9 +146,9 @@ pub fn fixed_depth<P: Position>(
         return moves.first().copied();
     }
     turn.rng.shuffle(&mut moves);
-    let (mut meter, mut aids) = (Meter::new(Budget::UNLIMITED), Aids::default());
-    let mut tree = Tree::new(position, eval, &mut meter, turn.rng, &mut aids);
-    let found = tree.root(Algorithm::AlphaBeta, &moves, 0, whole_turns::<P>(depth));
+    let (mut meter, mut tables) = (Meter::new(Budget::UNLIMITED), SearchTables::default());
+    let mut search = DepthSearch::new(position, eval, &mut meter, turn.rng, &mut tables);
+    let found = search.root(Algorithm::AlphaBeta, &moves, 0, whole_turns::<P>(depth));
     turn.meter.charge(meter.nodes());
     Some(moves[found.map_or(0, |(best, _)| best)])
 }
@@ -156,10 +158,16 @@ pub(super) fn whole_turns<P: Position>(plies: u8) -> u8 {
     if P::SIMULTANEOUS { plies.next_multiple_of(2) } else { plies }
 }
 
-impl<'a, P: Position, E: Eval<P>> Tree<'a, P, E> {
+impl<'a, P: Position, E: Eval<P>> DepthSearch<'a, P, E> {
     #[inline(always)]
-    pub fn new(position: P, eval: &'a mut E, meter: &'a mut Meter, rng: &'a mut Rng, aids: &'a mut Aids) -> Self {
-        Self { me: position.to_move(), position, eval, meter, rng, aids, draw: 0, met_horizon: false }
+    pub fn new(
+        position: P,
+        eval: &'a mut E,
+        meter: &'a mut Meter,
+        rng: &'a mut Rng,
+        tables: &'a mut SearchTables,
+    ) -> Self {
+        Self { me: position.to_move(), position, eval, meter, rng, tables, draw: 0, met_horizon: false }
     }
 
     /// The index and score of the best move, trying `first` first; `None` if the budget ends before

@@ -20,7 +20,7 @@ impl History {
         self.0.fill(0);
     }
 
-    /// Called once a move.
+    /// Lowers all ratings, once a move, so that old results count less.
     pub fn fade(&mut self) {
         self.0.iter_mut().for_each(|rating| *rating /= 2);
     }

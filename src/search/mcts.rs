@@ -15,7 +15,7 @@ use crate::problem::bot::Turn;
 use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone, Copy)]
-enum Policy {
+enum TreePolicy {
     Ucb1 { c: f32 },
     Ucb1Tuned,
     Greedy { epsilon: f64 },
@@ -47,7 +47,7 @@ const ROOT: usize = 0;
 
 #[derive(Clone)]
 pub struct Mcts {
-    policy: Policy,
+    policy: TreePolicy,
     rollouts: Rollouts,
     solver: bool,
     tree_size: usize,
@@ -72,9 +72,9 @@ impl Mcts {
 
     pub fn new(params: &Params) -> Self {
         let policy = match params.text("policy") {
-            "ucb1" => Policy::Ucb1 { c: params.float("c") as f32 },
-            "ucb1_tuned" => Policy::Ucb1Tuned,
-            _ => Policy::Greedy { epsilon: params.float("epsilon") },
+            "ucb1" => TreePolicy::Ucb1 { c: params.float("c") as f32 },
+            "ucb1_tuned" => TreePolicy::Ucb1Tuned,
+            _ => TreePolicy::Greedy { epsilon: params.float("epsilon") },
         };
         Self {
             policy,
@@ -170,25 +170,25 @@ impl Mcts {
         Some(())
     }
 
-    /// One of a node's `arms`, by the tree policy, passing over those that are not `hopeful`.
-    fn select(&self, node: &Node, arms: Range<usize>, rng: &mut Rng, hopeful: impl Fn(usize) -> bool) -> usize {
+    /// One of a node's `arms`, by the tree policy, passing over those that are not `viable`.
+    fn select(&self, node: &Node, arms: Range<usize>, rng: &mut Rng, viable: impl Fn(usize) -> bool) -> usize {
         if arms.len() == 1 {
             return arms.start;
         }
         let log_visits = libm::logf(node.visits.max(1) as f32);
-        let explore = matches!(self.policy, Policy::Greedy { epsilon } if rng.chance(epsilon));
+        let explore = matches!(self.policy, TreePolicy::Greedy { epsilon } if rng.chance(epsilon));
         best_of(arms, rng, |index| {
             let arm = self.arms[node.arms + index];
             let rarity = log_visits / arm.visits as f32;
             match self.policy {
-                _ if self.solver && !hopeful(index) => f32::MIN,
+                _ if self.solver && !viable(index) => f32::MIN,
                 _ if explore || arm.visits == 0 => f32::MAX,
-                Policy::Ucb1 { c } => arm.mean + c * rarity.sqrt(),
-                Policy::Ucb1Tuned => {
+                TreePolicy::Ucb1 { c } => arm.mean + c * rarity.sqrt(),
+                TreePolicy::Ucb1Tuned => {
                     let variance = (arm.mean_square - arm.mean * arm.mean).max(0.0) + (2.0 * rarity).sqrt();
                     arm.mean + (rarity * variance.min(0.25)).sqrt()
                 }
-                Policy::Greedy { .. } => arm.mean,
+                TreePolicy::Greedy { .. } => arm.mean,
             }
         })
     }

@@ -1,9 +1,9 @@
 //! Search without pruning: minimax, and expectimax, which averages where minimax takes the worst.
 
-use super::deepening::Tree;
+use super::deepening::DepthSearch;
 use super::{Eval, Position, Score};
 
-impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
+impl<P: Position, E: Eval<P>> DepthSearch<'_, P, E> {
     /// The score of playing `mv` with `depth` plies left. With `samples` it is expectimax.
     pub(super) fn unpruned_move(&mut self, mv: P::Move, depth: u8, ply: Score, samples: Option<u32>) -> Score {
         let draws = samples.filter(|_| self.position.is_chance(mv));

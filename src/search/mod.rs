@@ -6,17 +6,17 @@ mod deepening;
 mod history;
 mod mcts;
 mod minimax;
+mod opponent_model;
 mod position;
-mod rival;
 mod rollout;
-mod table;
 #[cfg(test)]
 mod tests;
+mod transposition;
 
 pub use best_first::BestFirst;
 pub use deepening::{Deepening, fixed_depth};
+pub use opponent_model::{DepthSet, OpponentModel};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
-pub use rival::{Horizons, Rival};
 
 use crate::base::catalog::{Kind, Param};
 use crate::base::params::Params;

@@ -45,7 +45,7 @@ pub trait Position: Clone {
     }
 
     /// The move of a `wall` rollout: one that leaves the most room. `moves` is not empty.
-    fn frugal_move(&self, moves: &[Self::Move], rng: &mut Rng) -> Self::Move {
+    fn wall_hugging_move(&self, moves: &[Self::Move], rng: &mut Rng) -> Self::Move {
         moves[rng.below(moves.len())]
     }
 

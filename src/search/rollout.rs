@@ -8,7 +8,7 @@ use crate::problem::bot::Turn;
 use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone, Copy)]
-enum Policy {
+enum RolloutPolicy {
     Random,
     Wall,
     Greedy { epsilon: f64 },
@@ -18,7 +18,7 @@ enum Policy {
 pub struct Rollouts {
     count: usize,
     depth: usize,
-    policy: Policy,
+    policy: RolloutPolicy,
 }
 
 impl Rollouts {
@@ -33,9 +33,9 @@ impl Rollouts {
 
     pub fn new(params: &Params) -> Self {
         let policy = match params.text("rollout") {
-            "random" => Policy::Random,
-            "wall" => Policy::Wall,
-            _ => Policy::Greedy { epsilon: params.float("rollout_epsilon") },
+            "random" => RolloutPolicy::Random,
+            "wall" => RolloutPolicy::Wall,
+            _ => RolloutPolicy::Greedy { epsilon: params.float("rollout_epsilon") },
         };
         Self { count: params.count("rollouts"), depth: params.count("rollout_depth"), policy }
     }
@@ -70,8 +70,8 @@ impl Rollouts {
             let mv = match (self.policy, &moves[..]) {
                 (_, []) => return Some(f32::from(position.to_move() != me)),
                 (_, &[only]) => only,
-                (Policy::Wall, moves) => position.frugal_move(moves, turn.rng),
-                (Policy::Greedy { epsilon }, moves) if !turn.rng.chance(epsilon) => {
+                (RolloutPolicy::Wall, moves) => position.wall_hugging_move(moves, turn.rng),
+                (RolloutPolicy::Greedy { epsilon }, moves) if !turn.rng.chance(epsilon) => {
                     greedy_move(&mut position, moves, eval, me, P::SIMULTANEOUS && ply % 2 == 0, turn)?
                 }
                 (_, moves) => moves[turn.rng.below(moves.len())],

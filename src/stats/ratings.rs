@@ -6,7 +6,7 @@ use super::sample::{square, z_score};
 use super::{Estimate, Pairs};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-/// Starts are dealt into this many batches, whose disagreement measures the error.
+/// Starts are split into this many batches, and the variance between those estimates the error.
 const BATCHES: usize = 128;
 const MAX_STEPS: usize = 200;
 const TOLERANCE: f64 = 1e-11;
@@ -45,7 +45,7 @@ impl Matchup {
 pub struct Rating {
     /// The mean over the rated bots is 0.
     pub elo: Estimate,
-    /// Clean sweeps put the true figure at infinity; this one counts an imaginary draw in each of them.
+    /// Whether a matchup that one side won entirely made the rating infinite. One draw is then added to it.
     pub capped: bool,
 }
 
@@ -58,35 +58,35 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
         return vec![None; bots];
     }
     let place = |bot: usize| rated.binary_search(&bot).ok();
-    let mut links: Vec<Link<'_>> = played().filter_map(|matchup| Link::new(matchup, matchup.bots.map(place))).collect();
+    let mut edges: Vec<Edge<'_>> = played().filter_map(|matchup| Edge::new(matchup, matchup.bots.map(place))).collect();
 
-    let tiers = groups(rated.len(), links.iter().flat_map(Link::scorers));
-    for link in links.iter_mut().filter(|link| tiers[link.bots[0]] != tiers[link.bots[1]]) {
-        link.games += 1.0;
-        link.points += 0.5;
+    let components = groups(rated.len(), edges.iter().flat_map(Edge::scorers));
+    for edge in edges.iter_mut().filter(|edge| components[edge.bots[0]] != components[edge.bots[1]]) {
+        edge.games += 1.0;
+        edge.points += 0.5;
     }
-    let core = largest(&tiers);
+    let core = largest(&components);
     let capped = |bot: usize| core.len() < rated.len() && (2 * core.len() <= rated.len() || !core.contains(&bot));
 
-    let (logits, inverse) = fit(rated.len(), &links);
+    let (logits, inverse) = fit(rated.len(), &edges);
     let z = z_score(confidence);
     let rating = |bot: usize| {
-        let variance = pair_variance(&inverse[bot], &links, z).max(batch_variance(&inverse[bot], &links));
+        let variance = pair_variance(&inverse[bot], &edges, z).max(batch_variance(&inverse[bot], &edges));
         let elo = Estimate::around(logits[bot], z * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT);
         Rating { elo, capped: capped(bot) }
     };
     (0..bots).map(|bot| place(bot).map(rating)).collect()
 }
 
-/// A matchup between rated bots.
-struct Link<'a> {
+/// A matchup as an edge of the graph of rated bots.
+struct Edge<'a> {
     matchup: &'a Matchup,
     bots: [usize; 2],
     games: f64,
     points: f64,
 }
 
-impl<'a> Link<'a> {
+impl<'a> Edge<'a> {
     fn new(matchup: &'a Matchup, bots: [Option<usize>; 2]) -> Option<Self> {
         let total = |column: usize| matchup.batches.iter().map(|batch| batch[column]).sum();
         Some(Self { matchup, bots: [bots[0]?, bots[1]?], games: total(0), points: total(1) })
@@ -125,13 +125,13 @@ fn largest(groups: &[usize]) -> Vec<usize> {
 }
 
 /// Newton's method. Returns the strengths in logits and the inverse of the information matrix.
-fn fit(bots: usize, links: &[Link<'_>]) -> (Vec<f64>, Matrix) {
+fn fit(bots: usize, edges: &[Edge<'_>]) -> (Vec<f64>, Matrix) {
     let (mut logits, mut inverse) = (vec![0.0; bots], Matrix::new());
     for _ in 0..MAX_STEPS {
         let mut gradient = vec![0.0; bots];
         // The constant pins the mean at 0 and makes the matrix invertible.
         let mut information = vec![vec![1.0; bots]; bots];
-        for &Link { bots: [bot, opponent], games, points, .. } in links {
+        for &Edge { bots: [bot, opponent], games, points, .. } in edges {
             let chance = 1.0 / (1.0 + libm::exp(logits[opponent] - logits[bot]));
             let (surplus, weight) = (points - games * chance, games * chance * (1.0 - chance));
             for (this, other, sign) in [(bot, opponent, 1.0), (opponent, bot, -1.0)] {
@@ -142,8 +142,8 @@ fn fit(bots: usize, links: &[Link<'_>]) -> (Vec<f64>, Matrix) {
         }
         inverse = invert(information);
         let steps: Vec<f64> = inverse.iter().map(|row| row.iter().zip(&gradient).map(|(a, b)| a * b).sum()).collect();
-        // A full step can overshoot while the fit is poor: no gap between rivals moves by over one logit.
-        let longest = links.iter().map(|link| link.influence(&steps).abs()).fold(0.0, f64::max);
+        // A full step can overshoot while the fit is poor: no gap between opponents moves by over one logit.
+        let longest = edges.iter().map(|edge| edge.influence(&steps).abs()).fold(0.0, f64::max);
         logits.iter_mut().zip(steps).for_each(|(logit, step)| *logit += step / longest.max(1.0));
         if longest < TOLERANCE {
             break;
@@ -169,27 +169,27 @@ fn invert(mut matrix: Matrix) -> Matrix {
 }
 
 /// The variance of a rating if matchups were independent. Imaginary pairs, won and lost, keep it above zero.
-fn pair_variance(row: &[f64], links: &[Link<'_>], z: f64) -> f64 {
+fn pair_variance(row: &[f64], edges: &[Edge<'_>], z: f64) -> f64 {
     // As many for each bot as the interval of a win rate adds.
-    let imagined = z * z / 2.0 * ((row.len() - 1) as f64 / links.len() as f64);
-    let points_variance = |link: &Link<'_>| {
-        let mut counts = link.matchup.pairs.0.map(|count| count as f64);
+    let imagined = z * z / 2.0 * ((row.len() - 1) as f64 / edges.len() as f64);
+    let points_variance = |edge: &Edge<'_>| {
+        let mut counts = edge.matchup.pairs.0.map(|count| count as f64);
         counts[0] += imagined;
         counts[4] += imagined;
         let cells = || counts.iter().zip(Pairs::SCORES);
         let mean = cells().map(|(count, score)| count * score).sum::<f64>() / counts.iter().sum::<f64>();
         cells().map(|(count, score)| count * square(2.0 * (score - mean))).sum::<f64>()
     };
-    links.iter().map(|link| square(link.influence(row)) * points_variance(link)).sum()
+    edges.iter().map(|edge| square(edge.influence(row)) * points_variance(edge)).sum()
 }
 
-/// The variance between batches of starts, which sees that a start bad for a bot is bad in all its matchups.
-fn batch_variance(row: &[f64], links: &[Link<'_>]) -> f64 {
-    let batches = links.iter().map(|link| link.matchup.batches.len()).max().unwrap_or(0);
+/// The variance between batches of starts, which allows for a start that hurts a bot in all its matchups.
+fn batch_variance(row: &[f64], edges: &[Edge<'_>]) -> f64 {
+    let batches = edges.iter().map(|edge| edge.matchup.batches.len()).max().unwrap_or(0);
     let mut shifts = vec![0.0; batches];
-    for link in links {
-        let (influence, rate) = (link.influence(row), link.matchup.pairs.sample().mean().unwrap_or(0.0));
-        for (shift, [games, points]) in shifts.iter_mut().zip(&link.matchup.batches) {
+    for edge in edges {
+        let (influence, rate) = (edge.influence(row), edge.matchup.pairs.sample().mean().unwrap_or(0.0));
+        for (shift, [games, points]) in shifts.iter_mut().zip(&edge.matchup.batches) {
             *shift += influence * (points - games * rate);
         }
     }

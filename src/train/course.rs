@@ -7,10 +7,10 @@ use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::params::{Params, Value};
 use crate::base::random::Rng;
-use crate::grid::arena::Arena;
 use crate::grid::bots::Searching;
 use crate::grid::eval::model::Model;
-use crate::grid::ride::GridGame;
+use crate::grid::game::GridGame;
+use crate::grid::prepared_map::PreparedMap;
 use crate::problem::bot::{BotFactory, ConfiguredBot};
 use crate::problem::budget::Budget;
 use crate::problem::game::{Generator, Starts};
@@ -20,8 +20,8 @@ use crate::spec::{self, Domain, Maps, MapsReader, Node, Table};
 pub const SELF: &str = "self";
 
 pub enum Ground {
-    Listed(Vec<Arena>),
-    Fresh(Box<dyn Generator<Arena>>),
+    Listed(Vec<PreparedMap>),
+    Fresh(Box<dyn Generator<PreparedMap>>),
 }
 
 pub struct Course<G: GridGame> {
@@ -148,7 +148,7 @@ impl<G: GridGame> Course<G> {
     }
 
     /// Calls `play` on the map of pair number `pair`.
-    pub fn on_map<T>(&self, pair: usize, rng: &mut Rng, play: impl FnOnce(&Arena) -> Result<T>) -> Result<T> {
+    pub fn on_map<T>(&self, pair: usize, rng: &mut Rng, play: impl FnOnce(&PreparedMap) -> Result<T>) -> Result<T> {
         match &self.grounds[pair % self.grounds.len()] {
             Ground::Listed(arenas) => play(&arenas[rng.below(arenas.len())]),
             Ground::Fresh(generator) => play(&generator.draw(rng)?),
@@ -176,7 +176,7 @@ impl Ground {
         })
     }
 
-    pub fn listed(&self) -> &[Arena] {
+    pub fn listed(&self) -> &[PreparedMap] {
         if let Self::Listed(arenas) = self { arenas } else { &[] }
     }
 }

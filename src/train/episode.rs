@@ -10,8 +10,8 @@ use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
 use crate::grid::direction::Direction;
-use crate::grid::field::AnyField;
-use crate::grid::ride::GridGame;
+use crate::grid::game::GridGame;
+use crate::grid::state::AnyGridState;
 use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
 use crate::problem::game::{GameResult, Player, StartText};
 use crate::run::referee::{self, Seat};
@@ -21,7 +21,7 @@ const CONFIDENCE: f64 = 0.95;
 
 pub struct Step {
     /// As the player to move saw it.
-    pub state: AnyField,
+    pub state: AnyGridState,
     pub action: Direction,
     /// Whether the move was random instead of chosen.
     pub explored: bool,
@@ -45,11 +45,11 @@ struct Recorder<'a, G: GridGame> {
 }
 
 impl<G: GridGame> Bot<G> for Recorder<'_, G> {
-    fn begin(&mut self, state: &AnyField, seat: Player, rng: &mut Rng) {
+    fn begin(&mut self, state: &AnyGridState, seat: Player, rng: &mut Rng) {
         self.bot.begin(state, seat, rng);
     }
 
-    fn choose(&mut self, state: &AnyField, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
+    fn choose(&mut self, state: &AnyGridState, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
         let moves = state.exits().moves();
         let explored = moves.len() > 1 && turn.rng.chance(self.epsilon);
         let action = if explored { moves[turn.rng.below(moves.len())] } else { self.bot.choose(state, turn)? };

@@ -10,7 +10,7 @@ use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::grid::eval::model::AboutValue;
 use crate::grid::eval::{Learned, features};
-use crate::learn::{Adam, LeastSquares, Network, Tape};
+use crate::learn::{Activations, Adam, LeastSquares, Network};
 
 /// How often in each pass the targets are made anew from the values so far. With λ below 1, a
 /// game's result travels only a few plies towards its start each time.
@@ -70,8 +70,9 @@ fn solve(
         examples(traces).for_each(|(features, target)| equations.add(features, target));
         *network = equations.solve(fit.float("ridge"));
     }
-    let mut tape = Tape::default();
-    let errors = examples(traces).map(|(features, target)| f64::from(network.forward(features, &mut tape) - target));
+    let mut activations = Activations::default();
+    let errors =
+        examples(traces).map(|(features, target)| f64::from(network.forward(features, &mut activations) - target));
     Ok(errors.map(|error| error * error).sum())
 }
 
@@ -85,7 +86,8 @@ fn descend(
     rng: &mut Rng,
 ) -> Result<f64> {
     let (epochs, batch, rate) = (fit.count("epochs"), fit.count("batch"), fit.float("rate") as f32);
-    let (mut adam, mut gradient, mut tape) = (Adam::new(network, rate), network.zeroed(), Tape::default());
+    let (mut adam, mut gradient, mut activations) =
+        (Adam::new(network, rate), network.zeroed(), Activations::default());
     let mut order: Vec<usize> = (0..examples(traces).count()).collect();
     let batches = order.len().div_ceil(batch);
     let (mut steps_left, mut squares) = (epochs * batches, 0.0);
@@ -98,8 +100,8 @@ fn descend(
             for minibatch in part.chunks(batch) {
                 cancel::check()?;
                 for (features, target) in minibatch.iter().map(|&index| examples[index]) {
-                    let error = libm::tanhf(network.forward(features, &mut tape)) - target;
-                    network.backward(&tape, error / batch as f32, &mut gradient);
+                    let error = libm::tanhf(network.forward(features, &mut activations)) - target;
+                    network.backward(&activations, error / batch as f32, &mut gradient);
                     squares += f64::from(error * error);
                 }
                 adam.rate = rate * steps_left as f32 / (epochs * batches) as f32;

@@ -18,7 +18,7 @@ pub use curve::Point;
 use crate::base::error::{Error, Result};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
-use crate::grid::ride::GridGame;
+use crate::grid::game::GridGame;
 use crate::problem::game::Game;
 use crate::spec::Table;
 

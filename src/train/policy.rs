@@ -15,7 +15,7 @@ use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::grid::eval::model::{About, AboutValue, Model};
 use crate::grid::eval::{Learned, features};
-use crate::grid::ride::GridGame;
+use crate::grid::game::GridGame;
 use crate::learn::{self, Network};
 use crate::problem::bot::BotFactory;
 use crate::spec::Table;

@@ -15,9 +15,9 @@ use crate::base::random::Rng;
 use crate::grid::direction::{Direction, Exits};
 use crate::grid::eval::model::{About, Model};
 use crate::grid::eval::q;
-use crate::grid::field::sized;
-use crate::grid::ride::GridGame;
-use crate::learn::{self, Adam, Network, Tape};
+use crate::grid::game::GridGame;
+use crate::grid::state::sized;
+use crate::learn::{self, Activations, Adam, Network};
 use crate::spec::Table;
 
 pub const METHOD: &str = "q";
@@ -54,7 +54,7 @@ fn transitions(episode: Episode) -> Vec<Transition> {
     let turns = episode.steps.iter().filter(|step| step.state.status().to_move == episode.learner);
     let mut next = None;
     let transitions = turns.rev().map(|step| {
-        let state = sized!(&step.state, field => q::state_input(field, episode.learner));
+        let state = sized!(&step.state, grid => q::state_input(grid, episode.learner));
         let next = next.replace((state.clone(), step.state.exits()));
         let reward = if next.is_none() { 2.0 * episode.result.score(episode.learner) as f32 - 1.0 } else { 0.0 };
         Transition { state, action: step.action, reward, next }
@@ -64,8 +64,8 @@ fn transitions(episode: Episode) -> Vec<Transition> {
     transitions
 }
 
-fn value(network: &Network, state: &[f32], action: Direction, tape: &mut Tape) -> f32 {
-    network.forward(&[state, &q::action_input(action)].concat(), tape)
+fn value(network: &Network, state: &[f32], action: Direction, activations: &mut Activations) -> f32 {
+    network.forward(&[state, &q::action_input(action)].concat(), activations)
 }
 
 /// One iteration's minibatches. Targets come from the network as it was before them, which keeps
@@ -77,7 +77,7 @@ fn replay(
     fit: &Params,
     rng: &mut Rng,
 ) -> Result<f64> {
-    let (before, mut gradient, mut tape) = (network.clone(), network.zeroed(), Tape::default());
+    let (before, mut gradient, mut activations) = (network.clone(), network.zeroed(), Activations::default());
     let (updates, batch, discount) = (fit.count("updates"), fit.count("batch"), fit.float("discount") as f32);
     let mut squares = 0.0;
     for _ in 0..if buffer.is_empty() { 0 } else { updates } {
@@ -88,12 +88,12 @@ fn replay(
                 exits
                     .moves()
                     .iter()
-                    .map(|&action| value(&before, next, action, &mut tape))
+                    .map(|&action| value(&before, next, action, &mut activations))
                     .reduce(f32::max)
                     .unwrap_or(q::LOST)
             });
-            let error = value(network, state, *action, &mut tape) - (reward + discount * future);
-            network.backward(&tape, 2.0 * error / batch as f32, &mut gradient);
+            let error = value(network, state, *action, &mut activations) - (reward + discount * future);
+            network.backward(&activations, 2.0 * error / batch as f32, &mut gradient);
             squares += f64::from(error * error);
         }
         adam.step(network, &mut gradient);
@@ -106,7 +106,10 @@ fn replay(
 fn size<G: GridGame>(course: &Course<G>) -> Result<q::About> {
     const PROBES: usize = 32;
     let mut rng = Rng::seeded(0);
-    let size = |arena: &crate::grid::arena::Arena| q::About { width: arena.map.width(), height: arena.map.height() };
+    let size = |arena: &crate::grid::prepared_map::PreparedMap| q::About {
+        width: arena.map.width(),
+        height: arena.map.height(),
+    };
     let drawn = (0..PROBES * course.grounds.len()).map(|pair| course.on_map(pair, &mut rng, |arena| Ok(size(arena))));
     let mut sizes: Vec<q::About> = drawn.collect::<Result<_>>()?;
     sizes.extend(course.grounds.iter().flat_map(|ground| ground.listed()).map(size));

@@ -1,9 +1,9 @@
 //! Ending a training game once it is decided. Filling a large board takes most of its plies, and
 //! teaches little.
 
-use crate::grid::eval::apart_for_good;
-use crate::grid::field::{AnyField, sized};
+use crate::grid::eval::permanently_separated;
 use crate::grid::kernel::Simd;
+use crate::grid::state::{AnyGridState, sized};
 use crate::problem::game::{GameResult, Player};
 
 /// How long a game must stay decided, so that the network also learns what such a game looks like.
@@ -21,12 +21,15 @@ impl Resignation {
     }
 
     /// Called after every ply.
-    pub fn after(&mut self, state: &AnyField) -> Option<GameResult> {
+    pub fn after(&mut self, state: &AnyGridState) -> Option<GameResult> {
         let simd = Simd::best();
-        if self.lead == 0 || state.status().result.is_some() || !sized!(state, field => apart_for_good(simd, field)) {
+        if self.lead == 0
+            || state.status().result.is_some()
+            || !sized!(state, grid => permanently_separated(simd, grid))
+        {
             return None;
         }
-        let [one, two] = sized!(state, field => field.status.heads.map(|head| simd.path_bound(&field.free, head)));
+        let [one, two] = sized!(state, grid => grid.status.heads.map(|head| simd.path_bound(&grid.free, head)));
         self.decided_plies = if (one - two).abs() >= self.lead { self.decided_plies + 1 } else { 0 };
         (self.decided_plies >= PLIES).then_some(GameResult::Win(Player::BOTH[usize::from(two > one)]))
     }

@@ -8,8 +8,8 @@ use crate::base::files::PendingFile;
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
-use crate::grid::field::sized;
 use crate::grid::kernel::Simd;
+use crate::grid::state::sized;
 use crate::problem::game::Player;
 use crate::report::csv::defuse;
 
@@ -51,7 +51,7 @@ impl Trace {
         let sample = |step: &Step| {
             let mover = step.state.status().to_move;
             Sample {
-                features: sized!(&step.state, field => about.measure(Simd::best(), field, mover)),
+                features: sized!(&step.state, grid => about.measure(Simd::best(), grid, mover)),
                 target: (!step.explored).then_some(0.0),
                 mover,
                 board: export.then(|| step.state.rows().join("/").into()),

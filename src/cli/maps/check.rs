@@ -35,7 +35,7 @@ pub fn execute(args: &Args) -> Exit {
         }
         say!("{name}");
         describe(&map, &facts).iter().for_each(|(key, value)| say!("  {:16}{value}", format!("{key}:")));
-        let original = first_with_layout.entry(map.layout()).or_insert_with(|| name.clone());
+        let original = first_with_layout.entry(map.canonical_key()).or_insert_with(|| name.clone());
         let repeat =
             (*original != name).then(|| format!("the same layout as {original}, up to rotation or reflection"));
         problems(&map).into_iter().chain(repeat).for_each(|problem| say!("  {:16}{problem}", "note:"));
@@ -74,7 +74,7 @@ fn problems(map: &Map) -> Vec<String> {
     for player in Player::BOTH.into_iter().filter(|&player| !map.has_safe_move(map.starts()[player])) {
         problems.push(format!("player {} has no safe move", player.number()));
     }
-    let sealed = map.survey().sealed_cells;
+    let sealed = map.topology().sealed_cells;
     if sealed > 0 {
         problems.push(format!("{} sealed off from both players", counted(sealed as u64, "free cell")));
     }

@@ -9,7 +9,7 @@ use crate::base::numbers::{count, counted};
 use crate::base::params::{Params, Value};
 use crate::cli::run::Threads;
 use crate::cli::{Exit, console};
-use crate::grid::generate::{Group, families};
+use crate::grid::generate::{SymmetryGroup, families};
 use crate::mapset::{Balance, Band, Folder, Member, Request};
 use crate::problem::game::Starts;
 
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_parser = ["any", "odd", "even"])]
     parity: Option<String>,
     /// The symmetry that every map has [default: rotate180]
-    #[arg(long, value_parser = Group::OFFERED.map(|group| group.name))]
+    #[arg(long, value_parser = SymmetryGroup::OFFERED.map(|group| group.name))]
     symmetry: Option<String>,
     /// The share of walls inside the border, from 0 to 0.5 [default: the family's choice]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]

@@ -16,17 +16,17 @@ const UNBUDGETED: [&str; 5] = ["ta1", "ta2", "ta2_manhattan", "mirror", "perfect
 
 /// What one game showed of a bot.
 #[derive(Debug, PartialEq)]
-struct Showing {
+struct BotTrace {
     moves: String,
     nodes: Vec<u64>,
 }
 
 /// A game of `bot` against random safe moves. `seed` also decides its seat.
-fn play<G: Game>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed: u64) -> Showing {
+fn play<G: Game>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed: u64) -> BotTrace {
     let seat = Player::BOTH[seed as usize % 2];
     let (mut chance, mut own) = (Rng::seeded(seed), Rng::seeded(!seed));
     let mut state = game.start(map, Starts::Random, &mut chance, &mut StartText::default());
-    let mut showing = Showing { moves: String::new(), nodes: Vec::new() };
+    let mut showing = BotTrace { moves: String::new(), nodes: Vec::new() };
     bot.begin(&G::view(&state), seat, &mut own);
     loop {
         if let Some(result) = G::result(&state) {
@@ -99,7 +99,7 @@ pub fn assert_signature<G: Game>(pinned: (u32, &str)) {
     for_each_bot::<G>(|game, map, _, entrant| {
         digest = digest.and(game.write_map(map));
         for seed in 0..4 {
-            let Showing { moves, nodes } = play(game, map, &mut *entrant.factory.make().unwrap(), NODES << seed, seed);
+            let BotTrace { moves, nodes } = play(game, map, &mut *entrant.factory.make().unwrap(), NODES << seed, seed);
             digest = digest.and(moves).and_number(nodes.iter().sum());
         }
     });

@@ -15,14 +15,14 @@ use crate::problem::scene::Picture;
 const GAMES: usize = 30;
 
 /// A game of random moves.
-struct Record<G: Game> {
+struct RandomGame<G: Game> {
     start: StartText,
     moves: String,
     states: Vec<G::State>,
 }
 
 /// Calls `check` with random games on every map, from both kinds of start.
-fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, Record<G>)) {
+fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
     let (game, mut rng) = (game::<G>(), Rng::seeded(2));
     let maps = maps(&game);
     let setups = maps.iter().flat_map(|map| [(map, Starts::Random), (map, Starts::Map)]);
@@ -37,7 +37,7 @@ fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, Record<G>)) {
             G::play(&mut state, mv, &mut rng, &mut moves);
             states.push(state.clone());
         }
-        check(&game, map, Record { start, moves, states });
+        check(&game, map, RandomGame { start, moves, states });
     }
 }
 

@@ -4,7 +4,7 @@ use super::Four;
 use super::board::{Board, Column};
 use super::eval::Evaluation;
 use super::solver::Solver;
-use super::table::Table;
+use super::table::TranspositionTable;
 use crate::base::catalog::{Kind, Param};
 use crate::base::params::Params;
 use crate::base::random::Rng;
@@ -15,7 +15,8 @@ use crate::search::{self, Deepening, Position, Searcher};
 pub fn kinds() -> Vec<Kind> {
     let own = vec![
         Param::float("share", 0.0..=1.0, "The share of the budget that solving may use").or(0.5),
-        Param::int("solver_bits", Table::MIN_BITS.into()..=28, "The solver's table takes 2^n × 16 bytes").or(16),
+        Param::int("solver_bits", TranspositionTable::MIN_BITS.into()..=28, "The solver's table takes 2^n × 16 bytes")
+            .or(16),
     ];
     let params = [own, Deepening::alphabeta_params(), Evaluation::params()].concat();
     let solver = Kind::new("solver", "Perfect play where its budget solves the position, else alpha-beta", params);

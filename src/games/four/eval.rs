@@ -88,7 +88,7 @@ impl ThreatWeights {
         }
         // When the board fills up, zugzwang gives player 1 the odd rows and player 2 the even ones.
         let rows = [ODD_ROWS, EVEN_ROWS];
-        let lasting = |threats: Cells, rival: Cells| threats & !tactics.playable() & !(rival << 1);
+        let lasting = |threats: Cells, opponent: Cells| threats & !tactics.playable() & !(opponent << 1);
         let own = lasting(tactics.own_threats, tactics.other_threats);
         let other = lasting(tactics.other_threats, tactics.own_threats);
         let (own_good, other_good) = (own & rows[mover], other & rows[mover.other()]);

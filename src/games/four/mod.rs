@@ -36,7 +36,7 @@ pub struct Four {
     opening: usize,
 }
 
-pub struct Setup {
+pub struct Opening {
     moves: String,
     board: Board,
 }
@@ -45,7 +45,7 @@ impl Game for Four {
     const NAME: &'static str = "four";
     const REVISION: u32 = 1;
 
-    type Map = Setup;
+    type Map = Opening;
     type State = Board;
     type Move = Column;
 
@@ -72,7 +72,7 @@ impl Game for Four {
         (name == EMPTY_MAP).then(|| Source::new(name, NO_MOVES))
     }
 
-    fn read_map(&self, source: &Source) -> Result<Setup> {
+    fn read_map(&self, source: &Source) -> Result<Opening> {
         let moves = source.text().trim();
         let start = source.span_of(moves).start;
         if moves.is_empty() {
@@ -80,18 +80,18 @@ impl Game for Four {
         }
         let board = Board::parse(moves)
             .map_err(|(offset, error)| error.at(Some(&source.place(start + offset..start + offset + 1))))?;
-        Ok(Setup { moves: moves.to_owned(), board })
+        Ok(Opening { moves: moves.to_owned(), board })
     }
 
-    fn write_map(&self, map: &Setup) -> String {
+    fn write_map(&self, map: &Opening) -> String {
         format!("{}\n", map.moves)
     }
 
-    fn generator(&self, family: &str, _: &Params) -> Result<Box<dyn Generator<Setup>>> {
+    fn generator(&self, family: &str, _: &Params) -> Result<Box<dyn Generator<Opening>>> {
         Err(Error::bad_input(format!("four has no family {family:?}")).remedy("vary the starts with rules.opening"))
     }
 
-    fn start(&self, map: &Setup, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Board {
+    fn start(&self, map: &Opening, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Board {
         let mut board = map.board;
         for _ in 0..if starts == Starts::Random { self.opening } else { 0 } {
             let Some(column) = opening::random_move(&board, rng) else { break };
@@ -101,7 +101,7 @@ impl Game for Four {
         board
     }
 
-    fn restart(&self, map: &Setup, text: &StartText, first: Player) -> Result<Board> {
+    fn restart(&self, map: &Opening, text: &StartText, first: Player) -> Result<Board> {
         if first != Player::One || !text.dealt.is_empty() {
             return Err(Error::bad_input("in four, player 1 moves first and there are no powerups")
                 .remedy("give only the starts and the moves"));

@@ -6,7 +6,7 @@
 
 use super::board::{Board, Column, columns};
 use super::cells::{self, COLUMNS, Cells};
-use super::table::{Bounds, Slot, Table};
+use super::table::{Bounds, Slot, TranspositionTable};
 use super::tactics::Tactics;
 use crate::problem::budget::Meter;
 
@@ -28,13 +28,13 @@ impl Solution {
 /// What it remembers is true of any game, so it serves one position after another.
 #[derive(Clone)]
 pub struct Solver {
-    table: Table,
+    table: TranspositionTable,
 }
 
 impl Solver {
     /// A solver with a table of 2^`table_bits` × 16 bytes.
     pub fn new(table_bits: u32) -> Self {
-        Self { table: Table::new(table_bits) }
+        Self { table: TranspositionTable::new(table_bits) }
     }
 
     pub fn forget(&mut self) {
@@ -61,7 +61,7 @@ impl Solver {
 }
 
 struct Search<'a> {
-    table: &'a mut Table,
+    table: &'a mut TranspositionTable,
     meter: &'a mut Meter,
 }
 
@@ -71,7 +71,7 @@ struct Children {
     count: usize,
     positions: [Tactics; COLUMNS as usize],
     slots: [Slot; COLUMNS as usize],
-    /// A child's promise, with its index in the low bits.
+    /// A child's priority, with its index in the low bits.
     ranks: [u32; 8],
 }
 
@@ -189,7 +189,7 @@ impl Children {
 
     #[inline(always)]
     fn push(&mut self, parent: &Tactics, cell: Cells, child: Tactics, slot: Slot) {
-        self.ranks[self.count] = promise(parent, cell, &child) << Self::INDEX_BITS | self.count as u32;
+        self.ranks[self.count] = priority(parent, cell, &child) << Self::INDEX_BITS | self.count as u32;
         self.positions[self.count] = child;
         self.slots[self.count] = slot;
         self.count += 1;
@@ -206,7 +206,7 @@ impl Children {
 
 /// How likely a stone on `cell` is to be the best move; never 0.
 #[inline(always)]
-fn promise(parent: &Tactics, cell: Cells, child: &Tactics) -> u32 {
+fn priority(parent: &Tactics, cell: Cells, child: &Tactics) -> u32 {
     const CENTRALITY: [u32; 8] = [1, 17, 33, 49, 41, 25, 9, 0];
     const LASTING_THREAT: u32 = 100;
     const FORCING: u32 = 160;
@@ -252,7 +252,7 @@ mod tests {
 
     #[test]
     fn scores_moves_and_follow_up_ceilings_agree_with_plain_minimax() {
-        let (mut rng, mut solver) = (Rng::seeded(4), Solver::new(Table::MIN_BITS));
+        let (mut rng, mut solver) = (Rng::seeded(4), Solver::new(TranspositionTable::MIN_BITS));
         let mut ceilings = [0; 2];
         for _ in 0..60 {
             let mut memo = HashMap::new();
@@ -277,8 +277,9 @@ mod tests {
         let mut cut_short = 0;
         for _ in 0..30 {
             let board = random_position(20, &mut rng);
-            let exact = Solver::new(Table::MIN_BITS).solve(&board, &mut Meter::new(Budget::UNLIMITED)).score;
-            let mut solver = Solver::new(Table::MIN_BITS);
+            let exact =
+                Solver::new(TranspositionTable::MIN_BITS).solve(&board, &mut Meter::new(Budget::UNLIMITED)).score;
+            let mut solver = Solver::new(TranspositionTable::MIN_BITS);
             for nodes in (0..30).map(|power| 1 << power) {
                 let Bounds { low, high } = solver.solve(&board, &mut Meter::new(Budget::Nodes(nodes))).score;
                 assert!(low <= exact.low && exact.high <= high, "{board:?}");

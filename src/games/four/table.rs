@@ -28,13 +28,13 @@ pub struct Slot {
 }
 
 #[derive(Clone)]
-pub struct Table {
+pub struct TranspositionTable {
     /// The first entry of a bucket keeps the costliest proof, the second the latest.
     buckets: Vec<[Entry; 2]>,
     index_bits: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     /// With fewer buckets, index and check would not hold the whole key between them.
     pub const MIN_BITS: u32 = KEY_BITS - (u64::BITS - CHECK_SHIFT);
 

@@ -13,11 +13,11 @@ use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::base::source::Source;
-use crate::grid::arena::{self, Arena};
 use crate::grid::direction::Direction;
-use crate::grid::field::{AnyField, sized};
+use crate::grid::game::GridGame;
 use crate::grid::map::{self, Cell, Map, Tile};
-use crate::grid::ride::GridGame;
+use crate::grid::prepared_map::{self, PreparedMap};
+use crate::grid::state::{AnyGridState, sized};
 use crate::grid::{bots, generate, picture};
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
@@ -30,11 +30,11 @@ const ARENA_STARTS: [Cell; 2] = [Cell { row: 4, col: 4 }, Cell { row: 25, col: 2
 
 pub struct Lightbike;
 
-fn without_powerups(map: Map) -> Result<Arena> {
+fn without_powerups(map: Map) -> Result<PreparedMap> {
     match map.cells().find(|&cell| map.tile(cell).is_powerup()) {
         Some(cell) => Err(Error::bad_input(format!("lightbike has no powerups, and the map has one at {cell}"))
             .remedy("use a map without them, or play tron")),
-        None => Ok(Arena::new(map)),
+        None => Ok(PreparedMap::new(map)),
     }
 }
 
@@ -42,8 +42,8 @@ impl Game for Lightbike {
     const NAME: &'static str = "lightbike";
     const REVISION: u32 = crate::grid::REVISION;
 
-    type Map = Arena;
-    type State = AnyField;
+    type Map = PreparedMap;
+    type State = AnyGridState;
     type Move = Direction;
 
     fn catalog(_added: &Registry) -> Catalog {
@@ -70,48 +70,48 @@ impl Game for Lightbike {
     }
 
     fn named_map(name: &str) -> Option<Source> {
-        let arena = || Map::new(ARENA_SIDE, vec![Tile::Empty; ARENA_SIDE * ARENA_SIDE], ARENA_STARTS);
-        if name == ARENA { Some(Source::new(ARENA, &arena().text())) } else { map::named(name) }
+        let prepared = || Map::new(ARENA_SIDE, vec![Tile::Empty; ARENA_SIDE * ARENA_SIDE], ARENA_STARTS);
+        if name == ARENA { Some(Source::new(ARENA, &prepared().text())) } else { map::named(name) }
     }
 
-    fn read_map(&self, source: &Source) -> Result<Arena> {
+    fn read_map(&self, source: &Source) -> Result<PreparedMap> {
         let offset = source.text().find(|glyph| Tile::from_glyph(glyph).is_some_and(Tile::is_powerup));
         without_powerups(Map::read(source)?)
             .map_err(|error| error.at(offset.map(|at| source.place(at..at + 1)).as_ref()))
     }
 
-    fn write_map(&self, arena: &Arena) -> String {
-        arena.map.text()
+    fn write_map(&self, prepared: &PreparedMap) -> String {
+        prepared.map.text()
     }
 
-    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Arena>>> {
+    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
         if options.get("powerups").is_some_and(|count| count.as_int() != Some(0)) {
             return Err(options.error("powerups", "lightbike has no powerups").remedy("remove this key"));
         }
-        arena::generator(family, options, without_powerups)
+        prepared_map::generator(family, options, without_powerups)
     }
 
-    fn map_warning(&self, arena: &Arena, starts: Starts) -> Option<String> {
-        arena.warning(starts)
+    fn map_warning(&self, prepared: &PreparedMap, starts: Starts) -> Option<String> {
+        prepared.warning(starts)
     }
 
-    fn start(&self, arena: &Arena, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyField {
-        arena.start(starts, rng, text)
+    fn start(&self, prepared: &PreparedMap, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
+        prepared.start(starts, rng, text)
     }
 
-    fn restart(&self, arena: &Arena, text: &StartText, first: Player) -> Result<AnyField> {
-        arena.restart(text, first)
+    fn restart(&self, prepared: &PreparedMap, text: &StartText, first: Player) -> Result<AnyGridState> {
+        prepared.restart(text, first)
     }
 
-    fn to_move(state: &AnyField) -> Player {
+    fn to_move(state: &AnyGridState) -> Player {
         state.status().to_move
     }
 
-    fn result(state: &AnyField) -> Option<GameResult> {
+    fn result(state: &AnyGridState) -> Option<GameResult> {
         state.status().result
     }
 
-    fn view(state: &AnyField) -> Cow<'_, AnyField> {
+    fn view(state: &AnyGridState) -> Cow<'_, AnyGridState> {
         let mut view = Cow::Borrowed(state);
         if state.status().pending.is_some() {
             view.to_mut().status_mut().pending = None;
@@ -119,28 +119,28 @@ impl Game for Lightbike {
         view
     }
 
-    fn legal_moves(_state: &AnyField) -> Vec<Direction> {
+    fn legal_moves(_state: &AnyGridState) -> Vec<Direction> {
         Direction::ALL.into()
     }
 
-    fn safe_moves(state: &AnyField) -> Vec<Direction> {
+    fn safe_moves(state: &AnyGridState) -> Vec<Direction> {
         let mut moves = state.exits().moves().to_vec();
         moves.retain(|&direction| {
             let mut next = state.clone();
-            sized!(&mut next, field => Self::make(field, direction));
+            sized!(&mut next, grid => Self::make(grid, direction));
             next.status().result.is_none()
         });
         moves
     }
 
-    fn play(state: &mut AnyField, direction: Direction, _chance: &mut Rng, log: &mut String) {
+    fn play(state: &mut AnyGridState, direction: Direction, _chance: &mut Rng, log: &mut String) {
         log.push(direction.letter());
-        sized!(state, field => Self::make(field, direction));
+        sized!(state, grid => Self::make(grid, direction));
     }
 
-    fn replay<'a>(state: &mut AnyField, moves: &'a str) -> Result<&'a str> {
+    fn replay<'a>(state: &mut AnyGridState, moves: &'a str) -> Result<&'a str> {
         let (direction, rest) = Direction::read(moves)?;
-        sized!(state, field => Self::make(field, direction));
+        sized!(state, grid => Self::make(grid, direction));
         Ok(rest)
     }
 
@@ -148,12 +148,12 @@ impl Game for Lightbike {
         direction.letter().into()
     }
 
-    fn json(state: &AnyField) -> serde_json::Value {
+    fn json(state: &AnyGridState) -> serde_json::Value {
         let (to_move, winner) = picture::turn_json(state.status());
         json!({ "board": state.rows(), "to_move": to_move, "winner": winner })
     }
 
-    fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
+    fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
         picture::scene(state, previous)
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::grid::samples::drawn;
 
-fn after(rows: &[&str], mut moves: &str) -> AnyField {
+fn after(rows: &[&str], mut moves: &str) -> AnyGridState {
     let mut state = drawn(rows);
     while !moves.is_empty() {
         moves = Lightbike::replay(&mut state, moves).unwrap();

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::course::{Course, ROLES};
 use super::graph::Node;
-use super::solver::{MAX_STATES, Solver, Stop};
+use super::rules::{ROLES, Rules};
+use super::solver::{MAX_STATES, Solver, Unsolved};
 use super::world::World;
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
@@ -17,36 +17,38 @@ pub fn solve(source: &Source, time: Option<Duration>) -> Result<String> {
     let world = World::read(source)?;
     let answers = world.starts.iter().map(|&starts| {
         let mut meter = Meter::new(time.map_or(Budget::UNLIMITED, Budget::Time));
-        answer(&world.course, starts, &mut meter).map_err(|error| error.context(source.name()))
+        answer(&world.rules, starts, &mut meter).map_err(|error| error.context(source.name()))
     });
     Ok(answers.collect::<Result<Vec<_>>>()?.join("\n\n"))
 }
 
-pub fn answer(course: &Course, starts: [Node; 2], meter: &mut Meter) -> Result<String> {
+pub fn answer(rules: &Rules, starts: [Node; 2], meter: &mut Meter) -> Result<String> {
     let mut solver = Solver::default();
-    let mut chase = course.start(starts);
+    let mut chase = rules.start(starts);
     let mut ending = chase.ending;
     let mut moves = String::new();
     for player in Player::BOTH {
-        moves += &format!("\n{} {}", ROLES[player], course.graph.label(starts[player]));
+        moves += &format!("\n{} {}", ROLES[player], rules.graph.label(starts[player]));
         if chase.ending.is_none() {
-            let (link, best) = solver.best(course, &chase, meter).map_err(refusal)?;
-            moves += &format!(" -> {}", course.graph.label(link.to));
-            (chase, ending) = (course.after(&chase, link), Some(best));
+            let (link, best) = solver.best(rules, &chase, meter).map_err(refusal)?;
+            moves += &format!(" -> {}", rules.graph.label(link.to));
+            (chase, ending) = (rules.after(&chase, link), Some(best));
         }
     }
     let ending = ending.expect("the chase was over or has been solved");
-    Ok(format!("{} {}{moves}", ending.verdict, course.steps(ending.time)))
+    Ok(format!("{} {}{moves}", ending.reason, rules.steps(ending.time)))
 }
 
-fn refusal(stop: Stop) -> Error {
-    match stop {
-        Stop::TooManyStates => {
+fn refusal(unsolved: Unsolved) -> Error {
+    match unsolved {
+        Unsolved::TooManyStates => {
             Error::bad_input(format!("solving this world takes more than the limit of {MAX_STATES} states"))
                 .remedy("use less fuel, lower speeds or fewer nodes")
         }
-        Stop::OutOfBudget if crate::base::cancel::requested() => Error::interrupted(),
-        Stop::OutOfBudget => Error::failed("the world was not solved in time").remedy("raise --time, or leave it out"),
+        Unsolved::OutOfBudget if crate::base::cancel::requested() => Error::interrupted(),
+        Unsolved::OutOfBudget => {
+            Error::failed("the world was not solved in time").remedy("raise --time, or leave it out")
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The built-in bots. Each plays either role.
 
 use super::answer::answer;
-use super::course::{Chase, Course, MISSILE, RUNNER};
 use super::graph::{Label, Link};
 use super::position::Evaluation;
+use super::rules::{Chase, MISSILE, RUNNER, Rules};
 use super::solver::Solver;
 use super::world::World;
 use super::{Overrides, Pursuit, State};
@@ -25,7 +25,7 @@ pub fn kinds() -> Vec<Kind> {
     [own, search::kinds(Evaluation::params())].concat()
 }
 
-pub fn entrant(kind: &str, params: &Params, overrides: Overrides) -> ConfiguredBot<Pursuit> {
+pub fn configured(kind: &str, params: &Params, overrides: Overrides) -> ConfiguredBot<Pursuit> {
     match (Searcher::new(kind, params), kind) {
         (Some(searcher), _) => ConfiguredBot::of(Searching { searcher, eval: Evaluation::new(params) }),
         (None, "perfect") => ConfiguredBot { factory: Box::new(PerfectFactory(overrides)), files: Vec::new() },
@@ -48,17 +48,17 @@ struct Greedy;
 
 impl Bot<Pursuit> for Greedy {
     fn choose(&mut self, state: &State, _: &mut Turn<'_>) -> Result<Label, Fault> {
-        Ok(state.label(greedy(&state.course, &state.chase)))
+        Ok(state.label(greedy(&state.rules, &state.chase)))
     }
 }
 
 /// A missile that already stands where the runner is heading goes to meet it.
-fn greedy(course: &Course, chase: &Chase) -> Link {
+fn greedy(rules: &Rules, chase: &Chase) -> Link {
     let (mover, runner) = (chase.to_move(), chase.legs[RUNNER]);
-    let links = course.links(chase).iter().copied();
-    let goal = if mover == MISSILE { runner.to } else { course.refuge };
+    let links = rules.links(chase).iter().copied();
+    let goal = if mover == MISSILE { runner.to } else { rules.refuge };
     let head_on = links.clone().find(|link| chase.legs[mover].to == goal && link.to == runner.from);
-    let shortest = links.min_by_key(|link| u64::from(link.length) + u64::from(course.graph.distance(goal, link.to)));
+    let shortest = links.min_by_key(|link| u64::from(link.length) + u64::from(rules.graph.distance(goal, link.to)));
     head_on.or(shortest).expect("every node has an edge")
 }
 
@@ -93,7 +93,7 @@ impl Bot<Pursuit> for Perfect {
     /// It never guesses: a position that it cannot solve counts as a timeout.
     fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
         let mut meter = Meter::new(if let Budget::Time(_) = turn.budget { turn.budget } else { Budget::UNLIMITED });
-        let best = self.solver.best(&state.course, &state.chase, &mut meter);
+        let best = self.solver.best(&state.rules, &state.chase, &mut meter);
         turn.meter.charge(meter.nodes());
         best.map(|(link, _)| state.label(link)).map_err(|_| Fault::Timeout)
     }
@@ -108,6 +108,6 @@ impl BotFactory<Pursuit> for PerfectFactory {
 
     /// Only solving a world tells whether it is within the limit on states.
     fn accepts(&self, world: &World) -> Result<()> {
-        answer(&self.0.course(world), world.starts[0], &mut Meter::new(Budget::UNLIMITED)).map(drop)
+        answer(&self.0.rules(world), world.starts[0], &mut Meter::new(Budget::UNLIMITED)).map(drop)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::course::Course;
 use super::graph::{Graph, Label, MAX_LENGTH, MAX_NODES, Node};
+use super::rules::Rules;
 use super::world::{DEFAULT_SETTINGS, World};
 use crate::base::catalog::{Kind, Param};
 use crate::base::error::Result;
@@ -15,7 +15,7 @@ const MAX_SIDE: i64 = MAX_NODES.isqrt() as i64;
 /// The refuge and a missile each take a node that no runner starts on.
 const RESERVED_NODES: usize = 2;
 
-pub struct Grid {
+pub struct GridGenerator {
     width: usize,
     height: usize,
     /// How many nodes a world has.
@@ -24,7 +24,7 @@ pub struct Grid {
     runners: usize,
 }
 
-impl Grid {
+impl GridGenerator {
     pub fn kind() -> Kind {
         let lengths = 1..=i64::from(MAX_LENGTH);
         let params = [
@@ -93,7 +93,7 @@ impl Grid {
     }
 }
 
-impl Generator<World> for Grid {
+impl Generator<World> for GridGenerator {
     fn draw(&self, rng: &mut Rng) -> Result<World> {
         let present = self.present_points(rng);
         let points = || (0..present.len()).filter(|&point| present[point]);
@@ -113,7 +113,7 @@ impl Generator<World> for Grid {
         let missile_of =
             |runner: usize, rng: &mut Rng| others[(runner + rng.between(1, others.len() - 1)) % others.len()];
         let starts = (0..self.runners).map(|runner| [missile_of(runner, rng), others[runner]]).collect();
-        Ok(World { course: Course { graph: Arc::new(graph), refuge, settings: DEFAULT_SETTINGS }, starts })
+        Ok(World { rules: Rules { graph: Arc::new(graph), refuge, settings: DEFAULT_SETTINGS }, starts })
     }
 }
 
@@ -121,8 +121,8 @@ impl Generator<World> for Grid {
 mod tests {
     use super::*;
 
-    fn grid(options: Params) -> Result<Grid> {
-        Grid::new(&options.checked(&Grid::kind().params)?)
+    fn grid(options: Params) -> Result<GridGenerator> {
+        GridGenerator::new(&options.checked(&GridGenerator::kind().params)?)
     }
 
     #[test]
@@ -130,7 +130,7 @@ mod tests {
         for (width, height, missing, nodes) in [(5, 4, 0.0, 20), (1, 10, 0.3, 7), (10, 10, 0.15, 85), (8, 5, 0.85, 6)] {
             let size = Params::default().with("width", width).with("height", height).with("missing", missing);
             for world in grid(size.with("min_length", 2).with("runners", 3)).unwrap().set(1, 20).unwrap() {
-                let Course { graph, refuge, .. } = &world.course;
+                let Rules { graph, refuge, .. } = &world.rules;
                 assert_eq!((graph.nodes().len(), graph.reach(*refuge).nodes.len()), (nodes, nodes));
                 assert!(graph.edges().all(|(_, link)| (2..=5).contains(&link.length)));
                 assert_eq!(world.starts.len(), 3);

@@ -25,7 +25,7 @@ pub struct Link {
 
 /// The shortest paths from one node.
 #[derive(Clone, Debug)]
-pub struct Reach {
+pub struct ShortestPaths {
     /// By node.
     pub distances: Vec<u32>,
     /// The nodes that can be reached, the nearest first.
@@ -36,7 +36,7 @@ pub struct Reach {
 pub struct Graph {
     labels: Vec<Label>,
     links: Vec<Vec<Link>>,
-    reaches: Vec<OnceLock<Reach>>,
+    reaches: Vec<OnceLock<ShortestPaths>>,
     /// Where each node is drawn, if the world says.
     pub positions: Option<Vec<Point>>,
 }
@@ -92,11 +92,11 @@ impl Graph {
 
     /// Measured on first use.
     #[inline]
-    pub fn reach(&self, from: Node) -> &Reach {
+    pub fn reach(&self, from: Node) -> &ShortestPaths {
         self.reaches[usize::from(from)].get_or_init(|| self.dijkstra(from))
     }
 
-    fn dijkstra(&self, from: Node) -> Reach {
+    fn dijkstra(&self, from: Node) -> ShortestPaths {
         let mut nodes = Vec::with_capacity(self.labels.len());
         let mut distances = vec![UNREACHABLE; self.labels.len()];
         distances[usize::from(from)] = 0;
@@ -114,7 +114,7 @@ impl Graph {
                 }
             }
         }
-        Reach { distances, nodes }
+        ShortestPaths { distances, nodes }
     }
 }
 

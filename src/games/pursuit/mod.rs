@@ -3,12 +3,12 @@
 
 mod answer;
 mod bots;
-mod course;
 mod generate;
 mod graph;
 mod layout;
 mod picture;
 mod position;
+mod rules;
 mod solver;
 mod state;
 mod world;
@@ -28,9 +28,9 @@ use crate::problem::budget::{Budget, Meter};
 use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
 use crate::problem::registry::Registry;
 use crate::problem::scene::Scene;
-use course::{Course, MAX_FUEL, MAX_SPEED, Settings, Verdict};
-use generate::Grid;
+use generate::GridGenerator;
 use graph::{Label, Node};
+use rules::{EndReason, MAX_FUEL, MAX_SPEED, Rules, Settings};
 use state::State;
 use world::{SPEED_KEYS, World};
 
@@ -49,17 +49,17 @@ struct Overrides {
 }
 
 impl Overrides {
-    fn course(self, world: &World) -> Course {
-        let own = world.course.settings;
+    fn rules(self, world: &World) -> Rules {
+        let own = world.rules.settings;
         let speeds = Player::BOTH.map(|player| self.speeds[player].unwrap_or(own.speeds[player]));
-        Course { settings: Settings { speeds, fuel: self.fuel.unwrap_or(own.fuel) }, ..world.course.clone() }
+        Rules { settings: Settings { speeds, fuel: self.fuel.unwrap_or(own.fuel) }, ..world.rules.clone() }
     }
 }
 
 impl Pursuit {
     fn state(&self, world: &World, starts: [Node; 2]) -> State {
-        let course = self.overrides.course(world);
-        State { chase: course.start(starts), course }
+        let rules = self.overrides.rules(world);
+        State { chase: rules.start(starts), rules }
     }
 }
 
@@ -81,9 +81,9 @@ impl Game for Pursuit {
                 Param::int("fuel", 1..=MAX_FUEL.into(), "Steps of flight, in place of the world's (20 if generated)"),
             ],
             bots: bots::kinds(),
-            families: vec![Grid::kind()],
+            families: vec![GridGenerator::kind()],
             maps: Vec::new(),
-            default_maps: vec![Params::default().with("generate", Grid::kind().name).to_value()],
+            default_maps: vec![Params::default().with("generate", GridGenerator::kind().name).to_value()],
         }
     }
 
@@ -94,7 +94,7 @@ impl Game for Pursuit {
 
     fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
-        Ok(bots::entrant(kind, params, self.overrides))
+        Ok(bots::configured(kind, params, self.overrides))
     }
 
     fn named_map(_: &str) -> Option<Source> {
@@ -110,12 +110,12 @@ impl Game for Pursuit {
     }
 
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<World>>> {
-        Kind::find(&[Grid::kind()], "family", family)?;
-        Ok(Box::new(Grid::new(options)?))
+        Kind::find(&[GridGenerator::kind()], "family", family)?;
+        Ok(Box::new(GridGenerator::new(options)?))
     }
 
     fn start(&self, world: &World, starts: Starts, rng: &mut Rng, text: &mut StartText) -> State {
-        let Course { graph, refuge, .. } = &world.course;
+        let Rules { graph, refuge, .. } = &world.rules;
         let mut nodes = if starts == Starts::Random { graph.reach(*refuge).nodes.clone() } else { Vec::new() };
         nodes.retain(|node| node != refuge);
         let starts = match nodes.len() {
@@ -134,7 +134,7 @@ impl Game for Pursuit {
         if text.starts.is_empty() {
             return Ok(self.state(world, world.starts[0]));
         }
-        let node = |label| world.course.graph.node(label);
+        let node = |label| world.rules.graph.node(label);
         let starts = split_ply(&text.starts, Player::One).and_then(|(missile, rest)| {
             let (runner, _) = split_ply(rest, Player::Two).filter(|(_, rest)| rest.is_empty())?;
             Some([node(missile)?, node(runner)?])
@@ -158,7 +158,7 @@ impl Game for Pursuit {
     }
 
     fn safe_moves(state: &State) -> Vec<Label> {
-        let safe = state.links().iter().filter(|&&link| state.course.after(&state.chase, link).ending.is_none());
+        let safe = state.links().iter().filter(|&&link| state.rules.after(&state.chase, link).ending.is_none());
         safe.map(|&link| state.label(link)).collect()
     }
 
@@ -173,15 +173,17 @@ impl Game for Pursuit {
         }
         let mover = state.chase.to_move();
         let (to, rest) = split_ply(moves, mover).ok_or_else(|| {
-            Error::bad_input(format!("the {} moves next", course::ROLES[mover]))
+            Error::bad_input(format!("the {} moves next", rules::ROLES[mover]))
                 .remedy(format!("write {} and the node it goes to", PLY_LETTERS[mover]))
         })?;
         state.go(to).map(|()| rest)
     }
 
     fn counters(end: &State) -> Vec<f64> {
-        let verdict = end.chase.ending.map(|ending| ending.verdict);
-        [Verdict::Escaped, Verdict::Timeout, Verdict::Caught].map(|counted| f64::from(verdict == Some(counted))).into()
+        let reason = end.chase.ending.map(|ending| ending.reason);
+        [EndReason::Escaped, EndReason::Timeout, EndReason::Caught]
+            .map(|counted| f64::from(reason == Some(counted)))
+            .into()
     }
 
     fn move_name(to: Label) -> String {
@@ -215,8 +217,8 @@ pub const BENCHMARK_WORLDS: usize = 100;
 pub fn solve_benchmark() -> Result<u64> {
     let options = Params::default().with("width", 10).with("height", 10).with("missing", 0);
     let mut meter = Meter::new(Budget::UNLIMITED);
-    for world in Grid::new(&options.checked(&Grid::kind().params)?)?.set(0, BENCHMARK_WORLDS)? {
-        answer::answer(&world.course, world.starts[0], &mut meter)?;
+    for world in GridGenerator::new(&options.checked(&GridGenerator::kind().params)?)?.set(0, BENCHMARK_WORLDS)? {
+        answer::answer(&world.rules, world.starts[0], &mut meter)?;
     }
     Ok(meter.nodes())
 }

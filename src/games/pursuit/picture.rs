@@ -1,9 +1,9 @@
 //! A chase as a scene: the graph, the refuge, and both players with the routes they have taken.
 
 use super::State;
-use super::course::{MISSILE, ROLES, RUNNER};
 use super::graph::Node;
 use super::layout::layout;
+use super::rules::{MISSILE, ROLES, RUNNER};
 use crate::problem::game::Player;
 use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Point, Scene};
 
@@ -17,7 +17,7 @@ pub fn scene(state: &State, previous: Option<&Scene>) -> Scene {
         _ => background(state),
     };
     // The nodes come first among the dots, and the routes last among the lines.
-    drawing.dots.truncate(state.course.graph.nodes().len());
+    drawing.dots.truncate(state.rules.graph.nodes().len());
     let first_route = drawing.lines.len() - Player::BOTH.len();
     for player in Player::BOTH {
         let leg = state.chase.legs[player];
@@ -27,12 +27,12 @@ pub fn scene(state: &State, previous: Option<&Scene>) -> Scene {
         drawing.dots.push(Dot { at, ink: Ink::Piece(player), label: ROLES[player][..1].to_uppercase() });
     }
     drawing.text = vec![whereabouts(state, MISSILE), whereabouts(state, RUNNER)];
-    drawing.text.push(format!("refuge at {}", state.course.graph.label(state.course.refuge)));
+    drawing.text.push(format!("refuge at {}", state.rules.graph.label(state.rules.refuge)));
     Scene { caption: caption(state), picture: Picture::Graph(drawing) }
 }
 
 fn background(state: &State) -> Graph {
-    let graph = &state.course.graph;
+    let graph = &state.rules.graph;
     let points: Vec<Point> = graph.positions.clone().unwrap_or_else(|| layout(graph));
     let at = |node: Node| points[usize::from(node)];
     let label = |number: u32| if points.len() <= MAX_LABELLED_NODES { number.to_string() } else { String::new() };
@@ -43,27 +43,27 @@ fn background(state: &State) -> Graph {
     });
     let routes = Player::BOTH.map(|player| Line { points: Vec::new(), ink: Ink::Trail(player), label: String::new() });
     let dots = graph.nodes().map(|node| {
-        let ink = if node == state.course.refuge { REFUGE } else { Ink::Empty };
+        let ink = if node == state.rules.refuge { REFUGE } else { Ink::Empty };
         Dot { at: at(node), ink, label: label(graph.label(node)) }
     });
     Graph { lines: edges.chain(routes).collect(), dots: dots.collect(), text: Vec::new() }
 }
 
 fn whereabouts(state: &State, player: Player) -> String {
-    let (course, leg) = (&state.course, state.chase.legs[player]);
-    let [from, to] = [leg.from, leg.to].map(|node| course.graph.label(node));
-    let arrival = course.grains(leg.arrival);
-    if arrival == course.time(&state.chase) {
+    let (rules, leg) = (&state.rules, state.chase.legs[player]);
+    let [from, to] = [leg.from, leg.to].map(|node| rules.graph.label(node));
+    let arrival = rules.subticks(leg.arrival);
+    if arrival == rules.time(&state.chase) {
         format!("{} at {to}", ROLES[player])
     } else {
-        format!("{} from {from} to {to}, due at {}", ROLES[player], course.steps(arrival))
+        format!("{} from {from} to {to}, due at {}", ROLES[player], rules.steps(arrival))
     }
 }
 
 fn caption(state: &State) -> String {
-    let time = state.course.steps(state.course.time(&state.chase));
+    let time = state.rules.steps(state.rules.time(&state.chase));
     match state.chase.ending {
-        Some(ending) => format!("{} {time}", ending.verdict),
-        None => format!("Time {time} of {}: the {} chooses", state.course.settings.fuel, ROLES[state.chase.to_move()]),
+        Some(ending) => format!("{} {time}", ending.reason),
+        None => format!("Time {time} of {}: the {} chooses", state.rules.settings.fuel, ROLES[state.chase.to_move()]),
     }
 }

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::State;
-use super::course::{Chase, MISSILE, RUNNER};
 use super::graph::{MAX_DEGREE, UNREACHABLE};
+use super::rules::{Chase, MISSILE, RUNNER};
 use crate::base::catalog::Param;
 use crate::base::params::Params;
 use crate::problem::game::{GameResult, Player};
@@ -34,7 +34,7 @@ impl Position for State {
     }
 
     fn make(&mut self, index: u8) -> Chase {
-        let after = self.course.after(&self.chase, self.links()[usize::from(index)]);
+        let after = self.rules.after(&self.chase, self.links()[usize::from(index)]);
         std::mem::replace(&mut self.chase, after)
     }
 
@@ -73,15 +73,15 @@ impl Evaluation {
 }
 
 impl Eval<State> for Evaluation {
-    fn score(&mut self, State { course, chase }: &State, player: Player) -> Score {
+    fn score(&mut self, State { rules, chase }: &State, player: Player) -> Score {
         // What cannot be reached at all stays so, and must not drown the other term.
-        let wait = |player: Player, node| match course.graph.distance(node, chase.legs[player].to) {
+        let wait = |player: Player, node| match rules.graph.distance(node, chase.legs[player].to) {
             UNREACHABLE => 0.0,
-            _ => (course.earliest(chase, player, node) - i64::from(chase.now())) as f64,
+            _ => (rules.earliest(chase, player, node) - i64::from(chase.now())) as f64,
         };
         let next = chase.legs[RUNNER].to;
-        let ticks = self.gap * (wait(MISSILE, next) - wait(RUNNER, next)) - self.progress * wait(RUNNER, course.refuge);
-        let score = ((STEP * ticks / f64::from(course.ticks_per_step())) as Score).clamp(-WIN / 2, WIN / 2);
+        let ticks = self.gap * (wait(MISSILE, next) - wait(RUNNER, next)) - self.progress * wait(RUNNER, rules.refuge);
+        let score = ((STEP * ticks / f64::from(rules.ticks_per_step())) as Score).clamp(-WIN / 2, WIN / 2);
         if player == RUNNER { score } else { -score }
     }
 

@@ -4,43 +4,43 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::course::{Chase, Course, Ending, MISSILE, RUNNER, Ticks, Verdict};
 use super::graph::{Link, Node};
+use super::rules::{Chase, EndReason, Ending, MISSILE, RUNNER, Rules, Ticks};
 use crate::problem::budget::Meter;
 
 /// The most states that are kept at once: about 200 MB.
 pub const MAX_STATES: usize = 3_000_000;
 
-/// An ending's worth to the runner: the grains of fuel that are left, negated for a catch.
-type Worth = i64;
+/// An ending's payoff to the runner: the subticks of fuel that are left, negated for a catch.
+type Payoff = i64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum Unsolved {
     TooManyStates,
     OutOfBudget,
 }
 
 #[derive(Clone, Copy)]
 struct Bounds {
-    low: Worth,
-    high: Worth,
+    low: Payoff,
+    high: Payoff,
 }
 
 /// A chase whose children are being searched.
-struct Frame {
+struct StackFrame {
     chase: Chase,
     known: Bounds,
     /// Only values strictly inside matter to the frames below.
     window: Bounds,
-    best: Option<Worth>,
+    best: Option<Payoff>,
     /// Its untried children are those of [`Solver::untried`] from this index on.
     first_child: usize,
 }
 
-/// What it remembers holds for one course.
+/// What it remembers holds for one set of rules.
 pub struct Solver {
     memo: HashMap<u128, Bounds, BuildHasherDefault<KeyHasher>>,
-    frames: Vec<Frame>,
+    frames: Vec<StackFrame>,
     untried: Vec<Chase>,
     state_limit: usize,
 }
@@ -67,41 +67,41 @@ impl Default for Solver {
 
 impl Solver {
     /// The best edge of an unfinished chase, to the lowest node among equals, and how perfect play ends.
-    pub fn best(&mut self, course: &Course, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending), Stop> {
+    pub fn best(&mut self, rules: &Rules, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending), Unsolved> {
         // With a wide window, search would follow bad lines until the fuel ends. So it first asks for
         // a catch, or an escape, within a horizon that grows.
-        let mut horizon = course.grains(course.ticks_per_step());
+        let mut horizon = rules.subticks(rules.ticks_per_step());
         loop {
-            let fuel_left = course.deadline() - course.time(chase) - horizon;
+            let fuel_left = rules.deadline() - rules.time(chase) - horizon;
             let windows = if fuel_left > 0 {
                 &[Bounds { high: -fuel_left, ..Bounds::ALL }, Bounds { low: fuel_left, ..Bounds::ALL }][..]
             } else {
                 &[Bounds::ALL]
             };
             for &window in windows {
-                if let Some((link, worth)) = self.best_within(course, chase, window, meter)? {
-                    return Ok((link, ending_of(course, worth)));
+                if let Some((link, payoff)) = self.best_within(rules, chase, window, meter)? {
+                    return Ok((link, ending_of(rules, payoff)));
                 }
             }
             horizon += 1 + horizon / 4;
         }
     }
 
-    /// The best edge and its worth, if that is inside `window`.
+    /// The best edge and its payoff, if that is inside `window`.
     fn best_within(
         &mut self,
-        course: &Course,
+        rules: &Rules,
         chase: &Chase,
         mut window: Bounds,
         meter: &mut Meter,
-    ) -> Result<Option<(Link, Worth)>, Stop> {
+    ) -> Result<Option<(Link, Payoff)>, Unsolved> {
         let mut best = None;
-        for &link in course.links(chase) {
-            let worth = self.search(course, course.after(chase, link), window, meter)?;
-            if window.low < worth && worth < window.high {
-                best = Some((link, worth));
+        for &link in rules.links(chase) {
+            let payoff = self.search(rules, rules.after(chase, link), window, meter)?;
+            if window.low < payoff && payoff < window.high {
+                best = Some((link, payoff));
             }
-            window = window.narrowed(chase, worth);
+            window = window.narrowed(chase, payoff);
             if window.low >= window.high {
                 return Ok(None);
             }
@@ -109,24 +109,24 @@ impl Solver {
         Ok(best)
     }
 
-    /// The worth of `root` if it is inside `window`, else a bound on the side where it is.
-    fn search(&mut self, course: &Course, root: Chase, window: Bounds, meter: &mut Meter) -> Result<Worth, Stop> {
+    /// The payoff of `root` if it is inside `window`, else a bound on the side where it is.
+    fn search(&mut self, rules: &Rules, root: Chase, window: Bounds, meter: &mut Meter) -> Result<Payoff, Unsolved> {
         self.frames.clear();
         self.untried.clear();
         let mut next = (root, window);
         loop {
             if !meter.spend() {
-                return Err(Stop::OutOfBudget);
+                return Err(Unsolved::OutOfBudget);
             }
             if self.memo.len() + self.frames.len() + self.untried.len() > self.state_limit {
-                return Err(Stop::TooManyStates);
+                return Err(Unsolved::TooManyStates);
             }
-            let mut settled = self.enter(course, next.0, next.1);
-            while let Some(worth) = settled {
+            let mut settled = self.enter(rules, next.0, next.1);
+            while let Some(payoff) = settled {
                 if self.frames.is_empty() {
-                    return Ok(worth);
+                    return Ok(payoff);
                 }
-                settled = self.back_up(worth);
+                settled = self.back_up(payoff);
             }
             let frame = self.frames.last().expect("an unsettled chase has a frame");
             let window = frame.best.map_or(frame.window, |best| frame.window.narrowed(&frame.chase, best));
@@ -135,11 +135,11 @@ impl Solver {
     }
 
     /// Settles `chase` from what is known, or else opens a frame for it.
-    fn enter(&mut self, course: &Course, chase: Chase, window: Bounds) -> Option<Worth> {
+    fn enter(&mut self, rules: &Rules, chase: Chase, window: Bounds) -> Option<Payoff> {
         if let Some(ending) = chase.ending {
-            return Some(worth_of(course, ending));
+            return Some(payoff_of(rules, ending));
         }
-        let known = self.memo.get(&chase.key()).copied().unwrap_or_else(|| estimate(course, &chase));
+        let known = self.memo.get(&chase.key()).copied().unwrap_or_else(|| estimate(rules, &chase));
         if known.low >= window.high || known.low == known.high {
             return Some(known.low);
         }
@@ -148,22 +148,22 @@ impl Solver {
         }
         let window = Bounds { low: window.low.max(known.low), high: window.high.min(known.high) };
         let first_child = self.untried.len();
-        self.untried.extend(course.links(&chase).iter().map(|&link| course.after(&chase, link)));
-        self.untried[first_child..].sort_by_key(|child| promise(course, &chase, child));
-        self.frames.push(Frame { chase, known, window, best: None, first_child });
+        self.untried.extend(rules.links(&chase).iter().map(|&link| rules.after(&chase, link)));
+        self.untried[first_child..].sort_by_key(|child| priority(rules, &chase, child));
+        self.frames.push(StackFrame { chase, known, window, best: None, first_child });
         None
     }
 
-    /// Hands a child's worth to the top frame, and returns the frame's own if that settles it.
-    fn back_up(&mut self, worth: Worth) -> Option<Worth> {
+    /// Hands a child's payoff to the top frame, and returns the frame's own if that settles it.
+    fn back_up(&mut self, payoff: Payoff) -> Option<Payoff> {
         let frame = self.frames.last_mut()?;
-        let better = if frame.chase.to_move() == RUNNER { Worth::max } else { Worth::min };
-        let best = *frame.best.insert(better(frame.best.unwrap_or(worth), worth));
+        let better = if frame.chase.to_move() == RUNNER { Payoff::max } else { Payoff::min };
+        let best = *frame.best.insert(better(frame.best.unwrap_or(payoff), payoff));
         let open = frame.window.narrowed(&frame.chase, best);
         if open.low < open.high && self.untried.len() > frame.first_child {
             return None;
         }
-        let Frame { chase, known, window, first_child, .. } = self.frames.pop()?;
+        let StackFrame { chase, known, window, first_child, .. } = self.frames.pop()?;
         self.untried.truncate(first_child);
         let low = if best > window.low { best } else { known.low };
         let high = if best < window.high { best } else { known.high };
@@ -173,67 +173,67 @@ impl Solver {
 }
 
 impl Bounds {
-    const ALL: Self = Self { low: Worth::MIN, high: Worth::MAX };
+    const ALL: Self = Self { low: Payoff::MIN, high: Payoff::MAX };
 
-    /// The window once the player to move in `chase` can count on `worth`.
-    fn narrowed(self, chase: &Chase, worth: Worth) -> Self {
+    /// The window once the player to move in `chase` can count on `payoff`.
+    fn narrowed(self, chase: &Chase, payoff: Payoff) -> Self {
         match chase.to_move() {
-            RUNNER => Self { low: self.low.max(worth), ..self },
-            MISSILE => Self { high: self.high.min(worth), ..self },
+            RUNNER => Self { low: self.low.max(payoff), ..self },
+            MISSILE => Self { high: self.high.min(payoff), ..self },
         }
     }
 }
 
-fn worth_of(course: &Course, ending: Ending) -> Worth {
-    let left = course.deadline() - ending.time;
-    if ending.verdict == Verdict::Caught { -left } else { left }
+fn payoff_of(rules: &Rules, ending: Ending) -> Payoff {
+    let left = rules.deadline() - ending.time;
+    if ending.reason == EndReason::Caught { -left } else { left }
 }
 
-fn ending_of(course: &Course, worth: Worth) -> Ending {
-    let verdict = match worth {
-        ..0 => Verdict::Caught,
-        0 => Verdict::Timeout,
-        1.. => Verdict::Escaped,
+fn ending_of(rules: &Rules, payoff: Payoff) -> Ending {
+    let reason = match payoff {
+        ..0 => EndReason::Caught,
+        0 => EndReason::Timeout,
+        1.. => EndReason::Escaped,
     };
-    Ending { time: course.deadline() - worth.abs(), verdict }
+    Ending { time: rules.deadline() - payoff.abs(), reason }
 }
 
 /// Bounds from distances alone. The runner does no better than to head straight for the refuge, and
 /// no worse than to head for a node that the missile cannot reach first, since a missile that could
 /// meet it on the way could also be there by then.
-fn estimate(course: &Course, chase: &Chase) -> Bounds {
+fn estimate(rules: &Rules, chase: &Chase) -> Bounds {
     /// How many of the nodes nearest to the runner are tried.
-    const HAVENS: usize = 128;
+    const SAFE_NODES: usize = 128;
     let runner = chase.legs[RUNNER];
-    let (origin, since) = missile_origin(course, chase);
-    let (from_runner, from_missile) = (course.graph.reach(runner.to), course.graph.reach(origin));
+    let (origin, since) = missile_origin(rules, chase);
+    let (from_runner, from_missile) = (rules.graph.reach(runner.to), rules.graph.reach(origin));
     // The argument needs a missile that is no slower than the runner, so a slow one is sped up.
-    let runner_pace = i64::from(course.pace(RUNNER));
-    let missile_pace = runner_pace.min(course.pace(MISSILE).into());
+    let runner_pace = i64::from(rules.pace(RUNNER));
+    let missile_pace = runner_pace.min(rules.pace(MISSILE).into());
     let arrivals = |node: Node| {
         let [runner_way, missile_way] =
             [from_runner, from_missile].map(|from| i64::from(from.distances[usize::from(node)]));
         (i64::from(runner.arrival) + runner_way * runner_pace, i64::from(since) + missile_way * missile_pace)
     };
-    let (at_refuge, missile_at_refuge) = arrivals(course.refuge);
-    let escape = course.grains(at_refuge).min(course.deadline());
-    let high = course.deadline() - escape;
+    let (at_refuge, missile_at_refuge) = arrivals(rules.refuge);
+    let escape = rules.subticks(at_refuge).min(rules.deadline());
+    let high = rules.deadline() - escape;
     if high > 0 && at_refuge < missile_at_refuge {
         return Bounds { low: high, high };
     }
-    // From a haven the runner may have to turn back, which closes the gap at both speeds.
-    let havens = from_runner.nodes.iter().take(HAVENS).map(|&node| arrivals(node));
+    // From a safe node the runner may have to turn back, which closes the gap at both speeds.
+    let havens = from_runner.nodes.iter().take(SAFE_NODES).map(|&node| arrivals(node));
     let meetings =
         havens.map(|(first, second)| if first < second { first * missile_pace + second * runner_pace } else { 0 });
-    let catch = course.grains(meetings.max().unwrap_or(0) / (missile_pace + runner_pace)).max(course.time(chase));
-    Bounds { low: (catch - course.deadline()).min(0), high }
+    let catch = rules.subticks(meetings.max().unwrap_or(0) / (missile_pace + runner_pace)).max(rules.time(chase));
+    Bounds { low: (catch - rules.deadline()).min(0), high }
 }
 
 /// A node and a tick from which the missile's threat spreads: the end of its leg, or else the start,
 /// if the runner could get onto that edge in time to meet it there.
-fn missile_origin(course: &Course, chase: &Chase) -> (Node, Ticks) {
+fn missile_origin(rules: &Rules, chase: &Chase) -> (Node, Ticks) {
     let missile = chase.legs[MISSILE];
-    let in_reach = |end| end == chase.legs[RUNNER].to || course.earliest(chase, RUNNER, end) < missile.arrival.into();
+    let in_reach = |end| end == chase.legs[RUNNER].to || rules.earliest(chase, RUNNER, end) < missile.arrival.into();
     if missile.arrival > chase.now() && (in_reach(missile.from) || in_reach(missile.to)) {
         (missile.from, missile.departure)
     } else {
@@ -242,13 +242,13 @@ fn missile_origin(course: &Course, chase: &Chase) -> (Node, Ticks) {
 }
 
 /// Higher for the children of `chase` that are likelier to be best.
-fn promise(course: &Course, chase: &Chase, child: &Chase) -> i64 {
-    let interception = course.earliest(child, MISSILE, child.legs[RUNNER].to);
-    let escape = course.earliest(child, RUNNER, course.refuge);
+fn priority(rules: &Rules, chase: &Chase, child: &Chase) -> i64 {
+    let interception = rules.earliest(child, MISSILE, child.legs[RUNNER].to);
+    let escape = rules.earliest(child, RUNNER, rules.refuge);
     match chase.to_move() {
         MISSILE => -interception,
-        RUNNER if course.grains(escape) < course.deadline() => -escape,
-        RUNNER => interception + Worth::MIN / 2,
+        RUNNER if rules.subticks(escape) < rules.deadline() => -escape,
+        RUNNER => interception + Payoff::MIN / 2,
     }
 }
 
@@ -258,20 +258,20 @@ mod tests {
 
     use super::*;
     use crate::base::random::Rng;
-    use crate::games::pursuit::course::Settings;
     use crate::games::pursuit::graph::Graph;
+    use crate::games::pursuit::rules::Settings;
     use crate::problem::budget::Budget;
 
     /// Plain minimax, ranking endings as the rules word it.
-    fn twin(course: &Course, chase: &Chase) -> (Link, Ending) {
-        let rank = |ending: &Ending| match ending.verdict {
-            Verdict::Escaped => (2, -ending.time),
-            Verdict::Timeout => (1, 0),
-            Verdict::Caught => (0, ending.time),
+    fn twin(rules: &Rules, chase: &Chase) -> (Link, Ending) {
+        let rank = |ending: &Ending| match ending.reason {
+            EndReason::Escaped => (2, -ending.time),
+            EndReason::Timeout => (1, 0),
+            EndReason::Caught => (0, ending.time),
         };
-        let options = course.links(chase).iter().map(|&link| {
-            let child = course.after(chase, link);
-            (link, child.ending.unwrap_or_else(|| twin(course, &child).1))
+        let options = rules.links(chase).iter().map(|&link| {
+            let child = rules.after(chase, link);
+            (link, child.ending.unwrap_or_else(|| twin(rules, &child).1))
         });
         match chase.to_move() {
             RUNNER => options.rev().max_by_key(|(_, ending)| rank(ending)).unwrap(),
@@ -279,7 +279,7 @@ mod tests {
         }
     }
 
-    fn random_chase(rng: &mut Rng) -> (Course, Chase) {
+    fn random_chase(rng: &mut Rng) -> (Rules, Chase) {
         let pairs = (0..8).flat_map(|a| (0..a).map(move |b| (a, b)));
         let mut edges = Vec::new();
         for (a, b) in pairs {
@@ -290,49 +290,49 @@ mod tests {
         let graph = Arc::new(Graph::new(&edges));
         let [missile, runner, refuge] = [(); 3].map(|()| rng.below(graph.nodes().len()) as Node);
         let settings = Settings { speeds: [(); 2].map(|()| rng.between(1, 3) as u32), fuel: rng.between(1, 5) as u32 };
-        let course = Course { graph, refuge, settings };
-        let chase = course.start([missile, runner]);
-        (course, chase)
+        let rules = Rules { graph, refuge, settings };
+        let chase = rules.start([missile, runner]);
+        (rules, chase)
     }
 
     #[test]
     fn moves_and_endings_equal_an_unmemoised_twins_also_after_mistakes() {
         let mut rng = Rng::seeded(8);
-        let mut verdicts = [0; 3];
+        let mut reasons = [0; 3];
         for _ in 0..1500 {
-            let (course, mut chase) = random_chase(&mut rng);
+            let (rules, mut chase) = random_chase(&mut rng);
             let mut solver = Solver::default();
             while chase.ending.is_none() {
-                let best = solver.best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
-                assert_eq!(best, twin(&course, &chase), "{chase:?} on {course:?}");
-                verdicts[best.1.verdict as usize] += 1;
-                chase = course.after(&chase, *rng.pick(course.links(&chase)).unwrap());
+                let best = solver.best(&rules, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
+                assert_eq!(best, twin(&rules, &chase), "{chase:?} on {rules:?}");
+                reasons[best.1.reason as usize] += 1;
+                chase = rules.after(&chase, *rng.pick(rules.links(&chase)).unwrap());
             }
         }
-        assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+        assert!(reasons.iter().all(|&count| count > 200), "{reasons:?}");
     }
 
     /// A ring of six, and a refuge that nobody can reach.
-    fn endless_chase() -> (Course, Chase) {
+    fn endless_chase() -> (Rules, Chase) {
         let edges: Vec<_> = (0..6).map(|node| (node, (node + 1) % 6, 1)).chain([(6, 7, 1)]).collect();
         let settings = Settings { speeds: [1, 1], fuel: 10_000 };
-        let course = Course { graph: Arc::new(Graph::new(&edges)), refuge: 7, settings };
-        let chase = course.start([0, 3]);
-        (course, chase)
+        let rules = Rules { graph: Arc::new(Graph::new(&edges)), refuge: 7, settings };
+        let chase = rules.start([0, 3]);
+        (rules, chase)
     }
 
     #[test]
     fn a_chase_of_twenty_thousand_plies_needs_no_deep_stack() {
-        let (course, chase) = endless_chase();
-        let (_, ending) = Solver::default().best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
-        assert_eq!(ending.verdict, Verdict::Timeout);
+        let (rules, chase) = endless_chase();
+        let (_, ending) = Solver::default().best(&rules, &chase, &mut Meter::new(Budget::UNLIMITED)).unwrap();
+        assert_eq!(ending.reason, EndReason::Timeout);
     }
 
     #[test]
     fn it_stops_at_the_state_limit_and_at_the_end_of_its_budget() {
-        let (course, chase) = endless_chase();
+        let (rules, chase) = endless_chase();
         let mut solver = Solver { state_limit: 1000, ..Solver::default() };
-        assert_eq!(solver.best(&course, &chase, &mut Meter::new(Budget::UNLIMITED)), Err(Stop::TooManyStates));
-        assert_eq!(solver.best(&course, &chase, &mut Meter::new(Budget::Nodes(50))), Err(Stop::OutOfBudget));
+        assert_eq!(solver.best(&rules, &chase, &mut Meter::new(Budget::UNLIMITED)), Err(Unsolved::TooManyStates));
+        assert_eq!(solver.best(&rules, &chase, &mut Meter::new(Budget::Nodes(50))), Err(Unsolved::OutOfBudget));
     }
 }

@@ -1,15 +1,15 @@
-//! A chase on its course, in the terms of people and outside bots: labels and steps.
+//! A chase with its rules, in the terms of people and outside bots: labels and steps.
 
 use serde_json::{Value, json};
 
-use super::course::{Chase, Course, MISSILE, ROLES, RUNNER};
 use super::graph::{Label, Link};
+use super::rules::{Chase, MISSILE, ROLES, RUNNER, Rules};
 use crate::base::error::{Error, Result};
 use crate::problem::game::{GameResult, Player};
 
 #[derive(Clone)]
 pub struct State {
-    pub course: Course,
+    pub rules: Rules,
     pub chase: Chase,
 }
 
@@ -17,60 +17,60 @@ impl State {
     /// The edges that the player to move can take.
     #[inline]
     pub fn links(&self) -> &[Link] {
-        self.course.links(&self.chase)
+        self.rules.links(&self.chase)
     }
 
     /// The move that takes `link`.
     pub fn label(&self, link: Link) -> Label {
-        self.course.graph.label(link.to)
+        self.rules.graph.label(link.to)
     }
 
     /// Sends the player to move to the node `to`.
     pub fn go(&mut self, to: Label) -> Result<()> {
         let Some(&link) = self.links().iter().find(|&&link| self.label(link) == to) else {
             let mover = self.chase.to_move();
-            let from = self.course.graph.label(self.chase.legs[mover].to);
+            let from = self.rules.graph.label(self.chase.legs[mover].to);
             let neighbours: Vec<String> = self.links().iter().map(|&link| self.label(link).to_string()).collect();
             return Err(Error::bad_input(format!("the {} has no edge from node {from} to {to}", ROLES[mover]))
                 .remedy(format!("choose from: {}", neighbours.join(", "))));
         };
-        self.chase = self.course.after(&self.chase, link);
+        self.chase = self.rules.after(&self.chase, link);
         Ok(())
     }
 
     /// How much of its leg `player` has behind it, from 0 to 1.
     pub fn progress(&self, player: Player) -> f64 {
         let leg = self.chase.legs[player];
-        let [departure, arrival] = [leg.departure, leg.arrival].map(|ticks| self.course.grains(ticks));
+        let [departure, arrival] = [leg.departure, leg.arrival].map(|ticks| self.rules.subticks(ticks));
         if departure == arrival {
             1.0
         } else {
-            (self.course.time(&self.chase) - departure) as f64 / (arrival - departure) as f64
+            (self.rules.time(&self.chase) - departure) as f64 / (arrival - departure) as f64
         }
     }
 
     pub fn json(&self) -> Value {
-        let Self { course, chase } = self;
-        let steps = |time| course.steps(time).to_string();
+        let Self { rules, chase } = self;
+        let steps = |time| rules.steps(time).to_string();
         let leg = |player: Player| {
             let leg = chase.legs[player];
-            let [from, to] = [leg.from, leg.to].map(|node| course.graph.label(node));
-            json!({ "from": from, "to": to, "arrival": steps(course.grains(leg.arrival)) })
+            let [from, to] = [leg.from, leg.to].map(|node| rules.graph.label(node));
+            json!({ "from": from, "to": to, "arrival": steps(rules.subticks(leg.arrival)) })
         };
         let winner = Player::BOTH.into_iter().find(|&player| chase.result() == Some(GameResult::Win(player)));
         json!({
-            "time": steps(course.time(chase)),
+            "time": steps(rules.time(chase)),
             "missile": leg(MISSILE),
             "runner": leg(RUNNER),
             "to_move": chase.ending.is_none().then(|| chase.to_move().number()),
-            "result": chase.ending.map(|ending| ending.verdict.to_string()),
+            "result": chase.ending.map(|ending| ending.reason.to_string()),
             "winner": winner.map(Player::number),
         })
     }
 
     /// [`Self::json`] with the world.
     pub fn observation(&self) -> Value {
-        let Course { graph, refuge, settings } = &self.course;
+        let Rules { graph, refuge, settings } = &self.rules;
         let edges: Vec<_> =
             graph.edges().map(|(from, link)| [graph.label(from), self.label(link), link.length]).collect();
         let mut observation = self.json();

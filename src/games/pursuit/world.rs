@@ -8,8 +8,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::course::{Course, MAX_FUEL, MAX_SPEED, ROLES, Settings};
 use super::graph::{Graph, Label, MAX_DEGREE, MAX_LENGTH, MAX_NODES, Node};
+use super::rules::{MAX_FUEL, MAX_SPEED, ROLES, Rules, Settings};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 use crate::problem::scene::Point;
@@ -22,7 +22,7 @@ const MAX_COORDINATE: f64 = 1e9;
 
 #[derive(Clone, Debug)]
 pub struct World {
-    pub course: Course,
+    pub rules: Rules,
     /// Each runner's missile and the runner itself. There is at least one.
     pub starts: Vec<[Node; 2]>,
 }
@@ -39,7 +39,7 @@ impl World {
 
     /// Text that is equal for equal worlds, however their files were laid out.
     pub fn write(&self) -> String {
-        let Course { graph, refuge, settings } = &self.course;
+        let Rules { graph, refuge, settings } = &self.rules;
         let list = |items: Vec<String>| format!("[{}]", items.join(", "));
         let edges = graph
             .edges()
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         let speed = |side: usize| setting(SPEED_KEYS[side], 1..=MAX_SPEED, DEFAULT_SETTINGS.speeds[side]);
         let fuel = setting("fuel", 0..=MAX_FUEL, DEFAULT_SETTINGS.fuel)?;
         let settings = Settings { speeds: [speed(0)?, speed(1)?], fuel };
-        Ok(World { course: Course { graph: Arc::new(graph), refuge, settings }, starts })
+        Ok(World { rules: Rules { graph: Arc::new(graph), refuge, settings }, starts })
     }
 
     fn graph(&self, item: &Item<'_>) -> Result<Graph> {

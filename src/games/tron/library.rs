@@ -24,10 +24,10 @@ use super::Tron;
 use crate::grid::added::{BotFn, ChooseFn, EvalFn};
 pub use crate::grid::direction::Direction;
 use crate::grid::eval;
-use crate::grid::field::{AnyField, sized};
+use crate::grid::game::GridGame;
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Tile};
-use crate::grid::ride::GridGame;
+use crate::grid::state::{AnyGridState, sized};
 use crate::problem::bot;
 use crate::problem::game::GameResult;
 pub use crate::problem::game::Player;
@@ -35,17 +35,17 @@ use crate::problem::registry::Registry;
 
 /// A position of Tron-141. Rows and columns count from 0 at the top left.
 #[derive(Clone)]
-pub struct Position(AnyField);
+pub struct Position(AnyGridState);
 
 impl Position {
     /// The number of columns.
     pub fn width(&self) -> usize {
-        self.0.frame().width
+        self.0.layout().width
     }
 
     /// The number of rows.
     pub fn height(&self) -> usize {
-        self.0.frame().height
+        self.0.layout().height
     }
 
     /// The map character of a cell: `#`, `x`, a space, `1`, `2` or a powerup. Off the board is `#`.
@@ -53,12 +53,12 @@ impl Position {
         if row >= self.height() || column >= self.width() {
             return Tile::Wall.glyph();
         }
-        sized!(&self.0, field => field.glyph(Cell::new(row, column)))
+        sized!(&self.0, grid => grid.glyph(Cell::new(row, column)))
     }
 
     /// The row and column where `player` stands, or last stood.
     pub fn head(&self, player: Player) -> (usize, usize) {
-        let cell = sized!(&self.0, field => field.cell(field.status.heads[player]));
+        let cell = sized!(&self.0, grid => grid.cell(grid.status.heads[player]));
         (cell.row.into(), cell.col.into())
     }
 
@@ -94,19 +94,19 @@ impl Position {
     pub fn after(&self, direction: Direction) -> Self {
         let mut next = self.clone();
         if self.winner().is_none() {
-            sized!(&mut next.0, field => Tron::make(field, direction));
+            sized!(&mut next.0, grid => Tron::make(grid, direction));
         }
         next
     }
 
     /// The free cells that `player` can reach.
     pub fn space(&self, player: Player) -> i32 {
-        sized!(&self.0, field => Simd::best().space(&field.free, field.status.heads[player]))
+        sized!(&self.0, grid => Simd::best().space(&grid.free, grid.status.heads[player]))
     }
 
     /// The free cells that `player` reaches strictly first, minus the opponent's.
     pub fn voronoi(&self, player: Player) -> i32 {
-        sized!(&self.0, field => Simd::best().voronoi(&field.free, eval::heads(field, player)))
+        sized!(&self.0, grid => Simd::best().voronoi(&grid.free, eval::heads(grid, player)))
     }
 }
 

@@ -13,10 +13,10 @@ use crate::base::error::Result;
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::base::source::Source;
-use crate::grid::arena::{self, Arena};
 use crate::grid::direction::Direction;
-use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{self, Map};
+use crate::grid::prepared_map::{self, PreparedMap};
+use crate::grid::state::{AnyGridState, sized};
 use crate::grid::{bots, generate, picture};
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
@@ -29,8 +29,8 @@ impl Game for Tron {
     const NAME: &'static str = "tron";
     const REVISION: u32 = crate::grid::REVISION;
 
-    type Map = Arena;
-    type State = AnyField;
+    type Map = PreparedMap;
+    type State = AnyGridState;
     type Move = Direction;
 
     fn catalog(added: &Registry) -> Catalog {
@@ -55,46 +55,46 @@ impl Game for Tron {
         map::named(name)
     }
 
-    fn read_map(&self, source: &Source) -> Result<Arena> {
-        Map::read(source).map(Arena::new)
+    fn read_map(&self, source: &Source) -> Result<PreparedMap> {
+        Map::read(source).map(PreparedMap::new)
     }
 
-    fn write_map(&self, arena: &Arena) -> String {
-        arena.map.text()
+    fn write_map(&self, prepared: &PreparedMap) -> String {
+        prepared.map.text()
     }
 
-    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Arena>>> {
-        arena::generator(family, options, |map| Ok(Arena::new(map)))
+    fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
+        prepared_map::generator(family, options, |map| Ok(PreparedMap::new(map)))
     }
 
-    fn map_warning(&self, arena: &Arena, starts: Starts) -> Option<String> {
-        arena.warning(starts)
-    }
-
-    #[inline]
-    fn start(&self, arena: &Arena, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyField {
-        arena.start(starts, rng, text)
-    }
-
-    fn restart(&self, arena: &Arena, text: &StartText, first: Player) -> Result<AnyField> {
-        arena.restart(text, first)
+    fn map_warning(&self, prepared: &PreparedMap, starts: Starts) -> Option<String> {
+        prepared.warning(starts)
     }
 
     #[inline]
-    fn to_move(state: &AnyField) -> Player {
+    fn start(&self, prepared: &PreparedMap, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
+        prepared.start(starts, rng, text)
+    }
+
+    fn restart(&self, prepared: &PreparedMap, text: &StartText, first: Player) -> Result<AnyGridState> {
+        prepared.restart(text, first)
+    }
+
+    #[inline]
+    fn to_move(state: &AnyGridState) -> Player {
         state.status().to_move
     }
 
     #[inline]
-    fn result(state: &AnyField) -> Option<GameResult> {
+    fn result(state: &AnyGridState) -> Option<GameResult> {
         state.status().result
     }
 
-    fn legal_moves(_state: &AnyField) -> Vec<Direction> {
+    fn legal_moves(_state: &AnyGridState) -> Vec<Direction> {
         Direction::ALL.into()
     }
 
-    fn safe_moves(state: &AnyField) -> Vec<Direction> {
+    fn safe_moves(state: &AnyGridState) -> Vec<Direction> {
         state.exits().moves().to_vec()
     }
 
@@ -103,30 +103,30 @@ impl Game for Tron {
     }
 
     #[inline]
-    fn play(state: &mut AnyField, direction: Direction, chance: &mut Rng, log: &mut String) {
-        sized!(state, field => notation::play(field, direction, chance, log));
+    fn play(state: &mut AnyGridState, direction: Direction, chance: &mut Rng, log: &mut String) {
+        sized!(state, grid => notation::play(grid, direction, chance, log));
     }
 
-    fn replay<'a>(state: &mut AnyField, moves: &'a str) -> Result<&'a str> {
-        sized!(state, field => notation::replay(field, moves))
+    fn replay<'a>(state: &mut AnyGridState, moves: &'a str) -> Result<&'a str> {
+        sized!(state, grid => notation::replay(grid, moves))
     }
 
     fn move_name(direction: Direction) -> String {
         direction.letter().into()
     }
 
-    fn json(state: &AnyField) -> serde_json::Value {
+    fn json(state: &AnyGridState) -> serde_json::Value {
         let (to_move, winner) = picture::turn_json(state.status());
         json!({ "board": state.rows(), "to_move": to_move, "armor": state.status().armor, "winner": winner })
     }
 
-    fn observation(state: &AnyField) -> serde_json::Value {
+    fn observation(state: &AnyGridState) -> serde_json::Value {
         let mut observation = Self::json(state);
         observation["speed"] = json!(state.status().speed);
         observation
     }
 
-    fn scene(state: &AnyField, previous: Option<&Scene>) -> Scene {
+    fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
         picture::scene(state, previous)
     }
 }

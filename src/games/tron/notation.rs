@@ -5,36 +5,36 @@ use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
-use crate::grid::arena::{read_cells, write_cells};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
-use crate::grid::field::{Field, Square};
+use crate::grid::game::GridGame;
 use crate::grid::map::Cell;
-use crate::grid::ride::GridGame;
+use crate::grid::prepared_map::{read_cells, write_cells};
+use crate::grid::state::{Content, GridState};
 
 #[inline(always)]
-pub fn play<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
+pub fn play<S: Size>(grid: &mut GridState<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
     log.push(direction.letter());
-    if Tron::is_chance(field, direction) {
-        play_onto_trap(field, direction, chance, log);
+    if Tron::is_chance(grid, direction) {
+        play_onto_trap(grid, direction, chance, log);
     } else {
-        Tron::make(field, direction);
+        Tron::make(grid, direction);
     }
 }
 
 #[cold]
-fn play_onto_trap<S: Size>(field: &mut Field<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
-    if let Some(barriers) = Tron::make_sampled(field, direction, chance).trap_barriers() {
+fn play_onto_trap<S: Size>(grid: &mut GridState<S>, direction: Direction, chance: &mut Rng, log: &mut String) {
+    if let Some(barriers) = Tron::make_sampled(grid, direction, chance).trap_barriers() {
         log.push('[');
-        write_cells(&barriers.iter().map(|&spot| field.cell(spot)).collect::<Vec<_>>(), log);
+        write_cells(&barriers.iter().map(|&index| grid.cell(index)).collect::<Vec<_>>(), log);
         log.push(']');
     }
 }
 
-pub fn replay<'a, S: Size>(field: &mut Field<S>, moves: &'a str) -> Result<&'a str> {
+pub fn replay<'a, S: Size>(grid: &mut GridState<S>, moves: &'a str) -> Result<&'a str> {
     let (direction, rest) = Direction::read(moves)?;
-    let victim = field.status.heads[field.status.to_move.other()];
-    let onto_trap = Tron::make(field, direction).trap_barriers().is_some();
+    let victim = grid.status.heads[grid.status.to_move.other()];
+    let onto_trap = Tron::make(grid, direction).trap_barriers().is_some();
     if !onto_trap && rest.starts_with('[') {
         return Err(Error::bad_input("barriers follow a move that is not onto a trap").remedy("remove the brackets"));
     }
@@ -42,8 +42,8 @@ pub fn replay<'a, S: Size>(field: &mut Field<S>, moves: &'a str) -> Result<&'a s
         return Ok(rest);
     }
 
-    let sites = trap_sites(field, victim);
-    let cells: Vec<Cell> = sites.iter().map(|&spot| field.cell(spot)).collect();
+    let sites = trap_sites(grid, victim);
+    let cells: Vec<Cell> = sites.iter().map(|&index| grid.cell(index)).collect();
     let count = sites.len().min(TRAP_BARRIERS);
     let (listed, rest) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("", rest));
     let listed = read_cells(listed).filter(|listed| listed.len() == count).unwrap_or_default();
@@ -56,6 +56,6 @@ pub fn replay<'a, S: Size>(field: &mut Field<S>, moves: &'a str) -> Result<&'a s
         ))
         .remedy(format!("give {count} of these in brackets: [{choices}]")));
     }
-    placed.into_iter().for_each(|(&spot, _)| field.set(spot, Square::Barrier));
+    placed.into_iter().for_each(|(&index, _)| grid.set(index, Content::Barrier));
     Ok(rest.trim_start())
 }

@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::Tron;
 use crate::base::random::Rng;
-use crate::grid::board::{Size, Spot};
+use crate::grid::board::{CellIndex, Size};
 use crate::grid::direction::{Direction, Moves};
-use crate::grid::field::{Field, Square};
-use crate::grid::ride::GridGame;
+use crate::grid::game::GridGame;
+use crate::grid::state::{Content, GridState};
 use crate::problem::game::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;
@@ -15,66 +15,69 @@ const TRAP_RADIUS: isize = 2;
 const BOMB_RADIUS: isize = 4;
 const SPEED_MOVES: u8 = 4;
 
-pub type Barriers = ArrayVec<Spot, TRAP_BARRIERS>;
+pub type Barriers = ArrayVec<CellIndex, TRAP_BARRIERS>;
 
 pub struct Undo {
-    from: Spot,
+    from: CellIndex,
     /// Present unless the move was a plain step that passed the turn.
-    event: Option<Event>,
+    special: Option<SpecialMove>,
 }
 
-struct Event {
-    status: crate::grid::field::Status,
-    to: Spot,
-    entered: Square,
+struct SpecialMove {
+    status: crate::grid::state::Status,
+    to: CellIndex,
+    entered: Content,
     /// Which of [`around`] the bomb cleared.
     cleared: [u64; 2],
     placed: Barriers,
 }
 
-/// The spots of the square of `radius` around `centre`, each with its number and its distance.
-fn around<S: Size>(centre: Spot, radius: isize) -> impl Iterator<Item = (usize, isize, Spot)> {
+/// The cells of the square of `radius` around `centre`, each with its number and its distance.
+fn around<S: Size>(centre: CellIndex, radius: isize) -> impl Iterator<Item = (usize, isize, CellIndex)> {
     let offsets = (-radius..=radius).flat_map(move |down| (-radius..=radius).map(move |right| (down, right)));
     offsets.enumerate().filter_map(move |(number, (down, right))| {
-        Some((number, down.abs().max(right.abs()), Field::<S>::offset(centre, down, right)?))
+        Some((number, down.abs().max(right.abs()), GridState::<S>::offset(centre, down, right)?))
     })
 }
 
 /// Where a trap may put barriers around the player at `victim`, row by row.
-pub fn trap_sites<S: Size>(field: &Field<S>, victim: Spot) -> ArrayVec<Spot, { 8 * TRAP_RADIUS as usize }> {
+pub fn trap_sites<S: Size>(
+    grid: &GridState<S>,
+    victim: CellIndex,
+) -> ArrayVec<CellIndex, { 8 * TRAP_RADIUS as usize }> {
     let ring = around::<S>(victim, TRAP_RADIUS).filter(|&(_, distance, _)| distance == TRAP_RADIUS);
-    ring.map(|(.., spot)| spot).filter(|&spot| field.square(spot) == Square::Empty).collect()
+    ring.map(|(.., index)| index).filter(|&index| grid.content(index) == Content::Empty).collect()
 }
 
 impl Undo {
     /// The barriers drawn for a move onto a trap; `None` for any other move.
-    pub fn trap_barriers(&self) -> Option<&[Spot]> {
-        self.event.as_ref().filter(|event| event.entered == Square::Trap).map(|event| &event.placed[..])
+    pub fn trap_barriers(&self) -> Option<&[CellIndex]> {
+        self.special.as_ref().filter(|special| special.entered == Content::Trap).map(|special| &special.placed[..])
     }
 }
 
 #[cold]
-fn make_eventful<S: Size>(field: &mut Field<S>, to: Spot) -> Event {
-    let (status, entered) = (field.status, field.square(to));
+fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex) -> SpecialMove {
+    let (status, entered) = (grid.status, grid.content(to));
     let mover = status.to_move;
     let mut cleared = [0; 2];
-    if entered == Square::Barrier && status.armor[mover] {
-        field.status.armor[mover] = false;
-        field.set(to, Square::Empty);
+    if entered == Content::Barrier && status.armor[mover] {
+        grid.status.armor[mover] = false;
+        grid.set(to, Content::Empty);
     }
-    if field.square(to).is_open() {
-        field.advance(mover, to);
+    if grid.content(to).is_open() {
+        grid.advance(mover, to);
     } else {
-        field.crash(mover);
-        field.status.result = Some(GameResult::Win(mover.other()));
+        grid.crash(mover);
+        grid.status.result = Some(GameResult::Win(mover.other()));
     }
     match entered {
-        Square::Armor => field.status.armor[mover] = true,
-        Square::Speed => field.status.speed[mover] = SPEED_MOVES,
-        Square::Bomb => {
-            for (number, _, spot) in around::<S>(to, BOMB_RADIUS) {
-                if field.square(spot) == Square::Barrier {
-                    field.set(spot, Square::Empty);
+        Content::Armor => grid.status.armor[mover] = true,
+        Content::Speed => grid.status.speed[mover] = SPEED_MOVES,
+        Content::Bomb => {
+            for (number, _, index) in around::<S>(to, BOMB_RADIUS) {
+                if grid.content(index) == Content::Barrier {
+                    grid.set(index, Content::Empty);
                     cleared[number / 64] |= 1 << (number % 64);
                 }
             }
@@ -82,28 +85,28 @@ fn make_eventful<S: Size>(field: &mut Field<S>, to: Spot) -> Event {
         _ => {}
     }
     if status.speed[mover] > 0 {
-        field.status.speed[mover] -= 1;
+        grid.status.speed[mover] -= 1;
     } else {
-        field.status.to_move = mover.other();
+        grid.status.to_move = mover.other();
     }
-    Event { status, to, entered, cleared, placed: Barriers::new() }
+    SpecialMove { status, to, entered, cleared, placed: Barriers::new() }
 }
 
 #[cold]
-fn unmake_eventful<S: Size>(field: &mut Field<S>, from: Spot, event: &Event) {
-    for &spot in &event.placed {
-        field.set(spot, Square::Empty);
+fn unmake_special<S: Size>(grid: &mut GridState<S>, from: CellIndex, special: &SpecialMove) {
+    for &index in &special.placed {
+        grid.set(index, Content::Empty);
     }
-    if event.entered == Square::Bomb {
-        for (number, _, spot) in around::<S>(event.to, BOMB_RADIUS) {
-            if event.cleared[number / 64] >> (number % 64) & 1 != 0 {
-                field.set(spot, Square::Barrier);
+    if special.entered == Content::Bomb {
+        for (number, _, index) in around::<S>(special.to, BOMB_RADIUS) {
+            if special.cleared[number / 64] >> (number % 64) & 1 != 0 {
+                grid.set(index, Content::Barrier);
             }
         }
     }
-    field.set(event.to, event.entered);
-    field.set(from, Square::Wall);
-    field.status = event.status;
+    grid.set(special.to, special.entered);
+    grid.set(from, Content::Wall);
+    grid.status = special.status;
 }
 
 impl GridGame for Tron {
@@ -112,59 +115,59 @@ impl GridGame for Tron {
     type Undo = Undo;
 
     #[inline(always)]
-    fn moves<S: Size>(field: &Field<S>) -> Moves {
-        let armored = field.status.armor[field.status.to_move];
-        if armored { field.armored_exits(field.head()) } else { field.exits(field.head()) }.moves()
+    fn moves<S: Size>(grid: &GridState<S>) -> Moves {
+        let armored = grid.status.armor[grid.status.to_move];
+        if armored { grid.armored_exits(grid.head()) } else { grid.exits(grid.head()) }.moves()
     }
 
     #[inline(always)]
-    fn make<S: Size>(field: &mut Field<S>, direction: Direction) -> Undo {
-        let (mover, from) = (field.status.to_move, field.head());
+    fn make<S: Size>(grid: &mut GridState<S>, direction: Direction) -> Undo {
+        let (mover, from) = (grid.status.to_move, grid.head());
         let to = from.step::<S>(direction);
-        if field.square(to) != Square::Empty || field.status.speed[mover] > 0 {
-            return Undo { from, event: Some(make_eventful(field, to)) };
+        if grid.content(to) != Content::Empty || grid.status.speed[mover] > 0 {
+            return Undo { from, special: Some(make_special(grid, to)) };
         }
-        field.advance(mover, to);
-        field.status.to_move = mover.other();
-        Undo { from, event: None }
+        grid.advance(mover, to);
+        grid.status.to_move = mover.other();
+        Undo { from, special: None }
     }
 
     #[inline(always)]
-    fn unmake<S: Size>(field: &mut Field<S>, undo: Undo) {
-        if let Some(event) = &undo.event {
-            return unmake_eventful(field, undo.from, event);
+    fn unmake<S: Size>(grid: &mut GridState<S>, undo: Undo) {
+        if let Some(special) = &undo.special {
+            return unmake_special(grid, undo.from, special);
         }
-        let mover = field.status.to_move.other();
-        field.retreat(mover, undo.from);
-        field.status.to_move = mover;
+        let mover = grid.status.to_move.other();
+        grid.retreat(mover, undo.from);
+        grid.status.to_move = mover;
     }
 
     #[inline(always)]
-    fn rival<S: Size>(field: &Field<S>) -> Option<Spot> {
-        Some(field.status.heads[field.status.to_move.other()])
+    fn opponent_head<S: Size>(grid: &GridState<S>) -> Option<CellIndex> {
+        Some(grid.status.heads[grid.status.to_move.other()])
     }
 
     #[inline(always)]
-    fn is_chance<S: Size>(field: &Field<S>, direction: Direction) -> bool {
-        field.square(field.head().step::<S>(direction)) == Square::Trap
+    fn is_chance<S: Size>(grid: &GridState<S>, direction: Direction) -> bool {
+        grid.content(grid.head().step::<S>(direction)) == Content::Trap
     }
 
     #[inline(always)]
-    fn make_sampled<S: Size>(field: &mut Field<S>, direction: Direction, rng: &mut Rng) -> Undo {
-        let mut undo = Self::make(field, direction);
-        if let Some(event) = undo.event.as_mut().filter(|event| event.entered == Square::Trap) {
-            event.placed = spring_trap(field, event.status.heads[event.status.to_move.other()], rng);
+    fn make_sampled<S: Size>(grid: &mut GridState<S>, direction: Direction, rng: &mut Rng) -> Undo {
+        let mut undo = Self::make(grid, direction);
+        if let Some(special) = undo.special.as_mut().filter(|special| special.entered == Content::Trap) {
+            special.placed = place_trap_barriers(grid, special.status.heads[special.status.to_move.other()], rng);
         }
         undo
     }
 }
 
 #[cold]
-fn spring_trap<S: Size>(field: &mut Field<S>, victim: Spot, rng: &mut Rng) -> Barriers {
-    let mut sites = trap_sites(field, victim);
+fn place_trap_barriers<S: Size>(grid: &mut GridState<S>, victim: CellIndex, rng: &mut Rng) -> Barriers {
+    let mut sites = trap_sites(grid, victim);
     rng.shuffle(&mut sites);
     let mut placed: Barriers = sites.into_iter().take(TRAP_BARRIERS).collect();
-    placed.sort_by_key(|spot| spot.0);
-    placed.iter().for_each(|&spot| field.set(spot, Square::Barrier));
+    placed.sort_by_key(|index| index.0);
+    placed.iter().for_each(|&index| grid.set(index, Content::Barrier));
     placed
 }

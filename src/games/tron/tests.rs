@@ -1,13 +1,13 @@
 use super::*;
 use crate::base::reference;
 use crate::grid::board::Size;
-use crate::grid::field::Field;
+use crate::grid::game::GridGame;
 use crate::grid::map::{Powerup, Tile};
-use crate::grid::ride::GridGame;
 use crate::grid::samples::{drawn, noise, start};
+use crate::grid::state::GridState;
 
 /// The end position, and the mover of each ply.
-fn replayed(mut state: AnyField, mut moves: &str) -> Result<(AnyField, String)> {
+fn replayed(mut state: AnyGridState, mut moves: &str) -> Result<(AnyGridState, String)> {
     let mut movers = String::new();
     while !moves.is_empty() {
         movers += &Tron::to_move(&state).number().to_string();
@@ -16,19 +16,19 @@ fn replayed(mut state: AnyField, mut moves: &str) -> Result<(AnyField, String)> 
     Ok((state, movers))
 }
 
-fn perft<S: Size>(field: &mut Field<S>, depth: u32) -> u64 {
-    let moves = Tron::moves(field);
+fn perft<S: Size>(grid: &mut GridState<S>, depth: u32) -> u64 {
+    let moves = Tron::moves(grid);
     let paths = moves.iter().map(|&direction| {
-        let undo = Tron::make(field, direction);
-        let paths = if depth > 1 { perft(field, depth - 1) } else { 1 };
-        Tron::unmake(field, undo);
+        let undo = Tron::make(grid, direction);
+        let paths = if depth > 1 { perft(grid, depth - 1) } else { 1 };
+        Tron::unmake(grid, undo);
         paths
     });
     paths.sum()
 }
 
 fn paths(map: &str, depth: u32) -> u64 {
-    sized!(&mut start(Map::read(&map::named(map).unwrap()).unwrap()), field => perft(field, depth))
+    sized!(&mut start(Map::read(&map::named(map).unwrap()).unwrap()), grid => perft(grid, depth))
 }
 
 #[test]
@@ -69,29 +69,29 @@ fn a_trap_must_list_barriers_on_the_ring_around_the_opponent() {
 
 #[test]
 fn unmaking_any_move_restores_the_position() {
-    fn wander<S: Size>(field: &mut Field<S>, rng: &mut Rng) {
-        let picture = |field: &Field<S>| {
-            let squares: Vec<_> =
-                (0..S::SIDE * S::SIDE).map(|bit| field.square(crate::grid::board::Board::<S>::spot(bit))).collect();
-            assert_eq!(squares.iter().filter(|square| square.is_open()).count(), field.free.spots().count());
-            (squares, field.status, field.hash())
+    fn wander<S: Size>(grid: &mut GridState<S>, rng: &mut Rng) {
+        let picture = |grid: &GridState<S>| {
+            let contents: Vec<_> =
+                (0..S::SIDE * S::SIDE).map(|bit| grid.content(crate::grid::board::Board::<S>::cell_at(bit))).collect();
+            assert_eq!(contents.iter().filter(|content| content.is_open()).count(), grid.free.indices().count());
+            (contents, grid.status, grid.hash())
         };
-        let before = picture(field);
+        let before = picture(grid);
         for direction in Direction::ALL {
-            let undo = Tron::make_sampled(field, direction, rng);
-            assert_ne!(picture(field), before);
-            Tron::unmake(field, undo);
-            assert_eq!(picture(field), before);
+            let undo = Tron::make_sampled(grid, direction, rng);
+            assert_ne!(picture(grid), before);
+            Tron::unmake(grid, undo);
+            assert_eq!(picture(grid), before);
         }
-        if let Some(&direction) = rng.pick(&Tron::moves(field)) {
-            Tron::make_sampled(field, direction, rng);
-            wander(field, rng);
+        if let Some(&direction) = rng.pick(&Tron::moves(grid)) {
+            Tron::make_sampled(grid, direction, rng);
+            wander(grid, rng);
         }
     }
     let clutter = [&Powerup::ALL.map(Tile::Powerup)[..], &[Tile::Wall, Tile::Barrier]].concat();
     let mut rng = Rng::seeded(3);
     for _ in 0..150 {
-        sized!(&mut start(noise(&mut rng, 17, 0.4, &clutter)), field => wander(field, &mut rng));
+        sized!(&mut start(noise(&mut rng, 17, 0.4, &clutter)), grid => wander(grid, &mut rng));
     }
 }
 

@@ -13,7 +13,7 @@ pub use searching::Searching;
 use super::added::BotFn;
 use super::eval::model::{self, Model};
 use super::eval::{self, Evaluator, Term};
-use super::ride::GridGame;
+use super::game::GridGame;
 use crate::base::catalog::Kind;
 use crate::base::digest::Digest;
 use crate::base::error::Result;
@@ -21,8 +21,8 @@ use crate::base::params::Params;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::registry::Registry;
 use crate::search;
-use baseline::{Added, Assistant, Random, Wall};
-use endgame::Path;
+use baseline::{AddedBot, Random, TeachingAssistant, Wall};
+use endgame::PathPlanner;
 use outwit::Outwit;
 
 pub fn kinds(added: &Registry) -> Vec<Kind> {
@@ -50,17 +50,17 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
 }
 
 pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {
-    let assistant = |term, mirrors| ConfiguredBot::of(Assistant { eval: Evaluator::of(term), mirrors });
+    let assistant = |term, mirrors| ConfiguredBot::of(TeachingAssistant { eval: Evaluator::of(term), mirrors });
     Ok(match kind {
         "random" => ConfiguredBot::of(Random),
         "wall" => ConfiguredBot::of(Wall::default()),
-        "path" => ConfiguredBot::of(Path::default()),
+        "path" => ConfiguredBot::of(PathPlanner::default()),
         "ta1" => assistant(Term::Space, false),
         "ta2" => assistant(Term::Voronoi, false),
         "ta2_manhattan" => assistant(Term::Manhattan, false),
         "mirror" => assistant(Term::Voronoi, true),
         _ => match added.get(kind).filter(|_| params.get("eval").is_none()) {
-            Some(make) => ConfiguredBot { files: added.identity(kind), ..ConfiguredBot::of(Added::new(make)) },
+            Some(make) => ConfiguredBot { files: added.identity(kind), ..ConfiguredBot::of(AddedBot::new(make)) },
             None => searching(kind, params, added)?,
         },
     })

@@ -1,20 +1,20 @@
-//! A search with an evaluation as a bot, with the shortcuts and the wiles that can replace the search.
+//! A search with an evaluation as a bot, and what can replace that search: mirroring, the endgame and outwitting.
 
-use super::baseline::LAST_RESORT;
-use super::endgame::Path;
+use super::baseline::CRASH_MOVE;
+use super::endgame::PathPlanner;
 use super::mirror;
 use super::outwit::Outwit;
 use crate::base::catalog::Param;
 use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::base::random::Rng;
-use crate::grid::arena::Arena;
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::model::Model;
-use crate::grid::eval::{Evaluator, apart_for_good};
-use crate::grid::field::{AnyField, Field, sized};
-use crate::grid::ride::{GridGame, Ride};
+use crate::grid::eval::{Evaluator, permanently_separated};
+use crate::grid::game::{GridGame, SearchPosition};
+use crate::grid::prepared_map::PreparedMap;
+use crate::grid::state::{AnyGridState, GridState, sized};
 use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
 use crate::problem::game::Player;
 use crate::problem::registry::Registry;
@@ -24,7 +24,7 @@ use crate::search::Searcher;
 pub struct Searching {
     searcher: Searcher,
     pub eval: Evaluator,
-    endgame: Option<Path>,
+    endgame: Option<PathPlanner>,
     mirrors: bool,
     outwit: Option<Outwit>,
 }
@@ -49,37 +49,37 @@ impl Searching {
         let eval = Evaluator::new::<G>(params, added, load)?;
         Ok(Self {
             searcher,
-            endgame: params.flag("endgame").then(Path::default),
+            endgame: params.flag("endgame").then(PathPlanner::default),
             mirrors: params.flag("mirror") && !G::SIMULTANEOUS,
             outwit: Outwit::new(params, &eval).filter(|_| !G::SIMULTANEOUS),
             eval,
         })
     }
 
-    fn choose<S: Size, G: GridGame>(&mut self, field: &Field<S>, turn: &mut Turn<'_>) -> Option<Direction> {
-        if let Some(mirror) = self.mirrors.then(|| mirror::find(field)).flatten().filter(|mirror| mirror.wins) {
+    fn choose<S: Size, G: GridGame>(&mut self, grid: &GridState<S>, turn: &mut Turn<'_>) -> Option<Direction> {
+        if let Some(mirror) = self.mirrors.then(|| mirror::find(grid)).flatten().filter(|mirror| mirror.wins) {
             return Some(mirror.direction);
         }
-        if let Some(path) = self.endgame.as_mut().filter(|_| apart_for_good(self.eval.simd, field)) {
-            return path.next(field, turn);
+        if let Some(path) = self.endgame.as_mut().filter(|_| permanently_separated(self.eval.simd, grid)) {
+            return path.next(grid, turn);
         }
-        let ride = Ride::<S, G>::new(field);
+        let position = SearchPosition::<S, G>::new(grid);
         if let (Some(outwit), Searcher::BestFirst(search)) = (&mut self.outwit, &mut self.searcher) {
-            return outwit.choose(search, &ride, &mut self.eval, turn);
+            return outwit.choose(search, &position, &mut self.eval, turn);
         }
-        self.searcher.choose(&ride, &mut self.eval, turn)
+        self.searcher.choose(&position, &mut self.eval, turn)
     }
 }
 
 impl<G: GridGame> Bot<G> for Searching {
-    fn begin(&mut self, state: &AnyField, _seat: Player, _rng: &mut Rng) {
+    fn begin(&mut self, state: &AnyGridState, _seat: Player, _rng: &mut Rng) {
         self.searcher.forget();
-        self.endgame.iter_mut().for_each(Path::forget);
+        self.endgame.iter_mut().for_each(PathPlanner::forget);
         self.outwit.iter_mut().for_each(|outwit| outwit.begin(*state.status()));
     }
 
-    fn choose(&mut self, state: &AnyField, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
-        Ok(sized!(state, field => Self::choose::<_, G>(self, field, turn)).unwrap_or(LAST_RESORT))
+    fn choose(&mut self, state: &AnyGridState, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
+        Ok(sized!(state, grid => Self::choose::<_, G>(self, grid, turn)).unwrap_or(CRASH_MOVE))
     }
 }
 
@@ -88,8 +88,8 @@ impl<G: GridGame> BotFactory<G> for Searching {
         Ok(Box::new(self.clone()))
     }
 
-    fn accepts(&self, arena: &Arena) -> Result<()> {
-        let (width, height) = (arena.map.width(), arena.map.height());
+    fn accepts(&self, prepared: &PreparedMap) -> Result<()> {
+        let (width, height) = (prepared.map.width(), prepared.map.height());
         match self.eval.required_size().filter(|&size| size != (width, height)) {
             Some((own_width, own_height)) => Err(Error::bad_input(format!(
                 "its Q model takes only {own_width}×{own_height} maps, and this one is {width}×{height}"

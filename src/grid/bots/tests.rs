@@ -3,20 +3,20 @@ use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::direction::Direction;
-use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Powerup, Tile};
 use crate::grid::samples::{drawn, longest_path, noise, start};
+use crate::grid::state::{AnyGridState, sized};
 use crate::problem::bot::{Bot, Turn};
 use crate::problem::budget::Budget;
 use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
-use crate::search::Horizons;
+use crate::search::DepthSet;
 
 fn bot<G: GridGame>(kind: &str, params: Params) -> Box<dyn Bot<G>> {
     let params = params.checked(&Kind::find(&kinds(&Registry::EMPTY), "bot", kind).unwrap().params).unwrap();
     configure::<G>(kind, &params, &Registry::EMPTY).unwrap().factory.make().unwrap()
 }
 
-fn ask<G: GridGame>(bot: &mut dyn Bot<G>, state: &AnyField, budget: Budget, seed: u64) -> Direction {
+fn ask<G: GridGame>(bot: &mut dyn Bot<G>, state: &AnyGridState, budget: Budget, seed: u64) -> Direction {
     let mut rng = Rng::seeded(seed);
     bot.begin(state, state.status().to_move, &mut rng);
     bot.choose(state, &mut Turn::new(budget, &mut rng)).unwrap()
@@ -66,7 +66,7 @@ fn the_endgame_solver_equals_brute_force() {
         let map = noise(&mut rng, 6, 0.25, &[Tile::Wall]);
         let mut state = start(map.clone());
         let solved =
-            sized!(&state, field => Path::default().improve(field, &mut Turn::new(Budget::UNLIMITED, &mut rng)));
+            sized!(&state, grid => PathPlanner::default().improve(grid, &mut Turn::new(Budget::UNLIMITED, &mut rng)));
         assert_eq!(solved, (longest_path(&mut state) as usize, true), "{map:?}");
     }
 }
@@ -84,10 +84,10 @@ fn the_endgame_waits_while_a_bomb_or_armor_can_undo_the_separation() {
 #[test]
 fn a_second_player_who_can_mirror_always_wins() {
     for (map, kind) in [("center_block", "mirror"), ("diagonal_blocks", "champion")] {
-        let arena = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();
+        let prepared = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();
         for seed in 0..20 {
             let (mut rng, mut log) = (Rng::seeded(seed), String::new());
-            let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
+            let mut state = Tron.start(&prepared, Starts::Random, &mut rng, &mut StartText::default());
             let mut bots = [bot::<Tron>("ta2", Params::default()), bot(kind, Params::default())];
             while Tron::result(&state).is_none() {
                 let direction = ask(&mut *bots[Tron::to_move(&state)], &state, Budget::Nodes(1), seed);
@@ -100,7 +100,7 @@ fn a_second_player_who_can_mirror_always_wins() {
 
 #[test]
 fn mirroring_is_no_sure_win_past_a_centre_or_a_powerup() {
-    let wins = |rows: &[&str]| sized!(&drawn(rows), field => mirror::find(field).map(|mirror| mirror.wins));
+    let wins = |rows: &[&str]| sized!(&drawn(rows), grid => mirror::find(grid).map(|mirror| mirror.wins));
     assert_eq!(wins(&["1   2"]), Some(true));
     assert_eq!(wins(&["1    2"]), Some(false));
     assert_eq!(wins(&["1 ^^2"]), Some(false));
@@ -118,17 +118,21 @@ fn best_first_sees_what_a_trap_may_do_only_by_sampling_it() {
     assert_eq!([chosen(0), chosen(3)], [Direction::Left, Direction::Right]);
 }
 
-/// A game in the small room. `watch` sees its start, flagged as such, and every turn of player 2.
-fn game(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, mut watch: impl FnMut(&AnyField, bool)) -> Option<GameResult> {
-    let arena = Tron.read_map(&Tron::named_map("small_room").unwrap()).unwrap();
+/// A game in the small room. `observe` sees its start, flagged as such, and every turn of player 2.
+fn game(
+    bots: &mut [Box<dyn Bot<Tron>>; 2],
+    seed: u64,
+    mut observe: impl FnMut(&AnyGridState, bool),
+) -> Option<GameResult> {
+    let prepared = Tron.read_map(&Tron::named_map("small_room").unwrap()).unwrap();
     let (mut rng, mut log) = (Rng::seeded(seed), String::new());
-    let mut state = Tron.start(&arena, Starts::Random, &mut rng, &mut StartText::default());
+    let mut state = Tron.start(&prepared, Starts::Random, &mut rng, &mut StartText::default());
     Player::BOTH.into_iter().for_each(|seat| bots[seat].begin(&state, seat, &mut rng));
-    watch(&state, true);
+    observe(&state, true);
     while Tron::result(&state).is_none() {
         let mover = Tron::to_move(&state);
         if mover == Player::Two {
-            watch(&state, false);
+            observe(&state, false);
         }
         let direction = bots[mover].choose(&state, &mut Turn::new(Budget::Nodes(3000), &mut rng)).unwrap();
         Tron::play(&mut state, direction, &mut rng, &mut log);
@@ -144,12 +148,12 @@ fn watching_keeps_the_opponents_true_depth_and_drops_others() {
         let mut bots = [bot::<Tron>(kind, params), bot("ta2", Params::default())];
         let left = |seed| {
             let (mut outwit, mut left, mut rng) =
-                (Outwit::new(&settings, &Evaluator::of(Term::Voronoi)).unwrap(), Horizons::default(), Rng::seeded(0));
+                (Outwit::new(&settings, &Evaluator::of(Term::Voronoi)).unwrap(), DepthSet::default(), Rng::seeded(0));
             game(&mut bots, seed, |state, starting| match starting {
                 true => outwit.begin(*state.status()),
                 false => {
                     let mut turn = Turn::new(Budget::DEFAULT, &mut rng);
-                    left = sized!(state, field => outwit.watch::<_, Tron>(field, &mut turn));
+                    left = sized!(state, grid => outwit.observe::<_, Tron>(grid, &mut turn));
                 }
             });
             left.depths().collect()
@@ -170,6 +174,6 @@ fn outwitting_wins_games_that_sound_play_loses_to_a_shallow_search() {
         let mut bots = [bot::<Tron>("alphabeta", Params::default().with("depth", 2)), bot("champion", champion)];
         (0..200).filter(|&seed| game(&mut bots, seed, |_, _| ()) == Some(GameResult::Win(Player::Two))).count()
     };
-    let (sound, wily) = (wins(0), wins(5));
-    assert!(wily > sound + 10, "{wily} against {sound}");
+    let (sound, exploiting) = (wins(0), wins(5));
+    assert!(exploiting > sound + 10, "{exploiting} against {sound}");
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Features};
 use crate::grid::board::{S16, Size};
-use crate::grid::field::Field;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
+use crate::grid::state::GridState;
 use crate::learn::{Block, Dense, LANES, Network, Packed};
 use crate::problem::game::Player;
 
@@ -36,15 +36,15 @@ struct Layer {
 }
 
 impl About {
-    /// Whose features describe `field` when it is valued for `player`.
+    /// Whose features describe `grid` when it is valued for `player`.
     #[inline]
-    pub fn viewpoint<S: Size>(&self, field: &Field<S>, player: Player) -> Player {
-        if self.turns { field.status.to_move } else { player }
+    pub fn viewpoint<S: Size>(&self, grid: &GridState<S>, player: Player) -> Player {
+        if self.turns { grid.status.to_move } else { player }
     }
 
     #[inline(always)]
-    pub fn measure<S: Size>(&self, simd: Simd, field: &Field<S>, viewpoint: Player) -> Features {
-        features::measure(simd, field, viewpoint, self.turns, self.chambers)
+    pub fn measure<S: Size>(&self, simd: Simd, grid: &GridState<S>, viewpoint: Player) -> Features {
+        features::measure(simd, grid, viewpoint, self.turns, self.chambers)
     }
 
     /// From −1 to 1.
@@ -73,9 +73,9 @@ impl Learned {
 
     /// The network's output for `player`. Search uses it as it is, since it keeps rising where the
     /// value levels off.
-    pub fn output<S: Size>(&self, simd: Simd, field: &Field<S>, player: Player) -> f32 {
-        let viewpoint = self.about.viewpoint(field, player);
-        let output = self.apply(simd, &self.about.measure(simd, field, viewpoint));
+    pub fn output<S: Size>(&self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
+        let viewpoint = self.about.viewpoint(grid, player);
+        let output = self.apply(simd, &self.about.measure(simd, grid, viewpoint));
         if viewpoint == player { output } else { -output }
     }
 

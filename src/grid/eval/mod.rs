@@ -13,11 +13,11 @@ use term::items;
 pub use term::{Term, heads};
 
 use super::added::EvalFn;
-use super::board::{Size, Spot};
+use super::board::{CellIndex, Size};
 use super::direction::Direction;
-use super::field::{Field, Square};
-use super::kernel::{Detail, Siblings, Simd, Survey};
-use super::ride::{GridGame, Ride};
+use super::game::{GridGame, SearchPosition};
+use super::kernel::{Detail, Measurements, Siblings, Simd};
+use super::state::{Content, GridState};
 use crate::base::catalog::Param;
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -31,14 +31,14 @@ const CELL: Score = 1 << 12;
 /// The score of a value of 1 on the scale from −1 (lost) to 1 (won).
 const UNIT: Score = 1 << 20;
 /// The lead at which about three games in four are won.
-const TELLING_CELLS: f32 = 6.0;
+const SCALE_IN_CELLS: f32 = 6.0;
 
 #[derive(Clone)]
 pub struct Evaluator {
     pub simd: Simd,
     formula: Formula,
-    /// See [`Self::hopeful`].
-    hope: Score,
+    /// See [`Self::with_contact_bonus`].
+    contact_bonus: Score,
 }
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ pub fn params(added: &Registry) -> Vec<Param> {
 
 impl Evaluator {
     pub fn of(term: Term) -> Self {
-        Self { simd: Simd::best(), formula: Formula::Term(term), hope: 0 }
+        Self { simd: Simd::best(), formula: Formula::Term(term), contact_bonus: 0 }
     }
 
     /// `load` reads the bot's model, or the bundled one of the given name if it names none.
@@ -95,12 +95,12 @@ impl Evaluator {
             },
             name => Formula::Term(term(name)?),
         };
-        Ok(Self { simd: Simd::best(), formula, hope: 0 })
+        Ok(Self { simd: Simd::best(), formula, contact_bonus: 0 })
     }
 
     /// The same, but `log_odds` better for whoever searches while the players can still meet.
-    pub fn hopeful(&self, log_odds: f32) -> Self {
-        Self { hope: bounded(log_odds * self.scale()), ..self.clone() }
+    pub fn with_contact_bonus(&self, log_odds: f32) -> Self {
+        Self { contact_bonus: bounded(log_odds * self.scale()), ..self.clone() }
     }
 
     /// See [`Eval::scale`].
@@ -108,8 +108,8 @@ impl Evaluator {
         match &self.formula {
             Formula::Term(term) => term.scale(),
             Formula::Blend { in_cells: false, alpha, .. } => UNIT as f32 * (0.05 + 0.45 * alpha),
-            Formula::Blend { alpha, .. } => CELL as f32 * (TELLING_CELLS * (1.0 - alpha) + 0.5 * alpha),
-            Formula::Weighted(_) => TELLING_CELLS * CELL as f32,
+            Formula::Blend { alpha, .. } => CELL as f32 * (SCALE_IN_CELLS * (1.0 - alpha) + 0.5 * alpha),
+            Formula::Weighted(_) => SCALE_IN_CELLS * CELL as f32,
         }
     }
 
@@ -119,28 +119,28 @@ impl Evaluator {
     }
 
     #[inline]
-    pub fn score<S: Size>(&mut self, field: &Field<S>, player: Player) -> Score {
+    pub fn score<S: Size>(&mut self, grid: &GridState<S>, player: Player) -> Score {
         let simd = self.simd;
         match &mut self.formula {
-            Formula::Term(term) => term.score(simd, field, player),
+            Formula::Term(term) => term.score(simd, grid, player),
             Formula::Weighted(terms) => {
                 let cells =
-                    terms.iter().map(|(weight, term)| weight * term.score(simd, field, player) as f32 / term.unit());
+                    terms.iter().map(|(weight, term)| weight * term.score(simd, grid, player) as f32 / term.unit());
                 bounded(cells.sum::<f32>() * CELL as f32)
             }
             Formula::Blend { alpha, in_cells, model } => {
-                let lead = if *alpha < 1.0 { simd.voronoi(&field.free, term::heads(field, player)) } else { 0 };
-                let value = if *alpha > 0.0 { model.value(simd, field, player) } else { 0.0 };
-                blend(*alpha, *in_cells, field, lead, value)
+                let lead = if *alpha < 1.0 { simd.voronoi(&grid.free, term::heads(grid, player)) } else { 0 };
+                let value = if *alpha > 0.0 { model.value(simd, grid, player) } else { 0.0 };
+                blend(*alpha, *in_cells, grid, lead, value)
             }
         }
     }
 }
 
 #[inline]
-fn blend<S: Size>(alpha: f32, in_cells: bool, field: &Field<S>, lead: i32, value: f32) -> Score {
+fn blend<S: Size>(alpha: f32, in_cells: bool, grid: &GridState<S>, lead: i32, value: f32) -> Score {
     let (voronoi, unit) =
-        if in_cells { (lead as f32, CELL) } else { (lead as f32 / field.frame.open_cells as f32, UNIT) };
+        if in_cells { (lead as f32, CELL) } else { (lead as f32 / grid.layout.open_cells as f32, UNIT) };
     bounded(((1.0 - alpha) * voronoi + alpha * value) * unit as f32)
 }
 
@@ -151,29 +151,29 @@ fn bounded(score: f32) -> Score {
 
 /// Whether neither player can reach the other, nor a powerup that could change this or what a path
 /// is worth.
-pub fn apart_for_good<S: Size>(simd: Simd, field: &Field<S>) -> bool {
-    let Survey { territories: [one, two], separated, .. } =
-        simd.survey(&field.free, items(field).as_ref(), field.status.heads, Detail::default());
-    separated && field.status.armor == [false; 2] && one.all_marked() + two.all_marked() == 0
+pub fn permanently_separated<S: Size>(simd: Simd, grid: &GridState<S>) -> bool {
+    let Measurements { territories: [one, two], separated, .. } =
+        simd.measure(&grid.free, items(grid).as_ref(), grid.status.heads, Detail::default());
+    separated && grid.status.armor == [false; 2] && one.all_marked() + two.all_marked() == 0
 }
 
 /// The first of `moves` that are plain steps after which the game goes on.
 #[inline(always)]
-fn siblings<S: Size, G: GridGame>(field: &Field<S>, moves: &[Direction]) -> Option<Siblings> {
-    let (rival, last) = (G::rival(field)?, moves.len().checked_sub(1)?);
-    let heads: [Spot; 4] = std::array::from_fn(|index| field.head().step::<S>(moves[index.min(last)]));
-    let plain = |&head: &Spot| (field.square(head) == Square::Empty) & !(G::SIMULTANEOUS && head == rival);
+fn siblings<S: Size, G: GridGame>(grid: &GridState<S>, moves: &[Direction]) -> Option<Siblings> {
+    let (opponent, last) = (G::opponent_head(grid)?, moves.len().checked_sub(1)?);
+    let heads: [CellIndex; 4] = std::array::from_fn(|index| grid.head().step::<S>(moves[index.min(last)]));
+    let plain = |&head: &CellIndex| (grid.content(head) == Content::Empty) & !(G::SIMULTANEOUS && head == opponent);
     // All four are looked at whatever their number, which costs less than a branch on it.
     let all_plain = heads.iter().fold(true, |all, head| all & plain(head));
     let count = if all_plain { moves.len() } else { heads.into_iter().take_while(plain).count() };
-    (count > 0).then(|| Siblings::new::<S>(heads, count, rival))
+    (count > 0).then(|| Siblings::new::<S>(heads, count, opponent))
 }
 
-impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
+impl<S: Size, G: GridGame> Eval<SearchPosition<S, G>> for Evaluator {
     #[inline]
-    fn score(&mut self, ride: &Ride<S, G>, player: Player) -> Score {
-        let hopeful = self.hope != 0 && !apart_for_good(self.simd, &ride.field);
-        self.score(&ride.field, player) + if hopeful { self.hope } else { 0 }
+    fn score(&mut self, position: &SearchPosition<S, G>, player: Player) -> Score {
+        let in_contact = self.contact_bonus != 0 && !permanently_separated(self.simd, &position.grid);
+        self.score(&position.grid, player) + if in_contact { self.contact_bonus } else { 0 }
     }
 
     fn scale(&self) -> f32 {
@@ -183,23 +183,23 @@ impl<S: Size, G: GridGame> Eval<Ride<S, G>> for Evaluator {
     #[inline(always)]
     fn score_children(
         &mut self,
-        ride: &Ride<S, G>,
+        position: &SearchPosition<S, G>,
         moves: &[Direction],
         player: Player,
         scores: &mut [Score; 4],
     ) -> usize {
-        let (field, mine) = (&ride.field, ride.field.status.to_move == player);
+        let (grid, mine) = (&position.grid, position.grid.status.to_move == player);
         let voronoi = match self.formula {
-            _ if self.hope != 0 => return 0,
+            _ if self.contact_bonus != 0 => return 0,
             Formula::Term(Term::Voronoi) => true,
             Formula::Term(Term::Space) if mine => false,
             _ => return 0,
         };
-        let Some(siblings) = siblings::<S, G>(field, moves) else { return 0 };
+        let Some(siblings) = siblings::<S, G>(grid, moves) else { return 0 };
         let count = if voronoi {
-            self.simd.sibling_voronois(&field.free, &siblings, scores)
+            self.simd.sibling_voronois(&grid.free, &siblings, scores)
         } else {
-            self.simd.sibling_spaces(&field.free, &siblings, scores)
+            self.simd.sibling_spaces(&grid.free, &siblings, scores)
         };
         *scores = scores.map(|cells| if mine { cells * CELL } else { -cells * CELL });
         count

@@ -10,8 +10,8 @@ use crate::base::bundle;
 use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::grid::board::Size;
-use crate::grid::field::Field;
 use crate::grid::kernel::Simd;
+use crate::grid::state::GridState;
 use crate::learn::{self, Network};
 use crate::problem::game::Player;
 
@@ -55,10 +55,10 @@ impl Model {
 
     /// From about −1 (lost) to 1 (won).
     #[inline]
-    pub fn value<S: Size>(&mut self, simd: Simd, field: &Field<S>, player: Player) -> f32 {
+    pub fn value<S: Size>(&mut self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
         match self {
-            Self::Q(q) => q.best(simd, field, player),
-            Self::Value(learned) => learned.about.value(learned.output(simd, field, player)),
+            Self::Q(q) => q.best(simd, grid, player),
+            Self::Value(learned) => learned.about.value(learned.output(simd, grid, player)),
         }
     }
 }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::term::heads;
 use crate::grid::board::{Board, Size, ones};
 use crate::grid::direction::Direction;
-use crate::grid::field::{Field, Frame};
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
+use crate::grid::state::{GridState, MapLayout};
 use crate::learn::{Block, Dense, LANES, Network, Packed};
 use crate::problem::game::Player;
 
@@ -32,18 +32,18 @@ pub struct About {
 }
 
 #[inline(always)]
-fn locations<S: Size>(field: &Field<S>, player: Player) -> [f32; LOCATION_INPUTS] {
-    let [own, rival] = heads(field, player);
-    let (own, rival, Frame { width, height, .. }) = (field.cell(own), field.cell(rival), field.frame);
-    let (cells, sides) = ([own.row, own.col, rival.row, rival.col], [height, width, height, width]);
+fn locations<S: Size>(grid: &GridState<S>, player: Player) -> [f32; LOCATION_INPUTS] {
+    let [own, opponent] = heads(grid, player);
+    let (own, opponent, MapLayout { width, height, .. }) = (grid.cell(own), grid.cell(opponent), grid.layout);
+    let (cells, sides) = ([own.row, own.col, opponent.row, opponent.col], [height, width, height, width]);
     std::array::from_fn(|index| f32::from(cells[index]) / sides[index] as i32 as f32)
 }
 
 /// The network's input for `player`, but for the action.
-pub fn state_input<S: Size>(field: &Field<S>, player: Player) -> Vec<f32> {
-    let mut input = vec![0.0; field.frame.width * field.frame.height];
-    field.free.spots().for_each(|spot| input[field.cell(spot).index(field.frame.width)] = 1.0);
-    input.extend(locations(field, player));
+pub fn state_input<S: Size>(grid: &GridState<S>, player: Player) -> Vec<f32> {
+    let mut input = vec![0.0; grid.layout.width * grid.layout.height];
+    grid.free.indices().for_each(|index| input[grid.cell(index).index(grid.layout.width)] = 1.0);
+    input.extend(locations(grid, player));
     input
 }
 
@@ -76,7 +76,7 @@ pub struct Q {
     pub about: About,
     weights: Arc<Weights>,
     /// The board that `sums` are for, and where it lay in its map.
-    seen: (Option<Frame>, Vec<u64>),
+    seen: (Option<MapLayout>, Vec<u64>),
     sums: Vec<Sums>,
     board: Vec<Block>,
     second_board: Vec<Block>,
@@ -143,21 +143,21 @@ impl Q {
 
     /// The highest Q among `player`'s safe moves, as if it were that player's turn.
     #[inline]
-    pub fn best<S: Size>(&mut self, simd: Simd, field: &Field<S>, player: Player) -> f32 {
-        if self.seen.0 != Some(field.frame) || self.seen.1.len() != 2 * S::EMPTY_PLANE.as_ref().len() {
-            self.seen = (Some(field.frame), Board::<S>::EMPTY.words().collect());
+    pub fn best<S: Size>(&mut self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
+        if self.seen.0 != Some(grid.layout) || self.seen.1.len() != 2 * S::EMPTY_PLANE.as_ref().len() {
+            self.seen = (Some(grid.layout), Board::<S>::EMPTY.words().collect());
             self.sums = self.weights.cells[self.weights.cells.len() - self.board.len()..].to_vec();
         }
-        simd.run(Inference { q: self, field, player })
+        simd.run(Inference { q: self, grid, player })
     }
 
     #[inline(always)]
-    fn follow<S: Size>(&mut self, field: &Field<S>) {
+    fn follow<S: Size>(&mut self, grid: &GridState<S>) {
         let (blocks, words) = (self.sums.len(), S::EMPTY_PLANE.as_ref().len());
         for at in 0..2 * words {
-            let word = field.free.0[at / words].as_ref()[at % words];
+            let word = grid.free.0[at / words].as_ref()[at % words];
             for bit in ones(std::mem::replace(&mut self.seen.1[at], word) ^ word) {
-                let cell = field.cell(Board::<S>::spot(64 * at + bit)).index(field.frame.width);
+                let cell = grid.cell(Board::<S>::cell_at(64 * at + bit)).index(grid.layout.width);
                 // All ones for a cell that is no longer free, which turns the addition round.
                 let gone = (word >> bit & 1) as i32 - 1;
                 for (sums, weights) in self.sums.iter_mut().zip(&self.weights.cells[cell * blocks..]) {
@@ -174,7 +174,7 @@ impl Q {
 
 struct Inference<'a, S: Size> {
     q: &'a mut Q,
-    field: &'a Field<S>,
+    grid: &'a GridState<S>,
     player: Player,
 }
 
@@ -183,14 +183,14 @@ impl<S: Size> Kernel<S> for Inference<'_, S> {
 
     #[inline(always)]
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> f32 {
-        let Self { q, field, player } = self;
-        let exits = field.exits(field.status.heads[player]);
+        let Self { q, grid, player } = self;
+        let exits = grid.exits(grid.status.heads[player]);
         if exits.0 == 0 {
             return LOST;
         }
-        q.follow(field);
+        q.follow(grid);
         let weights = &*q.weights;
-        weights.locations.run(&[locations(field, player)], &mut q.locations);
+        weights.locations.run(&[locations(grid, player)], &mut q.locations);
         let mut board = &q.board;
         if let Some(second) = &weights.second_board_layer {
             second.run(Block::fours(board), &mut q.second_board);

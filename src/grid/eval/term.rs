@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::learned::Learned;
 use super::model::Model;
-use super::{CELL, TELLING_CELLS, UNIT, bounded};
+use super::{CELL, SCALE_IN_CELLS, UNIT, bounded};
 use crate::base::catalog::Param;
 use crate::base::error::Result;
 use crate::base::params::Params;
 use crate::grid::added::EvalFn;
-use crate::grid::board::{Board, Size, Spot};
-use crate::grid::field::{Field, Square};
+use crate::grid::board::{Board, CellIndex, Size};
 use crate::grid::kernel::{Detail, Marks, Simd, Territory};
+use crate::grid::state::{Content, GridState};
 use crate::problem::game::Player;
 use crate::problem::registry::Registry;
 use crate::search::Score;
@@ -33,19 +33,19 @@ pub enum Term {
 
 /// `player`'s head, then the other's.
 #[inline(always)]
-pub fn heads<S: Size>(field: &Field<S>, player: Player) -> [Spot; 2] {
-    [field.status.heads[player], field.status.heads[player.other()]]
+pub fn heads<S: Size>(grid: &GridState<S>, player: Player) -> [CellIndex; 2] {
+    [grid.status.heads[player], grid.status.heads[player.other()]]
 }
 
 /// The traps, armor, speeds and bombs still on the board; `None` if it never had any.
 #[inline]
-pub fn items<S: Size>(field: &Field<S>) -> Option<Marks<S>> {
-    (!field.powerups.is_empty()).then(|| {
+pub fn items<S: Size>(grid: &GridState<S>) -> Option<Marks<S>> {
+    (!grid.powerups.is_empty()).then(|| {
         let mut items = [Board::EMPTY; 4];
-        for spot in field.powerups.spots() {
-            let kinds = [Square::Trap, Square::Armor, Square::Speed, Square::Bomb];
-            if let Some(kind) = kinds.iter().position(|&kind| field.square(spot) == kind) {
-                items[kind].toggle(spot);
+        for index in grid.powerups.indices() {
+            let kinds = [Content::Trap, Content::Armor, Content::Speed, Content::Bomb];
+            if let Some(kind) = kinds.iter().position(|&kind| grid.content(index) == kind) {
+                items[kind].toggle(index);
             }
         }
         items
@@ -114,23 +114,24 @@ impl Term {
             * match self {
                 Self::SpaceRatio => 0.05,
                 Self::Learned(_) => 0.5,
-                Self::Edges => 2.0 * TELLING_CELLS,
-                _ => TELLING_CELLS,
+                Self::Edges => 2.0 * SCALE_IN_CELLS,
+                _ => SCALE_IN_CELLS,
             }
     }
 
-    pub fn score<S: Size>(&self, simd: Simd, field: &Field<S>, player: Player) -> Score {
-        let heads = heads(field, player);
-        let space = |side: usize| simd.space(&field.free, heads[side]);
-        let lead = |shape, chambers, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
-            let survey = simd.survey(&field.free, marks, heads, Detail { shape, chambers, ..Detail::default() });
-            measure(&survey.territories[0]) - measure(&survey.territories[1])
+    pub fn score<S: Size>(&self, simd: Simd, grid: &GridState<S>, player: Player) -> Score {
+        let heads = heads(grid, player);
+        let space = |side: usize| simd.space(&grid.free, heads[side]);
+        let lead = |connectivity, chambers, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
+            let measured =
+                simd.measure(&grid.free, marks, heads, Detail { connectivity, chambers, ..Detail::default() });
+            measure(&measured.territories[0]) - measure(&measured.territories[1])
         };
         let cells = match self {
             Self::Space => space(0),
             Self::SpaceDiff => space(0) - space(1),
-            Self::Voronoi => simd.voronoi(&field.free, heads),
-            Self::Manhattan => simd.manhattan(&field.free, heads),
+            Self::Voronoi => simd.voronoi(&grid.free, heads),
+            Self::Manhattan => simd.manhattan(&grid.free, heads),
             Self::LongestPath => lead(false, false, None, |territory| territory.path),
             Self::Chambers { battlefront: true } => lead(false, true, None, |territory| territory.fill.contested),
             Self::Chambers { battlefront: false } => lead(false, true, None, |territory| territory.fill.bound),
@@ -141,13 +142,13 @@ impl Term {
             }
             Self::Powerups { armor, speed, item } => {
                 let held = |player| {
-                    armor * f32::from(field.status.armor[player]) + speed * f32::from(field.status.speed[player])
+                    armor * f32::from(grid.status.armor[player]) + speed * f32::from(grid.status.speed[player])
                 };
-                let near = lead(false, false, items(field).as_ref(), Territory::all_marked);
+                let near = lead(false, false, items(grid).as_ref(), Territory::all_marked);
                 return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
             }
-            Self::Learned(learned) => return bounded(learned.output(simd, field, player) * self.unit()),
-            Self::Added(eval) => return bounded(eval(S::erase(field.clone()), player) as f32 * self.unit()),
+            Self::Learned(learned) => return bounded(learned.output(simd, grid, player) * self.unit()),
+            Self::Added(eval) => return bounded(eval(S::erase(grid.clone()), player) as f32 * self.unit()),
         };
         cells * CELL
     }

@@ -3,10 +3,10 @@ use super::*;
 use crate::base::random::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
-use crate::grid::field::{AnyField, sized};
 use crate::grid::map::{Cell, Map, Powerup, Tile};
 use crate::grid::samples::{drawn, exactly, noise, start};
-use crate::learn::{Network, Tape};
+use crate::grid::state::{AnyGridState, sized};
+use crate::learn::{Activations, Network};
 use crate::search::Position;
 
 const CLUTTER: [Tile; 4] = [Tile::Wall, Tile::Barrier, Tile::Powerup(Powerup::Speed), Tile::Powerup(Powerup::Bomb)];
@@ -21,8 +21,8 @@ fn eval(name: &str) -> Params {
     Params::default().with("eval", name)
 }
 
-fn score(settings: Params, state: &AnyField) -> Score {
-    sized!(state, field => evaluator(settings).score(field, Player::One))
+fn score(settings: Params, state: &AnyGridState) -> Score {
+    sized!(state, grid => evaluator(settings).score(grid, Player::One))
 }
 
 fn shaken(mut network: Network, rng: &mut Rng) -> Network {
@@ -80,7 +80,7 @@ fn evaluations_are_the_same_under_rotation_and_reflection() {
         let map = noise(&mut rng, largest, 0.3, &CLUTTER);
         let states = [turned(&map), flipped(&map), map.clone()].map(start);
         for (name, evaluator) in &mut evaluators {
-            let scores = states.each_ref().map(|state| sized!(state, field => evaluator.score(field, Player::Two)));
+            let scores = states.each_ref().map(|state| sized!(state, grid => evaluator.score(grid, Player::Two)));
             assert_eq!(scores, [scores[2]; 3], "{name} on {map:?}");
         }
     }
@@ -88,17 +88,17 @@ fn evaluations_are_the_same_under_rotation_and_reflection() {
 
 #[test]
 fn children_scored_together_score_as_they_do_alone() {
-    fn check<S: Size, G: GridGame>(field: &Field<S>, evaluator: &mut Evaluator, player: Player) -> usize {
-        let mut ride = Ride::<S, G>::new(field);
+    fn check<S: Size, G: GridGame>(grid: &GridState<S>, evaluator: &mut Evaluator, player: Player) -> usize {
+        let mut position = SearchPosition::<S, G>::new(grid);
         if G::SIMULTANEOUS {
-            ride.make(ride.moves()[0]);
+            position.make(position.moves()[0]);
         }
-        let (moves, mut scores) = (ride.moves(), [0; 4]);
-        let count = evaluator.score_children(&ride, &moves, player, &mut scores);
+        let (moves, mut scores) = (position.moves(), [0; 4]);
+        let count = evaluator.score_children(&position, &moves, player, &mut scores);
         for (&direction, &together) in moves.iter().zip(&scores[..count]) {
-            let undo = ride.make(direction);
-            assert_eq!((ride.result(), evaluator.score(&ride.field, player)), (None, together));
-            ride.unmake(undo);
+            let undo = position.make(direction);
+            assert_eq!((position.result(), evaluator.score(&position.grid, player)), (None, together));
+            position.unmake(undo);
         }
         count
     }
@@ -107,8 +107,8 @@ fn children_scored_together_score_as_they_do_alone() {
     for largest in [4, 16, 32].repeat(50) {
         let states = [&CLUTTER[..], &CLUTTER[..2]].map(|clutter| start(noise(&mut rng, largest, 0.25, clutter)));
         for (evaluator, player) in [0, 1, 1, 0].into_iter().zip(Player::BOTH.repeat(2)) {
-            checked += sized!(&states[0], field => check::<_, Tron>(field, &mut evaluators[evaluator], player));
-            checked += sized!(&states[1], field => check::<_, Lightbike>(field, &mut evaluators[evaluator], player));
+            checked += sized!(&states[0], grid => check::<_, Tron>(grid, &mut evaluators[evaluator], player));
+            checked += sized!(&states[1], grid => check::<_, Lightbike>(grid, &mut evaluators[evaluator], player));
         }
     }
     assert!(checked > 500, "{checked}");
@@ -123,17 +123,17 @@ fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
         let network = shaken(Network::new(98, &branches, &joint, &mut rng), &mut rng);
         let mut model = Model::new(&network, About::Q(about)).unwrap();
         for _ in 0..40 {
-            // Walls at the sides move the field within the map, and change its size.
+            // Walls at the sides move the state within the map, and change its size.
             let margin = rng.below(3);
             let tile = |index: usize| if index % 18 < margin || rng.chance(0.3) { Tile::Wall } else { Tile::Empty };
             let state = start(Map::new(18, (0..90).map(tile).collect(), [Cell::new(1, 4), Cell::new(3, 9)]));
-            let input = sized!(&state, field => q::state_input(field, Player::One));
+            let input = sized!(&state, grid => q::state_input(grid, Player::One));
             let value = |&action: &Direction| {
-                network.forward(&[&input[..], &q::action_input(action)].concat(), &mut Tape::default())
+                network.forward(&[&input[..], &q::action_input(action)].concat(), &mut Activations::default())
             };
             let expected = state.exits().moves().iter().map(value).reduce(f32::max).unwrap_or(q::LOST);
             let found: Vec<f32> =
-                Simd::all().map(|simd| sized!(&state, field => model.value(simd, field, Player::One))).collect();
+                Simd::all().map(|simd| sized!(&state, grid => model.value(simd, grid, Player::One))).collect();
             assert!(
                 found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-3),
                 "{found:?}, {expected}"
@@ -152,7 +152,7 @@ fn the_packed_value_network_equals_the_trained_one_on_every_instruction_set() {
         let learned = Learned::new(&network, about).unwrap();
         let features = features::NAMES.map(|_| rng.normal() as f32);
         let found: Vec<f32> = Simd::all().map(|simd| learned.apply(simd, &features)).collect();
-        let expected = network.forward(&features, &mut Tape::default());
+        let expected = network.forward(&features, &mut Activations::default());
         assert!(
             found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-4),
             "{found:?}, {expected}"

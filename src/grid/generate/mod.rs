@@ -1,25 +1,25 @@
-//! Map generators. A family draws walls on a symmetric canvas; the steps after it, which all
-//! families share, make the drawing a map that keeps the guarantees, or discard it.
+//! Map generators. A family draws walls on a symmetric sketch; the steps after it, which all
+//! families share, make the sketch a map that keeps the guarantees, or discard it.
 
-mod canvas;
+mod distinct;
 mod families;
-mod group;
+mod figure;
 mod options;
 mod placement;
 mod regions;
 mod retouch;
-mod set;
-mod shape;
 mod size;
+mod sketch;
+mod symmetry_group;
 #[cfg(test)]
 mod tests;
 
-pub use group::Group;
-pub use set::Distinct;
+pub use distinct::DistinctMaps;
+pub use symmetry_group::SymmetryGroup;
 
-use self::canvas::Canvas;
 use self::families::{FAMILIES, Family};
-use self::options::Options;
+use self::options::GeneratorOptions;
+use self::sketch::Sketch;
 use super::map::Map;
 use crate::base::catalog::Kind;
 use crate::base::error::{Error, Result};
@@ -32,18 +32,18 @@ pub fn families() -> Vec<Kind> {
 }
 
 pub fn generator(family: &str, options: &Params) -> Result<Box<dyn Generator<Map>>> {
-    Ok(Box::new(Recipe::new(family, options)?))
+    Ok(Box::new(MapGenerator::new(family, options)?))
 }
 
 /// A family with its options set.
-pub struct Recipe {
+pub struct MapGenerator {
     family: &'static Family,
-    options: Options,
+    options: GeneratorOptions,
 }
 
-/// Why a drawing was discarded.
+/// Why a sketch was discarded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Flaw {
+enum Rejection {
     Cramped,
     Density,
     Powerups,
@@ -51,92 +51,96 @@ enum Flaw {
     MirrorWin,
 }
 
-impl Recipe {
+impl MapGenerator {
     /// Refuses options that no map meets, so that a run learns of them before its first game.
     pub fn new(family: &str, options: &Params) -> Result<Self> {
         let Some(family) = FAMILIES.iter().find(|known| known.name == family) else {
             let names = FAMILIES.iter().map(|known| known.name);
             return Err(Error::unknown("family", family, names).at(options.place_of("generate")));
         };
-        let recipe = Self { family, options: Options::read(options)? };
-        recipe.draw(&mut Rng::seeded(0)).map_err(|error| error.at(options.place.as_ref()))?;
-        Ok(recipe)
+        let generator = Self { family, options: GeneratorOptions::read(options)? };
+        generator.draw(&mut Rng::seeded(0)).map_err(|error| error.at(options.place.as_ref()))?;
+        Ok(generator)
     }
 
-    pub fn symmetry(&self) -> Group {
+    pub fn symmetry(&self) -> SymmetryGroup {
         self.options.group
     }
 
-    /// How many drawings in a row may be of no use before a request counts as impossible. Large
+    /// How many sketches in a row may be of no use before a request counts as impossible. Large
     /// boards get fewer, so that a refusal is quick at any size.
-    fn patience(&self) -> usize {
+    fn max_attempts(&self) -> usize {
         const CELLS: usize = 2_000_000;
         (CELLS / self.options.size.largest_area()).min(2_000)
     }
 
     /// A map of the family with this many small changes made to it.
     fn draw_varied(&self, variations: usize, rng: &mut Rng) -> Result<Map> {
-        let mut flaws = Vec::new();
-        while flaws.len() < self.patience() {
+        let mut rejections = Vec::new();
+        while rejections.len() < self.max_attempts() {
             match self.attempt(variations, rng) {
                 Ok(map) => return Ok(map),
-                Err(flaw) => flaws.push(flaw),
+                Err(rejection) => rejections.push(rejection),
             }
         }
-        Err(self.refusal(flaws))
+        Err(self.refusal(rejections))
     }
 
-    fn sketch(&self, (width, height): (usize, usize), rng: &mut Rng) -> Canvas {
-        let mut canvas = Canvas::new(width, height, self.options.group);
+    fn sketch(&self, (width, height): (usize, usize), rng: &mut Rng) -> Sketch {
+        let mut sketch = Sketch::new(width, height, self.options.group);
         if self.options.separated {
-            canvas.divide();
+            sketch.divide();
         }
-        (self.family.draw)(&mut canvas, &self.options, rng);
-        canvas
+        (self.family.draw)(&mut sketch, &self.options, rng);
+        sketch
     }
 
-    fn attempt(&self, variations: usize, rng: &mut Rng) -> Result<Map, Flaw> {
+    fn attempt(&self, variations: usize, rng: &mut Rng) -> Result<Map, Rejection> {
         const SKETCHES_FOR_A_DENSITY: usize = 4;
         let options = &self.options;
         let size = options.size.draw(rng);
         // The nearer a sketch is to the density, the more of its style survives the retouching.
-        let mut canvas = match options.density {
+        let mut sketch = match options.density {
             Some(density) => (0..SKETCHES_FOR_A_DENSITY)
                 .map(|_| self.sketch(size, rng))
-                .min_by_key(|canvas| canvas.walls_short_of(density).abs())
+                .min_by_key(|sketch| sketch.walls_short_of(density).abs())
                 .expect("there are some"),
             None => self.sketch(size, rng),
         };
-        regions::join(&mut canvas, rng)?;
-        canvas.group = options.group;
-        (0..variations).for_each(|_| retouch::vary(&mut canvas, rng));
+        regions::join(&mut sketch, rng)?;
+        sketch.group = options.group;
+        (0..variations).for_each(|_| retouch::vary(&mut sketch, rng));
         if let Some(density) = options.density {
-            retouch::settle(&mut canvas, density, rng)?;
+            retouch::settle(&mut sketch, density, rng)?;
         }
-        regions::check(&canvas, options.separated)?;
-        placement::powerups(&mut canvas, options, rng)?;
-        let starts = placement::starts(&canvas, rng)?;
-        if canvas.is_bare() && options.density.is_none() {
-            return Err(Flaw::Cramped);
+        regions::check(&sketch, options.separated)?;
+        placement::powerups(&mut sketch, options, rng)?;
+        let starts = placement::starts(&sketch, rng)?;
+        if sketch.is_bare() && options.density.is_none() {
+            return Err(Rejection::Cramped);
         }
-        let map = canvas.into_map(starts);
-        let shunned = self.family.shuns_mirror_wins || !options.mirror_wins;
-        if shunned && map.mirror_win() { Err(Flaw::MirrorWin) } else { Ok(map) }
+        let map = sketch.into_map(starts);
+        let rejected = self.family.rejects_mirror_wins || !options.mirror_wins;
+        if rejected && map.mirror_win() { Err(Rejection::MirrorWin) } else { Ok(map) }
     }
 
-    /// `flaws` are those of all the drawings tried; the commonest is the reason.
-    fn refusal(&self, mut flaws: Vec<Flaw>) -> Error {
-        flaws.sort();
-        let commonest = flaws.chunk_by(Flaw::eq).max_by_key(|run| run.len()).expect("something was tried")[0];
+    /// `rejections` are those of all the sketches tried; the commonest is the reason.
+    fn refusal(&self, mut rejections: Vec<Rejection>) -> Error {
+        rejections.sort();
+        let commonest = rejections.chunk_by(Rejection::eq).max_by_key(|run| run.len()).expect("something was tried")[0];
         let (reason, remedy) = match commonest {
-            Flaw::Cramped => ("the board is too small for its walls", "choose a larger size or another family"),
-            Flaw::Density => ("its walls cannot be brought to that density", "choose another density or a larger size"),
-            Flaw::Powerups => ("there is no room for that many powerups", "ask for fewer, or choose a larger size"),
-            Flaw::Unpaired => (
+            Rejection::Cramped => ("the board is too small for its walls", "choose a larger size or another family"),
+            Rejection::Density => {
+                ("its walls cannot be brought to that density", "choose another density or a larger size")
+            }
+            Rejection::Powerups => {
+                ("there is no room for that many powerups", "ask for fewer, or choose a larger size")
+            }
+            Rejection::Unpaired => (
                 "an odd number of powerups needs a free cell that is its own image",
                 "ask for an even number, or choose an odd size",
             ),
-            Flaw::MirrorWin => {
+            Rejection::MirrorWin => {
                 ("player 2 would win it by mirroring", "ask for powerups, or for odd sides and no separation")
             }
         };
@@ -145,13 +149,13 @@ impl Recipe {
     }
 }
 
-impl Generator<Map> for Recipe {
+impl Generator<Map> for MapGenerator {
     fn draw(&self, rng: &mut Rng) -> Result<Map> {
         self.draw_varied(0, rng)
     }
 
     fn set(&self, seed: u64, count: usize) -> Result<Vec<Map>> {
-        let mut distinct = Distinct::new(self, seed);
+        let mut distinct = DistinctMaps::new(self, seed);
         (0..count).map(|_| distinct.draw()).collect()
     }
 }

@@ -1,23 +1,23 @@
 //! The options that every family takes.
 
-use super::group::Group;
-use super::size::Size;
+use super::size::SizeRange;
+use super::symmetry_group::SymmetryGroup;
 use crate::base::catalog::{Param, ValueType};
 use crate::base::error::{Error, Result};
 use crate::base::params::{Params, Value};
 use crate::grid::map::{Powerup, Tile};
 
 const KINDS: [(&str, Tile); 5] = [
-    ("mystery", Tile::Mystery),
+    ("mystery", Tile::RandomPowerup),
     ("trap", Tile::Powerup(Powerup::Trap)),
     ("armor", Tile::Powerup(Powerup::Armor)),
     ("speed", Tile::Powerup(Powerup::Speed)),
     ("bomb", Tile::Powerup(Powerup::Bomb)),
 ];
 
-pub struct Options {
-    pub size: Size,
-    pub group: Group,
+pub struct GeneratorOptions {
+    pub size: SizeRange,
+    pub group: SymmetryGroup,
     /// Where this and `powerups` are None, the family chooses.
     pub density: Option<f64>,
     pub powerups: Option<usize>,
@@ -30,8 +30,8 @@ pub fn declared() -> Vec<Param> {
     vec![
         Param::new("size", ValueType::Any, "Border included: 13, \"15x11\" or a range such as \"11-17\"").or(13),
         Param::choice("parity", &["any", "odd", "even"], "Which sides of a size range are used").or("any"),
-        Param::choice("symmetry", &Group::OFFERED.map(|group| group.name), "The symmetry that every map has")
-            .or(Group::ROTATE_180.name),
+        Param::choice("symmetry", &SymmetryGroup::OFFERED.map(|group| group.name), "The symmetry that every map has")
+            .or(SymmetryGroup::ROTATE_180.name),
         Param::float("density", 0.0..=0.5, "The share of walls inside the border; else the family chooses"),
         Param::int("powerups", 0..=1000, "The number of powerups; else the family chooses"),
         Param::new("kinds", ValueType::List, "Powerups to draw from: mystery, trap, armor, speed, bomb")
@@ -41,7 +41,7 @@ pub fn declared() -> Vec<Param> {
     ]
 }
 
-impl Options {
+impl GeneratorOptions {
     pub fn read(params: &Params) -> Result<Self> {
         let params = params.checked(&declared())?;
         let at = |key| {
@@ -51,8 +51,8 @@ impl Options {
         let size = params.get("size").expect("it has a default").to_string();
         let symmetry = params.text("symmetry");
         let options = Self {
-            size: Size::parse(&size, params.text("parity")).map_err(at("size"))?,
-            group: Group::OFFERED.into_iter().find(|group| group.name == symmetry).expect("it was checked"),
+            size: SizeRange::parse(&size, params.text("parity")).map_err(at("size"))?,
+            group: SymmetryGroup::OFFERED.into_iter().find(|group| group.name == symmetry).expect("it was checked"),
             density: params.get("density").and_then(Value::as_float),
             powerups: params.get("powerups").map(|_| params.count("powerups")),
             kinds: kinds(&params).map_err(at("kinds"))?,

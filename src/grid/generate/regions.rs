@@ -1,8 +1,8 @@
 //! Which open cells are connected, and the repairs that leave none out of reach.
 
-use super::Flaw;
-use super::canvas::Canvas;
-use super::shape::{Point, neighbours};
+use super::Rejection;
+use super::figure::{Coord, neighbours};
+use super::sketch::Sketch;
 use crate::base::random::Rng;
 use crate::grid::map::Tile;
 
@@ -16,25 +16,25 @@ pub struct Regions {
 }
 
 impl Regions {
-    pub fn of(canvas: &Canvas) -> Self {
-        let mut regions = Self { parents: (0..canvas.area()).collect(), sizes: vec![1; canvas.area()] };
-        for (row, col) in open_points(canvas) {
-            regions.link(canvas, (row, col), &[(row - 1, col), (row, col - 1)]);
+    pub fn of(sketch: &Sketch) -> Self {
+        let mut regions = Self { parents: (0..sketch.area()).collect(), sizes: vec![1; sketch.area()] };
+        for (row, col) in open_coords(sketch) {
+            regions.link(sketch, (row, col), &[(row - 1, col), (row, col - 1)]);
         }
         regions
     }
 
-    fn root(&self, canvas: &Canvas, point: Point) -> usize {
-        let mut index = canvas.index(point);
+    fn root(&self, sketch: &Sketch, coord: Coord) -> usize {
+        let mut index = sketch.index(coord);
         while self.parents[index] != index {
             index = self.parents[index];
         }
         index
     }
 
-    fn link(&mut self, canvas: &Canvas, point: Point, others: &[Point]) {
-        for &other in others.iter().filter(|&&other| canvas.is_open(other)) {
-            let (one, two) = (self.root(canvas, point), self.root(canvas, other));
+    fn link(&mut self, sketch: &Sketch, coord: Coord, others: &[Coord]) {
+        for &other in others.iter().filter(|&&other| sketch.is_open(other)) {
+            let (one, two) = (self.root(sketch, coord), self.root(sketch, other));
             if one != two {
                 let (small, large) = if self.sizes[one] < self.sizes[two] { (one, two) } else { (two, one) };
                 self.parents[small] = large;
@@ -43,71 +43,71 @@ impl Regions {
         }
     }
 
-    fn size(&self, canvas: &Canvas, point: Point) -> usize {
-        self.sizes[self.root(canvas, point)]
+    fn size(&self, sketch: &Sketch, coord: Coord) -> usize {
+        self.sizes[self.root(sketch, coord)]
     }
 
     /// Whether both are open, with no way from one to the other.
-    pub fn are_apart(&self, canvas: &Canvas, [one, two]: [Point; 2]) -> bool {
-        canvas.is_open(one) && canvas.is_open(two) && self.root(canvas, one) != self.root(canvas, two)
+    pub fn are_apart(&self, sketch: &Sketch, [one, two]: [Coord; 2]) -> bool {
+        sketch.is_open(one) && sketch.is_open(two) && self.root(sketch, one) != self.root(sketch, two)
     }
 
-    /// Clears `point` and its images.
-    pub fn open(&mut self, canvas: &mut Canvas, point: Point) {
-        if canvas.can_paint(point) {
-            canvas.paint(point, Tile::Empty);
-            canvas.orbit(point).for_each(|image| self.link(canvas, image, &neighbours(image)));
+    /// Clears `coord` and its images.
+    pub fn open(&mut self, sketch: &mut Sketch, coord: Coord) {
+        if sketch.can_paint(coord) {
+            sketch.paint(coord, Tile::Empty);
+            sketch.orbit(coord).for_each(|image| self.link(sketch, image, &neighbours(image)));
         }
     }
 
     /// The open cells outside the regions of the largest size.
-    fn stranded(&self, canvas: &Canvas) -> Vec<Point> {
-        let largest = open_points(canvas).map(|point| self.size(canvas, point)).max();
-        open_points(canvas).filter(|&point| Some(self.size(canvas, point)) < largest).collect()
+    fn stranded(&self, sketch: &Sketch) -> Vec<Coord> {
+        let largest = open_coords(sketch).map(|coord| self.size(sketch, coord)).max();
+        open_coords(sketch).filter(|&coord| Some(self.size(sketch, coord)) < largest).collect()
     }
 }
 
-fn open_points(canvas: &Canvas) -> impl Iterator<Item = Point> {
-    canvas.inside().points().filter(|&point| canvas.is_open(point))
+fn open_coords(sketch: &Sketch) -> impl Iterator<Item = Coord> {
+    sketch.inside().coords().filter(|&coord| sketch.is_open(coord))
 }
 
 /// Cuts gates between regions, and fills in those that remain cut off.
-pub fn join(canvas: &mut Canvas, rng: &mut Rng) -> Result<(), Flaw> {
-    let mut regions = Regions::of(canvas);
-    let pockets: Vec<Point> = open_points(canvas).filter(|&point| regions.size(canvas, point) <= POCKET).collect();
+pub fn join(sketch: &mut Sketch, rng: &mut Rng) -> Result<(), Rejection> {
+    let mut regions = Regions::of(sketch);
+    let pockets: Vec<Coord> = open_coords(sketch).filter(|&coord| regions.size(sketch, coord) <= POCKET).collect();
     if !pockets.is_empty() {
-        canvas.fill(pockets, Tile::Wall);
-        regions = Regions::of(canvas);
+        sketch.fill(pockets, Tile::Wall);
+        regions = Regions::of(sketch);
     }
-    let is_gate = |regions: &Regions, canvas: &Canvas, point| {
-        let [up, down, left, right] = neighbours(point);
-        !canvas.is_open(point) && (regions.are_apart(canvas, [up, down]) || regions.are_apart(canvas, [left, right]))
+    let is_gate = |regions: &Regions, sketch: &Sketch, coord| {
+        let [up, down, left, right] = neighbours(coord);
+        !sketch.is_open(coord) && (regions.are_apart(sketch, [up, down]) || regions.are_apart(sketch, [left, right]))
     };
-    let mut gates: Vec<Point> = canvas.inside().points().filter(|&point| is_gate(&regions, canvas, point)).collect();
+    let mut gates: Vec<Coord> = sketch.inside().coords().filter(|&coord| is_gate(&regions, sketch, coord)).collect();
     rng.shuffle(&mut gates);
     for gate in gates {
-        if is_gate(&regions, canvas, gate) {
-            regions.open(canvas, gate);
+        if is_gate(&regions, sketch, gate) {
+            regions.open(sketch, gate);
         }
     }
-    let stranded = regions.stranded(canvas);
+    let stranded = regions.stranded(sketch);
     // More than this would leave a slab where the family drew rooms.
-    if stranded.len() > canvas.area() / 10 {
-        return Err(Flaw::Cramped);
+    if stranded.len() > sketch.area() / 10 {
+        return Err(Rejection::Cramped);
     }
-    canvas.fill(stranded, Tile::Wall);
+    sketch.fill(stranded, Tile::Wall);
     Ok(())
 }
 
 /// Requires one region, or for separated players one and its images.
-pub fn check(canvas: &Canvas, separated: bool) -> Result<(), Flaw> {
-    let regions = Regions::of(canvas);
-    let first = open_points(canvas).next().ok_or(Flaw::Cramped)?;
-    let homes: Vec<usize> = canvas.orbit(first).map(|image| regions.root(canvas, image)).collect();
+pub fn check(sketch: &Sketch, separated: bool) -> Result<(), Rejection> {
+    let regions = Regions::of(sketch);
+    let first = open_coords(sketch).next().ok_or(Rejection::Cramped)?;
+    let homes: Vec<usize> = sketch.orbit(first).map(|image| regions.root(sketch, image)).collect();
     let homes = if separated { &homes[..] } else { &homes[..1] };
-    if open_points(canvas).all(|point| homes.contains(&regions.root(canvas, point))) {
+    if open_coords(sketch).all(|coord| homes.contains(&regions.root(sketch, coord))) {
         Ok(())
     } else {
-        Err(Flaw::Cramped)
+        Err(Rejection::Cramped)
     }
 }

@@ -8,13 +8,13 @@ use crate::grid::map::MAX_SIDE;
 
 const MIN_SIDE: usize = 5;
 
-pub struct Size {
+pub struct SizeRange {
     widths: Vec<usize>,
     /// None for square boards.
     heights: Option<Vec<usize>>,
 }
 
-impl Size {
+impl SizeRange {
     /// `parity` is `odd`, `even` or `any`.
     pub fn parse(text: &str, parity: &str) -> Result<Self> {
         let (widths, heights) = match text.split_once(['x', 'X', '×']) {
@@ -48,7 +48,7 @@ impl Size {
     }
 }
 
-impl fmt::Display for Size {
+impl fmt::Display for SizeRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [smallest, largest] = self.extremes().map(|(width, height)| format!("{width}×{height}"));
         if smallest == largest { f.write_str(&smallest) } else { write!(f, "{smallest} to {largest}") }

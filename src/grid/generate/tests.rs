@@ -108,7 +108,7 @@ fn refusal(family: &str, options: &Params, count: usize) -> String {
 
 #[test]
 fn every_family_symmetry_and_parity_keeps_the_guarantees() {
-    assert_eq!(PROMISES.len(), Group::OFFERED.len());
+    assert_eq!(PROMISES.len(), SymmetryGroup::OFFERED.len());
     let sizes = [(13, 13), (14, 14), (15, 11), (16, 12), (13, 10), (12, 17)];
     for (seed, family) in (0..).zip(&FAMILIES) {
         for (width, height) in sizes {
@@ -168,7 +168,7 @@ fn every_family_takes_an_odd_number_of_powerups_of_given_kinds() {
     let options = sized(13).with("powerups", 5).with("kinds", vec!["bomb".into(), "armor".into()]);
     for family in &FAMILIES {
         let maps = set(family.name, &options, 1, 10);
-        assert!(maps.iter().all(|map| count(&rows(map), "!@") == 5 && map.survey().powerups == 5), "{maps:?}");
+        assert!(maps.iter().all(|map| count(&rows(map), "!@") == 5 && map.topology().powerups == 5), "{maps:?}");
         assert!(["!", "@"].iter().all(|kind| maps.iter().any(|map| map.text().contains(kind))));
     }
 }

@@ -10,9 +10,9 @@ use super::dispatch::{Kernel, Simd};
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use super::wave::reach;
-use crate::grid::board::{Bit, Board, Size, Spot};
+use crate::grid::board::{Bit, Board, CellIndex, Size};
 
-/// Far enough below zero that no chamber's cells make up for it.
+/// Stands for no path. It stays negative when a chamber's cells are added to it.
 const NONE: i32 = -(1 << 20);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,7 +116,7 @@ pub(super) fn fill<S: Size, P: Plane<S>>(
     let (region, stubs) = (region.without(dead_ends), dead_ends.neighbours());
     let front = front.or(front.and(dead_ends).neighbours());
     let mut visited = Region::single(head);
-    let narrows = region.or(visited).shape().narrows;
+    let narrows = region.or(visited).bottlenecks().narrows;
     let chamber = Chamber::new(visited, stubs, front);
     if narrows.is_empty() {
         let (fill, stub) = (Chamber::new(region, stubs, front).fill(head.plane), chamber.beyond[head.plane]);
@@ -169,7 +169,7 @@ fn room<S: Size, P: Plane<S>>(cell: Region<S, P>, rooms: Region<S, P>) -> Region
     }
 }
 
-struct PathBound<'a, S: Size>(&'a Board<S>, Spot);
+struct PathBound<'a, S: Size>(&'a Board<S>, CellIndex);
 
 impl<S: Size> Kernel<S> for PathBound<'_, S> {
     type Output = i32;
@@ -178,13 +178,13 @@ impl<S: Size> Kernel<S> for PathBound<'_, S> {
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
         let head = self.1.bit::<S>();
         let region = reach::<S, One>(self.0, head);
-        fill(region, head, region.or(Region::single(head)).shape().dead_ends, Region::empty()).bound
+        fill(region, head, region.or(Region::single(head)).bottlenecks().dead_ends, Region::empty()).bound
     }
 }
 
 impl Simd {
     /// No path from `head` through `free` has more moves.
-    pub fn path_bound<S: Size>(self, free: &Board<S>, head: Spot) -> i32 {
+    pub fn path_bound<S: Size>(self, free: &Board<S>, head: CellIndex) -> i32 {
         self.run(PathBound(free, head))
     }
 }

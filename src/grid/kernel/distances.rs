@@ -18,7 +18,7 @@ pub struct Distances {
 }
 
 /// A wave through one territory. Its pairs of planes have the head's first.
-struct Probe<P> {
+struct DistanceWave<P> {
     plane: usize,
     wave: P,
     unreached: [P; 2],
@@ -26,7 +26,7 @@ struct Probe<P> {
     found: Distances,
 }
 
-impl<P> Probe<P> {
+impl<P> DistanceWave<P> {
     #[inline(always)]
     fn new<S: Size>(region: Region<S, P>, head: Bit, front: Region<S, P>) -> Self
     where
@@ -60,7 +60,8 @@ pub(super) fn distances<S: Size, P: Plane<S>>(
     heads: [Bit; 2],
     fronts: [Region<S, P>; 2],
 ) -> [Distances; 2] {
-    let mut probes = [Probe::new(regions[0], heads[0], fronts[0]), Probe::new(regions[1], heads[1], fronts[1])];
+    let mut probes =
+        [DistanceWave::new(regions[0], heads[0], fronts[0]), DistanceWave::new(regions[1], heads[1], fronts[1])];
     let mut distance = 0;
     while distance < NEAR || !probes[0].wave.or(probes[1].wave).is_empty() {
         distance += 2;

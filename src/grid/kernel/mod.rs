@@ -8,7 +8,7 @@ mod portable;
 pub mod queue;
 mod region;
 mod siblings;
-mod survey;
+mod territory;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -20,5 +20,5 @@ pub use dispatch::{Kernel, Simd};
 #[cfg(target_arch = "x86_64")]
 pub(super) use portable::Words;
 pub use siblings::Siblings;
-pub use survey::{Detail, Marks, Survey, Territory};
+pub use territory::{Detail, Marks, Measurements, Territory};
 pub use vector::{Plane, Vector};

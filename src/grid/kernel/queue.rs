@@ -1,38 +1,38 @@
-//! Voronoi by a plain queue: the yardstick of `lab bench`, and a twin of the kernels in tests.
+//! Voronoi by a plain queue: the baseline of `lab bench`, and the reference for the kernels in tests.
 //! It visits each cell once, from both heads at a time, and allocates nothing once it has run.
 
-use crate::grid::board::{Size, Spot};
+use crate::grid::board::{CellIndex, Size};
 use crate::grid::direction::Direction;
-use crate::grid::field::Field;
+use crate::grid::state::GridState;
 
 /// A cell's mark is its distance times `STEP`, plus a bit for each head that is that near.
 const STEP: u32 = 4;
 const OWNERS: u32 = STEP - 1;
 
 #[derive(Default)]
-pub struct Queue {
-    queue: Vec<Spot>,
+pub struct QueueVoronoi {
+    queue: Vec<CellIndex>,
     marks: Vec<u32>,
 }
 
-impl Queue {
+impl QueueVoronoi {
     /// Player 1's Voronoi cells minus player 2's. Each head counts for itself, which cancels.
-    pub fn voronoi<S: Size>(&mut self, field: &Field<S>) -> i32 {
+    pub fn voronoi<S: Size>(&mut self, grid: &GridState<S>) -> i32 {
         self.marks.clear();
         self.marks.resize(S::ALL_WALLS.as_ref().len(), 0);
         self.queue.clear();
-        for (head, owner) in field.status.heads.into_iter().zip([1, 2]) {
+        for (head, owner) in grid.status.heads.into_iter().zip([1, 2]) {
             self.marks[usize::from(head.0)] = owner;
             self.queue.push(head);
         }
         let (mut done, mut lead) = (0, 0);
-        while let Some(&spot) = self.queue.get(done) {
+        while let Some(&index) = self.queue.get(done) {
             done += 1;
-            let further = self.marks[usize::from(spot.0)] + STEP;
+            let further = self.marks[usize::from(index.0)] + STEP;
             lead += (further & 1) as i32 - (further >> 1 & 1) as i32;
-            for next in Direction::ALL.map(|direction| spot.step::<S>(direction)) {
+            for next in Direction::ALL.map(|direction| index.step::<S>(direction)) {
                 let mark = &mut self.marks[usize::from(next.0)];
-                if *mark == 0 && field.square(next).is_open() {
+                if *mark == 0 && grid.content(next).is_open() {
                     *mark = further;
                     self.queue.push(next);
                 } else {

@@ -9,8 +9,8 @@ use crate::grid::board::{Bit, Board, Size};
 #[derive(Clone, Copy)]
 pub(super) struct Region<S, P>(pub P, pub P, PhantomData<S>);
 
-/// The cells of a region that shape how much of it a path can use.
-pub(super) struct Shape<S, P> {
+/// The cells of a region that limit how much of it a path can use.
+pub(super) struct Bottlenecks<S, P> {
     /// Those whose neighbours do not all join up within their 3×3 square. Only these can cut the
     /// region in two.
     pub narrows: Region<S, P>,
@@ -101,18 +101,18 @@ impl<S: Size, P: Plane<S>> Region<S, P> {
     }
 
     #[inline(always)]
-    pub fn shape(self) -> Shape<S, P> {
+    pub fn bottlenecks(self) -> Bottlenecks<S, P> {
         let across = Self::new(self.0.and(self.1.across(1)), self.1.and(self.0.across(0)));
-        let even = plane_shape(self.0, self.1, across.0, across.1);
-        let odd = plane_shape(self.1, self.0, across.1, across.0);
-        Shape { narrows: Self::new(even.0, odd.0), dead_ends: Self::new(even.1, odd.1) }
+        let even = plane_bottlenecks(self.0, self.1, across.0, across.1);
+        let odd = plane_bottlenecks(self.1, self.0, across.1, across.0);
+        Bottlenecks { narrows: Self::new(even.0, odd.0), dead_ends: Self::new(even.1, odd.1) }
     }
 }
 
 /// The narrows and dead ends among `own`. `across` and `other_across` are the cells of each plane
 /// whose neighbour in another lane is present.
 #[inline(always)]
-fn plane_shape<S: Size, P: Plane<S>>(own: P, other: P, across: P, other_across: P) -> (P, P) {
+fn plane_bottlenecks<S: Size, P: Plane<S>>(own: P, other: P, across: P, other_across: P) -> (P, P) {
     let (within, east, west) = (own.and(other), own.and(other.left()), own.and(other.right()));
     // Going round a cell, a group of neighbours ends wherever a corner square is incomplete.
     let ends = [

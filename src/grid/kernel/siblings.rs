@@ -4,7 +4,7 @@
 use super::dispatch::{Kernel, Simd};
 use super::vector::{Plane, Vector, upper_rows};
 use super::wave::{flood, planes_from, race};
-use crate::grid::board::{Bit, Board, Size, Spot};
+use crate::grid::board::{Bit, Board, CellIndex, Size};
 
 /// Up to four positions that differ only in which of its neighbours one player has moved to.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub struct Siblings {
     indices: u64,
     plane: usize,
     count: usize,
-    rival: Bit,
+    opponent: Bit,
 }
 
 impl Siblings {
@@ -21,40 +21,40 @@ impl Siblings {
 
     /// Only the first `count` of `heads` matter. They are all of one colour.
     #[inline(always)]
-    pub fn new<S: Size>(heads: [Spot; 4], count: usize, rival: Spot) -> Self {
-        // `Spot::bit` on all four at once.
-        let spots = heads.iter().rev().fold(0, |all, head| all << 16 | u64::from(head.0));
-        let (side, cells) = (S::SIDE as u64, spots.wrapping_sub(S::STRIDE as u64 * Self::EACH));
+    pub fn new<S: Size>(heads: [CellIndex; 4], count: usize, opponent: CellIndex) -> Self {
+        // `CellIndex::bit` on all four at once.
+        let indices = heads.iter().rev().fold(0, |all, head| all << 16 | u64::from(head.0));
+        let (side, cells) = (S::SIDE as u64, indices.wrapping_sub(S::STRIDE as u64 * Self::EACH));
         let (lanes, columns) = (cells >> 2 & ((side / 2 - 1) * side * Self::EACH), cells & ((side - 1) * Self::EACH));
-        Self { indices: lanes | columns, plane: heads[0].bit::<S>().plane, count, rival: rival.bit::<S>() }
+        Self { indices: lanes | columns, plane: heads[0].bit::<S>().plane, count, opponent: opponent.bit::<S>() }
     }
 
-    /// The heads' plane and vector, and the rival's plane and vector.
+    /// The heads' plane and vector, and the opponent's plane and vector.
     #[inline(always)]
     fn waves<S: Size, V: Vector<S>>(&self) -> (usize, V, usize, V) {
-        (self.plane, V::singles(self.indices), self.rival.plane, V::singles(self.rival.index as u64 * Self::EACH))
+        (self.plane, V::singles(self.indices), self.opponent.plane, V::singles(self.opponent.index as u64 * Self::EACH))
     }
 }
 
-/// As [`race`] for three siblings, with both heads among the cells, in half the work: the rival
+/// As [`race`] for three siblings, with both heads among the cells, in half the work: the opponent
 /// needs only one wave, which takes the register's fourth board.
 ///
 /// Here no wave blocks another or itself, so after k steps it holds every cell of one colour within
 /// k moves. A cell goes to whoever holds it first. Passing through the other's head gains nothing.
 #[inline(always)]
-fn race_one_rival<S: Size, V: Vector<S>>(
+fn race_one_opponent<S: Size, V: Vector<S>>(
     free: &Board<S>,
     plane: usize,
     heads: V,
-    rival: V,
+    opponent: V,
     same_colour: bool,
 ) -> [(V, V); 2] {
     let ((near, far), empty) = (planes_from::<S, V>(free, plane), V::repeat(0));
     let upper = V::repeat(upper_rows(plane)).with_last(V::repeat(upper_rows(plane ^ usize::from(!same_colour))));
     let (lower, siblings) = (V::repeat(u64::MAX).without(upper), V::repeat(u64::MAX).with_last(empty));
-    let (mut wave, mut mine, mut covered) = (heads.with_last(rival), (heads, empty), heads);
+    let (mut wave, mut mine, mut covered) = (heads.with_last(opponent), (heads, empty), heads);
     if same_colour {
-        let (near, mut theirs) = (near.or(rival), (rival, empty));
+        let (near, mut theirs) = (near.or(opponent), (opponent, empty));
         loop {
             wave = spread(wave, upper).and(far);
             (mine.1, theirs.1) = (mine.1.or(wave.without(wave.last())), theirs.1.or(wave.last().without(wave)));
@@ -66,16 +66,16 @@ fn race_one_rival<S: Size, V: Vector<S>>(
             }
         }
     }
-    let (far, mut theirs, mut rival_far) = (far.or(rival), (empty, rival), rival);
+    let (far, mut theirs, mut opponent_far) = (far.or(opponent), (empty, opponent), opponent);
     let (first, second) = (far.with_last(near), near.with_last(far));
     loop {
         let my_far = spread(wave, upper).and(first);
-        let rival_near = my_far.last();
-        (mine.1, theirs.0) = (mine.1.or(my_far.without(rival_far)), theirs.0.or(rival_near.without(wave)));
+        let opponent_near = my_far.last();
+        (mine.1, theirs.0) = (mine.1.or(my_far.without(opponent_far)), theirs.0.or(opponent_near.without(wave)));
         wave = spread(my_far, lower).and(second);
-        rival_far = wave.last();
-        (mine.0, theirs.1) = (mine.0.or(wave.without(rival_near)), theirs.1.or(rival_far.without(my_far)));
-        let before = std::mem::replace(&mut covered, wave.or(rival_near));
+        opponent_far = wave.last();
+        (mine.0, theirs.1) = (mine.0.or(wave.without(opponent_near)), theirs.1.or(opponent_far.without(my_far)));
+        let before = std::mem::replace(&mut covered, wave.or(opponent_near));
         if covered.without(before).and(siblings).is_empty() {
             return [mine, theirs];
         }
@@ -95,10 +95,11 @@ impl<S: Size> Kernel<S> for SiblingSpaces<'_, S> {
 
     #[inline(always)]
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
+        let (plane, heads, opponent_plane, opponent) = self.1.waves::<S, Many>();
         let (near, far) = planes_from::<S, Many>(self.0, plane);
         let near = near.without(heads);
-        let (near, far) = if rival_plane == plane { (near.without(rival), far) } else { (near, far.without(rival)) };
+        let (near, far) =
+            if opponent_plane == plane { (near.without(opponent), far) } else { (near, far.without(opponent)) };
         let left = flood(heads, plane, (near, far));
         *self.2 = near.without(left.0).counts(far.without(left.1));
         self.1.count.min(Many::BOARDS)
@@ -112,12 +113,12 @@ impl<S: Size> Kernel<S> for SiblingVoronois<'_, S> {
 
     #[inline(always)]
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, rival_plane, rival) = self.1.waves::<S, Many>();
+        let (plane, heads, opponent_plane, opponent) = self.1.waves::<S, Many>();
         let shared = Many::BOARDS == 4;
         let [mine, theirs] = if shared {
-            race_one_rival(self.0, plane, heads, rival, rival_plane == plane)
+            race_one_opponent(self.0, plane, heads, opponent, opponent_plane == plane)
         } else {
-            race(self.0, plane, heads, rival, rival_plane == plane)
+            race(self.0, plane, heads, opponent, opponent_plane == plane)
         };
         let (mine, theirs) = (mine.0.counts(mine.1), theirs.0.counts(theirs.1));
         *self.2 = std::array::from_fn(|board| mine[board] - theirs[board]);
@@ -127,7 +128,7 @@ impl<S: Size> Kernel<S> for SiblingVoronois<'_, S> {
 
 impl Simd {
     /// [`Simd::space`] of as many siblings as fit a register; returns how many that is. Each head
-    /// and the rival are taken off `free` first.
+    /// and the opponent are taken off `free` first.
     #[inline]
     pub fn sibling_spaces<S: Size>(self, free: &Board<S>, siblings: &Siblings, spaces: &mut [i32; 4]) -> usize {
         self.run(SiblingSpaces(free, siblings, spaces))

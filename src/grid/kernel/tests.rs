@@ -1,18 +1,18 @@
 //! Every kernel, at every level and size, against the queue or brute force.
 
 use super::distances::{Distances, NEAR};
-use super::queue::Queue;
+use super::queue::QueueVoronoi;
 use super::*;
 use crate::base::random::Rng;
-use crate::grid::board::{Size, Spot};
-use crate::grid::field::{AnyField, Field, sized};
+use crate::grid::board::{CellIndex, Size};
 use crate::grid::map::Tile;
 use crate::grid::samples::{drawn, longest_path, noise, start};
+use crate::grid::state::{AnyGridState, GridState, sized};
 use crate::problem::game::Player;
 
-const ALL: Detail = Detail { first_takes_ties: false, shape: true, chambers: true, distances: true };
+const ALL: Detail = Detail { first_takes_ties: false, connectivity: true, chambers: true, distances: true };
 
-fn positions() -> impl Iterator<Item = AnyField> {
+fn positions() -> impl Iterator<Item = AnyGridState> {
     let mut rng = Rng::seeded(1);
     let sides = [(16, 600), (32, 150), (64, 30), (128, 10)].into_iter().flat_map(|(side, count)| vec![side; count]);
     sides.map(move |side| {
@@ -21,87 +21,89 @@ fn positions() -> impl Iterator<Item = AnyField> {
     })
 }
 
-fn survey<S: Size>(simd: Simd, field: &Field<S>) -> Survey {
-    simd.survey(&field.free, None, field.status.heads, ALL)
+fn measure<S: Size>(simd: Simd, grid: &GridState<S>) -> Measurements {
+    simd.measure(&grid.free, None, grid.status.heads, ALL)
 }
 
 const UNREACHED: u16 = u16::MAX;
 
-/// From one `side`'s head, by spot.
-fn distances<S: Size>(field: &Field<S>, side: usize) -> Vec<u16> {
+/// From one `side`'s head, by cell.
+fn distances<S: Size>(grid: &GridState<S>, side: usize) -> Vec<u16> {
     let mut distances = vec![UNREACHED; S::ALL_WALLS.as_ref().len()];
-    let mut queue = std::collections::VecDeque::from([(field.status.heads[side], 0)]);
-    while let Some((spot, distance)) = queue.pop_front() {
-        if distances[usize::from(spot.0)] == UNREACHED {
-            distances[usize::from(spot.0)] = distance;
-            queue.extend(field.exits(spot).moves().iter().map(|&direction| (spot.step::<S>(direction), distance + 1)));
+    let mut queue = std::collections::VecDeque::from([(grid.status.heads[side], 0)]);
+    while let Some((index, distance)) = queue.pop_front() {
+        if distances[usize::from(index.0)] == UNREACHED {
+            distances[usize::from(index.0)] = distance;
+            queue.extend(grid.exits(index).moves().iter().map(|&direction| (index.step::<S>(direction), distance + 1)));
         }
     }
     distances
 }
 
-fn space<S: Size>(field: &Field<S>) -> i32 {
-    distances(field, 0).iter().filter(|&&distance| distance != UNREACHED).count() as i32 - 1
+fn space<S: Size>(grid: &GridState<S>) -> i32 {
+    distances(grid, 0).iter().filter(|&&distance| distance != UNREACHED).count() as i32 - 1
 }
 
 #[test]
 fn flood_and_voronoi_equal_breadth_first_search() {
-    fn check<S: Size>(field: &Field<S>) {
-        let (one, two, space) = (&distances(field, 0), &distances(field, 1), space(field));
+    fn check<S: Size>(grid: &GridState<S>) {
+        let (one, two, space) = (&distances(grid, 0), &distances(grid, 1), space(grid));
         let lead: i32 = one.iter().zip(two).map(|(one, two)| two.cmp(one) as i32).sum();
-        assert_eq!(Queue::default().voronoi(field), lead);
+        assert_eq!(QueueVoronoi::default().voronoi(grid), lead);
         let shared = one.iter().zip(two).filter(|&(&one, &two)| one != UNREACHED && two != UNREACHED);
         let (separated, ties) = (shared.clone().count() == 0, shared.filter(|(one, two)| one == two).count());
         for simd in Simd::all() {
-            assert_eq!(simd.space(&field.free, field.head()), space, "{simd:?}");
-            assert_eq!(simd.voronoi(&field.free, field.status.heads), lead, "{simd:?}");
-            let found = survey(simd, field);
+            assert_eq!(simd.space(&grid.free, grid.head()), space, "{simd:?}");
+            assert_eq!(simd.voronoi(&grid.free, grid.status.heads), lead, "{simd:?}");
+            let found = measure(simd, grid);
             assert_eq!((found.separated, found.ties), (separated, ties as i32), "{simd:?}");
-            assert_eq!(found, survey(Simd::best(), field), "{simd:?}");
-            let [mine, _] = simd.territories(&field.free, field.status.heads);
-            let nearer = |spot: &Spot| one[usize::from(spot.0)] < two[usize::from(spot.0)];
-            assert!(mine.spots().eq(field.free.spots().filter(nearer)), "{simd:?}");
+            assert_eq!(found, measure(Simd::best(), grid), "{simd:?}");
+            let [mine, _] = simd.territories(&grid.free, grid.status.heads);
+            let nearer = |index: &CellIndex| one[usize::from(index.0)] < two[usize::from(index.0)];
+            assert!(mine.indices().eq(grid.free.indices().filter(nearer)), "{simd:?}");
         }
     }
-    positions().for_each(|position| sized!(&position, field => check(field)));
+    positions().for_each(|position| sized!(&position, grid => check(grid)));
 }
 
 #[test]
 fn distances_within_the_territories_equal_breadth_first_search() {
-    fn check<S: Size>(field: &Field<S>, side: usize) {
-        let (own, other) = (distances(field, side), distances(field, 1 - side));
-        let is_own = |spot: &Spot| own[usize::from(spot.0)] < other[usize::from(spot.0)];
-        let at_front =
-            |&spot: &Spot| field.exits(spot).moves().iter().any(|&direction| !is_own(&spot.step::<S>(direction)));
-        let moves_to = |spot: Spot| i32::from(own[usize::from(spot.0)]);
-        let cells: Vec<i32> = field.free.spots().filter(is_own).map(moves_to).collect();
-        let front: Vec<i32> = field.free.spots().filter(is_own).filter(at_front).map(moves_to).collect();
+    fn check<S: Size>(grid: &GridState<S>, side: usize) {
+        let (own, other) = (distances(grid, side), distances(grid, 1 - side));
+        let is_own = |index: &CellIndex| own[usize::from(index.0)] < other[usize::from(index.0)];
+        let at_front = |&index: &CellIndex| {
+            grid.exits(index).moves().iter().any(|&direction| !is_own(&index.step::<S>(direction)))
+        };
+        let moves_to = |index: CellIndex| i32::from(own[usize::from(index.0)]);
+        let cells: Vec<i32> = grid.free.indices().filter(is_own).map(moves_to).collect();
+        let front: Vec<i32> = grid.free.indices().filter(is_own).filter(at_front).map(moves_to).collect();
         let expected = Distances {
             front: [front.iter().min(), front.iter().max()].map(|moves| moves.copied().unwrap_or(0)),
             farthest: cells.iter().copied().max().unwrap_or(0),
             near: [cells, front].map(|cells| cells.into_iter().filter(|&moves| moves <= NEAR).count() as i32),
         };
-        assert_eq!(survey(Simd::best(), field).territories[side].distances, expected);
+        assert_eq!(measure(Simd::best(), grid).territories[side].distances, expected);
     }
-    positions().for_each(|position| (0..2).for_each(|side| sized!(&position, field => check(field, side))));
+    positions().for_each(|position| (0..2).for_each(|side| sized!(&position, grid => check(grid, side))));
 }
 
 #[test]
 fn siblings_score_as_they_do_one_by_one() {
-    fn check<S: Size>(field: &Field<S>) {
-        let heads: Vec<Spot> = field.exits(field.head()).moves().iter().map(|&mv| field.head().step::<S>(mv)).collect();
+    fn check<S: Size>(grid: &GridState<S>) {
+        let heads: Vec<CellIndex> =
+            grid.exits(grid.head()).moves().iter().map(|&mv| grid.head().step::<S>(mv)).collect();
         let Some(&first) = heads.first() else { return };
         let padded = std::array::from_fn(|index| *heads.get(index).unwrap_or(&first));
-        let siblings = Siblings::new::<S>(padded, heads.len(), field.status.heads[1]);
+        let siblings = Siblings::new::<S>(padded, heads.len(), grid.status.heads[1]);
         for simd in Simd::all() {
             let (mut spaces, mut leads) = ([0; 4], [0; 4]);
-            let spaced = simd.sibling_spaces(&field.free, &siblings, &mut spaces);
-            let raced = simd.sibling_voronois(&field.free, &siblings, &mut leads);
+            let spaced = simd.sibling_spaces(&grid.free, &siblings, &mut spaces);
+            let raced = simd.sibling_voronois(&grid.free, &siblings, &mut leads);
             assert!(spaced > 0 && raced > 0);
             let children = heads.iter().map(|&head| {
-                let mut child = field.clone();
+                let mut child = grid.clone();
                 child.advance(Player::One, head);
-                (space(&child), Queue::default().voronoi(&child))
+                (space(&child), QueueVoronoi::default().voronoi(&child))
             });
             let (true_spaces, true_leads): (Vec<i32>, Vec<i32>) = children.unzip();
             assert_eq!(
@@ -111,7 +113,7 @@ fn siblings_score_as_they_do_one_by_one() {
             );
         }
     }
-    positions().for_each(|position| sized!(&position, field => check(field)));
+    positions().for_each(|position| sized!(&position, grid => check(grid)));
 }
 
 #[test]
@@ -120,7 +122,7 @@ fn no_path_is_longer_than_the_chambers_allow_and_most_reach_the_bound() {
     let tight = (0..1000).filter(|_| {
         let map = noise(&mut rng, 6, 0.3, &[Tile::Wall]);
         let mut state = start(map.clone());
-        let bound = sized!(&state, field => Simd::best().path_bound(&field.free, field.head()));
+        let bound = sized!(&state, grid => Simd::best().path_bound(&grid.free, grid.head()));
         let length = longest_path(&mut state);
         assert!(bound >= length, "{bound} < {length} on {map:?}");
         bound == length
@@ -137,7 +139,7 @@ fn a_path_fills_only_one_of_two_chambers() {
         "#  ###   ###",
         "############",
     ]);
-    let mine = sized!(&position, field => survey(Simd::best(), field)).territories[0];
+    let mine = sized!(&position, grid => measure(Simd::best(), grid)).territories[0];
     assert_eq!((mine.cells, mine.edges, mine.narrows, mine.dead_ends), (17, 21, 4, 0));
     // The corridor's one cell, then eight of the nine: the room is entered on its rarer colour.
     assert_eq!(mine.fill.bound, 9);
@@ -152,7 +154,7 @@ fn a_chamber_that_leads_to_the_front_is_only_crossed() {
         "#                 2#",
         "####################",
     ]);
-    let fill = sized!(&position, field => survey(Simd::best(), field)).territories[0].fill;
+    let fill = sized!(&position, grid => measure(Simd::best(), grid)).territories[0].fill;
     assert_eq!((fill.bound, fill.contested), (15, 11));
 }
 
@@ -164,6 +166,6 @@ fn a_refuge_is_a_chamber_whose_door_leads_away_from_the_front() {
         "#    1     2 #",
         "##############",
     ]);
-    let territories = sized!(&position, field => survey(Simd::best(), field)).territories;
+    let territories = sized!(&position, grid => measure(Simd::best(), grid)).territories;
     assert_eq!(territories.map(|territory| territory.fill.refuge), [6, 0]);
 }

@@ -3,7 +3,7 @@
 use super::dispatch::{Kernel, Simd};
 use super::region::Region;
 use super::vector::{Plane, Vector};
-use crate::grid::board::{Bit, Board, Size, Spot};
+use crate::grid::board::{Bit, Board, CellIndex, Size};
 
 /// What one or two waves spread through, with the plane they start on first.
 #[inline(always)]
@@ -78,7 +78,7 @@ pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<
     Region::load(free).without(Region::from_near_and_far(left, head.plane))
 }
 
-struct Space<'a, S: Size>(&'a Board<S>, Spot);
+struct Space<'a, S: Size>(&'a Board<S>, CellIndex);
 
 impl<S: Size> Kernel<S> for Space<'_, S> {
     type Output = i32;
@@ -89,7 +89,7 @@ impl<S: Size> Kernel<S> for Space<'_, S> {
     }
 }
 
-struct Voronoi<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+struct Voronoi<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
 
 impl<S: Size> Kernel<S> for Voronoi<'_, S> {
     type Output = i32;
@@ -103,7 +103,7 @@ impl<S: Size> Kernel<S> for Voronoi<'_, S> {
     }
 }
 
-struct Territories<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+struct Territories<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
 
 impl<S: Size> Kernel<S> for Territories<'_, S> {
     type Output = [Board<S>; 2];
@@ -115,7 +115,7 @@ impl<S: Size> Kernel<S> for Territories<'_, S> {
     }
 }
 
-struct Manhattan<'a, S: Size>(&'a Board<S>, [Spot; 2]);
+struct Manhattan<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
 
 impl<S: Size> Kernel<S> for Manhattan<'_, S> {
     type Output = i32;
@@ -131,23 +131,23 @@ impl<S: Size> Kernel<S> for Manhattan<'_, S> {
 impl Simd {
     /// The free cells that `head` can reach.
     #[inline]
-    pub fn space<S: Size>(self, free: &Board<S>, head: Spot) -> i32 {
+    pub fn space<S: Size>(self, free: &Board<S>, head: CellIndex) -> i32 {
         self.run(Space(free, head))
     }
 
     /// The free cells that the first head reaches strictly first, minus those of the second.
     #[inline]
-    pub fn voronoi<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> i32 {
+    pub fn voronoi<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> i32 {
         self.run(Voronoi(free, heads))
     }
 
     /// [`Self::voronoi`] by Manhattan distance, which nothing blocks.
-    pub fn manhattan<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> i32 {
+    pub fn manhattan<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> i32 {
         self.run(Manhattan(free, heads))
     }
 
     /// The free cells that each head reaches strictly first.
-    pub fn territories<S: Size>(self, free: &Board<S>, heads: [Spot; 2]) -> [Board<S>; 2] {
+    pub fn territories<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> [Board<S>; 2] {
         self.run(Territories(free, heads))
     }
 }

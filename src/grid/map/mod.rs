@@ -3,11 +3,11 @@
 mod bundled;
 mod read;
 mod scene;
-mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod topology;
 
 use std::fmt;
 

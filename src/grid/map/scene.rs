@@ -5,7 +5,7 @@ use crate::problem::game::Player;
 use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
 
 /// The colour after those of the four powerups.
-const MYSTERY_COLOUR: u8 = 4;
+const RANDOM_POWERUP_COLOUR: u8 = 4;
 
 /// `rows` are in map characters, `width` to a row.
 pub fn scene(width: usize, rows: &[String], caption: impl Into<String>) -> Scene {
@@ -21,7 +21,7 @@ fn ink(glyph: char) -> Ink {
         (_, Some(Tile::Wall)) => Ink::Wall,
         (_, Some(Tile::Barrier)) => Ink::Barrier,
         (_, Some(Tile::Powerup(powerup))) => Ink::Item(powerup as u8),
-        (_, Some(Tile::Mystery)) => Ink::Item(MYSTERY_COLOUR),
+        (_, Some(Tile::RandomPowerup)) => Ink::Item(RANDOM_POWERUP_COLOUR),
         (_, Some(Tile::Empty) | None) => Ink::Empty,
     }
 }

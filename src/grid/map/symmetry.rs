@@ -98,7 +98,7 @@ impl Map {
 
     /// A key that two maps share if their tiles are the same up to rotation and reflection. The
     /// starts are left out, as random starts make one map of two that differ in nothing else.
-    pub fn layout(&self) -> u128 {
+    pub fn canonical_key(&self) -> u128 {
         let orientations = (0..8).map(|bits| self.oriented(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
         orientations.map(|bytes| xxhash_rust::xxh3::xxh3_128(&bytes)).min().expect("there are eight")
     }

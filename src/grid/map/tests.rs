@@ -119,10 +119,10 @@ fn mirroring_wins_unless_a_powerup_or_a_cell_that_is_its_own_image_is_in_reach()
 
 #[test]
 fn a_layout_is_the_same_turned_or_with_other_starts() {
-    let layout = |rows: &[&str]| Map::of(rows).layout();
-    assert_eq!(layout(&["#1 ", "x 2"]), layout(&["x#", "  ", "12"]));
-    assert_ne!(layout(&["#1 ", "x 2"]), layout(&["#1 x 2"]));
-    assert_ne!(layout(&["#1 ", "x 2"]), layout(&["#1 ", "# 2"]));
+    let key = |rows: &[&str]| Map::of(rows).canonical_key();
+    assert_eq!(key(&["#1 ", "x 2"]), key(&["x#", "  ", "12"]));
+    assert_ne!(key(&["#1 ", "x 2"]), key(&["#1 x 2"]));
+    assert_ne!(key(&["#1 ", "x 2"]), key(&["#1 ", "# 2"]));
 }
 
 #[test]

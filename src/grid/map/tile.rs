@@ -19,7 +19,7 @@ pub enum Tile {
     Barrier,
     Powerup(Powerup),
     /// Becomes one of the four powerups when a game starts.
-    Mystery,
+    RandomPowerup,
 }
 
 impl Tile {
@@ -33,7 +33,7 @@ impl Tile {
             Self::Powerup(Powerup::Armor) => '@',
             Self::Powerup(Powerup::Speed) => '^',
             Self::Powerup(Powerup::Bomb) => '!',
-            Self::Mystery => '?',
+            Self::RandomPowerup => '?',
         }
     }
 
@@ -47,7 +47,7 @@ impl Tile {
             '@' => Self::Powerup(Powerup::Armor),
             '^' => Self::Powerup(Powerup::Speed),
             '!' => Self::Powerup(Powerup::Bomb),
-            '?' => Self::Mystery,
+            '?' => Self::RandomPowerup,
             _ => return None,
         })
     }
@@ -60,6 +60,6 @@ impl Tile {
 
     #[inline]
     pub fn is_powerup(self) -> bool {
-        matches!(self, Self::Powerup(_) | Self::Mystery)
+        matches!(self, Self::Powerup(_) | Self::RandomPowerup)
     }
 }

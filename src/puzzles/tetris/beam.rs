@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 
 use super::endings::Endings;
 use super::frontier::{Frontier, MAX_WIDTH};
-use super::outlook::{Outlook, final_cost};
 use super::piece::{Move, Piece};
+use super::ranking::{Ranking, final_cost};
 use super::well::Well;
 use super::{Tetris, most_lines};
 use crate::base::cancel;
@@ -56,22 +56,22 @@ pub struct Beam {
 }
 
 /// Lines, then height: the greater is the better.
-type Merit = (usize, Reverse<usize>);
+type Quality = (usize, Reverse<usize>);
 
-struct Plan {
+struct Solution {
     moves: Vec<Move>,
-    merit: Merit,
+    quality: Quality,
 }
 
-impl Plan {
+impl Solution {
     fn new(pieces: &[Piece], moves: Vec<Move>) -> Self {
         let well = Well::after(pieces, &moves);
-        Self { moves, merit: (well.lines(), Reverse(well.height())) }
+        Self { moves, quality: (well.lines(), Reverse(well.height())) }
     }
 }
 
 /// No answer is better. An S or a Z cannot leave the well empty, as that would take a slide under an overhang.
-fn best_possible(pieces: &[Piece]) -> Merit {
+fn best_possible(pieces: &[Piece]) -> Quality {
     match (most_lines(pieces.len()), pieces.len() % 2) {
         (lines, 0) if pieces.last().is_some_and(|last| last.is_skew()) => (lines - 1, Reverse(2)),
         (lines, odd) => (lines, Reverse(odd)),
@@ -80,10 +80,10 @@ fn best_possible(pieces: &[Piece]) -> Merit {
 
 impl Solver<Tetris> for Beam {
     fn solve(&self, pieces: &Vec<Piece>, turn: &mut Turn<'_>) -> Result<Vec<Move>, Fault> {
-        let outlooks = self.outlooks(pieces);
-        let search = Pass { beam: self, pieces, outlook: &outlooks[0], width: self.width.unwrap_or(FIRST_WIDTH) };
+        let rankings = self.rankings(pieces);
+        let search = Pass { beam: self, pieces, ranking: &rankings[0], width: self.width.unwrap_or(FIRST_WIDTH) };
         let first = search.run(&[], &Endings::default(), &mut turn.meter);
-        Ok(if self.width.is_some() { first } else { self.widen(pieces, first, &outlooks, &mut turn.meter) }.moves)
+        Ok(if self.width.is_some() { first } else { self.widen(pieces, first, &rankings, &mut turn.meter) }.moves)
     }
 }
 
@@ -99,40 +99,40 @@ impl Beam {
     }
 
     /// The likeliest to suit `pieces` comes first.
-    fn outlooks(&self, pieces: &[Piece]) -> Vec<Outlook> {
+    fn rankings(&self, pieces: &[Piece]) -> Vec<Ranking> {
         let mut slacks = self.slack.map_or(SLACKS.to_vec(), |slack| vec![slack]);
         let skew = pieces.iter().filter(|piece| piece.is_skew()).count();
         if skew as f64 >= SKEW_SHARE_FOR_LANES * pieces.len() as f64 {
             slacks.reverse();
         }
-        slacks.into_iter().map(Outlook::new).collect()
+        slacks.into_iter().map(Ranking::new).collect()
     }
 
-    /// Each round is wider than the last, and leaves out the outlook that did worst in it.
-    fn widen(&self, pieces: &[Piece], mut best: Plan, outlooks: &[Outlook], meter: &mut Meter) -> Plan {
+    /// Each round is wider than the last, and leaves out the ranking that did worst in it.
+    fn widen(&self, pieces: &[Piece], mut best: Solution, rankings: &[Ranking], meter: &mut Meter) -> Solution {
         let goal = best_possible(pieces);
-        let mut field: Vec<(Merit, &Outlook)> = outlooks.iter().map(|outlook| (best.merit, outlook)).collect();
+        let mut field: Vec<(Quality, &Ranking)> = rankings.iter().map(|ranking| (best.quality, ranking)).collect();
         let mut width = FIRST_WIDTH;
         for round in 1.. {
-            let nearly_perfect = goal.0 - best.merit.0 <= NEARLY_PERFECT_LINES;
+            let nearly_perfect = goal.0 - best.quality.0 <= NEARLY_PERFECT_LINES;
             let ending = (2 * round * self.finish_pieces.max(1)).min(pieces.len());
             let redone = if nearly_perfect { ending } else { pieces.len() };
-            for (merit, outlook) in &mut field {
+            for (quality, ranking) in &mut field {
                 let wider = self.widest(redone, meter).min(MAX_HISTORY / redone.max(1)).min(WIDENING * width);
-                if best.merit == goal || wider <= width {
+                if best.quality == goal || wider <= width {
                     return best;
                 }
                 let endings = nearly_perfect.then(|| {
-                    meter.lend(ENDINGS_SHARE, |meter| Endings::new(pieces, ENDINGS_FACTOR * wider, outlook, meter))
+                    meter.lend(ENDINGS_SHARE, |meter| Endings::new(pieces, ENDINGS_FACTOR * wider, ranking, meter))
                 });
-                let pass = Pass { beam: self, pieces, outlook, width: wider };
-                let plan = pass.run(&best.moves[..pieces.len() - redone], &endings.unwrap_or_default(), meter);
-                *merit = plan.merit;
-                if plan.merit > best.merit {
-                    best = plan;
+                let pass = Pass { beam: self, pieces, ranking, width: wider };
+                let solution = pass.run(&best.moves[..pieces.len() - redone], &endings.unwrap_or_default(), meter);
+                *quality = solution.quality;
+                if solution.quality > best.quality {
+                    best = solution;
                 }
             }
-            field.sort_by_key(|(merit, _)| Reverse(*merit));
+            field.sort_by_key(|(quality, _)| Reverse(*quality));
             field.truncate((field.len() - 1).max(1));
             width *= WIDENING;
         }
@@ -150,7 +150,7 @@ impl Beam {
 struct Pass<'a> {
     beam: &'a Beam,
     pieces: &'a [Piece],
-    outlook: &'a Outlook,
+    ranking: &'a Ranking,
     width: usize,
 }
 
@@ -159,7 +159,7 @@ impl Pass<'_> {
     const PACING_INTERVAL: u64 = 64;
 
     /// Searches the pieces that come after the moves of `opening`.
-    fn run(&self, opening: &[Move], endings: &Endings, meter: &mut Meter) -> Plan {
+    fn run(&self, opening: &[Move], endings: &Endings, meter: &mut Meter) -> Solution {
         let rest = &self.pieces[opening.len()..];
         let width = self.width.min(MAX_HISTORY / rest.len().max(1));
         let mut frontier = Frontier::after(self.pieces, opening);
@@ -176,12 +176,12 @@ impl Pass<'_> {
             if left == 1 {
                 frontier.advance(*piece, 1, final_cost);
             } else {
-                frontier.advance(*piece, allowed, |profile| self.outlook.cost(profile));
+                frontier.advance(*piece, allowed, |profile| self.ranking.cost(profile));
             }
             meter.charge(frontier.stacks().len() as u64);
         }
         let (stack, ending) = known_ending.unwrap_or_default();
-        Plan::new(self.pieces, [opening, &frontier.moves_to(stack, rest), &ending].concat())
+        Solution::new(self.pieces, [opening, &frontier.moves_to(stack, rest), &ending].concat())
     }
 
     /// The stacks to keep after the first of the `left` pieces.
@@ -212,11 +212,11 @@ mod tests {
         generated::<Tetris>(family, &Params::default().with("pieces", pieces), seed)
     }
 
-    fn merit(kind: &str, pieces: &Vec<Piece>, budget: Budget) -> Merit {
-        Plan::new(pieces, solved::<Tetris>(kind, pieces, budget)).merit
+    fn quality(kind: &str, pieces: &Vec<Piece>, budget: Budget) -> Quality {
+        Solution::new(pieces, solved::<Tetris>(kind, pieces, budget)).quality
     }
 
-    fn best_of_all_answers(stack: &Stack, pieces: &[Piece]) -> Merit {
+    fn best_of_all_answers(stack: &Stack, pieces: &[Piece]) -> Quality {
         let Some((&piece, rest)) = pieces.split_first() else {
             return (stack.profile.lines as usize, Reverse(stack.profile.height()));
         };
@@ -232,7 +232,7 @@ mod tests {
     fn no_answer_to_a_tiny_sequence_is_better() {
         for pieces in (0..20).map(|seed| sequence("uniform", seed % 5, seed as u64)) {
             let best = best_of_all_answers(&Stack::new(), &pieces);
-            assert_eq!(merit("beam", &pieces, Budget::UNLIMITED), best, "{pieces:?}");
+            assert_eq!(quality("beam", &pieces, Budget::UNLIMITED), best, "{pieces:?}");
             assert!(best <= best_possible(&pieces));
         }
     }
@@ -240,21 +240,21 @@ mod tests {
     #[test]
     fn mixed_sequences_end_as_well_as_they_can() {
         for pieces in (0..12).map(|seed| sequence("bag", 100 + seed % 2, seed as u64)) {
-            assert_eq!(merit("beam", &pieces, Budget::Nodes(100_000)), best_possible(&pieces), "{pieces:?}");
+            assert_eq!(quality("beam", &pieces, Budget::Nodes(100_000)), best_possible(&pieces), "{pieces:?}");
         }
     }
 
     #[test]
     fn s_and_z_alone_clear_nearly_every_line_at_the_default_budget() {
         let pieces = generated::<Tetris>("sz", &Params::default().with("share", 1), 1);
-        assert!(merit("beam", &pieces, Budget::DEFAULT).0 > 960);
+        assert!(quality("beam", &pieces, Budget::DEFAULT).0 > 960);
     }
 
     #[test]
     fn greedy_play_is_nearly_perfect_on_mixed_pieces_where_naive_play_is_not() {
         let pieces = sequence("uniform", 400, 1);
         let [naive, dellacherie, bcts] =
-            ["naive", "dellacherie", "bcts"].map(|kind| merit(kind, &pieces, Budget::DEFAULT).0);
+            ["naive", "dellacherie", "bcts"].map(|kind| quality(kind, &pieces, Budget::DEFAULT).0);
         assert!(naive < 150 && dellacherie.min(bcts) > 190, "{naive} {dellacherie} {bcts}");
     }
 

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::outlook::Outlook;
 use super::piece::{CELLS, COLUMNS, FULL_ROW, Move, Piece, Placement};
+use super::ranking::Ranking;
 use super::stack::Stack;
 use crate::problem::budget::Meter;
 
@@ -21,7 +21,7 @@ pub struct Endings(Vec<BTreeMap<u64, (Move, u64)>>);
 
 impl Endings {
     /// Keeps up to `width` stacks for each of the last pieces.
-    pub fn new(pieces: &[Piece], width: usize, outlook: &Outlook, meter: &mut Meter) -> Self {
+    pub fn new(pieces: &[Piece], width: usize, ranking: &Ranking, meter: &mut Meter) -> Self {
         let cells_left = (pieces.len() * CELLS % COLUMNS) as u32;
         let mut stacks: Vec<u64> = (0..=u64::from(FULL_ROW)).filter(|row| row.count_ones() == cells_left).collect();
         let mut layers = Vec::new();
@@ -31,7 +31,7 @@ impl Endings {
                 layer.extend(earlier_stacks(after, piece).map(|(before, mv)| (before, (mv, after))));
             }
             stacks = layer.keys().copied().collect();
-            stacks.sort_by_cached_key(|&rows| outlook.cost(&Stack::from_low_rows(rows).profile));
+            stacks.sort_by_cached_key(|&rows| ranking.cost(&Stack::from_low_rows(rows).profile));
             stacks.truncate(width.min(MAX_WIDTH));
             layers.push(layer);
         }
@@ -56,7 +56,7 @@ impl Endings {
 /// The stacks that a drop of `piece` turns into `after`.
 fn earlier_stacks(after: u64, piece: Piece) -> impl Iterator<Item = (u64, Move)> {
     piece.placements().iter().flat_map(move |placement| {
-        let sets_of_rows = 0..1 << placement.shape.height;
+        let sets_of_rows = 0..1 << placement.orientation.height;
         let ways = sets_of_rows.flat_map(move |cleared| (0..=height(after)).map(move |landing| (landing, cleared)));
         ways.filter_map(move |(landing, cleared)| Some((take_back(after, placement, landing, cleared)?, placement.mv)))
     })
@@ -64,15 +64,15 @@ fn earlier_stacks(after: u64, piece: Piece) -> impl Iterator<Item = (u64, Move)>
 
 /// Puts back the rows of the piece that have a bit in `cleared`, and lifts it out if it could have dropped there.
 fn take_back(after: u64, placement: &Placement, landing: usize, cleared: u8) -> Option<u64> {
-    let Placement { mv, shape } = placement;
-    if height(after).max(landing + shape.height) + cleared.count_ones() as usize > ROWS {
+    let Placement { mv, orientation } = placement;
+    if height(after).max(landing + orientation.height) + cleared.count_ones() as usize > ROWS {
         return None;
     }
-    let merged = (0..shape.height).filter(|y| cleared >> y & 1 == 1).fold(after, |rows, y| {
+    let merged = (0..orientation.height).filter(|y| cleared >> y & 1 == 1).fold(after, |rows, y| {
         let below = rows & ((1 << (COLUMNS * (landing + y))) - 1);
         (rows ^ below) << COLUMNS | u64::from(FULL_ROW) << (COLUMNS * (landing + y)) | below
     });
-    let cells = u64::from(u32::from_le_bytes(shape.rows)) << (COLUMNS * landing + usize::from(mv.column));
+    let cells = u64::from(u32::from_le_bytes(orientation.rows)) << (COLUMNS * landing + usize::from(mv.column));
     let before = (merged & cells == cells).then_some(merged ^ cells)?;
     let floats = before.to_le_bytes()[..height(before)].contains(&0);
     (!floats && Stack::from_low_rows(before).landing(placement) == Some(landing)).then_some(before)
@@ -99,7 +99,7 @@ mod tests {
             assert!(earlier_stacks(after, piece).count() > 1);
             for (before, mv) in earlier_stacks(after, piece) {
                 let mut stack = Stack::from_low_rows(before);
-                stack.replay(&Placement { mv, shape: *piece.shape(mv.turns) });
+                stack.replay(&Placement { mv, orientation: *piece.orientation(mv.turns) });
                 assert_eq!(stack.low_rows(), Some(after));
             }
         }

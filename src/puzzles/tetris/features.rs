@@ -50,7 +50,7 @@ fn measure(before: &Stack, placement: &Placement, landing: usize) -> [f64; FEATU
     after.play(placement, landing);
     let rows = &after.rows[..after.profile.top()];
     [
-        landing as f64 + (placement.shape.height - 1) as f64 / 2.0,
+        landing as f64 + (placement.orientation.height - 1) as f64 / 2.0,
         ((after.profile.lines - before.profile.lines) * before.cells_cleared(placement, landing)).into(),
         row_transitions(rows).into(),
         column_transitions(rows).into(),

@@ -11,9 +11,9 @@ pub const MAX_WIDTH: usize = 1 << 17;
 
 /// Which stack of the previous layer a stack grew from, and by which of the piece's placements.
 #[derive(Clone, Copy)]
-struct Origin(u32);
+struct Backlink(u32);
 
-impl Origin {
+impl Backlink {
     const PLACEMENT_BITS: u32 = 5;
     const BITS: u32 = MAX_WIDTH.ilog2() + Self::PLACEMENT_BITS;
 
@@ -44,7 +44,7 @@ impl Origin {
 pub struct Frontier {
     stacks: Vec<Stack>,
     /// Layer after layer.
-    origins: Vec<Origin>,
+    origins: Vec<Backlink>,
     layer_starts: Vec<usize>,
     // Buffers, kept to save allocations.
     parents: Vec<Stack>,
@@ -57,7 +57,7 @@ impl Frontier {
     pub fn after(pieces: &[Piece], moves: &[Move]) -> Self {
         let mut stack = Stack::new();
         for (piece, &mv) in pieces.iter().zip(moves) {
-            stack.replay(&Placement { mv, shape: *piece.shape(mv.turns) });
+            stack.replay(&Placement { mv, orientation: *piece.orientation(mv.turns) });
         }
         Self { stacks: vec![stack], ..Self::default() }
     }
@@ -74,7 +74,7 @@ impl Frontier {
             for (index, placement) in piece.placements().iter().enumerate() {
                 if let Some(landing) = stack.landing(placement) {
                     let cost = cost(&stack.preview(placement, landing));
-                    self.ranks.push(Origin::new(parent, index).ranked(cost));
+                    self.ranks.push(Backlink::new(parent, index).ranked(cost));
                 }
             }
         }
@@ -92,7 +92,7 @@ impl Frontier {
             unsorted.select_nth_unstable(batch - 1);
             let (best, rest) = unsorted.split_at_mut(batch);
             best.sort_unstable();
-            for origin in best.iter().copied().map(Origin::from_rank) {
+            for origin in best.iter().copied().map(Backlink::from_rank) {
                 let mut stack = self.parents[origin.parent()];
                 stack.replay(origin.placement(piece));
                 if self.seen.insert(xxh3_64_with_seed(&stack.rows, stack.profile.lines.into())) {

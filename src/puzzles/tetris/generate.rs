@@ -18,7 +18,7 @@ pub fn families() -> Vec<Kind> {
     ]
 }
 
-pub struct Sequences {
+pub struct SequenceGenerator {
     pieces: usize,
     family: Family,
 }
@@ -29,7 +29,7 @@ enum Family {
     Skewed { share: f64 },
 }
 
-impl Sequences {
+impl SequenceGenerator {
     pub fn new(family: &str, options: &Params) -> Result<Self> {
         let family = match Kind::find(&families(), "family", family)?.name {
             "uniform" => Family::Uniform,
@@ -40,7 +40,7 @@ impl Sequences {
     }
 }
 
-impl Generator<Vec<Piece>> for Sequences {
+impl Generator<Vec<Piece>> for SequenceGenerator {
     fn draw(&self, rng: &mut Rng) -> Result<Vec<Piece>> {
         use Piece::{I, J, L, O, S, T, Z};
         let mut pieces = Vec::with_capacity(self.pieces);
@@ -66,7 +66,7 @@ mod tests {
     use super::*;
 
     fn drawn(family: Family, pieces: usize) -> Vec<Piece> {
-        Sequences { pieces, family }.draw(&mut Rng::seeded(1)).unwrap()
+        SequenceGenerator { pieces, family }.draw(&mut Rng::seeded(1)).unwrap()
     }
 
     #[test]

@@ -18,7 +18,7 @@ impl Greedy {
         match self {
             // After Ctrl-C the rest of a long sequence is placed in the quickest way.
             Self::Weighted(weights) if !cancel::requested() => weights.value(stack, placement, landing),
-            _ => -((landing + placement.shape.height) as f64),
+            _ => -((landing + placement.orientation.height) as f64),
         }
     }
 

@@ -7,13 +7,13 @@ mod frontier;
 mod generate;
 mod greedy;
 mod notation;
-mod outlook;
 mod piece;
+mod ranking;
 mod scene;
 mod stack;
 mod well;
 
-use super::Contest;
+use super::Checkable;
 use crate::base::catalog::{Catalog, Kind};
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -64,7 +64,7 @@ impl Puzzle for Tetris {
     }
 
     fn generator(family: &str, options: &Params) -> Result<Box<dyn Generator<Vec<Piece>>>> {
-        Ok(Box::new(generate::Sequences::new(family, options)?))
+        Ok(Box::new(generate::SequenceGenerator::new(family, options)?))
     }
 
     fn read_instance(source: &Source) -> Result<Vec<Piece>> {
@@ -101,10 +101,10 @@ impl Puzzle for Tetris {
     }
 }
 
-impl Contest for Tetris {
+impl Checkable for Tetris {
     const DEFAULT_SOLVER: &'static str = "beam";
 
-    fn verdict(pieces: &Vec<Piece>, moves: &Vec<Move>) -> String {
+    fn checker_line(pieces: &Vec<Piece>, moves: &Vec<Move>) -> String {
         let well = Well::after(pieces, moves);
         format!("lines {} height {}", well.lines(), well.height())
     }

@@ -56,7 +56,7 @@ fn read_move(source: &Source, line: &str, piece: Piece) -> Result<Move> {
         refuse(turns_word, format!("{} is not a rotation", quoted(turns_word)))
             .remedy("give 0 to 3 clockwise quarter turns")
     })?;
-    let last = piece.shape(turns).last_column();
+    let last = piece.orientation(turns).last_column();
     let column = column_word.parse().ok().filter(|&column| usize::from(column) <= last).ok_or_else(|| {
         let (letter, column) = (piece.letter(), quoted(column_word));
         refuse(column_word, format!("{letter} with rotation {turns} is outside the well at column {column}"))

@@ -29,7 +29,7 @@ pub struct Move {
 
 /// A turned piece against the left wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shape {
+pub struct Orientation {
     pub width: usize,
     pub height: usize,
     /// From the bottom up.
@@ -40,15 +40,15 @@ pub struct Shape {
     pub tops: [u8; CELLS],
 }
 
-/// A legal move with the shape it gives.
+/// A legal move with the orientation it gives.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub mv: Move,
-    pub shape: Shape,
+    pub orientation: Orientation,
 }
 
-static SHAPES: LazyLock<[[Shape; TURNS]; 7]> =
-    LazyLock::new(|| Piece::ALL.map(|piece| std::array::from_fn(|turns| Shape::new(piece, turns))));
+static ORIENTATIONS: LazyLock<[[Orientation; TURNS]; 7]> =
+    LazyLock::new(|| Piece::ALL.map(|piece| std::array::from_fn(|turns| Orientation::new(piece, turns))));
 static PLACEMENTS: LazyLock<[Vec<Placement>; 7]> = LazyLock::new(|| Piece::ALL.map(distinct_placements));
 
 impl Piece {
@@ -71,8 +71,8 @@ impl Piece {
         ["XXXX", "X../XXX", "..X/XXX", "XX/XX", ".XX/XX.", "XX./.XX", ".X./XXX"][self as usize]
     }
 
-    pub fn shape(self, turns: u8) -> &'static Shape {
-        &SHAPES[self as usize][usize::from(turns)]
+    pub fn orientation(self, turns: u8) -> &'static Orientation {
+        &ORIENTATIONS[self as usize][usize::from(turns)]
     }
 
     /// Every legal move, less the turns that repeat a shape.
@@ -81,7 +81,7 @@ impl Piece {
     }
 }
 
-impl Shape {
+impl Orientation {
     fn new(piece: Piece, turns: usize) -> Self {
         let rows = piece.drawing().rsplit('/').enumerate();
         let mut cells: Vec<_> = rows.flat_map(|(y, row)| row.match_indices('X').map(move |(x, _)| (x, y))).collect();
@@ -89,15 +89,15 @@ impl Shape {
             let right = cells.iter().fold(0, |right, &(x, _)| right.max(x));
             cells = cells.iter().map(|&(x, y)| (y, right - x)).collect();
         }
-        let mut shape = Self { bottoms: [u8::MAX; CELLS], ..Self::default() };
+        let mut orientation = Self { bottoms: [u8::MAX; CELLS], ..Self::default() };
         for (x, y) in cells {
-            shape.width = shape.width.max(x + 1);
-            shape.height = shape.height.max(y + 1);
-            shape.rows[y] |= 1 << x;
-            shape.bottoms[x] = shape.bottoms[x].min(y as u8);
-            shape.tops[x] = shape.tops[x].max(y as u8 + 1);
+            orientation.width = orientation.width.max(x + 1);
+            orientation.height = orientation.height.max(y + 1);
+            orientation.rows[y] |= 1 << x;
+            orientation.bottoms[x] = orientation.bottoms[x].min(y as u8);
+            orientation.tops[x] = orientation.tops[x].max(y as u8 + 1);
         }
-        shape
+        orientation
     }
 
     pub fn last_column(&self) -> usize {
@@ -108,10 +108,10 @@ impl Shape {
 fn distinct_placements(piece: Piece) -> Vec<Placement> {
     let mut placements: Vec<Placement> = Vec::new();
     for turns in 0..TURNS as u8 {
-        let shape = *piece.shape(turns);
-        if placements.iter().all(|earlier| earlier.shape != shape) {
-            let moves = (0..=shape.last_column() as u8).map(|column| Move { turns, column });
-            placements.extend(moves.map(|mv| Placement { mv, shape }));
+        let orientation = *piece.orientation(turns);
+        if placements.iter().all(|earlier| earlier.orientation != orientation) {
+            let moves = (0..=orientation.last_column() as u8).map(|column| Move { turns, column });
+            placements.extend(moves.map(|mv| Placement { mv, orientation }));
         }
     }
     placements
@@ -131,16 +131,16 @@ pub fn columns_of(mut row: u8) -> impl Iterator<Item = usize> {
 mod tests {
     use super::*;
 
-    fn drawn(shape: &Shape) -> String {
-        let row = |row: &u8| (0..shape.width).map(|x| if row >> x & 1 == 1 { 'X' } else { '.' }).collect();
-        shape.rows[..shape.height].iter().rev().map(row).collect::<Vec<String>>().join("/")
+    fn drawn(orientation: &Orientation) -> String {
+        let row = |row: &u8| (0..orientation.width).map(|x| if row >> x & 1 == 1 { 'X' } else { '.' }).collect();
+        orientation.rows[..orientation.height].iter().rev().map(row).collect::<Vec<String>>().join("/")
     }
 
     #[test]
     fn pieces_turn_clockwise() {
-        let turned = [0, 1, 2, 3].map(|turns| drawn(Piece::J.shape(turns)));
+        let turned = [0, 1, 2, 3].map(|turns| drawn(Piece::J.orientation(turns)));
         assert_eq!(turned, ["X../XXX", "XX/X./X.", "XXX/..X", ".X/.X/XX"]);
-        assert_eq!(drawn(Piece::S.shape(1)), "X./XX/.X");
+        assert_eq!(drawn(Piece::S.orientation(1)), "X./XX/.X");
     }
 
     #[test]

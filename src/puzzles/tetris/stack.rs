@@ -32,14 +32,14 @@ impl Profile {
 
     /// Adds a piece that clears nothing.
     #[inline]
-    fn cover(&mut self, Placement { mv, shape }: &Placement, landing: usize) {
+    fn cover(&mut self, Placement { mv, orientation }: &Placement, landing: usize) {
         let mut holed = 0;
-        for x in 0..shape.width {
+        for x in 0..orientation.width {
             let height = &mut self.heights[usize::from(mv.column) + x];
-            let bottom = landing as u8 + shape.bottoms[x];
+            let bottom = landing as u8 + orientation.bottoms[x];
             self.holes += u32::from(bottom - *height);
             holed |= (1u64 << bottom) - (1u64 << *height);
-            *height = landing as u8 + shape.tops[x];
+            *height = landing as u8 + orientation.tops[x];
         }
         self.holed_rows += (holed & !self.holed).count_ones();
         self.holed |= holed;
@@ -63,7 +63,7 @@ impl Stack {
     pub fn from_low_rows(rows: u64) -> Self {
         let mut stack = Self::new();
         stack.rows[..size_of::<u64>()].copy_from_slice(&rows.to_le_bytes());
-        stack.survey(size_of::<u64>());
+        stack.recompute_profile(size_of::<u64>());
         stack
     }
 
@@ -76,9 +76,9 @@ impl Stack {
     /// The row where the bottom of the piece comes to rest, unless forgotten rows could decide it.
     /// The window's lowest row is then never cleared, so every piece can land somewhere.
     #[inline]
-    pub fn landing(&self, Placement { mv, shape }: &Placement) -> Option<usize> {
-        let heights = &self.profile.heights[usize::from(mv.column)..][..shape.width];
-        let rests = heights.iter().zip(shape.bottoms).map(|(height, bottom)| height.saturating_sub(bottom));
+    pub fn landing(&self, Placement { mv, orientation }: &Placement) -> Option<usize> {
+        let heights = &self.profile.heights[usize::from(mv.column)..][..orientation.width];
+        let rests = heights.iter().zip(orientation.bottoms).map(|(height, bottom)| height.saturating_sub(bottom));
         let landing = rests.fold(0, u8::max);
         (landing > 0 || self.profile.forgotten_rows == 0).then_some(landing.into())
     }
@@ -90,9 +90,9 @@ impl Stack {
 
     /// The four rows from `landing` up with the piece in them, a byte each.
     #[inline]
-    fn merged(&self, Placement { mv, shape }: &Placement, landing: usize) -> u32 {
+    fn merged(&self, Placement { mv, orientation }: &Placement, landing: usize) -> u32 {
         let rows = self.rows[landing..].first_chunk().expect("there is room for a piece");
-        u32::from_le_bytes(*rows) | u32::from_le_bytes(shape.rows) << mv.column
+        u32::from_le_bytes(*rows) | u32::from_le_bytes(orientation.rows) << mv.column
     }
 
     /// The profile that [`Self::play`] would leave. It is quick, as most drops clear nothing.
@@ -128,7 +128,7 @@ impl Stack {
 
     /// How many of the piece's own cells vanish with the rows it fills.
     pub fn cells_cleared(&self, placement: &Placement, landing: usize) -> u32 {
-        let rows = self.merged(placement, landing).to_le_bytes().into_iter().zip(placement.shape.rows);
+        let rows = self.merged(placement, landing).to_le_bytes().into_iter().zip(placement.orientation.rows);
         rows.filter(|&(row, _)| row == FULL_ROW).map(|(_, own)| own.count_ones()).sum()
     }
 
@@ -143,11 +143,11 @@ impl Stack {
             }
         }
         self.profile.lines += (top - kept) as u32;
-        self.survey(kept);
+        self.recompute_profile(kept);
     }
 
     /// Works the profile out from the rows below `top`.
-    fn survey(&mut self, top: usize) {
+    fn recompute_profile(&mut self, top: usize) {
         let profile = &mut self.profile;
         (profile.heights, profile.holed) = ([0; COLUMNS], 0);
         (profile.holes, profile.holed_rows) = (self.forgotten_holes, profile.forgotten_rows);
@@ -169,7 +169,7 @@ impl Stack {
         self.profile.forgotten_rows += 1;
         self.rows[0] = 0;
         self.rows.rotate_left(1);
-        self.survey(WINDOW);
+        self.recompute_profile(WINDOW);
     }
 }
 
@@ -199,7 +199,7 @@ mod tests {
             well.play(piece, placement.mv);
             assert_eq!((stack.profile.lines as usize, stack.profile.height()), (well.lines(), well.height()));
             let mut surveyed = stack;
-            surveyed.survey(WINDOW);
+            surveyed.recompute_profile(WINDOW);
             assert_eq!(surveyed.profile, stack.profile);
         }
         assert!(well.lines() > 1000 && well.height() > 10 * WINDOW);

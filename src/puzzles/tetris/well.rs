@@ -2,13 +2,13 @@
 
 use super::piece::{COLUMNS, Move, Piece, columns_of};
 
-pub type Cells = [Option<Piece>; COLUMNS];
+pub type RowCells = [Option<Piece>; COLUMNS];
 
 /// A link of a list, so that clearing a row moves no other. Rows are only added on top, so the
 /// higher of two has the greater index.
 #[derive(Clone, Default)]
 struct Row {
-    cells: Cells,
+    cells: RowCells,
     below: usize,
     above: usize,
 }
@@ -51,17 +51,18 @@ impl Well {
         self.rows.len() - floor_and_empty_row - self.lines
     }
 
-    pub fn rows_from_top(&self) -> impl Iterator<Item = &Cells> {
+    pub fn rows_from_top(&self) -> impl Iterator<Item = &RowCells> {
         let downwards = std::iter::successors(self.rows.last(), |row| Some(&self.rows[row.below]));
         downwards.skip(1).take(self.height()).map(|row| &row.cells)
     }
 
     /// Plays a legal move.
     pub fn play(&mut self, piece: Piece, mv: Move) {
-        let shape = piece.shape(mv.turns);
-        let resting_rows = (0..shape.width).map(|x| self.rest(usize::from(mv.column) + x, shape.bottoms[x]));
+        let orientation = piece.orientation(mv.turns);
+        let resting_rows =
+            (0..orientation.width).map(|x| self.rest(usize::from(mv.column) + x, orientation.bottoms[x]));
         let mut row = resting_rows.fold(self.rows[Self::FLOOR].above, usize::max);
-        for mask in &shape.rows[..shape.height] {
+        for mask in &orientation.rows[..orientation.height] {
             if row == self.rows.len() - 1 {
                 self.add_row();
             }

@@ -9,7 +9,7 @@ use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::problem::budget::Meter;
 
-/// With fewer moves than this for each city, heat would undo more than the cooling can mend, so there is less of it.
+/// With fewer moves than this for each city, the start temperature is lowered: there is no time to recover from a high one.
 const MOVES_FOR_FULL_HEAT: f64 = 2000.0;
 
 pub fn params() -> Vec<Param> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::graph::Graph;
-use super::kd_tree::{Bounds, Search};
+use super::kd_tree::{BoundingBox, TreeVisitor};
 use super::tour::Links;
 
 /// From `start`, always on to the nearest city not yet visited.
@@ -105,9 +105,9 @@ struct Nearest<'a> {
     found: Option<usize>,
 }
 
-impl Search for Nearest<'_> {
+impl TreeVisitor for Nearest<'_> {
     #[inline]
-    fn enters(&self, node: usize, _bounds: &Bounds, distance: f64) -> bool {
+    fn enters(&self, node: usize, _bounds: &BoundingBox, distance: f64) -> bool {
         distance < self.distance && self.among.counts[node] > 0
     }
 

@@ -29,7 +29,7 @@ pub fn families() -> Vec<Kind> {
     ]
 }
 
-pub struct Scatter {
+pub struct CityGenerator {
     cities: usize,
     route: Route,
     /// 0 for uniform cities.
@@ -37,7 +37,7 @@ pub struct Scatter {
     spread: f64,
 }
 
-impl Scatter {
+impl CityGenerator {
     pub fn new(family: &str, options: &Params) -> Result<Self> {
         let (clusters, spread) = match Kind::find(&families(), "family", family)?.name {
             "uniform" => (0, 0.0),
@@ -58,7 +58,7 @@ impl Scatter {
     }
 }
 
-impl Generator<Cities> for Scatter {
+impl Generator<Cities> for CityGenerator {
     fn draw(&self, rng: &mut Rng) -> Result<Cities> {
         let anywhere = |rng: &mut Rng| [rng.unit(), rng.unit()];
         let centres: Vec<Point> = (0..self.clusters).map(|_| anywhere(rng)).collect();
@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn cities_stay_on_the_map_and_clusters_leave_most_of_it_empty() {
         let tiles_used = |clusters, spread| {
-            let scatter = Scatter { cities: 2000, route: Route::OpenPath, clusters, spread };
+            let scatter = CityGenerator { cities: 2000, route: Route::OpenPath, clusters, spread };
             let points = scatter.draw(&mut Rng::seeded(1)).unwrap().points;
             assert!(points.as_flattened().iter().all(|x| (0.0..SIDE).contains(x)));
             points.iter().map(|point| point.map(|x| (10.0 * x / SIDE) as u8)).collect::<BTreeSet<_>>().len()

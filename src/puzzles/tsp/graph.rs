@@ -5,7 +5,7 @@
 
 use super::cities::{Cities, Route, squared_distance};
 use super::exact;
-use super::kd_tree::{Bounds, KdTree};
+use super::kd_tree::{BoundingBox, KdTree};
 use crate::problem::scene::Point;
 
 pub type Cost = i64;
@@ -25,7 +25,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(cities: &Cities) -> Self {
-        let bounds = Bounds::around(cities.points.iter().copied());
+        let bounds = BoundingBox::around(cities.points.iter().copied());
         let scale = match cities.route {
             Route::OpenPath => RESOLUTION / bounds.side(0).max(bounds.side(1)).max(f64::EPSILON),
             Route::ClosedTour => 1.0,

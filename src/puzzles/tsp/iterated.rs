@@ -1,11 +1,11 @@
-//! The default solver: Lin-Kernighan with kicks while they pay, then ever larger pools of fresh
+//! The default solver: Lin-Kernighan with kicks while they pay, then ever larger populations of fresh
 //! starts whose good parts are crossed into the best tour.
 
 use super::construct::nearest_neighbour;
 use super::graph::Graph;
 use super::lin_kernighan::LinKernighan;
 use super::neighbours::Neighbours;
-use super::pool::Pool;
+use super::population::Population;
 use crate::base::catalog::Param;
 use crate::base::params::Params;
 use crate::base::random::Rng;
@@ -13,7 +13,7 @@ use crate::problem::budget::Meter;
 
 /// Kicks for each city that must fail in a row before the first tour is left.
 const PATIENCE: usize = 1;
-const FIRST_POOL: usize = 16;
+const FIRST_POPULATION: usize = 16;
 
 pub fn params() -> Vec<Param> {
     vec![
@@ -24,15 +24,15 @@ pub fn params() -> Vec<Param> {
 
 pub struct Iterated {
     depth: usize,
-    largest_pool: usize,
+    largest_population: usize,
 }
 
 impl Iterated {
     pub fn new(params: &Params) -> Self {
-        Self { depth: params.count("depth"), largest_pool: params.count("pool") }
+        Self { depth: params.count("depth"), largest_population: params.count("pool") }
     }
 
-    /// Ends before the meter does only when a pool of the largest size has found nothing better.
+    /// Ends before the meter does only when a population of the largest size has found nothing better.
     pub fn improve(
         &self,
         graph: &Graph,
@@ -42,10 +42,10 @@ impl Iterated {
         rng: &mut Rng,
     ) -> Vec<usize> {
         let mut best = self.kick_until_stuck(LinKernighan::new(graph, neighbours, self.depth, start), meter, rng);
-        let mut size = FIRST_POOL.min(self.largest_pool);
+        let mut size = FIRST_POPULATION.min(self.largest_population);
         while meter.spend() {
-            let mut pool = Pool::new(graph, neighbours);
-            pool.add(&best);
+            let mut population = Population::new(graph, neighbours);
+            population.add(&best);
             for _ in 0..size {
                 if !meter.spend() {
                     break;
@@ -53,20 +53,20 @@ impl Iterated {
                 let start = nearest_neighbour(graph, rng.below(graph.places()));
                 let mut search = LinKernighan::new(graph, neighbours, self.depth, &start);
                 search.descend(meter);
-                pool.add(&search.tour.order());
+                population.add(&search.tour.order());
             }
-            let champion = pool.evolve(meter, rng);
-            if size == self.largest_pool && graph.length(&champion) == graph.length(&best) {
+            let champion = population.evolve(meter, rng);
+            if size == self.largest_population && graph.length(&champion) == graph.length(&best) {
                 break;
             }
-            (best, size) = (champion, self.largest_pool.min(2 * size));
+            (best, size) = (champion, self.largest_population.min(2 * size));
         }
         best
     }
 
     fn kick_until_stuck(&self, mut search: LinKernighan<'_>, meter: &mut Meter, rng: &mut Rng) -> Vec<usize> {
         search.descend(meter);
-        let patience = if self.largest_pool == 0 { usize::MAX } else { PATIENCE * search.tour.size() };
+        let patience = if self.largest_population == 0 { usize::MAX } else { PATIENCE * search.tour.size() };
         let mut failures = 0;
         while failures < patience && meter.spend() {
             let before = search.length;

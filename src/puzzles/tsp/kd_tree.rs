@@ -11,12 +11,12 @@ const LEAF_SIZE: usize = 8;
 const ROOT: usize = 1;
 
 #[derive(Clone, Copy, Default)]
-pub struct Bounds {
+pub struct BoundingBox {
     pub low: Point,
     pub high: Point,
 }
 
-impl Bounds {
+impl BoundingBox {
     pub fn around(points: impl Iterator<Item = Point>) -> Self {
         let join = |a: Self, b: Self| Self {
             low: [0, 1].map(|axis| a.low[axis].min(b.low[axis])),
@@ -35,31 +35,31 @@ impl Bounds {
     }
 }
 
-pub trait Search {
-    fn enters(&self, node: usize, bounds: &Bounds, squared_distance: f64) -> bool;
+pub trait TreeVisitor {
+    fn enters(&self, node: usize, bounds: &BoundingBox, squared_distance: f64) -> bool;
     fn visit(&mut self, index: usize, squared_distance: f64);
 }
 
 pub struct KdTree {
     /// In the order of the leaves, so that points close in the plane are mostly close in memory.
     pub points: Vec<Point>,
-    bounds: Vec<Bounds>,
+    bounds: Vec<BoundingBox>,
 }
 
 impl KdTree {
     /// Puts `items` into the order of [`Self::points`].
     pub fn arrange<T: Ord>(items: &mut [(Point, T)]) -> Self {
-        let mut bounds = vec![Bounds::default(); 2 * items.len().div_ceil(LEAF_SIZE).next_power_of_two()];
+        let mut bounds = vec![BoundingBox::default(); 2 * items.len().div_ceil(LEAF_SIZE).next_power_of_two()];
         split(items, ROOT, &mut bounds);
         Self { points: items.iter().map(|item| item.0).collect(), bounds }
     }
 
     /// Offers `search` the boxes and points around `at`, nearer boxes first.
-    pub fn search(&self, at: Point, search: &mut impl Search) {
+    pub fn search(&self, at: Point, search: &mut impl TreeVisitor) {
         self.descend(ROOT, 0..self.points.len(), at, search);
     }
 
-    fn descend(&self, node: usize, range: Range<usize>, at: Point, search: &mut impl Search) {
+    fn descend(&self, node: usize, range: Range<usize>, at: Point, search: &mut impl TreeVisitor) {
         let Some(children) = children(node, &range) else {
             return range.for_each(|index| search.visit(index, squared_distance(at, self.points[index])));
         };
@@ -105,8 +105,8 @@ fn children(node: usize, range: &Range<usize>) -> Option<[(usize, Range<usize>);
 }
 
 /// The order is total and the leaves are sorted, so the result does not depend on how the standard library selects.
-fn split<T: Ord>(items: &mut [(Point, T)], node: usize, bounds: &mut [Bounds]) {
-    bounds[node] = Bounds::around(items.iter().map(|item| item.0));
+fn split<T: Ord>(items: &mut [(Point, T)], node: usize, bounds: &mut [BoundingBox]) {
+    bounds[node] = BoundingBox::around(items.iter().map(|item| item.0));
     let axis = usize::from(bounds[node].side(1) > bounds[node].side(0));
     let along_axis = |a: &(Point, T), b: &(Point, T)| a.0[axis].total_cmp(&b.0[axis]).then_with(|| a.1.cmp(&b.1));
     let Some(children) = children(node, &(0..items.len())) else {

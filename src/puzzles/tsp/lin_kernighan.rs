@@ -2,10 +2,10 @@
 //!
 //! Cities are named as in the literature: the edges t1–t2, t3–t4 and t5–t6 go, and t2–t3, t4–t5 and t6–t1 come.
 
-use super::draft::{Draft, Spot};
 use super::graph::{Cost, Graph};
 use super::neighbours::{Neighbour, Neighbours};
-use super::tour::{Agenda, Exchange, Tour};
+use super::open_tour::{OpenTour, PathPosition};
+use super::tour::{ActiveCities, Exchange, Tour};
 use crate::base::random::Rng;
 use crate::problem::budget::Meter;
 
@@ -20,15 +20,15 @@ pub struct LinKernighan<'a> {
     depth: usize,
     pub tour: Tour,
     pub length: Cost,
-    agenda: Agenda,
-    draft: Draft,
+    active: ActiveCities,
+    path: OpenTour,
     /// The exchanges since the last kick began.
-    journal: Vec<Exchange>,
+    undo_log: Vec<Exchange>,
 }
 
-/// How a step rearranges the start of the draft; the numbers are indices into it.
+/// How a step rearranges the start of the open tour; the numbers are indices into it.
 #[derive(Clone, Copy)]
-enum Shape {
+enum Reconnection {
     Reverse { end: usize },
     ReverseTwice { end: usize, then: usize },
     SwapParts { middle: usize, end: usize },
@@ -37,7 +37,7 @@ enum Shape {
 
 #[derive(Clone, Copy)]
 struct Step {
-    shape: Shape,
+    reconnection: Reconnection,
     /// Of the whole chain, before the edge that closes the tour.
     gain: Cost,
     loose_end: usize,
@@ -46,17 +46,17 @@ struct Step {
 impl<'a> LinKernighan<'a> {
     pub fn new(graph: &'a Graph, neighbours: &'a Neighbours, depth: usize, order: &[usize]) -> Self {
         let tour = Tour::new(order);
-        let (agenda, length) = (Agenda::of_all(&tour), graph.length(order));
-        Self { graph, neighbours, depth, tour, length, agenda, draft: Draft::default(), journal: Vec::new() }
+        let (active, length) = (ActiveCities::of_all(&tour), graph.length(order));
+        Self { graph, neighbours, depth, tour, length, active, path: OpenTour::default(), undo_log: Vec::new() }
     }
 
-    /// Improves the tour until no chain from a city on the agenda does, or the meter runs out.
+    /// Improves the tour until no chain from an active city does, or the meter runs out.
     pub fn descend(&mut self, meter: &mut Meter) {
-        while let Some(t1) = self.agenda.take().filter(|_| !meter.exhausted()) {
+        while let Some(t1) = self.active.take().filter(|_| !meter.exhausted()) {
             if let Some(gain) = self.chain(t1, true, meter).or_else(|| self.chain(t1, false, meter)) {
                 self.length -= gain;
-                for index in 0..self.draft.exchanges.len() {
-                    self.exchange(self.draft.exchanges[index]);
+                for index in 0..self.path.exchanges.len() {
+                    self.exchange(self.path.exchanges[index]);
                 }
             }
         }
@@ -67,7 +67,7 @@ impl<'a> LinKernighan<'a> {
         let Some([a, b, c, d]) = self.cuts(rng) else { return };
         let [a2, b2, c2, d2] = [a, b, c, d].map(|city| self.tour.beside(city, true));
         let length = self.length;
-        self.journal.clear();
+        self.undo_log.clear();
         for exchange @ [w, x, y, z] in [[a, a2, d, d2], [a, d, c2, c], [d, c, b2, b], [c, b, a2, d2]] {
             let cost = |from, to| self.graph.cost(from, to);
             self.length += cost(w, y) + cost(x, z) - cost(w, x) - cost(y, z);
@@ -75,7 +75,7 @@ impl<'a> LinKernighan<'a> {
         }
         self.descend(meter);
         if self.length > length {
-            self.journal.iter().rev().for_each(|&[w, x, y, z]| self.tour.exchange([w, y, x, z]));
+            self.undo_log.iter().rev().for_each(|&[w, x, y, z]| self.tour.exchange([w, y, x, z]));
             self.length = length;
         }
     }
@@ -84,7 +84,7 @@ impl<'a> LinKernighan<'a> {
     fn cuts(&self, rng: &mut Rng) -> Option<[usize; 4]> {
         let mut place = rng.below(self.graph.places());
         let mut cuts = [(); 4].map(|()| {
-            place = self.neighbours.wander(place, KICK_REACH, rng);
+            place = self.neighbours.random_walk(place, KICK_REACH, rng);
             place
         });
         if let Some(joint) = self.graph.joint().filter(|_| rng.chance(JOINT_KICKS)) {
@@ -96,17 +96,17 @@ impl<'a> LinKernighan<'a> {
 
     fn exchange(&mut self, exchange: Exchange) {
         self.tour.exchange(exchange);
-        self.journal.push(exchange);
-        self.agenda.add(exchange);
+        self.undo_log.push(exchange);
+        self.active.add(exchange);
     }
 
-    /// Takes steps in the draft until closing it gives a shorter tour, and says by how much.
+    /// Takes steps in the open tour until closing it gives a shorter tour, and says by how much.
     fn chain(&mut self, t1: usize, forwards: bool, meter: &mut Meter) -> Option<Cost> {
-        self.draft.cut(&self.tour, t1, forwards);
-        let mut gain = self.graph.cost(t1, self.draft.loose_end(&self.tour));
+        self.path.cut(&self.tour, t1, forwards);
+        let mut gain = self.graph.cost(t1, self.path.loose_end(&self.tour));
         for _ in 0..self.depth {
             let step = meter.spend().then(|| self.best_step(t1, gain))??;
-            self.take(step.shape);
+            self.take(step.reconnection);
             gain = step.gain;
             let closed = gain - self.graph.cost(step.loose_end, t1);
             if closed > 0 {
@@ -127,11 +127,11 @@ impl<'a> LinKernighan<'a> {
             }
             closes
         };
-        let t2 = self.draft.loose_end(&self.tour);
+        let t2 = self.path.loose_end(&self.tour);
         for (t3, at3, gain) in self.joins(t2, t1, gain).filter(|(_, at3, _)| at3.index > 1) {
             if let Some(t4) = at3.before {
                 let gain = gain + self.graph.cost(t3, t4);
-                let step = Step { shape: Shape::Reverse { end: at3.index }, gain, loose_end: t4 };
+                let step = Step { reconnection: Reconnection::Reverse { end: at3.index }, gain, loose_end: t4 };
                 if closes(&step) {
                     return Some(step);
                 }
@@ -156,11 +156,11 @@ impl<'a> LinKernighan<'a> {
 
     /// The edges from `end` that leave some of `gain`: where each leads, and what it leaves.
     #[inline]
-    fn joins(&self, end: usize, t1: usize, gain: Cost) -> impl Iterator<Item = (usize, Spot, Cost)> {
+    fn joins(&self, end: usize, t1: usize, gain: Cost) -> impl Iterator<Item = (usize, PathPosition, Cost)> {
         let affordable = self.neighbours.of(end).iter().take_while(move |near| near.cost < gain);
         affordable
             .filter(move |near| near.city != t1)
-            .map(move |&Neighbour { city, cost }| (city, self.draft.locate(&self.tour, city), gain - cost))
+            .map(move |&Neighbour { city, cost }| (city, self.path.locate(&self.tour, city), gain - cost))
     }
 
     /// With t4 before t3, the cities up to `end` are reversed; a second reversal follows.
@@ -177,7 +177,7 @@ impl<'a> LinKernighan<'a> {
             let (t6, then) = if at5.index < end { (at5.after, end - 1 - at5.index) } else { (at5.before, at5.index) };
             t6.filter(|_| then > 1 && then != end).is_some_and(|t6| {
                 offer(Step {
-                    shape: Shape::ReverseTwice { end, then },
+                    reconnection: Reconnection::ReverseTwice { end, then },
                     gain: gain + self.graph.cost(t5, t6),
                     loose_end: t6,
                 })
@@ -190,20 +190,21 @@ impl<'a> LinKernighan<'a> {
     fn out_of_loop(&self, t1: usize, t4: usize, last: usize, gain: Cost, offer: &mut impl FnMut(Step) -> bool) -> bool {
         let end = last + 1;
         self.joins(t4, t1, gain).filter(|(_, at5, _)| at5.index < last).any(|(t5, at5, gain)| {
-            let mut open = |t6, shape| offer(Step { shape, gain: gain + self.graph.cost(t5, t6), loose_end: t6 });
-            at5.after.is_some_and(|t6| open(t6, Shape::SwapParts { middle: at5.index + 1, end }))
-                || at5.before.is_some_and(|t6| open(t6, Shape::ReverseParts { middle: at5.index, end }))
+            let mut open =
+                |t6, reconnection| offer(Step { reconnection, gain: gain + self.graph.cost(t5, t6), loose_end: t6 });
+            at5.after.is_some_and(|t6| open(t6, Reconnection::SwapParts { middle: at5.index + 1, end }))
+                || at5.before.is_some_and(|t6| open(t6, Reconnection::ReverseParts { middle: at5.index, end }))
         })
     }
 
-    fn take(&mut self, shape: Shape) {
-        let reversals: &[(usize, usize)] = match shape {
-            Shape::Reverse { end } => &[(0, end)],
-            Shape::ReverseTwice { end, then } => &[(0, end), (0, then)],
-            Shape::SwapParts { middle, end } => &[(0, middle), (middle, end), (0, end)],
-            Shape::ReverseParts { middle, end } => &[(0, middle), (middle, end)],
+    fn take(&mut self, reconnection: Reconnection) {
+        let reversals: &[(usize, usize)] = match reconnection {
+            Reconnection::Reverse { end } => &[(0, end)],
+            Reconnection::ReverseTwice { end, then } => &[(0, end), (0, then)],
+            Reconnection::SwapParts { middle, end } => &[(0, middle), (middle, end), (0, end)],
+            Reconnection::ReverseParts { middle, end } => &[(0, middle), (middle, end)],
         };
-        reversals.iter().for_each(|&(start, end)| self.draft.reverse(&self.tour, start, end));
+        reversals.iter().for_each(|&(start, end)| self.path.reverse(&self.tour, start, end));
     }
 }
 

@@ -5,7 +5,6 @@ mod bound;
 mod cities;
 mod construct;
 mod crossover;
-mod draft;
 mod exact;
 mod generate;
 mod graph;
@@ -14,7 +13,8 @@ mod kd_tree;
 mod lin_kernighan;
 mod neighbours;
 mod notation;
-mod pool;
+mod open_tour;
+mod population;
 mod scene;
 mod solver;
 mod spanning_tree;
@@ -22,7 +22,7 @@ mod tour;
 mod tsplib;
 mod two_opt;
 
-use super::Contest;
+use super::Checkable;
 use crate::base::catalog::Catalog;
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -63,7 +63,7 @@ impl Puzzle for Tsp {
     }
 
     fn generator(family: &str, options: &Params) -> Result<Box<dyn Generator<Cities>>> {
-        Ok(Box::new(generate::Scatter::new(family, options)?))
+        Ok(Box::new(generate::CityGenerator::new(family, options)?))
     }
 
     fn read_instance(source: &Source) -> Result<Cities> {
@@ -102,10 +102,10 @@ impl Puzzle for Tsp {
     }
 }
 
-impl Contest for Tsp {
+impl Checkable for Tsp {
     const DEFAULT_SOLVER: &'static str = "lk";
 
-    fn verdict(cities: &Cities, order: &Vec<usize>) -> String {
+    fn checker_line(cities: &Cities, order: &Vec<usize>) -> String {
         format!("length {}", cities.length_text(order))
     }
 }

@@ -2,7 +2,7 @@
 //! each quadrant, without which no edge would lead out of a cluster.
 
 use super::graph::{Cost, Graph};
-use super::kd_tree::{Bounds, Search};
+use super::kd_tree::{BoundingBox, TreeVisitor};
 use crate::base::random::Rng;
 use crate::problem::scene::Point;
 
@@ -36,7 +36,7 @@ impl Neighbours {
                 return None;
             }
             all.extend(graph.joint().map(|city| Neighbour { cost: 0, city }));
-            all.extend(Survey::around(graph, place));
+            all.extend(NeighbourSearch::around(graph, place));
             starts.push(all.len());
         }
         starts.extend(graph.joint().map(|_| all.len()));
@@ -50,16 +50,16 @@ impl Neighbours {
     }
 
     /// Where `steps` from neighbour to neighbour lead, the joint aside.
-    pub fn wander(&self, place: usize, steps: usize, rng: &mut Rng) -> usize {
+    pub fn random_walk(&self, place: usize, steps: usize, rng: &mut Rng) -> usize {
         (0..steps).fold(place, |place, _| rng.pick(&self.of(place)[self.joints..]).map_or(place, |next| next.city))
     }
 }
 
 /// The `N` nearest so far, by squared distance.
 #[derive(Clone, Copy)]
-struct Shortlist<const N: usize>([(f64, usize); N]);
+struct NearestList<const N: usize>([(f64, usize); N]);
 
-impl<const N: usize> Shortlist<N> {
+impl<const N: usize> NearestList<N> {
     const EMPTY: Self = Self([(f64::INFINITY, 0); N]);
 
     #[inline]
@@ -80,20 +80,20 @@ impl<const N: usize> Shortlist<N> {
     }
 }
 
-struct Survey<'a> {
+struct NeighbourSearch<'a> {
     graph: &'a Graph,
     centre: usize,
     at: Point,
-    nearest: Shortlist<NEAREST>,
-    quadrants: [Shortlist<PER_QUADRANT>; 4],
+    nearest: NearestList<NEAREST>,
+    quadrants: [NearestList<PER_QUADRANT>; 4],
 }
 
-impl<'a> Survey<'a> {
+impl<'a> NeighbourSearch<'a> {
     fn around(graph: &'a Graph, centre: usize) -> Vec<Neighbour> {
         let at = graph.point(centre);
-        let mut survey = Self { graph, centre, at, nearest: Shortlist::EMPTY, quadrants: [Shortlist::EMPTY; 4] };
-        graph.tree.search(at, &mut survey);
-        let found = survey.nearest.places().chain(survey.quadrants.into_iter().flat_map(Shortlist::places));
+        let mut search = Self { graph, centre, at, nearest: NearestList::EMPTY, quadrants: [NearestList::EMPTY; 4] };
+        graph.tree.search(at, &mut search);
+        let found = search.nearest.places().chain(search.quadrants.into_iter().flat_map(NearestList::places));
         let mut found: Vec<_> = found.map(|city| Neighbour { cost: graph.cost(centre, city), city }).collect();
         found.sort_unstable();
         found.dedup();
@@ -102,15 +102,15 @@ impl<'a> Survey<'a> {
 
     /// Which quadrants a box reaches into. Each has one half-axis, so that a lattice is treated alike in all four.
     #[inline]
-    fn reaches(&self, Bounds { low, high }: &Bounds) -> [bool; 4] {
+    fn reaches(&self, BoundingBox { low, high }: &BoundingBox) -> [bool; 4] {
         let [x, y] = self.at;
         [high[0] > x && high[1] >= y, low[0] <= x && high[1] > y, low[0] < x && low[1] <= y, high[0] >= x && low[1] < y]
     }
 }
 
-impl Search for Survey<'_> {
+impl TreeVisitor for NeighbourSearch<'_> {
     #[inline]
-    fn enters(&self, _node: usize, bounds: &Bounds, distance: f64) -> bool {
+    fn enters(&self, _node: usize, bounds: &BoundingBox, distance: f64) -> bool {
         self.nearest.wants(distance)
             || self.quadrants.iter().zip(self.reaches(bounds)).any(|(list, reached)| reached && list.wants(distance))
     }
@@ -121,7 +121,8 @@ impl Search for Survey<'_> {
         if place != self.centre {
             self.nearest.offer(place, distance);
         }
-        if let Some(quadrant) = self.reaches(&Bounds { low: point, high: point }).iter().position(|&inside| inside) {
+        if let Some(quadrant) = self.reaches(&BoundingBox { low: point, high: point }).iter().position(|&inside| inside)
+        {
             self.quadrants[quadrant].offer(place, distance);
         }
     }

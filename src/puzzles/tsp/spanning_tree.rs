@@ -2,7 +2,7 @@
 //! exactly, among all pairs, without looking at them all.
 
 use super::graph::{Cost, Graph, cost_of};
-use super::kd_tree::{Bounds, Search};
+use super::kd_tree::{BoundingBox, TreeVisitor};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
@@ -59,8 +59,13 @@ pub fn among_all(graph: &Graph, size: usize, penalties: &[Cost]) -> Vec<Edge> {
     grow(size, |forest| {
         let sole_trees = graph.tree.summarise(|place| forest.tree_of.get(place).copied(), |a, b| a.filter(|_| a == b));
         for from in 0..size {
-            let mut search =
-                WayOut { forest, from, penalties, least_penalties: &least_penalties, sole_trees: &sole_trees };
+            let mut search = CheapestEdgeSearch {
+                forest,
+                from,
+                penalties,
+                least_penalties: &least_penalties,
+                sole_trees: &sole_trees,
+            };
             graph.tree.search(graph.point(from), &mut search);
         }
     })
@@ -99,7 +104,7 @@ impl Forest {
 }
 
 /// The search for an edge from one city that is the cheapest yet out of its tree.
-struct WayOut<'a> {
+struct CheapestEdgeSearch<'a> {
     forest: &'a mut Forest,
     from: usize,
     penalties: &'a [Cost],
@@ -109,9 +114,9 @@ struct WayOut<'a> {
     sole_trees: &'a [Option<usize>],
 }
 
-impl Search for WayOut<'_> {
+impl TreeVisitor for CheapestEdgeSearch<'_> {
     #[inline]
-    fn enters(&self, node: usize, _bounds: &Bounds, distance: f64) -> bool {
+    fn enters(&self, node: usize, _bounds: &BoundingBox, distance: f64) -> bool {
         let tree = self.forest.tree_of[self.from];
         self.sole_trees[node] != Some(tree)
             && cost_of(distance) + self.penalties[self.from] + self.least_penalties[node] < self.forest.cheapest[tree].0

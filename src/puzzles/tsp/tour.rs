@@ -73,12 +73,12 @@ impl Tour {
 }
 
 /// The cities whose edges have changed since a search last looked at them.
-pub struct Agenda {
+pub struct ActiveCities {
     queue: VecDeque<usize>,
     queued: Vec<bool>,
 }
 
-impl Agenda {
+impl ActiveCities {
     pub fn of_all(tour: &Tour) -> Self {
         Self { queue: tour.order().into(), queued: vec![true; tour.size()] }
     }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
-use super::tour::{Agenda, Exchange, Tour};
+use super::tour::{ActiveCities, Exchange, Tour};
 use crate::problem::budget::Meter;
 
 /// The most cities that an Or-opt move carries.
@@ -55,17 +55,17 @@ impl Move {
     }
 }
 
-/// A node is one city's best move, made or found wanting.
+/// Looking for one city's best move counts as a node, whether or not it gains.
 pub fn descend(graph: &Graph, neighbours: &Neighbours, start: &[usize], meter: &mut Meter) -> Vec<usize> {
     let mut tour = Tour::new(start);
-    let mut agenda = Agenda::of_all(&tour);
-    while let Some(a) = agenda.take().filter(|_| meter.spend()) {
+    let mut active = ActiveCities::of_all(&tour);
+    while let Some(a) = active.take().filter(|_| meter.spend()) {
         let variants = neighbours.of(a).iter().flat_map(|near| (0..Move::VARIANTS).map(|variant| (near.city, variant)));
         let moves = variants.filter_map(|(c, variant)| Move::joining(graph, &tour, a, c, variant));
         for exchange in moves.filter(|mv| mv.gain > 0).max_by_key(|mv| mv.gain).into_iter().flat_map(|mv| mv.exchanges)
         {
             tour.exchange(exchange);
-            agenda.add(exchange);
+            active.add(exchange);
         }
     }
     tour.order()

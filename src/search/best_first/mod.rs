@@ -4,18 +4,18 @@
 //! Each node is worth a mix of its minimax value, which is sharp, and of the mean of the leaves below
 //! it, in which the evaluation's errors cancel. The tree is kept from move to move.
 
-mod growth;
 mod node;
+mod tree_search;
 
-use super::rival::{Horizons, Rival};
+use super::opponent_model::{DepthSet, OpponentModel};
 use super::{Eval, Position};
 use crate::base::catalog::Param;
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::problem::bot::Turn;
 use crate::problem::budget::Meter;
-use growth::Growth;
 use node::{Node, ROOT, Tree};
+use tree_search::TreeSearch;
 
 /// See [`BestFirst::params`].
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct BestFirst {
     settings: Settings,
     tree: Tree,
     /// Of the opponent that the tree was grown against.
-    horizons: Option<Horizons>,
+    depths: Option<DepthSet>,
 }
 
 impl BestFirst {
@@ -72,22 +72,22 @@ impl BestFirst {
             tail: float("tail"),
             batch: float("batch"),
         };
-        Self { settings, tree: Tree::default(), horizons: None }
+        Self { settings, tree: Tree::default(), depths: None }
     }
 
     pub fn forget(&mut self) {
         self.tree.clear();
     }
 
-    /// With a `rival`, the opponent is mostly expected to move as that would.
+    /// With a `model`, the opponent is mostly expected to move as that would.
     pub fn choose<P: Position, E: Eval<P>>(
         &mut self,
         position: &P,
         eval: &mut E,
-        rival: Option<Rival<'_, E>>,
+        model: Option<OpponentModel<'_, E>>,
         turn: &mut Turn<'_>,
     ) -> Option<P::Move> {
-        self.think(position, eval, rival, &mut turn.meter, turn.rng);
+        self.think(position, eval, model, &mut turn.meter, turn.rng);
         self.pick(&position.moves(), turn.rng)
     }
 
@@ -96,18 +96,18 @@ impl BestFirst {
         &mut self,
         position: &P,
         eval: &mut E,
-        rival: Option<Rival<'_, E>>,
+        model: Option<OpponentModel<'_, E>>,
         meter: &mut Meter,
         rng: &mut Rng,
     ) -> f32 {
-        let horizons = rival.as_ref().map(|rival| rival.horizons);
-        if std::mem::replace(&mut self.horizons, horizons) != horizons {
+        let depths = model.as_ref().map(|model| model.depths);
+        if std::mem::replace(&mut self.depths, depths) != depths {
             self.forget();
         }
-        let mut growth = Growth::new(&mut self.tree, self.settings, position.clone(), eval, rival, meter, rng);
-        growth.plant();
+        let mut tree_search = TreeSearch::new(&mut self.tree, self.settings, position.clone(), eval, model, meter, rng);
+        tree_search.set_root();
         if position.moves().len() > 1 {
-            growth.run();
+            tree_search.run();
         }
         self.tree[ROOT].value(self.settings.minimax)
     }
@@ -120,7 +120,7 @@ impl BestFirst {
         if children.is_empty() {
             return order.first().map(|&index| moves[index]);
         }
-        // Where every move is known to lose, the one that took longest to refute is likeliest to be missed.
+        // Where every move is known to lose, play the one that took longest to refute: the opponent may miss it.
         let merit = |child: &Node| {
             let doubt = if child.settled { 0.0 } else { settings.caution / (child.visits as f32).sqrt() };
             (!child.is_lost_for(true), child.value(settings.minimax) - doubt, child.visits)

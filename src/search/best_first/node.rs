@@ -24,9 +24,9 @@ pub struct Node {
     pub own: f32,
     mean: f32,
     minimax: f32,
-    /// The probability that chance, or the opponent's habit, leads here from its parent. What its
-    /// siblings' and its own leave short of 1 goes to the parent's best choice.
-    pub odds: f32,
+    /// The probability that chance, or the opponent model, leads here from the parent. If those of
+    /// all siblings add up to less than 1, the rest goes to the parent's best choice.
+    pub probability: f32,
     count: u8,
     pub chooser: Chooser,
     /// Whether its value is final.
@@ -44,7 +44,7 @@ impl Node {
             own: value,
             mean: value,
             minimax: value,
-            odds: 0.0,
+            probability: 0.0,
             count: 0,
             chooser,
             settled,
@@ -157,21 +157,22 @@ impl Tree {
         let (node, children) = (self.nodes[at], self.children(at));
         let me = node.chooser == Chooser::Me;
         let (mut visits, mut weight, mut sum) = (u32::from(children.len() == 1), 1.0, node.own);
-        let (mut best, mut all_settled, mut won, mut odds) = (children[0].minimax, true, false, 0.0);
+        let (mut best, mut all_settled, mut won, mut probability) = (children[0].minimax, true, false, 0.0);
         for child in children {
             let share = if child.is_lost_for(me) { 0.0 } else { child.visits as f32 };
             (visits, weight, sum) = (visits.saturating_add(child.visits), weight + share, sum + share * child.mean);
             best = if (child.minimax > best) == me { child.minimax } else { best };
             (all_settled, won) = (all_settled & child.settled, won | child.is_lost_for(!me));
-            odds += child.odds;
+            probability += child.probability;
         }
         let (mut mean, mut minimax, mut settled) = (sum / weight, best, all_settled | won);
-        if odds > 0.0 {
+        if probability > 0.0 {
             let worst = children.iter().fold(1.0, |worst, child| child.mean.min(worst));
-            (mean, settled) = (worst, settled && children.iter().all(|child| child.settled || child.odds == 0.0));
+            (mean, settled) =
+                (worst, settled && children.iter().all(|child| child.settled || child.probability == 0.0));
             for child in children {
-                mean += child.odds * (child.mean - worst);
-                minimax += child.odds * (child.minimax - best);
+                mean += child.probability * (child.mean - worst);
+                minimax += child.probability * (child.minimax - best);
             }
         }
         self.nodes[at] = Node { visits, mean: if settled { minimax } else { mean }, minimax, settled, ..node };

@@ -1,32 +1,38 @@
 //! `blocks`: solid rectangles of one or two sizes, sometimes around a centrepiece.
 
-use super::{density, enrich};
+use super::{add_symmetry, density};
 use crate::base::random::Rng;
-use crate::grid::generate::canvas::Canvas;
-use crate::grid::generate::group::Group;
-use crate::grid::generate::options::Options;
-use crate::grid::generate::shape::{Figure, Rect, roll};
+use crate::grid::generate::figure::{Figure, Rect, between};
+use crate::grid::generate::options::GeneratorOptions;
+use crate::grid::generate::sketch::Sketch;
+use crate::grid::generate::symmetry_group::SymmetryGroup;
 
 const CENTREPIECE: f64 = 0.25;
 
-pub fn draw(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
-    enrich(canvas, options, 0.6, &[Group::FOUR_FOLD, Group::FOUR_FOLD, Group::ROTATE_90, Group::BOTH_DIAGONALS], rng);
-    let side = canvas.inside().short_side();
+pub fn draw(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
+    add_symmetry(
+        sketch,
+        options,
+        0.6,
+        &[SymmetryGroup::FOUR_FOLD, SymmetryGroup::FOUR_FOLD, SymmetryGroup::ROTATE_90, SymmetryGroup::BOTH_DIAGONALS],
+        rng,
+    );
+    let side = sketch.inside().short_side();
     let largest = 2 + side / 7;
     if rng.chance(CENTREPIECE) {
-        let centre = canvas.inside().middle(roll(rng, 1, largest + 1), roll(rng, 1, largest + 1));
-        canvas.stamp(&Figure::walls(centre.points()), 1);
+        let centre = sketch.inside().middle(between(rng, 1, largest + 1), between(rng, 1, largest + 1));
+        sketch.stamp(&Figure::walls(centre.coords()), 1);
     }
     let mut block = |thinnest: i32| {
-        let height = roll(rng, thinnest, largest);
+        let height = between(rng, thinnest, largest);
         Figure::walls(
-            Rect::new((0, 0), height, roll(rng, if height == 1 { 2 } else { thinnest }, largest + 1)).points(),
+            Rect::new((0, 0), height, between(rng, if height == 1 { 2 } else { thinnest }, largest + 1)).coords(),
         )
     };
     let sizes = [block(if side > 7 { 2 } else { 1 }), block(1)];
-    let gap = roll(rng, 1, 1 + side / 10);
-    canvas.sprinkle(density(options, 0.1, 0.22, rng), gap, |canvas| {
+    let gap = between(rng, 1, 1 + side / 10);
+    sketch.sprinkle(density(options, 0.1, 0.22, rng), gap, |sketch| {
         let size = &sizes[usize::from(rng.chance(0.35))];
-        canvas.place(&size.turned(rng), rng)
+        sketch.place(&size.turned(rng), rng)
     });
 }

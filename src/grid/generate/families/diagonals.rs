@@ -1,47 +1,54 @@
 //! `diagonals`: chains of blocks, slashes and stairs along slanting lines.
 
-use super::{density, enrich};
+use super::{add_symmetry, density};
 use crate::base::random::Rng;
-use crate::grid::generate::canvas::Canvas;
-use crate::grid::generate::group::Group;
-use crate::grid::generate::options::Options;
-use crate::grid::generate::shape::{Figure, Rect, one_of, roll};
+use crate::grid::generate::figure::{Figure, Rect, between, one_of};
+use crate::grid::generate::options::GeneratorOptions;
+use crate::grid::generate::sketch::Sketch;
+use crate::grid::generate::symmetry_group::SymmetryGroup;
 use crate::grid::map::Tile;
 
 /// Repeated one step down and to the right, these make a slash, stairs and broad stairs.
 const TREADS: [&str; 6] = ["#", "#", "#", "##", "#/#", "##/##"];
 
-pub fn draw(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
+pub fn draw(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
     const CUT_CORNERS: f64 = 0.25;
     const CROSSWISE: f64 = 0.25;
-    enrich(canvas, options, 0.4, &[Group::BOTH_DIAGONALS, Group::FOUR_FOLD, Group::ROTATE_90], rng);
-    let side = canvas.inside().short_side();
+    add_symmetry(
+        sketch,
+        options,
+        0.4,
+        &[SymmetryGroup::BOTH_DIAGONALS, SymmetryGroup::FOUR_FOLD, SymmetryGroup::ROTATE_90],
+        rng,
+    );
+    let side = sketch.inside().short_side();
     let rising = rng.chance(0.5);
     let share_of_blocks = one_of(rng, &[0.0, 0.5, 0.9]);
     let mut centred = rng.chance(0.5);
-    canvas.sprinkle(density(options, 0.12, 0.24, rng), 1 + side / 15, |canvas| {
-        let length = if centred { roll(rng, side * 2 / 3, side - 2) } else { roll(rng, 3.min(side - 2), side * 2 / 3) };
+    sketch.sprinkle(density(options, 0.12, 0.24, rng), 1 + side / 15, |sketch| {
+        let length =
+            if centred { between(rng, side * 2 / 3, side - 2) } else { between(rng, 3.min(side - 2), side * 2 / 3) };
         let chain =
             if length > 3 && rng.chance(share_of_blocks) { blocks(length, centred, rng) } else { stairs(length, rng) };
         let (_, width) = chain.extent();
         let flipped = rising != rng.chance(CROSSWISE);
         let chain = chain.moved(|(row, col)| (row, if flipped { width - 1 - col } else { col }));
-        if std::mem::take(&mut centred) { canvas.centre(&chain) } else { canvas.place(&chain, rng) }
+        if std::mem::take(&mut centred) { sketch.centre(&chain) } else { sketch.place(&chain, rng) }
     });
     if rng.chance(CUT_CORNERS) {
-        cut_corner(canvas, roll(rng, 2, side / 3), rising);
+        cut_corner(sketch, between(rng, 2, side / 3), rising);
     }
 }
 
 /// Only where that leaves the way round the chains open.
-fn cut_corner(canvas: &mut Canvas, size: i32, on_the_left: bool) {
-    let last = canvas.bounds.width - 1;
+fn cut_corner(sketch: &mut Sketch, size: i32, on_the_left: bool) {
+    let last = sketch.bounds.width - 1;
     let wedge = |size: i32| {
-        let corner = Rect::new((1, 1), size, size).points().filter(move |(row, col)| row + col <= size + 1);
+        let corner = Rect::new((1, 1), size, size).coords().filter(move |(row, col)| row + col <= size + 1);
         corner.map(move |(row, col)| (row, if on_the_left { col } else { last - col }))
     };
-    if wedge(size + 2).all(|point| canvas.is_open(point)) {
-        canvas.fill(wedge(size), Tile::Wall);
+    if wedge(size + 2).all(|coord| sketch.is_open(coord)) {
+        sketch.fill(wedge(size), Tile::Wall);
     }
 }
 
@@ -54,7 +61,7 @@ fn stairs(length: i32, rng: &mut Rng) -> Figure {
 /// Squares corner to corner or a cell apart, about `length` long. A `centred` chain reads the
 /// same from either end.
 fn blocks(length: i32, centred: bool, rng: &mut Rng) -> Figure {
-    let gap = roll(rng, 0, 1);
+    let gap = between(rng, 0, 1);
     // Single cells make a line only if they touch it.
     let choice = &[1, 2, 2, 2, 3][gap as usize..];
     let mut sides = vec![one_of(rng, choice)];
@@ -69,6 +76,6 @@ fn blocks(length: i32, centred: bool, rng: &mut Rng) -> Figure {
     Figure::walls(sides.into_iter().flat_map(|side| {
         let square = Rect::new((corner, corner), side, side);
         corner += side + gap;
-        square.points()
+        square.coords()
     }))
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::enrich;
+use super::add_symmetry;
 use crate::base::random::Rng;
-use crate::grid::generate::canvas::Canvas;
-use crate::grid::generate::group::Group;
-use crate::grid::generate::options::Options;
+use crate::grid::generate::figure::{Coord, Figure, Rect, between};
+use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::regions::Regions;
-use crate::grid::generate::shape::{Figure, Point, Rect, roll};
+use crate::grid::generate::sketch::Sketch;
+use crate::grid::generate::symmetry_group::SymmetryGroup;
 use crate::grid::map::Tile;
 
 /// The wall between two chambers.
@@ -25,7 +25,7 @@ impl Partition {
     }
 
     /// A cell on either side.
-    fn sides(self) -> [Point; 2] {
+    fn sides(self) -> [Coord; 2] {
         let Rect { top, left, height, width } = self.wall;
         if self.level { [(top - 1, left), (top + height, left)] } else { [(top, left - 1), (top, left + width)] }
     }
@@ -39,24 +39,24 @@ impl Partition {
         }
     }
 
-    fn is_whole(self, canvas: &Canvas) -> bool {
-        self.wall.points().all(|point| !canvas.is_open(point))
+    fn is_whole(self, sketch: &Sketch) -> bool {
+        self.wall.coords().all(|coord| !sketch.is_open(coord))
     }
 }
 
-pub fn rooms(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
+pub fn rooms(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
     const KNOCKED_THROUGH: f64 = 0.15;
     const SPARE_GATE: f64 = 0.6;
     const FURNISHED: f64 = 0.3;
-    enrich(canvas, options, 0.25, &[Group::FOUR_FOLD], rng);
-    let side = canvas.inside().short_side();
+    add_symmetry(sketch, options, 0.25, &[SymmetryGroup::FOUR_FOLD], rng);
+    let side = sketch.inside().short_side();
     let narrowest = (2 + side / 9).min(6);
-    let (chambers, partitions) = build(canvas, narrowest - i32::from(side < 7 || rng.chance(0.2))..narrowest * 2, rng);
-    let mut regions = Regions::of(canvas);
-    let (widest_gate, centred) = (roll(rng, 1, narrowest - 1), rng.chance(0.4));
+    let (chambers, partitions) = build(sketch, narrowest - i32::from(side < 7 || rng.chance(0.2))..narrowest * 2, rng);
+    let mut regions = Regions::of(sketch);
+    let (widest_gate, centred) = (between(rng, 1, narrowest - 1), rng.chance(0.4));
     let knocked_through = if chambers.len() > 4 { KNOCKED_THROUGH } else { 0.0 };
     for partition in partitions {
-        if !partition.is_whole(canvas) || !(regions.are_apart(canvas, partition.sides()) || rng.chance(SPARE_GATE)) {
+        if !partition.is_whole(sketch) || !(regions.are_apart(sketch, partition.sides()) || rng.chance(SPARE_GATE)) {
             continue;
         }
         let gate_width = widest_gate.min(partition.length() - 1);
@@ -64,52 +64,52 @@ pub fn rooms(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
         let gate = match (rng.chance(knocked_through), centred) {
             (true, _) => partition.wall,
             (false, true) => partition.gate(slack / 2, gate_width + slack % 2),
-            (false, false) => partition.gate(roll(rng, 0, slack), gate_width),
+            (false, false) => partition.gate(between(rng, 0, slack), gate_width),
         };
-        gate.points().for_each(|point| regions.open(canvas, point));
+        gate.coords().for_each(|coord| regions.open(sketch, coord));
     }
     if chambers.len() > 1 && rng.chance(FURNISHED) {
         for chamber in chambers.into_iter().filter(|chamber| chamber.short_side() > 3) {
-            canvas.stamp(&Figure::walls(chamber.middle(1, 1).points()), 1);
+            sketch.stamp(&Figure::walls(chamber.middle(1, 1).coords()), 1);
         }
     }
 }
 
-pub fn maze(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
+pub fn maze(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
     const SHORTCUT: f64 = 0.04;
-    enrich(canvas, options, 0.15, &[Group::FOUR_FOLD, Group::ROTATE_90], rng);
-    let side = canvas.inside().short_side();
-    let corridors = if side > 12 && rng.chance(0.4) { 2..3 } else { 1..roll(rng, 2, 3) };
-    let (_, partitions) = build(canvas, corridors, rng);
-    let mut regions = Regions::of(canvas);
+    add_symmetry(sketch, options, 0.15, &[SymmetryGroup::FOUR_FOLD, SymmetryGroup::ROTATE_90], rng);
+    let side = sketch.inside().short_side();
+    let corridors = if side > 12 && rng.chance(0.4) { 2..3 } else { 1..between(rng, 2, 3) };
+    let (_, partitions) = build(sketch, corridors, rng);
+    let mut regions = Regions::of(sketch);
     for partition in &partitions {
-        if regions.are_apart(canvas, partition.sides()) || rng.chance(SHORTCUT) {
-            partition.wall.points().for_each(|point| regions.open(canvas, point));
+        if regions.are_apart(sketch, partition.sides()) || rng.chance(SHORTCUT) {
+            partition.wall.coords().for_each(|coord| regions.open(sketch, coord));
         }
     }
     // A dead end is a lost game, so a maze full of them would leave nothing to decide.
     for partition in partitions {
-        if partition.sides().into_iter().any(|side| canvas.exits(side) == 1) {
-            canvas.fill(partition.wall.points(), Tile::Empty);
+        if partition.sides().into_iter().any(|side| sketch.exits(side) == 1) {
+            sketch.fill(partition.wall.coords(), Tile::Empty);
         }
     }
 }
 
 /// Walls in the chambers, and returns them with the partitions, those in random order.
-fn build(canvas: &mut Canvas, spans: Range<i32>, rng: &mut Rng) -> (Vec<Rect>, Vec<Partition>) {
-    let Rect { height, width, .. } = canvas.bounds;
+fn build(sketch: &mut Sketch, spans: Range<i32>, rng: &mut Rng) -> (Vec<Rect>, Vec<Partition>) {
+    let Rect { height, width, .. } = sketch.bounds;
     let rows = bands(height, &spans, rng);
-    let cols = if canvas.group.needs_square() { rows.clone() } else { bands(width, &spans, rng) };
+    let cols = if sketch.group.needs_square() { rows.clone() } else { bands(width, &spans, rng) };
     let rect = |rows: &Range<i32>, cols: &Range<i32>| {
         Rect::new((rows.start, cols.start), rows.len() as i32, cols.len() as i32)
     };
-    let between = |bands: &[Range<i32>]| bands.windows(2).map(|pair| pair[0].end..pair[1].start).collect::<Vec<_>>();
+    let gaps = |bands: &[Range<i32>]| bands.windows(2).map(|pair| pair[0].end..pair[1].start).collect::<Vec<_>>();
     let grid = |rows: &[Range<i32>], cols: &[Range<i32>]| -> Vec<Rect> {
         rows.iter().flat_map(|row| cols.iter().map(move |col| rect(row, col))).collect()
     };
-    let (level, upright) = (grid(&between(&rows), &cols), grid(&rows, &between(&cols)));
-    let posts = grid(&between(&rows), &between(&cols));
-    canvas.fill(level.iter().chain(&upright).chain(&posts).flat_map(|wall| wall.points()), Tile::Wall);
+    let (level, upright) = (grid(&gaps(&rows), &cols), grid(&rows, &gaps(&cols)));
+    let posts = grid(&gaps(&rows), &gaps(&cols));
+    sketch.fill(level.iter().chain(&upright).chain(&posts).flat_map(|wall| wall.coords()), Tile::Wall);
     let partitions = |walls: Vec<Rect>, level| walls.into_iter().map(move |wall| Partition { wall, level });
     let mut partitions: Vec<Partition> = partitions(level, true).chain(partitions(upright, false)).collect();
     rng.shuffle(&mut partitions);
@@ -121,7 +121,7 @@ fn bands(side: i32, spans: &Range<i32>, rng: &mut Rng) -> Vec<Range<i32>> {
     let mut bands = Vec::new();
     let mut start = 1;
     loop {
-        let end = start + roll(rng, spans.start, spans.end - 1);
+        let end = start + between(rng, spans.start, spans.end - 1);
         if side - 2 * (end + 1) < spans.start {
             break;
         }

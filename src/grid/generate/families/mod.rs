@@ -1,31 +1,31 @@
 //! The families: each draws walls, barriers and `?` caches in a style of its own.
 
-mod arena;
 mod blocks;
 mod diagonals;
 mod lattice;
+mod powerups;
 mod rings;
 mod scatter;
 
-use super::canvas::Canvas;
-use super::group::Group;
-use super::options::Options;
+use super::figure::one_of;
+use super::options::GeneratorOptions;
 use super::placement;
-use super::shape::one_of;
+use super::sketch::Sketch;
+use super::symmetry_group::SymmetryGroup;
 use crate::base::random::Rng;
 
-type Draw = fn(&mut Canvas, &Options, &mut Rng);
+type Draw = fn(&mut Sketch, &GeneratorOptions, &mut Rng);
 
 pub struct Family {
     pub name: &'static str,
     pub help: &'static str,
     pub draw: Draw,
-    pub shuns_mirror_wins: bool,
+    pub rejects_mirror_wins: bool,
 }
 
 impl Family {
     const fn new(name: &'static str, help: &'static str, draw: Draw) -> Self {
-        Self { name, help, draw, shuns_mirror_wins: false }
+        Self { name, help, draw, rejects_mirror_wins: false }
     }
 }
 
@@ -36,14 +36,14 @@ pub static FAMILIES: [Family; 8] = [
     Family::new("rooms", "Dividers with gates", lattice::rooms),
     Family::new("scatter", "Pillars and small figures", scatter::draw),
     Family::new("maze", "Corridors with loops", lattice::maze),
-    Family::new("powerups", "Arenas with ? caches and x barriers", arena::draw),
+    Family::new("powerups", "Arenas with ? caches and x barriers", powerups::draw),
     Family {
-        shuns_mirror_wins: true,
+        rejects_mirror_wins: true,
         ..Family::new("secret", "A mix in the style of the course's maps, never won by mirroring", secret)
     },
 ];
 
-fn secret(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
+fn secret(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
     const PLAIN: [Draw; 8] = [
         blocks::draw,
         blocks::draw,
@@ -56,25 +56,31 @@ fn secret(canvas: &mut Canvas, options: &Options, rng: &mut Rng) {
     ];
     const ARENAS: f64 = 0.2;
     if options.powerups != Some(0) && rng.chance(ARENAS) {
-        return arena::draw(canvas, options, rng);
+        return powerups::draw(sketch, options, rng);
     }
-    one_of(rng, &PLAIN)(canvas, options, rng);
-    if !canvas.has_pivot() {
-        placement::cache(canvas, rng);
+    one_of(rng, &PLAIN)(sketch, options, rng);
+    if !sketch.has_fixed_cell() {
+        placement::cache(sketch, rng);
     }
 }
 
 /// With this probability, draws from here on with more symmetry than the half turn that was asked
-/// for. A half turn alone is hard to see, and most maps that people draw have more.
-fn enrich(canvas: &mut Canvas, options: &Options, probability: f64, richer: &[Group], rng: &mut Rng) {
-    if canvas.group == Group::ROTATE_180 && !options.separated && rng.chance(probability) {
+/// for. A half turn alone is hard to notice, and most maps that people draw have more.
+fn add_symmetry(
+    sketch: &mut Sketch,
+    options: &GeneratorOptions,
+    probability: f64,
+    richer: &[SymmetryGroup],
+    rng: &mut Rng,
+) {
+    if sketch.group == SymmetryGroup::ROTATE_180 && !options.separated && rng.chance(probability) {
         let group = one_of(rng, richer);
-        let fits = canvas.bounds.width == canvas.bounds.height || !group.needs_square();
-        canvas.group = if fits { group } else { Group::FOUR_FOLD };
+        let fits = sketch.bounds.width == sketch.bounds.height || !group.needs_square();
+        sketch.group = if fits { group } else { SymmetryGroup::FOUR_FOLD };
     }
 }
 
 /// The density that was asked for, else one between `low` and `high`.
-fn density(options: &Options, low: f64, high: f64, rng: &mut Rng) -> f64 {
+fn density(options: &GeneratorOptions, low: f64, high: f64, rng: &mut Rng) -> f64 {
     options.density.unwrap_or_else(|| low + (high - low) * rng.unit())
 }

@@ -3,7 +3,7 @@
 use super::{Cell, Map, Tile, UNREACHED};
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Survey {
+pub struct Topology {
     /// Neither wall nor barrier; the starts count.
     pub free_cells: usize,
     /// Free cells that no safe moves lead to from either start.
@@ -16,11 +16,11 @@ pub struct Survey {
 }
 
 impl Map {
-    pub fn survey(&self) -> Survey {
+    pub fn topology(&self) -> Topology {
         let count = |wanted: fn(Tile) -> bool| self.tiles.iter().filter(|&&tile| wanted(tile)).count();
         let [one, two] = self.starts;
         let free_cells = count(Tile::is_open);
-        Survey {
+        Topology {
             free_cells,
             sealed_cells: free_cells - self.reachable().count(),
             start_distance: Some(self.distances(&[one])[two.index(self.width)]).filter(|&far| far != UNREACHED),
@@ -86,8 +86,9 @@ mod tests {
             "#  # 2#  #",
             "##########",
         ]);
-        let expected = Survey { free_cells: 19, sealed_cells: 6, start_distance: Some(6), chokepoints: 3, powerups: 1 };
-        assert_eq!(map.survey(), expected);
+        let expected =
+            Topology { free_cells: 19, sealed_cells: 6, start_distance: Some(6), chokepoints: 3, powerups: 1 };
+        assert_eq!(map.topology(), expected);
     }
 
     #[test]
@@ -102,7 +103,7 @@ mod tests {
                 let exits: Vec<Cell> = map.exits(cell).collect();
                 exits.iter().any(|exit| walled.distances(&exits[..1])[exit.index(7)] == UNREACHED)
             };
-            assert_eq!(map.survey().chokepoints, map.reachable().filter(parts).count(), "{map:?}");
+            assert_eq!(map.topology().chokepoints, map.reachable().filter(parts).count(), "{map:?}");
         }
     }
 }

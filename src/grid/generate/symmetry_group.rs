@@ -7,12 +7,12 @@ use crate::grid::map::{Cell, Map};
 
 /// Some symmetries and all that they combine to. The first of them swaps the starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Group {
+pub struct SymmetryGroup {
     pub name: &'static str,
     symmetries: &'static [Symmetry],
 }
 
-impl Group {
+impl SymmetryGroup {
     pub const ROTATE_180: Self = Self { name: "rotate180", symmetries: &[HalfTurn] };
     pub const FOUR_FOLD: Self = Self { name: "four_fold", symmetries: &[HalfTurn, LeftRight] };
     pub const ROTATE_90: Self = Self { name: "rotate90", symmetries: &[HalfTurn, QuarterTurn] };

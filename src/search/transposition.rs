@@ -29,7 +29,12 @@ impl Entry {
             _ if score >= beta => Bound::AtLeast,
             _ => Bound::Exact,
         };
-        Self { score: hasten(score, ply), best: best_key.map_or(0, |key| key.wrapping_add(1)), depth, bound }
+        Self {
+            score: shift_win_distance(score, ply),
+            best: best_key.map_or(0, |key| key.wrapping_add(1)),
+            depth,
+            bound,
+        }
     }
 
     #[inline]
@@ -41,7 +46,7 @@ impl Entry {
     /// changes no fixed-depth value.
     #[inline]
     pub fn answer(self, depth: u8, ply: Score, alpha: Score, beta: Score) -> Option<Score> {
-        let score = hasten(self.score, -ply);
+        let score = shift_win_distance(self.score, -ply);
         let settles = match self.bound {
             Bound::AtMost => score <= alpha,
             Bound::Exact => true,
@@ -52,19 +57,19 @@ impl Entry {
 }
 
 #[inline]
-fn hasten(score: Score, plies: Score) -> Score {
+fn shift_win_distance(score: Score, plies: Score) -> Score {
     if score.abs() > DECIDED { score + score.signum() * plies } else { score }
 }
 
 /// The low bits of a hash choose its slot, so in a slot's tag they are free to hold the generation.
 #[derive(Clone)]
-pub struct Table {
+pub struct TranspositionTable {
     slots: Vec<(u64, Entry)>,
     mask: u64,
     generation: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bits: u32) -> Self {
         Self { slots: Vec::new(), mask: (1 << bits) - 1, generation: 1 }
     }

@@ -1,9 +1,9 @@
 //! A map made ready for games to start on, and the text that records a start.
 
 use super::board::Size;
-use super::field::{AnyField, Field, Square, sized};
 use super::generate;
 use super::map::{Cell, Map, Powerup, Tile};
+use super::state::{AnyGridState, Content, GridState, sized};
 use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::base::random::Rng;
@@ -12,17 +12,17 @@ use crate::problem::game::{Generator, Player, StartText, Starts};
 /// Letters stand for [`Powerup::ALL`] in `games.csv`, where a leading `@` would be a formula.
 const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];
 
-pub struct Arena {
+pub struct PreparedMap {
     pub map: Map,
-    blank: AnyField,
+    empty_state: AnyGridState,
     random_starts: Vec<[Cell; 2]>,
-    mysteries: Vec<Cell>,
+    random_powerups: Vec<Cell>,
 }
 
-impl Arena {
+impl PreparedMap {
     pub fn new(map: Map) -> Self {
-        let mysteries = map.cells().filter(|&cell| map.tile(cell) == Tile::Mystery).collect();
-        Self { blank: AnyField::new(&map), random_starts: map.random_starts(), mysteries, map }
+        let random_powerups = map.cells().filter(|&cell| map.tile(cell) == Tile::RandomPowerup).collect();
+        Self { empty_state: AnyGridState::new(&map), random_starts: map.random_starts(), random_powerups, map }
     }
 
     pub fn warning(&self, starts: Starts) -> Option<String> {
@@ -32,7 +32,7 @@ impl Arena {
     }
 
     #[inline]
-    pub fn start(&self, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyField {
+    pub fn start(&self, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
         let drawn = if starts == Starts::Random { rng.pick(&self.random_starts).copied() } else { None };
         let cells = drawn.unwrap_or(self.map.starts());
         write_cells(&cells, &mut text.starts);
@@ -44,23 +44,23 @@ impl Arena {
         self.place(cells, powerups)
     }
 
-    pub fn restart(&self, text: &StartText, first: Player) -> Result<AnyField> {
+    pub fn restart(&self, text: &StartText, first: Player) -> Result<AnyGridState> {
         let mut state = self.place(self.read_starts(&text.starts)?, self.read_powerups(&text.dealt)?);
         state.status_mut().to_move = first;
         Ok(state)
     }
 
     #[inline]
-    fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyField {
-        fn put<S: Size>(field: &mut Field<S>, cell: Cell, square: Square) -> super::board::Spot {
-            let spot = field.spot(cell).expect("the cell is no wall");
-            field.set(spot, square);
-            spot
+    fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyGridState {
+        fn put<S: Size>(grid: &mut GridState<S>, cell: Cell, content: Content) -> super::board::CellIndex {
+            let index = grid.index_of(cell).expect("the cell is no wall");
+            grid.set(index, content);
+            index
         }
-        let mut state = self.blank.clone();
-        sized!(&mut state, field => field.status.heads = starts.map(|cell| put(field, cell, Square::Wall)));
-        for (&cell, powerup) in self.mysteries.iter().zip(powerups) {
-            sized!(&mut state, field => put(field, cell, Square::of(Tile::Powerup(powerup))));
+        let mut state = self.empty_state.clone();
+        sized!(&mut state, grid => grid.status.heads = starts.map(|cell| put(grid, cell, Content::Wall)));
+        for (&cell, powerup) in self.random_powerups.iter().zip(powerups) {
+            sized!(&mut state, grid => put(grid, cell, Content::of(Tile::Powerup(powerup))));
         }
         state
     }
@@ -81,9 +81,12 @@ impl Arena {
             kinds.find(|&(kind, own)| own == letter.to_ascii_uppercase() || Tile::Powerup(kind).glyph() == letter)
         };
         let powerups: Option<Vec<Powerup>> = text.trim().chars().map(|letter| Some(powerup(letter)?.0)).collect();
-        powerups.filter(|powerups| powerups.len() == self.mysteries.len()).ok_or_else(|| {
-            Error::bad_input(format!("the powerups {text:?} do not fit the map's {} ? cells", self.mysteries.len()))
-                .remedy("give --powerups one letter for each, row by row: T trap, A armor, S speed, B bomb")
+        powerups.filter(|powerups| powerups.len() == self.random_powerups.len()).ok_or_else(|| {
+            Error::bad_input(format!(
+                "the powerups {text:?} do not fit the map's {} ? cells",
+                self.random_powerups.len()
+            ))
+            .remedy("give --powerups one letter for each, row by row: T trap, A armor, S speed, B bomb")
         })
     }
 }
@@ -110,26 +113,26 @@ pub fn read_cells(text: &str) -> Option<Vec<Cell>> {
     text.trim().split_terminator(';').map(cell).collect()
 }
 
-/// A family of maps, each made into an arena by `prepare`.
+/// A family of maps, each passed through `prepare`.
 pub fn generator(
     family: &str,
     options: &Params,
-    prepare: fn(Map) -> Result<Arena>,
-) -> Result<Box<dyn Generator<Arena>>> {
-    Ok(Box::new(Arenas { maps: generate::generator(family, options)?, prepare }))
+    prepare: fn(Map) -> Result<PreparedMap>,
+) -> Result<Box<dyn Generator<PreparedMap>>> {
+    Ok(Box::new(PreparedMaps { maps: generate::generator(family, options)?, prepare }))
 }
 
-struct Arenas {
+struct PreparedMaps {
     maps: Box<dyn Generator<Map>>,
-    prepare: fn(Map) -> Result<Arena>,
+    prepare: fn(Map) -> Result<PreparedMap>,
 }
 
-impl Generator<Arena> for Arenas {
-    fn draw(&self, rng: &mut Rng) -> Result<Arena> {
+impl Generator<PreparedMap> for PreparedMaps {
+    fn draw(&self, rng: &mut Rng) -> Result<PreparedMap> {
         self.maps.draw(rng).and_then(self.prepare)
     }
 
-    fn set(&self, seed: u64, count: usize) -> Result<Vec<Arena>> {
+    fn set(&self, seed: u64, count: usize) -> Result<Vec<PreparedMap>> {
         self.maps.set(seed, count)?.into_iter().map(self.prepare).collect()
     }
 }

@@ -5,10 +5,10 @@ use crate::base::random::Rng;
 use crate::grid::map::Tile;
 
 /// A row and a column.
-pub type Point = (i32, i32);
+pub type Coord = (i32, i32);
 
 /// Uniform in `low..=high`, or `low` on a board too small to leave a choice.
-pub fn roll(rng: &mut Rng, low: i32, high: i32) -> i32 {
+pub fn between(rng: &mut Rng, low: i32, high: i32) -> i32 {
     low + rng.below((high - low).max(0) as usize + 1) as i32
 }
 
@@ -17,7 +17,7 @@ pub fn one_of<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.below(items.len())]
 }
 
-pub fn neighbours((row, col): Point) -> [Point; 4] {
+pub fn neighbours((row, col): Coord) -> [Coord; 4] {
     [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
 }
 
@@ -30,11 +30,11 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub fn new((top, left): Point, height: i32, width: i32) -> Self {
+    pub fn new((top, left): Coord, height: i32, width: i32) -> Self {
         Self { top, left, height, width }
     }
 
-    pub fn points(self) -> impl Iterator<Item = Point> {
+    pub fn coords(self) -> impl Iterator<Item = Coord> {
         (self.top..self.top + self.height)
             .flat_map(move |row| (self.left..self.left + self.width).map(move |col| (row, col)))
     }
@@ -54,8 +54,8 @@ impl Rect {
         self.height.min(self.width)
     }
 
-    /// How far `point` lies from the nearest end of its column, and of its row.
-    pub fn depth(self, (row, col): Point) -> (i32, i32) {
+    /// How far `coord` lies from the nearest end of its column, and of its row.
+    pub fn depth(self, (row, col): Coord) -> (i32, i32) {
         let (row, col) = (row - self.top, col - self.left);
         (row.min(self.height - 1 - row), col.min(self.width - 1 - col))
     }
@@ -63,11 +63,11 @@ impl Rect {
 
 /// Tiles by their places.
 #[derive(Clone)]
-pub struct Figure(pub Vec<(Point, Tile)>);
+pub struct Figure(pub Vec<(Coord, Tile)>);
 
 impl Figure {
-    pub fn walls(points: impl IntoIterator<Item = Point>) -> Self {
-        Self(points.into_iter().map(|point| (point, Tile::Wall)).collect())
+    pub fn walls(coords: impl IntoIterator<Item = Coord>) -> Self {
+        Self(coords.into_iter().map(|coord| (coord, Tile::Wall)).collect())
     }
 
     /// From rows of map characters with `/` between them.
@@ -78,7 +78,7 @@ impl Figure {
         Self(
             glyphs
                 .filter(|&(_, glyph)| glyph != ' ')
-                .filter_map(|(point, glyph)| Some((point, Tile::from_glyph(glyph)?)))
+                .filter_map(|(coord, glyph)| Some((coord, Tile::from_glyph(glyph)?)))
                 .collect(),
         )
     }
@@ -89,12 +89,12 @@ impl Figure {
     }
 
     #[must_use]
-    pub fn moved(&self, to: impl Fn(Point) -> Point) -> Self {
-        Self(self.0.iter().map(|&(point, tile)| (to(point), tile)).collect())
+    pub fn moved(&self, to: impl Fn(Coord) -> Coord) -> Self {
+        Self(self.0.iter().map(|&(coord, tile)| (to(coord), tile)).collect())
     }
 
     #[must_use]
-    pub fn shifted(&self, (down, right): Point) -> Self {
+    pub fn shifted(&self, (down, right): Coord) -> Self {
         self.moved(|(row, col)| (row + down, col + right))
     }
 

@@ -1,27 +1,28 @@
-//! A model of a short-sighted opponent. Minimax assumes the best reply, so in a lost position it only
-//! chooses how to lose. But most bots look a fixed few plies ahead, and their moves give away how few.
+//! A model of an opponent who searches to a fixed depth. Minimax assumes the best reply, so in a
+//! lost position it only chooses how to lose. But most bots look a few plies ahead, and their moves
+//! show how many.
 
 use smallvec::SmallVec;
 
-use super::alphabeta::Aids;
-use super::deepening::{INFINITY, Tree};
+use super::alphabeta::SearchTables;
+use super::deepening::{DepthSearch, INFINITY};
 use super::{Eval, Position};
 use crate::base::random::Rng;
 use crate::problem::budget::Meter;
 
 /// The depths at which plain alpha-beta could have made every move of the opponent so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Horizons(u16);
+pub struct DepthSet(u16);
 
-/// An opponent who searches with `eval` to one of `horizons`, and draws among equal moves.
-pub struct Rival<'a, E> {
-    pub horizons: Horizons,
+/// An opponent who searches with `eval` to one of `depths`, and draws among equal moves.
+pub struct OpponentModel<'a, E> {
+    pub depths: DepthSet,
     pub eval: &'a mut E,
     /// The share of its moves that it is expected to make so; the rest are the best there are.
     pub trust: f32,
 }
 
-impl Horizons {
+impl DepthSet {
     pub const DEEPEST: u8 = 15;
 
     /// From one ply to `plies`.
@@ -38,18 +39,24 @@ impl Horizons {
     }
 }
 
-impl<E> Rival<'_, E> {
-    /// The horizons at which `played` is a best move in `position`, and those that `meter` left no
+impl<E> OpponentModel<'_, E> {
+    /// The depths at which `played` is a best move in `position`, and those that `meter` left no
     /// time to check.
-    pub fn after_seeing<P: Position>(self, position: &P, played: P::Move, meter: &mut Meter, rng: &mut Rng) -> Horizons
+    pub fn depths_that_fit<P: Position>(
+        self,
+        position: &P,
+        played: P::Move,
+        meter: &mut Meter,
+        rng: &mut Rng,
+    ) -> DepthSet
     where
         E: Eval<P>,
     {
-        let (moves, mut aids, mut left) = (position.moves(), Aids::default(), self.horizons);
-        let Some(index) = moves.iter().position(|&mv| mv == played) else { return Horizons::default() };
-        let mut tree = Tree::new(position.clone(), self.eval, meter, rng, &mut aids);
-        for depth in self.horizons.depths().filter(|_| moves.len() > 1) {
-            if tree.best_moves(&moves, depth).is_some_and(|best| !best.contains(&index)) {
+        let (moves, mut tables, mut left) = (position.moves(), SearchTables::default(), self.depths);
+        let Some(index) = moves.iter().position(|&mv| mv == played) else { return DepthSet::default() };
+        let mut search = DepthSearch::new(position.clone(), self.eval, meter, rng, &mut tables);
+        for depth in self.depths.depths().filter(|_| moves.len() > 1) {
+            if search.best_moves(&moves, depth).is_some_and(|best| !best.contains(&index)) {
                 left.0 &= !(1 << depth);
             }
         }
@@ -70,17 +77,17 @@ impl<E> Rival<'_, E> {
     where
         E: Eval<P>,
     {
-        let (mut aids, share) = (Aids::default(), self.trust / self.horizons.0.count_ones() as f32);
-        let mut tree = Tree::new(position.clone(), &mut *self.eval, meter, rng, &mut aids);
-        for depth in self.horizons.depths() {
-            let best = tree.best_moves(moves, depth)?;
+        let (mut tables, share) = (SearchTables::default(), self.trust / self.depths.0.count_ones() as f32);
+        let mut search = DepthSearch::new(position.clone(), &mut *self.eval, meter, rng, &mut tables);
+        for depth in self.depths.depths() {
+            let best = search.best_moves(moves, depth)?;
             best.iter().for_each(|&index| add(index, share / best.len() as f32));
         }
         Some(())
     }
 }
 
-impl<P: Position, E: Eval<P>> Tree<'_, P, E> {
+impl<P: Position, E: Eval<P>> DepthSearch<'_, P, E> {
     /// The numbers of the `moves` that are best at `depth`; `None` if the budget ends first.
     fn best_moves(&mut self, moves: &[P::Move], depth: u8) -> Option<SmallVec<[usize; 4]>> {
         let (mut best, mut found) = (1 - INFINITY, SmallVec::new());

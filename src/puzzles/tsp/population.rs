@@ -1,4 +1,4 @@
-//! A pool of good tours that improve by crossing, and keep their variety for as long as they can.
+//! A population of good tours that improve by crossing, and keep their variety for as long as they can.
 
 use super::crossover::{alternating_loops, child};
 use super::graph::{Cost, Graph};
@@ -8,13 +8,13 @@ use crate::base::random::Rng;
 use crate::problem::budget::Meter;
 
 /// The most children of one pair.
-const BROOD: usize = 20;
-/// Generations in which no tour improves before the pool is given up.
+const MAX_CHILDREN: usize = 20;
+/// Generations in which no tour improves before the population is given up.
 const PATIENCE: usize = 3;
 /// What a child that costs no variety is taken to cost, so that such children rank first, by their gain.
 const LEAST_LOSS: f64 = 1e-9;
 
-pub struct Pool<'a> {
+pub struct Population<'a> {
     graph: &'a Graph,
     neighbours: &'a Neighbours,
     tours: Vec<(Cost, Links)>,
@@ -22,7 +22,7 @@ pub struct Pool<'a> {
     uses: Vec<Vec<(usize, usize)>>,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> Population<'a> {
     pub fn new(graph: &'a Graph, neighbours: &'a Neighbours) -> Self {
         Self { graph, neighbours, tours: Vec::new(), uses: vec![Vec::new(); graph.size()] }
     }
@@ -58,7 +58,7 @@ impl<'a> Pool<'a> {
         rng.shuffle(&mut loops);
         let mut best = None;
         let mut best_merit = 0.0;
-        for alternating in loops.iter().take(BROOD).take_while(|_| meter.spend()) {
+        for alternating in loops.iter().take(MAX_CHILDREN).take_while(|_| meter.spend()) {
             let Some(child) = child(self.graph, self.neighbours, parent, alternating) else { continue };
             let (mut gain, mut loss) = (0, 0.0);
             for edge @ (a, b) in parent.not_in(&child) {

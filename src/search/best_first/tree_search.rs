@@ -5,7 +5,7 @@ use super::node::{Chooser, Node, ROOT, Tree};
 use crate::base::random::Rng;
 use crate::problem::budget::Meter;
 use crate::problem::game::{GameResult, Player};
-use crate::search::rival::Rival;
+use crate::search::opponent_model::OpponentModel;
 use crate::search::{Eval, Position};
 
 /// No line grows longer, which bounds the stack.
@@ -13,36 +13,36 @@ const MAX_PLIES: u32 = 1000;
 /// Visits are counted in 32 bits.
 const MAX_VISITS: u32 = 1 << 30;
 
-pub struct Growth<'a, 'r, P, E> {
+pub struct TreeSearch<'a, 'r, P, E> {
     tree: &'a mut Tree,
     settings: Settings,
     position: P,
     eval: &'a mut E,
-    rival: Option<Rival<'r, E>>,
+    model: Option<OpponentModel<'r, E>>,
     meter: &'a mut Meter,
     rng: &'a mut Rng,
     me: Player,
     /// Log-odds for each point of the evaluation's score.
-    odds_per_point: f32,
+    log_odds_per_point: f32,
     plies: u32,
 }
 
-impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
+impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
     pub fn new(
         tree: &'a mut Tree,
         settings: Settings,
         position: P,
         eval: &'a mut E,
-        rival: Option<Rival<'r, E>>,
+        model: Option<OpponentModel<'r, E>>,
         meter: &'a mut Meter,
         rng: &'a mut Rng,
     ) -> Self {
-        let (me, odds_per_point) = (position.to_move(), 1.0 / eval.scale());
-        Self { tree, settings, position, eval, rival, meter, rng, me, odds_per_point, plies: 0 }
+        let (me, log_odds_per_point) = (position.to_move(), 1.0 / eval.scale());
+        Self { tree, settings, position, eval, model, meter, rng, me, log_odds_per_point, plies: 0 }
     }
 
     /// Roots the tree at the position, with whatever is already known of it.
-    pub fn plant(&mut self) {
+    pub fn set_root(&mut self) {
         match self.tree.find(self.position.hash()) {
             Some(ROOT) => {}
             Some(known) if self.settings.reuse => self.tree.keep(known),
@@ -64,16 +64,16 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
         self.tree.len() < self.settings.tree_size && !self.meter.exhausted()
     }
 
-    /// Makes about `quota` visits to `at`, and returns how many. At a node of chance, `gamble` is the
+    /// Makes about `quota` visits to `at`, and returns how many. At a node of chance, `chance_move` is the
     /// move that has not been made yet.
-    fn grow(&mut self, at: usize, quota: u32, gamble: Option<P::Move>) -> u32 {
+    fn grow(&mut self, at: usize, quota: u32, chance_move: Option<P::Move>) -> u32 {
         if self.tree[at].settled || self.plies >= MAX_PLIES {
             self.tree[at].visits = self.tree[at].visits.saturating_add(quota);
             return quota;
         }
         let (moves, mut done) = (self.position.moves(), 0);
         if self.tree.children(at).is_empty() {
-            let Some(scored) = self.expand(at, &moves, gamble) else { return 1 };
+            let Some(scored) = self.expand(at, &moves, chance_move) else { return 1 };
             done += u32::from(scored);
         }
         self.plies += 1;
@@ -85,7 +85,7 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
             if self.tree[child].chooser == Chooser::Chance {
                 done += self.grow(child, share, Some(moves[index]));
             } else {
-                let undo = self.make(&moves, index, gamble);
+                let undo = self.make(&moves, index, chance_move);
                 done += self.grow(child, share, None);
                 self.position.unmake(undo);
             }
@@ -98,8 +98,8 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
     /// Goes to child number `index`. A sample of chance is drawn from the position and its number
     /// alone, so it is the same on every descent.
     #[inline(always)]
-    fn make(&mut self, moves: &[P::Move], index: usize, gamble: Option<P::Move>) -> P::Undo {
-        match gamble {
+    fn make(&mut self, moves: &[P::Move], index: usize, chance_move: Option<P::Move>) -> P::Undo {
+        match chance_move {
             Some(mv) => self.position.make_sampled(mv, &mut Rng::seeded(self.position.hash() ^ index as u64)),
             None => self.position.make(moves[index]),
         }
@@ -108,26 +108,27 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
     /// Gives `at` its children, and returns whether they were scored; `None` if the budget ends
     /// first. After a forced move, or the first of two simultaneous ones, the score can wait.
     #[inline(always)]
-    fn expand(&mut self, at: usize, moves: &[P::Move], gamble: Option<P::Move>) -> Option<bool> {
+    fn expand(&mut self, at: usize, moves: &[P::Move], chance_move: Option<P::Move>) -> Option<bool> {
         let (parent, first) = (self.tree[at], self.tree.len());
-        let count = if gamble.is_some() { self.settings.samples.into() } else { moves.len() };
+        let count = if chance_move.is_some() { self.settings.samples.into() } else { moves.len() };
         let waits = count == 1 || (P::SIMULTANEOUS && parent.chooser == Chooser::Me);
         for index in 0..count {
             self.meter.spend().then_some(())?;
-            let gambles = gamble.is_none() && self.settings.samples > 0 && self.position.is_chance(moves[index]);
-            let undo = self.make(moves, index, gamble);
+            let is_chance = chance_move.is_none() && self.settings.samples > 0 && self.position.is_chance(moves[index]);
+            let undo = self.make(moves, index, chance_move);
             let mut child = self.leaf(waits.then_some(parent.own));
             self.position.unmake(undo);
-            if gambles {
+            if is_chance {
                 child = Node::leaf(Chooser::Chance, 0, child.own, false);
             }
-            child.odds = if gamble.is_some() { 1.0 / count as f32 } else { 0.0 };
+            child.probability = if chance_move.is_some() { 1.0 / count as f32 } else { 0.0 };
             self.tree.push(child);
         }
-        if let Some(rival) = self.rival.as_mut().filter(|_| parent.chooser == Chooser::Opponent && count > 1) {
+        if let Some(model) = self.model.as_mut().filter(|_| parent.chooser == Chooser::Opponent && count > 1) {
             let tree = &mut *self.tree;
-            rival
-                .expect(&self.position, moves, self.meter, self.rng, |index, odds| tree[first + index].odds += odds)?;
+            model.expect(&self.position, moves, self.meter, self.rng, |index, probability| {
+                tree[first + index].probability += probability
+            })?;
         }
         self.tree.adopt(at, first);
         self.tree.back_up(at);
@@ -145,14 +146,14 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
             (None, Some(value)) => (value, false),
             (None, None) => {
                 let score = self.eval.score(&self.position, self.me);
-                (self.chance(score as f32 * self.odds_per_point), false)
+                (self.chance(score as f32 * self.log_odds_per_point), false)
             }
         };
         let (chooser, hash) = if mine { (Chooser::Me, self.position.hash()) } else { (Chooser::Opponent, 0) };
         Node::leaf(chooser, hash, value, settled)
     }
 
-    /// The logistic function with heavier tails, so that a large lead is still worth enlarging.
+    /// The logistic function with heavier tails, so that a larger lead is preferred even when the win is nearly certain.
     #[inline(always)]
     fn chance(&self, log_odds: f32) -> f32 {
         let tail = 0.5 + 0.5 * log_odds / (4.0 + log_odds.abs());
@@ -166,21 +167,21 @@ impl<'a, 'r, P: Position, E: Eval<P>> Growth<'a, 'r, P, E> {
         let (node, children) = (&self.tree[at], self.tree.children(at));
         let me = node.chooser == Chooser::Me;
         let urge = self.settings.c * (std::f32::consts::LN_2 * (node.visits | 2).ilog2() as f32).sqrt();
-        let (mut best, mut odds) = ((f32::MIN, 0), 0.0);
+        let (mut best, mut probability) = ((f32::MIN, 0), 0.0);
         for (index, child) in children.iter().enumerate() {
             let value = child.value(self.settings.minimax);
             let bonus = if child.settled { 0.0 } else { urge / (child.visits as f32).sqrt() };
             let merit = if me { value } else { 1.0 - value } + bonus;
             best = if merit > best.0 && !child.is_lost_for(me) { (merit, index) } else { best };
-            odds += child.odds;
+            probability += child.probability;
         }
-        if odds == 0.0 {
+        if probability == 0.0 {
             return best.1;
         }
         // Each child is visited as often as it is expected to come about.
         let need = |(index, child): (usize, &Node)| {
-            let odds = child.odds + if index == best.1 { 1.0 - odds } else { 0.0 };
-            (if child.settled { -1.0 } else { odds / child.visits as f32 }, index)
+            let probability = child.probability + if index == best.1 { 1.0 - probability } else { 0.0 };
+            (if child.settled { -1.0 } else { probability / child.visits as f32 }, index)
         };
         children
             .iter()

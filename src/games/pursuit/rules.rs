@@ -1,7 +1,7 @@
 //! The rules, in exact time.
 //!
 //! A *tick* is 1 / (missile speed × runner speed) of a step, so that everyone reaches every node on
-//! a whole tick. Meetings inside an edge fall between ticks, on whole *grains*.
+//! a whole tick. Meetings inside an edge fall between ticks, on whole *subticks*.
 
 use std::fmt;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub const MAX_SPEED: u32 = 100;
 pub const MAX_FUEL: u32 = 10_000;
 
 pub type Ticks = u32;
-pub type Grains = i64;
+pub type Subticks = i64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -29,7 +29,7 @@ pub struct Settings {
 
 /// In order of precedence within one instant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum EndReason {
     Timeout,
     Escaped,
     Caught,
@@ -37,8 +37,8 @@ pub enum Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ending {
-    pub time: Grains,
-    pub verdict: Verdict,
+    pub time: Subticks,
+    pub reason: EndReason,
 }
 
 /// A journey along one edge. Whoever has yet to leave the start has `from` equal to `to`.
@@ -59,7 +59,7 @@ pub struct Chase {
 
 /// All that stays the same during a chase.
 #[derive(Clone, Debug)]
-pub struct Course {
+pub struct Rules {
     pub graph: Arc<Graph>,
     pub refuge: Node,
     pub settings: Settings,
@@ -86,10 +86,10 @@ impl Chase {
 
     #[inline]
     pub fn result(&self) -> Option<GameResult> {
-        self.ending.map(|ending| GameResult::Win(if ending.verdict == Verdict::Caught { MISSILE } else { RUNNER }))
+        self.ending.map(|ending| GameResult::Win(if ending.reason == EndReason::Caught { MISSILE } else { RUNNER }))
     }
 
-    /// Equal for two unfinished chases of a course only if their futures are. The way someone came
+    /// Equal for two unfinished chases under the same rules only if their futures are. The way someone came
     /// to the node they stand on plays no part.
     #[inline]
     pub fn key(&self) -> u128 {
@@ -100,7 +100,7 @@ impl Chase {
     }
 }
 
-impl Course {
+impl Rules {
     /// The missile and the runner on `starts`, at time 0.
     pub fn start(&self, starts: [Node; 2]) -> Chase {
         self.chase(starts.map(|node| Leg { from: node, to: node, departure: 0, arrival: 0 }))
@@ -132,26 +132,26 @@ impl Course {
         self.pace(MISSILE) * self.pace(RUNNER)
     }
 
-    /// The grains in `ticks`.
+    /// The subticks in `ticks`.
     #[inline]
-    pub fn grains(&self, ticks: impl Into<i64>) -> Grains {
+    pub fn subticks(&self, ticks: impl Into<i64>) -> Subticks {
         let [missile, runner] = self.settings.speeds;
         ticks.into() * i64::from((missile + runner) * missile.abs_diff(runner).max(1))
     }
 
     /// When the fuel runs out.
     #[inline]
-    pub fn deadline(&self) -> Grains {
-        self.grains(self.settings.fuel * self.ticks_per_step())
+    pub fn deadline(&self) -> Subticks {
+        self.subticks(self.settings.fuel * self.ticks_per_step())
     }
 
     /// The time of the ending, else of the next choice.
-    pub fn time(&self, chase: &Chase) -> Grains {
-        chase.ending.map_or_else(|| self.grains(chase.now()), |ending| ending.time)
+    pub fn time(&self, chase: &Chase) -> Subticks {
+        chase.ending.map_or_else(|| self.subticks(chase.now()), |ending| ending.time)
     }
 
-    pub fn steps(&self, time: Grains) -> Steps {
-        let step = self.grains(self.ticks_per_step());
+    pub fn steps(&self, time: Subticks) -> Steps {
+        let step = self.subticks(self.ticks_per_step());
         let (mut divisor, mut rest) = (step, time);
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
@@ -170,31 +170,31 @@ impl Course {
     fn chase(&self, legs: [Leg; 2]) -> Chase {
         let chase = Chase { legs, ending: None };
         let events = [
-            (Some(self.deadline()), Verdict::Timeout),
-            ((legs[RUNNER].to == self.refuge).then(|| self.grains(legs[RUNNER].arrival)), Verdict::Escaped),
-            (self.meeting(legs), Verdict::Caught),
+            (Some(self.deadline()), EndReason::Timeout),
+            ((legs[RUNNER].to == self.refuge).then(|| self.subticks(legs[RUNNER].arrival)), EndReason::Escaped),
+            (self.meeting(legs), EndReason::Caught),
         ];
-        let first = events.into_iter().filter_map(|(time, verdict)| Some(Ending { time: time?, verdict })).min();
-        Chase { legs, ending: first.filter(|ending| ending.time <= self.grains(chase.now())) }
+        let first = events.into_iter().filter_map(|(time, reason)| Some(Ending { time: time?, reason })).min();
+        Chase { legs, ending: first.filter(|ending| ending.time <= self.subticks(chase.now())) }
     }
 
     /// When the two would meet if they stayed on the lines of these legs.
     #[inline]
-    fn meeting(&self, [missile, runner]: [Leg; 2]) -> Option<Grains> {
+    fn meeting(&self, [missile, runner]: [Leg; 2]) -> Option<Subticks> {
         let [missile_speed, runner_speed] = self.settings.speeds.map(i64::from);
         let missile_term = missile_speed * i64::from(missile.arrival);
         if missile.to == runner.to && missile.arrival == runner.arrival {
-            Some(self.grains(runner.arrival))
+            Some(self.subticks(runner.arrival))
         } else if (missile.from, missile.to) == (runner.to, runner.from) {
             // Head-on: the missile has as far to go as the runner has come.
             let terms = missile_term + runner_speed * i64::from(runner.departure);
-            Some(self.grains(terms) / (missile_speed + runner_speed))
+            Some(self.subticks(terms) / (missile_speed + runner_speed))
         } else if (missile.from, missile.to) == (runner.from, runner.to)
             && (missile.departure < runner.departure) != (missile.arrival < runner.arrival)
         {
             // The one that left later arrives sooner: they meet when both have as far to go.
             let terms = missile_term - runner_speed * i64::from(runner.arrival);
-            Some(self.grains(terms) / (missile_speed - runner_speed))
+            Some(self.subticks(terms) / (missile_speed - runner_speed))
         } else {
             None
         }
@@ -210,7 +210,7 @@ impl fmt::Display for Steps {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for EndReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Timeout => "TIMEOUT",
@@ -227,13 +227,13 @@ mod tests {
     /// Plays `moves` on `0 --3-- 1 --2-- 2 --4-- 3`, whose refuge is 3.
     fn ending(starts: [Node; 2], speeds: [u32; 2], fuel: u32, moves: &[Node]) -> String {
         let graph = Arc::new(Graph::new(&[(0, 1, 3), (1, 2, 2), (2, 3, 4)]));
-        let course = Course { graph, refuge: 3, settings: Settings { speeds, fuel } };
-        let end = moves.iter().fold(course.start(starts), |chase, &to| {
+        let rules = Rules { graph, refuge: 3, settings: Settings { speeds, fuel } };
+        let end = moves.iter().fold(rules.start(starts), |chase, &to| {
             assert_eq!(chase.ending, None);
-            course.after(&chase, *course.links(&chase).iter().find(|link| link.to == to).unwrap())
+            rules.after(&chase, *rules.links(&chase).iter().find(|link| link.to == to).unwrap())
         });
-        let Ending { verdict, time } = end.ending.unwrap();
-        format!("{verdict} {}", course.steps(time))
+        let Ending { reason, time } = end.ending.unwrap();
+        format!("{reason} {}", rules.steps(time))
     }
 
     #[test]

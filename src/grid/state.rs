@@ -3,7 +3,7 @@
 //! Only the box around the map's open cells is stored, so a walled 18×18 map still fits the
 //! smallest size.
 
-use super::board::{Board, S16, S32, S64, S128, Size, Spot};
+use super::board::{Board, CellIndex, S16, S32, S64, S128, Size};
 use super::direction::{Direction, Exits};
 use super::map::{Cell, Map, Powerup, Tile};
 use crate::problem::game::{GameResult, Player};
@@ -11,7 +11,7 @@ use crate::problem::game::{GameResult, Player};
 /// What a cell holds. Bit 0 is set where a move is safe, and bit 1 where armor makes it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Square {
+pub enum Content {
     /// A wall or a player: nothing gets past either.
     Wall = 0,
     Empty = 1,
@@ -22,7 +22,7 @@ pub enum Square {
     Bomb = 17,
 }
 
-impl Square {
+impl Content {
     #[inline]
     pub fn is_open(self) -> bool {
         self as u8 & 1 != 0
@@ -31,7 +31,7 @@ impl Square {
     pub fn of(tile: Tile) -> Self {
         match tile {
             Tile::Wall => Self::Wall,
-            Tile::Empty | Tile::Mystery => Self::Empty,
+            Tile::Empty | Tile::RandomPowerup => Self::Empty,
             Tile::Barrier => Self::Barrier,
             Tile::Powerup(Powerup::Trap) => Self::Trap,
             Tile::Powerup(Powerup::Armor) => Self::Armor,
@@ -56,7 +56,7 @@ impl Square {
 /// Everything about a position but its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Status {
-    pub heads: [Spot; 2],
+    pub heads: [CellIndex; 2],
     pub armor: [bool; 2],
     pub speed: [u8; 2],
     pub to_move: Player,
@@ -67,35 +67,35 @@ pub struct Status {
     pub crashed: [bool; 2],
 }
 
-/// How a field lies in its map.
+/// How a state lies in its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame {
+pub struct MapLayout {
     pub width: usize,
     pub height: usize,
-    /// The map's cell at the field's top left.
+    /// The map's cell at the state's top left.
     origin: Cell,
     /// The map's cells that are neither wall nor barrier at the start.
     pub open_cells: usize,
 }
 
 #[derive(Clone)]
-pub struct Field<S: Size> {
-    /// The open squares.
+pub struct GridState<S: Size> {
+    /// The open cells.
     pub free: Board<S>,
-    /// Where powerups have been; `squares` tells which still are.
+    /// Where powerups have been; `contents` tells which still are.
     pub powerups: Board<S>,
-    squares: S::Squares,
+    contents: S::Contents,
     pub status: Status,
-    pub frame: Frame,
+    pub layout: MapLayout,
 }
 
-impl<S: Size> Field<S> {
+impl<S: Size> GridState<S> {
     fn new(map: &Map, origin: Cell) -> Self {
         let open_cells = map.cells().filter(|&cell| map.tile(cell).is_open()).count();
-        let mut field = Self {
+        let mut grid = Self {
             free: Board::EMPTY,
             powerups: Board::EMPTY,
-            squares: S::ALL_WALLS,
+            contents: S::ALL_WALLS,
             status: Status {
                 heads: Default::default(),
                 armor: [false; 2],
@@ -105,124 +105,127 @@ impl<S: Size> Field<S> {
                 pending: None,
                 crashed: [false; 2],
             },
-            frame: Frame { width: map.width(), height: map.height(), origin, open_cells },
+            layout: MapLayout { width: map.width(), height: map.height(), origin, open_cells },
         };
         for cell in map.cells().filter(|&cell| map.tile(cell) != Tile::Wall) {
-            let spot = field.spot(cell).expect("the box holds every cell that is no wall");
-            field.set(spot, Square::of(map.tile(cell)));
+            let index = grid.index_of(cell).expect("the box holds every cell that is no wall");
+            grid.set(index, Content::of(map.tile(cell)));
             if map.tile(cell).is_powerup() {
-                field.powerups.toggle(spot);
+                grid.powerups.toggle(index);
             }
         }
-        field
+        grid
     }
 
     /// `None` for a cell outside the stored box, where all is wall.
     #[inline]
-    pub fn spot(&self, cell: Cell) -> Option<Spot> {
-        let row = usize::from(cell.row.checked_sub(self.frame.origin.row)?);
-        let col = usize::from(cell.col.checked_sub(self.frame.origin.col)?);
-        (row < S::SIDE && col < S::SIDE).then(|| Spot::new::<S>(row, col))
+    pub fn index_of(&self, cell: Cell) -> Option<CellIndex> {
+        let row = usize::from(cell.row.checked_sub(self.layout.origin.row)?);
+        let col = usize::from(cell.col.checked_sub(self.layout.origin.col)?);
+        (row < S::SIDE && col < S::SIDE).then(|| CellIndex::new::<S>(row, col))
     }
 
-    /// The spot `down` rows and `right` columns from `spot`, if it is in the stored box.
+    /// The cell `down` rows and `right` columns from `index`, if it is in the stored box.
     #[inline]
-    pub fn offset(spot: Spot, down: isize, right: isize) -> Option<Spot> {
-        let (row, col) = spot.row_and_col::<S>();
+    pub fn offset(index: CellIndex, down: isize, right: isize) -> Option<CellIndex> {
+        let (row, col) = index.row_and_col::<S>();
         let (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
-        (row < S::SIDE && col < S::SIDE).then(|| Spot::new::<S>(row, col))
+        (row < S::SIDE && col < S::SIDE).then(|| CellIndex::new::<S>(row, col))
     }
 
     #[inline]
-    pub fn cell(&self, spot: Spot) -> Cell {
-        let (row, col) = spot.row_and_col::<S>();
-        Cell { row: self.frame.origin.row.wrapping_add(row as u8), col: self.frame.origin.col.wrapping_add(col as u8) }
-    }
-
-    #[inline]
-    pub fn square(&self, spot: Spot) -> Square {
-        self.squares.as_ref()[usize::from(spot.0)]
-    }
-
-    #[inline]
-    pub fn set(&mut self, spot: Spot, square: Square) {
-        if self.square(spot).is_open() != square.is_open() {
-            self.free.toggle(spot);
+    pub fn cell(&self, index: CellIndex) -> Cell {
+        let (row, col) = index.row_and_col::<S>();
+        Cell {
+            row: self.layout.origin.row.wrapping_add(row as u8),
+            col: self.layout.origin.col.wrapping_add(col as u8),
         }
-        self.squares.as_mut()[usize::from(spot.0)] = square;
     }
 
-    /// Takes `player` to the open square `to`, leaving a barrier.
+    #[inline]
+    pub fn content(&self, index: CellIndex) -> Content {
+        self.contents.as_ref()[usize::from(index.0)]
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: CellIndex, content: Content) {
+        if self.content(index).is_open() != content.is_open() {
+            self.free.toggle(index);
+        }
+        self.contents.as_mut()[usize::from(index.0)] = content;
+    }
+
+    /// Takes `player` to the open cell `to`, leaving a barrier.
     #[inline(always)]
-    pub fn advance(&mut self, player: Player, to: Spot) {
+    pub fn advance(&mut self, player: Player, to: CellIndex) {
         let from = std::mem::replace(&mut self.status.heads[player], to);
-        self.squares.as_mut()[usize::from(from.0)] = Square::Barrier;
-        self.squares.as_mut()[usize::from(to.0)] = Square::Wall;
+        self.contents.as_mut()[usize::from(from.0)] = Content::Barrier;
+        self.contents.as_mut()[usize::from(to.0)] = Content::Wall;
         self.free.toggle(to);
     }
 
-    /// Undoes [`Self::advance`] from `from` onto an empty square.
+    /// Undoes [`Self::advance`] from `from` onto an empty cell.
     #[inline(always)]
-    pub fn retreat(&mut self, player: Player, from: Spot) {
+    pub fn retreat(&mut self, player: Player, from: CellIndex) {
         let to = std::mem::replace(&mut self.status.heads[player], from);
-        self.squares.as_mut()[usize::from(from.0)] = Square::Wall;
-        self.squares.as_mut()[usize::from(to.0)] = Square::Empty;
+        self.contents.as_mut()[usize::from(from.0)] = Content::Wall;
+        self.contents.as_mut()[usize::from(to.0)] = Content::Empty;
         self.free.toggle(to);
     }
 
     /// Removes `player`, leaving a barrier.
     pub fn crash(&mut self, player: Player) {
-        self.set(self.status.heads[player], Square::Barrier);
+        self.set(self.status.heads[player], Content::Barrier);
         self.status.crashed[player] = true;
     }
 
-    /// The squares next to `spot`, in the order of [`Direction::ALL`].
+    /// The cells next to `index`, in the order of [`Direction::ALL`].
     #[inline(always)]
-    fn beside(&self, spot: Spot) -> [Square; 4] {
-        let around = &self.squares.as_ref()[usize::from(spot.0) - S::STRIDE..][..=2 * S::STRIDE];
+    fn beside(&self, index: CellIndex) -> [Content; 4] {
+        let around = &self.contents.as_ref()[usize::from(index.0) - S::STRIDE..][..=2 * S::STRIDE];
         [around[0], around[2 * S::STRIDE], around[S::STRIDE - 1], around[S::STRIDE + 1]]
     }
 
-    /// The directions in which the square next to `spot` has a bit of `mask`.
+    /// The directions in which the cell next to `index` has a bit of `mask`.
     #[inline(always)]
-    fn exits_by(&self, spot: Spot, mask: u8) -> Exits {
-        let [up, down, left, right] = self.beside(spot).map(|square| u8::from(square as u8 & mask != 0));
+    fn exits_by(&self, index: CellIndex, mask: u8) -> Exits {
+        let [up, down, left, right] = self.beside(index).map(|content| u8::from(content as u8 & mask != 0));
         Exits(up | down << 1 | left << 2 | right << 3)
     }
 
     #[inline(always)]
-    pub fn exits(&self, spot: Spot) -> Exits {
-        self.exits_by(spot, Square::Empty as u8)
+    pub fn exits(&self, index: CellIndex) -> Exits {
+        self.exits_by(index, Content::Empty as u8)
     }
 
     #[inline(always)]
-    pub fn exit_count(&self, spot: Spot) -> u8 {
-        self.beside(spot).iter().map(|&square| u8::from(square.is_open())).sum()
+    pub fn exit_count(&self, index: CellIndex) -> u8 {
+        self.beside(index).iter().map(|&content| u8::from(content.is_open())).sum()
     }
 
     #[inline(always)]
-    pub fn armored_exits(&self, spot: Spot) -> Exits {
-        self.exits_by(spot, Square::Empty as u8 | Square::Barrier as u8)
+    pub fn armored_exits(&self, index: CellIndex) -> Exits {
+        self.exits_by(index, Content::Empty as u8 | Content::Barrier as u8)
     }
 
     /// Where the player to move stands.
     #[inline(always)]
-    pub fn head(&self) -> Spot {
+    pub fn head(&self) -> CellIndex {
         self.status.heads[self.status.to_move]
     }
 
     /// The powerups still on the board.
     #[inline]
-    pub fn items(&self) -> impl Iterator<Item = Spot> {
-        self.powerups.spots().filter(|&spot| matches!(self.square(spot).tile(), Tile::Powerup(_)))
+    pub fn items(&self) -> impl Iterator<Item = CellIndex> {
+        self.powerups.indices().filter(|&index| matches!(self.content(index).tile(), Tile::Powerup(_)))
     }
 
     /// The map character of `cell`, with `1` and `2` for the players.
     pub fn glyph(&self, cell: Cell) -> char {
-        let Some(spot) = self.spot(cell) else { return Tile::Wall.glyph() };
-        let here = |&player: &Player| self.status.heads[player] == spot && !self.status.crashed[player];
-        let rider = Player::BOTH.into_iter().find(here);
-        rider.map_or(self.square(spot).tile().glyph(), |player| char::from(b'0' + player.number()))
+        let Some(index) = self.index_of(cell) else { return Tile::Wall.glyph() };
+        let here = |&player: &Player| self.status.heads[player] == index && !self.status.crashed[player];
+        let occupant = Player::BOTH.into_iter().find(here);
+        occupant.map_or(self.content(index).tile().glyph(), |player| char::from(b'0' + player.number()))
     }
 
     /// Tells apart the positions of one game.
@@ -234,15 +237,15 @@ impl<S: Size> Field<S> {
             product as u64 ^ (product >> 64) as u64
         };
         let Status { heads, armor, speed, to_move, pending, .. } = self.status;
-        let rider = |player: Player| {
+        let player_bits = |player: Player| {
             u64::from(heads[player].0) | u64::from(speed[player]) << 16 | u64::from(armor[player]) << 20
         };
         let turn = to_move as u64 | pending.map_or(0, |direction| direction as u64 + 1) << 1;
-        let mut hash = mix(ODD, rider(Player::One) | rider(Player::Two) << 24 | turn << 48);
+        let mut hash = mix(ODD, player_bits(Player::One) | player_bits(Player::Two) << 24 | turn << 48);
         hash = self.free.words().fold(hash, mix);
         if !self.powerups.is_empty() {
-            // After a bomb, a free square may or may not still hold its powerup.
-            hash = self.items().map(|spot| spot.0.into()).fold(hash, mix);
+            // After a bomb, a free cell may or may not still hold its powerup.
+            hash = self.items().map(|index| index.0.into()).fold(hash, mix);
         }
         mix(hash, ODD)
     }
@@ -250,28 +253,28 @@ impl<S: Size> Field<S> {
 
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "the common size is inline so that a game allocates nothing")]
-pub enum AnyField {
-    S16(Field<S16>),
-    S32(Box<Field<S32>>),
-    S64(Box<Field<S64>>),
-    S128(Box<Field<S128>>),
+pub enum AnyGridState {
+    S16(GridState<S16>),
+    S32(Box<GridState<S32>>),
+    S64(Box<GridState<S64>>),
+    S128(Box<GridState<S128>>),
 }
 
-/// Evaluates `$body` with `$field` bound to the [`Field`] in a reference to an [`AnyField`].
+/// Evaluates `$body` with `$grid` bound to the [`GridState`] in a reference to an [`AnyGridState`].
 macro_rules! sized {
-    ($any:expr, $field:ident => $body:expr) => {
+    ($any:expr, $grid:ident => $body:expr) => {
         match $any {
-            $crate::grid::field::AnyField::S16($field) => $body,
-            $crate::grid::field::AnyField::S32($field) => $body,
-            $crate::grid::field::AnyField::S64($field) => $body,
-            $crate::grid::field::AnyField::S128($field) => $body,
+            $crate::grid::state::AnyGridState::S16($grid) => $body,
+            $crate::grid::state::AnyGridState::S32($grid) => $body,
+            $crate::grid::state::AnyGridState::S64($grid) => $body,
+            $crate::grid::state::AnyGridState::S128($grid) => $body,
         }
     };
 }
 pub(crate) use sized;
 
-impl AnyField {
-    /// The map's tiles with no player on them yet, and empty squares for its `?`.
+impl AnyGridState {
+    /// The map's tiles with no player on them yet, and empty cells for its `?`.
     pub fn new(map: &Map) -> Self {
         let inside = map.cells().filter(|&cell| map.tile(cell) != Tile::Wall);
         let (origin, far) = inside.fold((map.starts()[0], map.starts()[0]), |(near, far), Cell { row, col }| {
@@ -281,36 +284,36 @@ impl AnyField {
             )
         });
         match (far.row - origin.row).max(far.col - origin.col) {
-            0..16 => Self::S16(Field::new(map, origin)),
-            16..32 => Self::S32(Box::new(Field::new(map, origin))),
-            32..64 => Self::S64(Box::new(Field::new(map, origin))),
-            _ => Self::S128(Box::new(Field::new(map, origin))),
+            0..16 => Self::S16(GridState::new(map, origin)),
+            16..32 => Self::S32(Box::new(GridState::new(map, origin))),
+            32..64 => Self::S64(Box::new(GridState::new(map, origin))),
+            _ => Self::S128(Box::new(GridState::new(map, origin))),
         }
     }
 
     #[inline]
     pub fn status(&self) -> &Status {
-        sized!(self, field => &field.status)
+        sized!(self, grid => &grid.status)
     }
 
     pub fn status_mut(&mut self) -> &mut Status {
-        sized!(self, field => &mut field.status)
+        sized!(self, grid => &mut grid.status)
     }
 
-    pub fn frame(&self) -> Frame {
-        sized!(self, field => field.frame)
+    pub fn layout(&self) -> MapLayout {
+        sized!(self, grid => grid.layout)
     }
 
     /// The safe moves of the player to move.
     #[inline]
     pub fn exits(&self) -> Exits {
-        sized!(self, field => field.exits(field.head()))
+        sized!(self, grid => grid.exits(grid.head()))
     }
 
     /// The board in map characters.
     pub fn rows(&self) -> Vec<String> {
-        let Frame { width, height, .. } = self.frame();
-        let row = |row| sized!(self, field => (0..width).map(|col| field.glyph(Cell::new(row, col))).collect());
+        let MapLayout { width, height, .. } = self.layout();
+        let row = |row| sized!(self, grid => (0..width).map(|col| grid.glyph(Cell::new(row, col))).collect());
         (0..height).map(row).collect()
     }
 }

@@ -6,7 +6,7 @@ use super::distances::{Distances, distances};
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use super::wave::claims;
-use crate::grid::board::{Bit, Board, Size, Spot};
+use crate::grid::board::{Bit, Board, CellIndex, Size};
 
 /// Four sets of cells to count in each territory.
 pub type Marks<S> = [Board<S>; 4];
@@ -16,7 +16,7 @@ pub type Marks<S> = [Board<S>; 4];
 pub struct Detail {
     /// Whether the first head moves first, and so takes the cells that both reach at once.
     pub first_takes_ties: bool,
-    pub shape: bool,
+    pub connectivity: bool,
     pub chambers: bool,
     pub distances: bool,
 }
@@ -26,13 +26,13 @@ pub struct Territory {
     pub cells: i32,
     /// The longest path that the checkerboard's colours allow.
     pub path: i32,
-    /// With [`Detail::shape`]: pairs of neighbouring cells.
+    /// With [`Detail::connectivity`]: pairs of neighbouring cells.
     pub edges: i32,
-    /// With [`Detail::shape`]: cells with one way in.
+    /// With [`Detail::connectivity`]: cells with one way in.
     pub dead_ends: i32,
-    /// With [`Detail::shape`]: cells of corridors and doorways.
+    /// With [`Detail::connectivity`]: cells of corridors and doorways.
     pub narrows: i32,
-    /// With [`Detail::shape`]: cells next to free cells that are not its own.
+    /// With [`Detail::connectivity`]: cells next to free cells that are not its own.
     pub front: i32,
     /// Its cells among each of the [`Marks`].
     pub marked: [i32; 4],
@@ -43,7 +43,7 @@ pub struct Territory {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Survey {
+pub struct Measurements {
     pub territories: [Territory; 2],
     /// Cells that both reach at once.
     pub ties: i32,
@@ -51,10 +51,10 @@ pub struct Survey {
     pub separated: bool,
 }
 
-struct Surveyor<'a, S: Size> {
+struct Measure<'a, S: Size> {
     free: &'a Board<S>,
     marks: Option<&'a Marks<S>>,
-    heads: [Spot; 2],
+    heads: [CellIndex; 2],
     detail: Detail,
 }
 
@@ -64,32 +64,32 @@ impl Territory {
     }
 }
 
-impl<S: Size> Kernel<S> for Surveyor<'_, S> {
-    type Output = Survey;
+impl<S: Size> Kernel<S> for Measure<'_, S> {
+    type Output = Measurements;
 
     #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Survey {
+    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Measurements {
         let heads = [self.heads[0].bit::<S>(), self.heads[1].bit::<S>()];
         let [one, two] = claims::<S, One>(self.free, heads);
         let (ties, all) = (one.and(two), one.or(two));
         let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
         let separated = ties.or(one.neighbours().and(two)).is_empty();
-        let mut survey = Survey { ties: ties.count(), separated, ..Survey::default() };
+        let mut measure = Measurements { ties: ties.count(), separated, ..Measurements::default() };
         let fronts = [
             all.without(regions[0]).neighbours().and(regions[0]),
             all.without(regions[1]).neighbours().and(regions[1]),
         ];
         for side in 0..2 {
-            survey.territories[side] = self.territory(regions[side], heads[side], fronts[side]);
+            measure.territories[side] = self.territory(regions[side], heads[side], fronts[side]);
         }
         if self.detail.distances {
-            [survey.territories[0].distances, survey.territories[1].distances] = distances(regions, heads, fronts);
+            [measure.territories[0].distances, measure.territories[1].distances] = distances(regions, heads, fronts);
         }
-        survey
+        measure
     }
 }
 
-impl<S: Size> Surveyor<'_, S> {
+impl<S: Size> Measure<'_, S> {
     #[inline(always)]
     fn territory<P: Plane<S>>(&self, region: Region<S, P>, head: Bit, front: Region<S, P>) -> Territory {
         let colours = region.colours();
@@ -98,18 +98,18 @@ impl<S: Size> Surveyor<'_, S> {
             path: alternating(colours, head.plane),
             ..Territory::default()
         };
-        let shape = region.or(Region::single(head)).shape();
-        if self.detail.shape {
+        let connectivity = region.or(Region::single(head)).bottlenecks();
+        if self.detail.connectivity {
             territory.edges = region.edges();
-            territory.dead_ends = shape.dead_ends.and(region).without(front).count();
-            territory.narrows = shape.narrows.and(region).count();
+            territory.dead_ends = connectivity.dead_ends.and(region).without(front).count();
+            territory.narrows = connectivity.narrows.and(region).count();
             territory.front = front.count();
         }
         for (count, mark) in territory.marked.iter_mut().zip(self.marks.map_or(&[][..], |marks| marks)) {
             *count = region.and(Region::load(mark)).count();
         }
         if self.detail.chambers {
-            territory.fill = fill(region, head, shape.dead_ends, front);
+            territory.fill = fill(region, head, connectivity.dead_ends, front);
         }
         territory
     }
@@ -117,13 +117,13 @@ impl<S: Size> Surveyor<'_, S> {
 
 impl Simd {
     #[inline]
-    pub fn survey<S: Size>(
+    pub fn measure<S: Size>(
         self,
         free: &Board<S>,
         marks: Option<&Marks<S>>,
-        heads: [Spot; 2],
+        heads: [CellIndex; 2],
         detail: Detail,
-    ) -> Survey {
-        self.run(Surveyor { free, marks, heads, detail })
+    ) -> Measurements {
+        self.run(Measure { free, marks, heads, detail })
     }
 }

@@ -17,7 +17,7 @@ const HIGH_AT_WALL: i32 = -10;
 /// For each row by which a column lags further behind the highest than the slack allows.
 const LAG: i32 = 100;
 
-pub struct Outlook {
+pub struct Ranking {
     /// Mixed pieces want a level stack. S and Z alone are best stacked in lanes, left to drift far apart.
     slack: u8,
     /// By depth.
@@ -25,7 +25,7 @@ pub struct Outlook {
     shafts: [i32; WINDOW + 1],
 }
 
-impl Outlook {
+impl Ranking {
     pub fn new(slack: u8) -> Self {
         let totals =
             |costs: &[i32]| std::array::from_fn(|depth| (0..depth).map(|row| costs[row.min(costs.len() - 1)]).sum());

@@ -1,28 +1,28 @@
-//! A board on which every stroke is repeated by a symmetry, inside a border that none can open.
+//! A map being drawn. Every change is repeated by its symmetries, and the border stays wall.
 
-use super::group::Group;
-use super::shape::{Figure, Point, Rect, neighbours, roll};
+use super::figure::{Coord, Figure, Rect, between, neighbours};
+use super::symmetry_group::SymmetryGroup;
 use crate::base::random::Rng;
 use crate::grid::map::{Cell, Map, Symmetry, Tile};
 
-pub struct Canvas {
+pub struct Sketch {
     pub bounds: Rect,
-    pub group: Group,
+    pub group: SymmetryGroup,
     tiles: Vec<Tile>,
     /// The border, and the wall between separated players.
     locked: Vec<bool>,
     inner_walls: usize,
 }
 
-impl Canvas {
-    pub fn new(width: usize, height: usize, group: Group) -> Self {
+impl Sketch {
+    pub fn new(width: usize, height: usize, group: SymmetryGroup) -> Self {
         let bounds = Rect::new((0, 0), height as i32, width as i32);
-        let locked: Vec<bool> = bounds.points().map(|point| matches!(bounds.depth(point), (0, _) | (_, 0))).collect();
+        let locked: Vec<bool> = bounds.coords().map(|coord| matches!(bounds.depth(coord), (0, _) | (_, 0))).collect();
         let tiles = locked.iter().map(|&border| if border { Tile::Wall } else { Tile::Empty }).collect();
         Self { bounds, group, tiles, locked, inner_walls: 0 }
     }
 
-    pub fn into_map(self, starts: [Point; 2]) -> Map {
+    pub fn into_map(self, starts: [Coord; 2]) -> Map {
         Map::new(self.bounds.width as usize, self.tiles, starts.map(cell))
     }
 
@@ -36,39 +36,39 @@ impl Canvas {
     }
 
     #[inline]
-    pub fn index(&self, (row, col): Point) -> usize {
+    pub fn index(&self, (row, col): Coord) -> usize {
         (row * self.bounds.width + col) as usize
     }
 
     #[inline]
-    fn is_inside(&self, (row, col): Point) -> bool {
+    fn is_inside(&self, (row, col): Coord) -> bool {
         (1..self.bounds.height - 1).contains(&row) && (1..self.bounds.width - 1).contains(&col)
     }
 
     /// Off the board is wall.
     #[inline]
-    pub fn tile(&self, point: Point) -> Tile {
-        if self.is_inside(point) { self.tiles[self.index(point)] } else { Tile::Wall }
+    pub fn tile(&self, coord: Coord) -> Tile {
+        if self.is_inside(coord) { self.tiles[self.index(coord)] } else { Tile::Wall }
     }
 
     #[inline]
-    pub fn is_open(&self, point: Point) -> bool {
-        self.tile(point).is_open()
+    pub fn is_open(&self, coord: Coord) -> bool {
+        self.tile(coord).is_open()
     }
 
     #[inline]
-    pub fn can_paint(&self, point: Point) -> bool {
-        self.is_inside(point) && !self.locked[self.index(point)]
+    pub fn can_paint(&self, coord: Coord) -> bool {
+        self.is_inside(coord) && !self.locked[self.index(coord)]
     }
 
-    pub fn exits(&self, point: Point) -> usize {
-        neighbours(point).into_iter().filter(|&next| self.is_open(next)).count()
+    pub fn exits(&self, coord: Coord) -> usize {
+        neighbours(coord).into_iter().filter(|&next| self.is_open(next)).count()
     }
 
     /// Whether there is too little on it to show a style.
     pub fn is_bare(&self) -> bool {
         let enough = ((self.inside().short_side() - 2) * 3 / 4).max(1);
-        self.inside().points().filter(|&point| self.tile(point) != Tile::Empty).count() < enough as usize
+        self.inside().coords().filter(|&coord| self.tile(coord) != Tile::Empty).count() < enough as usize
     }
 
     /// How many more walls it takes to reach `density`; negative if there are too many.
@@ -77,30 +77,30 @@ impl Canvas {
         (density * f64::from(inside.height * inside.width)).round() as i32 - self.inner_walls as i32
     }
 
-    /// `point` and its images, each once.
+    /// `coord` and its images, each once.
     #[inline]
-    pub fn orbit(&self, point: Point) -> impl ExactSizeIterator<Item = Point> + use<> {
+    pub fn orbit(&self, coord: Coord) -> impl ExactSizeIterator<Item = Coord> + use<> {
         self.group
-            .orbit(cell(point), self.bounds.width as usize, self.bounds.height as usize)
+            .orbit(cell(coord), self.bounds.width as usize, self.bounds.height as usize)
             .into_iter()
-            .map(self::point)
+            .map(self::coord)
     }
 
     /// Where player 2 starts if player 1 starts on `start`.
-    pub fn opposite(&self, start: Point) -> Point {
-        point(self.group.swap().image(cell(start), self.bounds.width as usize, self.bounds.height as usize))
+    pub fn opposite(&self, start: Coord) -> Coord {
+        coord(self.group.swap().image(cell(start), self.bounds.width as usize, self.bounds.height as usize))
     }
 
     /// Whether some cell is its own opposite, which is what stops a player who only mirrors.
-    pub fn has_pivot(&self) -> bool {
-        self.inside().points().any(|point| self.can_paint(point) && self.opposite(point) == point)
+    pub fn has_fixed_cell(&self) -> bool {
+        self.inside().coords().any(|coord| self.can_paint(coord) && self.opposite(coord) == coord)
     }
 
-    pub fn paint(&mut self, point: Point, tile: Tile) {
-        if !self.can_paint(point) || self.tile(point) == tile {
+    pub fn paint(&mut self, coord: Coord, tile: Tile) {
+        if !self.can_paint(coord) || self.tile(coord) == tile {
             return;
         }
-        for image in self.orbit(point) {
+        for image in self.orbit(coord) {
             let index = self.index(image);
             self.inner_walls += usize::from(tile == Tile::Wall);
             self.inner_walls -= usize::from(self.tiles[index] == Tile::Wall);
@@ -108,19 +108,19 @@ impl Canvas {
         }
     }
 
-    pub fn fill(&mut self, points: impl IntoIterator<Item = Point>, tile: Tile) {
-        points.into_iter().for_each(|point| self.paint(point, tile));
+    pub fn fill(&mut self, coords: impl IntoIterator<Item = Coord>, tile: Tile) {
+        coords.into_iter().for_each(|coord| self.paint(coord, tile));
     }
 
-    /// Builds a wall for good between every cell and its opposite.
+    /// Builds a permanent wall between every cell and its opposite.
     pub fn divide(&mut self) {
         let inside = self.inside();
-        let line: Vec<Point> = match self.group.swap() {
-            Symmetry::LeftRight => inside.middle(inside.height, 1).points().collect(),
+        let line: Vec<Coord> = match self.group.swap() {
+            Symmetry::LeftRight => inside.middle(inside.height, 1).coords().collect(),
             Symmetry::Diagonal | Symmetry::AntiDiagonal => {
-                inside.points().filter(|&point| self.opposite(point) == point).collect()
+                inside.coords().filter(|&coord| self.opposite(coord) == coord).collect()
             }
-            _ => inside.middle(1, inside.width).points().collect(),
+            _ => inside.middle(1, inside.width).coords().collect(),
         };
         self.fill(line, Tile::Wall);
         self.locked = self.tiles.iter().map(|&tile| tile == Tile::Wall).collect();
@@ -129,19 +129,19 @@ impl Canvas {
     /// Draws `figure` unless it would touch the border, or come within `gap` cells of anything
     /// else, its own images included. A figure may be its own image.
     pub fn stamp(&mut self, figure: &Figure, gap: i32) -> bool {
-        let points = || figure.0.iter().map(|&(point, _)| point);
-        let around = |point| Rect::new(point, 1, 1).inset(-gap, -gap).points();
-        let has_room = |point| {
-            neighbours(point).into_iter().all(|next| self.is_inside(next))
-                && around(point).all(|near| !self.is_inside(near) || self.tile(near) == Tile::Empty)
+        let coords = || figure.0.iter().map(|&(coord, _)| coord);
+        let around = |coord| Rect::new(coord, 1, 1).inset(-gap, -gap).coords();
+        let has_room = |coord| {
+            neighbours(coord).into_iter().all(|next| self.is_inside(next))
+                && around(coord).all(|near| !self.is_inside(near) || self.tile(near) == Tile::Empty)
         };
-        let crowds = |(row, col): Point| points().any(|own| (own.0 - row).abs().max((own.1 - col).abs()) <= gap);
-        let clashes = |&(point, tile): &(Point, Tile)| {
-            self.orbit(point).skip(1).any(|image| crowds(image) && !figure.0.contains(&(image, tile)))
+        let crowds = |(row, col): Coord| coords().any(|own| (own.0 - row).abs().max((own.1 - col).abs()) <= gap);
+        let clashes = |&(coord, tile): &(Coord, Tile)| {
+            self.orbit(coord).skip(1).any(|image| crowds(image) && !figure.0.contains(&(image, tile)))
         };
-        let fits = points().all(has_room) && !figure.0.iter().any(clashes);
+        let fits = coords().all(has_room) && !figure.0.iter().any(clashes);
         if fits {
-            figure.0.iter().for_each(|&(point, tile)| self.paint(point, tile));
+            figure.0.iter().for_each(|&(coord, tile)| self.paint(coord, tile));
         }
         fits
     }
@@ -157,7 +157,7 @@ impl Canvas {
         const CENTRED: f64 = 0.15;
         let mut offset = |side: i32, length: i32| {
             let slack = side - length;
-            if slack % 2 == 0 && rng.chance(CENTRED) { slack / 2 } else { roll(rng, 2, slack - 2) }
+            if slack % 2 == 0 && rng.chance(CENTRED) { slack / 2 } else { between(rng, 2, slack - 2) }
         };
         let (height, width) = figure.extent();
         figure.shifted((offset(self.bounds.height, height), offset(self.bounds.width, width)))
@@ -173,10 +173,10 @@ impl Canvas {
     }
 }
 
-fn cell((row, col): Point) -> Cell {
+fn cell((row, col): Coord) -> Cell {
     Cell::new(row as usize, col as usize)
 }
 
-fn point(cell: Cell) -> Point {
+fn coord(cell: Cell) -> Coord {
     (cell.row.into(), cell.col.into())
 }
