@@ -3,6 +3,7 @@
 //! [`main`] and [`run`] are the `lab` command. [`tron`] adds bots and evaluations to it.
 #![warn(missing_docs)]
 
+mod adapters;
 mod base;
 mod bench;
 mod bridge;
@@ -20,6 +21,7 @@ mod search;
 mod slurm;
 mod spec;
 mod stats;
+mod tcp;
 mod train;
 mod tune;
 

@@ -1,6 +1,7 @@
 //! The benchmarks. Each speed is measured beside its yardstick in the same run, since only such
 //! ratios carry over to another machine.
 
+mod bridge;
 mod kernels;
 mod others;
 mod peer;

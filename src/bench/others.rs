@@ -17,7 +17,7 @@ pub fn maps() -> Result<Vec<Speed>> {
 
 pub fn bridge() -> Result<Vec<Speed>> {
     const GAMES: u32 = 100;
-    Ok(vec![Speed::new("bridge/python", "move", crate::bridge::cost_per_move(GAMES)?.as_secs_f64().recip())])
+    Ok(vec![Speed::new("bridge/python", "move", super::bridge::cost_per_move(GAMES)?.as_secs_f64().recip())])
 }
 
 pub fn solvers() -> Result<Vec<Speed>> {

@@ -24,14 +24,14 @@ const EXCERPT_CHARS: usize = 60;
 const HEADING: &str = "== ";
 
 #[derive(Debug, PartialEq)]
-pub struct Incident {
+pub struct FaultDetail {
     pub fault: Fault,
     pub summary: String,
     /// A traceback, or the end of stderr.
     pub detail: String,
 }
 
-impl Incident {
+impl FaultDetail {
     pub fn new(fault: Fault, summary: impl Into<String>) -> Self {
         Self { fault, summary: summary.into(), detail: String::new() }
     }
@@ -89,7 +89,7 @@ impl FaultLog {
     }
 
     /// Adds `incident`, unless there are enough of its kind. `context` says what the bot was asked.
-    pub fn record(&self, program: &Program, incident: &Incident, context: impl FnOnce() -> String) {
+    pub fn record(&self, program: &Program, incident: &FaultDetail, context: impl FnOnce() -> String) {
         let fault = match incident.fault {
             Fault::Timeout => "timeout",
             Fault::Crash => "crash",

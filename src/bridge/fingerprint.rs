@@ -49,7 +49,7 @@ pub struct Fingerprints(Mutex<Seen>);
 struct Seen {
     hashes: HashMap<PathBuf, Digest>,
     listings: HashMap<PathBuf, Vec<PathBuf>>,
-    crowded: BTreeSet<PathBuf>,
+    too_large: BTreeSet<PathBuf>,
 }
 
 impl Fingerprints {
@@ -83,7 +83,7 @@ impl Fingerprints {
                 folder.display()
             )
         };
-        self.0.lock().expect("no holder panics").crowded.iter().map(warning).collect()
+        self.0.lock().expect("no holder panics").too_large.iter().map(warning).collect()
     }
 }
 
@@ -91,7 +91,7 @@ impl Seen {
     fn listing(&mut self, folder: &Path) -> Vec<PathBuf> {
         let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
         if listing.len() >= FILE_LIMIT {
-            self.crowded.insert(folder.to_owned());
+            self.too_large.insert(folder.to_owned());
         }
         listing.clone()
     }
@@ -178,6 +178,7 @@ mod tests {
             write_whole(&folder.path().join(name), "depth = 1").unwrap();
         }
         write_whole(&folder.path().join("spec.toml"), "players = ['a']").unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink(folder.path(), folder.path().join("lib/circle")).unwrap();
         let sources = Sources { folders: vec![folder.path().to_owned()], ..Sources::at(folder.path()) };
         Fingerprints::default().of(&sources, params).unwrap().into_iter().map(|(name, _)| name).collect()

@@ -1,8 +1,9 @@
 //! The kinds of outside bot, with the keys of their tables.
 
 use crate::base::catalog::{Kind, Param, ValueType};
+use crate::problem::adapters::Adapters;
 use crate::problem::budget::TIME_MARGIN;
-use crate::puzzles;
+use crate::problem::game::{Game, WithGame};
 
 pub const PYTHON: &str = "python";
 pub const PROCESS: &str = "process";
@@ -11,20 +12,28 @@ pub fn is_outside(kind: &str) -> bool {
     [PYTHON, PROCESS].contains(&kind)
 }
 
-/// Whether the game's positions are Tron boards, which course bots and contest bots can read.
-pub fn has_tron_board(game: &str) -> bool {
-    ["tron", "lightbike"].contains(&game)
+/// What the game called `name` offers. A puzzle has no adapters, as its solvers speak no protocol.
+pub fn adapters(name: &str) -> Option<Adapters> {
+    struct Find;
+    impl WithGame for Find {
+        type Output = Adapters;
+
+        fn with<G: Game>(self) -> Adapters {
+            G::ADAPTERS
+        }
+    }
+    crate::games::with_game(name, Find)
 }
 
 /// The outside kinds for a game or puzzle.
 pub fn kinds(game: &str) -> Vec<Kind> {
-    if puzzles::NAMES.contains(&game) {
+    let Some(adapters) = adapters(game) else {
         let help = "Any program that reads the contest's input and prints its output";
         return vec![Kind::new(PROCESS, help, [command_keys(), shared_keys()].concat())];
-    }
-    let protocols: &[&str] = if has_tron_board(game) { &["jsonl", "google2010"] } else { &["jsonl"] };
+    };
+    let protocols: Vec<_> = ["jsonl"].into_iter().chain(adapters.protocols.iter().map(|other| other.name)).collect();
     let play_keys = vec![
-        Param::choice("protocol", protocols, "How positions and moves are written").or("jsonl"),
+        Param::choice("protocol", &protocols, "How positions and moves are written").or("jsonl"),
         Param::choice("restart", &["never", "game"], "Whether each game gets a new process").or("never"),
     ];
     vec![

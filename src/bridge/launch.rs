@@ -2,15 +2,14 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::params::{Params, Value};
 use crate::base::random::Rng;
+use crate::os::process::is_executable;
 
 /// The numerical libraries' switches for their thread pools.
 const THREAD_LIMITS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
@@ -19,7 +18,7 @@ pub struct Launch {
     /// The wrapper's, then the bot's. Never empty.
     words: Vec<OsString>,
     folder: PathBuf,
-    memory_mb: Option<u64>,
+    pub memory_mb: Option<u64>,
     hash_seed: u32,
 }
 
@@ -42,12 +41,8 @@ impl Launch {
         let program = find_program(&self.folder, &self.words[0]);
         let mut command = Command::new(program.as_ref().map_or(&*self.words[0], |path| path.as_os_str()));
         command.args(&self.words[1..]).current_dir(&self.folder);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", self.hash_seed.to_string());
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
-        let memory_mb = self.memory_mb;
-        // SAFETY: `confine` makes only async-signal-safe system calls, and allocates nothing.
-        unsafe { command.pre_exec(move || confine(memory_mb)) };
         command
     }
 
@@ -68,33 +63,14 @@ impl Launch {
     }
 }
 
-/// Runs in the child. A session of its own keeps it from the terminal and from Ctrl-C.
-fn confine(memory_mb: Option<u64>) -> io::Result<()> {
-    let limit = |resource, bytes| {
-        // SAFETY: the argument is a valid rlimit.
-        let status = unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
-        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-    };
-    // SAFETY: neither call takes a pointer.
-    unsafe {
-        libc::setsid();
-        // Orphans among its descendants then become its children, where the guard finds them.
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
-    }
-    // A core file would change the bot's folder, and so its identity.
-    limit(libc::RLIMIT_CORE, 0)?;
-    // Unlike a cap on address space, this spares runtimes that reserve far more than they use.
-    memory_mb.map_or(Ok(()), |megabytes| limit(libc::RLIMIT_DATA, megabytes << 20))
-}
-
 /// The file that runs for `program` in `folder`: a bare name is looked for on the PATH first.
 pub fn find_program(folder: &Path, program: &OsStr) -> Option<PathBuf> {
-    let executable =
-        |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
     let search_path = std::env::var_os("PATH").filter(|_| !program.as_encoded_bytes().contains(&b'/'));
-    let installed =
-        search_path.iter().flat_map(std::env::split_paths).map(|on_path| on_path.join(program)).find(executable);
+    let installed = search_path
+        .iter()
+        .flat_map(std::env::split_paths)
+        .map(|on_path| on_path.join(program))
+        .find(|path| is_executable(path));
     installed.or_else(|| Some(folder.join(program)).filter(|path| path.is_file())).map(|path| absolute(&path))
 }
 

@@ -1,36 +1,33 @@
-//! Outside players and solvers: processes, Python and TCP.
+//! Outside players and solvers: programs and Python classes, run in processes of their own.
 
-mod cost;
 mod faults;
 mod fingerprint;
-mod guard;
+mod idle;
 mod kinds;
 mod launch;
 mod player;
-mod pool;
 mod process;
 mod program;
 mod protocol;
 mod python;
 mod solver;
-mod tail;
-pub mod tcp;
+mod stderr;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use cost::cost_per_move;
-pub use faults::FAULT_LOG;
+pub use faults::{FAULT_LOG, excerpt};
 pub use kinds::{PROCESS, PYTHON, is_outside, kinds};
+pub use process::ReadError;
 
 use self::faults::FaultLog;
 use self::fingerprint::Fingerprints;
+use self::idle::IdleProcesses;
 use self::player::OutsideBot;
-use self::pool::Pool;
 use self::program::Program;
 use self::solver::OutsideSolver;
-use self::tail::Echo;
+use self::stderr::Echo;
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -55,7 +52,7 @@ struct Shared {
     echo: Option<Echo>,
     /// `None` when no game is stored, so that no identity is needed.
     fingerprints: Option<Fingerprints>,
-    pool: Pool,
+    idle: IdleProcesses,
     log: FaultLog,
 }
 
@@ -75,7 +72,7 @@ impl Bridge {
             move_timeout,
             echo,
             fingerprints,
-            pool: Pool::default(),
+            idle: IdleProcesses::default(),
             log: FaultLog::default(),
         }))
     }
@@ -112,9 +109,9 @@ impl Bridge {
 
     /// Ends every idle process, and returns what the user should be warned of.
     pub fn finish(&self) -> Vec<String> {
-        self.0.pool.close();
+        self.0.idle.close();
         let mut warnings = self.0.fingerprints.as_ref().map(Fingerprints::warnings).unwrap_or_default();
-        warnings.extend(self.0.pool.overworked().into_iter().map(|(name, usage)| {
+        warnings.extend(self.0.idle.overworked().into_iter().map(|(name, usage)| {
             format!(
                 "{name} used {:.1} s of CPU time in {:.1} s on its clock, so it runs threads or thinks in its \
                  opponent's time: limit it to one thread for a fair result",
@@ -128,7 +125,7 @@ impl Bridge {
 
     /// The bots whose CPU time exceeded their wall time; complete after [`Self::finish`].
     pub fn overworked(&self) -> Vec<String> {
-        self.0.pool.overworked().into_iter().map(|(name, _)| name).collect()
+        self.0.idle.overworked().into_iter().map(|(name, _)| name).collect()
     }
 
     fn program(&self, game: &str, name: &str, kind: &str, params: &Params) -> Result<(Program, Files)> {

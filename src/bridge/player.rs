@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::Bridge;
-use super::faults::{Incident, excerpt};
-use super::process::{LINE_LIMIT, Process, Remains, Silence};
+use super::faults::{FaultDetail, excerpt};
+use super::process::{ExitReport, LINE_LIMIT, Process, ReadError};
 use super::program::Program;
 use super::protocol::{self, Protocol, Reply, Request};
 use crate::base::cancel;
@@ -35,7 +35,7 @@ impl OutsideBot {
         Self { bridge, program, process: None, seat: Player::One, seed: 0, requests: 0 }
     }
 
-    fn ask<G: Game>(&mut self, state: &G::State, allowance: Duration) -> Result<G::Move, Incident> {
+    fn ask<G: Game>(&mut self, state: &G::State, allowance: Duration) -> Result<G::Move, FaultDetail> {
         let program = self.program.clone();
         let protocol = protocol_of(&program);
         let mut time = allowance + program.margin;
@@ -45,7 +45,8 @@ impl OutsideBot {
                 if !protocol.has_handshake() {
                     time += program.start_timeout;
                 }
-                open(&self.bridge, &program, self.seat, self.seed).map_err(|error| Incident::of(Fault::Crash, error))?
+                open(&self.bridge, &program, self.seat, self.seed)
+                    .map_err(|error| FaultDetail::of(Fault::Crash, error))?
             }
         };
         self.requests += 1;
@@ -57,62 +58,69 @@ impl OutsideBot {
                 self.process = Some(process);
                 answer?
             }
-            Err(Lost::Silent(Silence::Late)) => return Err(self.overdue(process, allowance)),
+            Err(ProtocolError::Read(ReadError::Late)) => return Err(self.overdue(process, allowance)),
             Err(lost) => return Err(self.lose(process, lost)),
         };
         let legal = G::legal_moves(state);
         legal.iter().copied().find(|&mv| G::move_name(mv) == name).ok_or_else(|| {
             let names: Vec<String> = legal.into_iter().map(G::move_name).collect();
-            Incident::new(Fault::Illegal, format!("{} is not one of {}", excerpt(&name), names.join(", ")))
+            FaultDetail::new(Fault::Illegal, format!("{} is not one of {}", excerpt(&name), names.join(", ")))
         })
     }
 
     /// The inner result is the bot's own answer: a move's name, or a fault that it reports.
-    fn await_reply(&self, process: &mut Process, deadline: Instant) -> Result<Result<String, Incident>, Lost> {
+    fn await_reply(
+        &self,
+        process: &mut Process,
+        deadline: Instant,
+    ) -> Result<Result<String, FaultDetail>, ProtocolError> {
         loop {
-            let line = process.line(deadline).map_err(Lost::Silent)?;
+            let line = process.line(deadline).map_err(ProtocolError::Read)?;
             match protocol_of(&self.program).reply(&line, self.requests) {
                 Reply::Move(name) => return Ok(Ok(name)),
                 Reply::Fault(incident) => return Ok(Err(incident)),
-                Reply::Garbage => return Err(Lost::Garbage(line)),
-                Reply::Stale if Instant::now() > deadline + HUNG_AFTER => return Err(Lost::Silent(Silence::Late)),
+                Reply::Garbage => return Err(ProtocolError::Garbage(line)),
+                Reply::Stale if Instant::now() > deadline + HUNG_AFTER => {
+                    return Err(ProtocolError::Read(ReadError::Late));
+                }
                 Reply::Stale => {}
             }
         }
     }
 
     /// Keeps a late process if it finishes soon, and kills it otherwise.
-    fn overdue(&mut self, mut process: Process, allowance: Duration) -> Incident {
+    fn overdue(&mut self, mut process: Process, allowance: Duration) -> FaultDetail {
         let summary = format!("no move within {}", humantime::format_duration(allowance));
         match self.await_reply(&mut process, Instant::now() + HUNG_AFTER) {
             Ok(answer) => {
                 self.process = Some(process);
-                Incident::new(Fault::Timeout, summary).with(answer.err().map(|late| late.detail).unwrap_or_default())
+                FaultDetail::new(Fault::Timeout, summary).with(answer.err().map(|late| late.detail).unwrap_or_default())
             }
-            Err(_) => Incident::new(Fault::Timeout, summary + "; it was killed").with(self.bury(process.kill()).stderr),
+            Err(_) => FaultDetail::new(Fault::Timeout, summary + "; it was killed")
+                .with(self.record_exit(process.kill()).stderr),
         }
     }
 
     /// Ends a process that can no longer be talked to.
-    fn lose(&self, process: Process, lost: Lost) -> Incident {
-        let (summary, remains) = lost.explain(process);
-        let fault = if matches!(lost, Lost::Garbage(_) | Lost::Silent(Silence::TooLong)) {
+    fn lose(&self, process: Process, lost: ProtocolError) -> FaultDetail {
+        let (summary, report) = lost.explain(process);
+        let fault = if matches!(lost, ProtocolError::Garbage(_) | ProtocolError::Read(ReadError::TooLong)) {
             Fault::Illegal
         } else {
             Fault::Crash
         };
-        Incident::new(fault, summary).with(self.bury(remains).stderr)
+        FaultDetail::new(fault, summary).with(self.record_exit(report).stderr)
     }
 
-    fn bury(&self, remains: Remains) -> Remains {
-        self.bridge.0.pool.account(&self.program.name, remains)
+    fn record_exit(&self, report: ExitReport) -> ExitReport {
+        self.bridge.0.idle.account(&self.program.name, report)
     }
 
     /// Waits for the host to run `cleanup()`, which is off the clock. An error in it decides nothing.
     fn await_cleanup(&self, mut process: Process) -> Option<Process> {
         let (incident, process) = match acknowledgement(&mut process, self.program.start_timeout) {
             Ok(reply) => {
-                let incident = |error| Incident::new(Fault::Crash, "it raised an error").with(error);
+                let incident = |error| FaultDetail::new(Fault::Crash, "it raised an error").with(error);
                 (protocol::reported_error(&reply).map(incident), Some(process))
             }
             Err(lost) => (Some(self.lose(process, lost)), None),
@@ -150,27 +158,27 @@ impl<G: Game> Bot<G> for OutsideBot {
         let kept =
             if matches!(protocol, Protocol::Python { .. }) { self.await_cleanup(process) } else { Some(process) };
         if let Some(process) = kept {
-            self.bridge.0.pool.put(&self.program, process);
+            self.bridge.0.idle.put(&self.program, process);
         }
     }
 }
 
 /// Why a conversation cannot go on.
-enum Lost {
-    Silent(Silence),
+enum ProtocolError {
+    Read(ReadError),
     Garbage(String),
 }
 
-impl Lost {
+impl ProtocolError {
     /// Ends the process, and says what went wrong.
-    fn explain(&self, process: Process) -> (String, Remains) {
+    fn explain(&self, process: Process) -> (String, ExitReport) {
         let summary = match self {
-            Self::Silent(Silence::Ended) => {
-                let remains = process.end();
-                return (format!("it {}", remains.ending()), remains);
+            Self::Read(ReadError::Ended) => {
+                let report = process.end();
+                return (format!("it {}", report.ending()), report);
             }
-            Self::Silent(Silence::Late | Silence::Interrupted) => "it did not answer in time".into(),
-            Self::Silent(Silence::TooLong) => format!("its reply is longer than {} KB", LINE_LIMIT >> 10),
+            Self::Read(ReadError::Late | ReadError::Interrupted) => "it did not answer in time".into(),
+            Self::Read(ReadError::TooLong) => format!("its reply is longer than {} KB", LINE_LIMIT >> 10),
             Self::Garbage(line) => format!("it wrote {}, which is not a reply", excerpt(line)),
         };
         (summary, process.kill())
@@ -182,9 +190,9 @@ fn protocol_of(program: &Program) -> &Protocol {
 }
 
 /// The next line, which must be a JSON object.
-fn acknowledgement(process: &mut Process, time: Duration) -> Result<Value, Lost> {
-    let line = process.line(Instant::now() + time).map_err(Lost::Silent)?;
-    serde_json::from_str(&line).ok().filter(Value::is_object).ok_or(Lost::Garbage(line))
+fn acknowledgement(process: &mut Process, time: Duration) -> Result<Value, ProtocolError> {
+    let line = process.line(Instant::now() + time).map_err(ProtocolError::Read)?;
+    serde_json::from_str(&line).ok().filter(Value::is_object).ok_or(ProtocolError::Garbage(line))
 }
 
 /// A process that is ready for a game: an idle one if it still answers, else a new one.
@@ -192,22 +200,22 @@ fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Result<P
     cancel::check()?;
     let protocol = protocol_of(program);
     let start = protocol.start(&program.game, seat, seed);
-    if let Some(mut idle) = bridge.0.pool.take(program) {
+    if let Some(mut idle) = bridge.0.idle.take(program) {
         idle.discard_output();
-        if let Ok(process) = greet(idle, program, &start) {
+        if let Ok(process) = handshake(idle, program, &start) {
             return Ok(process);
         }
     }
     let process = Process::start(&program.launch, bridge.0.echo)?;
     match protocol {
-        Protocol::Python { boot } => greet(greet(process, program, boot)?, program, &start),
-        Protocol::Jsonl { .. } => greet(process, program, &start),
-        Protocol::Google2010 => Ok(process),
+        Protocol::Python { boot } => handshake(handshake(process, program, boot)?, program, &start),
+        Protocol::Jsonl { .. } => handshake(process, program, &start),
+        Protocol::Text(_) => Ok(process),
     }
 }
 
 /// Sends `message`, and waits out the start-up allowance for the bot to say that it is ready.
-fn greet(mut process: Process, program: &Program, message: &str) -> Result<Process> {
+fn handshake(mut process: Process, program: &Program, message: &str) -> Result<Process> {
     process.send(message);
     let lost = match acknowledgement(&mut process, program.start_timeout) {
         Ok(reply) => {
@@ -219,36 +227,39 @@ fn greet(mut process: Process, program: &Program, message: &str) -> Result<Proce
         Err(lost) => lost,
     };
     cancel::check()?;
-    let (summary, remains) = lost.explain(process);
-    let speaks_for_itself = matches!(program.protocol, Some(Protocol::Jsonl { .. }));
-    let advice = "it must answer the start message with a flushed line such as {\"ready\": true}, and print all else to \
-                  stderr; a bot of the 2010 contest needs protocol = \"google2010\"";
+    let (summary, report) = lost.explain(process);
+    let is_jsonl = matches!(program.protocol, Some(Protocol::Jsonl { .. }));
+    let others = program.adapters.protocols.iter().map(|other| format!(", or needs protocol = {:?}", other.name));
+    let advice = format!(
+        "it must answer the start message with a flushed line such as {{\"ready\": true}} and print all else to stderr{}",
+        others.collect::<String>()
+    );
     Err(match lost {
-        Lost::Silent(Silence::Ended) => early_end(&remains),
-        Lost::Silent(Silence::Late) => {
+        ProtocolError::Read(ReadError::Ended) => early_end(&report),
+        ProtocolError::Read(ReadError::Late) => {
             let remedy = "raise start_timeout if it is only slow";
             Error::bad_input(format!("it was not ready after {}", humantime::format_duration(program.start_timeout)))
-                .remedy(if speaks_for_itself { format!("{advice}; {remedy}") } else { remedy.into() })
+                .remedy(if is_jsonl { format!("{advice}; {remedy}") } else { remedy.into() })
         }
-        _ if speaks_for_itself => Error::bad_input(summary).remedy(advice),
+        _ if is_jsonl => Error::bad_input(summary).remedy(advice),
         _ => Error::bad_input(summary).remedy("check interpreter and wrapper"),
     })
 }
 
-fn early_end(remains: &Remains) -> Error {
-    let error = Error::bad_input(format!("it {}", remains.ending()));
-    match remains.stderr.rsplit_once('\n') {
+fn early_end(report: &ExitReport) -> Error {
+    let error = Error::bad_input(format!("it {}", report.ending()));
+    match report.stderr.rsplit_once('\n') {
         Some((_, last)) => Error::bad_input(format!("{}: {}", error.message, last.trim()))
-            .remedy(format!("its output ended with:\n{}", remains.stderr)),
-        None if remains.stderr.is_empty() => error.remedy("run its command by hand to see why"),
-        None => Error::bad_input(format!("{}: {}", error.message, remains.stderr)),
+            .remedy(format!("its output ended with:\n{}", report.stderr)),
+        None if report.stderr.is_empty() => error.remedy("run its command by hand to see why"),
+        None => Error::bad_input(format!("{}: {}", error.message, report.stderr)),
     }
 }
 
 /// Starts `program` as for a game, to find out whether it can be.
 pub fn check(bridge: &Bridge, program: &Program) -> Result<()> {
     let started = if program.protocol.as_ref().is_some_and(Protocol::has_handshake) {
-        open(bridge, program, Player::One, 0).map(|process| bridge.0.pool.put(program, process))
+        open(bridge, program, Player::One, 0).map(|process| bridge.0.idle.put(program, process))
     } else {
         check_reads(program)
     };
@@ -262,10 +273,10 @@ pub fn check(bridge: &Bridge, program: &Program) -> Result<()> {
 fn check_reads(program: &Program) -> Result<()> {
     let mut process = Process::start(&program.launch, None)?;
     process.send(" ");
-    if process.await_reading(Instant::now() + program.start_timeout) == Err(Silence::Ended) {
-        let remains = process.end();
-        if !remains.status.is_some_and(|status| status.success()) {
-            return Err(early_end(&remains));
+    if process.await_reading(Instant::now() + program.start_timeout) == Err(ReadError::Ended) {
+        let report = process.end();
+        if !report.status.is_some_and(|status| status.success()) {
+            return Err(early_end(&report));
         }
     }
     cancel::check()

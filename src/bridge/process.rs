@@ -2,19 +2,17 @@
 //! program does with its pipes.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::{AsRawFd, RawFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ChildStdin, ChildStdout, ExitStatus};
+use std::io::{self, ErrorKind};
+use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::WATCH_INTERVAL;
-use super::guard::Guard;
 use super::launch::Launch;
-use super::tail::{Echo, Tail};
+use super::stderr::{Echo, StderrTail};
 use crate::base::cancel;
 use crate::base::error::Result;
+use crate::os::process::Child;
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
@@ -25,7 +23,7 @@ const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 /// Why there is nothing to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
+pub enum ReadError {
     Late,
     Ended,
     TooLong,
@@ -40,7 +38,7 @@ pub struct Usage {
 }
 
 /// What is known of a process once it has ended.
-pub struct Remains {
+pub struct ExitReport {
     /// `None` if it had to be killed.
     pub status: Option<ExitStatus>,
     pub stderr: String,
@@ -49,16 +47,12 @@ pub struct Remains {
 
 pub struct Process {
     child: Child,
-    /// Gone once the child has been reaped.
-    guard: Option<Guard>,
-    stdin: Option<ChildStdin>,
-    stdout: ChildStdout,
     unsent: VecDeque<u8>,
     sent: usize,
     /// Whether stdin closes once all is sent.
     last_input: bool,
     received: Vec<u8>,
-    stderr: Tail,
+    stderr: StderrTail,
     /// Since when the lab has been waiting, and for how long before that.
     asked: Instant,
     waited: Duration,
@@ -71,19 +65,10 @@ impl Process {
 
     fn spawn(launch: &Launch, echo: Option<Echo>) -> io::Result<Self> {
         let asked = Instant::now();
-        let mut guard = Guard::start()?;
-        let mut child = launch.command().spawn()?;
-        guard.watch(&child);
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((stdin, stdout), stderr) = pipes.expect("all three are piped");
-        // SAFETY: the descriptor is open, and the call takes no pointer.
-        unsafe { libc::fcntl(stdin.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
+        let (child, stderr) = Child::spawn(launch.command(), launch.memory_mb)?;
         Ok(Self {
-            stderr: Tail::follow(stderr, echo)?,
+            stderr: StderrTail::follow(stderr, echo)?,
             child,
-            guard: Some(guard),
-            stdin: Some(stdin),
-            stdout,
             unsent: VecDeque::new(),
             sent: 0,
             last_input: false,
@@ -109,19 +94,19 @@ impl Process {
     }
 
     fn flush(&mut self) {
-        while let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) {
-            match stdin.write(self.unsent.as_slices().0) {
+        while !self.unsent.is_empty() {
+            match self.child.write(self.unsent.as_slices().0) {
                 Ok(count) => {
                     self.unsent.drain(..count);
                     self.sent += count;
                 }
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => return,
                 // It has stopped reading; what it has written may still be an answer.
-                Err(_) => self.stdin = None,
+                Err(_) => self.unsent.clear(),
             }
         }
         if self.last_input {
-            self.stdin = None;
+            self.child.close_input();
         }
     }
 
@@ -135,7 +120,7 @@ impl Process {
     }
 
     /// The next line that is not blank, trimmed.
-    pub fn line(&mut self, deadline: Instant) -> Result<String, Silence> {
+    pub fn line(&mut self, deadline: Instant) -> Result<String, ReadError> {
         let mut overdue = false;
         loop {
             while let Some(end) = self.received.iter().take(LINE_LIMIT + 1).position(|&byte| byte == b'\n') {
@@ -146,9 +131,9 @@ impl Process {
                 }
             }
             if self.received.len() > LINE_LIMIT {
-                return Err(Silence::TooLong);
+                return Err(ReadError::TooLong);
             } else if overdue {
-                return Err(Silence::Late);
+                return Err(ReadError::Late);
             }
             // One last read after the deadline: it may be the lab that was held up.
             overdue = Instant::now() >= deadline;
@@ -157,41 +142,34 @@ impl Process {
     }
 
     /// All output up to its end.
-    pub fn output(&mut self, limit: usize, deadline: Instant) -> Result<Vec<u8>, Silence> {
+    pub fn output(&mut self, limit: usize, deadline: Instant) -> Result<Vec<u8>, ReadError> {
         loop {
             match self.await_output(deadline) {
-                Ok(()) if self.received.len() > limit => return Err(Silence::TooLong),
+                Ok(()) if self.received.len() > limit => return Err(ReadError::TooLong),
                 Ok(()) => {}
-                Err(Silence::Ended) => return Ok(std::mem::take(&mut self.received)),
-                Err(silence) => return Err(silence),
+                Err(ReadError::Ended) => return Ok(std::mem::take(&mut self.received)),
+                Err(error) => return Err(error),
             }
         }
     }
 
     /// Waits until the program has read some of its input, which shows that it has started.
-    pub fn await_reading(&mut self, deadline: Instant) -> Result<(), Silence> {
-        self.await_condition(deadline, |process| process.unread() < process.sent || process.has_exited())?;
-        if self.unread() < self.sent { Ok(()) } else { Err(Silence::Ended) }
+    pub fn await_reading(&mut self, deadline: Instant) -> Result<(), ReadError> {
+        self.await_condition(deadline, |process| {
+            process.child.unread_input() < process.sent || process.child.has_exited()
+        })?;
+        if self.child.unread_input() < self.sent { Ok(()) } else { Err(ReadError::Ended) }
     }
 
-    fn unread(&self) -> usize {
-        let mut count: libc::c_int = 0;
-        if let Some(stdin) = &self.stdin {
-            // SAFETY: FIONREAD writes one int.
-            unsafe { libc::ioctl(stdin.as_raw_fd(), libc::FIONREAD, &raw mut count) };
-        }
-        count as usize
-    }
-
-    fn await_condition(&mut self, deadline: Instant, met: impl Fn(&Self) -> bool) -> Result<(), Silence> {
+    fn await_condition(&mut self, deadline: Instant, met: impl Fn(&Self) -> bool) -> Result<(), ReadError> {
         loop {
             self.charge_wait();
             if met(self) {
                 return Ok(());
             } else if cancel::requested() {
-                return Err(Silence::Interrupted);
+                return Err(ReadError::Interrupted);
             } else if Instant::now() >= deadline {
-                return Err(Silence::Late);
+                return Err(ReadError::Late);
             }
             thread::sleep(SHORT_INTERVAL);
         }
@@ -202,85 +180,49 @@ impl Process {
         self.waited += now - std::mem::replace(&mut self.asked, now);
     }
 
-    fn await_output(&mut self, deadline: Instant) -> Result<(), Silence> {
+    fn await_output(&mut self, deadline: Instant) -> Result<(), ReadError> {
         let result = self.receive(deadline);
         self.charge_wait();
         result
     }
 
     /// Adds to `received`, and sends on meanwhile.
-    fn receive(&mut self, deadline: Instant) -> Result<(), Silence> {
+    fn receive(&mut self, deadline: Instant) -> Result<(), ReadError> {
         let mut exited = false;
         loop {
             let left = if exited { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
-            let writing = self.stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(AsRawFd::as_raw_fd);
-            let readable = poll(self.stdout.as_raw_fd(), writing, left.min(WATCH_INTERVAL));
+            let mut chunk = [0; 8192];
+            let read = self.child.read(&mut chunk, !self.unsent.is_empty(), left.min(WATCH_INTERVAL));
             self.flush();
             if cancel::requested() {
-                return Err(Silence::Interrupted);
-            } else if readable {
-                let mut chunk = [0; 8192];
-                let count = self.stdout.read(&mut chunk).unwrap_or(0);
+                return Err(ReadError::Interrupted);
+            } else if let Some(count) = read {
                 self.received.extend(&chunk[..count]);
-                return if count == 0 { Err(Silence::Ended) } else { Ok(()) };
+                return if count == 0 { Err(ReadError::Ended) } else { Ok(()) };
             } else if left.is_zero() {
-                return Err(if exited { Silence::Ended } else { Silence::Late });
+                return Err(if exited { ReadError::Ended } else { ReadError::Late });
             }
-            exited = self.has_exited();
-        }
-    }
-
-    /// It is left unreaped, so that its id stays its own until its group has been killed.
-    fn has_exited(&self) -> bool {
-        // SAFETY: all zeroes is a valid siginfo_t, which the call fills.
-        unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            libc::waitid(libc::P_PID, self.child.id(), &raw mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
-            info.si_signo != 0
+            exited = self.child.has_exited();
         }
     }
 
     /// Ends its input, and gives it a moment to exit before it is killed.
-    pub fn end(mut self) -> Remains {
+    pub fn end(mut self) -> ExitReport {
         self.asked = Instant::now();
-        self.stdin = None;
-        let _ = self.await_condition(self.asked + EXIT_GRACE, Self::has_exited);
+        self.child.close_input();
+        let _ = self.await_condition(self.asked + EXIT_GRACE, |process| process.child.has_exited());
         self.kill()
     }
 
-    pub fn kill(mut self) -> Remains {
-        let exited = self.has_exited();
-        let (status, cpu) = self.reap();
+    pub fn kill(mut self) -> ExitReport {
+        let (exited, cpu) = (self.child.has_exited(), self.child.cpu_time());
+        let status = self.child.kill().filter(|_| exited);
         self.charge_wait();
-        let stderr = self.stderr.text(EXIT_GRACE);
-        Remains { status: exited.then_some(status), stderr, usage: Usage { cpu, wall: self.waited } }
-    }
-
-    fn reap(&mut self) -> (ExitStatus, Duration) {
-        self.guard = None;
-        let id = self.child.id() as libc::pid_t;
-        let mut status = 0;
-        // SAFETY: `id` is an unreaped child that leads its group; all zeroes is a valid rusage.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::kill(-id, libc::SIGKILL);
-            libc::wait4(id, &raw mut status, 0, &raw mut usage);
-            usage
-        };
-        let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        (ExitStatus::from_raw(status), time(usage.ru_utime) + time(usage.ru_stime))
+        ExitReport { status, stderr: self.stderr.text(EXIT_GRACE), usage: Usage { cpu, wall: self.waited } }
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        if self.guard.is_some() {
-            self.reap();
-        }
-    }
-}
-
-impl Remains {
+impl ExitReport {
     /// How it ended, as the rest of a sentence about it.
     pub fn ending(&self) -> String {
         match self.status {
@@ -288,13 +230,4 @@ impl Remains {
             None => "closed its output".into(),
         }
     }
-}
-
-/// Waits until `reading` can be read or `writing` written, and says whether it is the former.
-fn poll(reading: RawFd, writing: Option<RawFd>, timeout: Duration) -> bool {
-    let watch = |fd, events| libc::pollfd { fd, events, revents: 0 };
-    let mut watched = [watch(reading, libc::POLLIN), watch(writing.unwrap_or(-1), libc::POLLOUT)];
-    // SAFETY: `watched` holds two entries; a negative descriptor is skipped.
-    unsafe { libc::poll(watched.as_mut_ptr(), 2, timeout.as_micros().div_ceil(1000) as libc::c_int) };
-    watched[0].revents != 0
 }

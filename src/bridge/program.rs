@@ -6,22 +6,24 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::fingerprint::Sources;
-use super::kinds::PYTHON;
+use super::kinds::{self, PYTHON};
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
 use super::python;
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::params::{Params, Value};
+use crate::problem::adapters::Adapters;
 
 /// The time to start for a bot that says when it is ready, so that only a broken one uses it up.
 const START_TIMEOUT: Duration = Duration::from_secs(20);
-/// The 2010 contest gave the first move this much more than the others.
+/// The extra time for the first answer of a program that has no handshake.
 const CONTEST_START_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Program {
     pub name: String,
     pub game: String,
+    pub adapters: Adapters,
     /// Equal only for programs that play alike.
     pub version: Digest,
     pub launch: Launch,
@@ -35,8 +37,12 @@ pub struct Program {
 
 impl Program {
     pub fn new(game: &str, name: &str, kind: &str, params: &Params, seed: u64) -> Result<Self> {
-        let (launch, sources, protocol) =
-            if kind == PYTHON { python::prepare(game, params, seed)? } else { prepare_process(params, seed)? };
+        let adapters = kinds::adapters(game).unwrap_or(Adapters::NONE);
+        let (launch, sources, protocol) = if kind == PYTHON {
+            python::prepare(adapters, params, seed)?
+        } else {
+            prepare_process(adapters, params, seed)?
+        };
         let handshake = protocol.as_ref().is_some_and(Protocol::has_handshake);
         let start_timeout = match params.get("start_timeout") {
             Some(_) => params.duration("start_timeout"),
@@ -47,6 +53,7 @@ impl Program {
             name: name.to_owned(),
             game: game.to_owned(),
             version: Digest::of(game).and(name).and(kind).and(params.canonical()),
+            adapters,
             launch,
             sources,
             protocol,
@@ -57,7 +64,7 @@ impl Program {
     }
 }
 
-fn prepare_process(params: &Params, seed: u64) -> Result<(Launch, Sources, Option<Protocol>)> {
+fn prepare_process(adapters: Adapters, params: &Params, seed: u64) -> Result<(Launch, Sources, Option<Protocol>)> {
     let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
     let template = launch::words(params, "command")?;
     if template.is_empty() {
@@ -65,9 +72,9 @@ fn prepare_process(params: &Params, seed: u64) -> Result<(Launch, Sources, Optio
             .error("command", "a process needs a command")
             .remedy("give one, such as command = [\"python3\", \"bot.py\"]"));
     }
-    let protocol = params.get("protocol").map(|_| match params.text("protocol") {
-        "jsonl" => Protocol::Jsonl { params: serde_json::json!(values) },
-        _ => Protocol::Google2010,
+    let protocol = params.get("protocol").map(|_| {
+        let other = adapters.protocols.iter().find(|other| other.name == params.text("protocol"));
+        other.map_or_else(|| Protocol::Jsonl { params: serde_json::json!(values) }, Protocol::Text)
     });
     let unused = values.keys().find(|key| !template.iter().any(|word| word.contains(&format!("{{{key}}}"))));
     if let Some(key) = unused.filter(|_| !matches!(protocol, Some(Protocol::Jsonl { .. }))) {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::faults::Incident;
+use super::faults::FaultDetail;
+use crate::problem::adapters::TextProtocol;
 use crate::problem::bot::Fault;
 use crate::problem::game::{Game, Player};
 
@@ -19,7 +20,7 @@ pub enum Protocol {
     Python {
         boot: String,
     },
-    Google2010,
+    Text(&'static TextProtocol),
 }
 
 /// One question to a bot.
@@ -35,7 +36,7 @@ pub struct Request<'a, G: Game> {
 pub enum Reply {
     Move(String),
     /// The bot reports a fault of its own, and is ready for more.
-    Fault(Incident),
+    Fault(FaultDetail),
     /// An answer to an earlier request.
     Stale,
     /// Not of this protocol, so there is no telling what the next line belongs to.
@@ -44,7 +45,7 @@ pub enum Reply {
 
 impl Protocol {
     pub fn has_handshake(&self) -> bool {
-        !matches!(self, Self::Google2010)
+        !matches!(self, Self::Text(_))
     }
 
     pub fn start(&self, game: &str, seat: Player, seed: u32) -> String {
@@ -62,8 +63,8 @@ impl Protocol {
 
     pub fn request<G: Game>(&self, request: &Request<'_, G>) -> String {
         let Request { id, state, allowance, margin } = *request;
-        if matches!(self, Self::Google2010) {
-            return contest_board(&G::observation(state), G::to_move(state));
+        if let Self::Text(protocol) = self {
+            return (protocol.request)(&G::observation(state), G::to_move(state));
         }
         let names = |moves: Vec<G::Move>| moves.into_iter().map(G::move_name).collect::<Vec<_>>();
         let mut message = json!({
@@ -82,15 +83,14 @@ impl Protocol {
     }
 
     pub fn reply(&self, line: &str, id: u64) -> Reply {
-        if matches!(self, Self::Google2010) {
-            let direction = ["1", "2", "3", "4"].into_iter().zip(["U", "R", "D", "L"]).find(|(code, _)| *code == line);
-            return direction.map_or(Reply::Garbage, |(_, name)| Reply::Move(name.into()));
+        if let Self::Text(protocol) = self {
+            return (protocol.reply)(line).map_or(Reply::Garbage, |name| Reply::Move(name.into()));
         }
         let Ok(Value::Object(reply)) = serde_json::from_str(line) else { return Reply::Garbage };
         if reply.get("id").is_some_and(|answered| answered.as_f64() != Some(id as f64)) {
             return Reply::Stale;
         }
-        let report = |fault, summary: &str, detail| Reply::Fault(Incident::new(fault, summary).with(text(detail)));
+        let report = |fault, summary: &str, detail| Reply::Fault(FaultDetail::new(fault, summary).with(text(detail)));
         match (reply.get("late"), reply.get("error"), reply.get("move")) {
             (Some(at), ..) => report(Fault::Timeout, "no move in time", at),
             (_, Some(error), _) if !error.is_null() => report(Fault::Crash, "it raised an error", error),
@@ -114,46 +114,9 @@ fn line(message: &Value) -> String {
     serde_json::to_string(message).expect("values serialise") + "\n"
 }
 
-/// The rows of a Tron or lightbike observation.
-pub fn board_rows(observation: &Value) -> Vec<&str> {
-    observation["board"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
-}
-
-/// The board as the 2010 contest wrote it. Its bots assume a closed border, so an open board gets one.
-fn contest_board(observation: &Value, me: Player) -> String {
-    let rows = board_rows(observation);
-    let is_wall = |row: Option<&&str>| row.is_some_and(|row| row.chars().all(|cell| cell == '#'));
-    let closed = is_wall(rows.first())
-        && is_wall(rows.last())
-        && rows.iter().all(|row| row.starts_with('#') && row.ends_with('#'));
-    let side = if closed { "" } else { "#" };
-    let cell = |cell| match (cell, me) {
-        ('#' | 'x', _) => '#',
-        ('1', Player::One) | ('2', Player::Two) => '1',
-        ('1' | '2', _) => '2',
-        _ => ' ',
-    };
-    let mut lines: Vec<String> =
-        rows.iter().map(|row| format!("{side}{}{side}", row.chars().map(cell).collect::<String>())).collect();
-    let width = lines.first().map_or(0, String::len);
-    if !closed {
-        lines.insert(0, "#".repeat(width));
-        lines.push("#".repeat(width));
-    }
-    format!("{width} {}\n{}\n", lines.len(), lines.join("\n"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_contest_bot_is_always_1_and_sees_only_walls_inside_a_border() {
-        let open = json!({ "board": ["1x@", " #2"] });
-        assert_eq!(contest_board(&open, Player::Two), "5 4\n#####\n#2# #\n# #1#\n#####\n");
-        let closed = json!({ "board": ["####", "#12#", "####"] });
-        assert_eq!(contest_board(&closed, Player::One), "4 3\n####\n#12#\n####\n");
-    }
 
     #[test]
     fn a_reply_may_leave_out_the_id_but_not_give_another() {

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Bridge;
-use super::faults::Incident;
-use super::process::{Process, Silence};
+use super::faults::FaultDetail;
+use super::process::{Process, ReadError};
 use super::program::Program;
 use crate::base::source::Source;
 use crate::problem::bot::{Fault, Turn};
@@ -16,31 +16,31 @@ pub struct OutsideSolver {
 }
 
 impl OutsideSolver {
-    fn run<P: Puzzle>(&self, instance: &P::Instance, allowance: Duration) -> Result<P::Answer, Incident> {
+    fn run<P: Puzzle>(&self, instance: &P::Instance, allowance: Duration) -> Result<P::Answer, FaultDetail> {
         let Self { bridge, program } = self;
         let mut process =
-            Process::start(&program.launch, bridge.0.echo).map_err(|error| Incident::of(Fault::Crash, error))?;
+            Process::start(&program.launch, bridge.0.echo).map_err(|error| FaultDetail::of(Fault::Crash, error))?;
         process.send(&P::write_instance(instance));
         // Its clock starts when it first reads, so that a runtime's start-up is not charged.
         let _ = process.await_reading(Instant::now() + program.start_timeout);
         process.hang_up();
         let output = process.output(P::FILE_LIMIT as usize, Instant::now() + allowance + program.margin);
-        let remains = if output.is_ok() { process.end() } else { process.kill() };
-        let remains = bridge.0.pool.account(&program.name, remains);
+        let report = if output.is_ok() { process.end() } else { process.kill() };
+        let report = bridge.0.idle.account(&program.name, report);
         let answer = match output {
-            Ok(_) if remains.status.is_some_and(|status| !status.success()) => {
-                Err(Incident::new(Fault::Crash, format!("it {}", remains.ending())))
+            Ok(_) if report.status.is_some_and(|status| !status.success()) => {
+                Err(FaultDetail::new(Fault::Crash, format!("it {}", report.ending())))
             }
             Ok(output) => Source::read("its answer", &output[..], P::FILE_LIMIT)
                 .and_then(|source| P::read_answer(instance, &source))
-                .map_err(|error| Incident::new(Fault::Illegal, error.to_string())),
-            Err(Silence::TooLong) => Err(Incident::new(Fault::Illegal, "its answer is longer than any valid one")),
-            Err(_) => Err(Incident::new(
+                .map_err(|error| FaultDetail::new(Fault::Illegal, error.to_string())),
+            Err(ReadError::TooLong) => Err(FaultDetail::new(Fault::Illegal, "its answer is longer than any valid one")),
+            Err(_) => Err(FaultDetail::new(
                 Fault::Timeout,
                 format!("no answer within {}", humantime::format_duration(allowance)),
             )),
         };
-        answer.map_err(|incident| incident.with(remains.stderr))
+        answer.map_err(|incident| incident.with(report.stderr))
     }
 }
 

@@ -10,10 +10,10 @@ use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
 use crate::bridge::Bridge;
-use crate::bridge::tcp::{Client, Verdict};
 use crate::games::lightbike::Lightbike;
 use crate::problem::game::Game;
 use crate::spec::Experiment;
+use crate::tcp::{Client, MatchResult};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -70,7 +70,7 @@ fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
     }
     if args.games > 1 {
         let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
-        say!("{} won, {} tied, {} lost", count(Verdict::Win), count(Verdict::Tie), count(Verdict::Lose));
+        say!("{} won, {} tied, {} lost", count(MatchResult::Win), count(MatchResult::Tie), count(MatchResult::Lose));
     }
     Ok(())
 }

@@ -10,10 +10,10 @@ use crate::base::cancel;
 use crate::base::error::{Error, Result};
 use crate::base::numbers;
 use crate::base::params::parse_duration;
-use crate::bridge::tcp::{League, Match, Server, Standing};
 use crate::games::lightbike::Lightbike;
 use crate::problem::game::{Game, GameResult};
 use crate::report::csv;
+use crate::tcp::{League, Match, Server, TeamRecord};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,7 +85,7 @@ fn describe(played: &Match) -> String {
     format!("{result} after {}{}", numbers::counted((*steps).into(), "step"), faults.collect::<String>())
 }
 
-fn print_standings(standings: &[Standing], folder: &Path) {
+fn print_standings(standings: &[TeamRecord], folder: &Path) {
     if standings.is_empty() {
         return;
     }

@@ -1,9 +1,12 @@
 //! Every call that differs between operating systems. No type of the system's own shows in a
 //! signature here, so a port writes these files again and changes nothing else.
 
+mod activity;
 pub mod cpu;
 pub mod files;
+mod guard;
 pub mod memory;
+pub mod process;
 pub mod signals;
 
 /// The number by which the system knows the user.

@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::base::source::Source;
+use crate::problem::adapters::Adapters;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::registry::Registry;
 use crate::problem::scene::Scene;
@@ -101,6 +102,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     const REVISION: u32;
     /// Figures recorded at the end of each game and averaged in summaries.
     const COUNTERS: &'static [&'static str] = &[];
+    const ADAPTERS: Adapters = Adapters::NONE;
 
     /// What a game is played on: a board, a world.
     type Map: Send + Sync;

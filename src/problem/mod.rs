@@ -1,5 +1,6 @@
 //! What every game, puzzle and bot implements. Nothing here names one.
 
+pub mod adapters;
 pub mod bot;
 pub mod budget;
 pub mod game;

@@ -29,7 +29,7 @@ class Host:
     def __init__(self, boot: dict[str, Any]) -> None:
         self.boot = boot
         self.bot_class = lab_loader.load_class(boot)
-        self.course = importlib.import_module("tronproblem") if boot["course"] else None
+        self.adapter = importlib.import_module("lab_adapter") if "lab_adapter" in boot["modules"] else None
         self.bot: Any = None
         self.deciding = False
         self.late_at: str | None = None
@@ -58,7 +58,7 @@ class Host:
 
     def decide(self, message: dict[str, Any]) -> object:
         alarm = message.pop("alarm")
-        question = problem(self.course, message["state"]) if self.course else message
+        question = self.adapter.question(message) if self.adapter else message
         # Set for every move, since some bots use this signal for their own timing.
         set_handler(signal.SIGALRM, self.on_alarm)
         try:
@@ -73,31 +73,6 @@ class Host:
         if self.deciding:
             self.late_at = "It was at:\n" + format_frames(traceback.extract_stack(frame))
             raise Late
-
-
-def problem(course: Any, observation: dict[str, Any]) -> Any:
-    """A new TronProblem that starts at `observation`, made without its file-reading constructor."""
-    rows = enclosed(observation["board"])
-    cells, width = "".join(rows), len(rows[0])
-    locations = [divmod(cells.index("1"), width), divmod(cells.index("2"), width)]
-    powerups: dict[int, dict[str, int]] = {0: {}, 1: {}}
-    for key, name in (("armor", "ARMOR"), ("speed", "SPEED")):
-        for player, amount in enumerate(observation.get(key, ())):
-            if amount:
-                powerups[player][name] = int(amount)
-    asp = object.__new__(course.TronProblem)
-    asp._start_state = course.TronState(list(map(list, rows)), locations, observation["to_move"] - 1, powerups)
-    asp._num_players = 2
-    return asp
-
-
-def enclosed(rows: list[str]) -> list[str]:
-    """The course's code never checks bounds, so an open board gets a wall around it."""
-    cells, width = "".join(rows), len(rows[0])
-    if not (rows[0] + rows[-1] + cells[::width] + cells[width - 1 :: width]).strip("#"):
-        return rows
-    wall = "#" * width
-    return [f"#{row}#" for row in (wall, *rows, wall)]
 
 
 def spell(move: object) -> str:

@@ -7,11 +7,11 @@ use std::path::Path;
 use serde_json::json;
 
 use super::fingerprint::Sources;
-use super::kinds::has_tron_board;
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
 use crate::base::error::Result;
 use crate::base::params::{Params, Value};
+use crate::problem::adapters::Adapters;
 
 /// Any Python can run this. The working directory leaves `sys.path` until the host has its own
 /// imports, which a bot's `random.py` would otherwise shadow.
@@ -25,15 +25,7 @@ const HOST: [(&str, &str); 3] = [
     ("lab_loader", include_str!("lab_loader.py")),
 ];
 
-/// Stand-ins for the course's modules, used where a bot's folder lacks its own.
-const COURSE: [(&str, &str); 4] = [
-    ("adversarialsearchproblem", include_str!("course/adversarialsearchproblem.py")),
-    ("boardprinter", include_str!("course/boardprinter.py")),
-    ("tronproblem", include_str!("course/tronproblem.py")),
-    ("trontypes", include_str!("course/trontypes.py")),
-];
-
-pub fn prepare(game: &str, params: &Params, seed: u64) -> Result<(Launch, Sources, Option<Protocol>)> {
+pub fn prepare(adapters: Adapters, params: &Params, seed: u64) -> Result<(Launch, Sources, Option<Protocol>)> {
     if params.get("path").is_none() {
         return Err(params.error("path", "a python bot needs a path").remedy("give one, such as path = \"bots.py\""));
     }
@@ -47,7 +39,7 @@ pub fn prepare(game: &str, params: &Params, seed: u64) -> Result<(Launch, Source
     let table = |key| params.get(key).map_or_else(|| json!({}), |table| json!(table));
     let named_module = params.get("module").and_then(Value::as_text);
     let modules: serde_json::Map<_, _> =
-        HOST.iter().chain(&COURSE).map(|&(name, source)| (name.to_owned(), source.into())).collect();
+        HOST.iter().chain(adapters.python_modules).map(|&(name, source)| (name.to_owned(), source.into())).collect();
     let boot = json!({
         "modules": modules,
         "file": file.filter(|_| named_module.is_none()).and_then(Path::file_name).map(|name| name.to_string_lossy()),
@@ -57,7 +49,6 @@ pub fn prepare(game: &str, params: &Params, seed: u64) -> Result<(Launch, Source
         "attributes": table("attributes"),
         "constants": table("constants"),
         "keep_instance": params.text("restart") == "never",
-        "course": has_tron_board(game),
         "seed": seed as u32,
     });
     let interpreter = launch::program_path(&params.base, params.text("interpreter"));

@@ -19,6 +19,7 @@ use crate::grid::map::{self, Cell, Map, Tile};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::state::{AnyGridState, sized};
 use crate::grid::{bots, generate, picture};
+use crate::problem::adapters::Adapters;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
 use crate::problem::registry::Registry;
@@ -41,6 +42,7 @@ fn without_powerups(map: Map) -> Result<PreparedMap> {
 impl Game for Lightbike {
     const NAME: &'static str = "lightbike";
     const REVISION: u32 = crate::grid::REVISION;
+    const ADAPTERS: Adapters = crate::adapters::TRON_BOARD;
 
     type Map = PreparedMap;
     type State = AnyGridState;

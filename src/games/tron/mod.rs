@@ -18,6 +18,7 @@ use crate::grid::map::{self, Map};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::state::{AnyGridState, sized};
 use crate::grid::{bots, generate, picture};
+use crate::problem::adapters::Adapters;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
 use crate::problem::registry::Registry;
@@ -28,6 +29,7 @@ pub struct Tron;
 impl Game for Tron {
     const NAME: &'static str = "tron";
     const REVISION: u32 = crate::grid::REVISION;
+    const ADAPTERS: Adapters = crate::adapters::TRON_BOARD;
 
     type Map = PreparedMap;
     type State = AnyGridState;

@@ -3,8 +3,8 @@
 use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
-use super::link::{self, Link};
-use crate::bridge::process::Silence;
+use super::connection::{self, Connection};
+use crate::bridge::ReadError;
 
 const NAME_LIMIT: usize = 100;
 /// A name with no line end is complete after this much quiet.
@@ -14,21 +14,21 @@ const CAPACITY: usize = 128;
 
 pub struct Team {
     pub name: String,
-    pub link: Link,
+    pub connection: Connection,
 }
 
-struct Guest {
-    link: Link,
+struct WaitingClient {
+    connection: Connection,
     name: Option<String>,
     heard: Instant,
 }
 
 /// In the order of arrival.
 #[derive(Default)]
-pub struct Lobby(Vec<Guest>);
+pub struct Lobby(Vec<WaitingClient>);
 
 impl Lobby {
-    /// Lets in whoever is at the non-blocking `listener`, and hears what the guests have sent.
+    /// Lets in whoever is at the non-blocking `listener`, and hears what the waiting clients have sent.
     pub fn attend(&mut self, listener: &TcpListener) {
         // Half at most, so that each newcomer is heard before it can be turned out.
         for stream in listener.incoming().take(CAPACITY / 2).map_while(Result::ok) {
@@ -37,9 +37,13 @@ impl Lobby {
             {
                 self.0.remove(nameless);
             }
-            self.0.extend(Link::new(stream).map(|link| Guest { link, name: None, heard: Instant::now() }));
+            self.0.extend(Connection::new(stream).map(|connection| WaitingClient {
+                connection,
+                name: None,
+                heard: Instant::now(),
+            }));
         }
-        self.0.retain_mut(Guest::listen);
+        self.0.retain_mut(WaitingClient::listen);
     }
 
     /// The first two that have given their names.
@@ -47,19 +51,19 @@ impl Lobby {
         let mut named = self.0.iter().enumerate().filter(|(_, guest)| guest.name.is_some()).map(|(index, _)| index);
         let (first, second) = (named.next()?, named.next()?);
         let guests = [self.0.remove(first), self.0.remove(second - 1)];
-        Some(guests.map(|Guest { name, link, .. }| Team { name: name.unwrap_or_default(), link }))
+        Some(guests.map(|WaitingClient { name, connection, .. }| Team { name: name.unwrap_or_default(), connection }))
     }
 }
 
-impl Guest {
+impl WaitingClient {
     /// Whether it stays.
     fn listen(&mut self) -> bool {
         let now = Instant::now();
-        let received = self.link.receive(now);
+        let received = self.connection.receive(now);
         if received.is_ok() {
             self.heard = now;
         }
-        let pending = self.link.pending();
+        let pending = self.connection.pending();
         if self.name.is_none() {
             let line_end = pending.iter().position(|byte| b"\n\r\0".contains(byte));
             let length = line_end.unwrap_or(pending.len());
@@ -67,15 +71,15 @@ impl Guest {
                 return false;
             } else if length > 0 && (line_end.is_some() || now - self.heard >= NAME_QUIET) {
                 self.name = Some(team_name(&pending[..length]));
-                self.link.consume(length);
+                self.connection.consume(length);
             }
         }
         // One that has sent its moves ahead may well have closed its sending side.
-        received != Err(Silence::Ended) || (self.name.is_some() && !self.link.pending().is_empty())
+        received != Err(ReadError::Ended) || (self.name.is_some() && !self.connection.pending().is_empty())
     }
 }
 
 fn team_name(bytes: &[u8]) -> String {
-    let words = bytes.split(|&byte| link::is_separator(byte)).filter(|word| !word.is_empty());
+    let words = bytes.split(|&byte| connection::is_separator(byte)).filter(|word| !word.is_empty());
     words.map(String::from_utf8_lossy).collect::<Vec<_>>().join("_").replace(char::is_control, "\u{fffd}")
 }

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Bridge, PYTHON, kinds};
 use crate::base::cancel;
 use crate::base::catalog::Kind;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::params::Params;
 use crate::base::random::Rng;
+use crate::bridge::{Bridge, PYTHON, kinds};
 use crate::games::tron::Tron;
 use crate::problem::bot::Turn;
 use crate::problem::budget::Budget;

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
-use super::process::{Process, Remains, Usage};
+use super::process::{ExitReport, Process, Usage};
 use super::program::Program;
 use crate::base::digest::Digest;
 
@@ -18,7 +18,7 @@ const TOLERATED_RATIO: f64 = 1.15;
 const TOLERATED_EXCESS: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub struct Pool(Mutex<Inner>);
+pub struct IdleProcesses(Mutex<Inner>);
 
 #[derive(Default)]
 struct Inner {
@@ -33,7 +33,7 @@ struct Idle {
     process: Process,
 }
 
-impl Pool {
+impl IdleProcesses {
     fn lock(&self) -> MutexGuard<'_, Inner> {
         self.0.lock().expect("no holder panics")
     }
@@ -60,12 +60,12 @@ impl Pool {
         }
     }
 
-    pub fn account(&self, name: &str, remains: Remains) -> Remains {
+    pub fn account(&self, name: &str, report: ExitReport) -> ExitReport {
         let mut inner = self.lock();
         let usage = inner.usage.entry(name.to_owned()).or_default();
-        usage.cpu += remains.usage.cpu;
-        usage.wall += remains.usage.wall;
-        remains
+        usage.cpu += report.usage.cpu;
+        usage.wall += report.usage.wall;
+        report
     }
 
     pub fn close(&self) {

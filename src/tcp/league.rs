@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::server::{Lapse, Match};
+use super::server::{ClientFault, Match};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::problem::game::Player;
@@ -32,7 +32,7 @@ struct Row {
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Standing {
+pub struct TeamRecord {
     pub team: String,
     pub games: u64,
     pub wins: u64,
@@ -47,7 +47,7 @@ pub struct League {
     /// Locked, and open for appending.
     matches: File,
     next_number: u64,
-    teams: BTreeMap<String, Standing>,
+    teams: BTreeMap<String, TeamRecord>,
 }
 
 impl League {
@@ -83,7 +83,7 @@ impl League {
     pub fn record(&mut self, played: &Match, as_text: impl Fn(&str) -> String) -> Result<u64> {
         let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
         let [score1, score2] = Player::BOTH.map(|player| played.result.score(player));
-        let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", Lapse::word).to_owned());
+        let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", ClientFault::word).to_owned());
         let (number, steps, starts, moves) =
             (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
         let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
@@ -98,7 +98,7 @@ impl League {
     fn count(&mut self, row: &Row) {
         self.next_number = row.number.saturating_add(1);
         for (team, score) in [(&row.team1, row.score1), (&row.team2, row.score2)] {
-            let fresh = || Standing { team: team.clone(), ..Standing::default() };
+            let fresh = || TeamRecord { team: team.clone(), ..TeamRecord::default() };
             let standing = self.teams.entry(team.clone()).or_insert_with(fresh);
             standing.games += 1;
             standing.wins += u64::from(score > 0.5);
@@ -109,8 +109,8 @@ impl League {
     }
 
     /// The most points first, then the fewest games.
-    pub fn standings(&self) -> Vec<Standing> {
-        let mut standings: Vec<Standing> = self.teams.values().cloned().collect();
+    pub fn standings(&self) -> Vec<TeamRecord> {
+        let mut standings: Vec<TeamRecord> = self.teams.values().cloned().collect();
         standings.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.games.cmp(&b.games)));
         standings
     }

@@ -3,13 +3,13 @@
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use super::link::Link;
-use super::{DIRECTIONS, Spot, Verdict, named_move};
+use super::connection::Connection;
+use super::{Coordinates, DIRECTIONS, MatchResult, named_move};
 use crate::base::cancel;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
-use crate::bridge::faults::excerpt;
-use crate::bridge::process::Silence;
+use crate::bridge::ReadError;
+use crate::bridge::excerpt;
 use crate::problem::bot::{Bot, Turn};
 use crate::problem::budget::{Budget, Meter};
 use crate::problem::game::{Game, GameResult, Player, StartText};
@@ -31,32 +31,35 @@ pub struct Client<'a, G: Game> {
 }
 
 enum Message {
-    Positions([Spot; 2]),
-    End(Verdict),
+    Positions([Coordinates; 2]),
+    End(MatchResult),
 }
 
 impl<G: Game> Client<'_, G> {
     /// Plays one match.
-    pub fn play(&mut self, stream: TcpStream, rng: &mut Rng) -> Result<Verdict> {
-        let mut link = Link::new(stream).map_err(|cause| Error::failed(format!("the connection failed: {cause}")))?;
-        link.send(self.team);
-        let mut heads = match message(&mut link, None)? {
+    pub fn play(&mut self, stream: TcpStream, rng: &mut Rng) -> Result<MatchResult> {
+        let mut connection =
+            Connection::new(stream).map_err(|cause| Error::failed(format!("the connection failed: {cause}")))?;
+        connection.send(self.team);
+        let mut heads = match message(&mut connection, None)? {
             Message::Positions(heads) => heads,
-            Message::End(verdict) => return Ok(verdict),
+            Message::End(result) => return Ok(result),
         };
         let starts = heads.map(|[x, y]| format!("{y}:{x}")).join(";");
         let start = self.game.restart(self.map, &StartText { starts, ..StartText::default() }, Player::One);
         let mut state = start.map_err(|_| other_board(heads))?;
         self.bot.begin(&state, Player::One, rng);
-        let verdict = loop {
-            // Some servers send the positions of the crash before the verdict.
+        let result = loop {
+            // Some servers send the positions of the crash before the result.
             let over = G::result(&state).is_some();
             if !over {
-                link.send(self.choose(&state, rng));
+                connection.send(self.choose(&state, rng));
                 cancel::check()?;
             }
-            match message(&mut link, Some(heads[1])).map_err(|error| if over { other_board(heads) } else { error })? {
-                Message::End(verdict) => break verdict,
+            match message(&mut connection, Some(heads[1]))
+                .map_err(|error| if over { other_board(heads) } else { error })?
+            {
+                Message::End(result) => break result,
                 Message::Positions(next) if over => return Err(other_board(next)),
                 Message::Positions(next) => {
                     for (from, to) in heads.into_iter().zip(next) {
@@ -68,12 +71,12 @@ impl<G: Game> Client<'_, G> {
                 }
             }
         };
-        self.bot.end(match verdict {
-            Verdict::Win => GameResult::Win(Player::One),
-            Verdict::Lose => GameResult::Win(Player::Two),
-            Verdict::Tie => GameResult::Draw,
+        self.bot.end(match result {
+            MatchResult::Win => GameResult::Win(Player::One),
+            MatchResult::Lose => GameResult::Win(Player::Two),
+            MatchResult::Tie => GameResult::Draw,
         });
-        Ok(verdict)
+        Ok(result)
     }
 
     fn choose(&mut self, state: &G::State, rng: &mut Rng) -> &'static str {
@@ -87,59 +90,62 @@ impl<G: Game> Client<'_, G> {
 }
 
 /// The name of the move from one spot to the other, if they are neighbours.
-fn step([x, y]: Spot, to: Spot) -> Option<&'static str> {
+fn step([x, y]: Coordinates, to: Coordinates) -> Option<&'static str> {
     DIRECTIONS.iter().find(|(.., [right, up])| [x + right, y + up] == to).map(|(_, name, _)| *name)
 }
 
 /// `opponent` is where the opponent was, which tells a whole last number from the start of one.
-fn message(link: &mut Link, opponent: Option<Spot>) -> Result<Message> {
+fn message(connection: &mut Connection, opponent: Option<Coordinates>) -> Result<Message> {
     let mut numbers = [0; 4];
     for index in 0..numbers.len() {
-        while link.pending().is_empty() {
-            link.receive(Instant::now() + PATIENCE).map_err(cut_off)?;
+        while connection.pending().is_empty() {
+            connection.receive(Instant::now() + PATIENCE).map_err(cut_off)?;
         }
-        if link.pending()[0].is_ascii_alphabetic() {
-            let word = link.word(&Verdict::ALL.map(Verdict::word), Instant::now() + PATIENCE).map_err(cut_off)?;
-            return word.map(|index| Message::End(Verdict::ALL[index])).ok_or_else(|| garbage(link));
+        if connection.pending()[0].is_ascii_alphabetic() {
+            let word = connection
+                .word(&MatchResult::ALL.map(MatchResult::word), Instant::now() + PATIENCE)
+                .map_err(cut_off)?;
+            return word.map(|index| Message::End(MatchResult::ALL[index])).ok_or_else(|| garbage(connection));
         }
         let (is_last, x) = (index == 3, numbers[2]);
         let is_whole = |y| is_last && opponent.is_some_and(|from| step(from, [x, y]).is_some());
-        numbers[index] = number(link, if is_last { NUMBER_QUIET } else { PATIENCE }, is_whole)?;
+        numbers[index] = number(connection, if is_last { NUMBER_QUIET } else { PATIENCE }, is_whole)?;
     }
     Ok(Message::Positions([[numbers[0], numbers[1]], [numbers[2], numbers[3]]]))
 }
 
-fn number(link: &mut Link, quiet: Duration, is_whole: impl Fn(i32) -> bool) -> Result<i32> {
+fn number(connection: &mut Connection, quiet: Duration, is_whole: impl Fn(i32) -> bool) -> Result<i32> {
     loop {
-        let pending = link.pending();
+        let pending = connection.pending();
         let length = pending.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count();
         let value = String::from_utf8_lossy(&pending[..length]).parse::<i16>().ok().map(i32::from);
-        if length < pending.len() || value.is_some_and(&is_whole) || link.receive(Instant::now() + quiet).is_err() {
+        if length < pending.len() || value.is_some_and(&is_whole) || connection.receive(Instant::now() + quiet).is_err()
+        {
             cancel::check()?;
-            let value = value.ok_or_else(|| garbage(link))?;
-            link.consume(length);
+            let value = value.ok_or_else(|| garbage(connection))?;
+            connection.consume(length);
             return Ok(value);
         }
     }
 }
 
-fn cut_off(silence: Silence) -> Error {
-    match silence {
-        Silence::Interrupted => Error::interrupted(),
+fn cut_off(error: ReadError) -> Error {
+    match error {
+        ReadError::Interrupted => Error::interrupted(),
         _ => Error::failed("the server closed the connection before the match had ended"),
     }
 }
 
-fn garbage(link: &Link) -> Error {
-    Error::failed(format!("the server sent {}", excerpt(&String::from_utf8_lossy(link.pending()))))
+fn garbage(connection: &Connection) -> Error {
+    Error::failed(format!("the server sent {}", excerpt(&String::from_utf8_lossy(connection.pending()))))
         .remedy("check that this is a lightbike server, which sends four numbers, or WIN, LOSE or TIE")
 }
 
-fn jump([x, y]: Spot, [to_x, to_y]: Spot) -> Error {
+fn jump([x, y]: Coordinates, [to_x, to_y]: Coordinates) -> Error {
     Error::failed(format!("the server moved a player from {x} {y} to {to_x} {to_y}, which is not one step"))
 }
 
-fn other_board([[x, y], [other_x, other_y]]: [Spot; 2]) -> Error {
+fn other_board([[x, y], [other_x, other_y]]: [Coordinates; 2]) -> Error {
     Error::failed(format!("the positions {x} {y} and {other_x} {other_y} do not fit the map"))
         .remedy("give the server's map with --map")
 }

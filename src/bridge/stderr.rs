@@ -17,13 +17,13 @@ const PAUSE: Duration = Duration::from_millis(2);
 /// Receives what bots print.
 pub type Echo = fn(&[u8]);
 
-pub struct Tail {
+pub struct StderrTail {
     bytes: Arc<Mutex<VecDeque<u8>>>,
     /// Disconnects at the end of stderr.
     open: mpsc::Receiver<()>,
 }
 
-impl Tail {
+impl StderrTail {
     pub fn follow(mut stderr: ChildStderr, echo: Option<Echo>) -> io::Result<Self> {
         let (reading, open) = mpsc::channel();
         let tail = Self { bytes: Arc::default(), open };

@@ -5,14 +5,14 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::link::Link;
+use super::connection::Connection;
 use super::lobby::{Lobby, Team};
-use super::{DIRECTIONS, Verdict, heads, named_move};
+use super::{DIRECTIONS, MatchResult, heads, named_move};
 use crate::base::cancel::{self, CancelToken};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
-use crate::bridge::process::Silence;
+use crate::bridge::ReadError;
 use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
 
 const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
@@ -30,16 +30,16 @@ pub struct Server<G: Game> {
 
 /// How a client can lose without crashing its bike.
 #[derive(Clone, Copy)]
-pub enum Lapse {
-    Silence,
+pub enum ClientFault {
+    Timeout,
     Disconnect,
     BadWord,
 }
 
-impl Lapse {
+impl ClientFault {
     pub fn word(self) -> &'static str {
         match self {
-            Self::Silence => "timeout",
+            Self::Timeout => "timeout",
             Self::Disconnect => "disconnect",
             Self::BadWord => "illegal",
         }
@@ -50,7 +50,7 @@ impl Lapse {
 pub struct Match {
     pub teams: [String; 2],
     pub result: GameResult,
-    pub faults: [Option<Lapse>; 2],
+    pub faults: [Option<ClientFault>; 2],
     pub steps: u32,
     pub starts: String,
     pub moves: String,
@@ -73,7 +73,7 @@ impl<G: Game> Server<G> {
                     scope.spawn(move || {
                         token.bind();
                         let _ = sender.send(self.referee(&mut teams, begun));
-                        teams.into_iter().for_each(|team| team.link.close());
+                        teams.into_iter().for_each(|team| team.connection.close());
                     });
                     begun += 1;
                 }
@@ -98,10 +98,10 @@ impl<G: Game> Server<G> {
             let heads = heads::<G>(&state);
             for player in Player::BOTH {
                 let ([x, y], [other_x, other_y]) = (heads[player], heads[player.other()]);
-                teams[player].link.send(&format!("{x} {y} {other_x} {other_y}"));
+                teams[player].connection.send(&format!("{x} {y} {other_x} {other_y}"));
             }
             let deadline = Instant::now() + self.timeout;
-            match Player::BOTH.map(|player| direction(&mut teams[player].link, deadline)) {
+            match Player::BOTH.map(|player| direction(&mut teams[player].connection, deadline)) {
                 _ if cancel::requested() => return None,
                 [Ok(first), Ok(second)] => {
                     for name in [first, second] {
@@ -116,7 +116,7 @@ impl<G: Game> Server<G> {
             }
         };
         for player in Player::BOTH {
-            teams[player].link.send(Verdict::of(result, player).word());
+            teams[player].connection.send(MatchResult::of(result, player).word());
         }
         let teams = teams.each_ref().map(|team| team.name.clone());
         Some(Match { teams, result, faults, steps, starts: text.starts, moves })
@@ -124,11 +124,11 @@ impl<G: Game> Server<G> {
 }
 
 /// The name of the client's next move.
-fn direction(link: &mut Link, deadline: Instant) -> Result<&'static str, Lapse> {
-    match link.word(&DIRECTIONS.map(|(word, ..)| word), deadline) {
+fn direction(connection: &mut Connection, deadline: Instant) -> Result<&'static str, ClientFault> {
+    match connection.word(&DIRECTIONS.map(|(word, ..)| word), deadline) {
         Ok(Some(index)) => Ok(DIRECTIONS[index].1),
-        Ok(None) | Err(Silence::TooLong) => Err(Lapse::BadWord),
-        Err(Silence::Late) => Err(Lapse::Silence),
-        Err(Silence::Ended | Silence::Interrupted) => Err(Lapse::Disconnect),
+        Ok(None) | Err(ReadError::TooLong) => Err(ClientFault::BadWord),
+        Err(ReadError::Late) => Err(ClientFault::Timeout),
+        Err(ReadError::Ended | ReadError::Interrupted) => Err(ClientFault::Disconnect),
     }
 }

@@ -5,21 +5,21 @@ use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 use crate::base::cancel;
+use crate::bridge::ReadError;
 use crate::bridge::WATCH_INTERVAL;
-use crate::bridge::process::Silence;
 
 /// No more is read while this much is waiting to be used.
 const BUFFER_LIMIT: usize = 4096;
-/// How long a closing link waits for its peer to close too.
+/// How long a closing connection waits for its peer to close too.
 const LINGER: Duration = Duration::from_millis(250);
 
-pub struct Link {
+pub struct Connection {
     stream: TcpStream,
     /// What has come and is not yet used. It never starts with a separator.
     pending: Vec<u8>,
 }
 
-impl Link {
+impl Connection {
     pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         stream.set_nonblocking(false)?;
@@ -44,12 +44,12 @@ impl Link {
     }
 
     /// Waits for more. What has already come is read even after the deadline.
-    pub fn receive(&mut self, deadline: Instant) -> Result<(), Silence> {
+    pub fn receive(&mut self, deadline: Instant) -> Result<(), ReadError> {
         let mut chunk = [0; BUFFER_LIMIT];
         while self.pending.len() < BUFFER_LIMIT {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.read(&mut chunk, left.min(WATCH_INTERVAL)) {
-                _ if cancel::requested() => return Err(Silence::Interrupted),
+                _ if cancel::requested() => return Err(ReadError::Interrupted),
                 Ok(count @ 1..) => {
                     self.pending.extend(&chunk[..count]);
                     self.consume(0);
@@ -57,13 +57,13 @@ impl Link {
                 }
                 Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
                     if left.is_zero() {
-                        return Err(Silence::Late);
+                        return Err(ReadError::Late);
                     }
                 }
-                _ => return Err(Silence::Ended),
+                _ => return Err(ReadError::Ended),
             }
         }
-        Err(Silence::TooLong)
+        Err(ReadError::TooLong)
     }
 
     fn read(&mut self, chunk: &mut [u8], timeout: Duration) -> io::Result<usize> {
@@ -78,7 +78,7 @@ impl Link {
     }
 
     /// The index of the next of `words`, or `None` as soon as what has come cannot be one.
-    pub fn word(&mut self, words: &[&str], deadline: Instant) -> Result<Option<usize>, Silence> {
+    pub fn word(&mut self, words: &[&str], deadline: Instant) -> Result<Option<usize>, ReadError> {
         let may_begin = |text: &[u8]| words.iter().any(|word| text.iter().zip(word.as_bytes()).all(|(a, b)| a == b));
         let mut overdue = false;
         loop {
@@ -91,7 +91,7 @@ impl Link {
             } else if !may_begin(&self.pending) {
                 return Ok(None);
             } else if overdue {
-                return Err(Silence::Late);
+                return Err(ReadError::Late);
             }
             overdue = Instant::now() >= deadline;
             self.receive(deadline)?;

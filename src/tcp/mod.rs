@@ -1,36 +1,36 @@
 //! Lightbike over TCP, as UMBC's CMSC 471 plays it: a server, a client and their common words.
 
 mod client;
+mod connection;
 mod league;
-mod link;
 mod lobby;
 mod server;
 
 use std::fmt;
 
 pub use client::Client;
-pub use league::{League, Standing};
+pub use league::{League, TeamRecord};
 pub use server::{Match, Server};
 
-use super::protocol::board_rows;
+use crate::adapters::board_rows;
 use crate::problem::game::{Game, GameResult, Player};
 
 /// x is the column and y the row, both from 0.
-type Spot = [i32; 2];
+type Coordinates = [i32; 2];
 
 /// A direction's word, its move and its step. Since north is y + 1, it is down in a map file.
-const DIRECTIONS: [(&str, &str, Spot); 4] =
+const DIRECTIONS: [(&str, &str, Coordinates); 4] =
     [("NORTH", "D", [0, 1]), ("SOUTH", "U", [0, -1]), ("EAST", "R", [1, 0]), ("WEST", "L", [-1, 0])];
 
 /// How a match ended for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum MatchResult {
     Win,
     Lose,
     Tie,
 }
 
-impl Verdict {
+impl MatchResult {
     const ALL: [Self; 3] = [Self::Win, Self::Lose, Self::Tie];
 
     pub fn of(result: GameResult, player: Player) -> Self {
@@ -50,14 +50,14 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for MatchResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.word())
     }
 }
 
 /// Where the players are in a game that has not ended.
-fn heads<G: Game>(state: &G::State) -> [Spot; 2] {
+fn heads<G: Game>(state: &G::State) -> [Coordinates; 2] {
     let observation = G::observation(state);
     let rows = board_rows(&observation);
     ['1', '2'].map(|head| {
