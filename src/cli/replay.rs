@@ -11,7 +11,7 @@ use crate::base::params::{Params, parse_duration};
 use crate::base::source::Source;
 use crate::problem::game::{Game, Player, StartText, WithGame};
 use crate::problem::registry::Registry;
-use crate::report::canvas::write_gif;
+use crate::report::image::write_gif;
 use crate::report::replay::{Recording, unknown_game};
 use crate::report::{csv, picture, terminal};
 use crate::run::Results;

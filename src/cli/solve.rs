@@ -19,7 +19,7 @@ use crate::problem::scene::Scene;
 use crate::puzzles::Checkable;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
-use crate::report::{canvas, picture};
+use crate::report::{image, picture};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);
@@ -149,7 +149,7 @@ fn solve_puzzle<P: Checkable>(args: &PuzzleArgs) -> Result<Exit> {
 
 fn write_picture(path: &Path, scenes: &[Scene]) -> Result<()> {
     if has_extension(path, "gif") {
-        canvas::write_gif(path, &scenes.iter().map(picture::draw).collect::<Vec<_>>(), FRAME_TIME)
+        image::write_gif(path, &scenes.iter().map(picture::draw).collect::<Vec<_>>(), FRAME_TIME)
     } else {
         picture::draw(scenes.last().expect("an answer has a scene")).write(path)
     }

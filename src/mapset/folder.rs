@@ -44,23 +44,23 @@ pub struct Folder {
 
 impl Folder {
     /// `command` makes `members` again when given an `--out`.
-    pub fn new(path: &Path, members: &[Member], command: &str) -> Self {
+    pub fn new(path: &Path, members: &[Member], command: &str) -> Result<Self> {
         let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
         let scenes: Vec<Scene> = members.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(&one.facts.name)).collect();
         let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
         let script = format!(
             "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{command} --out \"${{1:-$(dirname \"$0\")}}\"\n"
         );
-        Self {
+        Ok(Self {
             path: path.to_owned(),
             maps: members.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into())).collect(),
             descriptions: [
                 file("contact_sheet.svg", sheet.svg().into()),
-                file("contact_sheet.png", sheet.png()),
+                file("contact_sheet.png", sheet.png()?),
                 file(COMMAND, script.into()),
             ],
             manifest: file(MANIFEST, to_csv(members.iter().map(|one| &one.facts)).into()),
-        }
+        })
     }
 
     /// Refuses a place where no set can be written, before the work of making one.

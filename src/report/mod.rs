@@ -4,12 +4,12 @@
 //! from the tallies, and `csv`, `plots` and `document` each present them.
 
 mod analysis;
-pub mod canvas;
 pub mod chart;
 pub mod csv;
 mod document;
 mod folder;
 mod haste;
+pub mod image;
 mod labels;
 pub mod picture;
 mod plots;
@@ -57,9 +57,9 @@ pub fn write(results: &Results, folder: &Path) -> Result<Written> {
 
     sheets.iter().try_for_each(|sheet| sheet.write(&analysis, folder))?;
     let draw = |plot: &Plot| {
-        files::write_whole(&folder.join(plot.file("svg")), plot.canvas.svg())?;
+        files::write_whole(&folder.join(plot.file("svg")), plot.image.svg())?;
         let png = folder.join(plot.file("png"));
-        if haste.is_overdue() { folder::remove(&png) } else { plot.canvas.write(&png) }
+        if haste.is_overdue() { folder::remove(&png) } else { plot.image.write(&png) }
     };
     let (written, drawn) =
         rayon::join(|| document.write(&analysis, &plots, folder, &haste), || plots.par_iter().try_for_each(draw));

@@ -1,6 +1,10 @@
 //! Scenes as pictures: one alone, or many on a contact sheet.
 
-use super::canvas::{Area, Canvas, Colour, Font, Spot, palette};
+use std::collections::BTreeMap;
+
+use plotters::style::RGBColor;
+
+use super::image::{Area, Colour, Font, Image, Xy, palette};
 use crate::problem::game::Player;
 use crate::problem::scene::{Graph, Grid, Ink, Picture, Point, Scene, Square};
 
@@ -16,61 +20,61 @@ const LEGIBLE_CELL: f64 = 8.0;
 const NARROWEST: f64 = 300.0;
 
 /// The scene with its caption below.
-pub fn draw(scene: &Scene) -> Canvas {
+pub fn draw(scene: &Scene) -> Image {
     let [width, height] = size(&scene.picture, FULL_SIDE);
     let (font, room) = (Font::new(14.0).centred(), width.max(NARROWEST));
     let caption = font.wrap(&scene.caption, room);
     let caption_height = caption.len() as f64 * CAPTION_LINE * font.size + if caption.is_empty() { 0.0 } else { 6.0 };
-    let mut canvas = Canvas::new([room + 2.0 * MARGIN, height + caption_height + 2.0 * MARGIN]);
+    let mut image = Image::new([room + 2.0 * MARGIN, height + caption_height + 2.0 * MARGIN]);
     let area = Area::new([MARGIN + ((room - width) / 2.0).floor(), MARGIN], [width, height]);
-    paint(&mut canvas, &scene.picture, area);
-    write_caption(&mut canvas, &caption, [area.centre()[0], area.bottom() + 6.0], font);
-    canvas
+    paint(&mut image, &scene.picture, area);
+    write_caption(&mut image, &caption, [area.centre()[0], area.bottom() + 6.0], font);
+    image
 }
 
 /// The scenes in rows of `columns`, each above its caption.
-pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Canvas {
+pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
     let (font, columns) = (Font::new(11.0).centred(), columns.clamp(1, scenes.len().max(1)));
-    let mut canvas = Canvas::new([MARGIN + columns as f64 * (SHEET_SIDE + MARGIN), MARGIN]);
+    let mut image = Image::new([MARGIN + columns as f64 * (SHEET_SIDE + MARGIN), MARGIN]);
     for row in scenes.chunks(columns) {
-        let top = canvas.size[1];
+        let top = image.size[1];
         let tallest = row.iter().map(|scene| size(&scene.picture, SHEET_SIDE)[1]).fold(0.0, f64::max);
         for (column, scene) in row.iter().enumerate() {
             let [width, height] = size(&scene.picture, SHEET_SIDE);
             let middle = MARGIN + column as f64 * (SHEET_SIDE + MARGIN) + SHEET_SIDE / 2.0;
             let area = Area::new([(middle - width / 2.0).floor(), top + tallest - height], [width, height]);
-            paint(&mut canvas, &scene.picture, area);
+            paint(&mut image, &scene.picture, area);
             let caption = font.wrap(&scene.caption, SHEET_SIDE);
-            let bottom = write_caption(&mut canvas, &caption, [middle, area.bottom() + 3.0], font);
-            canvas.size[1] = canvas.size[1].max(bottom.ceil() + MARGIN);
+            let bottom = write_caption(&mut image, &caption, [middle, area.bottom() + 3.0], font);
+            image.size[1] = image.size[1].max(bottom.ceil() + MARGIN);
         }
     }
-    canvas
+    image
 }
 
 /// A graph without caption or margin.
-pub(super) fn graph(graph: &Graph) -> Canvas {
-    let mut canvas = Canvas::new(graph_size(graph, FULL_SIDE));
-    let area = Area::new([0.0; 2], canvas.size);
-    paint_graph(&mut canvas, graph, area);
-    canvas
+pub(super) fn graph(graph: &Graph) -> Image {
+    let mut image = Image::new(graph_size(graph, FULL_SIDE));
+    let area = Area::new([0.0; 2], image.size);
+    paint_graph(&mut image, graph, area);
+    image
 }
 
 /// One cell, from which a page puts boards together. With `territory`, its floor shows its owner.
-pub(super) fn tile(square: Square, territory: bool) -> Canvas {
+pub(super) fn tile(square: Square, territory: bool) -> Image {
     let area = Area::new([0.0; 2], [LARGEST_CELL; 2]);
-    let mut canvas = Canvas::new([LARGEST_CELL; 2]);
+    let mut image = Image::new([LARGEST_CELL; 2]);
     let owned = square.owner.filter(|_| territory).map(|owner| palette::blend(tint(owner), palette::WHITE, 0.82));
-    canvas.rectangle(area, fill(square).or(owned).unwrap_or(palette::FLOOR));
-    paint_token(&mut canvas, square, area);
-    canvas
+    image.rectangles([area], fill(square).or(owned).unwrap_or(palette::FLOOR));
+    paint_token(&mut image, square, area);
+    image
 }
 
 /// Returns where the caption ends.
-fn write_caption(canvas: &mut Canvas, lines: &[String], [middle, top]: Spot, font: Font) -> f64 {
+fn write_caption(image: &mut Image, lines: &[String], [middle, top]: Xy, font: Font) -> f64 {
     let step = CAPTION_LINE * font.size;
     for (index, line) in lines.iter().enumerate() {
-        canvas.text(line, [middle, top + (index as f64 + 0.5) * step], font, palette::INK);
+        image.text(line, [middle, top + (index as f64 + 0.5) * step], font, palette::INK);
     }
     top + lines.len() as f64 * step
 }
@@ -86,10 +90,10 @@ fn size(picture: &Picture, side: f64) -> [f64; 2] {
     }
 }
 
-fn paint(canvas: &mut Canvas, picture: &Picture, area: Area) {
+fn paint(image: &mut Image, picture: &Picture, area: Area) {
     match picture {
-        Picture::Grid(grid) => paint_grid(canvas, grid, area),
-        Picture::Graph(graph) => paint_graph(canvas, graph, area),
+        Picture::Grid(grid) => paint_grid(image, grid, area),
+        Picture::Graph(graph) => paint_graph(image, graph, area),
     }
 }
 
@@ -117,52 +121,53 @@ fn fill(square: Square) -> Option<Colour> {
     }
 }
 
-fn paint_grid(canvas: &mut Canvas, grid: &Grid, area: Area) {
+fn paint_grid(image: &mut Image, grid: &Grid, area: Area) {
     let width = grid.width.max(1);
     let cell = area.width / width as f64;
     let cells = |first: usize, count: usize| {
         let corner = [area.left + (first % width) as f64 * cell, area.top + (first / width) as f64 * cell];
         Area::new(corner, [count as f64 * cell, cell])
     };
-    canvas.rectangle(area, palette::FLOOR);
+    image.rectangles([area], palette::FLOOR);
     if cell >= LEGIBLE_CELL {
-        for x in (1..width).map(|column| area.left + column as f64 * cell) {
-            canvas.rectangle(Area::new([x - 0.5, area.top], [1.0, area.height]), palette::RULE);
-        }
-        for y in (1..grid.squares.len() / width).map(|row| area.top + row as f64 * cell) {
-            canvas.rectangle(Area::new([area.left, y - 0.5], [area.width, 1.0]), palette::RULE);
-        }
+        let down = (1..width).map(|column| Area::new([cells(column, 1).left - 0.5, area.top], [1.0, area.height]));
+        let rows = (width..grid.squares.len()).step_by(width);
+        let across = rows.map(|first| Area::new([area.left, cells(first, 1).top - 0.5], [area.width, 1.0]));
+        image.rectangles(down.chain(across), palette::RULE);
     }
-    let mut first = 0;
+    let (mut first, mut by_colour) = (0, BTreeMap::<_, Vec<Area>>::new());
     for run in grid.squares.chunks(width).flat_map(|row| row.chunk_by(|a, b| fill(*a) == fill(*b))) {
         if let Some(colour) = fill(run[0]) {
-            canvas.rectangle(cells(first, run.len()), colour);
+            by_colour.entry((colour.0, colour.1, colour.2)).or_default().push(cells(first, run.len()));
         }
         first += run.len();
     }
+    for ((red, green, blue), areas) in by_colour {
+        image.rectangles(areas, RGBColor(red, green, blue));
+    }
     for (index, square) in grid.squares.iter().enumerate() {
-        paint_token(canvas, *square, cells(index, 1));
+        paint_token(image, *square, cells(index, 1));
     }
 }
 
 /// What stands on a square's floor: a round piece, a square item, or a plain letter.
-fn paint_token(canvas: &mut Canvas, square: Square, cell: Area) {
+fn paint_token(image: &mut Image, square: Square, cell: Area) {
     let (body, font) = (colour(square.ink), Font::new(0.62 * cell.width).centred());
     let (font, letter_colour) = match square.ink {
         _ if fill(square).is_some() => return,
         Ink::Piece(_) => {
-            canvas.disc(cell.centre(), 0.46 * cell.width, body);
+            image.disc(cell.centre(), 0.46 * cell.width, body);
             (font.bold(), palette::legible_on(body))
         }
         Ink::Item(_) => {
-            canvas.rectangle(cell.inset(0.1 * cell.width), body);
+            image.rectangles([cell.inset(0.1 * cell.width)], body);
             (font.bold(), palette::legible_on(body))
         }
         _ if square.glyph.is_alphanumeric() => (font, palette::MUTED),
         _ => return,
     };
     if cell.width >= LEGIBLE_CELL && square.glyph != '#' {
-        canvas.text(square.glyph.encode_utf8(&mut [0; 4]).trim(), cell.centre(), font, letter_colour);
+        image.text(square.glyph.encode_utf8(&mut [0; 4]).trim(), cell.centre(), font, letter_colour);
     }
 }
 
@@ -183,7 +188,7 @@ fn graph_size(graph: &Graph, side: f64) -> [f64; 2] {
     spans.map(|span| (side * (2.0 * GRAPH_BORDER + (1.0 - 2.0 * GRAPH_BORDER) * span / longest)).round())
 }
 
-fn paint_graph(canvas: &mut Canvas, graph: &Graph, area: Area) {
+fn paint_graph(image: &mut Image, graph: &Graph, area: Area) {
     let (low, spans) = extent(graph);
     let side = area.width.max(area.height);
     let inner = area.inset(GRAPH_BORDER * side);
@@ -201,25 +206,25 @@ fn paint_graph(canvas: &mut Canvas, graph: &Graph, area: Area) {
             Ink::Empty => (0.12 * radius, palette::BARRIER),
             ink => (0.12 * radius, colour(ink)),
         };
-        canvas.line(line.points.iter().map(place).collect::<Vec<_>>(), width.max(0.8), colour);
+        image.line(line.points.iter().map(place), width.max(0.8), colour);
     }
     for line in graph.lines.iter().filter(|line| !line.label.is_empty() && !line.points.is_empty()) {
         let [from, to] = [(line.points.len() - 1) / 2, line.points.len() / 2].map(|index| place(&line.points[index]));
         let middle = [(from[0] + to[0]) / 2.0, (from[1] + to[1]) / 2.0];
-        canvas.disc(middle, 0.62 * radius, palette::WHITE);
-        canvas.text(&line.label, middle, font, palette::MUTED);
+        image.disc(middle, 0.62 * radius, palette::WHITE);
+        image.text(&line.label, middle, font, palette::MUTED);
     }
     for dot in &graph.dots {
         let (at, body) = (place(&dot.at), colour(dot.ink));
         if dot.label.is_empty() {
             let plain = matches!(dot.ink, Ink::Empty | Ink::Wall | Ink::Barrier);
             let radius = if plain { (0.35 * radius).max(0.7) } else { (0.55 * radius).max(3.5) };
-            canvas.disc(at, radius, if dot.ink == Ink::Empty { palette::WALL } else { body });
+            image.disc(at, radius, if dot.ink == Ink::Empty { palette::WALL } else { body });
         } else {
-            canvas.disc(at, radius + 1.0, palette::WALL);
-            canvas.disc(at, radius, body);
+            image.disc(at, radius + 1.0, palette::WALL);
+            image.disc(at, radius, body);
             let size = font.size * (1.8 * radius / font.width(&dot.label)).min(1.0);
-            canvas.text(&dot.label, at, Font { size, ..font }, palette::legible_on(body));
+            image.text(&dot.label, at, Font { size, ..font }, palette::legible_on(body));
         }
     }
 }

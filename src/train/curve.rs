@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::files;
-use crate::report::chart::{Axis, LineChart, Series, Spacing};
+use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
 use crate::stats::Estimate;
 
 /// One iteration: a row of `curve.csv`.
@@ -43,20 +43,20 @@ pub fn write(curve: &[Point], opponent: &str, folder: &Path) -> Result<()> {
     curve.iter().for_each(|point| table.serialize(point).expect("a row of numbers fits in memory"));
     files::write_whole(&folder.join("curve.csv"), table.into_inner().expect("it is in memory"))?;
 
-    let iterations = || Axis::new("Iteration", Spacing::Linear);
+    let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
     let strength = |point: &Point| Estimate { value: point.win_rate, low: point.ci_low, high: point.ci_high };
-    let strengths = Series::new("Win rate", curve.iter().map(|point| (point.iteration as f64, strength(point))));
+    let strengths = DataSeries::new("Win rate", curve.iter().map(|point| (point.iteration as f64, strength(point))));
     let title = format!("Strength against {opponent}");
-    let mut chart = LineChart::new(&title, iterations(), Axis::new("Win rate", Spacing::Percent), vec![strengths]);
+    let mut chart = LineChart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
     chart.references.push((0.5, "50%".into()));
     chart.draw().write_both(&folder.join("plots/learning_curve"))?;
 
-    let losses = Series::plain("Loss", curve.iter().map(|point| (point.iteration as f64, point.loss)));
+    let losses = DataSeries::plain("Loss", curve.iter().map(|point| (point.iteration as f64, point.loss)));
     let chart = LineChart::new(
         "Error of the fit",
         iterations(),
-        Axis::new("Mean squared error", Spacing::Linear),
+        ChartAxis::new("Mean squared error", Spacing::Linear),
         vec![losses],
     );
     chart.draw().write_both(&folder.join("plots/loss"))

@@ -105,7 +105,7 @@ fn generate(args: &Args) -> Result<Exit> {
     let members = request.make(|| bar.inc(1));
     bar.finish_and_clear();
     let members = members?;
-    let folder = Folder::new(&args.out, &members, &args.command());
+    let folder = Folder::new(&args.out, &members, &args.command())?;
     let extended = folder.extends();
     folder.write(args.force)?;
     say!("{} in {}", counted(args.count.into(), "map"), args.out.display());

@@ -44,9 +44,9 @@ pub fn execute(args: &Args) -> Result<Exit> {
     }
     let stem = |name: &str| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let scenes: Vec<Scene> = maps.iter().map(|(name, map)| map.scene(stem(name))).collect();
-    let canvas = match &scenes[..] {
+    let image = match &scenes[..] {
         [scene] => picture::draw(scene),
         _ => picture::contact_sheet(&scenes, args.columns.map_or((scenes.len() - 1).isqrt() + 1, usize::from)),
     };
-    canvas.write(out).map(|()| Exit::Done)
+    image.write(out).map(|()| Exit::Done)
 }

@@ -1,10 +1,12 @@
 //! An axis: its range, its ticks, and where a value lies on it.
 
-use plotters::coord::ranged1d::Ranged;
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
 use crate::base::numbers;
-use crate::report::canvas::Font;
+use crate::report::image::Font;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Spacing {
@@ -19,14 +21,18 @@ pub enum Spacing {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Axis {
+pub struct ChartAxis {
     pub title: String,
     pub spacing: Spacing,
 }
 
-/// An axis fitted to data.
-pub(super) struct Ruler {
+/// An axis with the range and the labelled ticks that suit its data: a coordinate for plotters.
+#[derive(Clone)]
+pub(super) struct FittedAxis {
+    pub title: String,
+    pub categorical: bool,
     log: bool,
+    /// On a log axis, these are powers of ten.
     low: f64,
     high: f64,
     pub ticks: Vec<(f64, String)>,
@@ -37,17 +43,16 @@ const SLACK: f64 = 0.04;
 /// Up to this many distinct values can be their own ticks.
 const FEW_VALUES: usize = 12;
 
-impl Axis {
+impl ChartAxis {
     pub fn new(title: &str, spacing: Spacing) -> Self {
         Self { title: title.into(), spacing }
     }
 
-    /// A ruler that reaches all finite `values`, with at most `ticks` round ticks.
-    pub(super) fn ruler(&self, values: impl Iterator<Item = f64>, ticks: usize) -> Ruler {
-        let log = self.spacing == Spacing::Log;
+    /// Reaches all finite `values`, with at most `ticks` round ticks.
+    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, ticks: usize) -> FittedAxis {
+        let (title, log) = (self.title.clone(), self.spacing == Spacing::Log);
         if let Spacing::Categories(names) = &self.spacing {
-            let ticks = names.iter().enumerate().map(|(index, name)| (index as f64, name.clone())).collect();
-            return Ruler { log, low: -0.5, high: names.len().max(1) as f64 - 0.5, ticks };
+            return FittedAxis::categories(&title, names);
         }
         let places = values.map(|value| if log { libm::log10(value) } else { value }).filter(|place| place.is_finite());
         let (low, high) =
@@ -57,31 +62,31 @@ impl Axis {
         let (low, high) = (low - slack, high + slack);
         let mut round = if log { log_ticks(low, high, ticks) } else { linear_ticks(low, high, ticks) };
         round.retain(|tick| self.spacing != Spacing::Percent || tick.abs() <= 1.0 + 1e-9);
-        Ruler { log, low, high, ticks: self.labelled(round) }
+        FittedAxis { title, categorical: false, log, low, high, ticks: self.labelled(round) }
     }
 
-    /// A horizontal ruler `length` long, whose ticks are the values themselves if their labels fit.
-    pub(super) fn ruler_across(&self, values: &[f64], length: f64, font: Font) -> Ruler {
-        let with_ticks = |ticks: usize| self.ruler(values.iter().copied(), ticks);
+    /// For a horizontal axis `length` long. Its ticks are the values themselves if their labels fit.
+    pub(super) fn fit_across(&self, values: &[f64], length: f64, font: Font) -> FittedAxis {
+        let with_ticks = |ticks: usize| self.fit(values.iter().copied(), ticks);
         let mut distinct = values.to_vec();
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
         if distinct.len() <= FEW_VALUES && !matches!(self.spacing, Spacing::Categories(_)) {
-            let own = Ruler { ticks: self.labelled(distinct), ..with_ticks(2) };
+            let own = FittedAxis { ticks: self.labelled(distinct), ..with_ticks(2) };
             if own.has_room(length, font) {
                 return own;
             }
         }
-        self.round_ruler_across(values, length, font)
+        self.fit_round_ticks(values, length, font)
     }
 
-    /// A horizontal ruler with as many round ticks as fit.
-    pub(super) fn round_ruler_across(&self, values: &[f64], length: f64, font: Font) -> Ruler {
-        let with_ticks = |ticks: usize| self.ruler(values.iter().copied(), ticks);
+    /// For a horizontal axis, with as many round ticks as fit.
+    pub(super) fn fit_round_ticks(&self, values: &[f64], length: f64, font: Font) -> FittedAxis {
+        let with_ticks = |ticks: usize| self.fit(values.iter().copied(), ticks);
         [10, 7, 5, 4]
             .into_iter()
             .map(with_ticks)
-            .find(|ruler| ruler.has_room(length, font))
+            .find(|axis| axis.has_room(length, font))
             .unwrap_or_else(|| with_ticks(3))
     }
 
@@ -99,11 +104,36 @@ impl Axis {
     }
 }
 
-impl Ruler {
+impl FittedAxis {
+    pub fn categories(title: &str, names: &[String]) -> Self {
+        let ticks = names.iter().enumerate().map(|(index, name)| (index as f64, name.clone())).collect();
+        Self {
+            title: title.into(),
+            categorical: true,
+            log: false,
+            low: -0.5,
+            high: names.len().max(1) as f64 - 0.5,
+            ticks,
+        }
+    }
+
     /// From 0 at the low end to 1 at the high end; what lies beyond is drawn at the end.
     pub fn share(&self, value: f64) -> f64 {
         let place = if self.log { libm::log10(value.max(0.0)) } else { value };
         ((place - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { low: self.high, high: self.low, ..self }
+    }
+
+    /// For labels that lie across an axis `length` long: keeps as many as fit, each at most `longest` wide.
+    /// Returns the width of the widest.
+    pub fn stack_labels(&mut self, length: f64, longest: f64, font: Font) -> f64 {
+        let stride = (self.ticks.len() as f64 * 1.2 * font.size / length).ceil().max(1.0) as usize;
+        self.ticks = self.ticks.iter().step_by(stride).map(|(at, label)| (*at, font.fit(label, longest))).collect();
+        font.widest(self.ticks.iter().map(|(_, label)| label)).ceil()
     }
 
     /// Whether neighbouring labels stay apart on a horizontal axis `length` long.
@@ -112,6 +142,30 @@ impl Ruler {
             let needed = (font.width(&pair[0].1) + font.width(&pair[1].1)) / 2.0 + 0.7 * font.size;
             (self.share(pair[1].0) - self.share(pair[0].0)) * length >= needed
         })
+    }
+}
+
+impl Ranged for FittedAxis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        from + (self.share(*value) * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks.iter().filter(|_| !hint.weight().allow_light_points()).map(|(value, _)| *value).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let value = |place: f64| if self.log { libm::exp10(place) } else { place };
+        value(self.low)..value(self.high)
+    }
+}
+
+impl ValueFormatter<f64> for FittedAxis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
     }
 }
 
@@ -137,7 +191,7 @@ mod tests {
     use super::*;
 
     fn labels(spacing: Spacing, values: &[f64]) -> Vec<String> {
-        Axis::new("", spacing).ruler(values.iter().copied(), 6).ticks.into_iter().map(|(_, label)| label).collect()
+        ChartAxis::new("", spacing).fit(values.iter().copied(), 6).ticks.into_iter().map(|(_, label)| label).collect()
     }
 
     #[test]
@@ -151,8 +205,8 @@ mod tests {
     fn no_data_equal_data_and_infinite_data_still_give_a_range() {
         for values in [&[][..], &[0.0], &[7.0, 7.0], &[f64::INFINITY, 1e300], &[1e-300, 2e-300]] {
             for spacing in [Spacing::Linear, Spacing::Log] {
-                let ruler = Axis::new("", spacing).ruler(values.iter().copied(), 6);
-                assert!(ruler.low < ruler.high && (0.0..=1.0).contains(&ruler.share(7.0)), "{values:?}");
+                let axis = ChartAxis::new("", spacing).fit(values.iter().copied(), 6);
+                assert!(axis.low < axis.high && (0.0..=1.0).contains(&axis.share(7.0)), "{values:?}");
             }
         }
     }

@@ -1,15 +1,15 @@
 //! Heat maps: a figure for each combination of two settings, in panels that share a colour bar.
 
-use super::Axis;
-use super::axis::Ruler;
-use super::frame::{self, LABEL, MARGIN, PANEL_TITLE, TICK, WIDTH};
-use crate::report::canvas::{Area, Canvas, Font, palette};
+use plotters::prelude::*;
 
-const GAP: f64 = 18.0;
-const LONGEST_NAME: f64 = 130.0;
+use super::axis::FittedAxis;
+use super::panels::{GAP, PanelGrid, side_title};
+use super::{ChartAxis, MARGIN, SMALL, WIDTH, heading};
+use crate::report::image::{Area, Font, Image, palette, units_xy};
+
 /// Room for the colour bar, its labels and its title.
 const BAR_ROOM: f64 = 112.0;
-const SMALLEST_FIGURE: f64 = 8.0;
+const SMALLEST_FONT: f64 = 8.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct HeatPanel {
@@ -27,93 +27,47 @@ pub struct HeatMap {
     pub columns: Vec<String>,
     /// From the bottom.
     pub rows: Vec<String>,
-    pub colour: Axis,
+    pub colour: ChartAxis,
     pub panels: Vec<HeatPanel>,
 }
 
 impl HeatMap {
-    pub fn draw(&self) -> Canvas {
-        let mut canvas = frame::headed(&self.title, &self.note);
-        let figures = self.panels.iter().flat_map(|panel| panel.cells.iter().map(|cell| cell.2));
-        let ruler = self.colour.ruler(figures, 6);
-        let left = (MARGIN + 30.0 + TICK.widest(&self.rows).min(LONGEST_NAME)).ceil();
+    pub fn draw(&self) -> Image {
+        let mut image = heading::image(WIDTH, &self.title, &self.note);
+        let cells = || self.panels.iter().flat_map(|panel| &panel.cells);
+        let shades = self.colour.fit(cells().map(|cell| cell.2), 6);
         let across = if self.panels.len() > 1 && self.columns.len() <= 7 { 2 } else { 1 };
-        let width = (WIDTH - BAR_ROOM - left + GAP) / across as f64 - GAP;
         let height = (self.rows.len() as f64 * 44.0).min(if self.panels.len() > across { 220.0 } else { 380.0 });
+        let (top, right) = (image.size[1], image.size[0] - BAR_ROOM);
+        let grid = PanelGrid::new(FittedAxis::categories(&self.y_title, &self.rows), across, right, height);
+        let shrink = (grid.size[0] / self.columns.len() as f64 - 5.0) / SMALL.widest(cells().map(|cell| &cell.3));
+        let font = Font::new((SMALL.size * shrink.min(1.0)).min(height / self.rows.len() as f64 - 3.0)).centred();
 
-        let top = canvas.size[1];
-        for row in self.panels.chunks(across) {
-            let row_top = canvas.size[1] + if row.iter().all(|panel| panel.title.is_empty()) { 4.0 } else { 24.0 };
-            for (column, panel) in row.iter().enumerate() {
-                let area = Area::new([left + column as f64 * (width + GAP), row_top], [width, height]);
-                self.draw_cells(&mut canvas, panel, area, &ruler);
-                canvas.size[1] = area.bottom() + self.draw_names(&mut canvas, area, column == 0);
+        let panels = self.panels.iter().map(|panel| (panel.title.as_str(), &panel.cells));
+        grid.draw(&mut image, FittedAxis::categories(&self.x_title, &self.columns), panels, |axes, cells| {
+            for (column, row, figure, text) in *cells {
+                let (x, y, colour) = (*column as f64, *row as f64, palette::heat(shades.share(*figure)));
+                axes.draw_series([Rectangle::new([(x - 0.5, y + 0.5), (x + 0.5, y - 0.5)], colour.filled())])?;
+                let text = Text::new(text.clone(), (x, y), font.style(palette::legible_on(colour)));
+                axes.draw_series((font.size >= SMALLEST_FONT).then_some(text))?;
             }
-        }
-        let (bottom, middle) = (canvas.size[1], (left + WIDTH - BAR_ROOM) / 2.0);
-        let y_title = LABEL.fit(&self.y_title, bottom - top + 40.0);
-        canvas.text(&y_title, [MARGIN + 7.0, (top + bottom) / 2.0 - 6.0], LABEL.centred().turned(), palette::INK);
-        canvas.text(&LABEL.fit(&self.x_title, width), [middle, bottom + 9.0], LABEL.centred(), palette::INK);
-        let bar = Area::new([WIDTH - BAR_ROOM + GAP, top + 8.0], [14.0, (bottom - top - 16.0).min(300.0)]);
-        self.draw_bar(&mut canvas, bar, &ruler);
-        canvas.size[1] += 16.0 + MARGIN;
-        canvas
+            Ok(())
+        });
+        let bar = Area::new([right + GAP, top + 8.0], [14.0, (image.size[1] - top - 50.0).min(300.0)]);
+        draw_colour_bar(&mut image, bar, &shades);
+        image
     }
+}
 
-    fn cell_size(&self, area: Area) -> [f64; 2] {
-        [area.width / self.columns.len() as f64, area.height / self.rows.len() as f64]
+fn draw_colour_bar(image: &mut Image, bar: Area, shades: &FittedAxis) {
+    const STEPS: u32 = 64;
+    image.plot(|surface| {
+        let area = surface.clone().shrink(units_xy([bar.left, bar.top]), units_xy([bar.width, bar.height]));
+        let mut strips = (0..STEPS).rev().zip(area.split_evenly((STEPS as usize, 1)));
+        strips.try_for_each(|(step, strip)| strip.fill(&palette::heat((f64::from(step) + 0.5) / f64::from(STEPS))))
+    });
+    for (value, label) in &shades.ticks {
+        image.text(label, [bar.right() + 5.0, bar.bottom() - shades.share(*value) * bar.height], SMALL, palette::INK);
     }
-
-    fn draw_cells(&self, canvas: &mut Canvas, panel: &HeatPanel, area: Area, ruler: &Ruler) {
-        canvas.text(
-            &PANEL_TITLE.fit(&panel.title, area.width),
-            [area.left, area.top - 11.0],
-            PANEL_TITLE,
-            palette::INK,
-        );
-        let [width, height] = self.cell_size(area);
-        let widest = TICK.widest(panel.cells.iter().map(|cell| &cell.3));
-        let font = Font::new(TICK.size.min(TICK.size * (width - 5.0) / widest).min(height - 3.0)).centred();
-        for (column, row, figure, text) in &panel.cells {
-            let corner = [area.left + *column as f64 * width, area.bottom() - (row + 1) as f64 * height];
-            let (cell, colour) = (Area::new(corner, [width, height]), palette::heat(ruler.share(*figure)));
-            canvas.rectangle(cell, colour);
-            if font.size >= SMALLEST_FIGURE {
-                canvas.text(text, cell.centre(), font, palette::legible_on(colour));
-            }
-        }
-    }
-
-    /// Returns the height of the names below.
-    fn draw_names(&self, canvas: &mut Canvas, area: Area, of_rows: bool) -> f64 {
-        let [width, height] = self.cell_size(area);
-        let stride = |pitch: f64| (1.2 * TICK.size / pitch).ceil() as usize;
-        for (row, name) in self.rows.iter().enumerate().step_by(stride(height)).filter(|_| of_rows) {
-            let at = [area.left - 7.0, area.bottom() - (row as f64 + 0.5) * height];
-            canvas.text(&TICK.fit(name, LONGEST_NAME), at, TICK.right(), palette::INK);
-        }
-        let widest = TICK.widest(&self.columns).min(LONGEST_NAME);
-        let level = widest + 6.0 <= width;
-        let (font, drop) = if level { (TICK.centred(), 13.0) } else { (TICK.right().turned(), 7.0) };
-        for (column, name) in self.columns.iter().enumerate().step_by(stride(width)) {
-            let at = [area.left + (column as f64 + 0.5) * width, area.bottom() + drop];
-            canvas.text(&TICK.fit(name, LONGEST_NAME), at, font, palette::INK);
-        }
-        14.0 + if level { TICK.size } else { widest.ceil() }
-    }
-
-    fn draw_bar(&self, canvas: &mut Canvas, bar: Area, ruler: &Ruler) {
-        const SHADES: u32 = 64;
-        let step = bar.height / f64::from(SHADES);
-        for shade in (0..SHADES).map(f64::from) {
-            let area = Area::new([bar.left, bar.bottom() - (shade + 1.0) * step], [bar.width, step]);
-            canvas.rectangle(area, palette::heat((shade + 0.5) / f64::from(SHADES)));
-        }
-        for (value, label) in &ruler.ticks {
-            let at = [bar.right() + 5.0, bar.bottom() - ruler.share(*value) * bar.height];
-            canvas.text(label, at, TICK, palette::INK);
-        }
-        let title = LABEL.fit(&self.colour.title, bar.height + 40.0);
-        canvas.text(&title, [WIDTH - MARGIN, bar.centre()[1]], LABEL.centred().turned(), palette::INK);
-    }
+    side_title(image, &shades.title, [image.size[0] - MARGIN, bar.centre()[1]], bar.top - 8.0);
 }

@@ -1,29 +1,37 @@
 //! Charts that know nothing of experiments: lines with bands, heat maps and rows of intervals.
 
 mod axis;
-mod frame;
+mod heading;
 mod heat;
 mod intervals;
 mod lines;
+mod panels;
 
-pub use axis::{Axis, Spacing};
+pub use axis::{ChartAxis, Spacing};
 pub use heat::{HeatMap, HeatPanel};
 pub use intervals::IntervalChart;
 pub use lines::{LineChart, Panel};
 
+use super::image::Font;
 use crate::stats::Estimate;
 
+/// A page's text is about this wide. The layout follows the image's width, and text keeps its size.
+const WIDTH: f64 = 760.0;
+const MARGIN: f64 = 16.0;
+const SMALL: Font = Font::new(12.0);
+const AXIS_TITLE: Font = Font::new(13.0).centred();
+
 #[derive(Clone, Debug, Default)]
-pub struct Series {
+pub struct DataSeries {
     /// For the legend; series of one name look alike in every panel.
     pub name: String,
     /// An estimate of some width gets a band or a bar.
     pub points: Vec<(f64, Estimate)>,
-    /// Drawn black and on top, as a total is.
+    /// Drawn black and thick, for a total.
     pub strong: bool,
 }
 
-impl Series {
+impl DataSeries {
     pub fn new(name: &str, points: impl IntoIterator<Item = (f64, Estimate)>) -> Self {
         Self { name: name.into(), points: points.into_iter().collect(), strong: false }
     }

@@ -12,7 +12,7 @@ const MOST_CHART_BYTES: usize = 1_500_000;
 pub fn text(document: &Document, plots: &[Plot], replays: Option<serde_json::Value>) -> String {
     let mut room = MOST_CHART_BYTES;
     let chart = |plot: &Plot| {
-        let svg = Some(plot.canvas.svg()).filter(|svg| svg.len() <= room).unwrap_or_default();
+        let svg = Some(plot.image.svg()).filter(|svg| svg.len() <= room).unwrap_or_default();
         room -= svg.len();
         context! { title => plot.title.clone(), file => plot.file("svg"), svg => Value::from_safe_string(svg) }
     };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::base::params::{Value, parse_duration};
 use crate::report::analysis::Analysis;
-use crate::report::chart::{Axis, Panel, Series, Spacing};
+use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Cell;
 use crate::spec::POOLED;
@@ -16,7 +16,7 @@ pub const MOST_LINES: usize = 7;
 /// A swept key as an axis.
 pub struct Dimension {
     pub key: usize,
-    pub axis: Axis,
+    pub axis: ChartAxis,
     /// The distinct values as text: numbers from the lowest, anything else as listed.
     pub names: Vec<String>,
     /// For each point, the index of its value among the names, and its place on the axis.
@@ -54,7 +54,7 @@ impl Dimension {
             Some(_) => Spacing::Linear,
             None => Spacing::Categories(names.clone()),
         };
-        Self { key, axis: Axis { title, spacing }, names, places }
+        Self { key, axis: ChartAxis { title, spacing }, names, places }
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -131,10 +131,10 @@ pub fn arrange(marks: Vec<Mark>) -> (String, Vec<Panel>) {
     let values = |facet: usize| distinct(curves.iter().map(|curve| &curve[facet])).0.len();
     let line = (0..curves.first().map_or(0, Vec::len)).find(|&facet| (2..=MOST_LINES).contains(&values(facet)));
 
-    let mut series: Vec<Series> = Vec::new();
+    let mut series: Vec<DataSeries> = Vec::new();
     for curve in &mut curves {
         let name = line.map(|facet| std::mem::take(&mut curve[facet])).unwrap_or_default();
-        series.push(Series { strong: name == POOLED, name, points: Vec::new() });
+        series.push(DataSeries { strong: name == POOLED, name, points: Vec::new() });
     }
     marks.into_iter().zip(indices).for_each(|(mark, curve)| series[curve].points.push((mark.x, mark.y)));
     let (titles, indices) = distinct(curves.into_iter().map(phrase));

@@ -5,8 +5,8 @@ mod standing;
 mod sweep;
 
 use super::analysis::Analysis;
-use super::canvas::Canvas;
-use super::chart::{Axis, Spacing};
+use super::chart::{ChartAxis, Spacing};
+use super::image::Image;
 use super::labels;
 use crate::base::error::Result;
 use crate::base::numbers;
@@ -23,11 +23,11 @@ pub struct Plot {
     /// `sweep`, `sweep-2` and so on.
     name: String,
     pub title: String,
-    pub canvas: Canvas,
+    pub image: Image,
 }
 
 /// Charts with their titles, drawn on demand.
-type Charts<'a> = Box<dyn Iterator<Item = Result<(String, Canvas)>> + 'a>;
+type Charts<'a> = Box<dyn Iterator<Item = Result<(String, Image)>> + 'a>;
 
 impl Plot {
     /// Its path within the run's folder.
@@ -52,7 +52,7 @@ pub fn all(analysis: &Analysis<'_>) -> Result<Vec<Plot>> {
     ];
     let named = KINDS.into_iter().zip(charts).flat_map(|(kind, charts)| {
         let names = (1..=MOST_OF_A_KIND).map(move |number| name(kind, number));
-        names.zip(charts).map(|(name, chart)| chart.map(|(title, canvas)| Plot { name, title, canvas }))
+        names.zip(charts).map(|(name, chart)| chart.map(|(title, image)| Plot { name, title, image }))
     });
     named.collect()
 }
@@ -67,9 +67,9 @@ pub fn is_output(file: &str) -> bool {
 }
 
 /// The axis of win rates or of mean scores.
-fn mean_axis(analysis: &Analysis<'_>) -> Axis {
+fn mean_axis(analysis: &Analysis<'_>) -> ChartAxis {
     let spacing = if analysis.scale == Scale::Rate { Spacing::Percent } else { Spacing::Linear };
-    Axis::new(&labels::capitalised(&analysis.measure()), spacing)
+    ChartAxis::new(&labels::capitalised(&analysis.measure()), spacing)
 }
 
 /// The line of an even match.

@@ -4,7 +4,7 @@ use super::facets::MOST_LINES;
 use super::{Charts, even, mean_axis, note, partial};
 use crate::base::error::Result;
 use crate::report::analysis::Analysis;
-use crate::report::chart::{Axis, IntervalChart, LineChart, Series, Spacing};
+use crate::report::chart::{ChartAxis, DataSeries, IntervalChart, LineChart, Spacing};
 use crate::run::Cell;
 use crate::spec::POOLED;
 use crate::stats::{Estimate, Pairs, Sprt};
@@ -45,7 +45,7 @@ pub fn maps<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
             let (names, means): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
             chart
                 .series
-                .push(Series::new(name, (0..).zip(means).filter_map(|(row, mean)| Some((f64::from(row), mean?)))));
+                .push(DataSeries::new(name, (0..).zip(means).filter_map(|(row, mean)| Some((f64::from(row), mean?)))));
             chart.rows = names;
         };
         if is_single {
@@ -88,10 +88,10 @@ pub fn ratings<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
         let chart = IntervalChart {
             title: analysis.at_point("Ratings".into(), point),
             note: note(analysis, "Bars", "") + caveat,
-            axis: Axis::new("Elo, about a mean of 0", Spacing::Linear),
+            axis: ChartAxis::new("Elo, about a mean of 0", Spacing::Linear),
             reference: Some(0.0),
             rows: rated.iter().map(|(bot, rating)| name(*bot, rating.capped)).collect(),
-            series: vec![Series::new("", (0..).zip(&rated).map(|(row, (_, rating))| (f64::from(row), rating.elo)))],
+            series: vec![DataSeries::new("", (0..).zip(&rated).map(|(row, (_, rating))| (f64::from(row), rating.elo)))],
         };
         (!rated.is_empty()).then(|| Ok((chart.title.clone(), chart.draw())))
     }))
@@ -103,7 +103,7 @@ pub fn sprt<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
     let groups: Vec<Vec<Cell>> = cells.chunks(MOST_LINES).map(Vec::from).collect();
     Box::new(groups.into_iter().map(move |cells| {
         let series = cells.into_iter().map(|cell| trace(analysis, cell, sprt)).collect::<Result<_>>()?;
-        let [x, y] = ["Games", "Log-likelihood ratio"].map(|title| Axis::new(title, Spacing::Linear));
+        let [x, y] = ["Games", "Log-likelihood ratio"].map(|title| ChartAxis::new(title, Spacing::Linear));
         let (lower, upper) = sprt.bounds();
         let chart = LineChart {
             note: format!("{}Error rates α = {} and β = {}.", partial(analysis), sprt.alpha, sprt.beta),
@@ -117,7 +117,7 @@ pub fn sprt<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
     }))
 }
 
-fn trace(analysis: &Analysis<'_>, cell: Cell, sprt: Sprt) -> Result<Series> {
+fn trace(analysis: &Analysis<'_>, cell: Cell, sprt: Sprt) -> Result<DataSeries> {
     let played = analysis.pooled(cell).scores.count();
     let stride = played.div_ceil(TRACE_POINTS as u64);
     let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
@@ -128,5 +128,5 @@ fn trace(analysis: &Analysis<'_>, cell: Cell, sprt: Sprt) -> Result<Series> {
             due = pairs.count() + stride;
         }
     })?;
-    Ok(Series::plain(&analysis.cell_label(cell), points))
+    Ok(DataSeries::plain(&analysis.cell_label(cell), points))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::facets::{self, Dimension, MOST_LINES, Mark};
 use super::{Charts, even, mean_axis, note, partial};
 use crate::report::analysis::{Analysis, Versus};
-use crate::report::chart::{Axis, HeatMap, HeatPanel, LineChart, Spacing};
+use crate::report::chart::{ChartAxis, HeatMap, HeatPanel, LineChart, Spacing};
 use crate::report::labels::Format;
 use crate::run::Cell;
 use crate::spec::POOLED;
@@ -99,7 +99,7 @@ pub fn differences<'a>(analysis: &Analysis<'_>) -> Charts<'a> {
             note(analysis, "Bands", " of paired differences, corrected for their number"),
             analysis.point_label(analysis.plan.baseline)
         ),
-        y: Axis::new(&format!("Difference in {}", analysis.difference_title()), Spacing::Linear),
+        y: ChartAxis::new(&format!("Difference in {}", analysis.difference_title()), Spacing::Linear),
         references: vec![(0.0, String::new())],
         ..LineChart::default()
     };
@@ -107,7 +107,7 @@ pub fn differences<'a>(analysis: &Analysis<'_>) -> Charts<'a> {
 }
 
 /// A figure without an interval, over all maps.
-fn plain<'a>(analysis: &Analysis<'_>, y: Axis, figure: impl Fn(Cell) -> Option<f64>) -> Charts<'a> {
+fn plain<'a>(analysis: &Analysis<'_>, y: ChartAxis, figure: impl Fn(Cell) -> Option<f64>) -> Charts<'a> {
     let note = format!("{}Means over {}.", partial(analysis), per_point(analysis));
     let template = LineChart { title: y.title.clone(), note, y, ..LineChart::default() };
     lines(analysis, template, |cell| vec![(String::new(), figure(cell).map(Estimate::exact))])
@@ -115,14 +115,14 @@ fn plain<'a>(analysis: &Analysis<'_>, y: Axis, figure: impl Fn(Cell) -> Option<f
 
 pub fn nodes<'a>(analysis: &Analysis<'_>) -> Charts<'a> {
     let title = if analysis.scale == Scale::Rate { "Nodes per move" } else { "Nodes per instance" };
-    plain(analysis, Axis::new(title, Spacing::Log), |cell| {
+    plain(analysis, ChartAxis::new(title, Spacing::Log), |cell| {
         analysis.pooled(cell).details.bot.nodes_per_move().filter(|nodes| *nodes > 0.0)
     })
 }
 
 pub fn counters<'a>(analysis: &'a Analysis<'_>) -> Charts<'a> {
     Box::new(analysis.plan.counters.iter().enumerate().flat_map(|(index, name)| {
-        let axis = Axis::new(&format!("Mean {name}"), Spacing::Linear);
+        let axis = ChartAxis::new(&format!("Mean {name}"), Spacing::Linear);
         plain(analysis, axis, |cell| analysis.pooled(cell).details.mean_counter(index))
     }))
 }

@@ -2,34 +2,37 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font as _, FontRef, GlyphId, PxScale};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{FontDesc, FontStyle, FontTransform, TextStyle};
+use ttf_parser::Face;
 
-static FACES: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
+use super::{Colour, units};
+
+/// Verdana is about as wide, for a browser that lacks the first.
+const FAMILY: &str = "DejaVu Sans,Verdana,sans-serif";
+/// plotters divides font sizes by this.
+const LINE_PER_EM: f64 = 1.24;
+
+static FACES: LazyLock<[Face<'static>; 2]> =
+    LazyLock::new(|| files().map(|file| Face::parse(file, 0).expect("the embedded fonts are valid")));
+
+/// Regular, then bold.
+pub(super) fn files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
-        .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded fonts are valid"))
-});
-
-const UNITS_PER_EM: f64 = 2048.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Font {
     pub size: f64,
     pub bold: bool,
-    pub align: Align,
+    pub align: HPos,
     /// Reads from the bottom up.
     pub turned: bool,
 }
 
 impl Font {
     pub const fn new(size: f64) -> Self {
-        Self { size, bold: false, align: Align::Left, turned: false }
+        Self { size, bold: false, align: HPos::Left, turned: false }
     }
 
     #[must_use]
@@ -39,12 +42,12 @@ impl Font {
 
     #[must_use]
     pub const fn centred(self) -> Self {
-        Self { align: Align::Centre, ..self }
+        Self { align: HPos::Center, ..self }
     }
 
     #[must_use]
     pub const fn right(self) -> Self {
-        Self { align: Align::Right, ..self }
+        Self { align: HPos::Right, ..self }
     }
 
     #[must_use]
@@ -52,25 +55,19 @@ impl Font {
         Self { turned: true, ..self }
     }
 
-    pub(super) fn face(self) -> &'static FontRef<'static> {
-        &FACES[usize::from(self.bold)]
-    }
-
-    /// `ab_glyph` sizes a font by its line, not by its em.
-    pub(super) fn line_scale(self) -> PxScale {
-        PxScale::from((self.size * f64::from(self.face().height_unscaled()) / UNITS_PER_EM) as f32)
-    }
-
-    /// Each glyph with the distance to the next.
-    pub(super) fn glyphs(self, text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
-        text.chars().map(move |character| {
-            let glyph = self.face().glyph_id(character);
-            (glyph, f64::from(self.face().h_advance_unscaled(glyph)) * self.size / UNITS_PER_EM)
-        })
+    pub fn style(self, colour: Colour) -> TextStyle<'static> {
+        let weight = if self.bold { FontStyle::Bold } else { FontStyle::Normal };
+        let turn = if self.turned { FontTransform::Rotate270 } else { FontTransform::None };
+        let face = FontDesc::new(FAMILY.into(), f64::from(units(self.size)) * LINE_PER_EM, weight);
+        face.transform(turn).color(&colour).pos(Pos::new(self.align, VPos::Center))
     }
 
     pub fn width(self, text: &str) -> f64 {
-        self.glyphs(text).map(|(_, advance)| advance).sum()
+        let face = &FACES[usize::from(self.bold)];
+        // A browser finds a missing letter in another font, where it is often square.
+        let advance = |letter| face.glyph_hor_advance(face.glyph_index(letter)?);
+        let em = face.units_per_em();
+        text.chars().map(|letter| f64::from(advance(letter).unwrap_or(em))).sum::<f64>() * self.size / f64::from(em)
     }
 
     pub fn widest(self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {

@@ -1,11 +1,12 @@
 //! Colours that stay apart under colour blindness: Okabe and Ito's for series, viridis for amounts.
 
-use plotters::style::RGBAColor;
+use plotters::style::RGBColor;
+use plotters::style::colors::colormaps::ViridisRGB;
 
 use super::Colour;
 
 const fn hex(rgb: u32) -> Colour {
-    RGBAColor((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8, 1.0)
+    RGBColor((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
 pub const WHITE: Colour = hex(0xffffff);
@@ -28,27 +29,19 @@ pub const SERIES: [Colour; 7] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, he
 /// The players' colours come last, so that no powerup looks like a player.
 pub const ITEMS: [Colour; 7] = [PURPLE, GREEN, YELLOW, ORANGE, SKY, BLUE, VERMILION];
 
-const VIRIDIS: [u32; 9] = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725];
-
 /// `share` of the way from one colour to the other.
 pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
     let channel = |from: u8, to: u8| (f64::from(from) + share * (f64::from(to) - f64::from(from))).round() as u8;
-    RGBAColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2), 1.0)
-}
-
-pub fn translucent(colour: Colour, opacity: f64) -> Colour {
-    RGBAColor(colour.0, colour.1, colour.2, opacity)
+    RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
 }
 
 /// Dark at 0, bright at 1.
 pub fn heat(share: f64) -> Colour {
-    let place = share.clamp(0.0, 1.0) * (VIRIDIS.len() - 1) as f64;
-    let below = (place as usize).min(VIRIDIS.len() - 2);
-    blend(hex(VIRIDIS[below]), hex(VIRIDIS[below + 1]), place - below as f64)
+    ViridisRGB::get_color(share)
 }
 
-/// A colour for text on `background`.
+/// A colour for text on `background`. It is never `INK`, so a page can recolour that alone.
 pub fn legible_on(background: Colour) -> Colour {
     let luma = 0.299 * f64::from(background.0) + 0.587 * f64::from(background.1) + 0.114 * f64::from(background.2);
-    if luma > 135.0 { INK } else { WHITE }
+    if luma > 135.0 { hex(0x000000) } else { WHITE }
 }

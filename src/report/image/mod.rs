@@ -1,0 +1,162 @@
+//! An image is built as SVG, with plotters. A PNG or a frame of a GIF is rendered from that SVG, so all three agree.
+
+mod animation;
+mod font;
+pub mod palette;
+mod raster;
+
+use std::path::Path;
+
+pub use animation::write_gif;
+pub use font::Font;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use crate::base::error::{Error, Result};
+use crate::base::files;
+
+/// A position or a size, in CSS pixels from the top left.
+pub type Xy = [f64; 2];
+pub type Colour = RGBColor;
+/// What plotters draws on. It counts in [`units`].
+pub type Surface<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+/// plotters takes whole numbers only, so the SVG counts in tenths of a pixel.
+pub fn units(pixels: f64) -> i32 {
+    (10.0 * pixels).round() as i32
+}
+
+pub fn units_xy([x, y]: Xy) -> (i32, i32) {
+    (units(x), units(y))
+}
+
+pub fn stroke(colour: Colour, width: f64) -> ShapeStyle {
+    colour.stroke_width(units(width) as u32)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Area {
+    pub fn new([left, top]: Xy, [width, height]: Xy) -> Self {
+        Self { left, top, width, height }
+    }
+
+    pub fn right(self) -> f64 {
+        self.left + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.top + self.height
+    }
+
+    pub fn centre(self) -> Xy {
+        [self.left + self.width / 2.0, self.top + self.height / 2.0]
+    }
+
+    #[must_use]
+    pub fn inset(self, by: f64) -> Self {
+        Self::new([self.left + by, self.top + by], [self.width - 2.0 * by, self.height - 2.0 * by])
+    }
+}
+
+/// Shapes on white; later ones cover earlier ones.
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// It may grow while the image is drawn.
+    pub size: Xy,
+    elements: String,
+}
+
+impl Image {
+    pub fn new(size: Xy) -> Self {
+        Self { size, elements: String::new() }
+    }
+
+    /// Adds what plotters draws.
+    pub fn plot(&mut self, draw: impl FnOnce(&Surface<'_>) -> Drawn) {
+        const UNBOUNDED: (u32, u32) = (1 << 30, 1 << 30);
+        let mut svg = String::new();
+        draw(&SVGBackend::with_string(&mut svg, UNBOUNDED).into_drawing_area()).expect("a string takes any text");
+        let (_opening_tag, rest) = svg.split_once('\n').unwrap_or_default();
+        self.elements += rest.trim_end_matches("</svg>\n");
+    }
+
+    /// Makes one SVG path of them all, which keeps large boards small and quick to render.
+    pub fn rectangles(&mut self, areas: impl IntoIterator<Item = Area>, RGBColor(red, green, blue): Colour) {
+        let outline = |area: Area| {
+            let [left, top, right, bottom] = [area.left, area.top, area.right(), area.bottom()].map(units);
+            format!("M{left} {top}H{right}V{bottom}H{left}z")
+        };
+        let path: String = areas.into_iter().map(outline).collect();
+        if !path.is_empty() {
+            self.elements += &format!("<path fill=\"#{red:02X}{green:02X}{blue:02X}\" d=\"{path}\"/>\n");
+        }
+    }
+
+    pub fn line(&mut self, points: impl IntoIterator<Item = Xy>, width: f64, colour: Colour) {
+        let points: Vec<_> = points.into_iter().map(units_xy).collect();
+        self.plot(|surface| surface.draw(&PathElement::new(points, stroke(colour, width))));
+    }
+
+    pub fn disc(&mut self, centre: Xy, radius: f64, colour: Colour) {
+        self.plot(|surface| surface.draw(&Circle::new(units_xy(centre), units(radius), colour.filled())));
+    }
+
+    /// One line of text whose middle is level with `at`.
+    pub fn text(&mut self, text: &str, mut at: Xy, font: Font, colour: Colour) {
+        // plotters centres small letters; a little lower centres digits and capitals.
+        at[usize::from(!font.turned)] += 0.09 * font.size;
+        if !text.is_empty() {
+            self.plot(|surface| surface.draw_text(text, &font.style(colour), units_xy(at)));
+        }
+    }
+
+    pub fn svg(&self) -> String {
+        let ([width, height], (right, bottom)) = (self.size.map(f64::ceil), units_xy(self.size.map(f64::ceil)));
+        let not_in_xml = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
+        // Crisp edges leave no seams between the cells of a board or a heat map.
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {right} {bottom}\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n\
+             <style>rect,path,line{{shape-rendering:crispEdges}}</style>\n\
+             <rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}</svg>\n",
+            self.elements.replace(not_in_xml, "\u{fffd}")
+        )
+    }
+
+    /// Writes SVG or PNG, as the extension says.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "svg" => files::write_whole(path, self.svg()),
+            Some(extension) if extension == "png" => files::write_whole(path, self.png()?),
+            _ => Err(Error::bad_input(format!("cannot tell what kind of image {} should be", path.display()))
+                .remedy("end the name in .svg or .png")),
+        }
+    }
+
+    /// Writes `stem.svg` and `stem.png`.
+    pub fn write_both(&self, stem: &Path) -> Result<()> {
+        ["svg", "png"].into_iter().try_for_each(|extension| self.write(&stem.with_added_extension(extension)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_and_control_characters_stay_text() {
+        let mut image = Image::new([100.0, 20.0]);
+        image.text("<b>a&b</svg>\n\u{7}\u{202e}שלום e\u{301} 漢🙂", [0.0, 10.0], Font::new(12.0), palette::INK);
+        let svg = image.svg();
+        assert!(svg.contains("&lt;b&gt;a&amp;b&lt;/svg&gt;\n\u{fffd}") && svg.ends_with("</text>\n</svg>\n"), "{svg}");
+        assert!(image.png().is_ok());
+    }
+}
