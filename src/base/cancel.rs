@@ -2,8 +2,9 @@
 //! long polls it through [`requested`] or [`check`].
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
 
@@ -50,5 +51,29 @@ pub fn check() -> Result<()> {
 /// From now on Ctrl-C and SIGTERM cancel the work of this thread instead of ending the process.
 pub fn on_interrupt() {
     let token = CancelToken::current();
+    // An earlier command of this process may have been interrupted.
+    token.0.store(false, Ordering::Relaxed);
     crate::os::signals::on_interrupt(move || token.cancel());
+}
+
+/// Gives the outputs of a cancelled run a moment, and no more.
+#[derive(Default)]
+pub struct InterruptDeadline {
+    first_noticed: OnceLock<Instant>,
+    passed: AtomicBool,
+}
+
+impl InterruptDeadline {
+    const GRACE: Duration = Duration::from_millis(900);
+
+    /// Whether to leave out what `lab report` can make later. The moment starts at the first call after cancelling.
+    pub fn is_overdue(&self) -> bool {
+        let overdue = requested() && self.first_noticed.get_or_init(Instant::now).elapsed() > Self::GRACE;
+        self.passed.fetch_or(overdue, Ordering::Relaxed);
+        overdue
+    }
+
+    pub fn was_overdue(&self) -> bool {
+        self.passed.load(Ordering::Relaxed)
+    }
 }

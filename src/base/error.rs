@@ -9,13 +9,18 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::base::source::Source;
 
+/// What can fail in the lab.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Decides the exit code.
+/// The sort of an [`Error`], which decides the exit code of `lab`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
+    /// A spec, a map, a bot or an argument is wrong.
     BadInput,
+    /// The work could not be done, as on a full disk.
     Failed,
+    /// The work was cancelled before it had any result.
     Interrupted,
 }
 
@@ -26,12 +31,13 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+/// A cause, where in which file it lies, and a remedy.
 #[derive(Clone, Debug)]
 pub struct Error {
-    pub kind: ErrorKind,
-    pub message: String,
-    pub place: Option<Box<Place>>,
-    pub remedy: Option<String>,
+    pub(crate) kind: ErrorKind,
+    pub(crate) message: String,
+    pub(crate) place: Option<Box<Place>>,
+    pub(crate) remedy: Option<String>,
 }
 
 impl Error {
@@ -39,25 +45,25 @@ impl Error {
         Self { kind, message, place: None, remedy: None }
     }
 
-    pub fn bad_input(message: impl Into<String>) -> Self {
+    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::BadInput, message.into())
     }
 
-    pub fn failed(message: impl Into<String>) -> Self {
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failed, message.into())
     }
 
-    pub fn interrupted() -> Self {
+    pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }
 
     /// A failed file operation; `action` is a verb such as "write".
-    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::failed(format!("cannot {action} {}: {cause}", path.display()))
     }
 
     /// `unknown key "alfa": did you mean "alpha"?`, or the list of names when none is close.
-    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub(crate) fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         let typed = name.to_lowercase();
         let closest = known
@@ -77,14 +83,14 @@ impl Error {
     }
 
     #[must_use]
-    pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
+    pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.remedy = Some(remedy.into());
         self
     }
 
     /// Says where the cause lies, unless the error already knows a more exact place.
     #[must_use]
-    pub fn at(mut self, place: Option<&Place>) -> Self {
+    pub(crate) fn at(mut self, place: Option<&Place>) -> Self {
         if self.place.is_none() {
             self.place = place.cloned().map(Box::new);
         }
@@ -93,9 +99,14 @@ impl Error {
 
     /// Puts `context` and a colon before the message.
     #[must_use]
-    pub fn context(mut self, context: impl fmt::Display) -> Self {
+    pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
         self.message = format!("{context}: {}", self.message);
         self
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The message with an excerpt of the file, in ANSI colours if `styled`.

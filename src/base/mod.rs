@@ -5,6 +5,7 @@ pub mod cancel;
 pub mod catalog;
 pub mod digest;
 pub mod error;
+pub mod event;
 pub mod files;
 pub mod numbers;
 pub mod params;

@@ -2,27 +2,35 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::error::{Error, Place, Result};
 use crate::base::files;
 
+/// The value of a key in a spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Value {
+    /// `true` or `false`.
     Flag(bool),
+    /// A whole number.
     Int(i64),
+    /// A number with a decimal point.
     Float(f64),
+    /// Text, which may spell a time such as `50ms`.
     Text(String),
+    /// Values in order.
     List(Vec<Value>),
+    /// Values by key.
     Table(BTreeMap<String, Value>),
 }
 
 impl Value {
-    /// Also of a float without a fraction, so that `1e6` is a count.
+    /// A whole number, also from a float without a fraction, so that `1e6` is a count.
     pub fn as_int(&self) -> Option<i64> {
         match *self {
             Self::Int(int) => Some(int),
@@ -31,6 +39,7 @@ impl Value {
         }
     }
 
+    /// Any number.
     pub fn as_float(&self) -> Option<f64> {
         match *self {
             Self::Int(int) => Some(int as f64),
@@ -39,6 +48,7 @@ impl Value {
         }
     }
 
+    /// The text, if it is text.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -69,7 +79,19 @@ macro_rules! value_from {
         }
     )*};
 }
-value_from!(bool => Flag, i32 => Int, i64 => Int, f64 => Float, &str => Text, String => Text, Vec<Value> => List);
+value_from!(bool => Flag, i32 => Int, i64 => Int, f64 => Float, &str => Text, String => Text);
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
 
 /// A positive time of at most a year, such as `50ms` or `1.5s`.
 pub fn parse_duration(text: &str) -> Result<Duration> {
@@ -83,14 +105,22 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
 
 /// The typed getters are for tables that have been [`checked`](Self::checked), and for keys that
 /// are declared with a default or known to be present: anything else is a bug, and panics.
-#[derive(Clone, Debug, Default)]
+/// When they are stored, their places are left out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Params {
     values: BTreeMap<String, Value>,
+    #[serde(skip)]
     places: BTreeMap<String, Place>,
     /// Where the table itself was written.
+    #[serde(skip)]
     pub place: Option<Place>,
     /// The folder of the spec, which paths are relative to.
+    #[serde(serialize_with = "absolute")]
     pub base: PathBuf,
+}
+
+fn absolute<S: Serializer>(folder: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&std::path::absolute(folder.join(".")).unwrap_or_default().to_string_lossy())
 }
 
 impl Params {

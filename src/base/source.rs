@@ -1,5 +1,5 @@
-//! A user's text file, however it was saved: UTF-8 or UTF-16, with or without a byte-order mark,
-//! with any line ending. Every reader starts from a [`Source`], so each sees plain UTF-8 with LF.
+//! A user's text file, however it was saved: UTF-8, or UTF-16 with a byte-order mark, with any
+//! line ending. Every reader starts from a [`Source`], so each sees plain UTF-8 with LF.
 
 use std::fmt;
 use std::fs::File;
@@ -44,11 +44,11 @@ impl Source {
             return Err(Error::bad_input(format!("{name} is larger than the limit of {size}"))
                 .remedy("check that it is the file you meant"));
         }
-        let source = Self::new(name, &decode(&bytes));
+        let source = Self::new(name, &encoding_rs::UTF_8.decode(&bytes).0);
         if let Some(offset) = source.text.find('\0') {
             let (line, column) = source.line_and_column(offset);
             return Err(Error::bad_input(format!("{name}:{line}:{column}: this is not a text file"))
-                .remedy("save it as plain text"));
+                .remedy("save it as plain text in UTF-8"));
         }
         Ok(source)
     }
@@ -90,19 +90,6 @@ impl fmt::Debug for Source {
     }
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        // What is not UTF-8 is nearly always Latin-1 from an older editor.
-        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,12 +97,11 @@ mod tests {
     #[test]
     fn every_encoding_and_line_ending_gives_the_same_text() {
         let windows = "\u{feff}Zoë\r\nb\r\n";
-        let saved: [Vec<u8>; 5] = [
+        let saved: [Vec<u8>; 4] = [
             windows.into(),
             windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            "Zoë\rb\r".encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            b"Zo\xeb\nb\n".into(),
+            "Zoë\rb\r".into(),
         ];
         for bytes in saved {
             assert_eq!(Source::read("f", &bytes[..], 1024).unwrap().text(), "Zoë\nb\n");

@@ -1,7 +1,7 @@
 //! The games and positions that the benchmarks work on.
 
 use crate::base::catalog::Kind;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::params::Params;
 use crate::base::random::Rng;
 use crate::games::tron::Tron;
@@ -10,11 +10,10 @@ use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Map, Tile};
 use crate::grid::prepared_map::PreparedMap;
 use crate::grid::state::{AnyGridState, sized};
-use crate::problem::bot::Bot;
 use crate::problem::budget::Budget;
-use crate::problem::game::{Game, StartText, Starts};
+use crate::problem::game::{Game, Player, Starts};
 use crate::problem::registry::Registry;
-use crate::run::referee::{self, Seat};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 
 /// Too many for a branch predictor to learn by heart.
 const POSITIONS: usize = 1000;
@@ -29,34 +28,41 @@ pub fn room(side: usize, border: bool) -> PreparedMap {
     PreparedMap::new(Map::new(side, (0..side * side).map(tile).collect(), starts))
 }
 
-pub fn bot<G: Game>(game: &G, kind: &str, params: Params) -> Result<Box<dyn Bot<G>>> {
-    let declared = G::catalog(&Registry::EMPTY).bots;
-    game.bot(kind, &params.checked(&Kind::find(&declared, "bot", kind)?.params)?, &Registry::EMPTY)?.factory.make()
+pub fn bot<G: Game>(game: &G, kind: &str, params: Params, budget: Budget) -> Result<Contestant<'static, G>> {
+    let params = params.checked(&Kind::find(&G::catalog(&Registry::EMPTY).bots, "bot", kind)?.params)?;
+    Ok(Contestant::built_in(game.bot(kind, &params, &Registry::EMPTY)?.factory.make()?, budget))
 }
 
 /// Plays game number `seed` from a random start, and returns its nodes and its move text.
 pub fn play<G: Game>(
     game: &G,
     map: &G::Map,
-    [one, two]: &mut [Box<dyn Bot<G>>; 2],
-    (budget, seed): (Budget, u64),
-    observe: impl FnMut(&G::State),
+    sides: &mut [Contestant<'_, G>; 2],
+    seed: u64,
+    mut after_ply: impl FnMut(&G::State),
 ) -> Result<(u64, String)> {
-    let (mut chance, mut log) = (Rng::seeded(seed), String::new());
-    let mut state = game.start(map, Starts::Random, &mut chance, &mut StartText::default());
-    let seats =
-        [one, two].map(|bot| Seat { bot: &mut **bot, budget, rng: Rng::seeded(chance.next_u64()), outside: false });
-    let finished = referee::play(&mut state, seats, &mut chance, &mut log, observe).ok_or_else(Error::interrupted)?;
-    Ok((finished.efforts.iter().map(|effort| effort.nodes).sum(), log))
+    // The signature pins these streams: the others go on from where drawing the start leaves off.
+    let (start, mut chance, mut log) = (Rng::seeded(seed), Rng::seeded(seed), GameLog::default());
+    game.start(map, Starts::Random, &mut chance, &mut log.start);
+    let streams = Streams { start, bots: [(); 2].map(|()| Rng::seeded(chance.next_u64())), chance };
+    let setup = GameSetup { game, map, starts: Starts::Random, opening_plies: 0 };
+    let end = referee::play_game(&setup, sides, Player::One, streams, &mut log, |state, plies| {
+        if plies > 0 {
+            after_ply(state);
+        }
+        None
+    })?;
+    Ok((end.counts.iter().map(|counts| counts.nodes).sum(), log.moves))
 }
 
 /// Positions of games between two `ta2`, from the first move until the players are separated.
-pub fn contested(arena: &PreparedMap) -> Result<Vec<AnyGridState>> {
-    let mut bots = [bot(&Tron, "ta2", Params::default())?, bot(&Tron, "ta2", Params::default())?];
+pub fn contested(map: &PreparedMap) -> Result<Vec<AnyGridState>> {
+    let ta2 = || bot(&Tron, "ta2", Params::default(), Budget::DEFAULT);
+    let mut bots = [ta2()?, ta2()?];
     let (mut positions, mut seed) = (Vec::new(), 0);
     while positions.len() < POSITIONS {
         seed += 1;
-        play(&Tron, arena, &mut bots, (Budget::DEFAULT, seed), |state| {
+        play(&Tron, map, &mut bots, seed, |state| {
             if !sized!(state, grid => permanently_separated(Simd::best(), grid)) && state.status().result.is_none() {
                 positions.push(state.clone());
             }

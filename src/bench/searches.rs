@@ -13,18 +13,20 @@ use crate::grid::prepared_map::PreparedMap;
 use crate::problem::bot::Turn;
 use crate::problem::budget::Budget;
 use crate::problem::game::{Game, Player};
+use crate::run::referee::Contestant;
 
 pub fn measure() -> Result<Vec<Speed>> {
     let positions = &contested(&room(13, true))?;
     let evals = ["voronoi", "blend", "chambers", "learned"];
     let mut jobs: Vec<Box<dyn FnMut() -> u64>> = Vec::new();
     for eval in evals {
-        let mut bot = bot(&Tron, "alphabeta", Params::default().with("eval", eval))?;
+        let Contestant { mut bot, budget, .. } =
+            bot(&Tron, "alphabeta", Params::default().with("eval", eval), Budget::Nodes(2000))?;
         let (mut positions, mut rng) = (positions.iter().cycle(), Rng::seeded(0));
         jobs.push(Box::new(move || {
             let position = positions.next().expect("the cycle has no end");
             bot.begin(position, Player::One, &mut rng);
-            let mut turn = Turn::new(Budget::Nodes(2000), &mut rng);
+            let mut turn = Turn::new(budget, &mut rng);
             bot.choose(position, &mut turn).map_or(0, |_| turn.meter.nodes())
         }));
     }
@@ -49,9 +51,10 @@ fn add_games<G: Game>(game: &G, maps: &[G::Map], models: &[&str], total: &mut (u
     let searches = evals.map(|&eval| ("alphabeta", Params::default().with("eval", eval)));
     let others = ["champion", "mcts", "path"].map(|kind| (kind, Params::default()));
     for (kind, params) in searches.chain(others) {
-        let mut bots = [bot(game, kind, params)?, bot(game, "ta2", Params::default())?];
+        let budget = Budget::Nodes(500);
+        let mut bots = [bot(game, kind, params, budget)?, bot(game, "ta2", Params::default(), budget)?];
         for (seed, map) in (0..).zip(maps) {
-            let (nodes, moves) = play(game, map, &mut bots, (Budget::Nodes(500), seed), |_| ())?;
+            let (nodes, moves) = play(game, map, &mut bots, seed, |_| ())?;
             *total = (total.0 + nodes, total.1.and(moves));
         }
     }

@@ -8,10 +8,6 @@ use crate::problem::game::{Game, WithGame};
 pub const PYTHON: &str = "python";
 pub const PROCESS: &str = "process";
 
-pub fn is_outside(kind: &str) -> bool {
-    [PYTHON, PROCESS].contains(&kind)
-}
-
 /// What the game called `name` offers. A puzzle has no adapters, as its solvers speak no protocol.
 pub fn adapters(name: &str) -> Option<Adapters> {
     struct Find;

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use faults::{FAULT_LOG, excerpt};
-pub use kinds::{PROCESS, PYTHON, is_outside, kinds};
+pub use kinds::{PROCESS, PYTHON, kinds};
 pub use process::ReadError;
 
 use self::faults::FaultLog;
@@ -27,7 +27,7 @@ use self::idle::IdleProcesses;
 use self::player::OutsideBot;
 use self::program::Program;
 use self::solver::OutsideSolver;
-use self::stderr::Echo;
+pub use self::stderr::Echo;
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::params::Params;

@@ -1,10 +1,11 @@
 //! `lab bots`.
 
 use super::{Exit, console};
+use crate::Lab;
 use crate::base::catalog::{Kind, Param, ValueType};
 use crate::base::error::{Error, Result};
 use crate::base::params::Value;
-use crate::spec::{DEFAULT_GAME, Domain};
+use crate::spec::{DEFAULT_GAME, ProblemInfo};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,18 +17,18 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let domain = Domain::named(&args.game)?;
+    let problem = ProblemInfo::named(&args.game, &Lab::new().registry)?;
     match args.name {
-        Some(name) => describe(&domain, &name)?,
-        None => list(&domain),
+        Some(name) => describe(&problem, &name)?,
+        None => list(&problem),
     }
     Ok(Exit::Done)
 }
 
-fn list(domain: &Domain) {
-    let catalog = &domain.catalog;
-    list_kinds(if domain.is_puzzle { "Solvers" } else { "Bots" }, &catalog.bots);
-    list_kinds("Your own programs", &domain.outside);
+fn list(problem: &ProblemInfo) {
+    let catalog = &problem.catalog;
+    list_kinds(&format!("Built-in {}s", problem.trial.words.bot), &catalog.bots);
+    list_kinds("Your own programs", &problem.outside);
     list_kinds("Families for { generate = ... }", &catalog.families);
     if !catalog.rules.is_empty() {
         say!("[rules]\n{}\n", keys(&catalog.rules));
@@ -35,8 +36,8 @@ fn list(domain: &Domain) {
     if !catalog.maps.is_empty() {
         say!("Maps\n{}\n", wrapped(2, catalog.maps.iter().cloned()));
     }
-    let others: Vec<&str> = Domain::names().into_iter().filter(|name| *name != domain.name).collect();
-    say!("This is {}. `lab bots NAME` explains each key; --game shows {}.", domain.name, others.join(", "));
+    let others: Vec<&str> = ProblemInfo::names().into_iter().filter(|name| *name != problem.name).collect();
+    say!("This is {}. `lab bots NAME` explains each key; --game shows {}.", problem.name, others.join(", "));
 }
 
 fn list_kinds(heading: &str, kinds: &[Kind]) {
@@ -68,12 +69,12 @@ fn wrapped(indent: usize, words: impl Iterator<Item = String>) -> String {
     lines.join("\n")
 }
 
-fn describe(domain: &Domain, name: &str) -> Result<()> {
-    let known = || domain.kinds().chain(&domain.catalog.families);
+fn describe(problem: &ProblemInfo, name: &str) -> Result<()> {
+    let known = || problem.kinds().chain(&problem.catalog.families);
     let Some(kind) = known().find(|kind| kind.name == name) else {
         let error = Error::unknown("bot", name, known().map(|kind| kind.name));
-        let has_it = |other: &Domain| other.is_built_in(name);
-        return Err(match Domain::all().into_iter().find(has_it) {
+        let has_it = |other: &ProblemInfo| other.is_built_in(name);
+        return Err(match ProblemInfo::all(&problem.added).into_iter().find(has_it) {
             Some(other) => error.remedy(format!("try lab bots --game {} {name}", other.name)),
             None => error,
         });

@@ -4,7 +4,7 @@ use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
 use super::play::lineup;
-use super::{Exit, console};
+use super::{Exit, Threads, console};
 use crate::base::cancel;
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
@@ -12,8 +12,8 @@ use crate::base::random::Rng;
 use crate::bridge::Bridge;
 use crate::games::lightbike::Lightbike;
 use crate::problem::game::Game;
-use crate::spec::Experiment;
 use crate::tcp::{Client, MatchResult};
+use crate::{Experiment, Lab};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -42,19 +42,17 @@ fn team_name(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let keys = toml::Table::from_iter([("game".into(), Lightbike::NAME.into())]);
-    let experiment = args.options.experiment(keys, [&args.bot, "random"], &[]).map_err(lineup::without_spec)?;
+    let lab = Threads::default().lab().with_threads(1);
+    let experiment = lab.experiment(args.options.spec(Lightbike::NAME, std::slice::from_ref(&args.bot))?)?;
     cancel::on_interrupt();
-    let bridge = args.options.bridge(&experiment);
-    let played = play(&args, &experiment, &bridge);
-    lineup::dismiss(&bridge);
-    played.map(|()| Exit::Done).map_err(lineup::without_spec)
+    lab.with_bridge(&experiment, &args.options.run_options(), |bridge| play(&args, &lab, &experiment, bridge))?;
+    Ok(Exit::Done)
 }
 
-fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
-    let (game, map) = lineup::arena::<Lightbike>(experiment)?;
-    let [spec, _] = lineup::bots(experiment);
-    let mut bot = lineup::instance(&game, &map, spec, bridge)?;
+fn play(args: &Args, lab: &Lab, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
+    let (game, map) = lab.first_map::<Lightbike>(experiment)?;
+    let spec = &experiment.points[0].bots[&experiment.players[0]];
+    let mut bot = lab.start_bot(&game, &map, spec, bridge)?;
     let team = args.name.as_ref().unwrap_or(&spec.name);
     let mut client = Client { game: &game, map: &map, bot: &mut *bot, budget: spec.budget, team };
     let key = Digest::of(team).and_number(experiment.seed);

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 
 use anstyle::AnsiColor;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
 use crate::base::error::{Error, Result};
@@ -57,12 +56,6 @@ pub fn warn(message: impl fmt::Display) {
 
 pub fn error(error: &Error) {
     let _ = writeln!(anstream::stderr(), "{}", error.render(true));
-}
-
-/// A bar with an ETA, counting `unit`; hidden unless stderr is a terminal.
-pub fn progress(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
-    ProgressBar::new(total).with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
 }
 
 /// A table whose first `text_columns` are aligned left, and the others right.

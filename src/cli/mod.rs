@@ -19,6 +19,7 @@ mod schema;
 mod serve;
 mod solve;
 mod submit;
+mod threads;
 mod train;
 
 use std::ffi::OsString;
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::threads::Threads;
 use crate::base::error::{ErrorKind, Result};
 
 /// A headless lab for experiments on game bots.

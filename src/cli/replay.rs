@@ -7,18 +7,16 @@ use std::time::Duration;
 
 use super::{Exit, console};
 use crate::base::error::{Error, Result};
-use crate::base::params::{Params, parse_duration};
+use crate::base::params::parse_duration;
 use crate::base::source::Source;
-use crate::problem::game::{Game, Player, StartText, WithGame};
+use crate::problem::game::{Player, StartText};
 use crate::problem::registry::Registry;
 use crate::report::image::write_gif;
-use crate::report::replay::{Recording, unknown_game};
 use crate::report::{csv, picture, terminal};
 use crate::run::Results;
-use crate::spec::Table;
-use crate::{games, puzzles};
+use crate::run::replay::Recording;
+use crate::spec::{DEFAULT_GAME, ProblemInfo, Spec};
 
-const DEFAULT_GAME: &str = "tron";
 const FILE_LIMIT: u64 = 64 << 20;
 const MOST_GIF_FRAMES: usize = 500;
 
@@ -98,14 +96,11 @@ fn from_flags(args: &Args) -> Result<Recording> {
         return Err(Error::bad_input(format!("game {game} of which run?"))
             .remedy("give the run's folder in place of --map and --moves"));
     }
-    let map = match args.map.as_deref() {
-        Some(file) if puzzles::NAMES.contains(&game) => Source::open(file, FILE_LIMIT)?,
-        name => games::with_game(game, BundledMap(name)).unwrap_or_else(|| Err(no_map(game)))?,
-    };
+    let map = find_map(&ProblemInfo::named(game, &Registry::EMPTY)?, args.map.as_deref())?;
     let cell = |flag: &Option<String>| csv::restore(flag.as_deref().unwrap_or_default()).to_owned();
     Ok(Recording {
         game: game.into(),
-        rules: rules(&args.rules)?,
+        rules: Spec::new("").set_from_text(&args.rules)?.to_table()?.to_params(Path::new("")),
         map,
         start: StartText { starts: cell(&args.starts), dealt: cell(&args.powerups) },
         first: if args.first == 1 { Player::One } else { Player::Two },
@@ -114,38 +109,20 @@ fn from_flags(args: &Args) -> Result<Recording> {
     })
 }
 
-fn no_map(game: &str) -> Error {
-    if games::NAMES.contains(&game) || puzzles::NAMES.contains(&game) {
-        Error::bad_input(format!("a replay of {game} needs a map")).remedy("add --map FILE")
-    } else {
-        unknown_game(game)
-    }
-}
-
-fn rules(settings: &[String]) -> Result<Params> {
-    let mut table = Table::default();
-    settings.iter().try_for_each(|setting| table.set(setting))?;
-    Ok(table.to_params(Path::new("")))
-}
-
-/// The map of that name, or the game's only one.
-struct BundledMap<'a>(Option<&'a Path>);
-
-impl WithGame for BundledMap<'_> {
-    type Output = Result<Source>;
-
-    fn with<G: Game>(self) -> Result<Source> {
-        let known = G::catalog(&Registry::EMPTY).maps;
-        match (self.0, &known[..]) {
-            (Some(path), _) if path.exists() && !path.is_dir() => Source::open(path, FILE_LIMIT),
-            (Some(path), _) => {
-                let name = path.to_string_lossy();
-                G::named_map(&name).ok_or_else(|| Error::unknown("map or file", &name, &known))
-            }
-            (None, [only]) => G::named_map(only).ok_or_else(|| no_map(G::NAME)),
-            (None, _) => Err(no_map(G::NAME)),
+/// The file or bundled map of that name, or the game's only one.
+fn find_map(problem: &ProblemInfo, name: Option<&Path>) -> Result<Source> {
+    let known = &problem.catalog.maps;
+    let name = match (name, &known[..]) {
+        (Some(path), _) if known.is_empty() || (path.exists() && !path.is_dir()) => {
+            return Source::open(path, FILE_LIMIT);
         }
-    }
+        (Some(name), _) => name.to_string_lossy(),
+        (None, [only]) => only.into(),
+        (None, _) => {
+            return Err(Error::bad_input(format!("a replay of {} needs a map", problem.name)).remedy("add --map FILE"));
+        }
+    };
+    (problem.named_map)(&name).ok_or_else(|| Error::unknown("map or file", &name, known))
 }
 
 fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {

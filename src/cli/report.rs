@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 
-use super::run::Threads;
 use super::{Exit, console};
 use crate::base::error::Result;
-use crate::report::{self, Document, Table, Verdict};
-use crate::run::Results;
+use crate::cli::Threads;
+use crate::report::{Document, Table};
+use crate::{Outcome, Verdict};
 
 const MOST_ROWS: usize = 60;
 
@@ -21,27 +21,27 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let results = Results::open(&args.folder)?;
-    args.threads.run(|| publish(&results, &args.folder))
+    Ok(show_written(&args.threads.lab().report(&args.folder)?, &args.folder))
 }
 
-/// Writes the outputs and prints the results. The exit code is that of the expectations.
-pub(super) fn publish(results: &Results, folder: &Path) -> Result<Exit> {
-    let written = report::write(results, folder)?;
-    show(&written.document);
-    if written.abridged {
-        console::note(format_args!(
-            "some outputs were left out to stop in time: `lab report {}` writes them",
-            folder.display()
-        ));
-        return Ok(Exit::Interrupted);
+/// Prints an outcome whose outputs are in `folder`. The exit code is that of the expectations.
+pub(super) fn show_written(outcome: &Outcome, folder: &Path) -> Exit {
+    show(&outcome.document);
+    if outcome.abridged {
+        let folder = folder.display();
+        console::note(format_args!("some outputs were left out to stop in time: `lab report {folder}` writes them"));
+    } else {
+        console::note(format_args!("the report is {}", folder.join("report.html").display()));
     }
-    console::note(format_args!("the report is {}", folder.join("report.html").display()));
-    Ok(match written.verdict {
+    if outcome.cancelled {
+        console::note("interrupted: the games so far are saved, and the same command plays the rest (without --fresh)");
+        return Exit::Interrupted;
+    }
+    match outcome.verdict() {
         None | Some(Verdict::Pass) => Exit::Done,
         Some(Verdict::Undecided) => Exit::ExpectationUndecided,
         Some(Verdict::Fail) => Exit::ExpectationFailed,
-    })
+    }
 }
 
 fn show(document: &Document) {

@@ -2,13 +2,13 @@
 
 use super::Exit;
 use crate::base::error::Result;
-use crate::spec;
+use crate::{Lab, spec};
 
 #[derive(clap::Args)]
 #[command(after_help = "Save it as lab.schema.json, and start a spec with the line #:schema ./lab.schema.json")]
 pub struct Args {}
 
 pub fn execute(_args: Args) -> Result<Exit> {
-    say!("{:#}", spec::schema());
+    say!("{:#}", spec::schema(&Lab::new().registry));
     Ok(Exit::Done)
 }

@@ -4,15 +4,17 @@ use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::play::lineup;
 use super::{Exit, console};
 use crate::base::cancel;
 use crate::base::error::{Error, Result};
 use crate::base::numbers;
-use crate::base::params::parse_duration;
+use crate::base::params::{Params, parse_duration};
 use crate::games::lightbike::Lightbike;
-use crate::problem::game::{Game, GameResult};
+use crate::problem::game::{Game, GameResult, Starts};
+use crate::problem::registry::Registry;
 use crate::report::csv;
+use crate::run::MapSource;
+use crate::spec::{MapsReader, ProblemInfo, TomlNode};
 use crate::tcp::{League, Match, Server, TeamRecord};
 
 #[derive(clap::Args)]
@@ -31,7 +33,7 @@ pub struct Args {
     starts: String,
     /// Seeds random starts
     #[arg(long, default_value_t = 0)]
-    seed: i64,
+    seed: u64,
     /// The silence that loses
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_duration)]
     timeout: Duration,
@@ -44,7 +46,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let server = server(&args).map_err(lineup::without_spec)?;
+    let server = server(&args)?;
     let cannot_listen = |cause| {
         Error::failed(format!("cannot listen on port {} of {}: {cause}", args.port, args.host))
             .remedy("choose another with --port")
@@ -66,12 +68,14 @@ pub fn execute(args: Args) -> Result<Exit> {
 }
 
 fn server(args: &Args) -> Result<Server<Lightbike>> {
-    let keys = [("game", Lightbike::NAME), ("starts", &args.starts)].map(|(key, value)| (key.into(), value.into()));
-    let options = lineup::Options::of_arena(args.map.clone(), args.seed);
-    let experiment = options.experiment(keys.into_iter().collect(), ["random"; 2], &[])?;
-    let (game, map) = lineup::arena::<Lightbike>(&experiment)?;
-    game.map_warning(&map, experiment.starts).into_iter().for_each(console::warn);
-    Ok(Server { game, map, starts: experiment.starts, seed: experiment.seed, timeout: args.timeout })
+    let (game, seed) = (Lightbike::new(&Params::default())?, args.seed);
+    let reader =
+        MapsReader { problem: &ProblemInfo::named(Lightbike::NAME, &Registry::EMPTY)?, base: Path::new(""), seed };
+    let entries = reader.read(args.map.clone().map(|map| TomlNode::new(&map.into(), None)).as_ref())?;
+    let map = MapSource::load(&game, &entries[0].maps)?.into_first(seed)?;
+    let starts = if args.starts == "map" { Starts::Map } else { Starts::Random };
+    game.map_warning(&map, starts).into_iter().for_each(console::warn);
+    Ok(Server { game, map, starts, seed, timeout: args.timeout })
 }
 
 fn describe(played: &Match) -> String {

@@ -9,7 +9,7 @@ use super::{Exit, console};
 use crate::base::cancel;
 use crate::base::catalog::Kind;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::params::{Params, Value, parse_duration};
+use crate::base::params::parse_duration;
 use crate::base::random::Rng;
 use crate::base::source::Source;
 use crate::games::{four, pursuit};
@@ -20,6 +20,7 @@ use crate::puzzles::Checkable;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
 use crate::report::{image, picture};
+use crate::spec::Spec;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);
@@ -68,8 +69,8 @@ struct PuzzleArgs {
     #[arg(long, value_name = "NAME")]
     solver: Option<String>,
     /// Set a parameter of the solver
-    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
-    set: Vec<(String, Value)>,
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     /// Seed of the solver's random choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -117,7 +118,7 @@ fn solve_four(args: &GameArgs) -> Result<Exit> {
 fn solve_puzzle<P: Checkable>(args: &PuzzleArgs) -> Result<Exit> {
     let kinds = P::catalog().bots;
     let kind = Kind::find(&kinds, "solver", args.solver.as_deref().unwrap_or(P::DEFAULT_SOLVER))?;
-    let params = args.set.iter().fold(Params::default(), |params, (key, value)| params.with(key, value.clone()));
+    let params = Spec::new("").set_from_text(&args.set)?.to_table()?.to_params(Path::new(""));
     let solver = P::solver(kind.name, &params.checked(&kind.params)?)?;
 
     let source = read_input(&args.file, P::FILE_LIMIT)?;
@@ -187,11 +188,4 @@ fn parse_time(text: &str) -> Result<Duration> {
 fn parse_picture(text: &str) -> Result<PathBuf> {
     let known = ["svg", "png", "gif"].iter().any(|extension| has_extension(text.as_ref(), extension));
     known.then(|| text.into()).ok_or_else(|| Error::bad_input("end the name in .svg, .png or .gif"))
-}
-
-/// The value as a spec would read it, or else as text.
-fn parse_setting(text: &str) -> Result<(String, Value)> {
-    let (key, value) = text.split_once('=').ok_or_else(|| Error::bad_input("expected KEY=VALUE"))?;
-    let typed = value.trim().parse::<toml::Value>().ok().and_then(|value| value.try_into().ok());
-    Ok((key.trim().to_owned(), typed.unwrap_or_else(|| value.into())))
 }

@@ -1,13 +1,13 @@
 //! `lab train`: trains a model and draws its learning curve.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::run::Threads;
-use super::{Exit, console};
+use super::Exit;
 use crate::base::cancel;
 use crate::base::error::Result;
-use crate::spec::{self, Table};
-use crate::train::{self, Desk, MODEL_FILE, Point};
+use crate::cli::Threads;
+use crate::spec::Spec;
+use crate::train::{self, MODEL_FILE, TrainingOutput};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,30 +26,17 @@ pub struct Args {
     fresh: bool,
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
 pub fn execute(args: Args) -> Result<Exit> {
-    let (mut table, base) = Table::open(&args.spec)?;
-    args.settings.iter().try_for_each(|setting| table.set(setting))?;
-    let folder = args.out.unwrap_or_else(|| Path::new("results").join(spec::experiment_name(&args.spec)));
+    let (lab, spec) = (args.threads.lab(), Spec::open(&args.spec)?.set_from_text(&args.settings)?);
+    let folder = super::run::folder(args.out, &spec);
     cancel::on_interrupt();
-    args.threads.run(|| {
-        let bar = console::progress(0, "iterations");
-        let report = |point: &Point, iterations: usize| {
-            bar.set_length(iterations as u64);
-            bar.set_position(point.iteration as u64);
-            bar.set_message(format!("(winning {})", percent(point.win_rate)));
-        };
-        let curve = train::train(table, &base, &Desk { folder: &folder, fresh: args.fresh, report: &report });
-        bar.finish_and_clear();
-        if let Some(last) = curve?.last() {
-            let [rate, low, high] = [last.win_rate, last.ci_low, last.ci_high].map(percent);
-            say!("After {} iterations it wins {rate} of its test games ({low} to {high}).", last.iteration);
-        }
-        say!("Model: {}", folder.join(MODEL_FILE).display());
-        say!("Learning curve: {}", folder.join("plots/learning_curve.png").display());
-        Ok(Exit::Done)
-    })
+    let output = TrainingOutput { folder: &folder, fresh: args.fresh, events: &*lab.events };
+    if let Some(last) = lab.install(|| train::train(&spec, &lab.registry, &output))?.last() {
+        let [rate, low, high] =
+            [last.win_rate, last.ci_low, last.ci_high].map(|share| format!("{:.1}%", 100.0 * share));
+        say!("After {} iterations it wins {rate} of its test games ({low} to {high}).", last.iteration);
+    }
+    say!("Model: {}", folder.join(MODEL_FILE).display());
+    say!("Learning curve: {}", folder.join("plots/learning_curve.png").display());
+    Ok(Exit::Done)
 }

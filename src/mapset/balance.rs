@@ -10,18 +10,18 @@ use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::numbers::percent;
 use crate::base::params::Params;
-use crate::base::random::Rng;
 use crate::base::source::Source;
 use crate::games::tron::Tron;
 use crate::grid::generate::DistinctMaps;
 use crate::grid::map::Map;
 use crate::problem::bot::ConfiguredBot;
 use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
-use crate::run::referee::{self, Seat};
+use crate::problem::game::{Game, GameResult, Player, Starts};
+use crate::problem::registry::Registry;
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 
 /// After this many maps in a row outside the band, it counts as out of reach.
-const PATIENCE: usize = 100;
+const MOST_REJECTED: usize = 100;
 
 /// First-mover rates, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,17 +58,17 @@ pub struct Balance {
 
 impl Balance {
     /// `bot` is a built-in one, and plays with its defaults.
-    pub fn new(band: Band, bot: &str, games: u32, starts: Starts) -> Result<Self> {
-        let catalog = Tron::catalog(&crate::tron::added().clone());
+    pub fn new(band: Band, bot: &str, games: u32, starts: Starts, added: &Registry) -> Result<Self> {
+        let catalog = Tron::catalog(added);
         let tron = Tron::new(&Params::default().checked(&catalog.rules)?)?;
         let defaults = Params::default().checked(&Kind::find(&catalog.bots, "bot", bot)?.params)?;
-        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults, &crate::tron::added().clone())?, tron })
+        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults, added)?, tron })
     }
 
     /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
     pub fn next(&self, candidates: &mut DistinctMaps<'_>, seed: u64) -> Result<(Map, f64)> {
         let (mut lowest, mut highest) = (1.0, 0.0);
-        for _ in 0..PATIENCE {
+        for _ in 0..MOST_REJECTED {
             let map = candidates.draw()?;
             let rate = self.first_mover_rate(&map, seed)?;
             if (self.band.low..=self.band.high).contains(&rate) {
@@ -78,7 +78,7 @@ impl Balance {
         }
         let (band, lowest, highest) = (self.band, percent(lowest), percent(highest));
         Err(Error::bad_input(format!(
-            "{PATIENCE} maps in a row had a first-mover rate outside {band}: from {lowest} to {highest}"
+            "{MOST_REJECTED} maps in a row had a first-mover rate outside {band}: from {lowest} to {highest}"
         ))
         .remedy("widen the band, or choose another family or size"))
     }
@@ -88,19 +88,14 @@ impl Balance {
         let text = map.text();
         let board = self.tron.read_map(&Source::new("a generated map", &text))?;
         self.bot.factory.accepts(&board)?;
-        let keys = ["start", "chance", "first", "second"].map(|part| Digest::of(&text).and_number(seed).and(part));
+        let setup = GameSetup { game: &self.tron, map: &board, starts: self.starts, opening_plies: 0 };
+        let key = Digest::of(&text).and_number(seed);
         let first_mover_wins = |game: u32| {
-            let [mut start, mut chance, first, second] = keys.map(|key| Rng::new(key, game.into()));
-            let mut state = self.tron.start(&board, self.starts, &mut start, &mut StartText::default());
-            let (mut one, mut two) = (self.bot.factory.make()?, self.bot.factory.make()?);
-            let seats = [(one.as_mut(), first), (two.as_mut(), second)].map(|(bot, rng)| Seat {
-                bot,
-                budget: Budget::DEFAULT,
-                rng,
-                outside: false,
-            });
-            let end = referee::play::<Tron>(&mut state, seats, &mut chance, &mut String::new(), |_| {});
-            Ok(u32::from(end.ok_or_else(Error::interrupted)?.result == GameResult::Win(Player::One)))
+            let instance = || self.bot.factory.make().map(|bot| Contestant::built_in(bot, Budget::DEFAULT));
+            let streams = Streams::named(|name| key.and(name), ["first", "second"], game.into(), game.into());
+            let (mut sides, mut log) = ([instance()?, instance()?], GameLog::default());
+            let end = referee::play_game(&setup, &mut sides, Player::One, streams, &mut log, |_, _| None)?;
+            Ok(u32::from(end.result == GameResult::Win(Player::One)))
         };
         let wins: u32 = (0..self.games).into_par_iter().map(first_mover_wins).sum::<Result<u32>>()?;
         Ok(f64::from(wins) / f64::from(self.games))

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Member, to_csv};
+use super::{GeneratedMap, to_csv};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::problem::scene::Scene;
@@ -34,7 +34,7 @@ impl File {
     }
 }
 
-pub struct Folder {
+pub struct MapSetFolder {
     path: PathBuf,
     maps: Vec<File>,
     /// The sheets and the command: what describes the maps, as the manifest does.
@@ -42,24 +42,24 @@ pub struct Folder {
     manifest: File,
 }
 
-impl Folder {
-    /// `command` makes `members` again when given an `--out`.
-    pub fn new(path: &Path, members: &[Member], command: &str) -> Result<Self> {
+impl MapSetFolder {
+    /// `command` makes `maps` again when given an `--out`.
+    pub fn new(path: &Path, maps: &[GeneratedMap], command: &str) -> Result<Self> {
         let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
-        let scenes: Vec<Scene> = members.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(&one.facts.name)).collect();
+        let scenes: Vec<Scene> = maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(&one.facts.name)).collect();
         let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
         let script = format!(
             "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{command} --out \"${{1:-$(dirname \"$0\")}}\"\n"
         );
         Ok(Self {
             path: path.to_owned(),
-            maps: members.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into())).collect(),
+            maps: maps.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into())).collect(),
             descriptions: [
                 file("contact_sheet.svg", sheet.svg().into()),
                 file("contact_sheet.png", sheet.png()?),
                 file(COMMAND, script.into()),
             ],
-            manifest: file(MANIFEST, to_csv(members.iter().map(|one| &one.facts)).into()),
+            manifest: file(MANIFEST, to_csv(maps.iter().map(|one| &one.facts)).into()),
         })
     }
 
@@ -98,7 +98,7 @@ impl Folder {
     }
 
     /// How many other `.txt` files lie in the folder, which a pattern would take for part of the set.
-    pub fn strangers(&self) -> usize {
+    pub fn other_text_files(&self) -> usize {
         let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
         let texts = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
         texts.count().saturating_sub(self.maps.len())

@@ -8,14 +8,15 @@ mod folder;
 pub use balance::{Balance, Band};
 pub use facts::{Facts, to_csv};
 pub use find::find;
-pub use folder::Folder;
+pub use folder::MapSetFolder;
 
 use crate::base::error::Result;
+use crate::base::event::{Event, EventSink};
 use crate::base::params::Params;
 use crate::grid::generate::{DistinctMaps, MapGenerator};
 use crate::grid::map::Map;
 
-pub struct Request {
+pub struct MapSetRequest {
     pub family: String,
     pub options: Params,
     pub count: usize,
@@ -24,14 +25,13 @@ pub struct Request {
     pub balance: Option<Balance>,
 }
 
-pub struct Member {
+pub struct GeneratedMap {
     pub map: Map,
     pub facts: Facts,
 }
 
-impl Request {
-    /// Calls `progress` for each map that it keeps.
-    pub fn make(&self, progress: impl Fn()) -> Result<Vec<Member>> {
+impl MapSetRequest {
+    pub fn make(&self, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
         let mut options = self.options.clone();
         if self.balance.is_some() {
             options.set("mirror_wins", false);
@@ -39,7 +39,7 @@ impl Request {
         let recipe = MapGenerator::new(&self.family, &options)?;
         let mut distinct = DistinctMaps::new(&recipe, self.seed);
         self.exclude.iter().for_each(|map| distinct.exclude(map));
-        let member = |number: usize| {
+        let generated = |number: usize| {
             let (map, first_mover_rate) = match &self.balance {
                 Some(balance) => balance.next(&mut distinct, self.seed).map(|(map, rate)| (map, Some(rate)))?,
                 None => (distinct.draw()?, None),
@@ -48,9 +48,9 @@ impl Request {
             let name = format!("{}_{number:04}", self.family);
             let (family, symmetry) = (self.family.clone(), recipe.symmetry().name);
             let facts = Facts { family, symmetry, first_mover_rate, ..Facts::of(&name, &map) };
-            progress();
-            Ok(Member { map, facts })
+            events(Event::progress(number as u64 + 1, self.count as u64, "maps", ""));
+            Ok(GeneratedMap { map, facts })
         };
-        (0..self.count).map(member).collect()
+        (0..self.count).map(generated).collect()
     }
 }

@@ -7,3 +7,4 @@ pub mod game;
 pub mod puzzle;
 pub mod registry;
 pub mod scene;
+pub mod trial;

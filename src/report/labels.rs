@@ -1,23 +1,85 @@
 //! What the parts of an experiment are called, and how its figures are written, in every output.
 
-use super::analysis::{Analysis, Comparison, Versus};
+use super::chart::Spacing;
+use crate::analysis::{Analysis, Comparison, ExpectationResult, Versus};
 use crate::base::numbers;
-use crate::run::Cell;
-use crate::spec::{Bound, Expectation, Scope};
-use crate::stats::{Estimate, Scale};
+use crate::run::{Condition, Plan};
+use crate::spec::{Bound, Scope};
+use crate::stats::Estimate;
 
-impl<'a> Analysis<'a> {
-    pub fn bot_name(&self, matchup: usize) -> &'a str {
-        &self.plan.bots[self.plan.matchups[matchup].bot]
+/// How the figures of a kind of trial are presented.
+pub struct Style {
+    /// Of a mean, or of a difference, with no more decimals than every figure gets.
+    pub format: Format,
+    /// The mean of an even match.
+    pub even: Option<f64>,
+    pub spacing: Spacing,
+    pub mean_column: &'static str,
+    /// What differences are counted in, if that is not the measure itself.
+    pub difference_unit: Option<&'static str>,
+    /// The difference from a baseline's mean that is worth resolving, as a figure and in words.
+    pub resolution: (fn(f64) -> f64, &'static str),
+    /// The method's sentences on what the trials have in common, and its name for the intervals.
+    pub design: fn(&Plan) -> String,
+    pub intervals: &'static str,
+    /// What to do about repeated games, with the maps' own starts and with random ones.
+    pub variety: [&'static str; 2],
+}
+
+static WIN_RATES: Style = Style {
+    format: Format::PERCENT,
+    even: Some(0.5),
+    spacing: Spacing::Percent,
+    mean_column: "win_rate",
+    difference_unit: Some("points"),
+    resolution: (|_| 0.02, "2 points"),
+    design: |plan| {
+        let starts = if plan.random_starts { "random starts" } else { "the maps' own starts" };
+        let opening = (plan.opening_plies > 0).then(|| format!(" and {} random opening plies", plan.opening_plies));
+        format!(
+            "Games come in pairs, which share a start and swap the bots, from {starts}{}. \
+             Every matchup and sweep point has the same starts. A draw counts as half a win.",
+            opening.unwrap_or_default()
+        )
+    },
+    intervals: "continuity-corrected Wilson intervals on an effective sample size, with the pair as the unit",
+    variety: [
+        "For more variety, set starts = \"random\" or opening_plies, or add maps or a generator.",
+        "For more variety, raise opening_plies, or add maps or a generator.",
+    ],
+};
+
+static SCORES: Style = Style {
+    format: Format::PLAIN,
+    even: None,
+    spacing: Spacing::Linear,
+    mean_column: "mean_score",
+    difference_unit: None,
+    resolution: (|baseline| 0.01 * baseline.abs(), "1% of the score"),
+    design: |_| "Every solver and sweep point has the same instances.".into(),
+    intervals: "Student's t intervals",
+    variety: ["Play fewer, or add instances or a generator."; 2],
+};
+
+impl Analysis {
+    pub fn style(&self) -> &'static Style {
+        if self.plan.trial.is_pair() { &WIN_RATES } else { &SCORES }
     }
 
-    /// Empty for a solver.
-    pub fn opponent_name(&self, matchup: usize) -> &'a str {
-        self.plan.matchups[matchup].opponent.map_or("", |opponent| &self.plan.bots[opponent])
-    }
-
-    pub fn matchup_label(&self, matchup: usize) -> String {
-        against(self.bot_name(matchup), self.opponent_name(matchup))
+    /// Shows two digits of a typical interval's width.
+    pub fn format(&self, estimates: impl IntoIterator<Item = Estimate>) -> Format {
+        let format = self.style().format;
+        let wanted = |estimate: Estimate| match format.factor * estimate.width() {
+            width if width.is_normal() => numbers::decimals(width, 2),
+            _ if estimate.value.fract() == 0.0 => 0,
+            _ => numbers::decimals(format.factor * estimate.value, 5),
+        };
+        let mut decimals: Vec<usize> = estimates.into_iter().map(wanted).collect();
+        decimals.sort_unstable();
+        Format {
+            decimals: decimals.get(decimals.len() / 2).map_or(0, |&typical| typical).max(format.decimals),
+            ..format
+        }
     }
 
     /// `mine.alpha = 0.2`, for one of the swept keys.
@@ -32,8 +94,8 @@ impl<'a> Analysis<'a> {
         if others.is_empty() { first } else { format!("{first} with {others}") }
     }
 
-    pub fn cell_label(&self, cell: Cell) -> String {
-        self.at_point(self.matchup_label(cell.matchup), cell.point)
+    pub fn condition_label(&self, condition: Condition) -> String {
+        self.at_point(self.subject(condition).to_string(), condition.point)
     }
 
     pub fn at_point(&self, label: String, point: usize) -> String {
@@ -42,50 +104,36 @@ impl<'a> Analysis<'a> {
 
     pub fn baseline_label(&self, comparison: &Comparison) -> String {
         match comparison.versus {
-            Versus::FirstBot => self.bot_name(comparison.baseline.matchup).to_owned(),
+            Versus::FirstBot => comparison.baseline.bot().to_owned(),
             Versus::BaselinePoint | Versus::FreshSeeds => self.point_label(comparison.baseline.point),
         }
     }
 
-    /// "win rate", or "mean length".
-    pub fn measure(&self) -> String {
-        self.plan.puzzle.as_ref().map_or("win rate".into(), |scoring| format!("mean {}", scoring.score))
-    }
-
-    /// What differences are in, for a heading.
-    pub fn difference_title(&self) -> String {
-        self.measure() + if self.scale == Scale::Rate { " (points)" } else { "" }
-    }
-
-    /// "map", or "instance".
-    pub fn map_noun(&self) -> &'static str {
-        if self.plan.puzzle.is_some() { "instance" } else { "map" }
-    }
-
     /// `2,000 games`, or `1 instance`.
     pub fn games_label(&self, games: u64) -> String {
-        numbers::counted(games, self.plan.unit().trim_end_matches('s'))
+        numbers::counted(games, self.plan.trial.words.game)
     }
 
     /// `at least 95% on every map`.
-    pub fn claim_label(&self, claim: &Expectation) -> String {
+    pub fn claim_label(&self, result: &ExpectationResult) -> String {
+        let claim = &self.plan.expectations[result.claim];
         let (side, level) = match claim.bound {
             Bound::AtLeast(level) => ("least", level),
             Bound::AtMost(level) => ("most", level),
         };
-        let level = if self.scale == Scale::Rate { numbers::percent(level) } else { numbers::brief(level, 10) };
+        let level = numbers::brief(self.style().format.factor * level, 10) + self.style().format.unit;
         let scope = match claim.on {
             Scope::Average => "on average".into(),
-            Scope::EveryMap => format!("on every {}", self.map_noun()),
-            Scope::MostMaps => format!("on most {}s", self.map_noun()),
+            Scope::EveryMap => format!("on every {}", self.plan.trial.words.map),
+            Scope::MostMaps => format!("on most {}s", self.plan.trial.words.map),
         };
         let among = if claim.maps.is_empty() { String::new() } else { format!(" ({})", claim.maps.join(", ")) };
         format!("at {side} {level} {scope}{among}")
     }
 }
 
-pub fn against(bot: &str, opponent: &str) -> String {
-    if opponent.is_empty() { bot.into() } else { format!("{bot} against {opponent}") }
+pub fn against(text: &str, opponent: Option<&str>) -> String {
+    opponent.map_or_else(|| text.into(), |opponent| format!("{text} against {opponent}"))
 }
 
 /// The parts that are not empty, with commas between.
@@ -101,26 +149,14 @@ pub fn capitalised(text: &str) -> String {
 /// Writes figures to the precision that their intervals support.
 #[derive(Clone, Copy)]
 pub struct Format {
-    factor: f64,
+    pub factor: f64,
     unit: &'static str,
     decimals: usize,
 }
 
 impl Format {
-    pub const ELO: Self = Self { factor: 1.0, unit: "", decimals: 0 };
-
-    /// Shows two digits of a typical interval's width.
-    pub fn fitting(scale: Scale, estimates: impl IntoIterator<Item = Estimate>) -> Self {
-        let (factor, unit, fewest) = if scale == Scale::Rate { (100.0, "%", 1) } else { (1.0, "", 0) };
-        let wanted = |estimate: Estimate| match factor * estimate.width() {
-            width if width.is_normal() => numbers::decimals(width, 2),
-            _ if estimate.value.fract() == 0.0 => 0,
-            _ => numbers::decimals(factor * estimate.value, 5),
-        };
-        let mut decimals: Vec<usize> = estimates.into_iter().map(wanted).collect();
-        decimals.sort_unstable();
-        Self { factor, unit, decimals: decimals.get(decimals.len() / 2).map_or(0, |&typical| typical).max(fewest) }
-    }
+    pub const PLAIN: Self = Self { factor: 1.0, unit: "", decimals: 0 };
+    pub const PERCENT: Self = Self { factor: 100.0, unit: "%", decimals: 1 };
 
     /// Without its unit.
     pub fn bare(self, figure: f64) -> String {

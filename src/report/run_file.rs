@@ -5,18 +5,18 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::analysis::Analysis;
+use crate::analysis::Analysis;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::run::{Origin, Plan, Setup};
+use crate::run::{Origin, Plan, PlannedBot};
 
 const NAME: &str = "run.json";
 /// Raised when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-pub fn write(analysis: &Analysis<'_>, folder: &Path, outputs: &[String]) -> Result<()> {
-    let (results, plan) = (analysis.results, analysis.plan);
-    let sittings = &results.sittings;
+pub fn write(analysis: &Analysis, folder: &Path, outputs: &[String]) -> Result<()> {
+    let (results, plan) = (&analysis.results, &*analysis.plan);
+    let timings = &results.timings;
     let content = json!({
         "format_version": FORMAT_VERSION,
         "lab_version": plan.lab_version,
@@ -30,13 +30,13 @@ pub fn write(analysis: &Analysis<'_>, folder: &Path, outputs: &[String]) -> Resu
         "expectations": analysis.verdict().map(|verdict| verdict.name()),
         "spec": plan.spec,
         "maps": maps(plan),
-        "bots": plan.setups.iter().map(bot).collect::<Vec<_>>(),
+        "bots": plan.configured.iter().map(bot).collect::<Vec<_>>(),
         "set_aside": plan.set_aside,
-        "cpu": sittings.last().map(|sitting| &sitting.cpu),
+        "cpu": timings.last().map(|timing| &timing.cpu),
         "timings": {
-            "wall_seconds": sittings.iter().fold(0.0, |total, sitting| total + sitting.wall_seconds),
-            "cpu_seconds": sittings.iter().fold(0.0, |total, sitting| total + sitting.cpu_seconds),
-            "sittings": sittings,
+            "wall_seconds": timings.iter().fold(0.0, |total, timing| total + timing.wall_seconds),
+            "cpu_seconds": timings.iter().fold(0.0, |total, timing| total + timing.cpu_seconds),
+            "sittings": timings,
         },
         "files": outputs,
     });
@@ -54,19 +54,19 @@ fn maps(plan: &Plan) -> Vec<Value> {
     let described = listed.map(|(entry, map)| match &map.origin {
         Origin::Fixed { hash, .. } => json!({ "entry": entry, "name": map.name, "sha256": hash }),
         Origin::Fresh { family, options } => {
-            json!({ "entry": entry, "name": map.name, "generate": family, "options": options.0.to_value() })
+            json!({ "entry": entry, "name": map.name, "generate": family, "options": options.to_value() })
         }
     });
     described.collect()
 }
 
-fn bot(setup: &Setup) -> Value {
-    let hashes: Map<String, Value> = setup.files.iter().map(|(name, hash)| (name.clone(), json!(hash))).collect();
+fn bot(PlannedBot { spec, files, .. }: &PlannedBot) -> Value {
+    let hashes: Map<String, Value> = files.iter().map(|(name, hash)| (name.clone(), json!(hash))).collect();
     json!({
-        "name": setup.name,
-        "kind": setup.kind,
-        "params": setup.params.0.to_value(),
-        "budget": setup.budget.to_string(),
+        "name": spec.name,
+        "kind": spec.kind,
+        "params": spec.params.to_value(),
+        "budget": spec.budget.to_string(),
         "sha256": hashes,
     })
 }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Journal, LAB_VERSION, Plan, Prepared, Results, Shard};
+use super::{Journal, Plan, Results, Shard};
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::bridge::{Bridge, FAULT_LOG};
+use crate::bridge::FAULT_LOG;
 
 /// How many shards an error names.
 const NAMED: usize = 20;
@@ -69,8 +69,9 @@ impl Shards {
         let lacking = splits.iter().map(|(&count, found)| {
             let lack = |index| match found.get(&index) {
                 None => Some(format!("{} is missing", Shard { index, count }.folder())),
-                Some(Part { folder, played, planned, .. }) => (played < planned)
-                    .then(|| format!("{} has only {played} of its {planned} {}", folder.display(), self.plan.unit())),
+                Some(Part { folder, played, planned, .. }) => (played < planned).then(|| {
+                    format!("{} has only {played} of its {planned} {}", folder.display(), self.plan.trial.words.games)
+                }),
             };
             (0..count).filter_map(lack).collect::<Vec<_>>()
         });
@@ -109,17 +110,6 @@ impl Shards {
     }
 }
 
-impl Results {
-    /// Readies the confirmation of a merged run, which no shard could choose. Games with a clock
-    /// may take hours, and a journal's commands are not for a merge to run, so those are refused.
-    pub fn prepare_confirmation(&self, bridge: &Bridge) -> Result<Prepared> {
-        if self.plan.is_timed() {
-            return Err(Error::failed("it has outside bots or time budgets"));
-        }
-        Prepared::restore(&self.plan, bridge)
-    }
-}
-
 fn is_shard_name(folder: &Path) -> bool {
     let numbers = folder.file_name().and_then(|name| name.to_str()?.strip_prefix("shard-"));
     numbers.is_some_and(|numbers| numbers.replacen("-of-", "/", 1).parse::<Shard>().is_ok())
@@ -135,11 +125,6 @@ fn shards_in(folder: &Path) -> Vec<PathBuf> {
 
 fn check_fit(plan: &Plan, folder: &Path, reference: &Plan, reference_folder: &Path) -> Result<()> {
     let (folder, reference_folder) = (folder.display(), reference_folder.display());
-    if plan.lab_version != LAB_VERSION {
-        let message =
-            format!("{folder} was played by version {} of the lab, and this is {LAB_VERSION}", plan.lab_version);
-        return Err(Error::bad_input(message).remedy("run every shard, and the merge, with one version"));
-    }
     if plan.identity() != reference.identity() {
         let cause = difference(plan, reference);
         return Err(Error::bad_input(format!(
@@ -153,11 +138,11 @@ fn check_fit(plan: &Plan, folder: &Path, reference: &Plan, reference_folder: &Pa
 fn difference(plan: &Plan, reference: &Plan) -> String {
     let keys = [plan, reference].into_iter().filter_map(|plan| plan.spec.as_object()).flat_map(|spec| spec.keys());
     let setting = keys.filter(|key| plan.spec[key] != reference.spec[key]).min();
-    let bot = plan.setups.iter().zip(&reference.setups).find(|(own, theirs)| own.key != theirs.key);
+    let bot = plan.configured.iter().zip(&reference.configured).find(|(own, theirs)| own.key != theirs.key);
     match (setting, bot) {
         (Some(key), _) => format!("they differ in `{key}`"),
         _ if plan.built_in_hash != reference.built_in_hash => "they were played by different builds of the lab".into(),
-        (None, Some((setup, _))) => format!("the files of {} differ", setup.name),
+        (None, Some((bot, _))) => format!("the files of {} differ", bot.spec.name),
         _ if plan.matchups != reference.matchups => "they set different bots aside".into(),
         _ => "their maps differ".into(),
     }

@@ -2,33 +2,36 @@
 
 mod confirmation;
 mod journal;
+mod maps;
 mod merge;
 mod plan;
-mod pool;
 mod prepare;
 mod queue;
 mod record;
 pub mod referee;
+pub mod replay;
 mod results;
+mod runner;
+mod scheduler;
 mod series;
 mod shard;
-mod sitting;
-mod stage;
 mod stopping;
+mod timing;
 
 pub use self::confirmation::Confirmation;
 pub use self::journal::Journal;
+pub use self::maps::MapSource;
 pub use self::merge::Shards;
 pub use self::plan::*;
-pub use self::pool::{Progress, cores, with_threads};
-pub use self::prepare::{LAB_VERSION, Prepared};
-pub use self::record::{Effort, Record, Trial};
+pub use self::prepare::Prepared;
+pub use self::record::{GameRecord, SideCounts, Trial};
 pub use self::results::Results;
+pub use self::runner::Rules;
 use self::series::SeriesKey;
-pub use self::series::{Cell, Series};
+pub use self::series::{Condition, Series};
 pub use self::shard::Shard;
-pub use self::sitting::{Sitting, Stopwatch};
-pub use self::stopping::Reason;
+pub use self::stopping::StopReason;
+pub use self::timing::{RunTiming, Stopwatch};
 
 #[cfg(test)]
 mod tests;

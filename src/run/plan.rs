@@ -1,8 +1,9 @@
 //! The plan: everything that is to be played and concluded, as plain data. The journal stores it,
 //! so that outputs can be rebuilt without the spec, its maps or its bots.
+//!
+//! The names of the fields are the journal's format: rename one only with `serde(rename)`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,13 @@ use serde::{Deserialize, Serialize};
 use super::Shard;
 use crate::base::digest::Digest;
 use crate::base::params::{Params, Value};
+use crate::base::source::Source;
 use crate::problem::budget::Budget;
 use crate::problem::game::Starts;
-use crate::spec::{Expectation, Stop};
+use crate::problem::trial::TrialKind;
+use crate::spec::{BotSpec, Expectation, MapText, Maps, Matchup, StopRule};
+
+pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
@@ -23,9 +28,9 @@ pub struct Plan {
     pub built_in_hash: String,
     pub game: String,
     pub revision: u32,
-    /// Absent for a two-player game.
-    pub puzzle: Option<Scoring>,
-    /// The names of [`Record::counters`](super::Record::counters).
+    #[serde(rename = "puzzle")]
+    pub trial: TrialKind,
+    /// The names of [`GameRecord::counters`](super::GameRecord::counters).
     pub counters: Vec<String>,
     pub seed: u64,
     pub random_starts: bool,
@@ -38,58 +43,42 @@ pub struct Plan {
     pub matchups: Vec<Matchup>,
     /// Submitted bots that cannot start, each with the reason. They are in no matchup.
     pub set_aside: BTreeMap<String, String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PlannedEntry>,
     pub swept: Vec<String>,
     /// Without a sweep, one point with no values.
-    pub points: Vec<Point>,
+    pub points: Vec<PlannedPoint>,
     pub baseline: usize,
     /// The distinct `[rules]` of the points.
-    pub rules: Vec<Settings>,
+    pub rules: Vec<Params>,
     /// The distinct configured bots of the points.
-    pub setups: Vec<Setup>,
+    #[serde(rename = "setups")]
+    pub configured: Vec<PlannedBot>,
     pub confirm: bool,
-    pub stop: Option<Stop>,
+    pub stop: Option<StopRule>,
     pub expectations: Vec<Expectation>,
     pub shard: Option<Shard>,
     /// The resolved spec.
     pub spec: serde_json::Value,
 }
 
-/// What a puzzle's score means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Scoring {
-    pub score: String,
-    pub higher_is_better: bool,
-}
-
-/// Indices into [`Plan::bots`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Matchup {
-    pub bot: usize,
-    /// A solver has none.
-    pub opponent: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Point {
+pub struct PlannedPoint {
     /// One for each of [`Plan::swept`].
     pub values: Vec<Value>,
     /// An index into [`Plan::rules`].
     pub rules: usize,
-    /// For each of [`Plan::bots`], an index into [`Plan::setups`].
-    pub setups: Vec<usize>,
+    /// For each of [`Plan::bots`], an index into [`Plan::configured`].
+    #[serde(rename = "setups")]
+    pub configured: Vec<usize>,
     /// Covers what shapes its games apart from the bots and maps: game, rules, seed, starts and opening.
     pub key: Digest,
 }
 
 /// A configured bot or solver.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
-    pub name: String,
-    pub kind: String,
-    pub params: Settings,
-    pub budget: Budget,
-    pub outside: bool,
+pub struct PlannedBot {
+    #[serde(flatten)]
+    pub spec: BotSpec,
     /// The models and sources that shape its play.
     pub files: Vec<(String, Digest)>,
     /// Covers all of the above, and a built-in bot's code or an outside bot's deadline.
@@ -98,7 +87,7 @@ pub struct Setup {
 
 /// One item of the spec's `maps`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct PlannedEntry {
     pub label: String,
     /// Never empty. A generator that draws a map for every trial is alone in its entry.
     pub maps: Vec<PlannedMap>,
@@ -120,40 +109,34 @@ pub enum Origin {
     /// Canonical text, with its SHA-256.
     Fixed { text: String, hash: Digest },
     /// Drawn anew for every trial, whose [`map`](super::Trial::map) holds the text.
-    Fresh { family: String, options: Settings },
+    Fresh { family: String, options: Params },
 }
 
-/// Checked [`Params`] that can be stored. Where each was written is not.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "StoredSettings", into = "StoredSettings")]
-pub struct Settings(pub Params);
-
-#[derive(Serialize, Deserialize)]
-struct StoredSettings {
-    values: BTreeMap<String, Value>,
-    base: String,
-}
-
-impl From<Settings> for StoredSettings {
-    fn from(Settings(params): Settings) -> Self {
-        let base = std::path::absolute(params.base.join(".")).unwrap_or_default();
-        let values = params.iter().map(|(key, value)| (key.to_owned(), value.clone())).collect();
-        Self { values, base: base.to_string_lossy().into_owned() }
-    }
-}
-
-impl From<StoredSettings> for Settings {
-    fn from(stored: StoredSettings) -> Self {
-        let mut params = stored.values.into_iter().fold(Params::default(), |all, (key, value)| all.with(&key, value));
-        params.base = PathBuf::from(stored.base);
-        Self(params)
-    }
-}
-
-impl Entry {
+impl PlannedEntry {
     pub fn trials(&self) -> u64 {
         self.maps.len() as u64 * u64::from(self.trials_per_map)
     }
+
+    /// Its maps as a spec would give them, to be read again.
+    pub(super) fn to_maps(&self) -> Maps {
+        let mut listed = Vec::new();
+        for PlannedMap { name, origin, .. } in &self.maps {
+            match origin {
+                Origin::Fixed { text, .. } => {
+                    listed.push(MapText { name: name.clone(), source: Source::new(name, text) })
+                }
+                Origin::Fresh { family, options } => {
+                    return Maps::Fresh { family: family.clone(), options: options.clone() };
+                }
+            }
+        }
+        Maps::Listed(listed)
+    }
+}
+
+/// Whether `points` configure `bot` in more than one way.
+pub(super) fn is_swept(points: &[PlannedPoint], bot: usize) -> bool {
+    points.iter().any(|point| point.configured[bot] != points[0].configured[bot])
 }
 
 impl Plan {
@@ -162,23 +145,23 @@ impl Plan {
     }
 
     /// How `bot`, an index into [`Self::bots`], is configured at `point`.
-    pub fn setup(&self, point: usize, bot: usize) -> &Setup {
-        &self.setups[self.points[point].setups[bot]]
+    pub fn bot(&self, point: usize, bot: usize) -> &PlannedBot {
+        &self.configured[self.points[point].configured[bot]]
     }
 
-    /// Two for a game, one for a puzzle.
-    pub fn games_per_trial(&self) -> u64 {
-        if self.puzzle.is_some() { 1 } else { 2 }
+    /// Whether a clock can decide a game, so that games need not repeat.
+    pub fn is_timed(&self) -> bool {
+        self.configured.iter().any(|bot| bot.spec.outside || matches!(bot.spec.budget, Budget::Time(_)))
     }
 
-    /// What is counted in messages.
-    pub fn unit(&self) -> &'static str {
-        if self.puzzle.is_some() { "instances" } else { "games" }
+    /// Whether the sweep changes anything about a matchup.
+    pub fn is_swept(&self, matchup: usize) -> bool {
+        self.rules.len() > 1 || self.matchups[matchup].sides().any(|bot| is_swept(&self.points, bot))
     }
 
     /// The trials of one point and matchup, unless it stops early.
-    pub fn trials_per_cell(&self) -> u64 {
-        self.entries.iter().map(Entry::trials).sum()
+    pub fn trials_per_condition(&self) -> u64 {
+        self.entries.iter().map(PlannedEntry::trials).sum()
     }
 
     /// Equal for two plans exactly when their games and conclusions are, wherever their specs lie.
@@ -189,8 +172,8 @@ impl Plan {
                 (&entry.label, entry.trials_per_map, maps)
             })
             .collect();
-        let setups: Vec<_> = self.setups.iter().map(|setup| setup.key).collect();
-        let played = (entries, setups, &self.points, &self.matchups);
+        let bots: Vec<_> = self.configured.iter().map(|bot| bot.key).collect();
+        let played = (entries, bots, &self.points, &self.matchups);
         let concluded = (self.confidence, self.baseline, self.confirm, self.stop, &self.expectations, &self.swept);
         Digest::of(serde_json::to_vec(&(played, concluded)).expect("plain data has a JSON form"))
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Cell, Series, SeriesKey};
+use super::{Condition, Series, SeriesKey};
 
 const BLOCK_TIME: Duration = Duration::from_millis(10);
 /// How much larger than a measured block the next may be.
@@ -19,21 +19,21 @@ pub struct Task {
     pub trials: Range<u32>,
 }
 
-/// How many trials fill a block, for each cell and entry that has been measured.
+/// How many trials fill a block, for each condition and entry that has been measured.
 #[derive(Default)]
-pub struct Pace(HashMap<(Cell, usize), u32>);
+pub struct BlockSizes(HashMap<(Condition, usize), u32>);
 
 pub struct Queue<'a, I> {
     tasks: I,
     /// What is left of the latest task.
     rest: Option<Task>,
-    pace: &'a mut Pace,
+    sizes: &'a mut BlockSizes,
     closed: bool,
 }
 
 impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
-    pub fn new(tasks: I, pace: &'a mut Pace) -> Self {
-        Self { tasks, rest: None, pace, closed: false }
+    pub fn new(tasks: I, sizes: &'a mut BlockSizes) -> Self {
+        Self { tasks, rest: None, sizes, closed: false }
     }
 
     pub fn next_block(&mut self) -> Option<Task> {
@@ -41,7 +41,7 @@ impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
             return None;
         }
         let task = self.rest.take().or_else(|| self.tasks.next())?;
-        let size = self.pace.0.get(&(task.series.cell, task.series.entry)).copied().unwrap_or(1);
+        let size = self.sizes.0.get(&(task.series.condition, task.series.entry)).copied().unwrap_or(1);
         let end = task.trials.end.min(task.trials.start.saturating_add(size));
         self.rest = (end < task.trials.end).then_some(Task { trials: end..task.trials.end, ..task });
         Some(Task { trials: task.trials.start..end, ..task })
@@ -49,7 +49,7 @@ impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
 
     pub fn measured(&mut self, block: &Task, time: Duration) {
         let size = block.trials.len() as f64 * BLOCK_TIME.div_duration_f64(time).min(MAX_GROWTH);
-        self.pace.0.insert((block.series.cell, block.series.entry), (size as u32).max(1));
+        self.sizes.0.insert((block.series.condition, block.series.entry), (size as u32).max(1));
     }
 
     /// Hands out nothing more.
@@ -65,15 +65,15 @@ mod tests {
     #[test]
     fn blocks_grow_for_quick_trials_and_stay_single_for_slow_ones() {
         let task = |point, trials| Task {
-            series: Series { cell: Cell::new(point, 0), entry: 0, map: 0 },
+            series: Series { condition: Condition::new(point, 0), entry: 0, map: 0 },
             key: SeriesKey([0; 16]),
             trials,
         };
-        let mut pace = Pace::default();
-        let mut queue = Queue::new([task(0, 0..300), task(1, 5..8)].into_iter(), &mut pace);
+        let mut sizes = BlockSizes::default();
+        let mut queue = Queue::new([task(0, 0..300), task(1, 5..8)].into_iter(), &mut sizes);
         let mut blocks = Vec::new();
         while let Some(block) = queue.next_block() {
-            let cost = [BLOCK_TIME / 100, BLOCK_TIME * 100][block.series.cell.point];
+            let cost = [BLOCK_TIME / 100, BLOCK_TIME * 100][block.series.condition.point];
             queue.measured(&block, cost * block.trials.len() as u32);
             blocks.push(block.trials);
         }

@@ -12,14 +12,14 @@ pub struct Trial<'a> {
     pub map: &'a str,
     pub starts: &'a str,
     pub dealt: &'a str,
-    pub first: Record<'a>,
+    pub first: GameRecord<'a>,
     /// A puzzle has none.
-    pub second: Option<Record<'a>>,
+    pub second: Option<GameRecord<'a>>,
 }
 
 /// One game, or one answer to a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Record<'a> {
+pub struct GameRecord<'a> {
     /// The bot's: player 1 in the first game of a pair, player 2 in the second.
     pub seat: Player,
     /// The bot's: 1, ½ or 0, or a puzzle's score.
@@ -30,14 +30,14 @@ pub struct Record<'a> {
     pub ending: Option<Fault>,
     /// The move text, or a puzzle's answer.
     pub moves: &'a str,
-    pub bot: Effort,
-    pub opponent: Effort,
+    pub bot: SideCounts,
+    pub opponent: SideCounts,
     pub counters: Counters<'a>,
 }
 
 /// What one side did in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effort {
+pub struct SideCounts {
     pub nodes: u64,
     /// How often it was asked for a move.
     pub moves: u32,
@@ -51,7 +51,7 @@ pub struct Effort {
 pub struct Counters<'a>(pub(super) &'a [[u8; 8]]);
 
 impl<'a> Trial<'a> {
-    pub fn records(&self) -> impl Iterator<Item = &Record<'a>> {
+    pub fn records(&self) -> impl Iterator<Item = &GameRecord<'a>> {
         std::iter::once(&self.first).chain(&self.second)
     }
 
@@ -72,8 +72,8 @@ impl<'a> Trial<'a> {
     pub(super) fn decode(number: u32, input: &mut Reader<'a>) -> Option<Self> {
         let (map, starts, dealt) = (input.text()?, input.text()?, input.text()?);
         let paired = input.number()? == 1;
-        let first = Record::decode(Player::One, input)?;
-        let second = if paired { Some(Record::decode(Player::Two, input)?) } else { None };
+        let first = GameRecord::decode(Player::One, input)?;
+        let second = if paired { Some(GameRecord::decode(Player::Two, input)?) } else { None };
         Some(Self { number, map, starts, dealt, first, second })
     }
 }
@@ -81,7 +81,7 @@ impl<'a> Trial<'a> {
 /// The index of each is its code.
 const ENDINGS: [Option<Fault>; 4] = [None, Some(Fault::Timeout), Some(Fault::Crash), Some(Fault::Illegal)];
 
-impl<'a> Record<'a> {
+impl<'a> GameRecord<'a> {
     /// As `games.csv` spells it.
     pub fn ending_name(&self) -> &'static str {
         match self.ending {
@@ -93,12 +93,12 @@ impl<'a> Record<'a> {
     }
 
     fn encode(&self, out: &mut Vec<u8>) {
-        // Swapped, the trailing zeros of a round score lead, and take no room.
+        // With its bytes reversed, a round score is a small number, which takes little room.
         put_number(out, self.score.to_bits().swap_bytes());
         put_number(out, self.plies.into());
         out.push(ENDINGS.iter().position(|ending| *ending == self.ending).expect("every ending is listed") as u8);
         put_bytes(out, self.moves.as_bytes());
-        for Effort { nodes, moves, timeouts, crashes, illegal } in [self.bot, self.opponent] {
+        for SideCounts { nodes, moves, timeouts, crashes, illegal } in [self.bot, self.opponent] {
             put_number(out, nodes);
             [moves, timeouts, crashes, illegal].into_iter().for_each(|count| put_number(out, count.into()));
         }
@@ -113,17 +113,17 @@ impl<'a> Record<'a> {
             plies: input.count()?,
             ending: *ENDINGS.get(input.count()? as usize)?,
             moves: input.text()?,
-            bot: input.effort()?,
-            opponent: input.effort()?,
+            bot: input.counts()?,
+            opponent: input.counts()?,
             counters: Counters(input.bytes()?.as_chunks().0),
         })
     }
 }
 
-impl Effort {
-    /// Books an answer with the nodes it took. A late one is void.
+impl SideCounts {
+    /// Counts an answer and the nodes it took. A late one becomes a timeout.
     #[inline(always)]
-    pub(super) fn settle<T>(&mut self, answer: Result<T, Fault>, nodes: u64, late: bool) -> Result<T, Fault> {
+    pub(super) fn count_answer<T>(&mut self, answer: Result<T, Fault>, nodes: u64, late: bool) -> Result<T, Fault> {
         self.moves += 1;
         self.nodes += nodes;
         let answer = if late { Err(Fault::Timeout) } else { answer };
@@ -136,6 +136,11 @@ impl Effort {
 }
 
 impl Counters<'_> {
+    #[inline]
+    pub(super) fn encode(figures: &[f64]) -> Vec<[u8; 8]> {
+        figures.iter().map(|figure| figure.to_le_bytes()).collect()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = f64> {
         self.0.iter().copied().map(f64::from_le_bytes)
     }
@@ -204,8 +209,8 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn effort(&mut self) -> Option<Effort> {
-        Some(Effort {
+    fn counts(&mut self) -> Option<SideCounts> {
+        Some(SideCounts {
             nodes: self.number()?,
             moves: self.count()?,
             timeouts: self.count()?,
@@ -219,17 +224,17 @@ impl<'a> Reader<'a> {
 impl Trial<'_> {
     /// A pair in which the bot scores `score` twice.
     pub(super) fn example(number: u32, score: f64) -> Self {
-        let first = Record {
+        let first = GameRecord {
             seat: Player::One,
             score,
             plies: 300,
             ending: Some(Fault::Crash),
             moves: "RU[3:2]L",
-            bot: Effort { nodes: u64::MAX, moves: 150, timeouts: 1, crashes: 2, illegal: 3 },
-            opponent: Effort::default(),
+            bot: SideCounts { nodes: u64::MAX, moves: 150, timeouts: 1, crashes: 2, illegal: 3 },
+            opponent: SideCounts::default(),
             counters: Counters(const { &[2.5f64.to_le_bytes()] }),
         };
-        let second = Some(Record { seat: Player::Two, ending: None, ..first });
+        let second = Some(GameRecord { seat: Player::Two, ending: None, ..first });
         Self { number, map: "#é#\n", starts: "1:1;5:5", dealt: "", first, second }
     }
 }

@@ -1,110 +1,145 @@
-//! Plays one game between two bots, under the game's rule for faults.
+//! Plays one game between two bots, under the game's rule for faults. Every game of a run, a
+//! training, a benchmark or `lab play` goes through [`play_game`].
 
+use super::SideCounts;
 use crate::base::cancel;
+use crate::base::digest::Digest;
+use crate::base::error::Result;
 use crate::base::random::Rng;
 use crate::problem::bot::{Bot, Fault, Turn};
 use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player};
+use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
+use crate::spec::BotSpec;
 
-use super::Effort;
+/// Where and how a game begins.
+pub struct GameSetup<'a, G: Game> {
+    pub game: &'a G,
+    pub map: &'a G::Map,
+    pub starts: Starts,
+    /// Random safe moves before the bots take over.
+    pub opening_plies: usize,
+}
 
-pub struct Seat<'a, G: Game> {
-    pub bot: &'a mut dyn Bot<G>,
+/// An instance of a bot with the terms that it plays on.
+pub struct Contestant<'a, G: Game> {
+    pub bot: Box<dyn Bot<G> + 'a>,
     pub budget: Budget,
-    /// The bot's stream for this game.
-    pub rng: Rng,
     /// The referee times only built-in bots; others answer for their own deadline.
     pub outside: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finished {
+/// The random streams of one game. The two games of a pair share the first two.
+pub struct Streams {
+    /// For the start and the opening.
+    pub start: Rng,
+    pub chance: Rng,
+    /// By seat.
+    pub bots: [Rng; 2],
+}
+
+/// What it takes to replay a game. It is filled anew by each one, which saves allocating.
+#[derive(Default)]
+pub struct GameLog {
+    pub start: StartText,
+    pub moves: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameEnd {
     pub result: GameResult,
     /// The fault in the last move of a player who did not win.
     pub ending: Option<Fault>,
+    /// With those of the opening.
     pub plies: u32,
     /// By seat.
-    pub efforts: [Effort; 2],
+    pub counts: [SideCounts; 2],
+    pub counters: Vec<f64>,
 }
 
-/// Plays up to `plies` random safe moves, and returns how many there were.
-pub fn open<G: Game>(state: &mut G::State, plies: usize, rng: &mut Rng, chance: &mut Rng, log: &mut String) -> u32 {
-    let mut played = 0;
-    while (played as usize) < plies && G::result(state).is_none() {
-        let Some(&mv) = rng.pick(&G::safe_moves(state)) else { break };
-        G::play(state, mv, chance, log);
-        played += 1;
+impl<'a, G: Game> Contestant<'a, G> {
+    pub fn new(bot: Box<dyn Bot<G> + 'a>, spec: &BotSpec) -> Self {
+        Self { bot, budget: spec.budget, outside: spec.outside }
     }
-    played
+
+    pub fn built_in(bot: Box<dyn Bot<G> + 'a>, budget: Budget) -> Self {
+        Self { bot, budget, outside: false }
+    }
 }
 
-/// Plays `state` to its end, appends the moves to `log`, and calls `observe` after every ply.
-/// A game that Ctrl-C may have touched has no result.
-#[inline]
-pub fn play<G: Game>(
-    state: &mut G::State,
-    seats: [Seat<'_, G>; 2],
-    chance: &mut Rng,
-    log: &mut String,
-    mut observe: impl FnMut(&G::State),
-) -> Option<Finished> {
-    play_until(state, seats, chance, log, |state| {
-        observe(state);
-        None
-    })
+impl Streams {
+    /// Those of game number `game` in pair number `pair`. `key` makes the key of each from its name.
+    pub fn named(key: impl Fn(&str) -> Digest, seats: [&str; 2], pair: u64, game: u64) -> Self {
+        let [start, chance] = ["start", "chance"].map(|name| Rng::new(key(name), pair));
+        Self { start, chance, bots: seats.map(|name| Rng::new(key(name), game)) }
+    }
 }
 
-/// As [`play`], but the game also ends after a ply for which `adjudicate` gives an outcome.
+/// Draws a start, puts the first of `sides` in `seat` and the second in the other, and plays to the end.
+///
+/// `observe` sees the position after the opening and after each ply, with the number of plies that
+/// the bots have made. It may end the game with a result. A cancelled game is an error.
 #[inline]
-pub fn play_until<G: Game>(
-    state: &mut G::State,
-    mut seats: [Seat<'_, G>; 2],
-    chance: &mut Rng,
-    log: &mut String,
-    mut adjudicate: impl FnMut(&G::State) -> Option<GameResult>,
-) -> Option<Finished> {
+pub fn play_game<G: Game>(
+    setup: &GameSetup<'_, G>,
+    sides: &mut [Contestant<'_, G>; 2],
+    seat: Player,
+    mut streams: Streams,
+    log: &mut GameLog,
+    mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
+) -> Result<GameEnd> {
+    [&mut log.start.starts, &mut log.start.dealt, &mut log.moves].into_iter().for_each(String::clear);
+    let mut state = setup.game.start(setup.map, setup.starts, &mut streams.start, &mut log.start);
+    let mut opening = 0;
+    while (opening as usize) < setup.opening_plies && G::result(&state).is_none() {
+        let Some(&mv) = streams.start.pick(&G::safe_moves(&state)) else { break };
+        G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
+        opening += 1;
+    }
+
+    let [first, second] = sides;
+    let mut seats = if seat == Player::One { [first, second] } else { [second, first] };
     for player in Player::BOTH {
-        let seat = &mut seats[player];
-        seat.bot.begin(&G::view(state), player, &mut seat.rng);
+        seats[player].bot.begin(&G::view(&state), player, &mut streams.bots[player]);
     }
-    let (mut plies, mut efforts, mut last_faults) = (0, [Effort::default(); 2], [None; 2]);
+    let (mut plies, mut counts, mut last_faults) = (0, [SideCounts::default(); 2], [None; 2]);
     let result = loop {
-        if let Some(result) = G::result(state) {
+        let adjudicated = observe(&state, plies);
+        if let Some(result) = G::result(&state).or(adjudicated) {
             break result;
         }
-        let player = G::to_move(state);
-        let answer = ask(&mut seats[player], state, &mut efforts[player]);
-        if cancel::requested() {
-            return None;
-        }
+        let player = G::to_move(&state);
+        let answer = ask(seats[player], &state, &mut streams.bots[player], &mut counts[player]);
+        cancel::check()?;
         last_faults[player] = answer.err();
         let Some(mv) = answer.ok().or_else(G::fault_move) else { break GameResult::Win(player.other()) };
-        G::play(state, mv, chance, log);
+        G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
         plies += 1;
-        if let Some(result) = adjudicate(state) {
-            break G::result(state).unwrap_or(result);
-        }
     };
-    seats.iter_mut().for_each(|seat| seat.bot.end(result));
+    seats.into_iter().for_each(|contestant| contestant.bot.end(result));
     let ending = match result {
         GameResult::Win(winner) => last_faults[winner.other()],
         GameResult::Draw => last_faults[0].or(last_faults[1]),
     };
-    Some(Finished { result, ending, plies, efforts })
+    Ok(GameEnd { result, ending, plies: opening + plies, counts, counters: G::counters(&state) })
 }
 
 #[inline(always)]
-fn ask<G: Game>(seat: &mut Seat<'_, G>, state: &G::State, effort: &mut Effort) -> Result<G::Move, Fault> {
+fn ask<G: Game>(
+    side: &mut Contestant<'_, G>,
+    state: &G::State,
+    rng: &mut Rng,
+    counts: &mut SideCounts,
+) -> Result<G::Move, Fault> {
     let view = G::view(state);
-    // Written out for node budgets, a turn compiles to a few stores and no clock.
-    if let Budget::Nodes(nodes) = seat.budget {
-        let mut turn = Turn::new(Budget::Nodes(nodes), &mut seat.rng);
-        let answer = seat.bot.choose(&view, &mut turn);
-        return effort.settle(answer, turn.meter.nodes(), false);
+    // This separate case lets the compiler leave the clock out of turns at node budgets.
+    if let Budget::Nodes(nodes) = side.budget {
+        let mut turn = Turn::new(Budget::Nodes(nodes), rng);
+        let answer = side.bot.choose(&view, &mut turn);
+        return counts.count_answer(answer, turn.meter.nodes(), false);
     }
-    let mut turn = Turn::new(seat.budget, &mut seat.rng);
-    let answer = seat.bot.choose(&view, &mut turn);
-    effort.settle(answer, turn.meter.nodes(), !seat.outside && turn.meter.late())
+    let mut turn = Turn::new(side.budget, rng);
+    let answer = side.bot.choose(&view, &mut turn);
+    counts.count_answer(answer, turn.meter.nodes(), !side.outside && turn.meter.late())
 }
 
 #[cfg(test)]
@@ -115,7 +150,6 @@ mod tests {
     use crate::base::params::Params;
     use crate::games::{four::Four, tron::Tron};
     use crate::problem::budget::TIME_MARGIN;
-    use crate::problem::game::{StartText, Starts};
     use crate::problem::registry::Registry;
 
     /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
@@ -137,21 +171,21 @@ mod tests {
         }
     }
 
-    fn game<G: Game>(map: &str, scripts: [&'static str; 2]) -> (Finished, String) {
+    fn game<G: Game>(map: &str, scripts: [&'static str; 2]) -> (GameEnd, String) {
         let game = G::new(&Params::default().checked(&G::catalog(&Registry::EMPTY).rules).unwrap()).unwrap();
         let map = game.read_map(&G::named_map(map).unwrap()).unwrap();
-        let mut state = game.start(&map, Starts::Map, &mut Rng::seeded(0), &mut StartText::default());
-        let (mut bots, mut log) = (scripts.map(|script| Scripted(script.chars())), String::new());
         let budget = Budget::Time(Duration::from_millis(1));
-        let seats = bots.each_mut().map(|bot| Seat::<G> { bot, budget, rng: Rng::seeded(0), outside: false });
-        (play(&mut state, seats, &mut Rng::seeded(0), &mut log, |_| ()).unwrap(), log)
+        let mut sides = scripts.map(|script| Contestant::built_in(Box::new(Scripted(script.chars())), budget));
+        let setup = GameSetup { game: &game, map: &map, starts: Starts::Map, opening_plies: 0 };
+        let (streams, mut log) = (Streams::named(|name| Digest::of(name), ["a", "b"], 0, 0), GameLog::default());
+        (play_game(&setup, &mut sides, Player::One, streams, &mut log, |_, _| None).unwrap(), log.moves)
     }
 
     #[test]
     fn in_tron_a_fault_is_played_as_up_and_ends_the_game_only_if_that_crashes() {
         let (finished, log) = game::<Tron>("small_room", ["DRL", "!?"]);
         assert_eq!((log.as_str(), finished.result, finished.ending), ("DURUL", GameResult::Win(Player::Two), None));
-        assert_eq!(finished.efforts[1], Effort { nodes: 20, moves: 2, timeouts: 0, crashes: 1, illegal: 1 });
+        assert_eq!(finished.counts[1], SideCounts { nodes: 20, moves: 2, timeouts: 0, crashes: 1, illegal: 1 });
 
         let (finished, log) = game::<Tron>("small_room", ["!", ""]);
         assert_eq!((log.as_str(), finished.plies, finished.ending), ("U", 1, Some(Fault::Crash)));
@@ -164,6 +198,6 @@ mod tests {
             (log.as_str(), finished.result, finished.ending),
             ("4", GameResult::Win(Player::One), Some(Fault::Timeout))
         );
-        assert_eq!(finished.efforts.map(|effort| effort.timeouts), [0, 1]);
+        assert_eq!(finished.counts.map(|counts| counts.timeouts), [0, 1]);
     }
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::stopping::{Monitor, Stopped};
-use super::{Cell, Confirmation, Journal, Plan, Series, Sitting, Trial, confirmation};
+use super::stopping::{StopMonitor, Stopped};
+use super::{Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
 use crate::base::error::Result;
 
 /// How many scores are in memory at once.
@@ -21,13 +21,13 @@ pub struct Results {
     pub planned: u64,
     /// Chosen once all other games are played.
     pub confirmations: Vec<Confirmation>,
-    pub sittings: Vec<Sitting>,
+    pub timings: Vec<RunTiming>,
     pub(super) journal: Arc<Journal>,
-    stops: BTreeMap<Cell, Stopped>,
+    stops: BTreeMap<Condition, Stopped>,
 }
 
 impl Results {
-    /// Those of the latest run in `folder`, which stays locked until they are dropped.
+    /// Those of the latest run in `folder`, which stays locked until they are dropped or unlocked.
     pub fn open(folder: &Path) -> Result<Self> {
         let journal = Journal::read_locked(folder)?;
         Self::new(Arc::new(journal.plan()?), Arc::new(journal))
@@ -41,13 +41,13 @@ impl Results {
 
     pub fn new(plan: Arc<Plan>, journal: Arc<Journal>) -> Result<Self> {
         let mut stops = BTreeMap::new();
-        for mut monitor in Monitor::all(&plan) {
+        for mut monitor in StopMonitor::all(&plan) {
             monitor.advance(&plan, &journal)?;
-            stops.extend(monitor.stopped.map(|stopped| (monitor.cell, stopped)));
+            stops.extend(monitor.stopped.map(|stopped| (monitor.condition, stopped)));
         }
-        let sittings = journal.sittings();
-        let mut results = Self { plan, played: 0, planned: 0, confirmations: Vec::new(), sittings, journal, stops };
-        let (played, planned) = results.count(results.plan.cells());
+        let timings = journal.timings();
+        let mut results = Self { plan, played: 0, planned: 0, confirmations: Vec::new(), timings, journal, stops };
+        let (played, planned) = results.count(results.plan.conditions());
         (results.played, results.planned) = (played, planned);
         if played == planned {
             results.confirmations = confirmation::choose(&results)?;
@@ -55,26 +55,41 @@ impl Results {
         Ok(results)
     }
 
+    /// Lets other runs use the folder.
+    pub fn unlock(&self) {
+        self.journal.unlock();
+    }
+
+    /// Every series in the order of `games.csv`, with the number of its first game.
+    pub fn numbered_series(&self) -> impl Iterator<Item = (Series, u64)> + Send {
+        let plan = &self.plan;
+        plan.conditions().flat_map(|condition| plan.series(condition)).scan(0, |next, series| {
+            let first = *next;
+            *next += self.counted(series).len() as u64 * plan.trial.games;
+            Some((series, first))
+        })
+    }
+
     /// Whether games that count, or games of a confirmation, are still to be played.
     pub fn is_partial(&self) -> bool {
         self.played < self.planned || self.confirmations.iter().any(|confirmation| !confirmation.complete)
     }
 
-    /// How the stopping rule ended `cell`, if it did.
-    pub fn stopped(&self, cell: Cell) -> Option<Stopped> {
-        self.stops.get(&cell).copied()
+    /// How the stopping rule ended `condition`, if it did.
+    pub fn stopped(&self, condition: Condition) -> Option<Stopped> {
+        self.stops.get(&condition).copied()
     }
 
     /// The trials of `series` that count. In a partial run, any of them may be missing.
     pub fn counted(&self, series: Series) -> Range<u32> {
-        let steps = self.stopped(series.cell).map_or(u64::MAX, |stopped| stopped.steps);
+        let steps = self.stopped(series.condition).map_or(u64::MAX, |stopped| stopped.steps);
         self.plan.wanted(series, 0..steps)
     }
 
-    /// The games of `cells` that are played, and that are planned.
-    pub(super) fn count(&self, cells: impl IntoIterator<Item = Cell>) -> (u64, u64) {
+    /// The games of `conditions` that are played, and that are planned.
+    pub(super) fn count(&self, conditions: impl IntoIterator<Item = Condition>) -> (u64, u64) {
         let (mut planned, mut missing) = (0, 0);
-        for series in cells.into_iter().flat_map(|cell| self.plan.series(cell)) {
+        for series in conditions.into_iter().flat_map(|condition| self.plan.series(condition)) {
             let counted = self.counted(series);
             planned += counted.len() as u64;
             missing += self
@@ -84,15 +99,10 @@ impl Results {
                 .map(|gap| gap.len() as u64)
                 .sum::<u64>();
         }
-        ((planned - missing) * self.plan.games_per_trial(), planned * self.plan.games_per_trial())
+        ((planned - missing) * self.plan.trial.games, planned * self.plan.trial.games)
     }
 
-    /// Visits the trials of `series` that count, in order.
-    pub fn trials(&self, series: Series, visit: impl FnMut(&Trial<'_>) -> Result<()>) -> Result<()> {
-        self.trials_in(series, self.counted(series), visit)
-    }
-
-    /// Visits a part of [`Self::counted`]. Threads may read different parts at once.
+    /// Visits the trials in a part of [`Self::counted`], in order. Threads may read different parts at once.
     pub fn trials_in(
         &self,
         series: Series,
@@ -102,14 +112,14 @@ impl Results {
         self.journal.trials(self.plan.series_key(series), part, visit)
     }
 
-    /// Visits the [`Trial::score`] of each trial that counts, in order, at far less cost than [`Self::trials`].
+    /// Visits the [`Trial::score`] of each trial that counts, in order, at far less cost than [`Self::trials_in`].
     pub fn scores(&self, series: Series, mut visit: impl FnMut(f64)) -> Result<()> {
         self.journal.scores(self.plan.series_key(series), self.counted(series), |_, score| visit(score))
     }
 
     /// Visits the scores of `series`, and of the same map in `other`, on each start that counts in both.
-    pub fn shared_scores(&self, series: Series, other: Cell, mut visit: impl FnMut(f64, f64)) -> Result<()> {
-        let twin = Series { cell: other, ..series };
+    pub fn shared_scores(&self, series: Series, other: Condition, mut visit: impl FnMut(f64, f64)) -> Result<()> {
+        let twin = Series { condition: other, ..series };
         let (own, theirs) = (self.counted(series), self.counted(twin));
         let (own_key, their_key) = (self.plan.series_key(series), self.plan.series_key(twin));
         let end = own.end.min(theirs.end);
@@ -125,20 +135,20 @@ impl Results {
         Ok(())
     }
 
-    /// The mean score over every trial of `cell` that counts; NaN when there is none.
-    pub fn mean(&self, cell: Cell) -> Result<f64> {
+    /// The mean score over every trial of `condition` that counts; NaN when there is none.
+    pub fn mean(&self, condition: Condition) -> Result<f64> {
         let (mut sum, mut count) = (0.0, 0.0);
-        for series in self.plan.series(cell) {
+        for series in self.plan.series(condition) {
             self.scores(series, |score| (sum, count) = (sum + score, count + 1.0))?;
         }
         Ok(sum / count)
     }
 
-    /// Visits the scores of `cell` step by step as its stopping rule saw them, up to the stop or to
+    /// Visits the scores of `condition` step by step as its stopping rule saw them, up to the stop or to
     /// the first trial that is missing. A step has a score from each entry.
-    pub fn in_pair_order(&self, cell: Cell, mut visit: impl FnMut(&[f64])) -> Result<()> {
-        let steps = self.stopped(cell).map_or(self.plan.steps(), |stopped| stopped.steps);
-        super::stopping::walk(&self.plan, &self.journal, cell, 0..steps, |scores| {
+    pub fn in_pair_order(&self, condition: Condition, mut visit: impl FnMut(&[f64])) -> Result<()> {
+        let steps = self.stopped(condition).map_or(self.plan.steps(), |stopped| stopped.steps);
+        super::stopping::walk(&self.plan, &self.journal, condition, 0..steps, |scores| {
             visit(scores);
             true
         })

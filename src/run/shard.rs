@@ -50,7 +50,8 @@ impl Shard {
     /// Its trials of `series`. The slices rotate from series to series, so that the remainders,
     /// and series with fewer trials than there are shards, are spread too.
     pub(super) fn share(self, plan: &Plan, series: Series) -> Range<u32> {
-        let turn = u32::from_le_bytes(*plan.cell_key(series.cell).0.first_chunk().expect("a digest is longer"));
+        let turn =
+            u32::from_le_bytes(*plan.condition_key(series.condition).0.first_chunk().expect("a digest is longer"));
         let maps_before: usize = plan.entries[..series.entry].iter().map(|entry| entry.maps.len()).sum();
         let count = u64::from(self.count);
         let slice = (u64::from(self.index) + u64::from(turn) + (maps_before + series.map) as u64) % count;

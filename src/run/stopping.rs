@@ -1,57 +1,55 @@
-//! Early stopping. A rule sees a cell's trials in pair order, so where it stops depends neither on
+//! Early stopping. A rule sees a condition's trials in pair order, so where it stops depends neither on
 //! the threads nor on how many more happen to have been played.
 
 use std::ops::Range;
 
 use super::results::CHUNK;
-use super::{Cell, Journal, Plan, Series};
+use super::{Condition, Journal, Plan, Series};
 use crate::base::error::Result;
-use crate::spec::Stop;
-use crate::stats::{Hypothesis, Pairs, Sample, Sprt};
+use crate::spec::StopRule;
+use crate::stats::{Hypothesis, Pairs, Sample};
 
-/// A rule is asked after every step up to twice this, then at least half this often as the steps double.
+/// A rule is asked after every step up to twice this many. From then on the gap between looks doubles as the steps do.
 const CLOSELY_WATCHED: u64 = 1 << 14;
-/// A few equal scores would give a t interval of no width at all.
-const MIN_INSTANCES: u64 = 20;
-/// Most cells stop early, so reading starts with this many steps and doubles.
+/// Most conditions stop early, so reading starts with this many steps and doubles.
 const FIRST_READ: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped {
     /// The steps of the pair order that count.
     pub steps: u64,
-    pub reason: Reason,
+    pub reason: StopReason,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum StopReason {
     Accepted(Hypothesis),
     NarrowEnough,
 }
 
-/// Follows one cell as its trials arrive.
-pub(super) struct Monitor {
-    pub cell: Cell,
+/// Follows one condition as its trials arrive.
+pub(super) struct StopMonitor {
+    pub condition: Condition,
     /// How many have been seen.
     pub steps: u64,
     pub stopped: Option<Stopped>,
-    rule: Stop,
+    rule: StopRule,
     pairs: Pairs,
     scores: Sample,
 }
 
-impl Monitor {
-    /// One for each cell, or none without a rule.
+impl StopMonitor {
+    /// One for each condition, or none without a rule.
     pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
         plan.stop.into_iter().flat_map(|rule| {
             let (pairs, scores) = (Pairs::default(), Sample::default());
-            plan.cells().map(move |cell| Self { cell, steps: 0, stopped: None, rule, pairs, scores })
+            plan.conditions().map(move |condition| Self { condition, steps: 0, stopped: None, rule, pairs, scores })
         })
     }
 
     /// Takes in the steps that the journal has completed since the last call.
     pub fn advance(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
-        walk(plan, journal, self.cell, self.steps..plan.steps(), |scores| {
+        walk(plan, journal, self.condition, self.steps..plan.steps(), |scores| {
             self.step(plan, scores);
             self.stopped.is_none()
         })
@@ -59,7 +57,10 @@ impl Monitor {
 
     fn step(&mut self, plan: &Plan, scores: &[f64]) {
         for &score in scores {
-            if plan.puzzle.is_some() { self.scores.add(score) } else { self.pairs.add(score, score) }
+            match self.rule {
+                StopRule::Sprt(_) => self.pairs.add(score, score),
+                StopRule::Width(_) => self.scores.add(score),
+            }
         }
         self.steps += 1;
         if self.steps.is_multiple_of((self.steps / CLOSELY_WATCHED).next_power_of_two()) {
@@ -67,18 +68,13 @@ impl Monitor {
         }
     }
 
-    fn reason(&self, plan: &Plan) -> Option<Reason> {
+    fn reason(&self, plan: &Plan) -> Option<StopReason> {
+        let scale = plan.trial.scale;
         match self.rule {
-            Stop::Sprt { elo0, elo1, alpha, beta } => {
-                Sprt { elo0, elo1, alpha, beta }.decide(&self.pairs).map(Reason::Accepted)
-            }
-            Stop::Width(width) => {
-                let interval = match plan.puzzle {
-                    Some(_) if self.scores.count() < MIN_INSTANCES => None,
-                    Some(_) => self.scores.t_interval(plan.confidence),
-                    None => self.pairs.win_rate(plan.confidence),
-                };
-                (interval?.width() <= width).then_some(Reason::NarrowEnough)
+            StopRule::Sprt(sprt) => sprt.decide(&self.pairs).map(StopReason::Accepted),
+            StopRule::Width(_) if self.scores.count() < scale.fewest_to_stop => None,
+            StopRule::Width(width) => {
+                (scale.mean(&self.scores, plan.confidence)?.width() <= width).then_some(StopReason::NarrowEnough)
             }
         }
     }
@@ -88,7 +84,7 @@ impl Monitor {
 pub(super) fn walk(
     plan: &Plan,
     journal: &Journal,
-    cell: Cell,
+    condition: Condition,
     mut steps: Range<u64>,
     mut visit: impl FnMut(&[f64]) -> bool,
 ) -> Result<()> {
@@ -96,7 +92,7 @@ pub(super) fn walk(
     let mut scores = Vec::new();
     while !steps.is_empty() {
         let part = steps.start..steps.end.min(steps.start + length);
-        let by_entry = (0..plan.entries.len()).map(|entry| entry_scores(plan, journal, cell, entry, part.clone()));
+        let by_entry = (0..plan.entries.len()).map(|entry| entry_scores(plan, journal, condition, entry, part.clone()));
         let by_entry = by_entry.collect::<Result<Vec<_>>>()?;
         for step in 0..(part.end - part.start) as usize {
             let mut of_step = by_entry.iter().filter_map(|entry| entry.get(step));
@@ -115,14 +111,14 @@ pub(super) fn walk(
 fn entry_scores(
     plan: &Plan,
     journal: &Journal,
-    cell: Cell,
+    condition: Condition,
     entry: usize,
     steps: Range<u64>,
 ) -> Result<Vec<Option<f64>>> {
     let (maps, trials) = (plan.entries[entry].maps.len(), plan.entries[entry].trials());
     let mut scores = vec![None; steps.end.min(trials).saturating_sub(steps.start) as usize];
     for map in (steps.start as usize..).take(scores.len().min(maps)).map(|step| step % maps) {
-        let series = Series { cell, entry, map };
+        let series = Series { condition, entry, map };
         journal.scores(plan.series_key(series), plan.wanted(series, steps.clone()), |number, score| {
             scores[number as usize * maps + map - steps.start as usize] = Some(score);
         })?;

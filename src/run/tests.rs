@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::stopping::Stopped;
 use super::*;
 use crate::base::digest::Digest;
-use crate::base::source::Source;
+use crate::base::event::Event;
 use crate::bridge::Bridge;
-use crate::spec;
+use crate::problem::registry::Registry;
+use crate::spec::{Experiment, Spec};
 use crate::stats::{Hypothesis, Pairs, Sprt};
 
 /// Its entries have one map, and three.
@@ -16,8 +17,8 @@ const MATCH: &str =
     "players = ['wall']\nopponents = ['random']\nmaps = ['small_room', { generate = 'blocks', count = 3 }]\n";
 
 fn prepare(spec: &str) -> Prepared {
-    let experiment = spec::from_source("test", &Source::new("test", spec), &[]).unwrap();
-    Prepared::new(&experiment, &Bridge::new(0, experiment.move_timeout)).unwrap()
+    let experiment = Experiment::read(Spec::parse("test", spec).unwrap(), &Registry::EMPTY).unwrap();
+    Prepared::new(&experiment, &Bridge::new(0, experiment.move_timeout), None, true).unwrap()
 }
 
 fn play(spec: &str) -> Results {
@@ -30,14 +31,14 @@ fn collect<T>(results: &Results, series: Series, pick: impl Fn(&Trial<'_>) -> T)
         picked.push(pick(trial));
         Ok(())
     };
-    results.trials(series, visit).unwrap();
+    results.trials_in(series, results.counted(series), visit).unwrap();
     picked
 }
 
 /// The tally after each step of the pair order, worked out from the trials of a run that did not stop.
 fn tallies(games: usize) -> Vec<Pairs> {
     let results = play(&format!("{MATCH}games = {games}"));
-    let series = results.plan.series(Cell::new(0, 0));
+    let series = results.plan.series(Condition::new(0, 0));
     let scores: Vec<_> = series.map(|series| collect(&results, series, |trial| trial.score())).collect();
     let mut pairs = Pairs::default();
     let tally = |step: usize| {
@@ -56,13 +57,13 @@ fn a_rule_stops_at_the_first_step_that_satisfies_it() {
     };
     let narrow = tallies.iter().position(|pairs| pairs.win_rate(0.95).unwrap().width() <= 0.05);
     for ((rule, step), reason) in [
-        (sprt(-60.0, -40.0), Reason::Accepted(Hypothesis::H1)),
-        (sprt(600.0, 620.0), Reason::Accepted(Hypothesis::H0)),
-        (("width = 0.05".into(), narrow), Reason::NarrowEnough),
+        (sprt(-60.0, -40.0), StopReason::Accepted(Hypothesis::H1)),
+        (sprt(600.0, 620.0), StopReason::Accepted(Hypothesis::H0)),
+        (("width = 0.05".into(), narrow), StopReason::NarrowEnough),
     ] {
         let steps = step.unwrap() as u64 + 1;
         let results = play(&format!("{MATCH}games = 1800\n[stop]\n{rule}"));
-        assert_eq!(results.stopped(Cell::new(0, 0)), Some(Stopped { steps, reason }), "{rule}");
+        assert_eq!(results.stopped(Condition::new(0, 0)), Some(Stopped { steps, reason }), "{rule}");
         assert_eq!((results.played, results.is_partial()), (4 * steps, false));
     }
 }
@@ -70,7 +71,7 @@ fn a_rule_stops_at_the_first_step_that_satisfies_it() {
 #[test]
 fn a_rule_that_is_never_satisfied_ends_with_the_games() {
     let results = play(&format!("{MATCH}games = 50\n[stop]\nwidth = 0.001"));
-    assert_eq!((results.stopped(Cell::new(0, 0)), results.played, results.is_partial()), (None, 50 + 54, false));
+    assert_eq!((results.stopped(Condition::new(0, 0)), results.played, results.is_partial()), (None, 50 + 54, false));
 }
 
 #[test]
@@ -86,9 +87,9 @@ fn the_best_point_and_the_baseline_are_replayed_on_starts_that_only_they_share()
         panic!("none is complete")
     };
     assert_eq!((best.point, baseline.point), (1, 0));
-    let starts = |cell| collect(&results, Series { cell, entry: 0, map: 0 }, |trial| trial.starts.to_owned());
+    let starts = |condition| collect(&results, Series { condition, entry: 0, map: 0 }, |trial| trial.starts.to_owned());
     assert_eq!((starts(best).len(), starts(best)), (20, starts(baseline)));
-    assert_ne!(starts(best), starts(Cell::new(1, 0)));
+    assert_ne!(starts(best), starts(Condition::new(1, 0)));
 
     for top in ["confirm = false", "baseline = { 'mine.budget.nodes' = 20000 }"] {
         assert!(play(&spec(top)).confirmations.is_empty(), "{top}");
@@ -100,7 +101,8 @@ fn points_that_leave_a_matchup_alone_play_it_once() {
     let spec = "players = ['wall', 'random', 'alphabeta']\nmaps = ['small_room']\ngames = 10\nconfirm = false\n\
                 [sweep]\nalphabeta.depth = [1, 2, 3]";
     let (prepared, last) = (prepare(spec), std::sync::Mutex::new((0, 0)));
-    let note = |progress: Progress| {
+    let note = |event| {
+        let Event::Progress(progress) = event else { return };
         let mut last = last.lock().unwrap();
         *last = (progress.done.max(last.0), progress.total);
     };
@@ -117,7 +119,7 @@ fn shards_divide_every_series_evenly_even_when_they_outnumber_its_pairs() {
         for index in 0..count {
             let shard = Shard { index, count };
             let share = |series: Series| shard.share(&plan, series).map(move |pair| (series.map, pair));
-            let pairs: Vec<_> = plan.series(Cell::new(0, 0)).flat_map(share).collect();
+            let pairs: Vec<_> = plan.series(Condition::new(0, 0)).flat_map(share).collect();
             assert_eq!(pairs.len() as u32, 60 / count);
             played.extend(pairs);
         }
@@ -130,7 +132,7 @@ fn shards_divide_every_series_evenly_even_when_they_outnumber_its_pairs() {
 fn the_streams_are_pinned() {
     let results =
         play("players = ['random']\nopponents = ['random']\nmaps = ['small_room']\ngames = 40\nopening_plies = 1");
-    let series = Series { cell: Cell::new(0, 0), entry: 0, map: 0 };
+    let series = Series { condition: Condition::new(0, 0), entry: 0, map: 0 };
     let text = |trial: &Trial<'_>| format!("{} {} {}\n", trial.starts, trial.first.moves, trial.second.unwrap().moves);
     assert_eq!(format!("{:.12}", Digest::of(collect(&results, series, text).concat())), "669f8d1d2046");
 }

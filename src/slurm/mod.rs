@@ -3,6 +3,7 @@
 
 mod queue;
 mod script;
+mod wait;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -54,13 +55,6 @@ pub struct Submitted {
     pub queued: Vec<u32>,
     /// Absent if the run is merged already.
     pub merge: Option<u64>,
-}
-
-/// What is in the queue.
-pub struct Status {
-    pub running: usize,
-    pub waiting: usize,
-    pub merging: bool,
 }
 
 pub fn check_options(options: &[String]) -> Result<()> {
@@ -118,14 +112,14 @@ impl Submission<'_> {
     }
 
     /// The exit code and the output of the last merge job, if it got to its end.
-    pub fn merge_outcome(&self) -> Option<(u8, String)> {
+    pub fn merge_result(&self) -> Option<(u8, String)> {
         let read = |name| fs::read(self.scripts.folder().join(name)).map(|text| String::from_utf8_lossy(&text).into());
         let exit: String = read(MERGE_EXIT).ok()?;
         Some((exit.trim().parse().ok()?, read(MERGE_LOG).unwrap_or_default()))
     }
 
     fn is_merged(&self) -> bool {
-        let succeeded = matches!(self.merge_outcome(), Some((0 | 3 | 4, _)));
+        let succeeded = matches!(self.merge_result(), Some((0 | 3 | 4, _)));
         succeeded && self.results_in(&self.scripts.out).is_some_and(|results| !results.is_partial())
     }
 
@@ -145,12 +139,6 @@ impl Submission<'_> {
         }
         Err(Error::failed("an earlier job of this run is still ending")
             .remedy("submit again once squeue has dropped it"))
-    }
-
-    pub fn status(&self) -> Result<Status> {
-        let (shards, merges) = self.tasks()?;
-        let waiting = shards.iter().filter(|task| task.state == State::Waiting).count();
-        Ok(Status { running: shards.len() - waiting, waiting, merging: !merges.is_empty() })
     }
 
     /// Submits whatever is neither finished nor in the queue.

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::experiment::Experiment;
 use super::maps::POOLED;
-use super::table::{Node, Table};
+use super::tree::{TomlNode, TomlTable};
 use crate::base::catalog::{Param, ValueType};
 use crate::base::error::{Error, Result};
 use crate::base::params::Value;
+use crate::problem::trial::TrialKind;
 
 /// A claim about a win rate or a solver's mean score, judged for each point, bot and opponent.
 /// In a round robin it holds for either side of a matchup.
@@ -54,35 +55,35 @@ pub(super) fn declared() -> Vec<Param> {
 }
 
 /// The claims of one `[[expect]]` table: two if it gives both bounds.
-pub(super) fn read(table: &Table, experiment: &Experiment) -> Result<Vec<Expectation>> {
+pub(super) fn read(table: &TomlTable, experiment: &Experiment) -> Result<Vec<Expectation>> {
     let on = match table.checked(&declared(), "".as_ref())?.text("on") {
         "every_map" => Scope::EveryMap,
         "most_maps" => Scope::MostMaps,
         _ => Scope::Average,
     };
-    let rivals = if experiment.is_round_robin() { &experiment.players } else { &experiment.opponents };
+    let rivals = if experiment.pairing.is_round_robin() { &experiment.players } else { &experiment.opponents };
     let labels: Vec<String> = experiment.maps.iter().map(|entry| entry.label.clone()).collect();
     let bots = Some(chosen(table.get("bot"), "player", &experiment.players)?).filter(|bots| !bots.is_empty());
     let bots = bots.unwrap_or_else(|| experiment.players.clone());
     let opponents = chosen(table.get("opponent"), "opponent", rivals)?;
-    if experiment.is_round_robin() && bots.len() == 1 && bots == opponents {
+    if experiment.pairing.is_round_robin() && bots.len() == 1 && bots == opponents {
         return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
     }
     let maps = chosen(table.get("maps").filter(|maps| maps.as_text() != Some(POOLED)), "maps entry", &labels)?;
     let claim = |bound| Expectation { bots: bots.clone(), opponents: opponents.clone(), maps: maps.clone(), bound, on };
-    Ok(bounds(table, experiment.is_puzzle)?.into_iter().map(claim).collect())
+    Ok(bounds(table, &experiment.problem.trial)?.into_iter().map(claim).collect())
 }
 
-fn chosen(list: Option<&Node>, what: &str, known: &[String]) -> Result<Vec<String>> {
-    let name = |item: Node| {
+fn chosen(list: Option<&TomlNode>, what: &str, known: &[String]) -> Result<Vec<String>> {
+    let name = |item: TomlNode| {
         let name = item.to_value().to_string();
         if known.contains(&name) { Ok(name) } else { Err(Error::unknown(what, &name, known).at(item.place.as_ref())) }
     };
-    list.cloned().map(Node::into_list).unwrap_or_default().into_iter().map(name).collect()
+    list.cloned().map(TomlNode::into_list).unwrap_or_default().into_iter().map(name).collect()
 }
 
-fn bounds(table: &Table, is_puzzle: bool) -> Result<Vec<Bound>> {
-    let level = |key| table.get(key).map(|node| level(key, node, is_puzzle)).transpose();
+fn bounds(table: &TomlTable, trial: &TrialKind) -> Result<Vec<Bound>> {
+    let level = |key| table.get(key).map(|node| level(key, node, trial)).transpose();
     match (level("at_least")?, level("at_most")?) {
         (None, None) => Err(table.error("at_least", "this expectation has no bound").remedy("add at_least or at_most")),
         (Some(low), Some(high)) if low >= high => {
@@ -92,14 +93,13 @@ fn bounds(table: &Table, is_puzzle: bool) -> Result<Vec<Bound>> {
     }
 }
 
-fn level(key: &str, node: &Node, is_puzzle: bool) -> Result<f64> {
+fn level(key: &str, node: &TomlNode, trial: &TrialKind) -> Result<f64> {
     let value = node.to_value();
     let percentage = |value: &Value| format!("{}e-2", value.as_text()?.strip_suffix('%')?.trim()).parse().ok();
-    let (level, remedy) = if is_puzzle {
-        (value.as_float().filter(|score| score.is_finite()), "give a score")
-    } else {
-        let rate = value.as_float().or_else(|| percentage(&value));
-        (rate.filter(|rate| (0.0..=1.0).contains(rate)), "give a win rate such as 0.95 or \"95%\"")
-    };
-    level.ok_or_else(|| node.error(format!("{key} cannot be {}", value.to_toml())).remedy(remedy))
+    let [lowest, highest] = trial.scale.range;
+    let level = value.as_float().or_else(|| percentage(&value));
+    level.filter(|level| level.is_finite() && (lowest..=highest).contains(level)).ok_or_else(|| {
+        let remedy = format!("give a {}, as a number or in percent, such as 0.95 or \"95%\"", trial.measure);
+        node.error(format!("{key} cannot be {}", value.to_toml())).remedy(remedy)
+    })
 }

@@ -6,55 +6,59 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Stop, Tune};
+use super::{Expectation, Pairing, ProblemInfo, StopRule, Tune};
 use crate::base::error::Place;
 use crate::base::params::{Params, Value};
 use crate::base::source::Source;
 use crate::problem::budget::Budget;
 use crate::problem::game::Starts;
 
+/// A [`Spec`](crate::Spec) that has been checked, with its maps read: what [`Lab::run`](crate::Lab::run) takes.
+/// It comes from [`Lab::experiment`](crate::Lab::experiment), and can be run any number of times.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     /// The spec's file name without its extension; safe as a folder name.
-    pub name: String,
-    pub title: Option<String>,
-    /// One of `games::NAMES` or `puzzles::NAMES`.
-    pub game: &'static str,
-    pub is_puzzle: bool,
-    pub seed: u64,
-    /// As asked for; [`MapsEntry::trials`] is what is played.
-    pub games: u64,
-    pub players: Vec<String>,
+    pub(crate) name: String,
+    pub(crate) title: Option<String>,
+    pub(crate) problem: Arc<ProblemInfo>,
+    pub(crate) seed: u64,
+    pub(crate) players: Vec<String>,
     /// Empty for a round robin and for a puzzle.
-    pub opponents: Vec<String>,
-    /// Thins a round robin to this many opponents for each player.
-    pub opponents_each: Option<usize>,
-    pub maps: Vec<MapsEntry>,
-    pub starts: Starts,
-    pub opening_plies: usize,
-    pub confidence: f64,
+    pub(crate) opponents: Vec<String>,
+    pub(crate) pairing: Pairing,
+    pub(crate) maps: Vec<MapsEntry>,
+    pub(crate) starts: Starts,
+    pub(crate) opening_plies: usize,
+    pub(crate) confidence: f64,
     /// An outside bot's deadline when its budget is not a time.
-    pub move_timeout: Duration,
+    pub(crate) move_timeout: Duration,
     /// The swept keys, such as `mine.alpha`, in the order written. The last varies fastest.
-    pub swept: Vec<String>,
+    pub(crate) swept: Vec<String>,
     /// Without a sweep, one point with no values.
-    pub points: Vec<Point>,
+    pub(crate) points: Vec<SweepPoint>,
     /// The index of the point that the others are compared with.
-    pub baseline: usize,
+    pub(crate) baseline: usize,
     /// Whether the best point is replayed on fresh seeds.
-    pub confirm: bool,
-    pub stop: Option<Stop>,
-    pub expectations: Vec<Expectation>,
-    pub tune: Option<Tune>,
-    pub notes: Vec<String>,
-    pub warnings: Vec<String>,
+    pub(crate) confirm: bool,
+    pub(crate) stop: Option<StopRule>,
+    pub(crate) expectations: Vec<Expectation>,
+    pub(crate) tune: Option<Tune>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// The spec with `--set` applied and every default filled in.
-    pub resolved: serde_json::Value,
+    pub(crate) resolved: serde_json::Value,
+}
+
+impl Experiment {
+    /// The names of the players, then of the other opponents.
+    pub(crate) fn bot_names(&self) -> Vec<String> {
+        self.players.iter().chain(self.opponents.iter().filter(|name| !self.players.contains(name))).cloned().collect()
+    }
 }
 
 /// One combination of the swept values.
 #[derive(Clone, Debug)]
-pub struct Point {
+pub struct SweepPoint {
     /// One for each of [`Experiment::swept`].
     pub values: Vec<Value>,
     pub rules: Arc<Params>,
@@ -63,16 +67,17 @@ pub struct Point {
 }
 
 /// A bot or solver, checked against its kind's declaration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BotSpec {
     pub name: String,
-    pub kind: &'static str,
+    pub kind: String,
     /// Without `kind` and `budget`.
     pub params: Params,
     pub budget: Budget,
     /// Whether the kind is one of the bridge's.
     pub outside: bool,
     /// Found by a pattern in `players`: if it cannot start, it is set aside and the run goes on.
+    #[serde(skip)]
     pub submitted: bool,
 }
 
@@ -92,9 +97,9 @@ pub enum Maps {
     /// A named map, a file, or the files of a pattern. Never empty.
     Listed(Vec<MapText>),
     /// A generator's set of `count` maps.
-    Set { family: &'static str, options: Params, count: usize, seed: u64 },
+    Set { family: String, options: Params, count: usize, seed: u64 },
     /// A fresh map for every trial.
-    Fresh { family: &'static str, options: Params },
+    Fresh { family: String, options: Params },
 }
 
 impl Maps {
@@ -114,11 +119,4 @@ pub struct MapText {
     /// The file's stem, or its path where two files share a stem.
     pub name: String,
     pub source: Source,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Matchup {
-    pub bot: String,
-    /// A solver has none.
-    pub opponent: Option<String>,
 }

@@ -1,7 +1,7 @@
 //! The keys that every spec has, whatever its game, and their limits.
 
-use super::domain::{DEFAULT_GAME, Domain};
-use super::table::Node;
+use super::problem::{DEFAULT_GAME, ProblemInfo};
+use super::tree::TomlNode;
 use crate::base::catalog::{Param, ValueType};
 use crate::base::error::Result;
 use crate::problem::budget::Budget;
@@ -17,7 +17,7 @@ pub fn top_level() -> Vec<Param> {
     let section = |name, help| Param::new(name, ValueType::Any, help);
     vec![
         Param::text("title", "The heading of the report"),
-        Param::choice("game", &Domain::names(), "What is played").or(DEFAULT_GAME),
+        Param::choice("game", &ProblemInfo::names(), "What is played").or(DEFAULT_GAME),
         Param::int("seed", 0..=i64::MAX, "Fixes every random choice").or(0),
         Param::int("games", 1..=MAX_GAMES, "Games for each player, opponent, sweep point and maps entry").or(1000),
         section("players", "Bots by name, Python files, or patterns such as submissions/*/bots.py"),
@@ -57,7 +57,7 @@ pub fn budget() -> Vec<Param> {
     ]
 }
 
-pub fn read_budget(node: &Node) -> Result<Budget> {
+pub fn read_budget(node: &TomlNode) -> Result<Budget> {
     const REMEDY: &str = "write budget = { nodes = 20000 } or budget = { time = \"50ms\" }";
     let table = node.clone().into_table("budget").map_err(|error| error.remedy(REMEDY))?;
     let params = table.checked(&budget(), "".as_ref())?;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::domain::Domain;
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::names;
 use super::pattern::{self, Pattern};
-use super::table::{Item, Node, Table};
+use super::problem::ProblemInfo;
+use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::base::catalog::{Kind, Param};
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -28,27 +28,29 @@ pub fn generator_keys() -> Vec<Param> {
 }
 
 pub struct MapsReader<'a> {
-    pub domain: &'a Domain,
+    pub problem: &'a ProblemInfo,
     pub base: &'a Path,
     pub seed: u64,
 }
 
 /// An entry whose label and map names are still the long ones, which no other shares.
-struct Draft {
+struct UnnamedEntry {
     entry: MapsEntry,
     short_label: Option<String>,
 }
 
 impl MapsReader<'_> {
-    /// The entries, with no trials yet.
-    pub fn read(&self, list: &Node) -> Result<Vec<MapsEntry>> {
+    /// The entries of `list`, or else the game's default ones, with no trials yet.
+    pub fn read(&self, list: Option<&TomlNode>) -> Result<Vec<MapsEntry>> {
+        let default = TomlNode::new(&self.problem.catalog.default_maps.clone().into(), None);
+        let list = list.unwrap_or(&default);
         let items = list.clone().into_list();
         if items.is_empty() {
-            let message = format!("there is no {} to play", self.domain.map_word());
+            let message = format!("there is no {} to play", self.problem.trial.words.map);
             return Err(list.error(message).remedy("list at least one, or leave the key out for the default"));
         }
-        let draft = |item: &Node| self.draft(item).map_err(|error| error.at(item.place.as_ref()));
-        let entries = shorten(items.iter().map(draft).collect::<Result<_>>()?);
+        let entry = |item: &TomlNode| self.entry(item).map_err(|error| error.at(item.place.as_ref()));
+        let entries = shorten(items.iter().map(entry).collect::<Result<_>>()?);
         let mut labels = BTreeSet::new();
         match entries.iter().find(|entry| !labels.insert(&entry.label)) {
             Some(entry) => Err(Error::bad_input(format!("{:?} is listed twice", entry.label))
@@ -58,28 +60,28 @@ impl MapsReader<'_> {
         }
     }
 
-    fn draft(&self, item: &Node) -> Result<Draft> {
-        let (label, short_label, maps) = match (&item.item, item.as_text()) {
-            (Item::Table(table), _) => self.generator(table)?,
+    fn entry(&self, item: &TomlNode) -> Result<UnnamedEntry> {
+        let (label, short_label, maps) = match (&item.value, item.as_text()) {
+            (TomlValue::Table(table), _) => self.generator(table)?,
             (_, Some(text)) => (names::printable(text), None, Maps::Listed(self.listed(text)?)),
             _ => {
                 return Err(Error::bad_input(format!(
                     "{} is no {}",
                     item.to_value().to_toml(),
-                    self.domain.map_word()
+                    self.problem.trial.words.map
                 ))
                 .remedy("give a name, a path or a pattern in quotes, or { generate = \"FAMILY\" }"));
             }
         };
-        Ok(Draft { entry: MapsEntry { label, maps, trials: 0, place: item.place.clone() }, short_label })
+        Ok(UnnamedEntry { entry: MapsEntry { label, maps, trials: 0, place: item.place.clone() }, short_label })
     }
 
     fn listed(&self, text: &str) -> Result<Vec<MapText>> {
         let map = |path: &str, source| MapText { name: names::printable(path), source };
-        if let Some(source) = (self.domain.named_map)(text) {
+        if let Some(source) = (self.problem.named_map)(text) {
             return Ok(vec![map(text, source)]);
         }
-        let limit = self.domain.file_limit;
+        let limit = self.problem.file_limit;
         if let Some(path) = files::locate(self.base, text) {
             if path.is_dir() {
                 let pattern = Path::new(text).join("*.txt");
@@ -102,7 +104,7 @@ impl MapsReader<'_> {
     }
 
     fn missing(&self, text: &str) -> Error {
-        let (word, catalog) = (self.domain.map_word(), &self.domain.catalog);
+        let (word, catalog) = (self.problem.trial.words.map, &self.problem.catalog);
         if catalog.families.iter().any(|family| family.name == text) {
             Error::bad_input(format!("unknown {word} {text:?}"))
                 .remedy(format!("for generated ones, write {{ generate = {text:?} }}"))
@@ -116,8 +118,8 @@ impl MapsReader<'_> {
     }
 
     /// The long label, the short one, and the maps.
-    fn generator(&self, table: &Table) -> Result<(String, Option<String>, Maps)> {
-        let families = &self.domain.catalog.families;
+    fn generator(&self, table: &TomlTable) -> Result<(String, Option<String>, Maps)> {
+        let families = &self.problem.catalog.families;
         let Some(node) = table.get("generate") else {
             let names: Vec<&str> = families.iter().map(|family| family.name).collect();
             return Err(Error::bad_input("this table does not say what to generate")
@@ -131,9 +133,9 @@ impl MapsReader<'_> {
         let maps = match (count, seed) {
             (Some(count), _) => {
                 let seed = seed.map_or(self.seed, i64::unsigned_abs);
-                Maps::Set { family: family.name, options, count: count as usize, seed }
+                Maps::Set { family: family.name.into(), options, count: count as usize, seed }
             }
-            (None, None) => Maps::Fresh { family: family.name, options },
+            (None, None) => Maps::Fresh { family: family.name.into(), options },
             (None, Some(_)) => {
                 return Err(table
                     .error("seed", "only a set has a seed of its own")
@@ -154,11 +156,11 @@ impl MapsReader<'_> {
 }
 
 /// Names each file by its stem and each generator by its family, unless that could mean two things.
-fn shorten(drafts: Vec<Draft>) -> Vec<MapsEntry> {
+fn shorten(unnamed: Vec<UnnamedEntry>) -> Vec<MapsEntry> {
     let mut meanings: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut claim = |short: &str, long: &str| meanings.entry(short.into()).or_default().insert(long.into());
     claim(POOLED, "");
-    for Draft { entry, short_label } in &drafts {
+    for UnnamedEntry { entry, short_label } in &unnamed {
         claim(short_label.as_ref().unwrap_or(&entry.label), &entry.label);
         if let Maps::Listed(maps) = &entry.maps {
             for map in maps {
@@ -171,7 +173,7 @@ fn shorten(drafts: Vec<Draft>) -> Vec<MapsEntry> {
         POOLED => format!("./{long}"),
         _ => long.to_owned(),
     };
-    let finish = |Draft { mut entry, short_label }| {
+    let finish = |UnnamedEntry { mut entry, short_label }| {
         if let Some(short) = short_label {
             entry.label = choose(&short, &entry.label);
         } else if let Maps::Listed(maps) = &mut entry.maps {
@@ -183,13 +185,13 @@ fn shorten(drafts: Vec<Draft>) -> Vec<MapsEntry> {
         }
         entry
     };
-    drafts.into_iter().map(finish).collect()
+    unnamed.into_iter().map(finish).collect()
 }
 
 /// Gives each entry its trials: `games` rounded up to whole trials, and to as many on each map.
 /// With `once_each`, only fresh generators follow `games`. Returns the notes on rounding.
-pub fn deal_trials(entries: &mut [MapsEntry], games: u64, domain: &Domain, once_each: bool) -> Vec<String> {
-    let per_trial = domain.games_per_trial();
+pub fn deal_trials(entries: &mut [MapsEntry], games: u64, problem: &ProblemInfo, once_each: bool) -> Vec<String> {
+    let per_trial = problem.trial.games;
     let trials = games.div_ceil(per_trial);
     let mut notes = Vec::new();
     if trials * per_trial != games {
@@ -203,7 +205,7 @@ pub fn deal_trials(entries: &mut [MapsEntry], games: u64, domain: &Domain, once_
         }
         entry.trials = trials.next_multiple_of(count);
         if entry.trials != trials {
-            let (label, total, word) = (&entry.label, entry.trials * per_trial, domain.map_word());
+            let (label, total, word) = (&entry.label, entry.trials * per_trial, problem.trial.words.map);
             notes.push(format!(
                 "games = {games} is rounded up to {total} for {label}, so that its {count} {word}s get equal shares"
             ));

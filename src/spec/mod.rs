@@ -1,6 +1,5 @@
 //! From TOML to a validated experiment.
 
-mod domain;
 mod expect;
 mod experiment;
 mod keys;
@@ -9,6 +8,7 @@ mod names;
 mod overrides;
 mod pairing;
 pub mod pattern;
+mod problem;
 mod range;
 mod read;
 mod resolved;
@@ -17,37 +17,25 @@ mod schema;
 mod setting;
 mod stop;
 mod sweep;
-mod table;
 mod template;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod tuning;
-
-use std::path::Path;
+mod written;
 
 pub use self::{
-    domain::*,
     expect::*,
     experiment::*,
     keys::read_budget,
     maps::{MapsReader, POOLED},
-    names::experiment_name,
+    pairing::{Matchup, Pairing},
+    problem::*,
     range::round_to,
     schema::schema,
+    setting::{Setting, split_outside_brackets},
     stop::*,
-    table::*,
+    tree::*,
     tuning::*,
+    written::Spec,
 };
-use crate::base::error::Result;
-use crate::base::source::Source;
-
-/// Reads the spec at `path`, changed by the `KEY=VALUE` settings of `--set`.
-pub fn load(path: &Path, settings: &[String]) -> Result<Experiment> {
-    let (spec, base) = Table::open(path)?;
-    read::experiment(&names::experiment_name(path), spec, &base, settings)
-}
-
-/// Reads a spec that is in no file. Its paths are relative to the working directory.
-pub fn from_source(name: &str, source: &Source, settings: &[String]) -> Result<Experiment> {
-    read::experiment(name, Table::parse(source)?, Path::new(""), settings)
-}

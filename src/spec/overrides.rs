@@ -3,8 +3,8 @@
 use super::keys;
 use super::setting::Setting;
 use super::sweep::{self, RANGE_KEYS, Sweep};
-use super::table::{Item, Node, Table};
-use super::template::Template;
+use super::template::PointTemplate;
+use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::base::error::{Error, Result};
 
 /// The tables whose keys are themselves dotted.
@@ -12,12 +12,12 @@ const DOTTED_SECTIONS: [&str; 3] = ["sweep", "tune", "baseline"];
 
 /// Applies the settings of top-level keys, and returns those of bots, rules and budget, which wait
 /// until the bots are known.
-pub fn apply_to_spec(spec: &mut Table, settings: &[String]) -> Result<Vec<Setting>> {
+pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec<Setting>> {
     let mut later = Vec::new();
-    for text in settings {
-        let setting = Setting::parse(text)?;
+    for setting in settings {
         let (first, rest) = (setting.path[0].as_str(), &setting.path[1..]);
-        let is_bots_table = |node: &Node| matches!(&node.item, Item::Table(bots) if bots.get(first).is_some());
+        let is_bots_table =
+            |node: &TomlNode| matches!(&node.value, TomlValue::Table(bots) if bots.get(first).is_some());
         let names_bot = !keys::is_top_level(first) || spec.get("bots").is_some_and(is_bots_table);
         match (first, rest) {
             ("rules" | "budget", _) | ("bots", [_, _, ..]) => later.push(setting),
@@ -29,7 +29,7 @@ pub fn apply_to_spec(spec: &mut Table, settings: &[String]) -> Result<Vec<Settin
                 return Err(unknown.at(setting.node.place.as_ref()).remedy(remedy));
             }
             _ => {
-                let is_empty = matches!(&setting.node.item, Item::Table(table) if table.entries.is_empty());
+                let is_empty = matches!(&setting.node.value, TomlValue::Table(table) if table.entries.is_empty());
                 if first == "sweep" && is_empty {
                     spec.take("baseline");
                 }
@@ -43,12 +43,12 @@ pub fn apply_to_spec(spec: &mut Table, settings: &[String]) -> Result<Vec<Settin
 }
 
 /// Sets `mine.alpha`, or one bound of its range, however the section spelt that key.
-fn set_dotted(spec: &mut Table, section: &str, path: &[String], node: Node) -> Result<()> {
+fn set_dotted(spec: &mut TomlTable, section: &str, path: &[String], node: TomlNode) -> Result<()> {
     let written = spec.take(section).and_then(|old| old.into_table(section).ok()).unwrap_or_default();
     let short = |key: &str| key.strip_prefix("bots.").unwrap_or(key).to_owned();
     let place = written.place.clone().or_else(|| node.place.clone());
     let entries = sweep::flatten(written).into_iter().map(|(key, node)| (short(&key), node)).collect();
-    let mut table = Table { entries, place };
+    let mut table = TomlTable { entries, place };
     let key = short(&path.join("."));
     match key.rsplit_once('.') {
         Some((swept, bound)) if RANGE_KEYS.contains(&bound) => table.insert_at(&[swept.into(), bound.into()], node)?,
@@ -58,7 +58,7 @@ fn set_dotted(spec: &mut Table, section: &str, path: &[String], node: Node) -> R
     Ok(())
 }
 
-pub fn apply_to_template(template: &mut Template, settings: &[Setting]) -> Result<()> {
+pub fn apply_to_template(template: &mut PointTemplate, settings: &[Setting]) -> Result<()> {
     settings.iter().try_for_each(|setting| {
         let at_setting = |error: Error| error.at(setting.node.place.as_ref());
         template.set(&template.key(&setting.key()).map_err(at_setting)?, &setting.node)
@@ -66,7 +66,7 @@ pub fn apply_to_template(template: &mut Template, settings: &[Setting]) -> Resul
 }
 
 /// A key that is given one value is swept no more. Returns the notes that say so.
-pub fn pin_swept_keys(sweep: &mut Sweep, template: &Template, settings: &[Setting]) -> Vec<String> {
+pub fn pin_swept_keys(sweep: &mut Sweep, template: &PointTemplate, settings: &[Setting]) -> Vec<String> {
     let pinned: Vec<_> = settings.iter().filter_map(|setting| template.key(&setting.key()).ok()).collect();
     let dropped = sweep.axes.extract_if(.., |axis| pinned.iter().any(|key| key.replaces(&axis.key)));
     dropped.map(|axis| format!("{} is fixed by --set, so it is not swept", axis.key.name)).collect()

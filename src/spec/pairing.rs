@@ -2,30 +2,100 @@
 
 use std::collections::BTreeSet;
 
-use super::{Experiment, Matchup};
-use crate::base::digest::Digest;
+use serde::{Deserialize, Serialize};
 
-impl Experiment {
-    pub fn is_round_robin(&self) -> bool {
-        !self.is_puzzle && self.opponents.is_empty()
+use super::Experiment;
+use super::problem::ProblemInfo;
+use super::roster::BotTables;
+use super::tree::TomlTable;
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::params::Params;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    /// Each player has a puzzle to itself.
+    Alone,
+    /// Each player meets each opponent.
+    Gauntlet,
+    /// The players meet each other, or this many others each.
+    RoundRobin(Option<usize>),
+}
+
+/// Indices into the names of an experiment's bots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matchup {
+    pub bot: usize,
+    /// A solver has none.
+    pub opponent: Option<usize>,
+}
+
+impl Matchup {
+    /// The bot, and then any opponent.
+    pub fn sides(self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.bot).chain(self.opponent)
+    }
+}
+
+impl Pairing {
+    /// `top` has the checked top-level keys of `spec`.
+    pub(super) fn read(spec: &TomlTable, top: &Params, problem: &ProblemInfo, bots: &BotTables) -> Result<Self> {
+        if !problem.trial.is_pair() {
+            let mut two_player_keys = ["opponents", "opponents_each", "starts", "opening_plies"].into_iter();
+            return two_player_keys.find(|key| spec.get(key).is_some()).map_or(Ok(Self::Alone), |key| {
+                Err(spec
+                    .error(key, format!("{} is played alone, so it has no {key}", problem.name))
+                    .remedy("remove it; list every solver in players, and they get the same instances"))
+            });
+        }
+        let each = top.get("opponents_each").map(|_| top.count("opponents_each"));
+        let example = problem.catalog.bots.first().map_or("random", |kind| kind.name);
+        match (&bots.players[..], bots.opponents.is_empty(), each) {
+            ([only], true, _) => Err(spec
+                .error("players", format!("{only:?} has nobody to play"))
+                .remedy(format!("add opponents = [{example:?}], or more players for a round robin"))),
+            (_, true, each) => Ok(Self::RoundRobin(each)),
+            (_, false, None) => Ok(Self::Gauntlet),
+            (_, false, Some(_)) => Err(spec
+                .error("opponents_each", "opponents_each thins a round robin, but this spec lists opponents")
+                .remedy("remove one of the two keys")),
+        }
     }
 
-    /// The matchups of each point, leaving out the bots named in `set_aside`. A round robin has
-    /// each pair once, the player listed earlier as the bot.
-    pub fn matchups(&self, set_aside: &[String]) -> Vec<Matchup> {
-        let [players, opponents] = [&self.players, &self.opponents]
-            .map(|names| names.iter().filter(|name| !set_aside.contains(name)).map(String::as_str).collect::<Vec<_>>());
-        let meet = |bot: &str, opponent: Option<&str>| Matchup { bot: bot.into(), opponent: opponent.map(Into::into) };
-        if self.is_puzzle {
-            players.iter().map(|solver| meet(solver, None)).collect()
-        } else if self.is_round_robin() {
-            let pairs = match self.opponents_each {
-                Some(each) => seeded_pairs(&players, each, self.seed),
-                None => all_pairs(players.len()).collect(),
-            };
-            pairs.into_iter().map(|(a, b)| meet(players[a], Some(players[b]))).collect()
-        } else {
-            players.iter().flat_map(|bot| opponents.iter().map(|opponent| meet(bot, Some(opponent)))).collect()
+    pub fn is_round_robin(self) -> bool {
+        matches!(self, Self::RoundRobin(_))
+    }
+
+    /// About how many matchups it makes.
+    pub(super) fn count(self, players: usize, opponents: usize) -> usize {
+        match self {
+            Self::RoundRobin(each) => players * (players - 1).min(each.unwrap_or(players)) / 2,
+            _ => players * opponents.max(1),
+        }
+    }
+}
+
+impl Experiment {
+    /// The matchups of each point among the bots that `can_play`. A round robin has each pair once,
+    /// the player listed earlier as the bot.
+    pub(crate) fn matchups(&self, can_play: impl Fn(&str) -> bool) -> Vec<Matchup> {
+        let names = self.bot_names();
+        let [players, opponents] = [&self.players, &self.opponents].map(|listed| {
+            let playing = listed.iter().filter(|name| can_play(name));
+            playing.filter_map(|name| names.iter().position(|known| known == name)).collect::<Vec<_>>()
+        });
+        let meet = |bot, opponent| Matchup { bot, opponent: Some(opponent) };
+        let among_players = |(a, b): (usize, usize)| meet(players[a], players[b]);
+        match self.pairing {
+            Pairing::Alone => players.iter().map(|&bot| Matchup { bot, opponent: None }).collect(),
+            Pairing::Gauntlet => {
+                players.iter().flat_map(|&bot| opponents.iter().map(move |&other| meet(bot, other))).collect()
+            }
+            Pairing::RoundRobin(None) => all_pairs(players.len()).map(among_players).collect(),
+            Pairing::RoundRobin(Some(each)) => {
+                let names: Vec<&str> = players.iter().map(|&player| names[player].as_str()).collect();
+                seeded_pairs(&names, each, self.seed).into_iter().map(among_players).collect()
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A sweep's `{ from, to, step }`, computed in decimal so that 0.1 + 0.2 is 0.3.
 
 use super::keys::MAX_POINTS;
-use super::table::Table;
+use super::tree::TomlTable;
 use crate::base::catalog::Param;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Params, Value};
@@ -31,11 +31,11 @@ pub fn ends(range: &Params) -> Result<[f64; 2]> {
 }
 
 /// Whether these keys are all written without a decimal point, where they are given.
-pub fn is_whole(range: &Table, keys: &[&str]) -> bool {
+pub fn is_whole(range: &TomlTable, keys: &[&str]) -> bool {
     keys.iter().filter_map(|key| range.get(key)).all(|node| matches!(node.to_value(), Value::Int(_)))
 }
 
-pub fn values(table: &Table) -> Result<Vec<Value>> {
+pub fn values(table: &TomlTable) -> Result<Vec<Value>> {
     let range = table.checked(&declared(), "".as_ref())?;
     let [from, to] = ends(&range)?;
     let whole = is_whole(table, &["from", "to", "step"]);
@@ -108,7 +108,7 @@ mod tests {
     use crate::base::source::Source;
 
     fn listed(range: &str) -> Result<String> {
-        let table = Table::parse(&Source::new("range", &range.replace(", ", "\n")))?;
+        let table = TomlTable::parse(&Source::new("range", &range.replace(", ", "\n")))?;
         Ok(Value::List(values(&table)?).to_toml())
     }
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::domain::Domain;
 use super::keys::MAX_BOTS;
 use super::names;
 use super::pattern::{self, Pattern};
-use super::table::{Node, Table};
+use super::problem::ProblemInfo;
+use super::tree::{TomlNode, TomlTable};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
@@ -16,35 +16,35 @@ const COURSE_FILE: &str = "bots.py";
 const COURSE_BOT: &str = "student";
 
 #[derive(Default)]
-pub struct Roster {
+pub struct BotTables {
     pub players: Vec<String>,
     pub opponents: Vec<String>,
     /// Also of the bots that are configured but do not play.
-    pub tables: BTreeMap<String, Table>,
+    pub tables: BTreeMap<String, TomlTable>,
     /// The bots that each Python file or pattern stands for.
     pub groups: BTreeMap<String, Vec<String>>,
     pub submitted: BTreeSet<String>,
 }
 
-impl Roster {
-    pub fn read(spec: &mut Table, domain: &Domain, base: &Path) -> Result<Self> {
-        let mut reader = Reader { roster: Self::default(), shared: BTreeMap::new(), domain, base };
+impl BotTables {
+    pub fn read(spec: &mut TomlTable, problem: &ProblemInfo, base: &Path) -> Result<Self> {
+        let mut reader = Reader { bots: Self::default(), shared: BTreeMap::new(), problem, base };
         for (name, node) in spec.take_table("bots")?.entries {
             reader.declare(name, node)?;
         }
         let nobody = spec
             .error("players", "the spec has no players")
             .remedy("list them above the first [table], for example players = [\"ta1\", \"ta2\"]");
-        reader.roster.players = reader.list(spec.take("players"))?;
-        reader.roster.opponents = reader.list(spec.take("opponents"))?;
-        if reader.roster.players.is_empty() {
+        reader.bots.players = reader.list(spec.take("players"))?;
+        reader.bots.opponents = reader.list(spec.take("opponents"))?;
+        if reader.bots.players.is_empty() {
             return Err(nobody);
         }
-        match reader.shared.iter().find(|(files, _)| !reader.roster.groups.contains_key(*files)) {
+        match reader.shared.iter().find(|(files, _)| !reader.bots.groups.contains_key(*files)) {
             Some((files, table)) => Err(Error::bad_input(format!("{files:?} is not among the players or opponents"))
                 .at(table.place.as_ref())
                 .remedy("a table named like a Python file configures the item spelt exactly so")),
-            None => Ok(reader.roster),
+            None => Ok(reader.bots),
         }
     }
 
@@ -54,10 +54,10 @@ impl Roster {
 }
 
 struct Reader<'a> {
-    roster: Roster,
+    bots: BotTables,
     /// Tables such as `[bots."submissions/*/bots.py"]`, which configure each bot found.
-    shared: BTreeMap<String, Table>,
-    domain: &'a Domain,
+    shared: BTreeMap<String, TomlTable>,
+    problem: &'a ProblemInfo,
     base: &'a Path,
 }
 
@@ -66,28 +66,28 @@ fn is_python(text: &str) -> bool {
 }
 
 impl Reader<'_> {
-    fn declare(&mut self, name: String, node: Node) -> Result<()> {
+    fn declare(&mut self, name: String, node: TomlNode) -> Result<()> {
         let table = node.into_table(&format!("bots.{name}"))?;
         if is_python(&name) {
             self.shared.insert(name, table);
         } else {
             names::check_bot_name(&name).map_err(|error| error.at(table.place.as_ref()))?;
-            self.roster.tables.insert(name, table);
+            self.bots.tables.insert(name, table);
         }
         self.check_count()
     }
 
     fn check_count(&self) -> Result<()> {
-        if self.roster.tables.len() <= MAX_BOTS {
+        if self.bots.tables.len() <= MAX_BOTS {
             return Ok(());
         }
         Err(Error::bad_input(format!("the spec has more bots than the limit of {MAX_BOTS}"))
             .remedy("split it into several experiments"))
     }
 
-    fn list(&mut self, list: Option<Node>) -> Result<Vec<String>> {
+    fn list(&mut self, list: Option<TomlNode>) -> Result<Vec<String>> {
         let mut listed = Vec::new();
-        for item in list.map(Node::into_list).unwrap_or_default() {
+        for item in list.map(TomlNode::into_list).unwrap_or_default() {
             for name in self.item(&item).map_err(|error| error.at(item.place.as_ref()))? {
                 if listed.contains(&name) {
                     return Err(item
@@ -100,7 +100,7 @@ impl Reader<'_> {
         Ok(listed)
     }
 
-    fn item(&mut self, item: &Node) -> Result<Vec<String>> {
+    fn item(&mut self, item: &TomlNode) -> Result<Vec<String>> {
         let Some(text) = item.as_text() else {
             return Err(item
                 .error(format!("{} is not a bot's name", item.to_value().to_toml()))
@@ -108,17 +108,17 @@ impl Reader<'_> {
         };
         if !is_python(text) {
             names::check_bot_name(text)?;
-            self.roster.tables.entry(text.into()).or_insert(Table { entries: Vec::new(), place: item.place.clone() });
+            self.bots.tables.entry(text.into()).or_insert(TomlTable { entries: Vec::new(), place: item.place.clone() });
             return self.check_count().map(|()| vec![text.into()]);
         }
-        if !self.roster.groups.contains_key(text) {
+        if !self.bots.groups.contains_key(text) {
             let found = self.find_python(text, item)?;
-            self.roster.groups.insert(text.into(), found);
+            self.bots.groups.insert(text.into(), found);
         }
-        Ok(self.roster.groups[text].clone())
+        Ok(self.bots.groups[text].clone())
     }
 
-    fn find_python(&mut self, text: &str, item: &Node) -> Result<Vec<String>> {
+    fn find_python(&mut self, text: &str, item: &TomlNode) -> Result<Vec<String>> {
         if files::locate(self.base, text).is_some() {
             return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
         }
@@ -131,26 +131,26 @@ impl Reader<'_> {
         for found in found {
             let wanted = if pattern.tail.is_empty() { found.wild.trim_end_matches(".py") } else { &found.wild };
             let name = self.add_python(wanted, &found.written, text, item)?;
-            self.roster.submitted.insert(name.clone());
+            self.bots.submitted.insert(name.clone());
             group.push(name);
         }
         Ok(group)
     }
 
     /// Adds the bot in the file `path`, under that path if the `wanted` name is taken.
-    fn add_python(&mut self, wanted: &str, path: &str, group: &str, item: &Node) -> Result<String> {
+    fn add_python(&mut self, wanted: &str, path: &str, group: &str, item: &TomlNode) -> Result<String> {
         let is_free = |name: &String| {
-            !self.roster.tables.contains_key(name)
+            !self.bots.tables.contains_key(name)
                 && !names::RESERVED.contains(&name.as_str())
-                && !self.domain.is_built_in(name)
+                && !self.problem.is_built_in(name)
         };
         let name = [wanted, path].map(names::printable).into_iter().find(is_free);
         let name = name.ok_or_else(|| item.error(format!("{path:?} is listed twice")).remedy("list it once"))?;
         let mut table = self.shared.get(group).cloned().unwrap_or_default();
         table.place = table.place.or_else(|| item.place.clone());
-        table.insert("kind", Node::new(&"python".into(), item.place.as_ref()));
-        table.insert("path", Node::new(&path.into(), item.place.as_ref()));
-        self.roster.tables.insert(name.clone(), table);
+        table.insert("kind", TomlNode::new(&"python".into(), item.place.as_ref()));
+        table.insert("path", TomlNode::new(&path.into(), item.place.as_ref()));
+        self.bots.tables.insert(name.clone(), table);
         self.check_count().map(|()| name)
     }
 }

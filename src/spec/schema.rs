@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::domain::{DEFAULT_GAME, Domain};
+use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::{expect, keys, maps, range, stop, tuning};
 use crate::base::catalog::{Kind, Param, ValueType};
+use crate::problem::registry::Registry;
 
-pub fn schema() -> Json {
+pub fn schema(added: &Registry) -> Json {
     let mut spec = table(&keys::top_level());
     for (key, shape) in sections() {
         spec["properties"][key]["allOf"] = json!([shape]);
@@ -14,7 +15,7 @@ pub fn schema() -> Json {
     spec["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     spec["title"] = json!("A tron-lab experiment");
     spec["required"] = json!(["players"]);
-    spec["allOf"] = Domain::all().iter().map(game).collect();
+    spec["allOf"] = ProblemInfo::all(added).iter().map(game).collect();
     spec["definitions"] = json!({
         "budget": merged(table(&keys::budget()), json!({ "minProperties": 1, "maxProperties": 1 })),
         "swept": dotted("swept", table(&range::declared())),
@@ -49,31 +50,31 @@ fn dotted(name: &str, range: Json) -> Json {
 }
 
 /// What holds when the spec names this game.
-fn game(domain: &Domain) -> Json {
-    let required: &[&str] = if domain.name == DEFAULT_GAME { &[] } else { &["game"] };
+fn game(problem: &ProblemInfo) -> Json {
+    let required: &[&str] = if problem.name == DEFAULT_GAME { &[] } else { &["game"] };
     let families =
-        domain.catalog.families.iter().map(|family| {
+        problem.catalog.families.iter().map(|family| {
             when("generate", family.name, table(&[&family.params[..], &maps::generator_keys()].concat()))
         });
     let generator = json!({
         "type": "object",
         "required": ["generate"],
-        "properties": { "generate": { "enum": names(domain.catalog.families.iter()) } },
+        "properties": { "generate": { "enum": names(problem.catalog.families.iter()) } },
         "allOf": families.chain([json!(true)]).collect::<Json>(),
     });
-    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": domain.catalog.maps }, generator] }));
+    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": problem.catalog.maps }, generator] }));
     json!({
-        "if": { "properties": { "game": { "const": domain.name } }, "required": required },
+        "if": { "properties": { "game": { "const": problem.name } }, "required": required },
         "then": { "properties": {
-            "rules": table(&domain.catalog.rules),
-            "bots": bots(domain),
+            "rules": table(&problem.catalog.rules),
+            "bots": bots(problem),
             "maps": maps,
             "instances": maps,
         } },
     })
 }
 
-fn bots(domain: &Domain) -> Json {
+fn bots(problem: &ProblemInfo) -> Json {
     let keys_of = |kind: &Kind| {
         let mut bot = table(&kind.params);
         bot["description"] = json!(kind.help);
@@ -83,8 +84,8 @@ fn bots(domain: &Domain) -> Json {
     };
     let bot = json!({
         "type": "object",
-        "properties": { "kind": { "enum": names(domain.kinds()) } },
-        "allOf": domain.kinds().map(|kind| when("kind", kind.name, keys_of(kind))).collect::<Json>(),
+        "properties": { "kind": { "enum": names(problem.kinds()) } },
+        "allOf": problem.kinds().map(|kind| when("kind", kind.name, keys_of(kind))).collect::<Json>(),
     });
     json!({ "type": "object", "additionalProperties": bot })
 }

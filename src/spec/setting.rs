@@ -1,6 +1,6 @@
 //! `--set KEY=VALUE`: TOML as people type it into a shell, where quotes are hard to come by.
 
-use super::table::{Item, Node, Table};
+use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::base::error::{Place, Result};
 use crate::base::source::Source;
 
@@ -9,13 +9,18 @@ const LIST_KEYS: [&str; 5] = ["players", "opponents", "maps", "instances", "swee
 /// Brackets nested deeper than this are plain text.
 const MAX_NESTING: usize = 16;
 
+#[derive(Clone, Debug)]
 pub struct Setting {
     /// Never empty.
     pub path: Vec<String>,
-    pub node: Node,
+    pub node: TomlNode,
 }
 
 impl Setting {
+    pub fn new(key: &str, node: TomlNode) -> Self {
+        Self { path: key_path(key), node }
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let source = Source::new("--set", text);
         let place = source.place(0..source.text().len());
@@ -36,14 +41,6 @@ impl Setting {
     }
 }
 
-impl Table {
-    /// Applies one `KEY=VALUE`, with a dotted key for nested tables.
-    pub fn set(&mut self, setting: &str) -> Result<()> {
-        let Setting { path, node } = Setting::parse(setting)?;
-        self.insert_at(&path, node)
-    }
-}
-
 fn split_assignment(text: &str) -> Option<(&str, &str)> {
     let key = split_outside_brackets(text, '=')[0];
     Some((key, text.get(key.len() + 1..)?))
@@ -54,7 +51,7 @@ fn key_path(key: &str) -> Vec<String> {
 }
 
 /// Splits at each `separator` that is in no quotes or brackets.
-fn split_outside_brackets(text: &str, separator: char) -> Vec<&str> {
+pub fn split_outside_brackets(text: &str, separator: char) -> Vec<&str> {
     let (mut depth, mut quote) = (0usize, None);
     let is_separator = |letter: char| {
         match (quote, letter) {
@@ -70,24 +67,24 @@ fn split_outside_brackets(text: &str, separator: char) -> Vec<&str> {
 }
 
 /// TOML if it is TOML; else lists and tables of such values; else the text itself.
-fn read_value(text: &str, place: &Place, nesting: usize) -> Node {
+fn read_value(text: &str, place: &Place, nesting: usize) -> TomlNode {
     let text = text.trim();
     let inside = |open, close| {
         let inner = text.strip_prefix(open)?.strip_suffix(close).filter(|_| nesting < MAX_NESTING)?;
         Some(split_outside_brackets(inner, ',').into_iter().filter(|part| !part.trim().is_empty()))
     };
-    let list = || Some(Item::List(inside('[', ']')?.map(|item| read_value(item, place, nesting + 1)).collect()));
+    let list = || Some(TomlValue::List(inside('[', ']')?.map(|item| read_value(item, place, nesting + 1)).collect()));
     let table = || {
-        let mut table = Table { entries: Vec::new(), place: Some(place.clone()) };
+        let mut table = TomlTable { entries: Vec::new(), place: Some(place.clone()) };
         for assignment in inside('{', '}')? {
             let (key, value) = split_assignment(assignment)?;
             table.insert_at(&key_path(key), read_value(value, place, nesting + 1)).ok()?;
         }
-        Some(Item::Table(table))
+        Some(TomlValue::Table(table))
     };
-    let toml = || Some(Node::new(&Node::parse(&Source::new("", text)).ok()?.to_value(), Some(place)).item);
-    let item = toml().or_else(list).or_else(table).unwrap_or_else(|| Item::Scalar(text.into()));
-    Node { item, place: Some(place.clone()) }
+    let toml = || Some(TomlNode::new(&TomlNode::parse(&Source::new("", text)).ok()?.to_value(), Some(place)).value);
+    let item = toml().or_else(list).or_else(table).unwrap_or_else(|| TomlValue::Scalar(text.into()));
+    TomlNode { value: item, place: Some(place.clone()) }
 }
 
 #[cfg(test)]

@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::domain::Domain;
-use super::table::Table;
+use super::problem::ProblemInfo;
+use super::tree::TomlTable;
 use crate::base::catalog::Param;
 use crate::base::error::Result;
 use crate::base::params::{Params, Value};
+use crate::stats::Sprt;
 
 /// Applies to each point and matchup, over the pooled pairs of every maps entry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Stop {
-    /// Decides between a gain of `elo0` and one of `elo1`, with error rates `alpha` and `beta`.
-    Sprt { elo0: f64, elo1: f64, alpha: f64, beta: f64 },
+pub enum StopRule {
+    Sprt(Sprt),
     /// Stops once `ci_high - ci_low` is at most this.
     Width(f64),
 }
@@ -27,13 +27,13 @@ pub(super) fn declared() -> Vec<Param> {
         elo("elo1", "SPRT: the Elo gain to detect"),
         rate("alpha", "SPRT: the chance of accepting elo1 when elo0 is true").or(0.05),
         rate("beta", "SPRT: the chance of accepting elo0 when elo1 is true").or(0.05),
-        Param::float("width", 1e-9..=1e15, "Stop once the interval, from end to end, is no wider than this"),
+        Param::float("width", 1e-9..=1e15, "StopRule once the interval, from end to end, is no wider than this"),
     ]
 }
 
-impl Stop {
+impl StopRule {
     /// An empty table stops nothing.
-    pub(super) fn read(table: &Table, domain: &Domain) -> Result<Option<Self>> {
+    pub(super) fn read(table: &TomlTable, problem: &ProblemInfo) -> Result<Option<Self>> {
         if table.entries.is_empty() {
             return Ok(None);
         }
@@ -47,12 +47,12 @@ impl Stop {
                 .error(key, "[stop] takes one complete rule")
                 .remedy("give elo0 and elo1 for an SPRT, or a width such as 0.02"));
         }
-        if rule == "width" { Self::width(&params, domain) } else { Self::sprt(&params, domain) }.map(Some)
+        if rule == "width" { Self::width(&params, problem) } else { Self::sprt(&params, problem) }.map(Some)
     }
 
-    fn width(params: &Params, domain: &Domain) -> Result<Self> {
+    fn width(params: &Params, problem: &ProblemInfo) -> Result<Self> {
         let width = params.float("width");
-        if width >= 1.0 && !domain.is_puzzle {
+        if width >= problem.trial.scale.range[1] {
             return Err(params
                 .error("width", format!("width cannot be {width}"))
                 .remedy("win rates run from 0 to 1, so two points are 0.02"));
@@ -60,15 +60,15 @@ impl Stop {
         Ok(Self::Width(width))
     }
 
-    fn sprt(params: &Params, domain: &Domain) -> Result<Self> {
+    fn sprt(params: &Params, problem: &ProblemInfo) -> Result<Self> {
         let [elo0, elo1, alpha, beta] = ["elo0", "elo1", "alpha", "beta"].map(|key| params.float(key));
-        if domain.is_puzzle {
-            let message = format!("an SPRT needs wins and losses, and {} has scores", domain.name);
+        if !problem.trial.is_pair() {
+            let message = format!("an SPRT needs wins and losses, and {} has scores", problem.name);
             return Err(params.error("elo1", message).remedy("stop by width instead"));
         }
         if elo1 <= elo0 {
             return Err(params.error("elo1", "elo1 is not above elo0").remedy("for example elo0 = 0 and elo1 = 10"));
         }
-        Ok(Self::Sprt { elo0, elo1, alpha, beta })
+        Ok(Self::Sprt(Sprt { elo0, elo1, alpha, beta }))
     }
 }

@@ -4,46 +4,47 @@ use std::collections::BTreeSet;
 
 use super::keys::{MAX_POINTS, MAX_VARIED_KEYS};
 use super::range;
-use super::table::{Item, Node, Table};
-use super::template::{Key, Template};
-use crate::base::error::{Error, Result};
+use super::template::{Key, PointTemplate};
+use super::tree::{TomlNode, TomlTable, TomlValue};
+use crate::base::error::{Error, Place, Result};
 
 pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
 
 #[derive(Default)]
 pub struct Sweep {
-    pub axes: Vec<Axis>,
+    pub axes: Vec<SweptKey>,
 }
 
-pub struct Axis {
+pub struct SweptKey {
     pub key: Key,
-    pub values: Vec<Node>,
+    pub values: Vec<TomlNode>,
     /// The index of the baseline's value.
     baseline: usize,
 }
 
 /// The entries under whole dotted keys, so that it makes no difference whether a key was quoted.
-pub fn flatten(table: Table) -> Vec<(String, Node)> {
-    let is_range = |table: &Table| {
-        let is_bound = |key| table.get(key).is_some_and(|node| matches!(node.item, Item::Scalar(_)));
+pub fn flatten(table: TomlTable) -> Vec<(String, TomlNode)> {
+    let is_range = |table: &TomlTable| {
+        let is_bound = |key| table.get(key).is_some_and(|node| matches!(node.value, TomlValue::Scalar(_)));
         table.entries.is_empty() || RANGE_KEYS.into_iter().any(is_bound)
     };
     let mut flat = Vec::new();
     for (key, node) in table.entries {
-        match node.item {
-            Item::Table(inner) if !is_range(&inner) => {
+        match node.value {
+            TomlValue::Table(inner) if !is_range(&inner) => {
                 flat.extend(flatten(inner).into_iter().map(|(rest, node)| (format!("{key}.{rest}"), node)));
             }
             _ => flat.push((key, node)),
         }
     }
     // Keys that share a table need not have been written together.
-    flat.sort_by_key(|(_, node)| node.place.as_ref().map(|place| (place.source.name() == "--set", place.span.start)));
+    let order = |place: &Place| (place.source.name() == "--set", place.span.start);
+    flat.sort_by_key(|(_, node)| node.place.as_ref().map_or((true, usize::MAX), order));
     flat
 }
 
 impl Sweep {
-    pub fn read(table: Table, template: &Template) -> Result<Self> {
+    pub fn read(table: TomlTable, template: &PointTemplate) -> Result<Self> {
         let mut sweep = Self::default();
         for (text, node) in flatten(table) {
             let key = template.varied_key(&text, &node)?;
@@ -55,7 +56,7 @@ impl Sweep {
                 let message = format!("the sweep has more keys than the limit of {MAX_VARIED_KEYS}");
                 return Err(node.error(message).remedy("move the keys that have one value into their bots' tables"));
             }
-            sweep.axes.push(Axis { key, values: read_values(&node)?, baseline: 0 });
+            sweep.axes.push(SweptKey { key, values: read_values(&node)?, baseline: 0 });
             if sweep.size() > MAX_POINTS {
                 return Err(range::too_many_points().at(node.place.as_ref()));
             }
@@ -64,9 +65,9 @@ impl Sweep {
     }
 
     /// Moves the baseline from each key's first value to the one that `node` gives.
-    pub fn read_baseline(&mut self, node: Node, template: &Template) -> Result<()> {
-        let wanted = match (node.item.clone(), &self.axes[..]) {
-            (Item::Table(table), _) => flatten(table),
+    pub fn read_baseline(&mut self, node: TomlNode, template: &PointTemplate) -> Result<()> {
+        let wanted = match (node.value.clone(), &self.axes[..]) {
+            (TomlValue::Table(table), _) => flatten(table),
             (_, [only]) => vec![(only.key.name.clone(), node)],
             (_, []) => {
                 return Err(node.error("baseline names a sweep point, but nothing is swept").remedy("remove it"));
@@ -100,10 +101,11 @@ impl Sweep {
     }
 
     /// Every combination of values, the last key varying fastest.
-    pub fn rows(&self) -> Vec<Vec<Node>> {
+    pub fn rows(&self) -> Vec<Vec<TomlNode>> {
         self.axes.iter().fold(vec![Vec::new()], |rows, axis| {
-            let extend =
-                |row: Vec<Node>| axis.values.iter().map(move |value| [&row[..], std::slice::from_ref(value)].concat());
+            let extend = |row: Vec<TomlNode>| {
+                axis.values.iter().map(move |value| [&row[..], std::slice::from_ref(value)].concat())
+            };
             rows.into_iter().flat_map(extend).collect()
         })
     }
@@ -115,14 +117,16 @@ impl Sweep {
 }
 
 /// As outputs show it, where 1 and 1.0 are the same.
-fn label(value: &Node) -> String {
+fn label(value: &TomlNode) -> String {
     value.to_value().to_string()
 }
 
 /// The values of a list or a range.
-pub fn read_values(node: &Node) -> Result<Vec<Node>> {
-    let values = match &node.item {
-        Item::Table(table) => range::values(table)?.iter().map(|value| Node::new(value, node.place.as_ref())).collect(),
+pub fn read_values(node: &TomlNode) -> Result<Vec<TomlNode>> {
+    let values = match &node.value {
+        TomlValue::Table(table) => {
+            range::values(table)?.iter().map(|value| TomlNode::new(value, node.place.as_ref())).collect()
+        }
         _ => node.clone().into_list(),
     };
     if values.is_empty() {

@@ -4,27 +4,27 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::domain::Domain;
-use super::experiment::{BotSpec, Point};
+use super::experiment::{BotSpec, SweepPoint};
 use super::keys;
-use super::roster::Roster;
-use super::table::{Item, Node, Table};
+use super::problem::ProblemInfo;
+use super::roster::BotTables;
+use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::base::catalog::{Kind, Param, ValueType};
 use crate::base::error::{Error, Result};
 use crate::base::params::Params;
 use crate::problem::budget::Budget;
 
-pub struct Template {
-    pub domain: Domain,
+pub struct PointTemplate {
+    pub problem: Arc<ProblemInfo>,
     pub base: PathBuf,
-    pub roster: Roster,
+    pub bots: BotTables,
     /// `rules` and `budget`.
-    pub common: Table,
+    pub common: TomlTable,
 }
 
-impl fmt::Debug for Template {
+impl fmt::Debug for PointTemplate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Template").field("game", &self.domain.name).finish_non_exhaustive()
+        f.debug_struct("PointTemplate").field("game", &self.problem.name).finish_non_exhaustive()
     }
 }
 
@@ -44,7 +44,7 @@ impl Key {
         self.bots == other.bots && other.path.starts_with(common_path)
     }
 
-    fn assign(&self, table: &mut Table, node: &Node) -> Result<()> {
+    fn assign(&self, table: &mut TomlTable, node: &TomlNode) -> Result<()> {
         if is_budget_kind(&self.path) {
             table.take("budget");
         }
@@ -58,9 +58,9 @@ fn is_budget_kind(path: &[String]) -> bool {
 }
 
 /// A key with the value it is to have.
-type Change<'a> = (&'a Key, &'a Node);
+type Change<'a> = (&'a Key, &'a TomlNode);
 
-impl Template {
+impl PointTemplate {
     pub fn key(&self, text: &str) -> Result<Key> {
         let name = text.strip_prefix("bots.").unwrap_or(text);
         let key = |bots: &[String], path: &str| Key {
@@ -73,28 +73,28 @@ impl Template {
             return Ok(key(&[], name));
         }
         // A name may hold dots itself, so the longest one that fits is taken.
-        let bots = self.roster.tables.keys().map(|bot| (bot, std::slice::from_ref(bot)));
-        let owners = bots.chain(self.roster.groups.iter().map(|(files, bots)| (files, &bots[..])));
+        let bots = self.bots.tables.keys().map(|bot| (bot, std::slice::from_ref(bot)));
+        let owners = bots.chain(self.bots.groups.iter().map(|(files, bots)| (files, &bots[..])));
         let fitting = owners.filter_map(|(owner, bots)| Some((bots, name.strip_prefix(owner)?.strip_prefix('.')?)));
         match fitting.min_by_key(|(_, path)| path.len()) {
             Some((bots, path)) => Ok(key(bots, path)),
             None if rest.is_empty() => Err(Error::bad_input(format!("{name:?} does not say whose key it is"))
-                .remedy(format!("write BOT.KEY, such as \"{}.{name}\", or rules.KEY", self.roster.players[0]))),
+                .remedy(format!("write BOT.KEY, such as \"{}.{name}\", or rules.KEY", self.bots.players[0]))),
             None => {
-                let known = self.roster.tables.keys().map(String::as_str).chain(["rules", "budget"]);
+                let known = self.bots.tables.keys().map(String::as_str).chain(["rules", "budget"]);
                 Err(Error::unknown("bot", first, known))
             }
         }
     }
 
     /// A key to sweep or tune, which must make a difference to some game.
-    pub fn varied_key(&self, text: &str, node: &Node) -> Result<Key> {
+    pub fn varied_key(&self, text: &str, node: &TomlNode) -> Result<Key> {
         if text != "budget" && text != "rules" && keys::is_top_level(text) {
             let remedy = format!("only a bot's keys, rules.* and budget.* can; to set it, {}", keys::misplaced(text));
             return Err(node.error(format!("{text} cannot be varied")).remedy(remedy));
         }
         let key = self.key(text).map_err(|error| error.at(node.place.as_ref()))?;
-        match key.bots.iter().find(|bot| !self.roster.plays(bot)) {
+        match key.bots.iter().find(|bot| !self.bots.plays(bot)) {
             Some(bot) => Err(node
                 .error(format!("{text} is varied, but {bot:?} plays no game"))
                 .remedy("add the bot to players or opponents, or remove this key")),
@@ -103,11 +103,11 @@ impl Template {
     }
 
     /// Changes a key for every point.
-    pub fn set(&mut self, key: &Key, node: &Node) -> Result<()> {
+    pub fn set(&mut self, key: &Key, node: &TomlNode) -> Result<()> {
         if key.bots.is_empty() {
             return key.assign(&mut self.common, node);
         }
-        let mut owners = self.roster.tables.iter_mut().filter(|(name, _)| key.bots.contains(name));
+        let mut owners = self.bots.tables.iter_mut().filter(|(name, _)| key.bots.contains(name));
         owners.try_for_each(|(_, table)| key.assign(table, node))
     }
 
@@ -116,14 +116,14 @@ impl Template {
         self.rules(&[])?;
         self.common.get("budget").map(keys::read_budget).transpose()?;
         let has_swept_kind = |bot: &String| swept.iter().any(|key| key.bots.contains(bot) && key.path == ["kind"]);
-        self.roster.tables.keys().filter(|bot| !has_swept_kind(bot)).try_for_each(|bot| self.bot(bot, &[]).map(drop))
+        self.bots.tables.keys().filter(|bot| !has_swept_kind(bot)).try_for_each(|bot| self.bot(bot, &[]).map(drop))
     }
 
     /// A point for each row, which holds a value for each of `keys`.
-    pub fn points(&self, keys: &[Key], rows: &[Vec<Node>]) -> Result<Vec<Point>> {
+    pub fn points(&self, keys: &[Key], rows: &[Vec<TomlNode>]) -> Result<Vec<SweepPoint>> {
         let varies_common = |section: &str| keys.iter().any(|key| key.bots.is_empty() && key.path[0] == section);
         let varies_bot = |bot: &String| varies_common("budget") || keys.iter().any(|key| key.bots.contains(bot));
-        let mut points: Vec<Point> = Vec::new();
+        let mut points: Vec<SweepPoint> = Vec::new();
         for row in rows {
             let changes: Vec<Change<'_>> = keys.iter().zip(row).collect();
             let rules = match points.first() {
@@ -134,15 +134,15 @@ impl Template {
                 Some(first) if !varies_bot(name) => Ok((name.clone(), first.bots[name].clone())),
                 _ => Ok((name.clone(), Arc::new(self.bot(name, &changes)?))),
             };
-            let bots = self.roster.players.iter().chain(&self.roster.opponents).map(bot).collect::<Result<_>>()?;
-            points.push(Point { values: row.iter().map(Node::to_value).collect(), rules, bots });
+            let bots = self.bots.players.iter().chain(&self.bots.opponents).map(bot).collect::<Result<_>>()?;
+            points.push(SweepPoint { values: row.iter().map(TomlNode::to_value).collect(), rules, bots });
         }
         Ok(points)
     }
 
     /// The table of `bot`, or the common one, with its share of the changes made.
-    pub fn changed(&self, bot: Option<&String>, changes: &[Change<'_>]) -> Result<Table> {
-        let mut table = bot.map_or(&self.common, |bot| &self.roster.tables[bot]).clone();
+    pub fn changed(&self, bot: Option<&String>, changes: &[Change<'_>]) -> Result<TomlTable> {
+        let mut table = bot.map_or(&self.common, |bot| &self.bots.tables[bot]).clone();
         let mut own = changes.iter().filter(|(key, _)| bot.map_or(key.bots.is_empty(), |bot| key.bots.contains(bot)));
         own.try_for_each(|(key, node)| key.assign(&mut table, node))?;
         Ok(table)
@@ -150,8 +150,8 @@ impl Template {
 
     fn rules(&self, changes: &[Change<'_>]) -> Result<Params> {
         let rules = self.changed(None, changes)?.take_table("rules")?;
-        check_keys(&rules, &self.domain.catalog.rules)?;
-        rules.checked(&self.domain.catalog.rules, &self.base)
+        check_keys(&rules, &self.problem.catalog.rules)?;
+        rules.checked(&self.problem.catalog.rules, &self.base)
     }
 
     fn bot(&self, name: &String, changes: &[Change<'_>]) -> Result<BotSpec> {
@@ -163,29 +163,29 @@ impl Template {
         let budget = table.take("budget").or(self.changed(None, changes)?.take("budget"));
         Ok(BotSpec {
             name: name.clone(),
-            kind: kind.name,
+            kind: kind.name.into(),
             params: table.checked(&kind.params, &self.base)?,
             budget: budget.as_ref().map_or(Ok(Budget::DEFAULT), keys::read_budget)?,
-            outside: !self.domain.is_built_in(kind.name),
-            submitted: self.roster.submitted.contains(name),
+            outside: !self.problem.is_built_in(kind.name),
+            submitted: self.bots.submitted.contains(name),
         })
     }
 
-    fn kind(&self, name: &str, table: &Table) -> Result<&Kind> {
-        let kinds = || self.domain.kinds().map(|kind| kind.name);
+    fn kind(&self, name: &str, table: &TomlTable) -> Result<&Kind> {
+        let kinds = || self.problem.kinds().map(|kind| kind.name);
         let written = table.get("kind").map(|node| node.to_value().to_string());
-        if let Some(kind) = self.domain.kinds().find(|kind| kind.name == written.as_deref().unwrap_or(name)) {
+        if let Some(kind) = self.problem.kinds().find(|kind| kind.name == written.as_deref().unwrap_or(name)) {
             return Ok(kind);
         }
         let error = match (written, table.get("kind")) {
             (Some(written), Some(node)) => Error::unknown("kind", &written, kinds()).at(node.place.as_ref()),
             _ if table.entries.is_empty() => {
-                let configured = self.roster.tables.iter().filter(|(_, table)| table.get("kind").is_some());
-                let built_in = self.domain.catalog.bots.iter().map(|kind| kind.name);
+                let configured = self.bots.tables.iter().filter(|(_, table)| table.get("kind").is_some());
+                let built_in = self.problem.catalog.bots.iter().map(|kind| kind.name);
                 Error::unknown("bot", name, configured.map(|(name, _)| name.as_str()).chain(built_in))
             }
             _ => {
-                let has_dot = table.entries.iter().any(|(_, node)| matches!(node.item, Item::Table(_)));
+                let has_dot = table.entries.iter().any(|(_, node)| matches!(node.value, TomlValue::Table(_)));
                 let quoting = if has_dot { "; a name with a dot needs quotes, as in [bots.\"v1.2\"]" } else { "" };
                 let kinds = kinds().collect::<Vec<_>>().join(", ");
                 Error::bad_input(format!("the bot {name:?} has no kind"))
@@ -197,7 +197,7 @@ impl Template {
 }
 
 /// Refuses an undeclared key, telling apart one that was meant for the top level.
-fn check_keys(table: &Table, declared: &[Param]) -> Result<()> {
+fn check_keys(table: &TomlTable, declared: &[Param]) -> Result<()> {
     let names = || declared.iter().map(|param| param.name);
     let Some((key, node)) = table.entries.iter().find(|(key, _)| names().all(|name| name != key)) else {
         return Ok(());

@@ -3,15 +3,16 @@
 use std::fs;
 
 use super::*;
+use crate::base::error::Result;
 use crate::base::params::Value;
 use crate::problem::budget::Budget;
+use crate::problem::registry::Registry;
 
 const DUEL: &str = "players = ['mine']\nopponents = ['ta2']\n";
 const MINE: &str = "[bots.mine]\nkind = 'alphabeta'\ndepth = 4\n";
 
 fn read(text: &str, settings: &[&str]) -> Result<Experiment> {
-    let settings: Vec<String> = settings.iter().map(|&setting| setting.into()).collect();
-    from_source("spec", &Source::new("spec.toml", text), &settings)
+    Experiment::read(Spec::parse("spec.toml", text)?.set_from_text(settings)?, &Registry::EMPTY)
 }
 
 /// A duel with more top-level keys, and more lines after the bot's table.
@@ -30,7 +31,7 @@ fn load_beside(files: &[&str], text: &str) -> Result<Experiment> {
         crate::base::files::write_whole(&folder.path().join(file), "").unwrap();
     }
     fs::write(folder.path().join("spec.toml"), text).unwrap();
-    load(&folder.path().join("spec.toml"), &[])
+    Experiment::read(Spec::open(folder.path().join("spec.toml"))?, &Registry::EMPTY)
 }
 
 #[test]
@@ -38,7 +39,7 @@ fn only_players_are_required() {
     let experiment = read("players = ['ta1', 'ta2', 'wall']", &[]).unwrap();
     let entries: Vec<_> = experiment.maps.iter().map(|entry| (entry.label.as_str(), entry.trials)).collect();
     assert_eq!(entries, [("empty_room", 500), ("center_block", 500), ("diagonal_blocks", 500)]);
-    assert_eq!((experiment.game, experiment.seed, experiment.matchups(&[]).len()), ("tron", 0, 3));
+    assert_eq!((experiment.problem.name, experiment.seed, experiment.matchups(|_| true).len()), ("tron", 0, 3));
     assert_eq!(experiment.points[0].bots["wall"].budget, Budget::Nodes(20_000));
 }
 
@@ -130,7 +131,10 @@ fn an_expectation_takes_percentages_and_both_bounds() {
     let experiment = read(&text, &[]).unwrap();
     let claims: Vec<_> = experiment.expectations.iter().map(|claim| (claim.bound, claim.on)).collect();
     assert_eq!(claims, [(Bound::AtLeast(0.57), Scope::MostMaps), (Bound::AtMost(0.9), Scope::MostMaps)]);
-    assert_eq!(experiment.stop, Some(Stop::Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 }));
+    assert_eq!(
+        experiment.stop,
+        Some(StopRule::Sprt(crate::stats::Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 }))
+    );
 }
 
 #[test]

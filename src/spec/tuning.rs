@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::experiment::Point;
+use super::experiment::SweepPoint;
 use super::keys::{MAX_GAMES, MAX_VARIED_KEYS};
-use super::table::{Item, Node, Table};
-use super::template::{Key, Template};
+use super::template::{Key, PointTemplate};
+use super::tree::{TomlNode, TomlTable, TomlValue};
 use super::{range, sweep};
 use crate::base::catalog::{Param, ValueType};
 use crate::base::error::{Error, Place, Result};
@@ -13,24 +13,24 @@ use crate::base::params::Value;
 
 #[derive(Clone, Debug)]
 pub struct Tune {
-    pub method: Method,
+    pub method: TuneMethod,
     /// Games, or puzzle instances, that the search may use.
     pub games: u64,
-    pub knobs: Vec<Knob>,
+    pub keys: Vec<TunedKey>,
     pub place: Option<Place>,
-    template: Arc<Template>,
+    template: Arc<PointTemplate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum TuneMethod {
     Spsa,
     Halving,
 }
 
 /// One tuned key.
 #[derive(Clone, Debug)]
-pub struct Knob {
-    pub span: Span,
+pub struct TunedKey {
+    pub values: TunedRange,
     /// The bot's own value or default, if it has one.
     pub written: Option<Value>,
     key: Key,
@@ -38,7 +38,7 @@ pub struct Knob {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Span {
+pub enum TunedRange {
     /// With `from` below `to`, and above 0 if `log`.
     Numbers {
         from: f64,
@@ -66,63 +66,64 @@ pub(super) fn declared_range() -> Vec<Param> {
 
 impl Tune {
     /// An empty table tunes nothing.
-    pub(super) fn read(table: Table, template: &Arc<Template>) -> Result<Option<Self>> {
+    pub(super) fn read(table: TomlTable, template: &Arc<PointTemplate>) -> Result<Option<Self>> {
         if table.entries.is_empty() {
             return Ok(None);
         }
         let place = table.place.clone();
-        let is_knob = |(key, node): &(String, Node)| key.contains('.') || !matches!(node.item, Item::Scalar(_));
+        let is_knob =
+            |(key, node): &(String, TomlNode)| key.contains('.') || !matches!(node.value, TomlValue::Scalar(_));
         let (ranges, entries): (Vec<_>, Vec<_>) = sweep::flatten(table).into_iter().partition(is_knob);
-        let settings = Table { entries, place: place.clone() }.checked(&declared(), "".as_ref())?;
+        let settings = TomlTable { entries, place: place.clone() }.checked(&declared(), "".as_ref())?;
         if !(1..=MAX_VARIED_KEYS).contains(&ranges.len()) {
             return Err(Error::bad_input(format!("[tune] takes from 1 to {MAX_VARIED_KEYS} keys to search"))
                 .at(place.as_ref())
                 .remedy("give each a range, such as \"mine.alpha\" = { from = 0.0, to = 1.0 }"));
         }
-        let mut knobs: Vec<Knob> = Vec::new();
+        let mut keys: Vec<TunedKey> = Vec::new();
         for (text, node) in &ranges {
-            let knob = Knob::read(text, node, template)?;
-            if knobs.iter().any(|other| other.key.replaces(&knob.key) || knob.key.replaces(&other.key)) {
+            let tuned = TunedKey::read(text, node, template)?;
+            if keys.iter().any(|other| other.key.replaces(&tuned.key) || tuned.key.replaces(&other.key)) {
                 return Err(node.error(format!("{text} is tuned twice")).remedy("keep one of the two"));
             }
-            knobs.push(knob);
+            keys.push(tuned);
         }
-        let has_choices = knobs.iter().any(|knob| matches!(knob.span, Span::Choices(_)));
+        let has_choices = keys.iter().any(|tuned| matches!(tuned.values, TunedRange::Choices(_)));
         let method = match (settings.get("method").and_then(Value::as_text), has_choices) {
             (Some("spsa"), true) => {
                 return Err(settings
                     .error("method", "SPSA follows slopes, and a list of values has none")
                     .remedy("use method = \"halving\", or give every key a range"));
             }
-            (Some("halving"), _) | (_, true) => Method::Halving,
-            _ => Method::Spsa,
+            (Some("halving"), _) | (_, true) => TuneMethod::Halving,
+            _ => TuneMethod::Spsa,
         };
-        Ok(Some(Self { method, games: settings.count("games") as u64, knobs, place, template: template.clone() }))
+        Ok(Some(Self { method, games: settings.count("games") as u64, keys, place, template: template.clone() }))
     }
 
     pub fn key_names(&self) -> Vec<String> {
-        self.knobs.iter().map(|knob| knob.key.name.clone()).collect()
+        self.keys.iter().map(|tuned| tuned.key.name.clone()).collect()
     }
 
-    /// A point for each row, which holds a value for each knob.
-    pub fn points(&self, rows: &[Vec<Value>]) -> Result<Vec<Point>> {
-        let keys: Vec<Key> = self.knobs.iter().map(|knob| knob.key.clone()).collect();
+    /// A point for each row, which holds a value for each tuned.
+    pub fn points(&self, rows: &[Vec<Value>]) -> Result<Vec<SweepPoint>> {
+        let keys: Vec<Key> = self.keys.iter().map(|tuned| tuned.key.clone()).collect();
         self.template.points(&keys, &rows.iter().map(|row| self.nodes(row)).collect::<Vec<_>>())
     }
 
     /// The tuned bot's table with these values, as a spec would have it.
     pub fn bot_table(&self, values: &[Value]) -> Result<String> {
-        let bot = &self.template.roster.players[0];
+        let bot = &self.template.bots.players[0];
         let nodes = self.nodes(values);
-        let changes: Vec<_> = self.knobs.iter().map(|knob| &knob.key).zip(&nodes).collect();
+        let changes: Vec<_> = self.keys.iter().map(|tuned| &tuned.key).zip(&nodes).collect();
         let table = self.template.changed(Some(bot), &changes)?;
         let lines =
             table.entries.iter().map(|(key, node)| format!("{} = {}\n", quoted(key), node.to_value().to_toml()));
         Ok(format!("[bots.{}]\n{}", quoted(bot), lines.collect::<String>()))
     }
 
-    fn nodes(&self, values: &[Value]) -> Vec<Node> {
-        self.knobs.iter().zip(values).map(|(knob, value)| Node::new(value, knob.place.as_ref())).collect()
+    fn nodes(&self, values: &[Value]) -> Vec<TomlNode> {
+        self.keys.iter().zip(values).map(|(tuned, value)| TomlNode::new(value, tuned.place.as_ref())).collect()
     }
 }
 
@@ -131,43 +132,44 @@ fn quoted(key: &str) -> String {
     if is_bare { key.into() } else { Value::from(key).to_toml() }
 }
 
-impl Knob {
-    fn read(text: &str, node: &Node, template: &Template) -> Result<Self> {
+impl TunedKey {
+    fn read(text: &str, node: &TomlNode, template: &PointTemplate) -> Result<Self> {
         let key = template.varied_key(text, node)?;
         check_owner(&key, template).map_err(|error| error.at(node.place.as_ref()))?;
         let bot = template.points(&[], &[Vec::new()])?[0].bots[&key.bots[0]].clone();
-        let span = match &node.item {
-            Item::Table(table) if table.get("step").or(table.get("factor")).is_none() => {
-                let params = template.domain.kinds().filter(|kind| kind.name == bot.kind).flat_map(|kind| &kind.params);
+        let values = match &node.value {
+            TomlValue::Table(table) if table.get("step").or(table.get("factor")).is_none() => {
+                let params =
+                    template.problem.kinds().filter(|kind| kind.name == bot.kind).flat_map(|kind| &kind.params);
                 let shape = params.into_iter().find(|param| key.path == [param.name]).map(|param| &param.value_type);
-                Span::read(table, shape)?
+                TunedRange::read(table, shape)?
             }
-            _ => Span::Choices(sweep::read_values(node)?.iter().map(Node::to_value).collect()),
+            _ => TunedRange::Choices(sweep::read_values(node)?.iter().map(TomlNode::to_value).collect()),
         };
-        let extremes = match span {
-            Span::Numbers { from, to, .. } => vec![from.into(), to.into()],
-            Span::Choices(ref values) => values.clone(),
+        let extremes = match values {
+            TunedRange::Numbers { from, to, .. } => vec![from.into(), to.into()],
+            TunedRange::Choices(ref values) => values.clone(),
         };
-        let rows: Vec<_> = extremes.iter().map(|value| vec![Node::new(value, node.place.as_ref())]).collect();
+        let rows: Vec<_> = extremes.iter().map(|value| vec![TomlNode::new(value, node.place.as_ref())]).collect();
         template.points(std::slice::from_ref(&key), &rows)?;
 
-        let settings = bot.params.clone().with("kind", bot.kind).to_value();
+        let settings = bot.params.clone().with("kind", &*bot.kind).to_value();
         let written = key.path.iter().try_fold(&settings, |value, part| match value {
             Value::Table(table) => table.get(part),
             _ => None,
         });
-        Ok(Self { span, written: written.cloned(), key, place: node.place.clone() })
+        Ok(Self { values, written: written.cloned(), key, place: node.place.clone() })
     }
 }
 
 /// Tuning moves one player against opponents that stand still, at a fixed cost.
-fn check_owner(key: &Key, template: &Template) -> Result<()> {
-    let (roster, name) = (&template.roster, &key.name);
+fn check_owner(key: &Key, template: &PointTemplate) -> Result<()> {
+    let (bots, name) = (&template.bots, &key.name);
     let (message, remedy) = if key.bots.is_empty() || key.path[0] == "budget" {
         (format!("{name} is not a bot's parameter"), "vary rules and budgets with [sweep]")
-    } else if key.bots != roster.players || roster.players.len() > 1 {
+    } else if key.bots != bots.players || bots.players.len() > 1 {
         (format!("to tune {name}, its bot must be the only player"), "move the others to opponents")
-    } else if roster.opponents.contains(&key.bots[0]) {
+    } else if bots.opponents.contains(&key.bots[0]) {
         (format!("{name} would change the opponent too"), "play against a copy of the bot under another name")
     } else {
         return Ok(());
@@ -175,9 +177,9 @@ fn check_owner(key: &Key, template: &Template) -> Result<()> {
     Err(Error::bad_input(message).remedy(remedy))
 }
 
-impl Span {
+impl TunedRange {
     /// `shape` is that of the parameter; an outside bot's have none, so there the spelling decides.
-    fn read(table: &Table, shape: Option<&ValueType>) -> Result<Self> {
+    fn read(table: &TomlTable, shape: Option<&ValueType>) -> Result<Self> {
         let params = table.checked(&declared_range(), "".as_ref())?;
         let ([from, to], log) = (range::ends(&params)?, params.flag("log"));
         if from >= to {

@@ -7,47 +7,50 @@ pub fn corrected(confidence: f64, intervals: usize) -> f64 {
     (1.0 - (1.0 - confidence) / intervals.max(1) as f64).min(1.0 - f64::EPSILON)
 }
 
-/// What a trial yields, which decides the kind of interval.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    /// The mean score of a pair of games, from 0 to 1.
-    Rate,
-    /// Any number.
-    Score,
+/// What a trial yields, and how it gives an interval.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    interval: fn(&Sample, f64) -> Option<Estimate>,
+    /// The lowest and the highest that a trial can score.
+    pub range: [f64; 2],
+    /// A difference is shifted by the first and divided by the second to lie in that range.
+    contrast: [f64; 2],
+    /// With fewer trials, an interval may be narrow by luck, so no stopping rule trusts it.
+    pub fewest_to_stop: u64,
 }
 
 impl Scale {
+    /// The mean score of a pair of games. Differences get a rate's interval too, which stays honest when few pairs differ.
+    pub const RATE: Self = Self { interval: Sample::rate, range: [0.0, 1.0], contrast: [1.0, 2.0], fewest_to_stop: 0 };
+    /// Any number.
+    pub const SCORE: Self = Self {
+        interval: Sample::t_interval,
+        range: [f64::NEG_INFINITY, f64::INFINITY],
+        contrast: [0.0, 1.0],
+        fewest_to_stop: 20,
+    };
+
     pub fn mean(self, sample: &Sample, confidence: f64) -> Option<Estimate> {
-        match self {
-            Self::Rate => sample.rate(confidence),
-            Self::Score => sample.t_interval(confidence),
-        }
+        (self.interval)(sample, confidence)
     }
 
     /// What one trial adds to the sample that [`Self::difference`] reads.
     #[inline]
     pub fn contrast(self, value: f64, baseline: f64) -> f64 {
-        match self {
-            // Moved to the range of a rate, whose interval stays honest when few pairs differ.
-            Self::Rate => (1.0 + value - baseline) / 2.0,
-            Self::Score => value - baseline,
-        }
+        (self.contrast[0] + value - baseline) / self.contrast[1]
     }
 
     /// The mean of value minus baseline, from a sample of [`Self::contrast`]s.
     pub fn difference(self, contrasts: &Sample, confidence: f64) -> Option<Estimate> {
-        let mean = self.mean(contrasts, confidence)?;
-        Some(if self == Self::Rate { mean.map(|rate| 2.0 * rate - 1.0) } else { mean })
+        Some(self.mean(contrasts, confidence)?.map(|mean| self.contrast[1] * mean - self.contrast[0]))
     }
 
     /// About how many more trials like these would narrow the difference to `margin` either way.
     pub fn trials_to_resolve(self, contrasts: &Sample, confidence: f64, margin: f64) -> Option<u64> {
         const TOO_MANY: u64 = 1 << 40;
         let mut spread = *contrasts;
-        if self == Self::Rate {
-            // That a few pairs agreed does not mean that the next ones will.
-            [0.0, 1.0].into_iter().for_each(|extreme| spread.add(extreme));
-        }
+        // That a few pairs agreed does not mean that the next ones will.
+        self.range.into_iter().filter(|end| end.is_finite()).for_each(|end| spread.add(end));
         let sizes = std::iter::successors(Some(contrasts.count()), |size| Some(size + size / 32 + 1));
         let resolves = |size: &u64| {
             self.difference(&spread.resized(*size), confidence).is_some_and(|found| found.width() <= 2.0 * margin)
@@ -67,26 +70,26 @@ mod tests {
 
     #[test]
     fn equal_results_on_few_pairs_do_not_prove_equality() {
-        let found = difference(Scale::Rate, &[(0.5, 0.5); 20]);
+        let found = difference(Scale::RATE, &[(0.5, 0.5); 20]);
         assert!(found.value == 0.0 && found.low < -0.1 && found.high > 0.1, "{found:?}");
     }
 
     #[test]
     fn half_the_margin_takes_four_times_the_trials() {
         let contrasts: Sample = (0..1000).map(|pair| f64::from(pair % 2)).collect();
-        let margin = Scale::Rate.difference(&contrasts, 0.95).unwrap().width() / 2.0;
-        assert_eq!(Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin), Some(0));
-        assert!((2900..3100).contains(&Scale::Rate.trials_to_resolve(&contrasts, 0.95, margin / 2.0).unwrap()));
+        let margin = Scale::RATE.difference(&contrasts, 0.95).unwrap().width() / 2.0;
+        assert_eq!(Scale::RATE.trials_to_resolve(&contrasts, 0.95, margin), Some(0));
+        assert!((2900..3100).contains(&Scale::RATE.trials_to_resolve(&contrasts, 0.95, margin / 2.0).unwrap()));
     }
 
     #[test]
     fn a_few_equal_pairs_do_not_promise_a_quick_answer() {
-        assert!(Scale::Rate.trials_to_resolve(&Sample::from_iter([0.5; 4]), 0.95, 0.02).unwrap() > 2000);
+        assert!(Scale::RATE.trials_to_resolve(&Sample::from_iter([0.5; 4]), 0.95, 0.02).unwrap() > 2000);
     }
 
     #[test]
     fn pairing_removes_what_the_instances_have_in_common() {
-        let found = difference(Scale::Score, &[(102.0, 100.0), (503.0, 500.0), (904.0, 900.0)]);
+        let found = difference(Scale::SCORE, &[(102.0, 100.0), (503.0, 500.0), (904.0, 900.0)]);
         assert!(found.value == 3.0 && found.low > 0.0, "{found:?}");
     }
 }

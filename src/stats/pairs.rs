@@ -12,6 +12,13 @@ impl Pairs {
     /// The mean score of a game in each kind of pair.
     pub(super) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+    /// From the scores of games that come pair by pair.
+    pub fn of(scores: &[f64]) -> Self {
+        let mut pairs = Self::default();
+        scores.as_chunks().0.iter().for_each(|&[first, second]| pairs.add(first, second));
+        pairs
+    }
+
     /// Counts a pair by the bot's scores (1, ½ or 0) in its two games.
     #[inline]
     pub fn add(&mut self, first: f64, second: f64) {

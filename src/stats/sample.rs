@@ -6,34 +6,37 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 /// A figure with its confidence interval. A bound that the data cannot give is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
+    /// The figure as measured.
     pub value: f64,
+    /// The lower end of its interval.
     pub low: f64,
+    /// The upper end of its interval.
     pub high: f64,
 }
 
 impl Estimate {
     /// A figure without uncertainty.
-    pub fn exact(value: f64) -> Self {
+    pub(crate) fn exact(value: f64) -> Self {
         Self::around(value, 0.0)
     }
 
-    pub fn around(value: f64, margin: f64) -> Self {
+    pub(crate) fn around(value: f64, margin: f64) -> Self {
         Self { value, low: value - margin, high: value + margin }
     }
 
     /// The same under a monotonic change of scale.
     #[must_use]
-    pub fn map(self, convert: impl Fn(f64) -> f64) -> Self {
+    pub(crate) fn map(self, convert: impl Fn(f64) -> f64) -> Self {
         let (low, high) = (convert(self.low), convert(self.high));
         Self { value: convert(self.value), low: low.min(high), high: low.max(high) }
     }
 
-    pub fn width(self) -> f64 {
+    pub(crate) fn width(self) -> f64 {
         self.high - self.low
     }
 
     #[cfg(test)]
-    pub fn covers(self, value: f64) -> bool {
+    pub(crate) fn covers(self, value: f64) -> bool {
         self.low <= value && value <= self.high
     }
 }

@@ -106,7 +106,7 @@ fn only_the_interval_over_maps_covers_unseen_ones() {
 
 /// The contrasts of a point that repeats the baseline's result on a `shared` part of the starts.
 fn contrasts(baseline: &[f64], point: Model, shared: f64, rng: &mut Rng) -> Sample {
-    let contrast = |&base: &f64| Scale::Rate.contrast(if rng.chance(shared) { base } else { point.score(rng) }, base);
+    let contrast = |&base: &f64| Scale::RATE.contrast(if rng.chance(shared) { base } else { point.score(rng) }, base);
     baseline.iter().map(contrast).collect()
 }
 
@@ -116,7 +116,7 @@ fn a_paired_difference_covers_the_true_gain() {
     for (pairs, shared, at_most) in [(20, 0.0, 1.0), (200, 0.0, 0.98), (200, 0.9, 1.0)] {
         assert_coverage(format!("difference on {pairs} pairs, {shared} shared"), at_most, |rng| {
             let baseline: Vec<f64> = (0..pairs).map(|_| INDEPENDENT.score(rng)).collect();
-            let found = Scale::Rate.difference(&contrasts(&baseline, better, shared, rng), CONFIDENCE).unwrap();
+            let found = Scale::RATE.difference(&contrasts(&baseline, better, shared, rng), CONFIDENCE).unwrap();
             found.covers((1.0 - shared) * (better.truth() - INDEPENDENT.truth()))
         });
     }
@@ -129,7 +129,7 @@ fn a_sweep_over_identical_bots_rarely_names_a_winner() {
         frequency(what, |rng| {
             let baseline: Vec<f64> = (0..100).map(|_| INDEPENDENT.score(rng)).collect();
             (0..POINTS).any(|_| {
-                !Scale::Rate.difference(&contrasts(&baseline, INDEPENDENT, 0.0, rng), confidence).unwrap().covers(0.0)
+                !Scale::RATE.difference(&contrasts(&baseline, INDEPENDENT, 0.0, rng), confidence).unwrap().covers(0.0)
             })
         })
     };

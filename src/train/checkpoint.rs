@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::curve::Point;
+use super::curve::Iteration;
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -22,7 +22,7 @@ pub struct Checkpoint {
     pub latest: Network,
     /// The most recently promoted networks, the best last.
     pub promoted: Vec<Network>,
-    pub curve: Vec<Point>,
+    pub curve: Vec<Iteration>,
 }
 
 impl Checkpoint {

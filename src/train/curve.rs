@@ -11,7 +11,7 @@ use crate::stats::Estimate;
 
 /// One iteration: a row of `curve.csv`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Point {
+pub struct Iteration {
     pub iteration: usize,
     /// The positions that the network was fitted to.
     pub samples: usize,
@@ -26,7 +26,7 @@ pub struct Point {
     pub promoted: Option<bool>,
 }
 
-impl Point {
+impl Iteration {
     pub fn new(iteration: usize, samples: usize, loss: f64, strength: Estimate) -> Self {
         let [loss, win_rate, ci_low, ci_high] = [loss, strength.value, strength.low, strength.high].map(rounded);
         Self { iteration, samples, loss, win_rate, ci_low, ci_high, match_win_rate: None, promoted: None }
@@ -38,21 +38,23 @@ pub fn rounded(number: f64) -> f64 {
 }
 
 /// `opponent` is who the test games were against.
-pub fn write(curve: &[Point], opponent: &str, folder: &Path) -> Result<()> {
+pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    curve.iter().for_each(|point| table.serialize(point).expect("a row of numbers fits in memory"));
+    curve.iter().for_each(|figures| table.serialize(figures).expect("a row of numbers fits in memory"));
     files::write_whole(&folder.join("curve.csv"), table.into_inner().expect("it is in memory"))?;
 
     let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
-    let strength = |point: &Point| Estimate { value: point.win_rate, low: point.ci_low, high: point.ci_high };
-    let strengths = DataSeries::new("Win rate", curve.iter().map(|point| (point.iteration as f64, strength(point))));
+    let strength =
+        |figures: &Iteration| Estimate { value: figures.win_rate, low: figures.ci_low, high: figures.ci_high };
+    let strengths =
+        DataSeries::new("Win rate", curve.iter().map(|figures| (figures.iteration as f64, strength(figures))));
     let title = format!("Strength against {opponent}");
     let mut chart = LineChart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
     chart.references.push((0.5, "50%".into()));
     chart.draw().write_both(&folder.join("plots/learning_curve"))?;
 
-    let losses = DataSeries::plain("Loss", curve.iter().map(|point| (point.iteration as f64, point.loss)));
+    let losses = DataSeries::plain("Loss", curve.iter().map(|figures| (figures.iteration as f64, figures.loss)));
     let chart = LineChart::new(
         "Error of the fit",
         iterations(),

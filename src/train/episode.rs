@@ -4,17 +4,17 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::course::Course;
 use super::resignation::Resignation;
+use super::setup::Training;
 use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::random::Rng;
 use crate::grid::direction::Direction;
 use crate::grid::game::GridGame;
 use crate::grid::state::AnyGridState;
 use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
-use crate::problem::game::{GameResult, Player, StartText};
-use crate::run::referee::{self, Seat};
+use crate::problem::game::{GameResult, Player};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 use crate::stats::{Estimate, Pairs};
 
 const CONFIDENCE: f64 = 0.95;
@@ -60,46 +60,45 @@ impl<G: GridGame> Bot<G> for Recorder<'_, G> {
     }
 }
 
-impl<G: GridGame> Course<G> {
+impl<G: GridGame> Training<G> {
     /// Game number `index` of the series `key`. Games 2k and 2k + 1 share their start, with the
     /// seats swapped.
     fn play(&self, key: Digest, index: usize, sides: [Side<'_, G>; 2], record: bool) -> Result<Episode> {
-        let stream = |purpose: &str, number: usize| Rng::new(key.and(purpose), number as u64);
-        let (pair, learner) = (index / 2, Player::BOTH[index % 2]);
-        let (mut rng, mut chance, mut log) = (stream("start", pair), stream("chance", pair), String::new());
-        let mut state = self.on_map(pair, &mut stream("map", pair), |arena| {
-            sides.iter().try_for_each(|(factory, _)| factory.accepts(arena))?;
-            Ok(self.game.start(arena, self.starts, &mut rng, &mut StartText::default()))
+        let (pair, learner, steps) = (index / 2, Player::BOTH[index % 2], Mutex::new(Vec::new()));
+        let end = self.on_map(pair, &mut Rng::new(key.and("map"), pair as u64), |map| {
+            let contestant = |(factory, epsilon): Side<'_, G>| -> Result<Contestant<'_, G>> {
+                factory.accepts(map)?;
+                let recorder = Recorder { bot: factory.make()?, epsilon, steps: record.then_some(&steps) };
+                Ok(Contestant::built_in(Box::new(recorder), self.budget))
+            };
+            let setup = GameSetup {
+                game: &self.game,
+                map,
+                starts: self.starts,
+                opening_plies: self.settings.count("opening_plies"),
+            };
+            let streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
+            let (mut sides, mut log) = ([contestant(sides[0])?, contestant(sides[1])?], GameLog::default());
+            let mut resignation = Resignation::new(self.settings.int("resign") as i32);
+            referee::play_game(&setup, &mut sides, learner, streams, &mut log, |state, plies| {
+                if plies > 0 { resignation.after(state) } else { None }
+            })
         })?;
-        referee::open::<G>(&mut state, self.settings.count("opening_plies"), &mut rng, &mut chance, &mut log);
-
-        let steps = Mutex::new(Vec::new());
-        let recorder = |seat: Player| -> Result<Recorder<'_, G>> {
-            let (factory, epsilon) = sides[usize::from(seat != learner)];
-            Ok(Recorder { bot: factory.make()?, epsilon, steps: record.then_some(&steps) })
-        };
-        let (mut one, mut two) = (recorder(Player::One)?, recorder(Player::Two)?);
-        let seat = |bot, name| Seat { bot, budget: self.budget, rng: stream(name, index), outside: false };
-        let seats = [seat(&mut one as &mut dyn Bot<G>, "one"), seat(&mut two, "two")];
-        let mut resignation = Resignation::new(self.settings.int("resign") as i32);
-        let finished =
-            referee::play_until::<G>(&mut state, seats, &mut chance, &mut log, |state| resignation.after(state))
-                .ok_or_else(Error::interrupted)?;
-        let steps = std::mem::take(&mut *steps.lock().expect("no holder panics"));
-        Ok(Episode { steps, result: finished.result, learner })
+        let steps = steps.into_inner().expect("no holder panics");
+        Ok(Episode { steps, result: end.result, learner })
     }
 
-    /// Plays one iteration's games in parallel, and returns what `digest` makes of each, in order.
+    /// Plays one iteration's games in parallel, and returns what `keep` makes of each, in order.
     /// `sides` gives the two bots of each pair.
     pub fn record<'a, T: Send>(
         &self,
         iteration: usize,
         sides: impl Fn(usize) -> [Side<'a, G>; 2] + Sync,
-        digest: impl Fn(Episode) -> T + Sync,
+        keep: impl Fn(Episode) -> T + Sync,
     ) -> Result<Vec<T>> {
         let key = self.key("games", iteration);
         let games = (0..self.settings.count("games")).into_par_iter();
-        games.map(|index| self.play(key, index, sides(index / 2), true).map(&digest)).collect()
+        games.map(|index| self.play(key, index, sides(index / 2), true).map(&keep)).collect()
     }
 
     /// The first bot's win rate over `games` games, rounded up to whole pairs.
@@ -109,8 +108,6 @@ impl<G: GridGame> Course<G> {
             Ok(episode.result.score(episode.learner))
         };
         let scores: Vec<f64> = (0..games.next_multiple_of(2)).into_par_iter().map(score).collect::<Result<_>>()?;
-        let mut pairs = Pairs::default();
-        scores.as_chunks().0.iter().for_each(|&[first, second]| pairs.add(first, second));
-        Ok(pairs.win_rate(CONFIDENCE).expect("there is a pair"))
+        Ok(Pairs::of(&scores).win_rate(CONFIDENCE).expect("there is a pair"))
     }
 }

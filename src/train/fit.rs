@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::targets::{Trace, examples};
+use super::targets::{GameSamples, examples};
 use crate::base::cancel;
 use crate::base::catalog::Param;
 use crate::base::error::Result;
@@ -36,19 +36,22 @@ pub fn by_adam(fit: &Params) -> bool {
 pub fn fit(
     network: &mut Network,
     about: &AboutValue,
-    traces: &mut [Trace],
+    games: &mut [GameSamples],
     fit: &Params,
     rng: &mut Rng,
 ) -> Result<f64> {
-    let aim = |network: &Network, traces: &mut [Trace]| {
+    let set_targets = |network: &Network, games: &mut [GameSamples]| {
         let model = Learned::new(network, about.clone()).expect("the network was made for these features");
-        traces.par_iter_mut().for_each(|trace| trace.aim(&model, fit.float("lambda") as f32));
+        games.par_iter_mut().for_each(|game| game.set_targets(&model, fit.float("lambda") as f32));
         cancel::check()
     };
-    let squares =
-        if by_adam(fit) { descend(network, traces, aim, fit, rng)? } else { solve(network, traces, aim, fit)? };
+    let squares = if by_adam(fit) {
+        descend(network, games, set_targets, fit, rng)?
+    } else {
+        solve(network, games, set_targets, fit)?
+    };
     check_finite(network, fit)?;
-    Ok(squares / examples(traces).count().max(1) as f64)
+    Ok(squares / examples(games).count().max(1) as f64)
 }
 
 pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
@@ -60,19 +63,19 @@ pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
 
 fn solve(
     network: &mut Network,
-    traces: &mut [Trace],
-    aim: impl Fn(&Network, &mut [Trace]) -> Result<()>,
+    games: &mut [GameSamples],
+    set_targets: impl Fn(&Network, &mut [GameSamples]) -> Result<()>,
     fit: &Params,
 ) -> Result<f64> {
     for _ in 0..fit.count("epochs") {
-        aim(network, traces)?;
+        set_targets(network, games)?;
         let mut equations = LeastSquares::new(features::NAMES.len());
-        examples(traces).for_each(|(features, target)| equations.add(features, target));
+        examples(games).for_each(|(features, target)| equations.add(features, target));
         *network = equations.solve(fit.float("ridge"));
     }
     let mut activations = Activations::default();
     let errors =
-        examples(traces).map(|(features, target)| f64::from(network.forward(features, &mut activations) - target));
+        examples(games).map(|(features, target)| f64::from(network.forward(features, &mut activations) - target));
     Ok(errors.map(|error| error * error).sum())
 }
 
@@ -80,23 +83,23 @@ fn solve(
 /// not vanish where the network is sure and wrong.
 fn descend(
     network: &mut Network,
-    traces: &mut [Trace],
-    aim: impl Fn(&Network, &mut [Trace]) -> Result<()>,
+    games: &mut [GameSamples],
+    set_targets: impl Fn(&Network, &mut [GameSamples]) -> Result<()>,
     fit: &Params,
     rng: &mut Rng,
 ) -> Result<f64> {
     let (epochs, batch, rate) = (fit.count("epochs"), fit.count("batch"), fit.float("rate") as f32);
     let (mut adam, mut gradient, mut activations) =
         (Adam::new(network, rate), network.zeroed(), Activations::default());
-    let mut order: Vec<usize> = (0..examples(traces).count()).collect();
+    let mut order: Vec<usize> = (0..examples(games).count()).collect();
     let batches = order.len().div_ceil(batch);
     let (mut steps_left, mut squares) = (epochs * batches, 0.0);
     for _ in 0..epochs {
         rng.shuffle(&mut order);
         squares = 0.0;
         for part in order.chunks(batch * batches.div_ceil(AIMS).max(1)) {
-            aim(network, traces)?;
-            let examples: Vec<_> = examples(traces).collect();
+            set_targets(network, games)?;
+            let examples: Vec<_> = examples(games).collect();
             for minibatch in part.chunks(batch) {
                 cancel::check()?;
                 for (features, target) in minibatch.iter().map(|&index| examples[index]) {

@@ -2,54 +2,69 @@
 //! same for any number of threads.
 
 mod checkpoint;
-mod course;
 mod curve;
 mod episode;
 mod fit;
 mod policy;
 mod q;
 mod resignation;
+mod setup;
 mod targets;
 
 use std::path::Path;
 
-pub use curve::Point;
+pub use curve::Iteration;
 
 use crate::base::error::{Error, Result};
+use crate::base::event::{Event, EventSink};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::game::GridGame;
 use crate::problem::game::Game;
-use crate::spec::Table;
+use crate::problem::registry::Registry;
+use crate::spec::{Spec, TomlTable};
 
 pub const MODEL_FILE: &str = "model.safetensors";
 
-/// Where a training writes, and whom it tells of each finished iteration and of their total.
-pub struct Desk<'a> {
+pub struct TrainingOutput<'a> {
     pub folder: &'a Path,
+    /// Whether to discard the checkpoint in the folder.
     pub fresh: bool,
-    pub report: &'a (dyn Fn(&Point, usize) + Sync),
+    pub events: &'a EventSink<'a>,
 }
 
-/// Trains what `spec` describes, and returns the learning curve. Paths are relative to `base`.
-pub fn train(spec: Table, base: &Path, desk: &Desk<'_>) -> Result<Vec<Point>> {
+impl TrainingOutput<'_> {
+    fn report(&self, last: &Iteration, total: usize) {
+        let winning = format!("winning {:.1}%", 100.0 * last.win_rate);
+        (self.events)(Event::progress(last.iteration as u64, total as u64, "iterations", winning));
+    }
+}
+
+/// Trains what `spec` describes, which may name the `added` bots, and returns the learning curve.
+pub fn train(spec: &Spec, added: &Registry, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    let (base, spec) = (&spec.base, spec.to_table()?);
     if spec.get("players").is_some() {
         return Err(spec.error("players", "this is an experiment, not a training").remedy("give it to lab run"));
     }
     match spec.get("game").map(|node| node.to_value().to_string()).as_deref().unwrap_or(Tron::NAME) {
-        Tron::NAME => by_method::<Tron>(spec, base, desk),
-        Lightbike::NAME => by_method::<Lightbike>(spec, base, desk),
+        Tron::NAME => by_method::<Tron>(spec, base, added, output),
+        Lightbike::NAME => by_method::<Lightbike>(spec, base, added, output),
         other => {
             Err(spec.error("game", format!("no model can be trained for {other:?}")).remedy("choose tron or lightbike"))
         }
     }
 }
 
-fn by_method<G: GridGame>(spec: Table, base: &Path, desk: &Desk<'_>) -> Result<Vec<Point>> {
+fn by_method<G: GridGame>(
+    spec: TomlTable,
+    base: &Path,
+    added: &Registry,
+    output: &TrainingOutput<'_>,
+) -> Result<Vec<Iteration>> {
     let method = spec.get("method");
     match method.map(|node| node.to_value().to_string()).as_deref().unwrap_or(q::METHOD) {
-        q::METHOD => q::train::<G>(spec, base, desk),
-        policy::METHOD => policy::train::<G>(spec, base, desk),
+        q::METHOD => q::train::<G>(spec, base, added, output),
+        policy::METHOD => policy::train::<G>(spec, base, added, output),
         other => Err(Error::unknown("method", other, [q::METHOD, policy::METHOD])
             .at(method.and_then(|node| node.place.as_ref()))),
     }

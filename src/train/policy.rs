@@ -4,10 +4,10 @@
 use std::path::Path;
 
 use super::checkpoint::Checkpoint;
-use super::course::{self, Course, SELF};
-use super::curve::{self, Point};
-use super::targets::{self, Trace};
-use super::{Desk, MODEL_FILE, fit};
+use super::curve::{self, Iteration};
+use super::setup::{self, SELF, Training};
+use super::targets::{self, GameSamples};
+use super::{MODEL_FILE, TrainingOutput, fit};
 use crate::base::catalog::Param;
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -18,14 +18,15 @@ use crate::grid::eval::{Learned, features};
 use crate::grid::game::GridGame;
 use crate::learn::{self, Network};
 use crate::problem::bot::BotFactory;
-use crate::spec::Table;
+use crate::problem::registry::Registry;
+use crate::spec::TomlTable;
 
 pub const METHOD: &str = "policy_iteration";
 /// The evaluation that strength is measured against, in the learner's own search.
-const YARDSTICK: &str = "voronoi";
+const BENCHMARK_EVAL: &str = "voronoi";
 
 fn keys() -> Vec<Param> {
-    let shared = course::keys().with_default("iterations", 10).with_default("games", 2000);
+    let shared = setup::keys().with_default("iterations", 10).with_default("games", 2000);
     let own = [
         Param::int("snapshots", 1..=100, "In self-play, how many of the last promoted networks take turns").or(3),
         Param::int("match_games", 2..=1_000_000, "Games between a new network and the best so far").or(1000),
@@ -43,15 +44,20 @@ fn network_keys() -> Vec<Param> {
     ]
 }
 
-struct Training<'a, G: GridGame> {
-    course: Course<G>,
+struct PolicyIteration<'a, G: GridGame> {
+    training: Training<G>,
     about: AboutValue,
     fit: Params,
     folder: &'a Path,
 }
 
-pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Result<Vec<Point>> {
-    let course = Course::<G>::read(&mut spec, base, &keys(), &Params::default().with("depth", 4))?;
+pub fn train<G: GridGame>(
+    mut spec: TomlTable,
+    base: &Path,
+    added: &Registry,
+    output: &TrainingOutput<'_>,
+) -> Result<Vec<Iteration>> {
+    let training = Training::<G>::read(&mut spec, base, added, &keys(), &Params::default().with("depth", 4))?;
     let shape = spec.take_table("network")?.checked(&network_keys(), base)?;
     let fit = spec.take_table("fit")?.checked(&fit::keys(), base)?;
     let about = AboutValue {
@@ -62,45 +68,45 @@ pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Resu
     };
     let widths = [shape.count("hidden"), shape.count("second_hidden")];
     let hidden: Vec<usize> = widths.into_iter().filter(|&units| units > 0 && about.tanh).collect();
-    let network = Network::new(features::NAMES.len(), &[], &hidden, &mut Rng::new(course.key("network", 0), 0));
-    let start = Checkpoint::new(course.identity, network);
-    let mut state = if desk.fresh { start } else { start.or_saved(desk.folder)? };
+    let network = Network::new(features::NAMES.len(), &[], &hidden, &mut Rng::new(training.key("network", 0), 0));
+    let start = Checkpoint::new(training.identity, network);
+    let mut state = if output.fresh { start } else { start.or_saved(output.folder)? };
 
-    let iterations = course.settings.count("iterations");
-    let training = Training { course, about, fit, folder: desk.folder };
+    let iterations = training.settings.count("iterations");
+    let steps = PolicyIteration { training, about, fit, folder: output.folder };
     while state.curve.len() < iterations {
-        let point = training.iterate(&mut state)?;
-        (desk.report)(&point, iterations);
-        state.curve.push(point);
-        state.save(desk.folder)?;
-        training.publish(&state)?;
+        let figures = steps.iterate(&mut state)?;
+        output.report(&figures, iterations);
+        state.curve.push(figures);
+        state.save(output.folder)?;
+        steps.write_outputs(&state)?;
     }
-    training.publish(&state)?;
+    steps.write_outputs(&state)?;
     if state.promoted.is_empty() {
         return Err(Error::failed("no network won its match, so there is no model").remedy("raise iterations or games"));
     }
     Ok(state.curve)
 }
 
-impl<G: GridGame> Training<'_, G> {
+impl<G: GridGame> PolicyIteration<'_, G> {
     /// The learner with `network`, or with the evaluation that it starts from.
     fn player(&self, network: Option<&Network>) -> Result<Box<dyn BotFactory<G>>> {
         let model = network.map(|network| Model::new(network, About::Value(self.about.clone()))).transpose()?;
-        self.course.learner(if model.is_some() { "learned" } else { self.course.learner_eval() }, model.as_ref())
+        self.training.learner(if model.is_some() { "learned" } else { self.training.learner_eval() }, model.as_ref())
     }
 
-    fn iterate(&self, state: &mut Checkpoint) -> Result<Point> {
-        let (course, settings, iteration) = (&self.course, &self.course.settings, state.curve.len() + 1);
-        let mut traces = self.gather(state, iteration)?;
-        let mut rng = Rng::new(course.key("batches", iteration), 0);
-        let loss = fit::fit(&mut state.latest, &self.about, &mut traces, &self.fit, &mut rng)?;
+    fn iterate(&self, state: &mut Checkpoint) -> Result<Iteration> {
+        let (training, settings, iteration) = (&self.training, &self.training.settings, state.curve.len() + 1);
+        let mut games = self.play_games(state, iteration)?;
+        let mut rng = Rng::new(training.key("batches", iteration), 0);
+        let loss = fit::fit(&mut state.latest, &self.about, &mut games, &self.fit, &mut rng)?;
         if settings.flag("export") {
-            targets::export(&traces, &self.folder.join(format!("positions/iteration-{iteration}.csv")))?;
+            targets::export(&games, &self.folder.join(format!("positions/iteration-{iteration}.csv")))?;
         }
 
         let rivals = [self.player(Some(&state.latest))?, self.player(state.promoted.last())?];
-        let result = course.measure(
-            course.key("match", iteration),
+        let result = training.measure(
+            training.key("match", iteration),
             settings.count("match_games"),
             [&*rivals[0], &*rivals[1]],
         )?;
@@ -109,29 +115,29 @@ impl<G: GridGame> Training<'_, G> {
             state.promoted.push(state.latest.clone());
             state.promoted.drain(..state.promoted.len().saturating_sub(settings.count("snapshots")));
         }
-        let bots = [&*rivals[usize::from(!promoted)], &*course.learner(YARDSTICK, None)?];
-        let strength = course.measure(course.key("test", iteration), settings.count("test_games"), bots)?;
-        let point = Point::new(iteration, targets::examples(&traces).count(), loss, strength);
-        Ok(Point { match_win_rate: Some(curve::rounded(result.value)), promoted: Some(promoted), ..point })
+        let bots = [&*rivals[usize::from(!promoted)], &*training.learner(BENCHMARK_EVAL, None)?];
+        let strength = training.measure(training.key("test", iteration), settings.count("test_games"), bots)?;
+        let figures = Iteration::new(iteration, targets::examples(&games).count(), loss, strength);
+        Ok(Iteration { match_win_rate: Some(curve::rounded(result.value)), promoted: Some(promoted), ..figures })
     }
 
-    fn gather(&self, state: &Checkpoint, iteration: usize) -> Result<Vec<Trace>> {
-        let course = &self.course;
+    fn play_games(&self, state: &Checkpoint, iteration: usize) -> Result<Vec<GameSamples>> {
+        let training = &self.training;
         let best = self.player(state.promoted.last())?;
         let snapshots: Vec<_> =
             state.promoted.iter().map(|network| self.player(Some(network))).collect::<Result<_>>()?;
-        let epsilon = course.settings.float("epsilon");
+        let epsilon = training.settings.float("epsilon");
         // Pairs take the maps in turn, so the snapshots change more slowly, to meet every map.
-        let opponent = |pair: usize| match &course.opponent {
+        let opponent = |pair: usize| match &training.opponent {
             Some(fixed) => (&*fixed.factory, 0.0),
             None if snapshots.is_empty() => (&*best, epsilon),
-            None => (&*snapshots[pair / course.grounds.len() % snapshots.len()], epsilon),
+            None => (&*snapshots[pair / training.sources.len() % snapshots.len()], epsilon),
         };
-        let (sides, export) = (|pair| [(&*best, epsilon), opponent(pair)], course.settings.flag("export"));
-        course.record(iteration, sides, |episode| Trace::new(&episode, &self.about, export))
+        let (sides, export) = (|pair| [(&*best, epsilon), opponent(pair)], training.settings.flag("export"));
+        training.record(iteration, sides, |episode| GameSamples::new(&episode, &self.about, export))
     }
 
-    fn publish(&self, state: &Checkpoint) -> Result<()> {
+    fn write_outputs(&self, state: &Checkpoint) -> Result<()> {
         if let Some(best) = state.promoted.last() {
             files::write_whole(&self.folder.join(MODEL_FILE), learn::encode(best, &About::Value(self.about.clone())))?;
         }

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use super::course::{self, Course};
-use super::curve::{self, Point};
+use super::curve::{self, Iteration};
 use super::episode::Episode;
-use super::{Desk, MODEL_FILE, fit};
+use super::setup::{self, Training};
+use super::{MODEL_FILE, TrainingOutput, fit};
 use crate::base::catalog::Param;
 use crate::base::error::Result;
 use crate::base::files;
@@ -18,7 +18,9 @@ use crate::grid::eval::q;
 use crate::grid::game::GridGame;
 use crate::grid::state::sized;
 use crate::learn::{self, Activations, Adam, Network};
-use crate::spec::Table;
+use crate::problem::registry::Registry;
+use crate::run::MapSource;
+use crate::spec::TomlTable;
 
 pub const METHOD: &str = "q";
 
@@ -102,19 +104,17 @@ fn replay(
     Ok(squares / (updates * batch) as f64)
 }
 
-/// The one size of the course's maps.
-fn size<G: GridGame>(course: &Course<G>) -> Result<q::About> {
+/// The one size of the training's maps.
+fn size<G: GridGame>(training: &Training<G>) -> Result<q::About> {
     const PROBES: usize = 32;
     let mut rng = Rng::seeded(0);
-    let size = |arena: &crate::grid::prepared_map::PreparedMap| q::About {
-        width: arena.map.width(),
-        height: arena.map.height(),
-    };
-    let drawn = (0..PROBES * course.grounds.len()).map(|pair| course.on_map(pair, &mut rng, |arena| Ok(size(arena))));
+    let size =
+        |map: &crate::grid::prepared_map::PreparedMap| q::About { width: map.map.width(), height: map.map.height() };
+    let drawn = (0..PROBES * training.sources.len()).map(|pair| training.on_map(pair, &mut rng, |map| Ok(size(map))));
     let mut sizes: Vec<q::About> = drawn.collect::<Result<_>>()?;
-    sizes.extend(course.grounds.iter().flat_map(|ground| ground.listed()).map(size));
+    sizes.extend(training.sources.iter().flat_map(MapSource::fixed).map(size));
     if sizes.iter().any(|size| *size != sizes[0]) {
-        return Err(course
+        return Err(training
             .settings
             .error("maps", "a Q network takes one map size, and these maps differ")
             .remedy("list maps of one size, or use method = \"policy_iteration\""));
@@ -134,40 +134,47 @@ fn new_network(size: q::About, widths: &Params, rng: &mut Rng) -> Network {
     Network::new(branches.iter().map(|widths| widths[0]).sum(), &branches, &layers(&["joint"]), rng)
 }
 
-pub fn train<G: GridGame>(mut spec: Table, base: &Path, desk: &Desk<'_>) -> Result<Vec<Point>> {
+pub fn train<G: GridGame>(
+    mut spec: TomlTable,
+    base: &Path,
+    added: &Registry,
+    output: &TrainingOutput<'_>,
+) -> Result<Vec<Iteration>> {
     let learner = Params::default().with("eval", "blend").with("depth", 4);
-    let course = Course::<G>::read(&mut spec, base, &course::keys().params, &learner)?;
+    let training = Training::<G>::read(&mut spec, base, added, &setup::keys().params, &learner)?;
     let widths = spec.take_table("network")?.checked(&network_keys(), base)?;
     let fit = spec.take_table("fit")?.checked(&fit_keys(), base)?;
-    if course.learner_eval() != "blend" {
-        return Err(course
+    if training.learner_eval() != "blend" {
+        return Err(training
             .settings
             .error("learner", "a Q network plays through blend")
             .remedy("remove the learner's eval"));
     }
-    let (size, iterations) = (size(&course)?, course.settings.count("iterations"));
-    let player = |network: &Network| course.learner("blend", Some(&Model::new(network, About::Q(size))?));
+    let (size, iterations) = (size(&training)?, training.settings.count("iterations"));
+    let player = |network: &Network| training.learner("blend", Some(&Model::new(network, About::Q(size))?));
 
-    let mut network = new_network(size, &widths, &mut Rng::new(course.key("network", 0), 0));
+    let mut network = new_network(size, &widths, &mut Rng::new(training.key("network", 0), 0));
     let mut adam = Adam::new(&network, fit.float("rate") as f32);
     let untrained = player(&network)?;
     let (mut buffer, mut curve) = (VecDeque::new(), Vec::new());
     for iteration in 1..=iterations {
         let learner = player(&network)?;
-        let opponent = course.opponent.as_ref().map_or(&*learner, |opponent| &*opponent.factory);
-        let sides = [(&*learner, course.settings.float("epsilon")), (opponent, 0.0)];
-        buffer.extend(course.record(iteration, |_| sides, transitions)?.into_iter().flatten());
+        let opponent = training.opponent.as_ref().map_or(&*learner, |opponent| &*opponent.factory);
+        let sides = [(&*learner, training.settings.float("epsilon")), (opponent, 0.0)];
+        buffer.extend(training.record(iteration, |_| sides, transitions)?.into_iter().flatten());
         buffer.drain(..buffer.len().saturating_sub(fit.count("buffer")));
-        let loss = replay(&mut network, &mut adam, &buffer, &fit, &mut Rng::new(course.key("batches", iteration), 0))?;
+        let loss =
+            replay(&mut network, &mut adam, &buffer, &fit, &mut Rng::new(training.key("batches", iteration), 0))?;
 
-        let yardstick = course.opponent.as_ref().map_or(&*untrained, |opponent| &*opponent.factory);
-        let test_games = course.settings.count("test_games");
-        let strength = course.measure(course.key("test", iteration), test_games, [&*player(&network)?, yardstick])?;
-        curve.push(Point::new(iteration, buffer.len(), loss, strength));
-        (desk.report)(&curve[iteration - 1], iterations);
+        let benchmark = training.opponent.as_ref().map_or(&*untrained, |opponent| &*opponent.factory);
+        let test_games = training.settings.count("test_games");
+        let strength =
+            training.measure(training.key("test", iteration), test_games, [&*player(&network)?, benchmark])?;
+        curve.push(Iteration::new(iteration, buffer.len(), loss, strength));
+        output.report(&curve[iteration - 1], iterations);
     }
-    files::write_whole(&desk.folder.join(MODEL_FILE), learn::encode(&network, &About::Q(size)))?;
-    let yardstick = if course.opponent.is_some() { &course.opponent_name } else { "the untrained learner" };
-    curve::write(&curve, yardstick, desk.folder)?;
+    files::write_whole(&output.folder.join(MODEL_FILE), learn::encode(&network, &About::Q(size)))?;
+    let benchmark = if training.opponent.is_some() { &training.opponent_name } else { "the untrained learner" };
+    curve::write(&curve, benchmark, output.folder)?;
     Ok(curve)
 }

@@ -14,7 +14,7 @@ use crate::problem::game::Player;
 use crate::report::csv::defuse;
 
 /// A position, for the player to move.
-pub struct Sample {
+pub struct Example {
     pub features: Features,
     /// From −1 (lost) to 1 (won); `None` where the move was random.
     pub target: Option<f32>,
@@ -24,8 +24,8 @@ pub struct Sample {
 }
 
 /// The positions of one game.
-pub struct Trace {
-    pub samples: Vec<Sample>,
+pub struct GameSamples {
+    pub samples: Vec<Example>,
     /// For player 1.
     result: f32,
 }
@@ -45,12 +45,12 @@ fn sign(player: Player) -> f32 {
     if player == Player::One { 1.0 } else { -1.0 }
 }
 
-impl Trace {
-    /// Its targets are zero until [`Self::aim`].
+impl GameSamples {
+    /// Its targets are zero until [`Self::set_targets`].
     pub fn new(episode: &Episode, about: &AboutValue, export: bool) -> Self {
         let sample = |step: &Step| {
             let mover = step.state.status().to_move;
-            Sample {
+            Example {
                 features: sized!(&step.state, grid => about.measure(Simd::best(), grid, mover)),
                 target: (!step.explored).then_some(0.0),
                 mover,
@@ -62,9 +62,9 @@ impl Trace {
     }
 
     /// Sets the targets, which build on the values of `model`.
-    pub fn aim(&mut self, model: &Learned, lambda: f32) {
+    pub fn set_targets(&mut self, model: &Learned, lambda: f32) {
         let value =
-            |sample: &Sample| sign(sample.mover) * model.about.value(model.apply(Simd::best(), &sample.features));
+            |sample: &Example| sign(sample.mover) * model.about.value(model.apply(Simd::best(), &sample.features));
         let values: Vec<f32> = self.samples.iter().map(value).collect();
         let targets = returns(&values, |step| self.samples[step].target.is_none(), self.result, lambda);
         for (sample, target) in self.samples.iter_mut().zip(targets) {
@@ -74,19 +74,19 @@ impl Trace {
 }
 
 /// The features and the target of every position that has one.
-pub fn examples(traces: &[Trace]) -> impl Iterator<Item = (&Features, f32)> {
-    traces.iter().flat_map(|trace| &trace.samples).filter_map(|sample| Some((&sample.features, sample.target?)))
+pub fn examples(games: &[GameSamples]) -> impl Iterator<Item = (&Features, f32)> {
+    games.iter().flat_map(|game| &game.samples).filter_map(|sample| Some((&sample.features, sample.target?)))
 }
 
-pub fn export(traces: &[Trace], path: &Path) -> Result<()> {
+pub fn export(games: &[GameSamples], path: &Path) -> Result<()> {
     let mut file = PendingFile::create(path)?;
     let mut table = csv::Writer::from_writer(&mut file);
     let mut write = || -> csv::Result<()> {
         table.write_record(["board", "to_move", "result", "target"].iter().chain(&features::NAMES))?;
-        for trace in traces {
-            for Sample { features, target, mover, board } in &trace.samples {
+        for game in games {
+            for Example { features, target, mover, board } in &game.samples {
                 if let (Some(board), Some(target)) = (board, target) {
-                    let result = sign(*mover) * trace.result;
+                    let result = sign(*mover) * game.result;
                     table.serialize((defuse(board), mover.number(), result, target, &features[..]))?;
                 }
             }

@@ -1,13 +1,13 @@
 //! Simultaneous perturbation stochastic approximation (Spall): each round nudges every parameter at
 //! once, plays the nudge against its opposite on the same starts, and steps towards the better.
 
-use super::Arena;
-use super::space::{self, Space};
+use super::Scorer;
+use super::space::{self, SearchSpace};
 use crate::base::error::Result;
 use crate::base::params::Value;
 use crate::base::random::Rng;
 
-pub const MIN_HEATS: u64 = 2 * 10;
+pub const MIN_BATCHES: u64 = 2 * 10;
 const MAX_ROUNDS: u64 = 200;
 /// The first nudge, as a share of each range.
 const NUDGE: f64 = 0.2;
@@ -23,8 +23,8 @@ const STABILITY: f64 = 0.1;
 const FORGETTING: f64 = 0.1;
 
 /// The mean position of the second half of the rounds, which averages their noise away.
-pub fn search(space: &Space, heats: u64, rng: &mut Rng, arena: &mut impl Arena) -> Result<Vec<Value>> {
-    let rounds = (heats / 2).min(MAX_ROUNDS);
+pub fn search(space: &SearchSpace, batches: u64, rng: &mut Rng, scorer: &mut impl Scorer) -> Result<Vec<Value>> {
+    let rounds = (batches / 2).min(MAX_ROUNDS);
     let mut centre = space.start.clone();
     let mut settled = vec![0.0; centre.len()];
     let mut mean_square = 0.0;
@@ -33,8 +33,8 @@ pub fn search(space: &Space, heats: u64, rng: &mut Rng, arena: &mut impl Arena) 
         let signs: Vec<f64> = centre.iter().map(|_| if rng.chance(0.5) { 1.0 } else { -1.0 }).collect();
         let nudge = NUDGE / libm::pow(time + 1.0, NUDGE_DECAY);
         let sides = [1.0, -1.0].map(|side| nudged(space, &centre, &signs, side * nudge));
-        let share = (heats / 2 + round) / rounds;
-        let scores = arena.play(&sides, share)?;
+        let share = (batches / 2 + round) / rounds;
+        let scores = scorer.play(&sides, share)?;
 
         // Measured against their own size, win rates and route lengths take the same steps.
         let difference = scores[0] - scores[1];
@@ -52,8 +52,8 @@ pub fn search(space: &Space, heats: u64, rng: &mut Rng, arena: &mut impl Arena) 
 }
 
 /// A whole number is nudged far enough to become another.
-fn nudged(space: &Space, centre: &[f64], signs: &[f64], nudge: f64) -> Vec<Value> {
-    let reach = |span, at| nudge.abs().max(0.6 * space::grain(span, at)).copysign(nudge);
-    let axes = space.spans.iter().zip(centre).zip(signs);
-    space.values(&axes.map(|((span, &at), sign)| at + sign * reach(span, at)).collect::<Vec<_>>())
+fn nudged(space: &SearchSpace, centre: &[f64], signs: &[f64], nudge: f64) -> Vec<Value> {
+    let reach = |range, at| nudge.abs().max(0.6 * space::whole_step(range, at)).copysign(nudge);
+    let axes = space.ranges.iter().zip(centre).zip(signs);
+    space.values(&axes.map(|((range, &at), sign)| at + sign * reach(range, at)).collect::<Vec<_>>())
 }

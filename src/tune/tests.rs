@@ -1,16 +1,16 @@
 //! Both methods on a noisy hill whose top is known.
 
 use super::*;
-use crate::spec::Span;
+use crate::spec::TunedRange;
 
 const TOP: [f64; 3] = [0.7, 3.0, 20.0];
-const HEATS: u64 = 50_000;
+const BATCHES: u64 = 50_000;
 
 /// A win rate of 70% at the top and about 40% at the start, measured with the noise of real pairs.
 struct Hill {
     scale: f64,
     noise: Rng,
-    heats: u64,
+    batches: u64,
 }
 
 fn height(values: &[Value]) -> f64 {
@@ -19,33 +19,33 @@ fn height(values: &[Value]) -> f64 {
     0.7 - 0.3 * distances.iter().map(|distance| distance * distance).sum::<f64>()
 }
 
-impl Arena for Hill {
-    fn play(&mut self, candidates: &[Vec<Value>], heats: u64) -> Result<Vec<f64>> {
-        assert!(heats > 0);
-        self.heats += heats * candidates.len() as u64;
-        let mut measure = |values| height(values) + 0.35 * self.noise.normal() / (heats as f64).sqrt();
+impl Scorer for Hill {
+    fn play(&mut self, candidates: &[Vec<Value>], batches: u64) -> Result<Vec<f64>> {
+        assert!(batches > 0);
+        self.batches += batches * candidates.len() as u64;
+        let mut measure = |values| height(values) + 0.35 * self.noise.normal() / (batches as f64).sqrt();
         Ok(candidates.iter().map(|values| self.scale * measure(values)).collect())
     }
 }
 
-fn climb(method: Method, heats: u64, scale: f64, seed: u64) -> f64 {
-    let spans = [
-        Span::Numbers { from: 0.0, to: 1.0, whole: false, log: false },
-        Span::Numbers { from: 1.0, to: 9.0, whole: true, log: false },
-        Span::Numbers { from: 0.01, to: 100.0, whole: false, log: true },
+fn climb(method: TuneMethod, batches: u64, scale: f64, seed: u64) -> f64 {
+    let ranges = [
+        TunedRange::Numbers { from: 0.0, to: 1.0, whole: false, log: false },
+        TunedRange::Numbers { from: 1.0, to: 9.0, whole: true, log: false },
+        TunedRange::Numbers { from: 0.01, to: 100.0, whole: false, log: true },
     ];
     let start: [Value; 3] = [0.1.into(), 8.into(), 0.1.into()];
-    let space = Space::new(spans.iter().zip(start.iter().map(Some)));
-    let mut hill = Hill { scale, noise: Rng::seeded(seed), heats: 0 };
-    let best = run_method(method, &space, heats, 2, seed, &mut hill).unwrap();
-    assert!(hill.heats <= heats && hill.heats + 2 >= heats, "{} of {heats} heats", hill.heats);
+    let space = SearchSpace::new(ranges.iter().zip(start.iter().map(Some)));
+    let mut hill = Hill { scale, noise: Rng::seeded(seed), batches: 0 };
+    let best = run_method(method, &space, batches, 2, seed, &mut hill).unwrap();
+    assert!(hill.batches <= batches && hill.batches + 2 >= batches, "{} of {batches} batches", hill.batches);
     height(&best)
 }
 
 #[test]
 fn both_methods_climb_to_within_two_points_of_the_top_at_any_scale() {
-    for (method, scale) in [(Method::Spsa, 1.0), (Method::Spsa, 1e5), (Method::Halving, 1.0)] {
-        let mean = (0..20).map(|seed| climb(method, HEATS, scale, seed)).sum::<f64>() / 20.0;
+    for (method, scale) in [(TuneMethod::Spsa, 1.0), (TuneMethod::Spsa, 1e5), (TuneMethod::Halving, 1.0)] {
+        let mean = (0..20).map(|seed| climb(method, BATCHES, scale, seed)).sum::<f64>() / 20.0;
         assert!(mean > 0.68, "{method:?} reached {mean}");
     }
 }
@@ -53,7 +53,7 @@ fn both_methods_climb_to_within_two_points_of_the_top_at_any_scale() {
 #[test]
 fn every_budget_from_the_least_is_used_and_never_exceeded() {
     for extra in 0..500 {
-        climb(Method::Spsa, spsa::MIN_HEATS + extra, 1.0, extra);
-        climb(Method::Halving, halving::MIN_HEATS + extra, 1.0, extra);
+        climb(TuneMethod::Spsa, spsa::MIN_BATCHES + extra, 1.0, extra);
+        climb(TuneMethod::Halving, halving::MIN_BATCHES + extra, 1.0, extra);
     }
 }

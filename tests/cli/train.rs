@@ -90,3 +90,12 @@ fn models_of_format_1_still_play_as_they_did() {
         sandbox.rows("results/spec/games.csv").into_iter().map(|row| row["moves"].clone()).collect();
     assert_eq!(moves, ["LRLRLULRURRDRLRDRRU", "LRDRLRUDLRDULUUU"]);
 }
+
+#[test]
+fn a_checkpoint_of_format_1_resumes_to_the_bytes_of_an_unbroken_training() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/checkpoint.json", include_bytes!("../fixtures/checkpoint-1.json"));
+    sandbox.write("p.toml", POLICY).lab("train p.toml --out old").ok();
+    sandbox.lab("train p.toml --out new").ok();
+    assert_eq!(model(&sandbox, "old"), model(&sandbox, "new"));
+}

@@ -7,10 +7,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use crate::base::error::Result;
 use crate::base::numbers::{count, counted};
 use crate::base::params::{Params, Value};
-use crate::cli::run::Threads;
+use crate::cli::Threads;
 use crate::cli::{Exit, console};
 use crate::grid::generate::{SymmetryGroup, families};
-use crate::mapset::{Balance, Band, Folder, Member, Request};
+use crate::mapset::{Balance, Band, GeneratedMap, MapSetFolder, MapSetRequest};
 use crate::problem::game::Starts;
 
 const BALANCE: &str = "Balance";
@@ -83,13 +83,10 @@ fn family_names() -> PossibleValuesParser {
 }
 
 pub fn execute(args: &Args) -> Result<Exit> {
-    args.threads.run(|| generate(args))
-}
-
-fn generate(args: &Args) -> Result<Exit> {
-    Folder::check_place(&args.out)?;
+    let lab = args.threads.lab();
+    MapSetFolder::check_place(&args.out)?;
     let starts = if args.balance_starts == "map" { Starts::Map } else { Starts::Random };
-    let request = Request {
+    let request = MapSetRequest {
         family: args.family.clone(),
         options: args.options(),
         count: args.count as usize,
@@ -97,15 +94,12 @@ fn generate(args: &Args) -> Result<Exit> {
         exclude: super::read(&args.exclude).map(|found| Ok(found?.1)).collect::<Result<_>>()?,
         balance: args
             .balance
-            .map(|band| Balance::new(band, &args.balance_bot, args.balance_games, starts))
+            .map(|band| Balance::new(band, &args.balance_bot, args.balance_games, starts, &lab.registry))
             .transpose()?,
     };
     crate::base::cancel::on_interrupt();
-    let bar = console::progress(args.count.into(), "maps");
-    let members = request.make(|| bar.inc(1));
-    bar.finish_and_clear();
-    let members = members?;
-    let folder = Folder::new(&args.out, &members, &args.command())?;
+    let maps = lab.install(|| request.make(&*lab.events))?;
+    let folder = MapSetFolder::new(&args.out, &maps, &args.command())?;
     let extended = folder.extends();
     folder.write(args.force)?;
     say!("{} in {}", counted(args.count.into(), "map"), args.out.display());
@@ -114,21 +108,21 @@ fn generate(args: &Args) -> Result<Exit> {
             "extended the set of {earlier} that was there, with a new manifest, command and contact sheet"
         ));
     }
-    caution(&folder, &members);
+    warn_of_surprises(&folder, &maps);
     Ok(Exit::Done)
 }
 
-fn caution(folder: &Folder, members: &[Member]) {
-    let mirror_wins = members.iter().filter(|member| member.facts.mirror_win).count() as u64;
+fn warn_of_surprises(folder: &MapSetFolder, maps: &[GeneratedMap]) {
+    let mirror_wins = maps.iter().filter(|generated| generated.facts.mirror_win).count() as u64;
     if mirror_wins > 0 {
         console::note(format!(
             "player 2 wins {} of them by mirroring; --no-mirror-wins keeps those out",
             count(mirror_wins)
         ));
     }
-    let strangers = folder.strangers() as u64;
-    if strangers > 0 {
-        let files = counted(strangers, "other .txt file");
+    let other_text_files = folder.other_text_files() as u64;
+    if other_text_files > 0 {
+        let files = counted(other_text_files, "other .txt file");
         console::warn(format!("the folder holds {files}, which *.txt would mix with the set; use a folder of its own"));
     }
 }

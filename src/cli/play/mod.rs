@@ -1,27 +1,21 @@
 //! `lab play`: a quick match with no spec.
 
-mod course;
+mod course_flags;
 mod human;
 pub mod lineup;
-mod live;
-mod tally;
+mod screen;
 
-use std::sync::Arc;
 use std::time::Duration;
 
-pub use course::respell_course_flags;
+pub use course_flags::respell_course_flags;
 
-use self::human::HUMAN;
-use self::live::Live;
-use self::tally::Tally;
-use super::run::{Threads, warn_of_crowding};
-use super::{Exit, console};
-use crate::base::cancel;
+use self::screen::Screen;
+use super::{Exit, Threads, console};
 use crate::base::error::{Error, Result};
-use crate::bridge::Bridge;
-use crate::games;
-use crate::run::{Journal, Prepared};
-use crate::spec::Experiment;
+use crate::base::{cancel, numbers};
+use crate::lab::HUMAN;
+use crate::stats::Pairs;
+use crate::{Estimate, Experiment, Lab, games};
 
 const AFTER_HELP: &str = "\
 A bot is a built-in one (see lab bots), a .py file, a program's path, student for ./bots.py, or human.
@@ -80,57 +74,59 @@ impl Args {
         self.has_human() || self.games.is_none_or(|games| games == 1)
     }
 
-    fn experiment(&self) -> Result<Experiment> {
-        let games = self.games.filter(|_| !self.is_live()).unwrap_or(2);
-        let mut keys =
-            toml::Table::from_iter([("game".into(), self.game.as_str().into()), ("games".into(), games.into())]);
-        // A person's game starts from the empty board, whatever opening the game deals by default.
-        let starts = self.starts.as_deref().or(self.has_human().then_some("map"));
-        keys.extend(starts.map(|starts| ("starts".into(), starts.into())));
-        let move_timeout = self.max_wait.map(|time| humantime::format_duration(time).to_string());
-        keys.extend(move_timeout.map(|time| ("move_timeout".into(), time.into())));
-        // Every game has a `random`, which holds a person's place in the spec.
-        let bots = [&self.bots[0], &self.bots[1]].map(|bot| if bot == HUMAN { "random" } else { bot });
-        let experiment = self.options.experiment(keys, bots, &self.settings)?;
-        if experiment.is_puzzle || experiment.points.len() > 1 || experiment.matchups(&[]).len() > 1 {
+    fn experiment(&self, lab: &Lab) -> Result<Experiment> {
+        let spec = (self.options.spec(&self.game, &self.bots)?)
+            .set("games", i64::from(self.games.filter(|_| !self.is_live()).unwrap_or(2)))
+            // A person's game starts from the empty board, whatever opening the game deals by default.
+            .set_some("starts", self.starts.as_deref().or(self.has_human().then_some("map")))
+            .set_some("move_timeout", self.max_wait.map(|time| humantime::format_duration(time).to_string()));
+        let mut experiment = lab.experiment(spec.set_from_text(&self.settings)?)?;
+        if experiment.points.len() > 1 || experiment.players.len() > 1 || experiment.opponents.len() != 1 {
             return Err(
                 Error::bad_input("lab play plays one match of two bots").remedy("write a spec, and use lab run")
             );
         }
+        experiment.maps.truncate(1);
         Ok(experiment)
+    }
+
+    /// As in the course, players 1 and 2 are the two bots named, whichever moved first.
+    fn print_score(&self, [wins, draws, losses]: [u64; 3], rate: Option<Estimate>, confidence: f64) {
+        let games = wins + draws + losses;
+        say!("Player 1 won {wins} out of {games} times\nPlayer 2 won {losses} out of {games} times");
+        if draws > 0 {
+            say!("{draws} out of {games} games were drawn");
+        }
+        if let Some(rate) = rate {
+            let [value, low, high] = [rate.value, rate.low, rate.high].map(|share| numbers::fixed(100.0 * share, 1));
+            let level = numbers::percent(confidence);
+            say!("{} scores {value}% against {} ({level} interval {low}% to {high}%)", self.bots[0], self.bots[1]);
+        }
     }
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    args.threads.run(|| play(&args)).map_err(lineup::without_spec)
-}
-
-fn play(args: &Args) -> Result<Exit> {
-    let experiment = args.experiment()?;
-    experiment.notes.iter().for_each(console::note);
-    experiment.warnings.iter().for_each(console::warn);
+    let lab = if args.has_human() { args.threads.lab().with_human() } else { args.threads.lab() };
+    let (experiment, options) = (args.experiment(&lab)?, args.options.run_options());
     cancel::on_interrupt();
-    let bridge = args.options.bridge(&experiment);
-    let tally = if args.is_live() {
-        let live = Live { args, experiment: &experiment, bridge: &bridge };
-        games::with_game(experiment.game, live).expect("the spec names a game")
-    } else {
-        play_all(&experiment, &bridge)
-    };
-    lineup::dismiss(&bridge);
-    let tally = tally?;
+    if !args.is_live() {
+        let outcome = lab.run_with(&experiment, &options)?;
+        cancel::check()?;
+        let all = outcome.summary().pop().expect("a run has a row for all maps");
+        let counts = all.duel.map_or([0; 3], |duel| [duel.wins, duel.draws, duel.losses]);
+        args.print_score(counts, all.mean, experiment.confidence);
+        outcome.warnings().iter().for_each(console::warn);
+        return Ok(Exit::Done);
+    }
+    let screen = Screen::new(&args);
+    if !lab.watch(&experiment, &options, args.games.unwrap_or(1), &screen)? {
+        say!("The game was left unfinished.");
+    }
     if args.games.is_some() {
-        tally.print(&args.bots, experiment.confidence);
+        let scores = screen.scores.lock().expect("no holder panics");
+        let counts = [1.0, 0.5, 0.0].map(|score| scores.iter().filter(|&&found| found == score).count() as u64);
+        let rate = Pairs::of(&scores).win_rate(experiment.confidence).filter(|_| scores.len().is_multiple_of(2));
+        args.print_score(counts, rate, experiment.confidence);
     }
     Ok(Exit::Done)
-}
-
-fn play_all(experiment: &Experiment, bridge: &Bridge) -> Result<Tally> {
-    let prepared = Prepared::new(experiment, bridge)?;
-    prepared.warnings.iter().for_each(console::warn);
-    warn_of_crowding(&prepared.plan);
-    let bar = console::progress(experiment.games, "games");
-    let results = prepared.play(&Arc::new(Journal::scratch()?), &|progress| bar.set_position(progress.done));
-    bar.finish_and_clear();
-    Tally::of(&results?)
 }

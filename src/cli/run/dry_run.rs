@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::run::{Entry, Matchup, Origin, Plan, Results};
+use crate::run::{Origin, Plan, PlannedEntry, Results};
+use crate::spec::Matchup;
 
 /// How many items of a list are shown.
 const SHOWN: usize = 12;
@@ -10,15 +11,12 @@ const SHOWN: usize = 12;
 /// `results` are those of the plan in the journal as it is.
 pub fn describe(results: &Results, folder: &Path) {
     let plan = &*results.plan;
-    let unit = plan.unit();
+    let unit = plan.trial.words.games;
     say!("{}: {}, seed {}", plan.name, plan.game, plan.seed);
     if !plan.swept.is_empty() {
         list("sweep points", (0..plan.points.len()).map(|point| describe_point(plan, point)));
     }
-    list(
-        if plan.puzzle.is_some() { "solvers" } else { "matchups" },
-        plan.matchups.iter().map(|&m| describe_matchup(plan, m)),
-    );
+    list("matchups", plan.matchups.iter().map(|&matchup| describe_matchup(plan, matchup)));
     list("maps entries", plan.entries.iter().map(|entry| describe_entry(plan, entry)));
 
     let bound = if plan.stop.is_some() { "at most " } else { "" };
@@ -28,7 +26,7 @@ pub fn describe(results: &Results, folder: &Path) {
         say!("in the journal already: {}; to play: {bound}{}", results.played, results.planned - results.played);
     }
     if plan.confirm && plan.points.len() > 1 && plan.shard.is_none() {
-        let games = 2 * plan.matchups.len() as u64 * plan.trials_per_cell() * plan.games_per_trial();
+        let games = 2 * plan.matchups.len() as u64 * plan.trials_per_condition() * plan.trial.games;
         say!("confirming the best point on fresh seeds: up to {games} more");
     }
     say!("results would go to {}", folder.display());
@@ -54,11 +52,11 @@ fn describe_matchup(plan: &Plan, Matchup { bot, opponent }: Matchup) -> String {
     format!("{}{against}", plan.bots[bot])
 }
 
-fn describe_entry(plan: &Plan, entry: &Entry) -> String {
+fn describe_entry(plan: &Plan, entry: &PlannedEntry) -> String {
     let spread = match (&entry.maps[0].origin, entry.maps.len()) {
         (Origin::Fresh { .. }, _) => ", generated afresh".to_owned(),
         (_, 1) => String::new(),
         (_, maps) => format!(" over {maps} maps"),
     };
-    format!("{}: {} {}{spread}", entry.label, entry.trials() * plan.games_per_trial(), plan.unit())
+    format!("{}: {} {}{spread}", entry.label, entry.trials() * plan.trial.games, plan.trial.words.games)
 }

@@ -1,7 +1,8 @@
 //! Writing a Tron bot or evaluation in Rust.
 //!
 //! Add it under a name, then hand over to [`main`](crate::main) or [`run`](crate::run): the name
-//! now works in specs and on the command line like a built-in one.
+//! now works in specs and on the command line like a built-in one, and in every
+//! [`Lab`](crate::Lab) made afterwards. [`Lab::with_bot`](crate::Lab::with_bot) adds it to one lab only.
 //!
 //! ```
 //! use tron_lab::tron::{self, Direction, Position, Turn};
@@ -21,7 +22,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Tron;
-use crate::grid::added::{BotFn, ChooseFn, EvalFn};
+use crate::grid::added::{BotFn, EvalFn};
 pub use crate::grid::direction::Direction;
 use crate::grid::eval;
 use crate::grid::game::GridGame;
@@ -146,7 +147,11 @@ pub fn add_eval(
     version: &'static str,
     eval: impl Fn(&Position, Player) -> f64 + Send + Sync + 'static,
 ) {
-    added().add::<EvalFn>(name, version, Arc::new(move |state, player| eval(&Position(state), player)));
+    added().add(name, version, eval_fn(eval));
+}
+
+pub(crate) fn eval_fn(eval: impl Fn(&Position, Player) -> f64 + Send + Sync + 'static) -> EvalFn {
+    Arc::new(move |state, player| eval(&Position(state), player))
 }
 
 /// Adds a bot. `new_game` makes it afresh for each game, and a panic in it counts as a crash.
@@ -157,9 +162,15 @@ pub fn add_bot<B>(name: &'static str, version: &'static str, new_game: impl Fn()
 where
     B: FnMut(&Position, &mut Turn<'_, '_>) -> Direction + Send + 'static,
 {
-    let make = move || -> ChooseFn {
+    added().add(name, version, bot_fn(new_game));
+}
+
+pub(crate) fn bot_fn<B>(new_game: impl Fn() -> B + Send + Sync + 'static) -> BotFn
+where
+    B: FnMut(&Position, &mut Turn<'_, '_>) -> Direction + Send + 'static,
+{
+    Arc::new(move || {
         let mut bot = new_game();
         Box::new(move |state, turn| bot(&Position(state.clone()), &mut Turn(turn)))
-    };
-    added().add::<BotFn>(name, version, Arc::new(make));
+    })
 }

@@ -165,7 +165,7 @@ fn every_family_reaches_from_small_boards_to_the_largest() {
 
 #[test]
 fn every_family_takes_an_odd_number_of_powerups_of_given_kinds() {
-    let options = sized(13).with("powerups", 5).with("kinds", vec!["bomb".into(), "armor".into()]);
+    let options = sized(13).with("powerups", 5).with("kinds", ["bomb", "armor"]);
     for family in &FAMILIES {
         let maps = set(family.name, &options, 1, 10);
         assert!(maps.iter().all(|map| count(&rows(map), "!@") == 5 && map.topology().powerups == 5), "{maps:?}");
@@ -199,7 +199,7 @@ fn impossible_requests_are_refused_with_the_reason() {
         ("blocks", sized(13).with("parity", "even"), "size 13 is not even"),
         ("blocks", sized(129), "size cannot be \"129\""),
         ("blocks", sized("17-11"), "size cannot be"),
-        ("blocks", sized(13).with("kinds", vec!["armour".into()]), "did you mean \"armor\"?"),
+        ("blocks", sized(13).with("kinds", ["armour"]), "did you mean \"armor\"?"),
         ("mazes", sized(13), "did you mean \"maze\"?"),
     ];
     for (family, options, reason) in cases {

@@ -1,7 +1,7 @@
 //! The cells of a row of `games.csv`, written without allocating.
 
 use super::{LINE_BREAK, is_formula, number, text};
-use crate::run::{Record, Trial};
+use crate::run::{GameRecord, Trial};
 
 /// Each cell after a comma.
 pub fn cells(cells: impl IntoIterator<Item = String>) -> String {
@@ -16,30 +16,19 @@ pub struct Line(pub Vec<u8>);
 
 impl Line {
     #[inline]
-    pub fn game(&mut self, trial: &Trial<'_>, record: &Record<'_>) {
-        let paired = trial.second.is_some();
+    pub fn game(&mut self, trial: &Trial<'_>, record: &GameRecord<'_>) {
+        // The cells that only a game between two bots has.
+        let of_pair = |line: &mut Self, count| if trial.second.is_some() { line.whole(count) } else { line.plain("") };
         self.whole(trial.number.into());
-        if paired {
-            self.whole(record.seat.number().into());
-        } else {
-            self.plain("");
-        }
+        of_pair(self, record.seat.number().into());
         self.figure(record.score);
-        if paired {
-            self.whole(record.plies.into())
-        } else {
-            self.plain("")
-        }
+        of_pair(self, record.plies.into());
         self.plain(record.ending_name());
         self.text(trial.starts);
         self.text(trial.dealt);
         self.text(record.moves);
         self.whole(record.bot.nodes);
-        if paired {
-            self.whole(record.opponent.nodes)
-        } else {
-            self.plain("")
-        }
+        of_pair(self, record.opponent.nodes);
         record.counters.iter().for_each(|counter| self.figure(counter));
     }
 
@@ -80,7 +69,7 @@ impl Line {
     }
 }
 
-/// Or has a line break.
+/// Whether the cell has a comma, a quote or a control character.
 #[inline]
 fn needs_quotes(cell: &[u8]) -> bool {
     let special = |byte: &u8| (*byte == b',') | (*byte == b'"') | (*byte < b' ');

@@ -10,7 +10,7 @@ use std::io;
 use std::path::Path;
 
 pub(super) use self::games::write as write_games;
-use super::analysis::Analysis;
+use crate::analysis::{Analysis, FaultCounts, Subject};
 use crate::base::error::Result;
 use crate::base::files::PendingFile;
 use crate::base::params::Value;
@@ -22,42 +22,42 @@ pub(super) const GAMES: &str = "games.csv";
 pub const LINE_BREAK: &str = "|";
 
 /// Every file but `games.csv`.
-const SHEETS: [Sheet; 7] = [
-    Sheet { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
-    Sheet { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
-    Sheet {
+const FILES: [CsvFile; 7] = [
+    CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
+    CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
+    CsvFile {
         name: "comparisons.csv",
         applies: |analysis| !analysis.comparisons.is_empty(),
         fill: conclusions::comparisons,
     },
-    Sheet { name: "ratings.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::ratings },
-    Sheet { name: "cross_table.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::cross_table },
-    Sheet {
+    CsvFile { name: "ratings.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::ratings },
+    CsvFile { name: "cross_table.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::cross_table },
+    CsvFile {
         name: "expectations.csv",
         applies: |analysis| analysis.verdict().is_some(),
         fill: conclusions::expectations,
     },
-    Sheet { name: "verdicts.csv", applies: conclusions::has_verdicts, fill: conclusions::verdicts },
+    CsvFile { name: "verdicts.csv", applies: conclusions::has_verdicts, fill: conclusions::verdicts },
 ];
 
-pub(super) struct Sheet {
+pub(super) struct CsvFile {
     pub name: &'static str,
-    applies: fn(&Analysis<'_>) -> bool,
-    fill: fn(&Analysis<'_>, &mut Rows<'_>) -> io::Result<()>,
+    applies: fn(&Analysis) -> bool,
+    fill: fn(&Analysis, &mut Rows<'_>) -> io::Result<()>,
 }
 
-pub(super) fn sheets(analysis: &Analysis<'_>) -> Vec<Sheet> {
-    SHEETS.into_iter().filter(|sheet| (sheet.applies)(analysis)).collect()
+pub(super) fn files(analysis: &Analysis) -> Vec<CsvFile> {
+    FILES.into_iter().filter(|table| (table.applies)(analysis)).collect()
 }
 
 pub(super) fn is_output(name: &str) -> bool {
-    name == GAMES || SHEETS.iter().any(|sheet| sheet.name == name)
+    name == GAMES || FILES.iter().any(|table| table.name == name)
 }
 
-impl Sheet {
-    pub fn write(&self, analysis: &Analysis<'_>, folder: &Path) -> Result<()> {
+impl CsvFile {
+    pub fn write(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
         let mut file = PendingFile::create(&folder.join(self.name))?;
-        let mut rows = Rows { writer: ::csv::Writer::from_writer(&mut file), plan: analysis.plan, headed: false };
+        let mut rows = Rows { writer: ::csv::Writer::from_writer(&mut file), plan: &analysis.plan, headed: false };
         let outcome = (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush());
         drop(rows);
         outcome.map_err(|cause| file.error(&cause))?;
@@ -125,9 +125,13 @@ fn estimate(names: [&str; 3], estimate: Option<Estimate>) -> Row<'_> {
     names.into_iter().zip(figures.map(number)).collect()
 }
 
-fn faults(counts: Option<[u64; 3]>) -> Row<'static> {
-    let names = ["timeouts", "crashes", "illegal"].into_iter().enumerate();
-    names.map(|(kind, name)| (name, whole(counts.map(|counts| counts[kind])))).collect()
+fn faults(counts: Option<FaultCounts>) -> Row<'static> {
+    let counts = counts.map_or([None; 3], |counts| [counts.timeouts, counts.crashes, counts.illegal].map(Some));
+    ["timeouts", "crashes", "illegal"].into_iter().zip(counts.map(whole)).collect()
+}
+
+fn sides(subject: &Subject) -> Row<'static> {
+    vec![("bot", text(subject.bot())), ("opponent", text(subject.opponent().unwrap_or_default()))]
 }
 
 #[cfg(test)]

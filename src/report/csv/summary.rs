@@ -2,77 +2,58 @@
 
 use std::io;
 
-use super::{Row, Rows, estimate, faults, number, text, whole};
-use crate::report::analysis::{Analysis, Details, Tally};
-use crate::run::Cell;
-use crate::spec::POOLED;
-use crate::stats::{self, Estimate, Scale};
+use super::{Row, Rows, estimate, faults, number, sides, text, whole};
+use crate::analysis::{Analysis, SummaryRow};
 
-pub fn by_entry(analysis: &Analysis<'_>, rows: &mut Rows<'_>) -> io::Result<()> {
-    for cell in analysis.plan.cells() {
-        let status = analysis.status(cell);
-        for (index, entry) in analysis.plan.entries.iter().enumerate() {
-            let (tally, unseen) = (analysis.entry(cell, index), analysis.unseen(cell, index));
-            rows.add(cell.point, row(analysis, cell, &entry.label, &tally, unseen, status))?;
+pub fn by_entry(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
+    for condition in analysis.plan.conditions() {
+        let status = analysis.status(condition);
+        for figures in analysis.entry_rows(condition).chain([analysis.pooled_row(condition)]) {
+            rows.add(condition.point, row(&figures, status))?;
         }
-        rows.add(cell.point, row(analysis, cell, POOLED, &analysis.pooled(cell), None, status))?;
     }
     Ok(())
 }
 
-pub fn by_map(analysis: &Analysis<'_>, rows: &mut Rows<'_>) -> io::Result<()> {
-    let plan = analysis.plan;
-    for cell in plan.cells() {
-        let status = analysis.status(cell);
-        for (series, tally) in plan.series(cell).zip(analysis.maps(cell)) {
-            let mut row = row(analysis, cell, &plan.map(series).name, tally, None, status);
+pub fn by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
+    for condition in analysis.plan.conditions() {
+        let status = analysis.status(condition);
+        for (series, figures) in analysis.map_rows(condition) {
+            let mut row = row(&figures, status);
             row.retain(|(name, _)| !name.starts_with("unseen_"));
-            row.push(("entry", text(&plan.entries[series.entry].label)));
-            rows.add(cell.point, row)?;
+            row.push(("entry", text(&analysis.plan.entries[series.entry].label)));
+            rows.add(condition.point, row)?;
         }
     }
     Ok(())
 }
 
-fn row<'a>(
-    analysis: &Analysis<'a>,
-    cell: Cell,
-    map: &str,
-    tally: &Tally,
-    unseen: Option<Estimate>,
-    status: &str,
-) -> Row<'a> {
-    let is_game = analysis.scale == Scale::Rate;
-    let (mean, details) = (analysis.mean(tally), tally.known_details());
-    let (rate, of_game) = (mean.filter(|_| is_game), details.filter(|_| is_game));
-    let outcome = |index: usize| whole(of_game.map(|details| details.outcomes[index]));
-    let mut row = vec![
-        ("bot", text(analysis.bot_name(cell.matchup))),
-        ("opponent", text(analysis.opponent_name(cell.matchup))),
-        ("map", text(map)),
-        ("games", whole(analysis.games(tally))),
-        ("wins", outcome(2)),
-        ("draws", outcome(1)),
-        ("losses", outcome(0)),
-        ("win_rate", number(rate.map(|rate| rate.value))),
+fn row<'a>(figures: &'a SummaryRow, status: &str) -> Row<'a> {
+    let SummaryRow { mean, unseen, elo, duel, .. } = *figures;
+    let mut row = sides(&figures.subject);
+    row.extend([
+        ("map", text(&figures.map)),
+        ("games", whole(figures.games)),
+        ("wins", whole(duel.map(|duel| duel.wins))),
+        ("draws", whole(duel.map(|duel| duel.draws))),
+        ("losses", whole(duel.map(|duel| duel.losses))),
+        ("win_rate", number(elo.and(mean).map(|rate| rate.value))),
         ("ci_low", number(mean.map(|mean| mean.low))),
         ("ci_high", number(mean.map(|mean| mean.high))),
-    ];
-    row.extend(estimate(["elo", "elo_low", "elo_high"], rate.map(|rate| rate.map(stats::elo))));
-    row.push(("distinct_games", whole(details.map(|details| details.distinct))));
-    row.extend(faults(details.map(|details| details.bot.faults)));
-    let mean_plies = |details: &Details| details.plies as f64 / details.games as f64;
+    ]);
+    row.extend(estimate(["elo", "elo_low", "elo_high"], elo));
+    row.push(("distinct_games", whole(figures.distinct_games)));
+    row.extend(faults(figures.faults));
     row.extend([
         ("unseen_low", number(unseen.map(|unseen| unseen.low))),
         ("unseen_high", number(unseen.map(|unseen| unseen.high))),
         ("mean_score", number(mean.map(|mean| mean.value))),
-        ("mean_plies", number(of_game.map(mean_plies))),
-        ("nodes_per_move", number(details.and_then(|details| details.bot.nodes_per_move()))),
-        ("opponent_nodes_per_move", number(of_game.and_then(|details| details.opponent.nodes_per_move()))),
-        ("opponent_faults", whole(of_game.map(|details| details.opponent.fault_count()))),
+        ("mean_plies", number(duel.and_then(|duel| duel.mean_plies))),
+        ("nodes_per_move", number(figures.nodes_per_move)),
+        ("opponent_nodes_per_move", number(duel.and_then(|duel| duel.opponent_nodes_per_move))),
+        ("opponent_faults", whole(duel.map(|duel| duel.opponent_faults.total()))),
         ("status", status.into()),
     ]);
-    let counters = analysis.plan.counters.iter().enumerate();
-    row.extend(counters.map(|(index, name)| (name.as_str(), number(tally.details.mean_counter(index)))));
+    row.extend(figures.counters.iter().map(|(name, mean)| (name.as_str(), number(*mean))));
     row
 }

@@ -1,27 +1,25 @@
 //! Comparisons in words.
 
+use crate::analysis::{Analysis, Comparison, Versus};
 use crate::base::numbers;
-use crate::report::analysis::{Analysis, Comparison, Versus};
-use crate::report::labels::Format;
-use crate::stats::Scale;
-
-/// The difference that an undecided comparison is said to be short of resolving: in win rate, and
-/// as a share of a baseline's score.
-const RESOLVED_RATE: f64 = 0.02;
-const RESOLVED_SHARE: f64 = 0.01;
 
 /// What the sweep did for one matchup, and how many of its points did harm.
-pub fn of_sweep(analysis: &Analysis<'_>, matchup: usize) -> Option<String> {
+pub fn of_sweep(analysis: &Analysis, matchup: usize) -> Option<String> {
     let of_kind = |versus| {
-        analysis.comparisons.iter().filter(move |found| found.versus == versus && found.cell.matchup == matchup)
+        analysis
+            .comparisons
+            .iter()
+            .filter(move |found| found.versus == versus && found.conditions[0].matchup == matchup)
     };
     let swept: Vec<&Comparison> = of_kind(Versus::BaselinePoint).collect();
     let by_gain = |a: &&&Comparison, b: &&&Comparison| a.gain.value.total_cmp(&b.gain.value);
     let (best, worst) = (swept.iter().rev().max_by(by_gain)?, swept.iter().min_by(by_gain)?);
-    let (who, baseline) = (analysis.matchup_label(matchup), analysis.baseline_label(best));
-    let point = |found: &Comparison| analysis.point_label(found.cell.point);
+    let (who, baseline) = (&best.subject, analysis.baseline_label(best));
+    let point = |found: &Comparison| analysis.point_label(found.subject.point);
     let headline = match of_kind(Versus::FreshSeeds).next() {
-        Some(fresh) => confirmed(analysis, fresh, swept.iter().find(|found| found.cell.point == fresh.cell.point)),
+        Some(fresh) => {
+            confirmed(analysis, fresh, swept.iter().find(|found| found.subject.point == fresh.subject.point))
+        }
         None if analysis.tuned().is_some() => tuned(analysis, best),
         None if best.is_better() => {
             format!("{} {} over {baseline}; this is not confirmed on fresh seeds.", point(best), change(analysis, best))
@@ -48,9 +46,9 @@ pub fn of_sweep(analysis: &Analysis<'_>, matchup: usize) -> Option<String> {
     Some(finding)
 }
 
-fn confirmed(analysis: &Analysis<'_>, fresh: &Comparison, in_sweep: Option<&&Comparison>) -> String {
-    let (point, baseline) = (analysis.point_label(fresh.cell.point), analysis.baseline_label(fresh));
-    let games = analysis.games_label(fresh.contrasts.count() * analysis.plan.games_per_trial());
+fn confirmed(analysis: &Analysis, fresh: &Comparison, in_sweep: Option<&&Comparison>) -> String {
+    let (point, baseline) = (analysis.point_label(fresh.subject.point), analysis.baseline_label(fresh));
+    let games = analysis.games_label(fresh.games);
     let lead = in_sweep.map(|found| format!(" by {}", amount(analysis, found, found.gain.value))).unwrap_or_default();
     if fresh.is_better() {
         let change = change(analysis, fresh);
@@ -65,7 +63,7 @@ fn confirmed(analysis: &Analysis<'_>, fresh: &Comparison, in_sweep: Option<&&Com
     }
 }
 
-fn tuned(analysis: &Analysis<'_>, found: &Comparison) -> String {
+fn tuned(analysis: &Analysis, found: &Comparison) -> String {
     let setting = "on fresh seeds, free of selection bias, the tuned bot";
     if found.is_better() || found.is_worse() {
         format!("{setting} {} against the original.", change(analysis, found))
@@ -75,11 +73,11 @@ fn tuned(analysis: &Analysis<'_>, found: &Comparison) -> String {
 }
 
 /// How a player compares with the first one.
-pub fn of_bot(analysis: &Analysis<'_>, found: &Comparison) -> String {
-    let (bot, first) = (analysis.bot_name(found.cell.matchup), analysis.baseline_label(found));
-    let opening = match analysis.opponent_name(found.cell.matchup) {
-        "" => format!("Compared with {first}"),
-        opponent => format!("Against {opponent}, compared with {first}"),
+pub fn of_bot(analysis: &Analysis, found: &Comparison) -> String {
+    let (bot, first) = (found.subject.bot(), found.baseline.bot());
+    let opening = match found.subject.opponent() {
+        None => format!("Compared with {first}"),
+        Some(opponent) => format!("Against {opponent}, compared with {first}"),
     };
     if found.is_better() || found.is_worse() {
         format!("{opening}, {bot} {}.", change(analysis, found))
@@ -89,41 +87,40 @@ pub fn of_bot(analysis: &Analysis<'_>, found: &Comparison) -> String {
 }
 
 /// `3.1 points`, or `3.1 in mean length`.
-fn amount(analysis: &Analysis<'_>, found: &Comparison, figure: f64) -> String {
-    let figure = Format::fitting(analysis.scale, [found.gain]).bare(figure);
-    if analysis.scale == Scale::Rate { figure + " points" } else { format!("{figure} in {}", analysis.measure()) }
+fn amount(analysis: &Analysis, found: &Comparison, figure: f64) -> String {
+    let figure = analysis.format([found.gain]).bare(figure);
+    analysis
+        .style()
+        .difference_unit
+        .map_or_else(|| format!("{figure} in {}", analysis.plan.trial.measure), |unit| format!("{figure} {unit}"))
 }
 
 /// `gains 3.1 points (1.0 to 5.2)`.
-fn change(analysis: &Analysis<'_>, found: &Comparison) -> String {
-    let (verb, size) = match (found.gain.value >= 0.0, analysis.direction() > 0.0) {
+fn change(analysis: &Analysis, found: &Comparison) -> String {
+    let (verb, size) = match (found.gain.value >= 0.0, analysis.plan.trial.direction > 0.0) {
         (true, true) => ("gains", found.gain),
         (true, false) => ("saves", found.gain),
         (false, true) => ("loses", found.gain.map(|gain| -gain)),
         (false, false) => ("adds", found.gain.map(|gain| -gain)),
     };
-    let range = Format::fitting(analysis.scale, [found.gain]).range(size);
+    let range = analysis.format([found.gain]).range(size);
     format!("{verb} {} ({range})", amount(analysis, found, size.value))
 }
 
 /// `differs by +0.4 points (-2.6 to 3.4); about 5,000 more games would resolve 2 points.`
-fn unresolved(analysis: &Analysis<'_>, found: &Comparison) -> String {
-    let (margin, target) = match analysis.scale {
-        Scale::Rate => (RESOLVED_RATE, format!("{} points", 100.0 * RESOLVED_RATE)),
-        Scale::Score => {
-            (RESOLVED_SHARE * found.means[1].abs(), format!("{} of the score", numbers::percent(RESOLVED_SHARE)))
-        }
-    };
-    let outlook = match analysis.scale.trials_to_resolve(&found.contrasts, found.confidence, margin) {
+fn unresolved(analysis: &Analysis, found: &Comparison) -> String {
+    let (margin, target) = analysis.style().resolution;
+    let margin = margin(found.means[1]);
+    let outlook = match analysis.plan.trial.scale.trials_to_resolve(&found.contrasts, found.confidence, margin) {
         None => String::new(),
-        Some(0) => format!("; these {} already resolve {target}", analysis.plan.unit()),
+        Some(0) => format!("; these {} already resolve {target}", analysis.plan.trial.words.games),
         Some(trials) => {
-            let games = numbers::count(rounded_up(trials * analysis.plan.games_per_trial()));
-            format!("; about {games} more {} would resolve {target}", analysis.plan.unit())
+            let games = numbers::count(rounded_up(trials * analysis.plan.trial.games));
+            format!("; about {games} more {} would resolve {target}", analysis.plan.trial.words.games)
         }
     };
     let sign = if found.difference.value > 0.0 { "+" } else { "" };
-    let range = Format::fitting(analysis.scale, [found.gain]).range(found.difference);
+    let range = analysis.format([found.gain]).range(found.difference);
     format!("differs by {sign}{} ({range}){outlook}.", amount(analysis, found, found.difference.value))
 }
 

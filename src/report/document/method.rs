@@ -1,16 +1,16 @@
 //! How the results were obtained, for the method section of a write-up.
 
 use super::{limited, listed};
+use crate::analysis::{Analysis, Versus};
 use crate::base::numbers;
-use crate::report::analysis::{Analysis, Versus};
 use crate::report::labels::joined;
-use crate::run::{Entry, Origin};
-use crate::spec::Stop;
-use crate::stats::Scale;
+use crate::run::{Origin, PlannedEntry};
+use crate::spec::StopRule;
+use crate::stats::Sprt;
 
 const MOST_BOTS: usize = 16;
 
-pub fn paragraphs(analysis: &Analysis<'_>) -> Vec<String> {
+pub fn paragraphs(analysis: &Analysis) -> Vec<String> {
     let mut paragraphs = vec![design(analysis)];
     paragraphs.extend(limited((0..analysis.plan.bots.len()).map(|index| bot(analysis, index)), MOST_BOTS, "run.json"));
     paragraphs.push(intervals(analysis));
@@ -18,8 +18,8 @@ pub fn paragraphs(analysis: &Analysis<'_>) -> Vec<String> {
     paragraphs
 }
 
-fn design(analysis: &Analysis<'_>) -> String {
-    let plan = analysis.plan;
+fn design(analysis: &Analysis) -> String {
+    let plan = &*analysis.plan;
     let mut text = format!(
         "{} of {} on {}, with seed {}, by tron-lab {}.",
         analysis.games_label(analysis.results.played),
@@ -29,28 +29,16 @@ fn design(analysis: &Analysis<'_>) -> String {
         plan.lab_version
     );
     let unswept = |key: &str| !plan.swept.contains(&format!("rules.{key}"));
-    let rules = plan.rules[0].0.iter().filter(|(key, _)| unswept(key)).map(|(key, value)| format!("{key} = {value}"));
+    let rules = plan.rules[0].iter().filter(|(key, _)| unswept(key)).map(|(key, value)| format!("{key} = {value}"));
     let rules = joined(rules);
     if !rules.is_empty() {
         text += &format!(" Rules: {rules}.");
     }
-    if analysis.scale == Scale::Score {
-        return text + " Every solver and sweep point has the same instances.";
-    }
-    let starts = if plan.random_starts { "random starts" } else { "the maps' own starts" };
-    let opening = if plan.opening_plies > 0 {
-        format!(" and {} random opening plies", plan.opening_plies)
-    } else {
-        String::new()
-    };
-    text + &format!(
-        " Games come in pairs, which share a start and swap the bots, from {starts}{opening}. \
-         Every matchup and sweep point has the same starts. A draw counts as half a win."
-    )
+    format!("{text} {}", (analysis.style().design)(plan))
 }
 
-fn entry(analysis: &Analysis<'_>, entry: &Entry) -> String {
-    match (&entry.maps[..], analysis.map_noun()) {
+fn entry(analysis: &Analysis, entry: &PlannedEntry) -> String {
+    match (&entry.maps[..], analysis.plan.trial.words.map) {
         ([map], noun) if matches!(map.origin, Origin::Fresh { .. }) => {
             format!("{} (a fresh {noun} each time)", entry.label)
         }
@@ -59,16 +47,16 @@ fn entry(analysis: &Analysis<'_>, entry: &Entry) -> String {
     }
 }
 
-fn bot(analysis: &Analysis<'_>, bot: usize) -> String {
-    let plan = analysis.plan;
-    let setups = || (0..plan.points.len()).map(|point| plan.setup(point, bot));
-    let first = plan.setup(0, bot);
-    let settings = first.params.0.iter().map(|(key, value)| {
-        let is_fixed = setups().all(|setup| setup.params.0.get(key) == Some(value));
+fn bot(analysis: &Analysis, bot: usize) -> String {
+    let plan = &*analysis.plan;
+    let specs = || (0..plan.points.len()).map(|point| &plan.bot(point, bot).spec);
+    let first = &plan.bot(0, bot).spec;
+    let settings = first.params.iter().map(|(key, value)| {
+        let is_fixed = specs().all(|spec| spec.params.get(key) == Some(value));
         if is_fixed { format!("{key} = {value}") } else { format!("{key} swept") }
     });
     let budget =
-        if setups().all(|setup| setup.budget == first.budget) { first.budget.to_string() } else { "swept".into() };
+        if specs().all(|spec| spec.budget == first.budget) { first.budget.to_string() } else { "swept".into() };
     format!(
         "{}: {}.",
         first.name,
@@ -76,12 +64,9 @@ fn bot(analysis: &Analysis<'_>, bot: usize) -> String {
     )
 }
 
-fn intervals(analysis: &Analysis<'_>) -> String {
-    let (confidence, noun) = (numbers::percent(analysis.plan.confidence), analysis.map_noun());
-    let kind = match analysis.scale {
-        Scale::Rate => "continuity-corrected Wilson intervals on an effective sample size, with the pair as the unit",
-        Scale::Score => "Student's t intervals",
-    };
+fn intervals(analysis: &Analysis) -> String {
+    let (confidence, noun) = (numbers::percent(analysis.plan.confidence), analysis.plan.trial.words.map);
+    let kind = analysis.style().intervals;
     let unseen = format!(" An interval for unseen {noun}s takes the mean on each {noun} of a set as the unit.");
     let unseen = if analysis.has_sets() { &unseen } else { "" };
     format!(
@@ -89,7 +74,7 @@ fn intervals(analysis: &Analysis<'_>) -> String {
     )
 }
 
-fn comparisons(analysis: &Analysis<'_>) -> Option<String> {
+fn comparisons(analysis: &Analysis) -> Option<String> {
     let confirmed = analysis.comparisons.iter().any(|found| found.versus == Versus::FreshSeeds);
     let fresh =
         " The best point and the baseline were played again on fresh seeds, so that gain is free of selection bias.";
@@ -102,21 +87,21 @@ fn comparisons(analysis: &Analysis<'_>) -> Option<String> {
     })
 }
 
-fn ratings(analysis: &Analysis<'_>) -> Option<String> {
+fn ratings(analysis: &Analysis) -> Option<String> {
     let text = "Ratings are Bradley-Terry maximum likelihood estimates on the logistic Elo scale, with a mean of 0. \
                 Their intervals allow for pairs and shared starts. Where clean sweeps would make a rating \
                 infinite, each of those matchups counts one more game as a draw.";
     analysis.is_rated().then(|| text.into())
 }
 
-fn stopping(analysis: &Analysis<'_>) -> Option<String> {
+fn stopping(analysis: &Analysis) -> Option<String> {
     let rule = match analysis.plan.stop? {
-        Stop::Sprt { elo0, elo1, alpha, beta } => {
+        StopRule::Sprt(Sprt { elo0, elo1, alpha, beta }) => {
             format!(
                 "a pentanomial SPRT decides between {elo0} and {elo1} logistic Elo, with α = {alpha} and β = {beta}"
             )
         }
-        Stop::Width(width) => format!("its interval is at most {width} wide"),
+        StopRule::Width(width) => format!("its interval is at most {width} wide"),
     };
     Some(format!(
         "A matchup stops once {rule}. The interval of a stopped matchup is approximate, as its results chose its length."

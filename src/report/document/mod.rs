@@ -14,9 +14,9 @@ mod warnings;
 use std::path::Path;
 
 pub use self::table::Table;
-use super::analysis::Analysis;
-use super::haste::Haste;
 use super::plots::Plot;
+use crate::analysis::Analysis;
+use crate::base::cancel::InterruptDeadline;
 use crate::base::error::Result;
 use crate::base::files;
 
@@ -29,15 +29,15 @@ pub struct Document {
     pub status: Option<String>,
     pub findings: Vec<String>,
     /// The spec's table for a bot that tuning found.
-    tuned: Option<String>,
+    pub tuned: Option<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
     method: Vec<String>,
 }
 
 impl Document {
-    pub(super) fn new(analysis: &Analysis<'_>) -> Self {
-        let plan = analysis.plan;
+    pub fn new(analysis: &Analysis) -> Self {
+        let plan = &analysis.plan;
         Self {
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
             status: warnings::status(analysis),
@@ -49,8 +49,14 @@ impl Document {
         }
     }
 
-    pub(super) fn write(&self, analysis: &Analysis<'_>, plots: &[Plot], folder: &Path, haste: &Haste) -> Result<()> {
-        let replays = viewer::data(analysis, haste)?;
+    pub(super) fn write(
+        &self,
+        analysis: &Analysis,
+        plots: &[Plot],
+        folder: &Path,
+        deadline: &InterruptDeadline,
+    ) -> Result<()> {
+        let replays = viewer::data(analysis, deadline)?;
         let texts = [markdown::text(self, plots), latex::text(self), html::text(self, plots, replays)];
         FILES.into_iter().zip(texts).try_for_each(|(name, text)| files::write_whole(&folder.join(name), text))
     }

@@ -7,25 +7,23 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
+use crate::analysis::Analysis;
+use crate::base::cancel::InterruptDeadline;
 use crate::base::error::Result;
 use crate::problem::game::Player;
 use crate::problem::scene::{Picture, Scene, Square};
-use crate::report::analysis::Analysis;
-use crate::report::haste::Haste;
 use crate::report::picture;
-use crate::report::replay::{self, Recording};
 use crate::run::Series;
-use crate::stats::Scale;
+use crate::run::replay::Recording;
 
-/// Of losses, draws and wins.
+/// Of losses, draws and wins. A puzzle's answers count as wins.
 const MOST_GAMES: [usize; 3] = [24, 4, 8];
-const MOST_ANSWERS: usize = 8;
 const MOST_FRAMES: usize = 600;
 const MOST_BYTES: usize = 1_500_000;
 /// Every ply is drawn, shown or not: this bounds the time that large boards take.
 const MOST_CELLS_DRAWN: usize = 20_000_000;
 
-struct Pick {
+struct SampledGame {
     series: Series,
     /// In the series, and in `games.csv`.
     index: u64,
@@ -33,51 +31,50 @@ struct Pick {
 }
 
 #[derive(Default)]
-struct Reel {
+struct ViewerData {
     games: Vec<Value>,
     tiles: Vec<Square>,
     bytes: usize,
     cells_drawn: usize,
 }
 
-pub fn data(analysis: &Analysis<'_>, haste: &Haste) -> Result<Option<Value>> {
-    let mut reel = Reel::default();
+pub fn data(analysis: &Analysis, deadline: &InterruptDeadline) -> Result<Option<Value>> {
+    let mut data = ViewerData::default();
     for pick in picks(analysis) {
-        if reel.bytes > MOST_BYTES || reel.cells_drawn > MOST_CELLS_DRAWN || haste.is_overdue() {
+        if data.bytes > MOST_BYTES || data.cells_drawn > MOST_CELLS_DRAWN || deadline.is_overdue() {
             break;
         }
-        if let Some(recording) = Recording::of_series(analysis.results, pick.series, pick.index)? {
-            let title = analysis.at_point(recording.title.clone(), pick.series.cell.point);
-            reel.add(&recording, &format!("Game {}: {title}", pick.number), haste)?;
+        if let Some(recording) = Recording::of_series(&analysis.results, pick.series, pick.index)? {
+            let title = analysis.at_point(recording.title.clone(), pick.series.condition.point);
+            data.add(&recording, &format!("Game {}: {title}", pick.number), deadline)?;
         }
     }
     let tile = |square: &Square| [false, true].map(|territory| picture::tile(*square, territory).svg());
-    Ok((!reel.games.is_empty()).then(|| {
+    Ok((!data.games.is_empty()).then(|| {
         json!({
-            "games": reel.games,
-            "tiles": reel.tiles.iter().map(tile).collect::<Vec<_>>(),
-            "territory": reel.tiles.iter().any(|square| square.owner.is_some()),
+            "games": data.games,
+            "tiles": data.tiles.iter().map(tile).collect::<Vec<_>>(),
+            "territory": data.tiles.iter().any(|square| square.owner.is_some()),
         })
     }))
 }
 
 /// Spread evenly over the series that have games with each result.
-fn picks(analysis: &Analysis<'_>) -> Vec<Pick> {
-    let (results, plan) = (analysis.results, analysis.plan);
-    let tallies = plan.cells().flat_map(|cell| analysis.maps(cell));
-    let all: Vec<_> = replay::numbered_series(results).zip(tallies).collect();
+fn picks(analysis: &Analysis) -> Vec<SampledGame> {
+    let (results, plan) = (&analysis.results, &*analysis.plan);
+    let tallies = plan.conditions().flat_map(|cell| analysis.maps(cell));
+    let all: Vec<_> = results.numbered_series().zip(tallies).collect();
     let mut picks = Vec::new();
-    for (outcome, most) in MOST_GAMES.into_iter().enumerate() {
-        let most = if analysis.scale == Scale::Rate { most } else { MOST_ANSWERS };
-        let having: Vec<_> = all.iter().filter(|(_, tally)| !tally.details.examples[outcome].is_empty()).collect();
+    for (result, most) in MOST_GAMES.into_iter().enumerate() {
+        let having: Vec<_> = all.iter().filter(|(_, tally)| !tally.details.examples[result].is_empty()).collect();
         let spread = having.len().min(most);
         let sources: Vec<_> = (0..spread).map(|share| having[share * having.len() / spread]).collect();
         let examples = (0..most).flat_map(|round| {
             sources.iter().filter_map(move |((series, first), tally)| {
-                let (trial, seat) = *tally.details.examples[outcome].get(round)?;
-                let before = u64::from(trial - results.counted(*series).start) * plan.games_per_trial();
+                let (trial, seat) = *tally.details.examples[result].get(round)?;
+                let before = u64::from(trial - results.counted(*series).start) * plan.trial.games;
                 let index = before + u64::from(seat == Player::Two);
-                Some(Pick { series: *series, index, number: first + index })
+                Some(SampledGame { series: *series, index, number: first + index })
             })
         });
         let from = picks.len();
@@ -87,9 +84,9 @@ fn picks(analysis: &Analysis<'_>) -> Vec<Pick> {
     picks
 }
 
-impl Reel {
-    /// Adds the game if it fits; one that does not ends the reel.
-    fn add(&mut self, recording: &Recording, title: &str, haste: &Haste) -> Result<()> {
+impl ViewerData {
+    /// Adds the game if it fits; one that does not ends the data.
+    fn add(&mut self, recording: &Recording, title: &str, deadline: &InterruptDeadline) -> Result<()> {
         let (mut frames, mut shown, mut whole) = (Vec::new(), Vec::new(), true);
         let mut last_ply = 0;
         recording.some_scenes(MOST_FRAMES, |ply, scene| {
@@ -97,7 +94,7 @@ impl Reel {
             self.cells_drawn += shown.len() * (ply - std::mem::replace(&mut last_ply, ply));
             self.bytes += frame.to_string().len();
             frames.push(frame);
-            whole = self.bytes <= MOST_BYTES && !haste.is_overdue();
+            whole = self.bytes <= MOST_BYTES && !deadline.is_overdue();
             if whole { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         if whole {

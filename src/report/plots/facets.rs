@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::analysis::Analysis;
 use crate::base::params::{Value, parse_duration};
-use crate::report::analysis::Analysis;
 use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
-use crate::run::Cell;
+use crate::run::Condition;
 use crate::spec::POOLED;
 use crate::stats::Estimate;
 
@@ -25,13 +25,13 @@ pub struct Dimension {
 
 impl Dimension {
     /// Those of the keys that vary, the best for a horizontal axis first: numbers, then the most values.
-    pub fn all(analysis: &Analysis<'_>) -> Vec<Self> {
+    pub fn all(analysis: &Analysis) -> Vec<Self> {
         let mut all: Vec<Self> = analysis.varying.iter().map(|&key| Self::new(analysis, key)).collect();
         all.sort_by_key(|dimension| (!dimension.is_numeric(), std::cmp::Reverse(dimension.names.len())));
         all
     }
 
-    fn new(analysis: &Analysis<'_>, key: usize) -> Self {
+    fn new(analysis: &Analysis, key: usize) -> Self {
         let (name, values) =
             (&analysis.plan.swept[key], || analysis.plan.points.iter().map(|point| &point.values[key]));
         let milliseconds = |value: &Value| Some(1e3 * parse_duration(value.as_text()?).ok()?.as_secs_f64());
@@ -84,19 +84,19 @@ pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item =
     (found, indices)
 }
 
-/// The cells whose matchups the sweep changes.
-pub fn swept_cells(analysis: &Analysis<'_>) -> Vec<Cell> {
-    let swept: Vec<bool> = (0..analysis.plan.matchups.len()).map(|matchup| analysis.is_swept(matchup)).collect();
-    analysis.plan.cells().filter(|cell| swept[cell.matchup]).collect()
+/// The conditions whose matchups the sweep changes.
+pub fn swept_conditions(analysis: &Analysis) -> Vec<Condition> {
+    let swept: Vec<bool> = (0..analysis.plan.matchups.len()).map(|matchup| analysis.plan.is_swept(matchup)).collect();
+    analysis.plan.conditions().filter(|condition| swept[condition.matchup]).collect()
 }
 
-/// What tells `cell` from others at the same place on the `shown` axes.
-pub fn facets(analysis: &Analysis<'_>, cell: Cell, shown: &[usize]) -> Vec<String> {
-    let opponent = Some(analysis.opponent_name(cell.matchup)).filter(|name| !name.is_empty());
+/// What tells `condition` from others at the same place on the `shown` axes.
+pub fn facets(analysis: &Analysis, condition: Condition, shown: &[usize]) -> Vec<String> {
+    let subject = analysis.subject(condition);
     let others = analysis.varying.iter().filter(|key| !shown.contains(key));
-    let mut facets = vec![analysis.bot_name(cell.matchup).to_owned()];
-    facets.extend(others.map(|&key| analysis.setting_label(cell.point, key)));
-    facets.push(opponent.map(|name| format!("against {name}")).unwrap_or_default());
+    let mut facets = vec![subject.bot().to_owned()];
+    facets.extend(others.map(|&key| analysis.setting_label(condition.point, key)));
+    facets.push(subject.opponent().map(|name| format!("against {name}")).unwrap_or_default());
     facets
 }
 

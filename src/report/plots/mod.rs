@@ -1,16 +1,15 @@
 //! Which charts a run gets, and what goes into each.
 
 mod facets;
-mod standing;
+mod matchups;
 mod sweep;
 
-use super::analysis::Analysis;
-use super::chart::{ChartAxis, Spacing};
+use super::chart::ChartAxis;
 use super::image::Image;
 use super::labels;
+use crate::analysis::Analysis;
 use crate::base::error::Result;
 use crate::base::numbers;
-use crate::stats::Scale;
 
 const FOLDER: &str = "plots/";
 /// Charts of one kind beyond this many would be more than anyone looks at; the CSV files have everything.
@@ -36,7 +35,7 @@ impl Plot {
     }
 }
 
-pub fn all(analysis: &Analysis<'_>) -> Result<Vec<Plot>> {
+pub fn all(analysis: &Analysis) -> Result<Vec<Plot>> {
     if analysis.plan.shard.is_some() || analysis.results.played == 0 {
         return Ok(Vec::new());
     }
@@ -44,9 +43,9 @@ pub fn all(analysis: &Analysis<'_>) -> Result<Vec<Plot>> {
         sweep::means(analysis),
         sweep::differences(analysis),
         sweep::heat_maps(analysis),
-        standing::ratings(analysis),
-        standing::sprt(analysis),
-        standing::maps(analysis),
+        matchups::ratings(analysis),
+        matchups::sprt(analysis),
+        matchups::maps(analysis),
         sweep::nodes(analysis),
         sweep::counters(analysis),
     ];
@@ -67,24 +66,18 @@ pub fn is_output(file: &str) -> bool {
 }
 
 /// The axis of win rates or of mean scores.
-fn mean_axis(analysis: &Analysis<'_>) -> ChartAxis {
-    let spacing = if analysis.scale == Scale::Rate { Spacing::Percent } else { Spacing::Linear };
-    ChartAxis::new(&labels::capitalised(&analysis.measure()), spacing)
+fn mean_axis(analysis: &Analysis) -> ChartAxis {
+    ChartAxis::new(&labels::capitalised(&analysis.plan.trial.measure), analysis.style().spacing.clone())
 }
 
-/// The line of an even match.
-fn even(analysis: &Analysis<'_>) -> Option<f64> {
-    (analysis.scale == Scale::Rate).then_some(0.5)
-}
-
-/// `what` a chart's `marks` are, and anything that limits them.
-fn note(analysis: &Analysis<'_>, marks: &str, what: &str) -> String {
+/// A sentence that says what the `marks` of a chart, such as its bands, stand for, and one for anything that limits them.
+fn note(analysis: &Analysis, marks: &str, what: &str) -> String {
     let confidence = numbers::percent(analysis.plan.confidence);
     let stopped = if analysis.any_stopped() { " Stopped early, so the intervals are approximate." } else { "" };
     format!("{}{marks} are {confidence} intervals{what}.{stopped}", partial(analysis))
 }
 
-fn partial(analysis: &Analysis<'_>) -> &'static str {
+fn partial(analysis: &Analysis) -> &'static str {
     if analysis.results.is_partial() { "Partial run. " } else { "" }
 }
 

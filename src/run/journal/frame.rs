@@ -25,7 +25,7 @@ pub enum Kind {
     Plan = 1,
     Block = 2,
     /// JSON.
-    Sitting = 3,
+    Timing = 3,
 }
 
 pub fn header() -> Vec<u8> {
@@ -91,7 +91,7 @@ impl<'a> Scanner<'a> {
         let head = self.peek(HEAD_LENGTH)?.and_then(|head| head.strip_prefix(&MARK));
         let Some(&[code, a, b, c, d]) = head else { return Ok(None) };
         let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        let kind = [Kind::Plan, Kind::Block, Kind::Sitting].into_iter().find(|kind| *kind as u8 == code);
+        let kind = [Kind::Plan, Kind::Block, Kind::Timing].into_iter().find(|kind| *kind as u8 == code);
         let whole = self.peek(HEAD_LENGTH + length + CHECKSUM_LENGTH)?.and_then(<[u8]>::split_last_chunk);
         let intact = whole.is_some_and(|(body, checksum)| xxh3_64(body) == u64::from_le_bytes(*checksum));
         Ok(kind.filter(|_| intact).map(|kind| (kind, length)))

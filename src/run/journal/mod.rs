@@ -17,7 +17,7 @@ pub use self::block::Block;
 use self::frame::{Kind, Scanner};
 use self::index::{Index, Location};
 use super::record::Reader;
-use super::{Plan, SeriesKey, Sitting, Trial};
+use super::{Plan, RunTiming, SeriesKey, Trial};
 use crate::base::cancel;
 use crate::base::error::{Error, Result};
 
@@ -35,7 +35,7 @@ struct Contents {
     damaged_bytes: u64,
     index: Index,
     plan: Option<Vec<u8>>,
-    sittings: Vec<Sitting>,
+    timings: Vec<RunTiming>,
 }
 
 impl Contents {
@@ -43,7 +43,7 @@ impl Contents {
     fn take_in(&mut self, kind: Kind, offset: u64, payload: &[u8], length: usize) {
         match kind {
             Kind::Plan => self.plan = Some(payload.to_vec()),
-            Kind::Sitting => self.sittings.extend(serde_json::from_slice(payload).ok()),
+            Kind::Timing => self.timings.extend(serde_json::from_slice(payload).ok()),
             Kind::Block => {
                 if let Some((key, trials)) = block::read_head(payload) {
                     let offset = frame::payload_offset(offset);
@@ -68,13 +68,18 @@ impl Journal {
         serde_json::from_slice(json).map_err(|_| refuse("was written by another version of the lab"))
     }
 
+    pub(super) fn unlock(&self) {
+        // It fails only where there are no locks.
+        let _ = self.file.unlock();
+    }
+
     /// Whether no run has got as far as storing its plan.
     pub(super) fn is_blank(&self) -> bool {
         self.contents().plan.is_none()
     }
 
-    pub fn sittings(&self) -> Vec<Sitting> {
-        self.contents().sittings.clone()
+    pub fn timings(&self) -> Vec<RunTiming> {
+        self.contents().timings.clone()
     }
 
     /// What a user should know about the state of the file.
@@ -92,9 +97,9 @@ impl Journal {
         if known { Ok(()) } else { self.append(Kind::Plan, &[&json]) }
     }
 
-    pub fn add_sitting(&self, sitting: &Sitting) -> Result<()> {
-        let known = self.contents().sittings.contains(sitting);
-        if known { Ok(()) } else { self.append(Kind::Sitting, &[&to_json(sitting)]) }
+    pub fn add_timing(&self, timing: &RunTiming) -> Result<()> {
+        let known = self.contents().timings.contains(timing);
+        if known { Ok(()) } else { self.append(Kind::Timing, &[&to_json(timing)]) }
     }
 
     pub(super) fn add_block(&self, block: &Block) -> Result<()> {
@@ -112,7 +117,7 @@ impl Journal {
                 self.append(Kind::Block, &[frame.payload])?;
             }
         }
-        other.sittings().iter().try_for_each(|sitting| self.add_sitting(sitting))
+        other.timings().iter().try_for_each(|timing| self.add_timing(timing))
     }
 
     fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {

@@ -33,3 +33,14 @@ fn a_merge_names_missing_and_unfinished_shards_and_refuses_strangers() {
     sandbox.lab("merge a --out b --partial").ok().tells("shard-1-of-3 is missing");
     assert!(sandbox.read("b/report.md").to_lowercase().contains("partial"));
 }
+
+#[test]
+fn shards_of_format_1_merge_and_get_their_confirmation() {
+    let sandbox = with_spec(SWEEP);
+    sandbox.write("old/shard-0-of-2/journal.lab", include_bytes!("../../fixtures/shards-1/0.lab"));
+    sandbox.write("old/shard-1-of-2/journal.lab", include_bytes!("../../fixtures/shards-1/1.lab"));
+    sandbox.lab("merge old --out old").ok().prints("measured afresh");
+    sandbox.lab("replay old --game 3 --json").ok().prints("\"winner\":");
+    sandbox.lab("run s.toml --out new").ok();
+    assert_same_tables(&sandbox, "old", "new");
+}

@@ -13,28 +13,28 @@ use crate::grid::game::GridGame;
 use crate::grid::prepared_map::PreparedMap;
 use crate::problem::bot::{BotFactory, ConfiguredBot};
 use crate::problem::budget::Budget;
-use crate::problem::game::{Generator, Starts};
-use crate::spec::{self, Domain, Maps, MapsReader, Node, Table};
+use crate::problem::game::Starts;
+use crate::problem::registry::Registry;
+use crate::run::MapSource;
+use crate::spec::{self, MapsReader, ProblemInfo, TomlNode, TomlTable};
 
 /// The `opponent` that stands for earlier versions of the learner.
 pub const SELF: &str = "self";
+/// Part of the identity in every checkpoint of format 1, so it must never change.
+const IDENTITY_SALT: &str = "b6c5d4a3e90a10de";
 
-pub enum Ground {
-    Listed(Vec<PreparedMap>),
-    Fresh(Box<dyn Generator<PreparedMap>>),
-}
-
-pub struct Course<G: GridGame> {
+pub struct Training<G: GridGame> {
     pub game: G,
     /// The spec's top-level keys.
     pub settings: Params,
-    pub grounds: Vec<Ground>,
+    pub sources: Vec<MapSource<G::Map>>,
     pub starts: Starts,
     pub budget: Budget,
     /// `None` in self-play.
     pub opponent: Option<ConfiguredBot<G>>,
     pub opponent_name: String,
     learner: (&'static str, Params),
+    added: Registry,
     /// Of everything above but the number of iterations.
     pub identity: Digest,
 }
@@ -63,47 +63,52 @@ pub fn keys() -> Kind {
 }
 
 /// The kind and the checked parameters of a built-in bot's table. `defaults` replace its own.
-fn read_bot<G: GridGame>(mut table: Table, defaults: &Params, base: &Path) -> Result<(&'static str, Params)> {
-    let kinds = G::catalog(&crate::tron::added().clone()).bots;
-    let node = table.take("kind").unwrap_or_else(|| Node::new(&"alphabeta".into(), None));
-    let kind = Kind::find(&kinds, "built-in bot", &node.to_value().to_string())
+fn read_bot(kinds: &[Kind], mut table: TomlTable, defaults: &Params, base: &Path) -> Result<(&'static str, Params)> {
+    let node = table.take("kind").unwrap_or_else(|| TomlNode::new(&"alphabeta".into(), None));
+    let kind = Kind::find(kinds, "built-in bot", &node.to_value().to_string())
         .map_err(|error| error.at(node.place.as_ref()))?;
     let mut declared = kind.params.clone();
     declared.iter_mut().for_each(|param| param.default = defaults.get(param.name).cloned().or(param.default.take()));
     Ok((kind.name, table.checked(&declared, base)?))
 }
 
-impl<G: GridGame> Course<G> {
+impl<G: GridGame> Training<G> {
     /// Takes all of `spec` but `[network]` and `[fit]`.
-    pub fn read(spec: &mut Table, base: &Path, keys: &[Param], learner_defaults: &Params) -> Result<Self> {
+    pub fn read(
+        spec: &mut TomlTable,
+        base: &Path,
+        added: &Registry,
+        keys: &[Param],
+        learner_defaults: &Params,
+    ) -> Result<Self> {
         let settings = spec.checked(keys, base)?;
         let game = G::new(&Params::default())?;
-        let mut node = |key| spec.take(key).or_else(|| settings.get(key).map(|value| Node::new(value, None)));
+        let mut node = |key| spec.take(key).or_else(|| settings.get(key).map(|value| TomlNode::new(value, None)));
         let budget = node("budget").as_ref().map_or(Ok(Budget::DEFAULT), spec::read_budget)?;
         let (maps, opponent) = (node("maps").expect("it has a default"), node("opponent").expect("it has a default"));
 
-        let mut lasting = settings.clone();
-        lasting.remove("iterations");
-        let mut identity = Digest::of(lasting.canonical()).and(env!("LAB_BUILT_IN_HASH"));
-        let reader = MapsReader { domain: &Domain::named(G::NAME)?, base, seed: settings.int("seed") as u64 };
-        let mut grounds = Vec::new();
-        for entry in reader.read(&maps)? {
-            let ground = Ground::new(&game, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
-            identity = ground.listed().iter().fold(identity, |identity, arena| identity.and(arena.map.text()));
-            grounds.push(ground);
+        let mut fixed = settings.clone();
+        fixed.remove("iterations");
+        let mut identity = Digest::of(fixed.canonical()).and(IDENTITY_SALT);
+        let problem = ProblemInfo::named(G::NAME, added)?;
+        let mut sources = Vec::new();
+        for entry in (MapsReader { problem: &problem, base, seed: settings.int("seed") as u64 }).read(Some(&maps))? {
+            let source = MapSource::load(&game, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
+            identity = source.fixed().iter().fold(identity, |identity, map| identity.and(game.write_map(map)));
+            sources.push(source);
         }
 
         let (opponent_name, opponent) = if opponent.as_text() == Some(SELF) {
             (SELF, None)
         } else {
-            let (kind, params) = read_bot::<G>(as_bot_table(opponent)?, &Params::default(), base)?;
-            (kind, Some(game.bot(kind, &params, &crate::tron::added().clone())?))
+            let (kind, params) = read_bot(&problem.catalog.bots, as_bot_table(opponent)?, &Params::default(), base)?;
+            (kind, Some(game.bot(kind, &params, added)?))
         };
         identity = opponent
             .iter()
             .flat_map(|opponent| &opponent.files)
             .fold(identity, |identity, (_, file)| identity.and(file));
-        let learner = read_bot::<G>(spec.take_table("learner")?, learner_defaults, base)?;
+        let learner = read_bot(&problem.catalog.bots, spec.take_table("learner")?, learner_defaults, base)?;
         if learner.1.get("eval").is_none() {
             return Err(learner
                 .1
@@ -114,12 +119,13 @@ impl<G: GridGame> Course<G> {
         Ok(Self {
             game,
             settings,
-            grounds,
+            sources,
             starts,
             budget,
             opponent,
             opponent_name: opponent_name.into(),
             learner,
+            added: added.clone(),
             identity,
         })
     }
@@ -128,12 +134,8 @@ impl<G: GridGame> Course<G> {
     pub fn learner(&self, eval: &str, model: Option<&Model>) -> Result<Box<dyn BotFactory<G>>> {
         let (kind, params) = (self.learner.0, self.learner.1.clone().with("eval", eval));
         match model {
-            Some(model) => {
-                Ok(Box::new(Searching::new::<G>(kind, &params, &crate::tron::added().clone(), &mut |_| {
-                    Ok(model.clone())
-                })?))
-            }
-            None => Ok(self.game.bot(kind, &params, &crate::tron::added().clone())?.factory),
+            Some(model) => Ok(Box::new(Searching::new::<G>(kind, &params, &self.added, &mut |_| Ok(model.clone()))?)),
+            None => Ok(self.game.bot(kind, &params, &self.added)?.factory),
         }
     }
 
@@ -149,34 +151,15 @@ impl<G: GridGame> Course<G> {
 
     /// Calls `play` on the map of pair number `pair`.
     pub fn on_map<T>(&self, pair: usize, rng: &mut Rng, play: impl FnOnce(&PreparedMap) -> Result<T>) -> Result<T> {
-        match &self.grounds[pair % self.grounds.len()] {
-            Ground::Listed(arenas) => play(&arenas[rng.below(arenas.len())]),
-            Ground::Fresh(generator) => play(&generator.draw(rng)?),
-        }
+        let source = &self.sources[pair % self.sources.len()];
+        let index = if source.fixed().is_empty() { 0 } else { rng.below(source.fixed().len()) };
+        source.with_map(index, rng, |map, _| play(map))
     }
 }
 
 /// A bare name stands for a table with that `kind`.
-fn as_bot_table(node: Node) -> Result<Table> {
+fn as_bot_table(node: TomlNode) -> Result<TomlTable> {
     let value = node.to_value();
-    let named = || Node::new(&Value::Table([("kind".to_owned(), value.clone())].into()), node.place.as_ref());
+    let named = || TomlNode::new(&Value::Table([("kind".to_owned(), value.clone())].into()), node.place.as_ref());
     if node.as_text().is_some() { named() } else { node }.into_table("opponent")
-}
-
-impl Ground {
-    fn new<G: GridGame>(game: &G, maps: &Maps) -> Result<Self> {
-        Ok(match maps {
-            Maps::Listed(maps) => {
-                Self::Listed(maps.iter().map(|map| game.read_map(&map.source)).collect::<Result<_>>()?)
-            }
-            Maps::Set { family, options, count, seed } => {
-                Self::Listed(game.generator(family, options)?.set(*seed, *count)?)
-            }
-            Maps::Fresh { family, options } => Self::Fresh(game.generator(family, options)?),
-        })
-    }
-
-    pub fn listed(&self) -> &[PreparedMap] {
-        if let Self::Listed(arenas) = self { arenas } else { &[] }
-    }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::os::cpu;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sitting {
+pub struct RunTiming {
     /// RFC 3339, in UTC.
     pub started: String,
     /// The processor's model, or its architecture where the system names none.
@@ -33,8 +33,8 @@ impl Stopwatch {
         Self { started: SystemTime::now(), wall: Instant::now(), cpu_seconds: cpu::process_time().as_secs_f64() }
     }
 
-    pub fn sitting(&self, threads: usize, games: u64, overworked: Vec<String>) -> Sitting {
-        Sitting {
+    pub fn timing(&self, threads: usize, games: u64, overworked: Vec<String>) -> RunTiming {
+        RunTiming {
             started: humantime::format_rfc3339_seconds(self.started).to_string(),
             cpu: cpu::name(),
             threads,

@@ -1,7 +1,7 @@
 //! TOML as a tree in which every value knows where it was written.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -11,37 +11,30 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::params::{Params, Value};
 use crate::base::source::Source;
 
-const FILE_LIMIT: u64 = 1 << 20;
 const MAX_KEY_PARTS: usize = 32;
 
 /// Keys in the order written.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
-    pub entries: Vec<(String, Node)>,
+pub struct TomlTable {
+    pub entries: Vec<(String, TomlNode)>,
     pub place: Option<Place>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
-    pub item: Item,
+pub struct TomlNode {
+    pub value: TomlValue,
     /// The key and its value. A default has none.
     pub place: Option<Place>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Item {
+pub enum TomlValue {
     Scalar(Value),
-    List(Vec<Node>),
-    Table(Table),
+    List(Vec<TomlNode>),
+    Table(TomlTable),
 }
 
-impl Table {
-    /// The file's table, and the folder that its paths are relative to.
-    pub fn open(path: &Path) -> Result<(Self, PathBuf)> {
-        let table = Self::parse(&Source::open(path, FILE_LIMIT)?)?;
-        Ok((table, path.parent().unwrap_or(Path::new("")).to_owned()))
-    }
-
+impl TomlTable {
     pub fn parse(source: &Source) -> Result<Self> {
         let root = DeTable::parse(source.text()).map_err(|cause| syntax_error(source, &cause))?;
         Self::convert(source, root.get_ref(), source.place(0..0))
@@ -55,12 +48,12 @@ impl Table {
                 source.text().get(key.span().start..value.span().end).is_some_and(|all| !all.contains('\n'));
             let has_own_value = value.span().start >= key.span().end;
             let span = if on_one_line && has_own_value { key.span().start..value.span().end } else { key.span() };
-            Ok((key.get_ref().to_string(), Node::convert(source, value, span)?))
+            Ok((key.get_ref().to_string(), TomlNode::convert(source, value, span)?))
         });
         Ok(Self { entries: entries.collect::<Result<_>>()?, place: Some(place) })
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: &str) -> Option<&TomlNode> {
         self.entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
@@ -68,7 +61,7 @@ impl Table {
         self.entries.iter().map(|(key, _)| key.as_str())
     }
 
-    pub fn take(&mut self, key: &str) -> Option<Node> {
+    pub fn take(&mut self, key: &str) -> Option<TomlNode> {
         let index = self.entries.iter().position(|(name, _)| name == key)?;
         Some(self.entries.remove(index).1)
     }
@@ -79,7 +72,7 @@ impl Table {
     }
 
     /// Replaces a value where it stands, or adds it at the end.
-    pub fn insert(&mut self, key: &str, node: Node) {
+    pub fn insert(&mut self, key: &str, node: TomlNode) {
         match self.entries.iter_mut().find(|(name, _)| name == key) {
             Some((_, old)) => *old = node,
             None => self.entries.push((key.to_owned(), node)),
@@ -87,7 +80,7 @@ impl Table {
     }
 
     /// Sets a nested key, making the tables on the way.
-    pub fn insert_at(&mut self, path: &[String], node: Node) -> Result<()> {
+    pub fn insert_at(&mut self, path: &[String], node: TomlNode) -> Result<()> {
         let Some((key, rest)) = path.split_first() else { return Ok(()) };
         if path.len() > MAX_KEY_PARTS {
             return Err(node.error(format!("this key has more than {MAX_KEY_PARTS} parts")).remedy("nest it less"));
@@ -98,7 +91,7 @@ impl Table {
         }
         let mut inner = match self.get(key) {
             None => Self { entries: Vec::new(), place: node.place.clone() },
-            Some(Node { item: Item::Table(table), .. }) => table.clone(),
+            Some(TomlNode { value: TomlValue::Table(table), .. }) => table.clone(),
             Some(_) => {
                 return Err(node
                     .error(format!("{key} is not a table, so it has no key {:?}", rest[0]))
@@ -135,17 +128,17 @@ impl Table {
     }
 }
 
-impl Node {
+impl TomlNode {
     pub fn new(value: &Value, place: Option<&Place>) -> Self {
         let item = match value {
-            Value::List(items) => Item::List(items.iter().map(|item| Self::new(item, place)).collect()),
-            Value::Table(entries) => Item::Table(Table {
+            Value::List(items) => TomlValue::List(items.iter().map(|item| Self::new(item, place)).collect()),
+            Value::Table(entries) => TomlValue::Table(TomlTable {
                 entries: entries.iter().map(|(key, value)| (key.clone(), Self::new(value, place))).collect(),
                 place: place.cloned(),
             }),
-            scalar => Item::Scalar(scalar.clone()),
+            scalar => TomlValue::Scalar(scalar.clone()),
         };
-        Self { item, place: place.cloned() }
+        Self { value: item, place: place.cloned() }
     }
 
     /// One TOML value on its own.
@@ -158,44 +151,44 @@ impl Node {
         let place = source.place(span);
         let bad_number = || source.error(value.span(), "this number is out of range").remedy("give a smaller one");
         let item = match value.get_ref() {
-            DeValue::Boolean(flag) => Item::Scalar(Value::Flag(*flag)),
-            DeValue::String(text) => Item::Scalar(text.as_ref().into()),
-            DeValue::Datetime(time) => Item::Scalar(time.to_string().into()),
+            DeValue::Boolean(flag) => TomlValue::Scalar(Value::Flag(*flag)),
+            DeValue::String(text) => TomlValue::Scalar(text.as_ref().into()),
+            DeValue::Datetime(time) => TomlValue::Scalar(time.to_string().into()),
             DeValue::Integer(int) => {
-                Item::Scalar(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| bad_number())?.into())
+                TomlValue::Scalar(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| bad_number())?.into())
             }
-            DeValue::Float(float) => Item::Scalar(float.as_str().parse::<f64>().map_err(|_| bad_number())?.into()),
-            DeValue::Array(items) => {
-                Item::List(items.iter().map(|item| Self::convert(source, item, item.span())).collect::<Result<_>>()?)
-            }
-            DeValue::Table(table) => Item::Table(Table::convert(source, table, place.clone())?),
+            DeValue::Float(float) => TomlValue::Scalar(float.as_str().parse::<f64>().map_err(|_| bad_number())?.into()),
+            DeValue::Array(items) => TomlValue::List(
+                items.iter().map(|item| Self::convert(source, item, item.span())).collect::<Result<_>>()?,
+            ),
+            DeValue::Table(table) => TomlValue::Table(TomlTable::convert(source, table, place.clone())?),
         };
-        Ok(Self { item, place: Some(place) })
+        Ok(Self { value: item, place: Some(place) })
     }
 
     pub fn to_value(&self) -> Value {
-        match &self.item {
-            Item::Scalar(value) => value.clone(),
-            Item::List(items) => Value::List(items.iter().map(Self::to_value).collect()),
-            Item::Table(table) => {
+        match &self.value {
+            TomlValue::Scalar(value) => value.clone(),
+            TomlValue::List(items) => Value::List(items.iter().map(Self::to_value).collect()),
+            TomlValue::Table(table) => {
                 Value::Table(table.entries.iter().map(|(key, node)| (key.clone(), node.to_value())).collect())
             }
         }
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Item::Scalar(value) = &self.item { value.as_text() } else { None }
+        if let TomlValue::Scalar(value) = &self.value { value.as_text() } else { None }
     }
 
     /// The items of a list; anything else stands for a list of one.
     pub fn into_list(self) -> Vec<Self> {
-        if let Item::List(items) = self.item { items } else { vec![self] }
+        if let TomlValue::List(items) = self.value { items } else { vec![self] }
     }
 
     /// `name` words the error.
-    pub fn into_table(self, name: &str) -> Result<Table> {
-        match self.item {
-            Item::Table(table) => Ok(table),
+    pub fn into_table(self, name: &str) -> Result<TomlTable> {
+        match self.value {
+            TomlValue::Table(table) => Ok(table),
             _ => Err(self
                 .error(format!("{name} cannot be {}", self.to_value().to_toml()))
                 .remedy(format!("give a table: [{name}] with its keys on the lines below"))),
@@ -207,9 +200,9 @@ impl Node {
     }
 }
 
-impl From<Table> for Node {
-    fn from(table: Table) -> Self {
-        Self { place: table.place.clone(), item: Item::Table(table) }
+impl From<TomlTable> for TomlNode {
+    fn from(table: TomlTable) -> Self {
+        Self { place: table.place.clone(), value: TomlValue::Table(table) }
     }
 }
 

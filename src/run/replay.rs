@@ -14,7 +14,7 @@ use crate::problem::puzzle::{Puzzle, WithPuzzle};
 use crate::problem::registry::Registry;
 use crate::problem::scene::Scene;
 use crate::run::{Origin, Results, Series};
-use crate::{games, puzzles};
+use crate::spec::with_problem;
 
 /// Enough to play a game again, or to draw a puzzle's answer.
 pub struct Recording {
@@ -30,27 +30,19 @@ pub struct Recording {
     pub title: String,
 }
 
-/// What to do with each position, the start first.
-enum Watcher<'a> {
-    Nobody,
-    Json(&'a mut dyn FnMut(Value)),
-    Scenes(&'a mut dyn FnMut(&Scene) -> ControlFlow<()>),
-}
-
-/// Every series in the order of `games.csv`, with the number of its first game.
-pub(super) fn numbered_series(results: &Results) -> impl Iterator<Item = (Series, u64)> + Send {
-    let plan = &results.plan;
-    plan.cells().flat_map(|cell| plan.series(cell)).scan(0, |next, series| {
-        let first = *next;
-        *next += results.counted(series).len() as u64 * plan.games_per_trial();
-        Some((series, first))
-    })
+/// The positions of a recorded game, the start first. An impossible move ends them with an error.
+pub struct States<'a, G: Game> {
+    moves: &'a Source,
+    /// The latest position, and the move text after it.
+    state: Option<G::State>,
+    rest: &'a str,
+    plies: usize,
 }
 
 impl Recording {
     /// The game with this number in `games.csv`.
     pub fn numbered(results: &Results, game: u64) -> Result<Self> {
-        let found = numbered_series(results).take_while(|(_, first)| *first <= game).last();
+        let found = results.numbered_series().take_while(|(_, first)| *first <= game).last();
         let recording = match found.filter(|_| game < results.planned) {
             Some((series, first)) => Self::of_series(results, series, game - first)?,
             None => None,
@@ -63,14 +55,14 @@ impl Recording {
     }
 
     /// The game at `index` among those of `series` that count, if it is played.
-    pub(super) fn of_series(results: &Results, series: Series, index: u64) -> Result<Option<Self>> {
+    pub fn of_series(results: &Results, series: Series, index: u64) -> Result<Option<Self>> {
         let plan = &results.plan;
-        let number = results.counted(series).start + (index / plan.games_per_trial()) as u32;
-        let (sides, map) = (plan.matchups[series.cell.matchup], plan.map(series));
+        let number = results.counted(series).start + (index / plan.trial.games) as u32;
+        let (sides, map) = (plan.matchups[series.condition.matchup], plan.map(series));
         let mut recording = None;
         results.trials_in(series, number..number + 1, |trial| {
             let text = if let Origin::Fixed { text, .. } = &map.origin { text } else { trial.map };
-            recording = trial.records().nth((index % plan.games_per_trial()) as usize).map(|record| {
+            recording = trial.records().nth((index % plan.trial.games) as usize).map(|record| {
                 let (bot, score) = (&plan.bots[sides.bot], record.score);
                 let title = match sides.opponent.map(|opponent| &plan.bots[opponent]) {
                     Some(opponent) => game_title(bot, record.seat, score, opponent),
@@ -78,7 +70,7 @@ impl Recording {
                 };
                 Self {
                     game: plan.game.clone(),
-                    rules: plan.rules[plan.points[series.cell.point].rules].0.clone(),
+                    rules: plan.rules[plan.points[series.condition.point].rules].clone(),
                     map: Source::new(&map.name, text),
                     start: StartText { starts: trial.starts.into(), dealt: trial.dealt.into() },
                     first: Player::One,
@@ -91,17 +83,25 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Refuses a recording with an impossible move. Returns how many positions it has.
-    pub fn check(&self) -> Result<usize> {
-        self.watch(Watcher::Nobody)
+    /// `G` is the game that it is of.
+    pub fn states<G: Game>(&self) -> Result<States<'_, G>> {
+        let game = G::new(&self.rules.checked(&G::catalog(&Registry::EMPTY).rules)?)?;
+        let state = Some(game.restart(&game.read_map(&self.map)?, &self.start, self.first)?);
+        Ok(States { moves: &self.moves, state, rest: self.moves.text().trim(), plies: 0 })
     }
 
+    /// Each position as JSON. It refuses a recording with an impossible move.
     pub fn positions(&self, mut visit: impl FnMut(Value)) -> Result<()> {
-        self.watch(Watcher::Json(&mut visit)).map(drop)
+        with_problem(&self.game, Walk(self, Visitor::Json(&mut visit))).map(drop)
     }
 
     pub fn scenes(&self, mut visit: impl FnMut(&Scene) -> ControlFlow<()>) -> Result<()> {
-        self.watch(Watcher::Scenes(&mut visit)).map(drop)
+        with_problem(&self.game, Walk(self, Visitor::Scenes(&mut visit))).map(drop)
+    }
+
+    /// Refuses a recording with an impossible move. Returns how many positions it has.
+    pub fn check(&self) -> Result<usize> {
+        with_problem(&self.game, Walk(self, Visitor::None))
     }
 
     /// Visits the last scene, and at most `most` others at even steps from the first, each with its index.
@@ -114,20 +114,28 @@ impl Recording {
             if index % stride == 0 || index == last { visit(index, scene) } else { ControlFlow::Continue(()) }
         })
     }
-
-    fn watch(&self, watcher: Watcher<'_>) -> Result<usize> {
-        let job = Replay { recording: self, watcher };
-        let outcome = if puzzles::NAMES.contains(&self.game.as_str()) {
-            puzzles::with_puzzle(&self.game, job)
-        } else {
-            games::with_game(&self.game, job)
-        };
-        outcome.unwrap_or_else(|| Err(unknown_game(&self.game)))
-    }
 }
 
-pub fn unknown_game(name: &str) -> Error {
-    Error::unknown("game", name, games::NAMES.iter().chain(puzzles::NAMES))
+impl<G: Game> Iterator for States<'_, G> {
+    type Item = Result<G::State>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (mut state, ply) = (self.state.take()?, self.plies);
+        if ply > 0 {
+            let at = self.moves.span_of(self.rest).start;
+            let over = G::result(&state)
+                .map(|_| Error::bad_input("the game is already over").remedy("end the moves before it"));
+            match over.map_or_else(|| G::replay(&mut state, self.rest), Err) {
+                Ok(rest) => self.rest = rest.trim_start(),
+                Err(error) => {
+                    return Some(Err(error.context(format!("ply {ply}")).at(Some(&self.moves.place(at..at + 1)))));
+                }
+            }
+        }
+        self.plies += 1;
+        self.state = (!self.rest.is_empty()).then(|| state.clone());
+        Some(Ok(state))
+    }
 }
 
 fn game_title(bot: &str, seat: Player, score: f64, opponent: &str) -> String {
@@ -150,55 +158,49 @@ fn ending(fault: Option<Fault>) -> &'static str {
     }
 }
 
-struct Replay<'a, 'w> {
-    recording: &'a Recording,
-    watcher: Watcher<'w>,
+/// What to do with each position.
+enum Visitor<'a> {
+    None,
+    Json(&'a mut dyn FnMut(Value)),
+    Scenes(&'a mut dyn FnMut(&Scene) -> ControlFlow<()>),
 }
 
-impl WithGame for Replay<'_, '_> {
+/// Visits the positions of a recording, whichever game it is of, and counts them.
+struct Walk<'a, 'v>(&'a Recording, Visitor<'v>);
+
+impl WithGame for Walk<'_, '_> {
     type Output = Result<usize>;
 
     fn with<G: Game>(mut self) -> Result<usize> {
-        let Recording { rules, map, start, first, moves, .. } = self.recording;
-        let game = G::new(&rules.checked(&G::catalog(&Registry::EMPTY).rules)?)?;
-        let mut state = game.restart(&game.read_map(map)?, start, *first)?;
-        let (mut rest, mut scene) = (moves.text().trim(), None);
-        for ply in 1.. {
-            let stop = match &mut self.watcher {
-                Watcher::Nobody => false,
-                Watcher::Json(visit) => {
-                    visit(G::json(&state));
-                    false
-                }
-                Watcher::Scenes(visit) => {
+        let (mut scene, mut count) = (None, 0);
+        for state in self.0.states::<G>()? {
+            let state = state?;
+            count += 1;
+            match &mut self.1 {
+                Visitor::None => {}
+                Visitor::Json(visit) => visit(G::json(&state)),
+                Visitor::Scenes(visit) => {
                     let next = G::scene(&state, scene.as_ref());
-                    visit(scene.insert(next)).is_break()
+                    if visit(scene.insert(next)).is_break() {
+                        break;
+                    }
                 }
-            };
-            if stop || rest.is_empty() {
-                return Ok(ply);
             }
-            let at = moves.span_of(rest).start;
-            let located = |error: Error| error.context(format!("ply {ply}")).at(Some(&moves.place(at..at + 1)));
-            if G::result(&state).is_some() {
-                return Err(located(Error::bad_input("the game is already over").remedy("end the moves before it")));
-            }
-            rest = G::replay(&mut state, rest).map_err(located)?.trim_start();
         }
-        unreachable!("every ply takes some of the move text")
+        Ok(count)
     }
 }
 
-impl WithPuzzle for Replay<'_, '_> {
+impl WithPuzzle for Walk<'_, '_> {
     type Output = Result<usize>;
 
     fn with<P: Puzzle>(self) -> Result<usize> {
-        let instance = P::read_instance(&self.recording.map)?;
-        let answer = P::read_answer(&instance, &self.recording.moves)?;
+        let instance = P::read_instance(&self.0.map)?;
+        let answer = P::read_answer(&instance, &self.0.moves)?;
         let scenes = P::scenes(&instance, &answer);
-        match self.watcher {
-            Watcher::Nobody => {}
-            Watcher::Json(visit) => {
+        match self.1 {
+            Visitor::None => {}
+            Visitor::Json(visit) => {
                 let mut result = json!({ "score": P::score(&instance, &answer) });
                 for (name, value) in P::COUNTERS.iter().zip(P::counters(&instance, &answer)) {
                     result[name] = value.into();
@@ -206,7 +208,7 @@ impl WithPuzzle for Replay<'_, '_> {
                 result["answer"] = P::write_answer(&answer).into();
                 visit(result);
             }
-            Watcher::Scenes(visit) => drop(scenes.iter().try_for_each(visit)),
+            Visitor::Scenes(visit) => drop(scenes.iter().try_for_each(visit)),
         }
         Ok(scenes.len())
     }

@@ -1,35 +1,41 @@
 //! Judging `[[expect]]` claims by the intervals.
 
-use super::{Analysis, Tally};
-use crate::run::{Cell, Series};
+use super::{Analysis, Subject, Tally};
+use crate::run::{Condition, Series};
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;
 
-/// From best to worst.
+/// What the intervals say of an `[[expect]]`. The order is from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
+    /// The whole interval is on the right side of the bound.
     Pass,
+    /// The interval includes the bound.
     Undecided,
+    /// The whole interval is on the wrong side.
     Fail,
 }
 
-/// One claim, for one bot against one opponent at one point.
-pub struct Judgement {
-    /// An index into the plan's expectations.
-    pub claim: usize,
-    pub point: usize,
-    pub bot: usize,
-    pub opponent: Option<usize>,
+/// One claim, for one bot against one opponent at one point: a row of `expectations.csv`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExpectationResult {
+    /// Whom the claim is about.
+    pub subject: Subject,
+    /// Whether it holds.
     pub verdict: Verdict,
-    /// What decides it: the average, or the result on `map`.
+    /// The figure that decides it: the average, or the one on `map`.
     pub estimate: Option<Estimate>,
-    pub map: Option<Series>,
+    /// The map that decides it, unless the average does.
+    pub map: Option<String>,
+    /// An index into the plan's expectations.
+    pub(crate) claim: usize,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Pass, Self::Undecided, Self::Fail];
+    pub(crate) const ALL: [Self; 3] = [Self::Pass, Self::Undecided, Self::Fail];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
             Self::Undecided => "undecided",
@@ -54,36 +60,38 @@ fn surplus(estimate: Estimate, bound: Bound) -> Estimate {
     })
 }
 
-pub fn judge(analysis: &Analysis<'_>) -> Vec<Judgement> {
-    let plan = analysis.plan;
-    let mut judgements = Vec::new();
+pub fn judge(analysis: &Analysis) -> Vec<ExpectationResult> {
+    let plan = &*analysis.plan;
+    let mut expectations = Vec::new();
     for (claim, expectation) in plan.expectations.iter().enumerate() {
         let named = |names: &[String], bot: usize| names.is_empty() || names.contains(&plan.bots[bot]);
-        for cell in plan.cells() {
-            let sides = plan.matchups[cell.matchup];
+        for condition in plan.conditions() {
+            let sides = plan.matchups[condition.matchup];
             let turned = sides.opponent.filter(|_| plan.round_robin).map(|rival| (rival, Some(sides.bot), true));
             for (bot, opponent, turned) in std::iter::once((sides.bot, sides.opponent, false)).chain(turned) {
                 if named(&expectation.bots, bot) && opponent.is_none_or(|rival| named(&expectation.opponents, rival)) {
-                    let (estimate, map) = deciding(analysis, expectation, cell, turned);
+                    let (estimate, map) = deciding(analysis, expectation, condition, turned);
                     let verdict = Verdict::of(estimate, expectation.bound);
-                    judgements.push(Judgement { claim, point: cell.point, bot, opponent, verdict, estimate, map });
+                    let subject = Subject { bot, opponent, ..analysis.subject(condition) };
+                    let map = map.map(|series| plan.map(series).name.clone());
+                    expectations.push(ExpectationResult { subject, verdict, estimate, map, claim });
                 }
             }
         }
     }
-    judgements
+    expectations
 }
 
-/// The estimate whose verdict is the claim's. With `turned`, the claim is about the cell's opponent.
+/// The estimate whose verdict is the claim's. With `turned`, the claim is about the condition's opponent.
 fn deciding(
-    analysis: &Analysis<'_>,
+    analysis: &Analysis,
     claim: &Expectation,
-    cell: Cell,
+    condition: Condition,
     turned: bool,
 ) -> (Option<Estimate>, Option<Series>) {
-    let plan = analysis.plan;
+    let plan = &*analysis.plan;
     let chosen = |series: &Series| claim.maps.is_empty() || claim.maps.contains(&plan.entries[series.entry].label);
-    let maps = plan.series(cell).zip(analysis.maps(cell)).filter(|(series, _)| chosen(series));
+    let maps = plan.series(condition).zip(analysis.maps(condition)).filter(|(series, _)| chosen(series));
     let mean = |tally: &Tally| analysis.mean(tally).map(|mean| if turned { mean.map(|rate| 1.0 - rate) } else { mean });
     if claim.on == Scope::Average {
         // An average that leaves out maps still to be played would be a claim about the others only.

@@ -1,0 +1,171 @@
+//! The statistics of a run, as a pure function of its journal: means with intervals, comparisons,
+//! standings and expectations. Nothing here writes a file.
+
+mod comparisons;
+mod distinct;
+mod expectations;
+mod standings;
+mod subject;
+mod summary;
+mod tally;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use self::comparisons::{Comparison, Versus};
+pub use self::expectations::{ExpectationResult, Verdict};
+pub use self::standings::Standing;
+pub use self::subject::Subject;
+pub use self::summary::{DuelFigures, SummaryRow};
+pub use self::tally::{FaultCounts, SideTotals, Tally};
+use crate::base::cancel::InterruptDeadline;
+use crate::base::error::Result;
+use crate::run::{Condition, Plan, Results, Series};
+use crate::spec::{Matchup, StopRule};
+use crate::stats::{Estimate, Pairs, Sample, Sprt};
+
+/// How many points of an SPRT's way are kept.
+const TRACE_POINTS: u64 = 300;
+
+pub struct Analysis {
+    pub results: Results,
+    pub plan: Arc<Plan>,
+    /// The swept keys that take more than one value.
+    pub varying: Vec<usize>,
+    /// The best point of each matchup that the sweep changes.
+    pub best: Vec<Condition>,
+    pub comparisons: Vec<Comparison>,
+    /// For each point, the players from best to worst.
+    pub standings: Vec<Vec<Standing>>,
+    pub expectations: Vec<ExpectationResult>,
+    /// Where each entry's maps lie among those of a condition.
+    entries: Vec<Range<usize>>,
+    /// One for each series, in the order of the outputs.
+    tallies: Vec<Tally>,
+}
+
+impl Analysis {
+    /// Once `deadline` has passed, only scores are read, and the figures that need whole games are left out.
+    pub fn of(results: Results, deadline: &InterruptDeadline) -> Result<Self> {
+        let plan = results.plan.clone();
+        let series: Vec<Series> = plan.conditions().flat_map(|condition| plan.series(condition)).collect();
+        let tallies =
+            series.into_par_iter().map(|series| Tally::read(&results, series, deadline)).collect::<Result<_>>()?;
+        let swept = (0..plan.matchups.len()).filter(|&matchup| plan.is_swept(matchup));
+        let best =
+            swept.map(|matchup| Ok(Condition::new(results.best_point(matchup)?, matchup))).collect::<Result<_>>()?;
+        let ends = plan.entries.iter().scan(0, |end, entry| {
+            *end += entry.maps.len();
+            Some(*end - entry.maps.len()..*end)
+        });
+        let varies = |key: &usize| plan.points.iter().any(|point| point.values[*key] != plan.points[0].values[*key]);
+        let mut analysis = Self {
+            results,
+            plan: plan.clone(),
+            best,
+            varying: (0..plan.swept.len()).filter(varies).collect(),
+            comparisons: Vec::new(),
+            standings: Vec::new(),
+            expectations: Vec::new(),
+            entries: ends.collect(),
+            tallies,
+        };
+        // A shard holds a slice of every series: conclusions wait for the merge.
+        if plan.shard.is_none() {
+            analysis.comparisons = comparisons::all(&analysis)?;
+            analysis.standings = standings::all(&analysis)?;
+            analysis.expectations = expectations::judge(&analysis);
+        }
+        Ok(analysis)
+    }
+
+    pub fn subject(&self, condition: Condition) -> Subject {
+        let Matchup { bot, opponent } = self.plan.matchups[condition.matchup];
+        Subject { plan: self.plan.clone(), point: condition.point, bot, opponent }
+    }
+
+    /// The tally of each map of `condition`, entry by entry.
+    pub fn maps(&self, condition: Condition) -> &[Tally] {
+        let maps = self.entries.last().map_or(0, |entry| entry.end);
+        &self.tallies[(condition.point * self.plan.matchups.len() + condition.matchup) * maps..][..maps]
+    }
+
+    pub fn maps_of(&self, condition: Condition, entry: usize) -> &[Tally] {
+        &self.maps(condition)[self.entries[entry].clone()]
+    }
+
+    pub fn entry(&self, condition: Condition, entry: usize) -> Tally {
+        self.maps_of(condition, entry).iter().sum()
+    }
+
+    pub fn pooled(&self, condition: Condition) -> Tally {
+        self.maps(condition).iter().sum()
+    }
+
+    pub fn games(&self, tally: &Tally) -> u64 {
+        tally.scores.count() * self.plan.trial.games
+    }
+
+    /// The win rate or mean score.
+    pub fn mean(&self, tally: &Tally) -> Option<Estimate> {
+        self.plan.trial.scale.mean(&tally.scores, self.plan.confidence)
+    }
+
+    /// The mean on other maps like those of an entry that has several.
+    pub fn unseen(&self, condition: Condition, entry: usize) -> Option<Estimate> {
+        let means: Sample = self.maps_of(condition, entry).iter().filter_map(|map| map.scores.mean()).collect();
+        self.plan.trial.scale.mean(&means, self.plan.confidence).filter(|_| means.count() > 1)
+    }
+
+    /// Whether any entry replays several maps.
+    pub fn has_sets(&self) -> bool {
+        self.entries.iter().any(|maps| maps.len() > 1)
+    }
+
+    /// How the games of `condition` came to their number.
+    pub fn status(&self, condition: Condition) -> &'static str {
+        let short =
+            |(series, tally): (Series, &Tally)| tally.scores.count() < self.results.counted(series).len() as u64;
+        if self.results.stopped(condition).is_some() {
+            "stopped"
+        } else if self.plan.series(condition).zip(self.maps(condition)).any(short) {
+            "partial"
+        } else {
+            "complete"
+        }
+    }
+
+    pub fn any_stopped(&self) -> bool {
+        self.plan.stop.is_some() && self.plan.conditions().any(|condition| self.results.stopped(condition).is_some())
+    }
+
+    /// What tuning found, as TOML. The run then compares it with the original, on seeds the search never saw.
+    pub fn tuned(&self) -> Option<&str> {
+        self.plan.spec.get("tuned")?.as_str()
+    }
+
+    pub fn sprt(&self) -> Option<Sprt> {
+        if let Some(StopRule::Sprt(sprt)) = self.plan.stop { Some(sprt) } else { None }
+    }
+
+    /// The games played and the log-likelihood ratio, at even steps on the way of `condition`.
+    pub fn sprt_trace(&self, condition: Condition, sprt: Sprt) -> Result<Vec<(f64, f64)>> {
+        let played = self.pooled(condition).scores.count();
+        let stride = played.div_ceil(TRACE_POINTS);
+        let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
+        self.results.in_pair_order(condition, |scores| {
+            scores.iter().for_each(|&score| pairs.add(score, score));
+            if pairs.count() >= due.min(played) {
+                points.push((2.0 * pairs.count() as f64, sprt.llr(&pairs)));
+                due = pairs.count() + stride;
+            }
+        })?;
+        Ok(points)
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.expectations.iter().map(|result| result.verdict).max()
+    }
+}

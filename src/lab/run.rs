@@ -1,0 +1,182 @@
+//! The steps of a run: prepare, tune, play, analyse and write.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Lab, Outcome, cores};
+use crate::analysis::Analysis;
+use crate::base::cancel::{self, InterruptDeadline};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::event::Event;
+use crate::bridge::{Bridge, Echo, FAULT_LOG};
+use crate::report::{self, Document};
+use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch};
+use crate::spec::Experiment;
+use crate::tune::Tuning;
+
+#[derive(Default)]
+pub struct RunOptions {
+    /// Without one, nothing is kept.
+    pub folder: Option<PathBuf>,
+    /// Whether to discard the games that are in the folder.
+    pub fresh: bool,
+    pub shard: Option<Shard>,
+    /// In a run without a folder, what to do with the output of outside bots.
+    pub echo: Option<Echo>,
+}
+
+impl Lab {
+    /// Plays `experiment` and analyses it, and keeps no file.
+    ///
+    /// If the lab is cancelled while games are played, the outcome is [partial](Outcome::is_partial).
+    pub fn run(&self, experiment: &Experiment) -> Result<Outcome> {
+        self.run_with(experiment, &RunOptions::default())
+    }
+
+    /// As [`Self::run`], but it plays only the games that `folder` lacks, and writes there all that `lab run` writes.
+    ///
+    /// ```
+    /// use tron_lab::{Lab, Spec};
+    ///
+    /// let (lab, folder) = (Lab::new(), tempfile::tempdir().unwrap());
+    /// let experiment = lab.experiment(Spec::parse("duel", "players = ['ta1', 'wall']\ngames = 20")?)?;
+    /// let outcome = lab.run_in(&experiment, &folder)?;
+    /// assert!(folder.path().join("report.html").exists());
+    /// assert_eq!(lab.report(&folder)?.findings(), outcome.findings());
+    /// # Ok::<(), tron_lab::Error>(())
+    /// ```
+    pub fn run_in(&self, experiment: &Experiment, folder: impl AsRef<Path>) -> Result<Outcome> {
+        self.run_with(experiment, &RunOptions { folder: Some(folder.as_ref().into()), ..RunOptions::default() })
+    }
+
+    /// Analyses the run in `folder` and writes its outputs again, without playing.
+    pub fn report(&self, folder: impl AsRef<Path>) -> Result<Outcome> {
+        let folder = folder.as_ref();
+        self.install(|| conclude(Results::open(folder)?, Some(folder)))
+    }
+
+    pub(crate) fn run_with(&self, experiment: &Experiment, options: &RunOptions) -> Result<Outcome> {
+        let folder = options.folder.as_deref();
+        self.with_bridge(experiment, options, |bridge| {
+            let tuning = Tuning::new(experiment)?;
+            let mut prepared = self.prepare(experiment, bridge, options.shard, true)?;
+            let journal =
+                Arc::new(folder.map_or_else(Journal::scratch, |folder| Journal::create(folder, options.fresh))?);
+            self.warn(journal.warning());
+            folder.inspect(|folder| bridge.log_to(&folder.join(FAULT_LOG)));
+            if let Some(tuning) = &tuning {
+                self.note(tuning.describe());
+                let comparison =
+                    tuning.run(bridge, &journal, folder, &*self.events).map_err(|error| match error.kind {
+                        ErrorKind::Interrupted => {
+                            error.remedy("the rounds so far are saved, and the same command goes on from there")
+                        }
+                        _ => error,
+                    })?;
+                (self.events)(Event::ProgressEnded);
+                prepared = Prepared::new(&comparison, bridge, None, false)?;
+            }
+            journal.adopt(&prepared.plan)?;
+            let Results { played, planned, .. } = Results::new(prepared.plan.clone(), journal.clone())?;
+            if played > 0 {
+                let games = prepared.plan.trial.words.games;
+                self.note(format!(
+                    "{played} of {planned} {games} are in the journal already (--fresh plays them again)"
+                ));
+            }
+            conclude(self.play(&prepared, &journal, bridge)?, folder)
+        })
+    }
+
+    /// What a run would find in its folder, and what tuning would come first. It starts no bot and writes nothing.
+    pub(crate) fn dry_run(&self, experiment: &Experiment, options: &RunOptions) -> Result<(Results, Option<String>)> {
+        let tuning = Tuning::new(experiment)?.map(|tuning| tuning.describe());
+        let plan = self.plan(experiment, options, false)?;
+        let journal = options
+            .folder
+            .as_deref()
+            .filter(|_| !options.fresh)
+            .map_or_else(Journal::scratch, Journal::read_or_empty)?;
+        Ok((Results::new(plan, Arc::new(journal))?, tuning))
+    }
+
+    /// Finds all that can be wrong before a game is played.
+    pub(crate) fn plan(&self, experiment: &Experiment, options: &RunOptions, start_bots: bool) -> Result<Arc<Plan>> {
+        self.with_bridge(experiment, options, |bridge| {
+            Ok(self.prepare(experiment, bridge, options.shard, start_bots)?.plan)
+        })
+    }
+
+    /// Runs `work` on the lab's threads, and then ends the outside bots that it started.
+    pub(crate) fn with_bridge<T: Send>(
+        &self,
+        experiment: &Experiment,
+        options: &RunOptions,
+        work: impl FnOnce(&Bridge) -> Result<T> + Send,
+    ) -> Result<T> {
+        let Experiment { seed, move_timeout, .. } = *experiment;
+        let is_kept = options.folder.is_some();
+        let bridge =
+            if is_kept { Bridge::new(seed, move_timeout) } else { Bridge::casual(seed, move_timeout, options.echo) };
+        let done = self.install(|| work(&bridge));
+        self.warn(bridge.finish());
+        // Without a folder there is no log to look in.
+        let faults = Some(bridge.faults()).filter(|faults| !is_kept && !faults.is_empty());
+        self.warn(faults.map(|faults| format!("the first faults of each kind:\n{}", faults.trim_end())));
+        done
+    }
+
+    fn prepare(
+        &self,
+        experiment: &Experiment,
+        bridge: &Bridge,
+        shard: Option<Shard>,
+        start_bots: bool,
+    ) -> Result<Prepared> {
+        shard.map(|_| Shard::check(experiment)).transpose()?;
+        let prepared = Prepared::new(experiment, bridge, shard, start_bots)?;
+        experiment.notes.iter().for_each(|note| self.note(note));
+        self.warn(experiment.warnings.iter().chain(&prepared.warnings));
+        let (threads, cores) = (self.threads, cores());
+        self.warn((threads > cores && prepared.plan.is_timed()).then(|| {
+            format!(
+                "{threads} threads share {cores} cores, so bots that play against a clock get less done or are late: \
+                 use --threads {cores}"
+            )
+        }));
+        Ok(prepared)
+    }
+
+    /// Plays what `journal` lacks, and notes how long that took. After cancelling, it returns the games so far.
+    pub(super) fn play(&self, prepared: &Prepared, journal: &Arc<Journal>, bridge: &Bridge) -> Result<Results> {
+        let (stopwatch, games) = (Stopwatch::start(), AtomicU64::new(0));
+        let played = prepared.play(journal, &|event| {
+            if let Event::Progress(progress) = &event {
+                games.fetch_max(progress.done, Ordering::Relaxed);
+            }
+            (self.events)(event);
+        });
+        (self.events)(Event::ProgressEnded);
+        bridge.finish();
+        let mut results = match played {
+            Err(error) if error.kind == ErrorKind::Interrupted => Results::new(prepared.plan.clone(), journal.clone())?,
+            played => played?,
+        };
+        if let games @ 1.. = games.into_inner() {
+            journal.add_timing(&stopwatch.timing(self.threads, games, bridge.overworked()))?;
+            results.timings = journal.timings();
+        }
+        Ok(results)
+    }
+}
+
+/// Analyses `results`, and writes the outputs into `folder`, even after cancelling.
+pub(super) fn conclude(results: Results, folder: Option<&Path>) -> Result<Outcome> {
+    let deadline = InterruptDeadline::default();
+    let analysis = Analysis::of(results, &deadline)?;
+    let document = Document::new(&analysis);
+    folder.map(|folder| report::write(&analysis, &document, folder, &deadline)).transpose()?;
+    analysis.results.unlock();
+    Ok(Outcome { analysis, document, cancelled: cancel::requested(), abridged: deadline.was_overdue() })
+}

@@ -1,0 +1,109 @@
+//! From a spec's maps to a plan's entries, and from those to the map of each trial.
+
+use std::collections::HashMap;
+
+use super::{BlockJob, Rules, refusal};
+use crate::base::digest::Digest;
+use crate::base::error::Result;
+use crate::base::random::Rng;
+use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
+use crate::spec::{Maps, MapsEntry};
+
+pub struct LoadedEntry<M> {
+    source: MapSource<M>,
+    /// The first few maps of a generator.
+    drawn: Vec<M>,
+}
+
+impl<M> LoadedEntry<M> {
+    pub fn new<R: Rules<Map = M>>(rules: &R, entry: &PlannedEntry, seed: u64) -> Result<Self> {
+        let maps = entry.to_maps();
+        let (source, mut drawn) = (MapSource::load(rules, &maps)?, Vec::new());
+        if let (MapSource::Fresh(generator), Maps::Fresh { options, .. }) = (&source, &maps) {
+            for number in 0..R::SAMPLES.min(entry.trials_per_map) {
+                let map = generator.draw(&mut Rng::new(entry.maps[0].start_key(seed, false), number.into()));
+                drawn.push(map.map_err(|error| error.at(options.place.as_ref()))?);
+            }
+        }
+        Ok(Self { source, drawn })
+    }
+}
+
+impl<R: Rules> BlockJob<'_, R> {
+    /// Calls `play` for each trial with its number, its map, the text of that if it was generated,
+    /// and its start stream.
+    #[inline]
+    pub(super) fn each_trial(
+        &self,
+        rules: &R,
+        mut play: impl FnMut(u32, &R::Map, &str, &Rng) -> Result<()>,
+    ) -> Result<()> {
+        self.trials.clone().try_for_each(|number| {
+            self.entry.source.with_map(self.series.map, &mut Rng::new(self.keys.start, number.into()), |map, rng| {
+                if let MapSource::Fixed(_) = self.entry.source {
+                    return play(number, map, "", rng);
+                }
+                for side in &self.sides {
+                    R::accepts(side.bot, map).map_err(|error| refusal(error, side.spec, "a generated map"))?;
+                }
+                play(number, map, &rules.write(map), rng)
+            })
+        })
+    }
+}
+
+pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>> {
+    let mut occurrences: HashMap<Digest, u64> = HashMap::new();
+    let mut plan_map = |name: String, content: Digest, origin: Origin| {
+        // A map that is listed twice gets other starts, or `all` would count each of its games twice.
+        let occurrence = occurrences.entry(content).and_modify(|count| *count += 1).or_default();
+        PlannedMap { name, origin, key: content.and_number(*occurrence) }
+    };
+    let plan_entry = |entry: &MapsEntry| {
+        let (label, mut maps) = (entry.label.clone(), Vec::new());
+        let source = MapSource::load(rules, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
+        for (index, text) in source.fixed().iter().map(|map| rules.write(map)).enumerate() {
+            let name = if let Maps::Listed(listed) = &entry.maps {
+                listed[index].name.clone()
+            } else {
+                format!("{label}#{index}")
+            };
+            let hash = Digest::of(&text);
+            maps.push(plan_map(name, hash, Origin::Fixed { text, hash }));
+        }
+        if let Maps::Fresh { family, options } = &entry.maps {
+            let origin = Origin::Fresh { family: family.clone(), options: options.clone() };
+            maps.push(plan_map(label.clone(), Digest::of(family).and(options.canonical()), origin));
+        }
+        Ok(PlannedEntry { label, trials_per_map: (entry.trials / maps.len() as u64) as u32, maps })
+    };
+    entries.iter().map(plan_entry).collect()
+}
+
+/// Every fixed map and the first few of each generator, with their names.
+pub fn samples<'a, M>(
+    entries: &'a [PlannedEntry],
+    loaded: &'a [LoadedEntry<M>],
+) -> impl Iterator<Item = (&'a str, &'a M)> {
+    entries.iter().zip(loaded).flat_map(|(entry, loaded)| {
+        entry.maps.iter().map(|map| map.name.as_str()).cycle().zip(loaded.source.fixed().iter().chain(&loaded.drawn))
+    })
+}
+
+/// Each distinct warning once, with the maps it is about.
+pub fn grouped<'a>(warnings: impl Iterator<Item = (&'a str, String)>) -> Vec<String> {
+    const NAMED: usize = 3;
+    let mut found: Vec<(String, Vec<&str>)> = Vec::new();
+    for (name, warning) in warnings {
+        match found.iter_mut().find(|(known, _)| *known == warning) {
+            Some((_, names)) if names.last() == Some(&name) => {}
+            Some((_, names)) => names.push(name),
+            None => found.push((warning, vec![name])),
+        }
+    }
+    let word = |(warning, names): (String, Vec<&str>)| match names.split_at_checked(NAMED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more: {warning}", first.join(", "), rest.len()),
+        _ => format!("{}: {warning}", names.join(", ")),
+    };
+    found.into_iter().map(word).collect()
+}

@@ -1,0 +1,186 @@
+//! A plan's rules, maps and bots as the types of its game. Only this folder is generic over the
+//! game; the scheduler sees a [`TrialRunner`].
+
+mod maps;
+mod pairs;
+mod singles;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use self::maps::LoadedEntry;
+use self::singles::PuzzleRules;
+use super::journal::Block;
+use super::series::StreamKeys;
+use super::{Plan, PlannedEntry, Series};
+use crate::base::cancel;
+use crate::base::error::{Error, Result};
+use crate::base::params::Params;
+use crate::base::source::Source;
+use crate::bridge::{Bridge, Files};
+use crate::problem::game::{Game, Generator, Starts, WithGame};
+use crate::problem::puzzle::{Puzzle, WithPuzzle};
+use crate::problem::registry::Registry;
+use crate::spec::{BotSpec, MapsEntry, with_problem};
+
+pub trait TrialRunner: Send + Sync {
+    /// Reads or generates a spec's maps, and gives them their canonical text and their keys.
+    fn plan_entries(&self, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>>;
+    fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()>;
+    /// Makes bot number `index` under the rules number `rules`, checks it against the maps, and
+    /// returns the files it depends on.
+    fn add_bot(
+        &mut self,
+        entries: &[PlannedEntry],
+        rules: usize,
+        index: usize,
+        bot: &BotSpec,
+        bridge: &Bridge,
+    ) -> Result<Files>;
+    /// What a user should know about the maps.
+    fn warnings(&self, entries: &[PlannedEntry], starts: Starts) -> Vec<String>;
+    fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a>;
+}
+
+/// One thread's way to add the trials of a series to a block. After an error, the block holds those that were finished.
+pub type TrialWorker<'a> = Box<dyn FnMut(Series, Range<u32>, &mut Block) -> Result<()> + Send + 'a>;
+
+/// A runner of `game` under each of `rules`, still without maps and bots.
+pub fn new(game: &str, rules: &[Params], added: &Registry) -> Result<Box<dyn TrialRunner>> {
+    with_problem(game, NewRunner(rules, added))
+}
+
+struct NewRunner<'a>(&'a [Params], &'a Registry);
+
+impl WithGame for NewRunner<'_> {
+    type Output = Result<Box<dyn TrialRunner>>;
+
+    fn with<G: Game>(self) -> Self::Output {
+        self.build(G::new)
+    }
+}
+
+impl WithPuzzle for NewRunner<'_> {
+    type Output = Result<Box<dyn TrialRunner>>;
+
+    fn with<P: Puzzle>(self) -> Self::Output {
+        self.build(|_| Ok(PuzzleRules::<P>(std::marker::PhantomData)))
+    }
+}
+
+impl NewRunner<'_> {
+    fn build<R: Rules>(self, new: fn(&Params) -> Result<R>) -> Result<Box<dyn TrialRunner>> {
+        let setup = |rules| Ok(RuleSetup { rules: new(rules)?, entries: Vec::new(), bots: BTreeMap::new() });
+        Ok(Box::new(Runner { setups: self.0.iter().map(setup).collect::<Result<_>>()?, added: self.1.clone() }))
+    }
+}
+
+/// What games and puzzles have in common; a value holds one set of rules.
+pub trait Rules: Sized + Send + Sync + 'static {
+    /// How many of a generator's maps are drawn in advance, to find bots that cannot play on them.
+    const SAMPLES: u32;
+
+    type Map: Send + Sync;
+    type Bot: Send + Sync;
+    /// What a worker keeps from block to block.
+    type Cache: Default + Send;
+
+    fn read(&self, source: &Source) -> Result<Self::Map>;
+    fn write(&self, map: &Self::Map) -> String;
+    fn family(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Self::Map>>>;
+    fn warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
+        None
+    }
+    fn configure(&self, bot: &BotSpec, added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)>;
+    fn accepts(_bot: &Self::Bot, _map: &Self::Map) -> Result<()> {
+        Ok(())
+    }
+    fn play_block(&self, job: &BlockJob<'_, Self>, cache: &mut Self::Cache, block: &mut Block) -> Result<()>;
+}
+
+struct Runner<R: Rules> {
+    /// One for each of [`Plan::rules`].
+    setups: Vec<RuleSetup<R>>,
+    added: Registry,
+}
+
+/// The maps and bots under one set of rules.
+struct RuleSetup<R: Rules> {
+    rules: R,
+    entries: Vec<LoadedEntry<R::Map>>,
+    /// By their index in [`Plan::configured`].
+    bots: BTreeMap<usize, R::Bot>,
+}
+
+/// A block to be played.
+pub struct BlockJob<'a, R: Rules> {
+    plan: &'a Plan,
+    series: Series,
+    trials: Range<u32>,
+    keys: StreamKeys,
+    entry: &'a LoadedEntry<R::Map>,
+    /// The bot and the opponent.
+    sides: [Side<'a, R>; 2],
+}
+
+struct Side<'a, R: Rules> {
+    /// The numbers of its rules and of its configuration.
+    id: (usize, usize),
+    spec: &'a BotSpec,
+    bot: &'a R::Bot,
+}
+
+impl<R: Rules> TrialRunner for Runner<R> {
+    fn plan_entries(&self, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>> {
+        maps::plan_entries(&self.setups[0].rules, entries)
+    }
+
+    fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()> {
+        for setup in &mut self.setups {
+            setup.entries =
+                entries.iter().map(|entry| LoadedEntry::new(&setup.rules, entry, seed)).collect::<Result<_>>()?;
+        }
+        Ok(())
+    }
+
+    fn add_bot(
+        &mut self,
+        entries: &[PlannedEntry],
+        rules: usize,
+        index: usize,
+        spec: &BotSpec,
+        bridge: &Bridge,
+    ) -> Result<Files> {
+        cancel::check()?;
+        let setup = &mut self.setups[rules];
+        let (bot, files) = setup.rules.configure(spec, &self.added, bridge)?;
+        for (name, map) in maps::samples(entries, &setup.entries) {
+            R::accepts(&bot, map).map_err(|error| refusal(error, spec, name))?;
+        }
+        setup.bots.insert(index, bot);
+        Ok(files)
+    }
+
+    fn warnings(&self, entries: &[PlannedEntry], starts: Starts) -> Vec<String> {
+        let RuleSetup { rules, entries: loaded, .. } = &self.setups[0];
+        maps::grouped(
+            maps::samples(entries, loaded).filter_map(|(name, map)| Some((name, rules.warning(map, starts)?))),
+        )
+    }
+
+    fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a> {
+        let mut cache = R::Cache::default();
+        Box::new(move |series, trials, block| {
+            let rules = plan.points[series.condition.point].rules;
+            let setup = &self.setups[rules];
+            let side = |bot| Side { id: (rules, bot), spec: &plan.configured[bot].spec, bot: &setup.bots[&bot] };
+            let (entry, sides) = (&setup.entries[series.entry], plan.sides(series.condition).map(side));
+            let job = BlockJob { plan, series, trials, keys: plan.stream_keys(series), entry, sides };
+            setup.rules.play_block(&job, &mut cache, block)
+        })
+    }
+}
+
+fn refusal(error: Error, bot: &BotSpec, map: &str) -> Error {
+    error.context(format_args!("{} cannot play on {map}", bot.name)).at(bot.params.place.as_ref())
+}

@@ -1,0 +1,101 @@
+//! The trial of a two-player game: two games from one start, with the bots swapped.
+
+use super::{BlockJob, Rules, Side};
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::bridge::{Bridge, Files};
+use crate::problem::bot::{Bot, BotFactory, ConfiguredBot};
+use crate::problem::game::{Game, Generator, Player, Starts};
+use crate::problem::registry::Registry;
+use crate::run::journal::Block;
+use crate::run::record::Counters;
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::{GameRecord, Trial};
+use crate::spec::BotSpec;
+
+/// How many bot instances a worker keeps between blocks. Each may hold a process or a large table.
+const CACHED_BOTS: usize = 8;
+
+/// An instance with its [`Side::id`].
+type Cached<G> = ((usize, usize), Box<dyn Bot<G>>);
+
+impl<G: Game> Rules for G {
+    const SAMPLES: u32 = 16;
+
+    type Map = G::Map;
+    type Bot = Box<dyn BotFactory<G>>;
+    /// The one used longest ago comes first.
+    type Cache = Vec<Cached<G>>;
+
+    fn read(&self, source: &Source) -> Result<G::Map> {
+        self.read_map(source)
+    }
+
+    fn write(&self, map: &G::Map) -> String {
+        self.write_map(map)
+    }
+
+    fn family(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<G::Map>>> {
+        self.generator(family, options)
+    }
+
+    fn warning(&self, map: &G::Map, starts: Starts) -> Option<String> {
+        self.map_warning(map, starts)
+    }
+
+    fn configure(&self, bot: &BotSpec, added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
+        let BotSpec { name, kind, params, outside, .. } = bot;
+        let ConfiguredBot { factory, files } =
+            if *outside { bridge.entrant::<G>(name, kind, params)? } else { self.bot(kind, params, added)? };
+        Ok((factory, files))
+    }
+
+    fn accepts(bot: &Self::Bot, map: &G::Map) -> Result<()> {
+        bot.accepts(map)
+    }
+
+    fn play_block(&self, job: &BlockJob<'_, Self>, cache: &mut Self::Cache, block: &mut Block) -> Result<()> {
+        let mut instance = |side: &Side<'_, G>| match cache.iter().position(|(id, _)| *id == side.id) {
+            Some(index) => Ok(Contestant::new(cache.remove(index).1, side.spec)),
+            None => side.bot.make().map(|bot| Contestant::new(bot, side.spec)),
+        };
+        let mut sides = [instance(&job.sides[0])?, instance(&job.sides[1])?];
+        let mut logs = [GameLog::default(), GameLog::default()];
+        job.each_trial(self, |number, map, generated, start| {
+            let setup = GameSetup { game: self, map, starts: job.plan.starts(), opening_plies: job.plan.opening_plies };
+            let stream = |key| Rng::new(key, number.into());
+            let mut play = |seat: Player| {
+                let bots = Player::BOTH.map(|player| stream(job.keys.bots[usize::from(player != seat)][player]));
+                let streams = Streams { start: start.clone(), chance: stream(job.keys.chance), bots };
+                referee::play_game(&setup, &mut sides, seat, streams, &mut logs[seat], |_, _| None)
+            };
+            let ends = [play(Player::One)?, play(Player::Two)?];
+            let counters = ends.each_ref().map(|end| Counters::encode(&end.counters));
+            let [first, second] = Player::BOTH.map(|seat| GameRecord {
+                seat,
+                score: ends[seat].result.score(seat),
+                plies: ends[seat].plies,
+                ending: ends[seat].ending,
+                moves: &logs[seat].moves,
+                bot: ends[seat].counts[seat],
+                opponent: ends[seat].counts[seat.other()],
+                counters: Counters(&counters[seat]),
+            });
+            let start = &logs[0].start;
+            block.push(&Trial {
+                number,
+                map: generated,
+                starts: &start.starts,
+                dealt: &start.dealt,
+                first,
+                second: Some(second),
+            });
+            Ok(())
+        })?;
+        cache.extend(job.sides.iter().zip(sides).map(|(side, contestant)| (side.id, contestant.bot)));
+        cache.drain(..cache.len().saturating_sub(CACHED_BOTS));
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! The trial of a puzzle: one solver's answer to one instance.
+
+use std::marker::PhantomData;
+
+use super::{BlockJob, Rules};
+use crate::base::cancel;
+use crate::base::error::Result;
+use crate::base::params::Params;
+use crate::base::random::Rng;
+use crate::base::source::Source;
+use crate::bridge::{Bridge, Files};
+use crate::problem::bot::Turn;
+use crate::problem::game::{Generator, Player};
+use crate::problem::puzzle::{Puzzle, Solver};
+use crate::problem::registry::Registry;
+use crate::run::journal::Block;
+use crate::run::record::Counters;
+use crate::run::{GameRecord, SideCounts, Trial};
+use crate::spec::BotSpec;
+
+pub struct PuzzleRules<P>(pub PhantomData<fn() -> P>);
+
+impl<P: Puzzle> Rules for PuzzleRules<P> {
+    const SAMPLES: u32 = 1;
+
+    type Map = P::Instance;
+    type Bot = Box<dyn Solver<P>>;
+    type Cache = ();
+
+    fn read(&self, source: &Source) -> Result<P::Instance> {
+        P::read_instance(source)
+    }
+
+    fn write(&self, instance: &P::Instance) -> String {
+        P::write_instance(instance)
+    }
+
+    fn family(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<P::Instance>>> {
+        P::generator(family, options)
+    }
+
+    fn configure(&self, solver: &BotSpec, _added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
+        if solver.outside {
+            bridge.solver::<P>(&solver.name, &solver.params)
+        } else {
+            Ok((P::solver(&solver.kind, &solver.params)?, Vec::new()))
+        }
+    }
+
+    fn play_block(&self, job: &BlockJob<'_, Self>, (): &mut (), block: &mut Block) -> Result<()> {
+        let (solver, seat) = (&job.sides[0], Player::One);
+        job.each_trial(self, |number, instance, map, _| {
+            let mut rng = Rng::new(job.keys.bots[0][seat], number.into());
+            let mut turn = Turn::new(solver.spec.budget, &mut rng);
+            let answer = solver.bot.solve(instance, &mut turn);
+            let mut counts = SideCounts::default();
+            let answer = counts.count_answer(answer, turn.meter.nodes(), !solver.spec.outside && turn.meter.late());
+            let ending = answer.as_ref().err().copied();
+            let answer = answer.unwrap_or_else(|_| P::fault_answer(instance));
+            let counters = Counters::encode(&P::counters(instance, &answer));
+            // Ctrl-C cuts the work on counters short, as well as that on the answer.
+            cancel::check()?;
+            let first = GameRecord {
+                seat,
+                score: P::score(instance, &answer),
+                plies: 0,
+                ending,
+                moves: &P::write_answer(&answer),
+                bot: counts,
+                opponent: SideCounts::default(),
+                counters: Counters(&counters),
+            };
+            block.push(&Trial { number, map, starts: "", dealt: "", first, second: None });
+            Ok(())
+        })
+    }
+}

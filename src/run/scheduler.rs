@@ -1,0 +1,132 @@
+//! Plays what a journal lacks of a plan, on every thread of the current rayon pool.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Instant;
+
+use super::journal::Block;
+use super::queue::{BlockSizes, Queue, Task};
+use super::runner::TrialWorker;
+use super::stopping::StopMonitor;
+use super::{Condition, Journal, Plan, Prepared, Results};
+use crate::base::error::Result;
+use crate::base::event::{Event, EventSink};
+
+/// A run visits every series up to this many times, so that an interrupted one has games at every
+/// point, and the time left can be told from games of every cost.
+const PASSES: u32 = 16;
+/// A visit to a series is not worth fewer trials.
+const MIN_VISIT: u32 = 8;
+/// Under a stopping rule, a round adds this share of the steps so far, which bounds what is played in vain.
+const ROUND_SHARE: u64 = 8;
+/// A round has at least this many trials for each thread, so that few threads wait for its end.
+const MIN_ROUND: usize = 8;
+
+impl Prepared {
+    /// Plays the games that `journal` lacks, and then the confirmations. Whatever was finished
+    /// before an error or Ctrl-C is in the journal.
+    pub fn play(&self, journal: &Arc<Journal>, events: &EventSink<'_>) -> Result<Results> {
+        let plan = &*self.plan;
+        let workers = (0..rayon::current_num_threads()).map(|_| Mutex::new(self.runner.worker(plan))).collect();
+        let scheduler = Scheduler { plan, journal, workers, done: AtomicU64::new(0), events };
+        if plan.stop.is_some() {
+            scheduler.play_until_stopped()?;
+        } else {
+            scheduler.play_in_passes(plan.conditions())?;
+        }
+        let results = Results::new(self.plan.clone(), journal.clone())?;
+        if !results.is_partial() {
+            return Ok(results);
+        }
+        scheduler.play_in_passes(results.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]))?;
+        Results::new(self.plan.clone(), journal.clone())
+    }
+}
+
+struct Scheduler<'a> {
+    plan: &'a Plan,
+    journal: &'a Journal,
+    /// One for each thread.
+    workers: Vec<Mutex<TrialWorker<'a>>>,
+    done: AtomicU64,
+    events: &'a EventSink<'a>,
+}
+
+impl Scheduler<'_> {
+    fn play_in_passes(&self, conditions: impl Iterator<Item = Condition>) -> Result<()> {
+        let (conditions, steps) = (self.distinct(conditions), self.plan.steps());
+        let shortest = self.plan.entries.iter().map(|entry| entry.trials_per_map).min().unwrap_or(0);
+        let passes = u64::from((shortest / MIN_VISIT).clamp(1, PASSES));
+        let pass = |pass| self.missing(&conditions, steps * pass / passes..steps * (pass + 1) / passes);
+        // One queue for all of them, so that no thread waits for the end of a pass.
+        self.play((0..passes).flat_map(pass), self.total(&conditions), &mut BlockSizes::default())
+    }
+
+    fn play_until_stopped(&self) -> Result<()> {
+        let mut monitors: Vec<_> = StopMonitor::all(self.plan).collect();
+        let mut sizes = BlockSizes::default();
+        loop {
+            monitors.iter_mut().try_for_each(|monitor| monitor.advance(self.plan, self.journal))?;
+            monitors.retain(|monitor| monitor.stopped.is_none() && monitor.steps < self.plan.steps());
+            let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
+            let conditions = self.distinct(monitors.iter().map(|monitor| monitor.condition));
+            let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len() * self.plan.entries.len()) as u64;
+            let round = self.missing(&conditions, from..from + fewest.max(from / ROUND_SHARE));
+            self.play(round, self.total(&conditions), &mut sizes)?;
+        }
+    }
+
+    /// The first of each group of conditions that have the same games.
+    fn distinct(&self, conditions: impl Iterator<Item = Condition>) -> Vec<Condition> {
+        let mut seen = HashSet::new();
+        conditions.filter(|condition| seen.insert(self.plan.condition_key(*condition))).collect()
+    }
+
+    /// The games played so far, and those that `conditions` lack.
+    fn total(&self, conditions: &[Condition]) -> u64 {
+        let missing: u64 = self.missing(conditions, 0..self.plan.steps()).map(|task| task.trials.len() as u64).sum();
+        self.done.load(Ordering::Relaxed) + missing * self.plan.trial.games
+    }
+
+    fn missing(&self, conditions: &[Condition], steps: Range<u64>) -> impl Iterator<Item = Task> + Send {
+        let series = conditions.iter().flat_map(|condition| self.plan.series(*condition));
+        let wanted = series.map(move |series| (series, self.plan.wanted(series, steps.clone())));
+        wanted.filter(|(_, trials)| !trials.is_empty()).flat_map(|(series, trials)| {
+            let key = self.plan.series_key(series);
+            self.journal.missing(key, trials).into_iter().map(move |trials| Task { series, key, trials })
+        })
+    }
+
+    fn play(&self, tasks: impl Iterator<Item = Task> + Send, total: u64, sizes: &mut BlockSizes) -> Result<()> {
+        let queue = Mutex::new(Queue::new(tasks, sizes));
+        let ended = rayon::broadcast(|thread| {
+            let mut worker = lock(&self.workers[thread.index()]);
+            std::iter::from_fn(|| lock(&queue).next_block()).try_for_each(|task| {
+                let started = Instant::now();
+                self.play_block(&mut worker, &task, total).inspect_err(|_| lock(&queue).close())?;
+                lock(&queue).measured(&task, started.elapsed());
+                Ok(())
+            })
+        });
+        ended.into_iter().collect()
+    }
+
+    fn play_block(&self, worker: &mut TrialWorker<'_>, task: &Task, total: u64) -> Result<()> {
+        let mut block = Block::new(task.key, task.trials.start);
+        let played = worker(task.series, task.trials.clone(), &mut block);
+        if block.count() > 0 {
+            self.journal.add_block(&block)?;
+            let games = u64::from(block.count()) * self.plan.trial.games;
+            let done = self.done.fetch_add(games, Ordering::Relaxed) + games;
+            let detail = if task.series.condition.confirmation { "confirming the best point" } else { "" };
+            (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
+        }
+        played
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no holder panics")
+}

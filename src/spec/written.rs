@@ -1,0 +1,80 @@
+//! A spec as it was written, with the changes to make, before anything is checked.
+
+use std::path::{Path, PathBuf};
+
+use super::names;
+use super::setting::Setting;
+use super::tree::{TomlNode, TomlTable};
+use crate::base::error::Result;
+use crate::base::params::Value;
+use crate::base::source::Source;
+
+const FILE_LIMIT: u64 = 1 << 20;
+
+/// The keys of an experiment, from a file, from text or one by one.
+/// [`Lab::experiment`](crate::Lab::experiment) checks them.
+///
+/// ```
+/// use tron_lab::{Lab, Spec};
+///
+/// let spec = Spec::parse("duel", "players = ['alphabeta']")?.set("opponents", ["ta1", "ta2"]);
+/// assert!(Lab::new().experiment(spec.clone().set("alphabeta.depth", 4)).is_ok());
+///
+/// let error = Lab::new().experiment(spec.set("alphabeta.dept", 4)).unwrap_err();
+/// assert!(error.to_string().contains("did you mean \"depth\"?"));
+/// # Ok::<(), tron_lab::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub(crate) name: String,
+    /// The folder that its paths are relative to.
+    pub(crate) base: PathBuf,
+    pub(super) table: TomlTable,
+    pub(super) settings: Vec<Setting>,
+}
+
+impl Spec {
+    /// A spec with no keys yet. Its paths are relative to the working directory.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), base: PathBuf::new(), table: TomlTable::default(), settings: Vec::new() }
+    }
+
+    /// Reads a TOML file. Its paths are relative to its folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (table, base) = (TomlTable::parse(&Source::open(path, FILE_LIMIT)?)?, path.parent().unwrap_or(path).into());
+        Ok(Self { table, base, ..Self::new(&names::experiment_name(path)) })
+    }
+
+    /// Reads TOML text. Its paths are relative to the working directory.
+    pub fn parse(name: &str, toml: &str) -> Result<Self> {
+        Ok(Self { table: TomlTable::parse(&Source::new(name, toml))?, ..Self::new(name) })
+    }
+
+    /// Sets a key as `--set` does: `games`, `mine.depth`, `budget.time` or `sweep.mine.alpha`.
+    #[must_use]
+    pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.settings.push(Setting::new(key, TomlNode::new(&value.into(), None)));
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn set_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
+        value.into_iter().fold(self, |spec, value| spec.set(key, value))
+    }
+
+    /// Makes the changes of `--set`, each `KEY=VALUE`.
+    pub(crate) fn set_from_text(mut self, settings: &[impl AsRef<str>]) -> Result<Self> {
+        for text in settings {
+            self.settings.push(Setting::parse(text.as_ref())?);
+        }
+        Ok(self)
+    }
+
+    /// Its keys with the changes made, for a file that is no experiment.
+    pub(crate) fn to_table(&self) -> Result<TomlTable> {
+        let mut table = self.table.clone();
+        self.settings.iter().try_for_each(|setting| table.insert_at(&setting.path, setting.node.clone()))?;
+        Ok(table)
+    }
+}
