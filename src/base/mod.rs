@@ -13,3 +13,13 @@ pub mod random;
 #[cfg(test)]
 pub mod reference;
 pub mod source;
+
+pub use self::cancel::{CancelToken, InterruptDeadline};
+pub use self::catalog::{Catalog, Kind, Param, ValueType};
+pub use self::digest::Digest;
+pub use self::error::{Error, ErrorKind, Place, Result};
+pub use self::event::{Event, EventSink, Progress};
+pub use self::files::PendingFile;
+pub use self::params::{Params, Value, parse_duration};
+pub use self::random::Rng;
+pub use self::source::Source;

@@ -3,7 +3,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -26,19 +26,13 @@ impl Source {
 
     /// Reads a file of at most `limit` bytes.
     pub fn open(path: &Path, limit: u64) -> Result<Self> {
-        let name = path.display().to_string();
-        let file = File::open(path)
-            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")).remedy("check the path"))?;
-        Self::read(&name, file, limit)
+        Self::read(&path.to_string_lossy(), open(path)?, limit)
     }
 
     /// Reads a stream of at most `limit` bytes.
     pub fn read(name: &str, reader: impl Read, limit: u64) -> Result<Self> {
         let mut bytes = Vec::new();
-        reader
-            .take(limit + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")))?;
+        reader.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(name, cause))?;
         if bytes.len() as u64 > limit {
             let size = if limit >= 1 << 20 { format!("{} MB", limit >> 20) } else { format!("{} KB", limit >> 10) };
             return Err(Error::bad_input(format!("{name} is larger than the limit of {size}"))
@@ -88,6 +82,36 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| unreadable(&path.to_string_lossy(), cause).remedy("check the path"))
+}
+
+fn unreadable(name: &str, cause: impl fmt::Display) -> Error {
+    Error::bad_input(format!("cannot read {name}: {cause}"))
+}
+
+/// The lines of a stream, each as soon as it has arrived. They end after an error.
+pub fn lines(name: &str, reader: impl Read) -> impl Iterator<Item = Result<String>> {
+    const LINE_LIMIT: u64 = 64 << 20;
+    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(reader);
+    let mut reader = Some(BufReader::new(decoder));
+    let read = move || {
+        let (mut text, mut rest) = (String::new(), reader.take()?);
+        Some(match rest.by_ref().take(LINE_LIMIT).read_line(&mut text) {
+            Ok(length) if length as u64 == LINE_LIMIT => vec![Err(unreadable(name, "a line is far too long"))],
+            Ok(length) => {
+                reader = (length > 0).then_some(rest);
+                Source::new(name, &text).text.lines().map(|line| Ok(line.into())).collect()
+            }
+            Err(cause) => vec![Err(unreadable(name, cause))],
+        })
+    };
+    std::iter::from_fn(read).flatten()
 }
 
 #[cfg(test)]

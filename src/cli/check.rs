@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Exit;
 use super::solve::{is_standard_input, read_input};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::puzzles::Checkable;
+use crate::problem::puzzle::Puzzle;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
 
@@ -38,7 +38,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     }
 }
 
-fn check<P: Checkable>(input: &Path, answer: &Path) -> Result<Exit> {
+fn check<P: Puzzle>(input: &Path, answer: &Path) -> Result<Exit> {
     let instance = P::read_instance(&read_input(input, P::FILE_LIMIT)?)?;
     let answer = P::read_answer(&instance, &read_input(answer, P::FILE_LIMIT)?)
         .map_err(|invalid| Error { kind: ErrorKind::Failed, ..invalid })?;

@@ -18,6 +18,7 @@ mod run;
 mod schema;
 mod serve;
 mod solve;
+mod spec_args;
 mod submit;
 mod threads;
 mod train;
@@ -27,6 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::spec_args::SpecArgs;
 use self::threads::Threads;
 use crate::base::error::{ErrorKind, Result};
 

@@ -15,9 +15,8 @@ use crate::report::image::write_gif;
 use crate::report::{csv, picture, terminal};
 use crate::run::Results;
 use crate::run::replay::Recording;
-use crate::spec::{DEFAULT_GAME, ProblemInfo, Spec};
+use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo, Spec};
 
-const FILE_LIMIT: u64 = 64 << 20;
 const MOST_GIF_FRAMES: usize = 500;
 
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub struct Args {
     game: Option<String>,
     /// A map file, or the name of a bundled map
     #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    map: Option<String>,
     /// The moves, as in games.csv
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
@@ -96,7 +95,11 @@ fn from_flags(args: &Args) -> Result<Recording> {
         return Err(Error::bad_input(format!("game {game} of which run?"))
             .remedy("give the run's folder in place of --map and --moves"));
     }
-    let map = find_map(&ProblemInfo::named(game, &Registry::EMPTY)?, args.map.as_deref())?;
+    let problem = ProblemInfo::named(game, &Registry::EMPTY)?;
+    let no_map = || Error::bad_input(format!("a replay of {game} needs a map")).remedy("add --map FILE");
+    let only_map = problem.catalog.maps.first().filter(|_| problem.catalog.maps.len() == 1);
+    let mut maps = MapsReader::new(&problem, 0).find_argument(args.map.as_ref().or(only_map).ok_or_else(no_map)?);
+    let map = maps.pop().filter(|_| maps.is_empty()).ok_or_else(|| no_map().remedy("name just one with --map"))??;
     let cell = |flag: &Option<String>| csv::restore(flag.as_deref().unwrap_or_default()).to_owned();
     Ok(Recording {
         game: game.into(),
@@ -107,22 +110,6 @@ fn from_flags(args: &Args) -> Result<Recording> {
         moves: Source::new("--moves", &cell(&args.moves).replace(csv::LINE_BREAK, "\n")),
         title: String::new(),
     })
-}
-
-/// The file or bundled map of that name, or the game's only one.
-fn find_map(problem: &ProblemInfo, name: Option<&Path>) -> Result<Source> {
-    let known = &problem.catalog.maps;
-    let name = match (name, &known[..]) {
-        (Some(path), _) if known.is_empty() || (path.exists() && !path.is_dir()) => {
-            return Source::open(path, FILE_LIMIT);
-        }
-        (Some(name), _) => name.to_string_lossy(),
-        (None, [only]) => only.into(),
-        (None, _) => {
-            return Err(Error::bad_input(format!("a replay of {} needs a map", problem.name)).remedy("add --map FILE"));
-        }
-    };
-    (problem.named_map)(&name).ok_or_else(|| Error::unknown("map or file", &name, known))
 }
 
 fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {

@@ -69,9 +69,9 @@ pub fn execute(args: Args) -> Result<Exit> {
 
 fn server(args: &Args) -> Result<Server<Lightbike>> {
     let (game, seed) = (Lightbike::new(&Params::default())?, args.seed);
-    let reader =
-        MapsReader { problem: &ProblemInfo::named(Lightbike::NAME, &Registry::EMPTY)?, base: Path::new(""), seed };
-    let entries = reader.read(args.map.clone().map(|map| TomlNode::new(&map.into(), None)).as_ref())?;
+    let problem = ProblemInfo::named(Lightbike::NAME, &Registry::EMPTY)?;
+    let listed = args.map.clone().map(|map| TomlNode::new(&map.into(), None));
+    let entries = MapsReader::new(&problem, seed).read(listed.as_ref())?;
     let map = MapSource::load(&game, &entries[0].maps)?.into_first(seed)?;
     let starts = if args.starts == "map" { Starts::Map } else { Starts::Random };
     game.map_warning(&map, starts).into_iter().for_each(console::warn);

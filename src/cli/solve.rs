@@ -1,7 +1,6 @@
 //! `lab solve`: exact results for positions of a game, or the best answer to a puzzle in the time given.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -11,12 +10,12 @@ use crate::base::catalog::Kind;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::params::parse_duration;
 use crate::base::random::Rng;
-use crate::base::source::Source;
+use crate::base::source::{self, Source};
 use crate::games::{four, pursuit};
 use crate::problem::bot::Turn;
 use crate::problem::budget::{Budget, Meter};
+use crate::problem::puzzle::Puzzle;
 use crate::problem::scene::Scene;
-use crate::puzzles::Checkable;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
 use crate::report::{image, picture};
@@ -24,7 +23,6 @@ use crate::spec::Spec;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);
-const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -93,16 +91,9 @@ pub fn execute(args: Args) -> Result<Exit> {
 
 /// Answers each line as it arrives, and goes on after a bad one.
 fn solve_four(args: &GameArgs) -> Result<Exit> {
-    let (name, reader): (_, Box<dyn BufRead>) = if is_standard_input(&args.file) {
-        (STANDARD_INPUT.to_owned(), Box::new(standard_input()))
-    } else {
-        let name = args.file.display().to_string();
-        let file = File::open(&args.file)
-            .map_err(|cause| Error::bad_input(format!("cannot read {name}: {cause}")).remedy("check the path"))?;
-        (name, Box::new(BufReader::new(file)))
-    };
+    let (name, reader) = open_input(&args.file)?;
     let mut exit = Exit::Done;
-    for line in four::Scores::new(&name, reader, args.time) {
+    for line in four::scores(&name, reader, args.time) {
         match line {
             Ok(score) => say!("{score}"),
             Err(error) => {
@@ -115,7 +106,7 @@ fn solve_four(args: &GameArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-fn solve_puzzle<P: Checkable>(args: &PuzzleArgs) -> Result<Exit> {
+fn solve_puzzle<P: Puzzle>(args: &PuzzleArgs) -> Result<Exit> {
     let kinds = P::catalog().bots;
     let kind = Kind::find(&kinds, "solver", args.solver.as_deref().unwrap_or(P::DEFAULT_SOLVER))?;
     let params = Spec::new("").set_from_text(&args.set)?.to_table()?.to_params(Path::new(""));
@@ -165,18 +156,18 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 pub fn read_input(path: &Path, limit: u64) -> Result<Source> {
-    if is_standard_input(path) {
-        Source::read(STANDARD_INPUT, standard_input(), limit)
-    } else {
-        Source::open(path, limit)
-    }
+    open_input(path).and_then(|(name, reader)| Source::read(&name, reader, limit))
 }
 
-fn standard_input() -> io::StdinLock<'static> {
+/// A file or standard input, with its name.
+fn open_input(path: &Path) -> Result<(String, Box<dyn Read>)> {
+    if !is_standard_input(path) {
+        return Ok((path.display().to_string(), Box::new(source::open(path)?)));
+    }
     if io::stdin().is_terminal() {
         console::note("reading standard input; Ctrl-D ends it");
     }
-    io::stdin().lock()
+    Ok(("<stdin>".into(), Box::new(io::stdin().lock())))
 }
 
 fn parse_time(text: &str) -> Result<Duration> {

@@ -1,29 +1,24 @@
 //! `lab submit`: sends a spec to Slurm, and follows it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::SpecArgs;
 use super::{Exit, Threads};
 use crate::base::error::{Error, Result};
 use crate::lab::RunOptions;
 use crate::run::Shard;
 use crate::slurm::{self, Job, Scripts, Submission, Submitted, ranges};
-use crate::spec::Spec;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: lab submit big.toml --shards 50 --wait -- --time=2:00:00 --cpus-per-task=4")]
+#[command(after_help = "The folder for the results must be on a disk that the nodes share.
+Example: lab submit big.toml --shards 50 --wait -- --time=2:00:00 --cpus-per-task=4")]
 pub struct Args {
-    /// The experiment, a TOML file
-    spec: PathBuf,
+    #[command(flatten)]
+    spec: SpecArgs,
     /// How many tasks share the games
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Shard::MAX_COUNT)))]
     shards: u32,
-    /// The folder for the results, on a disk that the nodes share [default: results/<spec name>]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Change a key of the spec, such as games=200 or mine.depth=6
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    settings: Vec<String>,
     /// Run at most this many tasks at once
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_running: Option<u32>,
@@ -40,11 +35,9 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Exit> {
     slurm::check_options(&args.options)?;
-    let (lab, spec) =
-        (Threads::default().lab().with_threads(1), Spec::open(&args.spec)?.set_from_text(&args.settings)?);
-    let out = super::run::folder(args.out, &spec);
+    let (lab, (spec, out)) = (Threads::default().lab().with_threads(1), args.spec.open()?);
     let experiment = lab.experiment(spec)?;
-    if !args.spec.is_file() {
+    if !args.spec.spec.is_file() {
         return Err(Error::bad_input("the nodes cannot read a spec from a pipe").remedy("save it as a file"));
     }
     Shard::check(&experiment)?;
@@ -53,7 +46,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         lab.plan(&experiment, &RunOptions { folder: Some(out.clone()), ..RunOptions::default() }, !args.dry_run)?;
     let submission = Submission {
         plan: &plan,
-        scripts: Scripts::new(&experiment.name, &args.spec, &args.settings, &out, args.shards)?,
+        scripts: Scripts::new(&experiment.name, &args.spec.spec, &args.spec.settings, &out, args.shards)?,
         options: &args.options,
         max_running: args.max_running,
     };

@@ -41,9 +41,3 @@ impl Facts {
         }
     }
 }
-
-pub fn to_csv<'a>(rows: impl IntoIterator<Item = &'a Facts>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().for_each(|row| writer.serialize(row).expect("a row is flat"));
-    String::from_utf8(writer.into_inner().expect("memory takes every write")).expect("the cells are text")
-}

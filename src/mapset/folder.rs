@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{GeneratedMap, to_csv};
+use super::GeneratedMap;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::problem::scene::Scene;
+use crate::report::csv;
 use crate::report::picture::contact_sheet;
 
 const MANIFEST: &str = "manifest.csv";
@@ -59,7 +60,7 @@ impl MapSetFolder {
                 file("contact_sheet.png", sheet.png()?),
                 file(COMMAND, script.into()),
             ],
-            manifest: file(MANIFEST, to_csv(maps.iter().map(|one| &one.facts)).into()),
+            manifest: file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
         })
     }
 

@@ -2,12 +2,10 @@
 
 mod balance;
 mod facts;
-mod find;
 mod folder;
 
 pub use balance::{Balance, Band};
-pub use facts::{Facts, to_csv};
-pub use find::find;
+pub use facts::Facts;
 pub use folder::MapSetFolder;
 
 use crate::base::error::Result;

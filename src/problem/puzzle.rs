@@ -19,6 +19,8 @@ pub trait Puzzle: Sized + 'static {
     const COUNTERS: &'static [&'static str];
     /// The largest instance or answer file, in bytes.
     const FILE_LIMIT: u64;
+    /// Of `lab solve`.
+    const DEFAULT_SOLVER: &'static str;
 
     type Instance: Send + Sync;
     /// Always valid for its instance.
@@ -40,6 +42,8 @@ pub trait Puzzle: Sized + 'static {
     fn fault_answer(instance: &Self::Instance) -> Self::Answer;
 
     fn score(instance: &Self::Instance, answer: &Self::Answer) -> f64;
+    /// What `lab check` prints for a valid answer.
+    fn checker_line(instance: &Self::Instance, answer: &Self::Answer) -> String;
     /// One value for each of [`Self::COUNTERS`].
     fn counters(instance: &Self::Instance, answer: &Self::Answer) -> Vec<f64>;
     /// At least one picture, and a bounded number; the last shows the whole answer's result.

@@ -20,11 +20,3 @@ pub fn with_puzzle<J: WithPuzzle>(name: &str, job: J) -> Option<J::Output> {
         _ => None,
     }
 }
-
-/// What `lab solve` and `lab check` need of a puzzle besides what a run needs.
-pub trait Checkable: Puzzle {
-    const DEFAULT_SOLVER: &'static str;
-
-    /// The line that the checker prints for a valid answer.
-    fn checker_line(instance: &Self::Instance, answer: &Self::Answer) -> String;
-}

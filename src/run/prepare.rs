@@ -38,7 +38,7 @@ impl Prepared {
 
         let (mut files, mut set_aside) = (vec![Vec::new(); specs.len()], BTreeMap::new());
         for (bot, rules) in bots_with_rules(&points) {
-            match runner.add_bot(&entries, rules, bot, &specs[bot], bridge) {
+            match runner.add_bot(rules, bot, &specs[bot], bridge) {
                 Ok(found) => files[bot] = found,
                 Err(error) => put_aside(&mut set_aside, &specs[bot], error)?,
             }
@@ -69,7 +69,7 @@ impl Prepared {
                 std::mem::swap(bot, opponent);
             }
         }
-        warnings.extend(runner.warnings(&entries, experiment.starts));
+        warnings.extend(runner.warnings(experiment.starts));
 
         let planned = |(spec, files)| PlannedBot::new(spec, files, experiment.move_timeout);
         let plan = Plan {
@@ -124,7 +124,7 @@ impl Prepared {
             let PlannedBot { spec, files, .. } = &plan.configured[bot];
             let kind = problem.kinds().find(|kind| kind.name == spec.kind).ok_or_else(changed)?;
             let spec = BotSpec { params: spec.params.checked(&kind.params)?, ..spec.clone() };
-            if runner.add_bot(&plan.entries, rules, bot, &spec, bridge)? != *files {
+            if runner.add_bot(rules, bot, &spec, bridge)? != *files {
                 return Err(changed());
             }
         }

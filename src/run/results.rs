@@ -92,12 +92,8 @@ impl Results {
         for series in conditions.into_iter().flat_map(|condition| self.plan.series(condition)) {
             let counted = self.counted(series);
             planned += counted.len() as u64;
-            missing += self
-                .journal
-                .missing(self.plan.series_key(series), counted)
-                .iter()
-                .map(|gap| gap.len() as u64)
-                .sum::<u64>();
+            let gaps = self.journal.missing(self.plan.series_key(series), counted);
+            missing += gaps.iter().map(|gap| gap.len() as u64).sum::<u64>();
         }
         ((planned - missing) * self.plan.trial.games, planned * self.plan.trial.games)
     }

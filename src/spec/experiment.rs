@@ -15,7 +15,7 @@ use crate::problem::game::Starts;
 
 /// A [`Spec`](crate::Spec) that has been checked, with its maps read: what [`Lab::run`](crate::Lab::run) takes.
 /// It comes from [`Lab::experiment`](crate::Lab::experiment), and can be run any number of times.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Experiment {
     /// The spec's file name without its extension; safe as a folder name.
     pub(crate) name: String,
@@ -47,6 +47,12 @@ pub struct Experiment {
     pub(crate) warnings: Vec<String>,
     /// The spec with `--set` applied and every default filled in.
     pub(crate) resolved: serde_json::Value,
+}
+
+impl std::fmt::Debug for Experiment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Experiment {}", self.resolved)
+    }
 }
 
 impl Experiment {

@@ -39,7 +39,25 @@ struct UnnamedEntry {
     short_label: Option<String>,
 }
 
-impl MapsReader<'_> {
+impl<'a> MapsReader<'a> {
+    /// For maps that are named on the command line.
+    pub fn new(problem: &'a ProblemInfo, seed: u64) -> Self {
+        Self { problem, base: Path::new(""), seed }
+    }
+
+    /// As [`Self::find`], but a file comes before a bundled map of its name, and a folder stands for its `.txt` files.
+    pub fn find_argument(&self, text: &str) -> Vec<Result<Source>> {
+        let path = Path::new(text);
+        if path.exists() && !path.is_dir() {
+            return vec![Source::open(path, self.problem.file_limit)];
+        }
+        let in_folder = format!("{}/*.txt", glob::Pattern::escape(text.trim_end_matches('/')));
+        let found = self
+            .find(text)
+            .or_else(|error| self.find(&in_folder).map_err(|none| if path.is_dir() { none } else { error }));
+        found.unwrap_or_else(|error| vec![Err(error)]).into_iter().map(|map| Ok(map?.source)).collect()
+    }
+
     /// The entries of `list`, or else the game's default ones, with no trials yet.
     pub fn read(&self, list: Option<&TomlNode>) -> Result<Vec<MapsEntry>> {
         let default = TomlNode::new(&self.problem.catalog.default_maps.clone().into(), None);
@@ -63,7 +81,9 @@ impl MapsReader<'_> {
     fn entry(&self, item: &TomlNode) -> Result<UnnamedEntry> {
         let (label, short_label, maps) = match (&item.value, item.as_text()) {
             (TomlValue::Table(table), _) => self.generator(table)?,
-            (_, Some(text)) => (names::printable(text), None, Maps::Listed(self.listed(text)?)),
+            (_, Some(text)) => {
+                (names::printable(text), None, Maps::Listed(self.find(text)?.into_iter().collect::<Result<_>>()?))
+            }
             _ => {
                 return Err(Error::bad_input(format!(
                     "{} is no {}",
@@ -76,28 +96,31 @@ impl MapsReader<'_> {
         Ok(UnnamedEntry { entry: MapsEntry { label, maps, trials: 0, place: item.place.clone() }, short_label })
     }
 
-    fn listed(&self, text: &str) -> Result<Vec<MapText>> {
-        let map = |path: &str, source| MapText { name: names::printable(path), source };
-        if let Some(source) = (self.problem.named_map)(text) {
-            return Ok(vec![map(text, source)]);
-        }
+    /// The maps that `text` names: a bundled one, a file or a pattern. A file that cannot be read is
+    /// an error of its own in the list, which is never empty.
+    pub fn find(&self, text: &str) -> Result<Vec<Result<MapText>>> {
+        let map = |path: &str, source: Result<Source>| Ok(MapText { name: names::printable(path), source: source? });
         let limit = self.problem.file_limit;
+        if let Some(source) = (self.problem.named_map)(text) {
+            return Ok(vec![map(text, Ok(source))]);
+        }
         if let Some(path) = files::locate(self.base, text) {
             if path.is_dir() {
                 let pattern = Path::new(text).join("*.txt");
                 return Err(Error::bad_input(format!("{text:?} is a folder"))
                     .remedy(format!("name its files with a pattern, such as {pattern:?}")));
             }
-            return Ok(vec![map(text, Source::open(&path, limit)?)]);
+            return Ok(vec![map(text, Source::open(&path, limit))]);
         }
         let found = if pattern::has_wildcard(text) { Pattern::new(text).find(self.base)? } else { Vec::new() };
         let on_disk = found.iter().filter(|found| found.path.is_file());
-        let mut maps: Vec<MapText> =
-            on_disk.map(|found| Ok(map(&found.written, Source::open(&found.path, limit)?))).collect::<Result<_>>()?;
+        let mut maps: Vec<_> = on_disk.map(|found| map(&found.written, Source::open(&found.path, limit))).collect();
         if maps.is_empty() {
             for (path, bytes) in pattern::find_bundled(text) {
-                let written = if pattern::has_wildcard(text) { &path } else { text };
-                maps.push(map(written, Source::read(&path, bytes, limit)?));
+                maps.push(map(
+                    if pattern::has_wildcard(text) { &path } else { text },
+                    Source::read(&path, bytes, limit),
+                ));
             }
         }
         if maps.is_empty() { Err(self.missing(text)) } else { Ok(maps) }

@@ -7,7 +7,7 @@ mod maps;
 mod names;
 mod overrides;
 mod pairing;
-pub mod pattern;
+mod pattern;
 mod problem;
 mod range;
 mod read;

@@ -1,7 +1,5 @@
 //! A game or puzzle by name: its declarations, without its types.
 
-use std::fmt;
-
 use crate::base::catalog::{Catalog, Kind};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
@@ -60,12 +58,6 @@ impl ProblemInfo {
 
     pub fn is_built_in(&self, name: &str) -> bool {
         self.catalog.bots.iter().any(|kind| kind.name == name)
-    }
-}
-
-impl fmt::Debug for ProblemInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
     }
 }
 

@@ -1,6 +1,5 @@
 //! The bots, rules and budget as written, from which points are made by changing some keys.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,12 +19,6 @@ pub struct PointTemplate {
     pub bots: BotTables,
     /// `rules` and `budget`.
     pub common: TomlTable,
-}
-
-impl fmt::Debug for PointTemplate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PointTemplate").field("game", &self.problem.name).finish_non_exhaustive()
-    }
 }
 
 /// A dotted key such as `mine.args.depth` or `budget.nodes`, resolved.

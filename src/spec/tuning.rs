@@ -11,7 +11,7 @@ use crate::base::catalog::{Param, ValueType};
 use crate::base::error::{Error, Place, Result};
 use crate::base::params::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Tune {
     pub method: TuneMethod,
     /// Games, or puzzle instances, that the search may use.

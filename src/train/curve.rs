@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
+use crate::report::csv;
 use crate::stats::Estimate;
 
 /// One iteration: a row of `curve.csv`.
@@ -39,9 +40,7 @@ pub fn rounded(number: f64) -> f64 {
 
 /// `opponent` is who the test games were against.
 pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    curve.iter().for_each(|figures| table.serialize(figures).expect("a row of numbers fits in memory"));
-    files::write_whole(&folder.join("curve.csv"), table.into_inner().expect("it is in memory"))?;
+    files::write_whole(&folder.join("curve.csv"), csv::in_memory(curve))?;
 
     let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
     let strength =

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use crate::base::numbers::counted;
 use crate::cli::{Exit, console};
 use crate::grid::map::Map;
-use crate::mapset::{self, Facts};
+use crate::mapset::Facts;
 use crate::problem::game::Player;
+use crate::report::csv;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +41,7 @@ pub fn execute(args: &Args) -> Exit {
             (*original != name).then(|| format!("the same layout as {original}, up to rotation or reflection"));
         problems(&map).into_iter().chain(repeat).for_each(|problem| say!("  {:16}{problem}", "note:"));
     }
-    console::print(format_args!("{}", mapset::to_csv(&rows)));
+    console::print(format_args!("{}", String::from_utf8_lossy(&csv::in_memory(&rows))));
     exit
 }
 

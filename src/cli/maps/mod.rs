@@ -7,7 +7,8 @@ mod show;
 use super::Exit;
 use crate::base::error::Result;
 use crate::grid::map::Map;
-use crate::mapset;
+use crate::problem::registry::Registry;
+use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +36,7 @@ pub fn execute(args: Args) -> Result<Exit> {
 
 /// Each map that `arguments` name, with its name.
 fn read(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
-    let sources = arguments.iter().flat_map(|argument| mapset::find(argument));
+    let tron = ProblemInfo::named(DEFAULT_GAME, &Registry::EMPTY).expect("it is a game");
+    let sources = arguments.iter().flat_map(move |argument| MapsReader::new(&tron, 0).find_argument(argument));
     sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
 }

@@ -2,28 +2,20 @@
 
 mod dry_run;
 
-use std::path::{Path, PathBuf};
-
+use super::SpecArgs;
 use super::report::show_written;
 use super::{Exit, Threads};
 use crate::base::cancel;
 use crate::base::error::Result;
 use crate::lab::RunOptions;
 use crate::run::Shard;
-use crate::spec::Spec;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The experiment, a TOML file
-    spec: PathBuf,
-    /// The folder for the results [default: results/<spec name>]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    spec: SpecArgs,
     #[command(flatten)]
     threads: Threads,
-    /// Change a key of the spec, such as games=200 or mine.depth=6
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    settings: Vec<String>,
     /// Check the spec and show what would be played; write nothing
     #[arg(long)]
     dry_run: bool,
@@ -35,14 +27,8 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-/// `--out`, or else the folder named after the spec.
-pub fn folder(out: Option<PathBuf>, spec: &Spec) -> PathBuf {
-    out.unwrap_or_else(|| Path::new("results").join(&spec.name))
-}
-
 pub fn execute(args: Args) -> Result<Exit> {
-    let (lab, spec) = (args.threads.lab(), Spec::open(&args.spec)?.set_from_text(&args.settings)?);
-    let mut folder = folder(args.out, &spec);
+    let (lab, (spec, mut folder)) = (args.threads.lab(), args.spec.open()?);
     folder.extend(args.shard.map(Shard::folder));
     let experiment = lab.experiment(spec)?;
     let options = RunOptions { folder: Some(folder.clone()), fresh: args.fresh, shard: args.shard, echo: None };

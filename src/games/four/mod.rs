@@ -10,7 +10,7 @@ mod solver;
 mod table;
 mod tactics;
 
-pub use scores::Scores;
+pub use scores::scores;
 
 use serde_json::json;
 

@@ -13,7 +13,6 @@ mod scene;
 mod stack;
 mod well;
 
-use super::Checkable;
 use crate::base::catalog::{Catalog, Kind};
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -40,6 +39,7 @@ impl Puzzle for Tetris {
     const HIGHER_IS_BETTER: bool = true;
     const COUNTERS: &'static [&'static str] = &["lines_short", "height"];
     const FILE_LIMIT: u64 = 32 << 20;
+    const DEFAULT_SOLVER: &'static str = "beam";
 
     type Instance = Vec<Piece>;
     type Answer = Vec<Move>;
@@ -99,10 +99,6 @@ impl Puzzle for Tetris {
     fn scenes(pieces: &Vec<Piece>, moves: &Vec<Move>) -> Vec<Scene> {
         scene::replay(pieces, moves)
     }
-}
-
-impl Checkable for Tetris {
-    const DEFAULT_SOLVER: &'static str = "beam";
 
     fn checker_line(pieces: &Vec<Piece>, moves: &Vec<Move>) -> String {
         let well = Well::after(pieces, moves);

@@ -22,7 +22,6 @@ mod tour;
 mod tsplib;
 mod two_opt;
 
-use super::Checkable;
 use crate::base::catalog::Catalog;
 use crate::base::error::Result;
 use crate::base::params::Params;
@@ -43,6 +42,7 @@ impl Puzzle for Tsp {
     const HIGHER_IS_BETTER: bool = false;
     const COUNTERS: &'static [&'static str] = &["gap_percent"];
     const FILE_LIMIT: u64 = 32 << 20;
+    const DEFAULT_SOLVER: &'static str = "lk";
 
     type Instance = Cities;
     type Answer = Vec<usize>;
@@ -100,10 +100,6 @@ impl Puzzle for Tsp {
     fn scenes(cities: &Cities, order: &Vec<usize>) -> Vec<Scene> {
         vec![scene::route(cities, order)]
     }
-}
-
-impl Checkable for Tsp {
-    const DEFAULT_SOLVER: &'static str = "lk";
 
     fn checker_line(cities: &Cities, order: &Vec<usize>) -> String {
         format!("length {}", cities.length_text(order))

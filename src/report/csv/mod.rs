@@ -86,6 +86,13 @@ impl Rows<'_> {
     }
 }
 
+/// Flat rows as CSV. Structs get a header from the names of their fields.
+pub fn in_memory(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Vec<u8> {
+    let mut writer = ::csv::Writer::from_writer(Vec::new());
+    rows.into_iter().for_each(|row| writer.serialize(row).expect("the rows are flat and alike"));
+    writer.into_inner().expect("memory takes every write")
+}
+
 /// `text`, after an apostrophe if a spreadsheet would take it for a formula.
 pub fn defuse(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
@@ -105,7 +112,7 @@ fn text(text: &str) -> String {
     defuse(text).into_owned()
 }
 
-fn swept(value: &Value) -> String {
+pub fn swept(value: &Value) -> String {
     value.as_text().map_or_else(|| value.to_string(), text)
 }
 

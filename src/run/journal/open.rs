@@ -1,7 +1,7 @@
 //! Opening a folder's journal: the lock, the header, and finding what an earlier run left.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::frame::{self, FORMAT_VERSION, HEADER_LENGTH, MAGIC, Scanner};
@@ -27,11 +27,10 @@ impl Journal {
         fs::create_dir_all(folder).map_err(fail)?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(fail)?;
         lock(&file, folder)?;
-        let version = read_version(&file, &path)?;
-        if fresh || version.is_none() {
+        if read_version(&file, &path)?.is_none() || fresh {
             return Self::empty(file, path);
         }
-        let journal = Self::scan(file, path, version)?;
+        let journal = Self::scan(file, path)?;
         let end = journal.contents().end;
         journal.file.set_len(end).map_err(|cause| Error::io("write", &journal.path, &cause))?;
         Ok(journal)
@@ -45,9 +44,7 @@ impl Journal {
 
     /// Reads the journal in `folder` as it is now, even while a run adds to it.
     pub fn read(folder: &Path) -> Result<Self> {
-        let (file, path) = open_existing(folder, false)?;
-        let version = read_version(&file, &path)?;
-        Self::scan(file, path, version)
+        open_existing(folder, false).and_then(|(file, path)| Self::scan(file, path))
     }
 
     /// The same, but a folder without a journal counts as one without games.
@@ -60,8 +57,7 @@ impl Journal {
         // NFS locks only files that are open for writing.
         let (file, path) = open_existing(folder, true).or_else(|_| open_existing(folder, false))?;
         lock(&file, folder)?;
-        let version = read_version(&file, &path)?;
-        Self::scan(file, path, version)
+        Self::scan(file, path)
     }
 
     fn empty(file: File, path: PathBuf) -> Result<Self> {
@@ -71,8 +67,8 @@ impl Journal {
         Ok(journal)
     }
 
-    fn scan(file: File, path: PathBuf, version: Option<u32>) -> Result<Self> {
-        if let Some(version) = version.filter(|version| *version != FORMAT_VERSION) {
+    fn scan(file: File, path: PathBuf) -> Result<Self> {
+        if let Some(version) = read_version(&file, &path)?.filter(|version| *version != FORMAT_VERSION) {
             let message =
                 format!("{} has format {version}, and this lab reads format {FORMAT_VERSION}", path.display());
             return Err(Error::bad_input(message).remedy("use the lab that wrote it, or start over with --fresh"));
@@ -109,9 +105,10 @@ fn lock(file: &File, folder: &Path) -> Result<()> {
 }
 
 /// None for a journal that was cut off within its header.
-fn read_version(file: &File, path: &Path) -> Result<Option<u32>> {
+fn read_version(mut file: &File, path: &Path) -> Result<Option<u32>> {
     let mut header = Vec::new();
     let fail = |cause: io::Error| Error::io("read", path, &cause);
+    file.rewind().map_err(fail)?;
     file.take(HEADER_LENGTH as u64).read_to_end(&mut header).map_err(fail)?;
     match header.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk) {
         Some(version) => Ok(Some(u32::from_le_bytes(*version))),

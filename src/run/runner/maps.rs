@@ -13,6 +13,7 @@ pub struct LoadedEntry<M> {
     source: MapSource<M>,
     /// The first few maps of a generator.
     drawn: Vec<M>,
+    names: Vec<String>,
 }
 
 impl<M> LoadedEntry<M> {
@@ -25,7 +26,12 @@ impl<M> LoadedEntry<M> {
                 drawn.push(map.map_err(|error| error.at(options.place.as_ref()))?);
             }
         }
-        Ok(Self { source, drawn })
+        Ok(Self { source, drawn, names: entry.maps.iter().map(|map| map.name.clone()).collect() })
+    }
+
+    /// Every fixed map, or the first few of a generator, with their names.
+    pub fn samples(&self) -> impl Iterator<Item = (&str, &M)> {
+        self.names.iter().map(String::as_str).cycle().zip(self.source.fixed().iter().chain(&self.drawn))
     }
 }
 
@@ -33,11 +39,7 @@ impl<R: Rules> BlockJob<'_, R> {
     /// Calls `play` for each trial with its number, its map, the text of that if it was generated,
     /// and its start stream.
     #[inline]
-    pub(super) fn each_trial(
-        &self,
-        rules: &R,
-        mut play: impl FnMut(u32, &R::Map, &str, &Rng) -> Result<()>,
-    ) -> Result<()> {
+    pub fn each_trial(&self, rules: &R, mut play: impl FnMut(u32, &R::Map, &str, &Rng) -> Result<()>) -> Result<()> {
         self.trials.clone().try_for_each(|number| {
             self.entry.source.with_map(self.series.map, &mut Rng::new(self.keys.start, number.into()), |map, rng| {
                 if let MapSource::Fixed(_) = self.entry.source {
@@ -78,16 +80,6 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry]) -> Result<Vec<Pl
         Ok(PlannedEntry { label, trials_per_map: (entry.trials / maps.len() as u64) as u32, maps })
     };
     entries.iter().map(plan_entry).collect()
-}
-
-/// Every fixed map and the first few of each generator, with their names.
-pub fn samples<'a, M>(
-    entries: &'a [PlannedEntry],
-    loaded: &'a [LoadedEntry<M>],
-) -> impl Iterator<Item = (&'a str, &'a M)> {
-    entries.iter().zip(loaded).flat_map(|(entry, loaded)| {
-        entry.maps.iter().map(|map| map.name.as_str()).cycle().zip(loaded.source.fixed().iter().chain(&loaded.drawn))
-    })
 }
 
 /// Each distinct warning once, with the maps it is about.

@@ -29,16 +29,9 @@ pub trait TrialRunner: Send + Sync {
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()>;
     /// Makes bot number `index` under the rules number `rules`, checks it against the maps, and
     /// returns the files it depends on.
-    fn add_bot(
-        &mut self,
-        entries: &[PlannedEntry],
-        rules: usize,
-        index: usize,
-        bot: &BotSpec,
-        bridge: &Bridge,
-    ) -> Result<Files>;
+    fn add_bot(&mut self, rules: usize, index: usize, bot: &BotSpec, bridge: &Bridge) -> Result<Files>;
     /// What a user should know about the maps.
-    fn warnings(&self, entries: &[PlannedEntry], starts: Starts) -> Vec<String>;
+    fn warnings(&self, starts: Starts) -> Vec<String>;
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a>;
 }
 
@@ -143,29 +136,21 @@ impl<R: Rules> TrialRunner for Runner<R> {
         Ok(())
     }
 
-    fn add_bot(
-        &mut self,
-        entries: &[PlannedEntry],
-        rules: usize,
-        index: usize,
-        spec: &BotSpec,
-        bridge: &Bridge,
-    ) -> Result<Files> {
+    fn add_bot(&mut self, rules: usize, index: usize, spec: &BotSpec, bridge: &Bridge) -> Result<Files> {
         cancel::check()?;
         let setup = &mut self.setups[rules];
         let (bot, files) = setup.rules.configure(spec, &self.added, bridge)?;
-        for (name, map) in maps::samples(entries, &setup.entries) {
+        for (name, map) in setup.entries.iter().flat_map(LoadedEntry::samples) {
             R::accepts(&bot, map).map_err(|error| refusal(error, spec, name))?;
         }
         setup.bots.insert(index, bot);
         Ok(files)
     }
 
-    fn warnings(&self, entries: &[PlannedEntry], starts: Starts) -> Vec<String> {
-        let RuleSetup { rules, entries: loaded, .. } = &self.setups[0];
-        maps::grouped(
-            maps::samples(entries, loaded).filter_map(|(name, map)| Some((name, rules.warning(map, starts)?))),
-        )
+    fn warnings(&self, starts: Starts) -> Vec<String> {
+        let RuleSetup { rules, entries, .. } = &self.setups[0];
+        let samples = entries.iter().flat_map(LoadedEntry::samples);
+        maps::grouped(samples.filter_map(|(name, map)| Some((name, rules.warning(map, starts)?))))
     }
 
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a> {

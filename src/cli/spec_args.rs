@@ -1,0 +1,26 @@
+//! The arguments of every command that reads a spec.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Result, Spec};
+
+#[derive(clap::Args)]
+pub struct SpecArgs {
+    /// The spec, a TOML file
+    pub spec: PathBuf,
+    /// The folder for the results [default: results/<spec name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Change a key of the spec, such as games=200 or mine.depth=6
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub settings: Vec<String>,
+}
+
+impl SpecArgs {
+    /// The spec with its changes, and the folder for its results.
+    pub fn open(&self) -> Result<(Spec, PathBuf)> {
+        let spec = Spec::open(&self.spec)?.set_from_text(&self.settings)?;
+        let folder = self.out.clone().unwrap_or_else(|| Path::new("results").join(&spec.name));
+        Ok((spec, folder))
+    }
+}
