@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use super::board_rows;
-use crate::problem::adapters::TextProtocol;
-use crate::problem::game::Player;
+use crate::problem::{Player, TextProtocol};
 
 pub const PROTOCOL: TextProtocol = TextProtocol { name: "google2010", request: contest_board, reply: move_name };
 

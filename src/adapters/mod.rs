@@ -2,7 +2,7 @@
 
 mod google2010;
 
-use crate::problem::adapters::Adapters;
+use crate::problem::Adapters;
 
 pub const TRON_BOARD: Adapters = Adapters {
     python_modules: &[

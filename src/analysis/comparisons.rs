@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Analysis, Subject};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::run::Condition;
 use crate::stats::{Estimate, Sample, corrected};
 

@@ -44,7 +44,7 @@ impl DistinctCounter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
 
     fn count(hashes: &[u64]) -> u64 {
         let mut distinct = DistinctCounter { capacity: 4096, ..DistinctCounter::default() };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::base::params::Value;
+use crate::base::Value;
 use crate::run::Plan;
 
 /// A bot at a sweep point, and its opponent if the figure is about one.

@@ -5,9 +5,8 @@ use std::iter::Sum;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::distinct::DistinctCounter;
-use crate::base::cancel::InterruptDeadline;
-use crate::base::error::Result;
-use crate::problem::game::Player;
+use crate::base::{InterruptDeadline, Result};
+use crate::problem::Player;
 use crate::run::{GameRecord, Results, Series, SideCounts};
 use crate::stats::Sample;
 

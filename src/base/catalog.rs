@@ -3,8 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::base::error::{Error, Result};
-use crate::base::params::{Params, Value, parse_duration};
+use crate::base::{Error, Params, Result, Value, parse_duration};
 
 pub struct Catalog {
     /// The keys of `[rules]`.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::base::source::Source;
+use crate::base::Source;
 
 /// What can fail in the lab.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

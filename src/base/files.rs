@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A file that takes its name on [`Self::commit`]; dropped before that, it leaves nothing.
 pub struct PendingFile {

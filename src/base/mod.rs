@@ -18,7 +18,7 @@ pub use self::cancel::{CancelToken, InterruptDeadline};
 pub use self::catalog::{Catalog, Kind, Param, ValueType};
 pub use self::digest::Digest;
 pub use self::error::{Error, ErrorKind, Place, Result};
-pub use self::event::{Event, EventSink, Progress};
+pub use self::event::{Event, EventSink};
 pub use self::files::PendingFile;
 pub use self::params::{Params, Value, parse_duration};
 pub use self::random::Rng;

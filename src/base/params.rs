@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::base::error::{Error, Place, Result};
-use crate::base::files;
+use crate::base::{Error, Place, Result, files};
 
 /// The value of a key in a spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

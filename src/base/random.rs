@@ -4,7 +4,7 @@
 use rand::{Rng as _, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::base::digest::Digest;
+use crate::base::Digest;
 
 #[derive(Clone)]
 pub struct Rng(ChaCha8Rng);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::error::{Error, Place, Result};
+use crate::base::{Error, Place, Result};
 
 #[derive(Clone)]
 pub struct Source {

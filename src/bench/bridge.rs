@@ -2,18 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::cancel;
-use crate::base::catalog::Kind;
-use crate::base::error::{Error, Result};
-use crate::base::files;
-use crate::base::params::Params;
-use crate::base::random::Rng;
+use crate::base::{Error, Kind, Params, Result, Rng, cancel, files};
 use crate::bridge::{Bridge, PYTHON, kinds};
 use crate::games::tron::Tron;
-use crate::problem::bot::Turn;
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, StartText};
-use crate::problem::registry::Registry;
+use crate::problem::{Budget, Game, GameResult, Player, Registry, StartText, Turn};
 
 const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return 'U'\n";
 const MAP: &str = "empty_room";

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::positions::{contested, room};
 use super::{Speed, side_by_side};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::games::tron::Tron;
 use crate::grid::board::Size;
 use crate::grid::eval::{Evaluator, Term};
@@ -12,7 +12,7 @@ use crate::grid::game::SearchPosition;
 use crate::grid::kernel::Simd;
 use crate::grid::kernel::queue::QueueVoronoi;
 use crate::grid::state::{AnyGridState, GridState};
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::search::{Eval, Position};
 
 type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;

@@ -15,7 +15,7 @@ pub use peer::Peer;
 pub use searches::signature;
 use serde::Serialize;
 
-use crate::base::error::Result;
+use crate::base::Result;
 
 pub type Measure = fn() -> Result<Vec<Speed>>;
 

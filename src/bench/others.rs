@@ -1,8 +1,7 @@
 //! Map generation, the bridge to Python, and the exact solvers.
 
 use super::{Speed, once};
-use crate::base::error::Result;
-use crate::base::params::Params;
+use crate::base::{Params, Result};
 use crate::games::{four, pursuit};
 use crate::grid::generate;
 

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::str::FromStr;
 
 use super::Speed;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// `BENCHMARK=COMMAND`. The shell runs the command, whose output ends in its speed per second.
 #[derive(Clone)]

@@ -1,18 +1,13 @@
 //! The games and positions that the benchmarks work on.
 
-use crate::base::catalog::Kind;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
+use crate::base::{Kind, Params, Result, Rng};
 use crate::games::tron::Tron;
 use crate::grid::eval::permanently_separated;
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Map, Tile};
 use crate::grid::prepared_map::PreparedMap;
 use crate::grid::state::{AnyGridState, sized};
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, Player, Starts};
-use crate::problem::registry::Registry;
+use crate::problem::{Budget, Game, Player, Registry, Starts};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 
 /// Too many for a branch predictor to learn by heart.

@@ -3,8 +3,7 @@
 use std::process::{Command, Stdio};
 
 use super::{Speed, median, once};
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Error, Result, files};
 
 const REPEATS: usize = 5;
 

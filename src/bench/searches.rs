@@ -2,17 +2,12 @@
 
 use super::positions::{bot, contested, play, room};
 use super::{Speed, side_by_side};
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
+use crate::base::{Digest, Params, Result, Rng};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::map::{self, Map};
 use crate::grid::prepared_map::PreparedMap;
-use crate::problem::bot::Turn;
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, Player};
+use crate::problem::{Budget, Game, Player, Turn};
 use crate::run::referee::Contestant;
 
 pub fn measure() -> Result<Vec<Speed>> {

@@ -6,11 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use super::program::Program;
-use crate::base::cancel;
-use crate::base::digest::Digest;
-use crate::base::error::Error;
-use crate::base::files;
-use crate::problem::bot::Fault;
+use crate::base::{Digest, Error, cancel, files};
+use crate::problem::Fault;
 
 /// The log's name in a run's folder.
 pub const FAULT_LOG: &str = "faults.log";

@@ -10,11 +10,7 @@ use std::sync::Mutex;
 use sha2::{Digest as _, Sha256};
 
 use super::{Files, launch};
-use crate::base::cancel;
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::source::Source;
+use crate::base::{Digest, Error, Params, Result, Source, cancel};
 
 /// A folder with more files than this holds more than a bot.
 const FILE_LIMIT: usize = 2000;
@@ -167,8 +163,8 @@ fn is_spec(path: &Path) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Value;
     use crate::base::files::write_whole;
-    use crate::base::params::Value;
 
     fn names(params: &Params) -> Vec<String> {
         let folder = tempfile::tempdir().unwrap();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::process::{ExitReport, Process, Usage};
 use super::program::Program;
-use crate::base::digest::Digest;
+use crate::base::Digest;
 
 /// Two for each worker, and enough for a small class; a hundred idle interpreters would fill memory.
 static IDLE_LIMIT: LazyLock<usize> =

@@ -1,9 +1,7 @@
 //! The kinds of outside bot, with the keys of their tables.
 
-use crate::base::catalog::{Kind, Param, ValueType};
-use crate::problem::adapters::Adapters;
-use crate::problem::budget::TIME_MARGIN;
-use crate::problem::game::{Game, WithGame};
+use crate::base::{Kind, Param, ValueType};
+use crate::problem::{Adapters, Game, TIME_MARGIN, WithGame};
 
 pub const PYTHON: &str = "python";
 pub const PROCESS: &str = "process";

@@ -5,10 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::base::error::{Error, Result};
-use crate::base::files;
-use crate::base::params::{Params, Value};
-use crate::base::random::Rng;
+use crate::base::{Error, Params, Result, Rng, Value, files};
 use crate::os::process::is_executable;
 
 /// The numerical libraries' switches for their thread pools.

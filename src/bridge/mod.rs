@@ -28,13 +28,8 @@ use self::player::OutsideBot;
 use self::program::Program;
 use self::solver::OutsideSolver;
 pub use self::stderr::Echo;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::problem::bot::{Bot, ConfiguredBot};
-use crate::problem::budget::Budget;
-use crate::problem::game::Game;
-use crate::problem::puzzle::{Puzzle, Solver};
+use crate::base::{Digest, Params, Result};
+use crate::problem::{Bot, Budget, ConfiguredBot, Game, Puzzle, Solver};
 
 /// How often a wait looks for Ctrl-C.
 pub const WATCH_INTERVAL: Duration = Duration::from_millis(50);

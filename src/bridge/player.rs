@@ -10,11 +10,8 @@ use super::faults::{FaultDetail, excerpt};
 use super::process::{ExitReport, LINE_LIMIT, Process, ReadError};
 use super::program::Program;
 use super::protocol::{self, Protocol, Reply, Request};
-use crate::base::cancel;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::random::Rng;
-use crate::problem::bot::{Bot, Fault, Turn};
-use crate::problem::game::{Game, GameResult, Player};
+use crate::base::{Error, ErrorKind, Result, Rng, cancel};
+use crate::problem::{Bot, Fault, Game, GameResult, Player, Turn};
 
 /// How long a late bot has to finish before it counts as hung. The lab waits, so that the late
 /// answer cannot pass for the next one, and the bot does not run in its opponent's time.

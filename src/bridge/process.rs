@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use super::WATCH_INTERVAL;
 use super::launch::Launch;
 use super::stderr::{Echo, StderrTail};
-use crate::base::cancel;
-use crate::base::error::Result;
+use crate::base::{Result, cancel};
 use crate::os::process::Child;
 
 /// The longest reply line.

@@ -10,10 +10,8 @@ use super::kinds::{self, PYTHON};
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
 use super::python;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::params::{Params, Value};
-use crate::problem::adapters::Adapters;
+use crate::base::{Digest, Params, Result, Value};
+use crate::problem::Adapters;
 
 /// The time to start for a bot that says when it is ready, so that only a broken one uses it up.
 const START_TIMEOUT: Duration = Duration::from_secs(20);

@@ -5,9 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::faults::FaultDetail;
-use crate::problem::adapters::TextProtocol;
-use crate::problem::bot::Fault;
-use crate::problem::game::{Game, Player};
+use crate::problem::{Fault, Game, Player, TextProtocol};
 
 /// Raised when a bot written for the last version could misread this one.
 const JSONL_VERSION: u32 = 1;

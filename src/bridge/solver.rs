@@ -6,9 +6,8 @@ use super::Bridge;
 use super::faults::FaultDetail;
 use super::process::{Process, ReadError};
 use super::program::Program;
-use crate::base::source::Source;
-use crate::problem::bot::{Fault, Turn};
-use crate::problem::puzzle::{Puzzle, Solver};
+use crate::base::Source;
+use crate::problem::{Fault, Puzzle, Solver, Turn};
 
 pub struct OutsideSolver {
     pub bridge: Bridge,

@@ -3,8 +3,8 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, console};
-use crate::base::error::{Error, Result};
 use crate::base::numbers::count;
+use crate::base::{Error, Result};
 use crate::bench::{self, GROUPS, Peer, Speed};
 use crate::grid::kernel::Simd;
 

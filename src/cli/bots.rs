@@ -2,9 +2,7 @@
 
 use super::{Exit, console};
 use crate::Lab;
-use crate::base::catalog::{Kind, Param, ValueType};
-use crate::base::error::{Error, Result};
-use crate::base::params::Value;
+use crate::base::{Error, Kind, Param, Result, Value, ValueType};
 use crate::spec::{DEFAULT_GAME, ProblemInfo};
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Exit;
 use super::solve::{is_standard_input, read_input};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::problem::puzzle::Puzzle;
+use crate::base::{Error, ErrorKind, Result};
+use crate::problem::Puzzle;
 use crate::puzzles::tetris::Tetris;
 use crate::puzzles::tsp::Tsp;
 

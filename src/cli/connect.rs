@@ -5,13 +5,10 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, Threads, console};
-use crate::base::cancel;
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{Digest, Error, Result, Rng, cancel};
 use crate::bridge::Bridge;
 use crate::games::lightbike::Lightbike;
-use crate::problem::game::Game;
+use crate::problem::Game;
 use crate::tcp::{Client, MatchResult};
 use crate::{Experiment, Lab};
 

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use anstyle::AnsiColor;
 
 use super::Exit;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// `println!` for results.
 macro_rules! say {

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::report::show_written;
 use super::{Exit, Threads};
-use crate::base::cancel;
-use crate::base::error::Result;
+use crate::base::{Result, cancel};
 use crate::lab::MergeOptions;
 
 #[derive(clap::Args)]

@@ -30,7 +30,7 @@ use clap::{Parser, Subcommand};
 
 use self::spec_args::SpecArgs;
 use self::threads::Threads;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::{ErrorKind, Result};
 
 /// A headless lab for experiments on game bots.
 #[derive(Parser)]

@@ -6,11 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::base::error::{Error, Result};
-use crate::base::params::parse_duration;
-use crate::base::source::Source;
-use crate::problem::game::{Player, StartText};
-use crate::problem::registry::Registry;
+use crate::base::{Error, Result, Source, parse_duration};
+use crate::problem::{Player, Registry, StartText};
 use crate::report::image::write_gif;
 use crate::report::{csv, picture, terminal};
 use crate::run::Results;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 
 use super::{Exit, console};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::cli::Threads;
 use crate::report::{Document, Table};
 use crate::{Outcome, Verdict};

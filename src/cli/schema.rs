@@ -1,7 +1,7 @@
 //! `lab schema`.
 
 use super::Exit;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::{Lab, spec};
 
 #[derive(clap::Args)]

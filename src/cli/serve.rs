@@ -5,13 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
-use crate::base::numbers;
-use crate::base::params::{Params, parse_duration};
+use crate::base::{Error, Params, Result, cancel, numbers, parse_duration};
 use crate::games::lightbike::Lightbike;
-use crate::problem::game::{Game, GameResult, Starts};
-use crate::problem::registry::Registry;
+use crate::problem::{Game, GameResult, Registry, Starts};
 use crate::report::csv;
 use crate::run::MapSource;
 use crate::spec::{MapsReader, ProblemInfo, TomlNode};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::SpecArgs;
 use super::{Exit, Threads};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::lab::RunOptions;
 use crate::run::Shard;
 use crate::slurm::{self, Job, Scripts, Submission, Submitted, ranges};

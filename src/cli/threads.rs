@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::console;
-use crate::base::cancel::CancelToken;
+use crate::base::CancelToken;
 use crate::{Event, Lab, Progress};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);

@@ -2,8 +2,7 @@
 
 use super::Exit;
 use super::SpecArgs;
-use crate::base::cancel;
-use crate::base::error::Result;
+use crate::base::{Result, cancel};
 use crate::cli::Threads;
 use crate::train::{self, MODEL_FILE, TrainingOutput};
 

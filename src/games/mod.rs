@@ -7,7 +7,7 @@ pub mod lightbike;
 pub mod pursuit;
 pub mod tron;
 
-use crate::problem::game::{Game, WithGame};
+use crate::problem::{Game, WithGame};
 
 /// Makes each game known by its name, and puts it through the conformance suite.
 macro_rules! register {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::direction::Direction;
 use super::state::AnyGridState;
-use crate::problem::bot::Turn;
-use crate::problem::game::Player;
+use crate::problem::{Player, Turn};
 
 pub type EvalFn = Arc<dyn Fn(AnyGridState, Player) -> f64 + Send + Sync>;
 pub type ChooseFn = Box<dyn FnMut(&AnyGridState, &mut Turn<'_>) -> Direction + Send>;

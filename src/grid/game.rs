@@ -6,8 +6,8 @@ use super::board::{CellIndex, Size};
 use super::direction::{Direction, Moves};
 use super::prepared_map::PreparedMap;
 use super::state::{AnyGridState, GridState};
-use crate::base::random::Rng;
-use crate::problem::game::{Game, GameResult, Player};
+use crate::base::Rng;
+use crate::problem::{Game, GameResult, Player};
 use crate::search::Position;
 
 /// The part of the rules in which Tron and lightbike differ; see [`Position`] for the meanings.

@@ -4,8 +4,8 @@ use super::board::Size;
 use super::kernel::Simd;
 use super::map;
 use super::state::{AnyGridState, GridState, Status, sized};
-use crate::problem::game::{GameResult, Player};
 use crate::problem::scene::{Ink, Picture, Scene, Square};
+use crate::problem::{GameResult, Player};
 
 pub fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
     let mut scene = map::scene(state.layout().width, &state.rows(), caption(state.status()));

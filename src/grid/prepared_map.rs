@@ -4,10 +4,8 @@ use super::board::Size;
 use super::generate;
 use super::map::{Cell, Map, Powerup, Tile};
 use super::state::{AnyGridState, Content, GridState, sized};
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::game::{Generator, Player, StartText, Starts};
+use crate::base::{Error, Params, Result, Rng};
+use crate::problem::{Generator, Player, StartText, Starts};
 
 /// Letters stand for [`Powerup::ALL`] in `games.csv`, where a leading `@` would be a formula.
 const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];

@@ -4,8 +4,8 @@ use super::board::Size;
 use super::map::{Cell, Map, Tile};
 use super::prepared_map::PreparedMap;
 use super::state::{AnyGridState, GridState, sized};
-use crate::base::random::Rng;
-use crate::problem::game::{Player, StartText};
+use crate::base::Rng;
+use crate::problem::{Player, StartText};
 
 pub fn start(map: Map) -> AnyGridState {
     PreparedMap::new(map).restart(&StartText::default(), Player::One).unwrap()

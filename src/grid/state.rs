@@ -6,7 +6,7 @@
 use super::board::{Board, CellIndex, S16, S32, S64, S128, Size};
 use super::direction::{Direction, Exits};
 use super::map::{Cell, Map, Powerup, Tile};
-use crate::problem::game::{GameResult, Player};
+use crate::problem::{GameResult, Player};
 
 /// What a cell holds. Bit 0 is set where a move is safe, and bit 1 where armor makes it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

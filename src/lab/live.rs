@@ -3,15 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Lab, RunOptions};
-use crate::base::catalog::Kind;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
+use crate::base::{Digest, Kind, Result};
 use crate::bridge::Bridge;
 use crate::games;
-use crate::problem::bot::{Bot, Fault, Turn};
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, WithGame};
 use crate::problem::scene::Scene;
+use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, Turn, WithGame};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 use crate::run::{MapSource, Rules};
 use crate::spec::{BotSpec, Experiment};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::run::conclude;
 use super::{Lab, Outcome};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::bridge::Bridge;
 use crate::run::{Journal, Prepared, Shards};
 

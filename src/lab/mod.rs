@@ -12,11 +12,9 @@ pub use self::live::{HUMAN, Spectator};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
 pub use self::run::RunOptions;
-use crate::base::cancel::CancelToken;
-use crate::base::error::{Error, Result};
-use crate::base::event::{Event, EventSink};
+use crate::base::{CancelToken, Error, Event, EventSink, Result};
 use crate::grid::kernel::Simd;
-use crate::problem::registry::Registry;
+use crate::problem::Registry;
 use crate::spec::{Experiment, Spec};
 use crate::tron::{self, Direction, Player, Position, Turn};
 

@@ -6,9 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Lab, Outcome, cores};
 use crate::analysis::Analysis;
-use crate::base::cancel::{self, InterruptDeadline};
-use crate::base::error::{ErrorKind, Result};
-use crate::base::event::Event;
+use crate::base::{ErrorKind, Event, InterruptDeadline, Result, cancel};
 use crate::bridge::{Bridge, Echo, FAULT_LOG};
 use crate::report::{self, Document};
 use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch};

@@ -41,7 +41,7 @@ fn flushed(moment: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
     use crate::learn::Activations;
 
     #[test]

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Dense, Network};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 const KEY: &str = "tron-lab";
 const FORMAT: u32 = 1;
@@ -85,7 +85,7 @@ fn layer(tensors: &SafeTensors<'_>, name: &str) -> Option<Dense> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
 
     #[test]
     fn a_model_survives_its_file_and_no_part_of_the_file_passes_for_one() {

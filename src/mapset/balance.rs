@@ -5,19 +5,12 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use crate::base::catalog::Kind;
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
 use crate::base::numbers::percent;
-use crate::base::params::Params;
-use crate::base::source::Source;
+use crate::base::{Digest, Error, Kind, Params, Result, Source};
 use crate::games::tron::Tron;
 use crate::grid::generate::DistinctMaps;
 use crate::grid::map::Map;
-use crate::problem::bot::ConfiguredBot;
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, Starts};
-use crate::problem::registry::Registry;
+use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Player, Registry, Starts};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 
 /// After this many maps in a row outside the band, it counts as out of reach.

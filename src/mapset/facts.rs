@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::digest::Digest;
+use crate::base::Digest;
 use crate::grid::generate::SymmetryGroup;
 use crate::grid::map::Map;
 use crate::report::csv::defuse;

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::GeneratedMap;
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Error, Result, files};
 use crate::problem::scene::Scene;
 use crate::report::csv;
 use crate::report::picture::contact_sheet;

@@ -8,9 +8,7 @@ pub use balance::{Balance, Band};
 pub use facts::Facts;
 pub use folder::MapSetFolder;
 
-use crate::base::error::Result;
-use crate::base::event::{Event, EventSink};
-use crate::base::params::Params;
+use crate::base::{Event, EventSink, Params, Result};
 use crate::grid::generate::{DistinctMaps, MapGenerator};
 use crate::grid::map::Map;
 

@@ -2,9 +2,7 @@
 
 use super::budget::{Budget, Meter};
 use super::game::{Game, GameResult, Player};
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::random::Rng;
+use crate::base::{Digest, Result, Rng};
 
 /// Why a bot gave no usable move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,15 +3,9 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use crate::base::catalog::Catalog;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
-use crate::problem::adapters::Adapters;
-use crate::problem::bot::ConfiguredBot;
-use crate::problem::registry::Registry;
+use crate::base::{Catalog, Params, Result, Rng, Source};
 use crate::problem::scene::Scene;
+use crate::problem::{Adapters, ConfiguredBot, Registry};
 
 /// One of the two seats. Player 1 moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,8 @@
 //! What the runner needs from a single-player problem and from its solvers.
 
-use crate::base::catalog::Catalog;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::source::Source;
-use crate::problem::bot::{Fault, Turn};
-use crate::problem::game::Generator;
+use crate::base::{Catalog, Params, Result, Source};
 use crate::problem::scene::Scene;
+use crate::problem::{Fault, Generator, Turn};
 
 pub trait Puzzle: Sized + 'static {
     const NAME: &'static str;

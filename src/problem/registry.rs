@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::digest::Digest;
+use crate::base::Digest;
 
 /// Items by type and name, each with a version. A game asks for the types that it knows.
 #[derive(Clone)]

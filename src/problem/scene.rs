@@ -1,6 +1,6 @@
 //! Neutral drawing data. Games emit it; `report` renders it to a terminal, an image or a page.
 
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {

@@ -2,13 +2,8 @@
 
 use super::tetris::Tetris;
 use super::tsp::Tsp;
-use crate::base::catalog::Kind;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
-use crate::problem::bot::Turn;
-use crate::problem::budget::Budget;
-use crate::problem::puzzle::Puzzle;
+use crate::base::{Kind, Params, Rng, Source};
+use crate::problem::{Budget, Puzzle, Turn};
 
 /// The answer of a solver with its defaults, after it has passed the checker.
 pub fn solved<P: Puzzle>(kind: &str, instance: &P::Instance, budget: Budget) -> P::Answer {

@@ -6,7 +6,7 @@ mod reading;
 pub mod tetris;
 pub mod tsp;
 
-use crate::problem::puzzle::{Puzzle, WithPuzzle};
+use crate::problem::{Puzzle, WithPuzzle};
 use tetris::Tetris;
 use tsp::Tsp;
 

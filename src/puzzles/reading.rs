@@ -1,7 +1,6 @@
 //! What reading either puzzle involves: the count that opens an instance, and pointing at what is wrong.
 
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::{Error, Result, Source};
 
 pub struct Count<'a> {
     pub value: usize,

@@ -20,9 +20,7 @@ use rayon::prelude::*;
 pub use self::document::{Document, Table};
 use self::plots::Plot;
 use crate::analysis::Analysis;
-use crate::base::cancel::InterruptDeadline;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{InterruptDeadline, Result, files};
 
 /// Writes every output into `folder`, and removes those of an earlier run that no longer apply.
 pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: &InterruptDeadline) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plotters::style::RGBColor;
 
 use super::image::{Area, Colour, Font, Image, Xy, palette};
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::problem::scene::{Graph, Grid, Ink, Picture, Point, Scene, Square};
 
 const MARGIN: f64 = 12.0;

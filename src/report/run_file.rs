@@ -6,8 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use crate::analysis::Analysis;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Result, files};
 use crate::run::{Origin, Plan, PlannedBot};
 
 const NAME: &str = "run.json";

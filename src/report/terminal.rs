@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::problem::scene::{Ink, Picture, Scene, Square};
 
 const ITEMS: [AnsiColor; 7] = [

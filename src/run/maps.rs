@@ -1,10 +1,8 @@
 //! Where games get their maps: in a run, a training, a watched game or a server.
 
 use super::runner::Rules;
-use crate::base::cancel;
-use crate::base::error::Result;
-use crate::base::random::Rng;
-use crate::problem::game::Generator;
+use crate::base::{Result, Rng, cancel};
+use crate::problem::Generator;
 use crate::spec::{MapText, Maps};
 
 /// One item of a spec's `maps`, ready to play on.

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Journal, Plan, Results, Shard};
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Error, Result, files};
 use crate::bridge::FAULT_LOG;
 
 /// How many shards an error names.

@@ -9,12 +9,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use crate::base::digest::Digest;
-use crate::base::params::{Params, Value};
-use crate::base::source::Source;
-use crate::problem::budget::Budget;
-use crate::problem::game::Starts;
-use crate::problem::trial::TrialKind;
+use crate::base::{Digest, Params, Source, Value};
+use crate::problem::{Budget, Starts, TrialKind};
 use crate::spec::{BotSpec, Expectation, MapText, Maps, Matchup, StopRule};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");

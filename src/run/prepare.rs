@@ -9,12 +9,9 @@ use rayon::prelude::*;
 use super::runner::{self, TrialRunner};
 use super::series::{BUILT_IN_HASH, point_key};
 use super::{LAB_VERSION, Plan, PlannedBot, PlannedPoint, Shard, is_swept};
-use crate::base::cancel;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::params::Params;
+use crate::base::{Error, ErrorKind, Params, Result, cancel};
 use crate::bridge::Bridge;
-use crate::problem::game::Starts;
-use crate::problem::registry::Registry;
+use crate::problem::{Registry, Starts};
 use crate::spec::{BotSpec, Experiment, Matchup};
 
 /// The hashes of the built-in bots' code in released versions. Within a game's revision they all play alike.

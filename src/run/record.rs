@@ -1,7 +1,6 @@
 //! What is kept of a trial, and its compact form in the journal.
 
-use crate::problem::bot::Fault;
-use crate::problem::game::Player;
+use crate::problem::{Fault, Player};
 
 /// A pair of games with the bots swapped, or one solved instance.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,13 +2,8 @@
 //! training, a benchmark or `lab play` goes through [`play_game`].
 
 use super::SideCounts;
-use crate::base::cancel;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::random::Rng;
-use crate::problem::bot::{Bot, Fault, Turn};
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
+use crate::base::{Digest, Result, Rng, cancel};
+use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::spec::BotSpec;
 
 /// Where and how a game begins.
@@ -147,10 +142,9 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::base::params::Params;
+    use crate::base::Params;
     use crate::games::{four::Four, tron::Tron};
-    use crate::problem::budget::TIME_MARGIN;
-    use crate::problem::registry::Registry;
+    use crate::problem::{Registry, TIME_MARGIN};
 
     /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
     struct Scripted(std::str::Chars<'static>);

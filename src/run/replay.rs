@@ -4,15 +4,9 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use crate::base::error::{Error, Result};
-use crate::base::numbers;
-use crate::base::params::Params;
-use crate::base::source::Source;
-use crate::problem::bot::Fault;
-use crate::problem::game::{Game, Player, StartText, WithGame};
-use crate::problem::puzzle::{Puzzle, WithPuzzle};
-use crate::problem::registry::Registry;
+use crate::base::{Error, Params, Result, Source, numbers};
 use crate::problem::scene::Scene;
+use crate::problem::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
 use crate::run::{Origin, Results, Series};
 use crate::spec::with_problem;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::stopping::{StopMonitor, Stopped};
 use super::{Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// How many scores are in memory at once.
 pub(super) const CHUNK: u32 = 1 << 16;

@@ -11,8 +11,7 @@ use super::queue::{BlockSizes, Queue, Task};
 use super::runner::TrialWorker;
 use super::stopping::StopMonitor;
 use super::{Condition, Journal, Plan, Prepared, Results};
-use crate::base::error::Result;
-use crate::base::event::{Event, EventSink};
+use crate::base::{Event, EventSink, Result};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.

@@ -5,10 +5,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{Plan, PlannedBot, PlannedMap};
-use crate::base::digest::Digest;
-use crate::base::params::Params;
-use crate::problem::budget::Budget;
-use crate::problem::game::{Player, Starts};
+use crate::base::{Digest, Params};
+use crate::problem::{Budget, Player, Starts};
 use crate::spec::{BotSpec, Experiment};
 
 /// Raised whenever the referee or the streams play differently.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Journal, Plan, Results, Series};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::spec::Experiment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

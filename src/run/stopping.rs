@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::results::CHUNK;
 use super::{Condition, Journal, Plan, Series};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::spec::StopRule;
 use crate::stats::{Hypothesis, Pairs, Sample};
 

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::stopping::Stopped;
 use super::*;
-use crate::base::digest::Digest;
-use crate::base::event::Event;
+use crate::base::{Digest, Event};
 use crate::bridge::Bridge;
-use crate::problem::registry::Registry;
+use crate::problem::Registry;
 use crate::spec::{Experiment, Spec};
 use crate::stats::{Hypothesis, Pairs, Sprt};
 

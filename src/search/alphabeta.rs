@@ -5,7 +5,7 @@ use super::deepening::{DepthSearch, INFINITY, whole_turns};
 use super::history::History;
 use super::transposition::{Entry, TranspositionTable};
 use super::{Eval, Position, Score};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 #[derive(Clone, Default)]
 pub(super) struct SearchTables {

@@ -4,12 +4,8 @@ use super::alphabeta::SearchTables;
 use super::history::History;
 use super::transposition::TranspositionTable;
 use super::{DECIDED, Eval, Position, Score, WIN};
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::Turn;
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Param, Params, Rng};
+use crate::problem::{Budget, GameResult, Meter, Player, Turn};
 
 const MAX_DEPTH: i64 = 250;
 pub(super) const INFINITY: Score = WIN + 1;

@@ -8,11 +8,8 @@ use std::ops::Range;
 
 use super::rollout::Rollouts;
 use super::{Eval, Position};
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::Turn;
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Param, Params, Rng};
+use crate::problem::{GameResult, Player, Turn};
 
 #[derive(Clone, Copy)]
 enum TreePolicy {

@@ -18,9 +18,8 @@ pub use deepening::{Deepening, fixed_depth};
 pub use opponent_model::{DepthSet, OpponentModel};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
 
-use crate::base::catalog::{Kind, Param};
-use crate::base::params::Params;
-use crate::problem::bot::Turn;
+use crate::base::{Kind, Param, Params};
+use crate::problem::Turn;
 use mcts::Mcts;
 
 /// The searches as bots, each taking `eval_params` after its own.

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::alphabeta::SearchTables;
 use super::deepening::{DepthSearch, INFINITY};
 use super::{Eval, Position};
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
+use crate::base::Rng;
+use crate::problem::Meter;
 
 /// The depths at which plain alpha-beta could have made every move of the opponent so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::ops::DerefMut;
 
-use crate::base::random::Rng;
-use crate::problem::game::{GameResult, Player};
+use crate::base::Rng;
+use crate::problem::{GameResult, Player};
 
 pub type Score = i32;
 

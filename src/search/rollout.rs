@@ -2,10 +2,8 @@
 
 use super::deepening::whole_turns;
 use super::{Eval, Position};
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::problem::bot::Turn;
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Param, Params};
+use crate::problem::{GameResult, Player, Turn};
 
 #[derive(Clone, Copy)]
 enum RolloutPolicy {

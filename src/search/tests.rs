@@ -5,9 +5,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::deepening::SearchResult;
 use super::*;
-use crate::base::random::Rng;
-use crate::problem::budget::Budget;
-use crate::problem::game::{GameResult, Player};
+use crate::base::Rng;
+use crate::problem::{Budget, GameResult, Player};
 
 /// A position is how often each of four moves was made; everything about it is a hash of that.
 #[derive(Clone)]

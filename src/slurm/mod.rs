@@ -15,8 +15,7 @@ use std::time::Duration;
 use self::queue::{State, Task};
 use self::script::{MERGE_EXIT, MERGE_LOG, SHARD_LOG};
 pub use self::script::{Scripts, ranges};
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Error, Result, files};
 use crate::run::{Plan, Results, Shard};
 
 /// How many seconds a cancelled task gets to let go of its folder.

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A job, or one task of an array, that has not ended.
 #[derive(Debug, PartialEq, Eq)]

@@ -3,8 +3,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
+use crate::base::{Digest, Error, Result};
 
 pub const SHARD_LOG: &str = "shard-%a.log";
 pub const MERGE_LOG: &str = "merge.log";

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::queue::{State, Task};
 use super::{Submission, ranges};
-use crate::base::error::{Error, Result};
-use crate::base::event::{Event, EventSink};
+use crate::base::{Error, Event, EventSink, Result};
 
 /// Between looks at the queue lies a tenth of the wait so far, within these bounds, to spare the
 /// controller and the shared disk.

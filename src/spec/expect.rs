@@ -5,10 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::experiment::Experiment;
 use super::maps::POOLED;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::catalog::{Param, ValueType};
-use crate::base::error::{Error, Result};
-use crate::base::params::Value;
-use crate::problem::trial::TrialKind;
+use crate::base::{Error, Param, Result, Value, ValueType};
+use crate::problem::TrialKind;
 
 /// A claim about a win rate or a solver's mean score, judged for each point, bot and opponent.
 /// In a round robin it holds for either side of a matchup.

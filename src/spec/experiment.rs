@@ -7,11 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Expectation, Pairing, ProblemInfo, StopRule, Tune};
-use crate::base::error::Place;
-use crate::base::params::{Params, Value};
-use crate::base::source::Source;
-use crate::problem::budget::Budget;
-use crate::problem::game::Starts;
+use crate::base::{Params, Place, Source, Value};
+use crate::problem::{Budget, Starts};
 
 /// A [`Spec`](crate::Spec) that has been checked, with its maps read: what [`Lab::run`](crate::Lab::run) takes.
 /// It comes from [`Lab::experiment`](crate::Lab::experiment), and can be run any number of times.

@@ -2,9 +2,8 @@
 
 use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::tree::TomlNode;
-use crate::base::catalog::{Param, ValueType};
-use crate::base::error::Result;
-use crate::problem::budget::Budget;
+use crate::base::{Param, Result, ValueType};
+use crate::problem::Budget;
 
 pub const MAX_GAMES: i64 = 1_000_000_000;
 pub const MAX_POINTS: usize = 10_000;

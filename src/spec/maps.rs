@@ -8,10 +8,7 @@ use super::names;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::catalog::{Kind, Param};
-use crate::base::error::{Error, Result};
-use crate::base::files;
-use crate::base::source::Source;
+use crate::base::{Error, Kind, Param, Result, Source, files};
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";

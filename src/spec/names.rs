@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 const MAX_LENGTH: usize = 200;
 /// The words that a swept key starts with when it is not a bot's.

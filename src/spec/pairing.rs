@@ -8,9 +8,7 @@ use super::Experiment;
 use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::TomlTable;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::params::Params;
+use crate::base::{Digest, Params, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {

@@ -2,8 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use crate::base::bundle;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result, bundle};
 
 pub const WHERE_PATHS_LEAD: &str = "paths are relative to the spec, then to the working directory";
 

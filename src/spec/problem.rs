@@ -1,12 +1,7 @@
 //! A game or puzzle by name: its declarations, without its types.
 
-use crate::base::catalog::{Catalog, Kind};
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
-use crate::problem::game::{Game, WithGame};
-use crate::problem::puzzle::{Puzzle, WithPuzzle};
-use crate::problem::registry::Registry;
-use crate::problem::trial::{Scoring, TrialKind};
+use crate::base::{Catalog, Error, Kind, Result, Source};
+use crate::problem::{Game, Puzzle, Registry, Scoring, TrialKind, WithGame, WithPuzzle};
 use crate::{bridge, games, puzzles};
 
 pub const DEFAULT_GAME: &str = "tron";

@@ -16,10 +16,8 @@ use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
 use super::{expect, names, overrides, resolved};
-use crate::base::error::{Error, Result};
-use crate::base::params::{Params, Value};
-use crate::problem::game::Starts;
-use crate::problem::registry::Registry;
+use crate::base::{Error, Params, Result, Value};
+use crate::problem::{Registry, Starts};
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
 const MAX_COMBINATIONS: u128 = 1_000_000;

@@ -8,8 +8,7 @@ use super::names;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Error, Result, files};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 const COURSE_FILE: &str = "bots.py";

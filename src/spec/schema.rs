@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::{expect, keys, maps, range, stop, tuning};
-use crate::base::catalog::{Kind, Param, ValueType};
-use crate::problem::registry::Registry;
+use crate::base::{Kind, Param, ValueType};
+use crate::problem::Registry;
 
 pub fn schema(added: &Registry) -> Json {
     let mut spec = table(&keys::top_level());

@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::ProblemInfo;
 use super::tree::TomlTable;
-use crate::base::catalog::Param;
-use crate::base::error::Result;
-use crate::base::params::{Params, Value};
+use crate::base::{Param, Params, Result, Value};
 use crate::stats::Sprt;
 
 /// Applies to each point and matchup, over the pooled pairs of every maps entry.

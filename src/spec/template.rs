@@ -8,10 +8,8 @@ use super::keys;
 use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::catalog::{Kind, Param, ValueType};
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::problem::budget::Budget;
+use crate::base::{Error, Kind, Param, Params, Result, ValueType};
+use crate::problem::Budget;
 
 pub struct PointTemplate {
     pub problem: Arc<ProblemInfo>,

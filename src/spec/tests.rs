@@ -3,10 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::base::error::Result;
-use crate::base::params::Value;
-use crate::problem::budget::Budget;
-use crate::problem::registry::Registry;
+use crate::base::{Result, Value};
+use crate::problem::{Budget, Registry};
 
 const DUEL: &str = "players = ['mine']\nopponents = ['ta2']\n";
 const MINE: &str = "[bots.mine]\nkind = 'alphabeta'\ndepth = 4\n";

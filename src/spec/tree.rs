@@ -6,10 +6,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::base::catalog::Param;
-use crate::base::error::{Error, Place, Result};
-use crate::base::params::{Params, Value};
-use crate::base::source::Source;
+use crate::base::{Error, Param, Params, Place, Result, Source, Value};
 
 const MAX_KEY_PARTS: usize = 32;
 

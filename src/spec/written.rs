@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use super::names;
 use super::setting::Setting;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::error::Result;
-use crate::base::params::Value;
-use crate::base::source::Source;
+use crate::base::{Result, Source, Value};
 
 const FILE_LIMIT: u64 = 1 << 20;
 

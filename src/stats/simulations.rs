@@ -2,7 +2,7 @@
 
 use super::pairs::expected_score;
 use super::*;
-use crate::base::random::Rng;
+use crate::base::Rng;
 
 const CONFIDENCE: f64 = 0.95;
 const REPEATS: usize = 2000;

@@ -5,14 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::{Coordinates, DIRECTIONS, MatchResult, named_move};
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{Error, Result, Rng, cancel};
 use crate::bridge::ReadError;
 use crate::bridge::excerpt;
-use crate::problem::bot::{Bot, Turn};
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::{Game, GameResult, Player, StartText};
+use crate::problem::{Bot, Budget, Game, GameResult, Meter, Player, StartText, Turn};
 
 /// An opponent may be long in coming.
 const PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);

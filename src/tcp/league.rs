@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::server::{ClientFault, Match};
-use crate::base::error::{Error, Result};
-use crate::base::files;
-use crate::problem::game::Player;
+use crate::base::{Error, Result, files};
+use crate::problem::Player;
 
 const MATCHES: &str = "matches.csv";
 const STANDINGS: &str = "standings.csv";

@@ -13,7 +13,7 @@ pub use league::{League, TeamRecord};
 pub use server::{Match, Server};
 
 use crate::adapters::board_rows;
-use crate::problem::game::{Game, GameResult, Player};
+use crate::problem::{Game, GameResult, Player};
 
 /// x is the column and y the row, both from 0.
 type Coordinates = [i32; 2];

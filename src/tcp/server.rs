@@ -8,12 +8,9 @@ use std::time::{Duration, Instant};
 use super::connection::Connection;
 use super::lobby::{Lobby, Team};
 use super::{DIRECTIONS, MatchResult, heads, named_move};
-use crate::base::cancel::{self, CancelToken};
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{CancelToken, Digest, Error, Result, Rng, cancel};
 use crate::bridge::ReadError;
-use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
+use crate::problem::{Game, GameResult, Player, StartText, Starts};
 
 const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
 /// Further pairs wait their turn, which keeps the server within the usual limit on open files.

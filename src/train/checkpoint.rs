@@ -6,9 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::curve::Iteration;
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Digest, Error, Result, files};
 use crate::learn::Network;
 
 const FILE: &str = "checkpoint.json";

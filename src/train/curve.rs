@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Result, files};
 use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
 use crate::report::csv;
 use crate::stats::Estimate;

@@ -6,14 +6,11 @@ use rayon::prelude::*;
 
 use super::resignation::Resignation;
 use super::setup::Training;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::random::Rng;
+use crate::base::{Digest, Result, Rng};
 use crate::grid::direction::Direction;
 use crate::grid::game::GridGame;
 use crate::grid::state::AnyGridState;
-use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
-use crate::problem::game::{GameResult, Player};
+use crate::problem::{Bot, BotFactory, Fault, GameResult, Player, Turn};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 use crate::stats::{Estimate, Pairs};
 

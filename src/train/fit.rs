@@ -3,11 +3,7 @@
 use rayon::prelude::*;
 
 use super::targets::{GameSamples, examples};
-use crate::base::cancel;
-use crate::base::catalog::Param;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
+use crate::base::{Param, Params, Result, Rng, cancel};
 use crate::grid::eval::model::AboutValue;
 use crate::grid::eval::{Learned, features};
 use crate::learn::{Activations, Adam, LeastSquares, Network};

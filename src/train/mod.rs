@@ -15,13 +15,11 @@ use std::path::Path;
 
 pub use curve::Iteration;
 
-use crate::base::error::{Error, Result};
-use crate::base::event::{Event, EventSink};
+use crate::base::{Error, Event, EventSink, Result};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::game::GridGame;
-use crate::problem::game::Game;
-use crate::problem::registry::Registry;
+use crate::problem::{Game, Registry};
 use crate::spec::{Spec, TomlTable};
 
 pub const MODEL_FILE: &str = "model.safetensors";

@@ -4,7 +4,7 @@
 use crate::grid::eval::permanently_separated;
 use crate::grid::kernel::Simd;
 use crate::grid::state::{AnyGridState, sized};
-use crate::problem::game::{GameResult, Player};
+use crate::problem::{GameResult, Player};
 
 /// How long a game must stay decided, so that the network also learns what such a game looks like.
 const PLIES: u32 = 6;

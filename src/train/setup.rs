@@ -2,19 +2,12 @@
 
 use std::path::Path;
 
-use crate::base::catalog::{Kind, Param, ValueType};
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::params::{Params, Value};
-use crate::base::random::Rng;
+use crate::base::{Digest, Kind, Param, Params, Result, Rng, Value, ValueType};
 use crate::grid::bots::Searching;
 use crate::grid::eval::model::Model;
 use crate::grid::game::GridGame;
 use crate::grid::prepared_map::PreparedMap;
-use crate::problem::bot::{BotFactory, ConfiguredBot};
-use crate::problem::budget::Budget;
-use crate::problem::game::Starts;
-use crate::problem::registry::Registry;
+use crate::problem::{BotFactory, Budget, ConfiguredBot, Registry, Starts};
 use crate::run::MapSource;
 use crate::spec::{self, MapsReader, ProblemInfo, TomlNode, TomlTable};
 

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use super::episode::{Episode, Step};
-use crate::base::error::Result;
-use crate::base::files::PendingFile;
+use crate::base::{PendingFile, Result};
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
 use crate::grid::kernel::Simd;
 use crate::grid::state::sized;
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::report::csv::defuse;
 
 /// A position, for the player to move.

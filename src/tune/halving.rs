@@ -3,9 +3,7 @@
 
 use super::Scorer;
 use super::space::SearchSpace;
-use crate::base::error::Result;
-use crate::base::params::Value;
-use crate::base::random::Rng;
+use crate::base::{Result, Rng, Value};
 
 pub const MIN_BATCHES: u64 = 2;
 const MAX_CANDIDATES: usize = 1024;

@@ -14,12 +14,7 @@ use std::sync::Arc;
 
 use self::rounds::{Rounds, batch_games};
 use self::space::SearchSpace;
-use crate::base::digest::Digest;
-use crate::base::error::{Error, Result};
-use crate::base::event::EventSink;
-use crate::base::files;
-use crate::base::params::Value;
-use crate::base::random::Rng;
+use crate::base::{Digest, Error, EventSink, Result, Rng, Value, files};
 use crate::bridge::Bridge;
 use crate::run::Journal;
 use crate::spec::{Experiment, SweepPoint, Tune, TuneMethod};

@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use super::Scorer;
 use super::trace::Measurement;
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::event::{Event, EventSink};
-use crate::base::params::Value;
-use crate::base::random::Rng;
+use crate::base::{Digest, Event, EventSink, Result, Rng, Value};
 use crate::bridge::Bridge;
 use crate::run::{Condition, Journal, Prepared};
 use crate::spec::{Experiment, MapsEntry, Tune};

@@ -1,6 +1,6 @@
 //! The tuned keys as a unit cube, so that the methods need not know their ranges or types.
 
-use crate::base::params::Value;
+use crate::base::Value;
 use crate::spec::{TunedRange, round_to};
 
 /// No affordable number of games resolves more, and the values are for people to paste.

@@ -3,9 +3,7 @@
 
 use super::Scorer;
 use super::space::{self, SearchSpace};
-use crate::base::error::Result;
-use crate::base::params::Value;
-use crate::base::random::Rng;
+use crate::base::{Result, Rng, Value};
 
 pub const MIN_BATCHES: u64 = 2 * 10;
 const MAX_ROUNDS: u64 = 200;

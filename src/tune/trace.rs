@@ -1,6 +1,6 @@
 //! `tuning.csv`: what each candidate scored in each round.
 
-use crate::base::params::Value;
+use crate::base::Value;
 use crate::report::csv;
 
 pub struct Measurement {

@@ -9,9 +9,8 @@ use serde_json::json;
 use super::fingerprint::Sources;
 use super::launch::{self, Launch};
 use super::protocol::Protocol;
-use crate::base::error::Result;
-use crate::base::params::{Params, Value};
-use crate::problem::adapters::Adapters;
+use crate::base::{Params, Result, Value};
+use crate::problem::Adapters;
 
 /// Any Python can run this. The working directory leaves `sys.path` until the host has its own
 /// imports, which a bot's `random.py` would otherwise shadow.

@@ -6,7 +6,7 @@ use crate::base::numbers::counted;
 use crate::cli::{Exit, console};
 use crate::grid::map::Map;
 use crate::mapset::Facts;
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::report::csv;
 
 #[derive(clap::Args)]

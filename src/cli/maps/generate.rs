@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use crate::base::error::Result;
 use crate::base::numbers::{count, counted};
-use crate::base::params::{Params, Value};
+use crate::base::{Params, Result, Value};
 use crate::cli::Threads;
 use crate::cli::{Exit, console};
 use crate::grid::generate::{SymmetryGroup, families};
 use crate::mapset::{Balance, Band, GeneratedMap, MapSetFolder, MapSetRequest};
-use crate::problem::game::Starts;
+use crate::problem::Starts;
 
 const BALANCE: &str = "Balance";
 

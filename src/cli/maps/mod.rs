@@ -5,9 +5,9 @@ mod generate;
 mod show;
 
 use super::Exit;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::grid::map::Map;
-use crate::problem::registry::Registry;
+use crate::problem::Registry;
 use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo};
 
 #[derive(clap::Args)]

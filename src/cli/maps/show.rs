@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::cli::{Exit, console};
 use crate::problem::scene::Scene;
 use crate::report::{picture, terminal};

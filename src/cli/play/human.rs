@@ -8,7 +8,7 @@ use std::thread;
 use crate::base::cancel;
 use crate::bridge::WATCH_INTERVAL;
 use crate::cli::console;
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 const LONG_NAMES: [(&str, &str); 4] = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R")];
 

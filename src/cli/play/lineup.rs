@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::error::{Error, Result};
-use crate::base::params::Value;
+use crate::base::{Error, Result, Value};
 use crate::bridge::{PROCESS, PYTHON};
 use crate::lab::RunOptions;
 use crate::spec::{Setting, Spec, split_outside_brackets};

@@ -11,8 +11,7 @@ pub use course_flags::respell_course_flags;
 
 use self::screen::Screen;
 use super::{Exit, Threads, console};
-use crate::base::error::{Error, Result};
-use crate::base::{cancel, numbers};
+use crate::base::{Error, Result, cancel, numbers};
 use crate::lab::HUMAN;
 use crate::stats::Pairs;
 use crate::{Estimate, Experiment, Lab, games};

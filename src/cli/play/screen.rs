@@ -11,8 +11,8 @@ use crate::base::cancel;
 use crate::bridge::WATCH_INTERVAL;
 use crate::cli::console;
 use crate::lab::Spectator;
-use crate::problem::game::{GameResult, Player};
 use crate::problem::scene::Scene;
+use crate::problem::{GameResult, Player};
 use crate::report::terminal;
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(200);

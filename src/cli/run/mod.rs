@@ -5,8 +5,7 @@ mod dry_run;
 use super::SpecArgs;
 use super::report::show_written;
 use super::{Exit, Threads};
-use crate::base::cancel;
-use crate::base::error::Result;
+use crate::base::{Result, cancel};
 use crate::lab::RunOptions;
 use crate::run::Shard;
 

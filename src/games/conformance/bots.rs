@@ -1,14 +1,8 @@
 //! Checks of every built-in bot of a game.
 
 use super::{defaults, game, maps};
-use crate::base::catalog::{Kind, ValueType};
-use crate::base::digest::Digest;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::{Bot, ConfiguredBot, Turn};
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, Player, StartText, Starts};
-use crate::problem::registry::Registry;
+use crate::base::{Digest, Kind, Params, Rng, ValueType};
+use crate::problem::{Bot, Budget, ConfiguredBot, Game, Player, Registry, StartText, Starts, Turn};
 
 const NODES: u64 = 200;
 /// Bots that are defined by a depth or by an exact solution, and so take the nodes they need.

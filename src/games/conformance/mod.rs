@@ -3,11 +3,8 @@
 pub mod bots;
 pub mod rules;
 
-use crate::base::catalog::{Kind, Param};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::game::Game;
-use crate::problem::registry::Registry;
+use crate::base::{Kind, Param, Params, Rng};
+use crate::problem::{Game, Registry};
 
 /// The tests of one game, in a module named after it.
 macro_rules! suite {

@@ -3,14 +3,9 @@
 use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
-use crate::base::catalog::Kind;
-use crate::base::error::ErrorKind;
-use crate::base::params::Value;
-use crate::base::random::Rng;
-use crate::base::source::Source;
-use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
-use crate::problem::registry::Registry;
+use crate::base::{ErrorKind, Kind, Rng, Source, Value};
 use crate::problem::scene::Picture;
+use crate::problem::{Game, GameResult, Player, Registry, StartText, Starts};
 
 const GAMES: usize = 30;
 

@@ -5,8 +5,8 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::cells::{self, ALL, BOTTOM, CELLS, COLUMNS, Cells};
-use crate::base::error::{Error, Result};
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Error, Result};
+use crate::problem::{GameResult, Player};
 use crate::search::Position;
 
 /// How the board is written before any move.

@@ -5,11 +5,8 @@ use super::board::{Board, Column};
 use super::eval::Evaluation;
 use super::solver::Solver;
 use super::table::TranspositionTable;
-use crate::base::catalog::{Kind, Param};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::{Bot, ConfiguredBot, Fault, Turn};
-use crate::problem::game::Player;
+use crate::base::{Kind, Param, Params, Rng};
+use crate::problem::{Bot, ConfiguredBot, Fault, Player, Turn};
 use crate::search::{self, Deepening, Position, Searcher};
 
 pub fn kinds() -> Vec<Kind> {

@@ -3,9 +3,8 @@
 use super::board::Board;
 use super::cells::{self, ALL, COLUMNS, Cells, DIRECTIONS, EVEN_ROWS, ODD_ROWS};
 use super::tactics::Tactics;
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::problem::game::Player;
+use crate::base::{Param, Params};
+use crate::problem::Player;
 use crate::search::{Eval, Position, Score, WIN};
 
 /// Weights are kept to this many parts of 1.
@@ -119,7 +118,7 @@ fn count(cells: Cells) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
     use crate::games::four::cells::ROWS;
     use crate::games::four::opening::random_position;
 

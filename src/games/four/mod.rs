@@ -14,16 +14,9 @@ pub use scores::scores;
 
 use serde_json::json;
 
-use crate::base::catalog::{Catalog, Kind, Param};
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
-use crate::problem::bot::ConfiguredBot;
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
-use crate::problem::registry::Registry;
+use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
 use crate::search::Position;
 use board::{Board, Column, NO_MOVES};
 use cells::{COLUMNS, ROWS};

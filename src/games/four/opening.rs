@@ -2,7 +2,7 @@
 
 use super::board::{Board, Column, columns};
 use super::tactics::Tactics;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::search::Position;
 
 /// A random move that leaves the game open: it neither ends it nor lets the next move win.

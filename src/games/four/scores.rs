@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::solver::Solver;
-use crate::base::error::{Error, Result};
-use crate::base::source;
-use crate::problem::budget::{Budget, Meter};
+use crate::base::{Error, Result, source};
+use crate::problem::{Budget, Meter};
 
 /// 64 MB.
 const TABLE_BITS: u32 = 22;

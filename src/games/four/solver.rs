@@ -8,7 +8,7 @@ use super::board::{Board, Column, columns};
 use super::cells::{self, COLUMNS, Cells};
 use super::table::{Bounds, Slot, TranspositionTable};
 use super::tactics::Tactics;
-use crate::problem::budget::Meter;
+use crate::problem::Meter;
 
 /// How far the solver got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,10 +226,9 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
     use crate::games::four::opening::random_position;
-    use crate::problem::budget::Budget;
-    use crate::problem::game::GameResult;
+    use crate::problem::{Budget, GameResult};
     use crate::search::Position;
 
     /// Minimax over every legal move, by the definition of a score.

@@ -8,22 +8,15 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use crate::base::catalog::Catalog;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
+use crate::base::{Catalog, Error, Params, Result, Rng, Source};
 use crate::grid::direction::Direction;
 use crate::grid::game::GridGame;
 use crate::grid::map::{self, Cell, Map, Tile};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::state::{AnyGridState, sized};
 use crate::grid::{bots, generate, picture};
-use crate::problem::adapters::Adapters;
-use crate::problem::bot::ConfiguredBot;
-use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
-use crate::problem::registry::Registry;
 use crate::problem::scene::Scene;
+use crate::problem::{Adapters, ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 
 const ARENA: &str = "arena";
 const ARENA_SIDE: usize = 30;

@@ -5,7 +5,7 @@ use crate::grid::board::{CellIndex, Size};
 use crate::grid::direction::{Direction, Exits, Moves};
 use crate::grid::game::GridGame;
 use crate::grid::state::{Content, GridState, Status};
-use crate::problem::game::{GameResult, Player};
+use crate::problem::{GameResult, Player};
 
 impl GridGame for Lightbike {
     const SIMULTANEOUS: bool = true;

@@ -6,10 +6,8 @@ use super::graph::Node;
 use super::rules::{ROLES, Rules};
 use super::solver::{MAX_STATES, Solver, Unsolved};
 use super::world::World;
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::Player;
+use crate::base::{Error, Result, Source};
+use crate::problem::{Budget, Meter, Player};
 
 /// For each runner of the world in `source`: the result and time, then both first moves.
 /// `time` limits each runner's solution.

@@ -7,13 +7,8 @@ use super::rules::{Chase, MISSILE, RUNNER, Rules};
 use super::solver::Solver;
 use super::world::World;
 use super::{Overrides, Pursuit, State};
-use crate::base::catalog::Kind;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::{Bot, BotFactory, ConfiguredBot, Fault, Turn};
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::Player;
+use crate::base::{Kind, Params, Result, Rng};
+use crate::problem::{Bot, BotFactory, Budget, ConfiguredBot, Fault, Meter, Player, Turn};
 use crate::search::{self, Searcher};
 
 pub fn kinds() -> Vec<Kind> {

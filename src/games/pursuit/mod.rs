@@ -18,16 +18,9 @@ pub use world::FILE_LIMIT;
 
 use std::fmt::Write;
 
-use crate::base::catalog::{Catalog, Kind, Param};
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
-use crate::problem::bot::ConfiguredBot;
-use crate::problem::budget::{Budget, Meter};
-use crate::problem::game::{Game, GameResult, Generator, Player, StartText, Starts};
-use crate::problem::registry::Registry;
+use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use crate::problem::scene::Scene;
+use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
 use generate::GridGenerator;
 use graph::{Label, Node};
 use rules::{EndReason, MAX_FUEL, MAX_SPEED, Rules, Settings};

@@ -4,7 +4,7 @@ use super::State;
 use super::graph::Node;
 use super::layout::layout;
 use super::rules::{MISSILE, ROLES, RUNNER};
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Point, Scene};
 
 const REFUGE: Ink = Ink::Item(2);

@@ -5,9 +5,8 @@ use arrayvec::ArrayVec;
 use super::State;
 use super::graph::{MAX_DEGREE, UNREACHABLE};
 use super::rules::{Chase, MISSILE, RUNNER};
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Param, Params};
+use crate::problem::{GameResult, Player};
 use crate::search::{Eval, Position, Score, WIN};
 
 /// The score of one step of time.

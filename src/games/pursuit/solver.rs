@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::graph::{Link, Node};
 use super::rules::{Chase, EndReason, Ending, MISSILE, RUNNER, Rules, Ticks};
-use crate::problem::budget::Meter;
+use crate::problem::Meter;
 
 /// The most states that are kept at once: about 200 MB.
 pub const MAX_STATES: usize = 3_000_000;
@@ -257,10 +257,10 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
     use crate::games::pursuit::graph::Graph;
     use crate::games::pursuit::rules::Settings;
-    use crate::problem::budget::Budget;
+    use crate::problem::Budget;
 
     /// Plain minimax, ranking endings as the rules word it.
     fn twin(rules: &Rules, chase: &Chase) -> (Link, Ending) {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::graph::{Label, Link};
 use super::rules::{Chase, MISSILE, ROLES, RUNNER, Rules};
-use crate::base::error::{Error, Result};
-use crate::problem::game::{GameResult, Player};
+use crate::base::{Error, Result};
+use crate::problem::{GameResult, Player};
 
 #[derive(Clone)]
 pub struct State {

@@ -10,8 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::graph::{Graph, Label, MAX_DEGREE, MAX_LENGTH, MAX_NODES, Node};
 use super::rules::{MAX_FUEL, MAX_SPEED, ROLES, Rules, Settings};
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::{Error, Result, Source};
 use crate::problem::scene::Point;
 
 pub const FILE_LIMIT: u64 = 4 << 20;

@@ -29,10 +29,8 @@ use crate::grid::game::GridGame;
 use crate::grid::kernel::Simd;
 use crate::grid::map::{Cell, Tile};
 use crate::grid::state::{AnyGridState, sized};
-use crate::problem::bot;
-use crate::problem::game::GameResult;
 pub use crate::problem::game::Player;
-use crate::problem::registry::Registry;
+use crate::problem::{GameResult, Registry, bot};
 
 /// A position of Tron-141. Rows and columns count from 0 at the top left.
 #[derive(Clone)]

@@ -3,8 +3,7 @@
 
 use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{Error, Result, Rng};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::game::GridGame;

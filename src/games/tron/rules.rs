@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Tron;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::board::{CellIndex, Size};
 use crate::grid::direction::{Direction, Moves};
 use crate::grid::game::GridGame;
 use crate::grid::state::{Content, GridState};
-use crate::problem::game::GameResult;
+use crate::problem::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;
 const TRAP_RADIUS: isize = 2;

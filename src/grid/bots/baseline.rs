@@ -3,15 +3,14 @@
 use std::sync::Mutex;
 
 use super::mirror;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::added::{BotFn, ChooseFn};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::Evaluator;
 use crate::grid::game::{GridGame, SearchPosition};
 use crate::grid::state::{AnyGridState, GridState, sized};
-use crate::problem::bot::{Bot, Fault, Turn};
-use crate::problem::game::Player;
+use crate::problem::{Bot, Fault, Player, Turn};
 use crate::search::fixed_depth;
 
 /// What every built-in bot plays when it has no safe move.

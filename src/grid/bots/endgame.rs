@@ -8,14 +8,13 @@
 use arrayvec::ArrayVec;
 
 use super::baseline::CRASH_MOVE;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::board::{CellIndex, Size};
 use crate::grid::direction::Direction;
 use crate::grid::game::GridGame;
 use crate::grid::kernel::Simd;
 use crate::grid::state::{AnyGridState, Content, GridState, sized};
-use crate::problem::bot::{Bot, Fault, Turn};
-use crate::problem::game::Player;
+use crate::problem::{Bot, Fault, Player, Turn};
 
 /// The first search's allowance, in nodes for each move of the bound.
 const FIRST_ALLOWANCE: u64 = 4;

@@ -7,7 +7,7 @@
 use crate::grid::board::{Board, CellIndex, Size};
 use crate::grid::direction::Direction;
 use crate::grid::state::{Content, GridState};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 pub struct Mirror {
     pub direction: Direction,

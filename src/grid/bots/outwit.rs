@@ -1,14 +1,13 @@
 //! Detects an opponent that is a shallow search on Voronoi, and exploits that search's mistakes
 //! where sound play is not winning.
 
-use crate::base::catalog::Param;
-use crate::base::params::Params;
+use crate::base::{Param, Params};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::{Evaluator, Term};
 use crate::grid::game::{GridGame, SearchPosition};
 use crate::grid::state::{GridState, Status};
-use crate::problem::bot::Turn;
+use crate::problem::Turn;
 use crate::search::{BestFirst, DepthSet, OpponentModel};
 
 /// The most of a move's budget that may go into checking the opponent's last one.

@@ -4,10 +4,7 @@ use super::baseline::CRASH_MOVE;
 use super::endgame::PathPlanner;
 use super::mirror;
 use super::outwit::Outwit;
-use crate::base::catalog::Param;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
+use crate::base::{Error, Param, Params, Result, Rng};
 use crate::grid::board::Size;
 use crate::grid::direction::Direction;
 use crate::grid::eval::model::Model;
@@ -15,9 +12,7 @@ use crate::grid::eval::{Evaluator, permanently_separated};
 use crate::grid::game::{GridGame, SearchPosition};
 use crate::grid::prepared_map::PreparedMap;
 use crate::grid::state::{AnyGridState, GridState, sized};
-use crate::problem::bot::{Bot, BotFactory, Fault, Turn};
-use crate::problem::game::Player;
-use crate::problem::registry::Registry;
+use crate::problem::{Bot, BotFactory, Fault, Player, Registry, Turn};
 use crate::search::Searcher;
 
 #[derive(Clone)]

@@ -1,14 +1,12 @@
 use super::*;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::direction::Direction;
 use crate::grid::map::{Powerup, Tile};
 use crate::grid::samples::{drawn, longest_path, noise, start};
 use crate::grid::state::{AnyGridState, sized};
-use crate::problem::bot::{Bot, Turn};
-use crate::problem::budget::Budget;
-use crate::problem::game::{Game, GameResult, Player, StartText, Starts};
+use crate::problem::{Bot, Budget, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::search::DepthSet;
 
 fn bot<G: GridGame>(kind: &str, params: Params) -> Box<dyn Bot<G>> {

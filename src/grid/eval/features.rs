@@ -8,7 +8,7 @@ use super::term::{heads, items};
 use crate::grid::board::Size;
 use crate::grid::kernel::{Detail, Measurements, Simd, Territory};
 use crate::grid::state::GridState;
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 /// A model's file records the names it was trained on, so this list may only grow at its end, by whole
 /// blocks of 16.

@@ -8,7 +8,7 @@ use crate::grid::board::{S16, Size};
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::grid::state::GridState;
 use crate::learn::{Block, Dense, LANES, Network, Packed};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 /// What a value model's file says of its network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -18,11 +18,8 @@ use super::direction::Direction;
 use super::game::{GridGame, SearchPosition};
 use super::kernel::{Detail, Measurements, Siblings, Simd};
 use super::state::{Content, GridState};
-use crate::base::catalog::Param;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::problem::game::Player;
-use crate::problem::registry::Registry;
+use crate::base::{Param, Params, Result};
+use crate::problem::{Player, Registry};
 use crate::search::{Eval, Score, WIN};
 use model::Model;
 

@@ -6,14 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::learned::{self, Learned};
 use super::q::{self, Q};
-use crate::base::bundle;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
+use crate::base::{Error, Params, Result, bundle};
 use crate::grid::board::Size;
 use crate::grid::kernel::Simd;
 use crate::grid::state::GridState;
 use crate::learn::{self, Network};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 pub const BUNDLED_Q: &str = "q";
 const LARGEST_FILE: u64 = 256 << 20;

@@ -15,7 +15,7 @@ use crate::grid::direction::Direction;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::grid::state::{GridState, MapLayout};
 use crate::learn::{Block, Dense, LANES, Network, Packed};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 pub const LOCATION_INPUTS: usize = 4;
 pub const ACTION_INPUTS: usize = Direction::ALL.len();

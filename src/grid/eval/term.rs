@@ -5,15 +5,12 @@ use std::sync::Arc;
 use super::learned::Learned;
 use super::model::Model;
 use super::{CELL, SCALE_IN_CELLS, UNIT, bounded};
-use crate::base::catalog::Param;
-use crate::base::error::Result;
-use crate::base::params::Params;
+use crate::base::{Param, Params, Result};
 use crate::grid::added::EvalFn;
 use crate::grid::board::{Board, CellIndex, Size};
 use crate::grid::kernel::{Detail, Marks, Simd, Territory};
 use crate::grid::state::{Content, GridState};
-use crate::problem::game::Player;
-use crate::problem::registry::Registry;
+use crate::problem::{Player, Registry};
 use crate::search::Score;
 
 #[derive(Clone)]

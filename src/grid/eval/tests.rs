@@ -1,6 +1,6 @@
 use super::model::{About, AboutValue};
 use super::*;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::map::{Cell, Map, Powerup, Tile};

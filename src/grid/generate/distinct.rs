@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use super::MapGenerator;
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{Error, Result, Rng, cancel};
 use crate::grid::map::Map;
 
 /// Once a family repeats itself this often in a row, its sketches get one more small change.

@@ -1,7 +1,7 @@
 //! Rectangles and small figures to draw with. Coordinates are signed, so that a figure may be
 //! tried partly off the board.
 
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::map::Tile;
 
 /// A row and a column.

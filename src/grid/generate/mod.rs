@@ -21,11 +21,8 @@ use self::families::{FAMILIES, Family};
 use self::options::GeneratorOptions;
 use self::sketch::Sketch;
 use super::map::Map;
-use crate::base::catalog::Kind;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::game::Generator;
+use crate::base::{Error, Kind, Params, Result, Rng};
+use crate::problem::Generator;
 
 pub fn families() -> Vec<Kind> {
     FAMILIES.iter().map(|family| Kind::new(family.name, family.help, options::declared())).collect()

@@ -2,9 +2,7 @@
 
 use super::size::SizeRange;
 use super::symmetry_group::SymmetryGroup;
-use crate::base::catalog::{Param, ValueType};
-use crate::base::error::{Error, Result};
-use crate::base::params::{Params, Value};
+use crate::base::{Error, Param, Params, Result, Value, ValueType};
 use crate::grid::map::{Powerup, Tile};
 
 const KINDS: [(&str, Tile); 5] = [

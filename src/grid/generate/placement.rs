@@ -4,7 +4,7 @@ use super::Rejection;
 use super::figure::{Coord, Rect, one_of};
 use super::options::GeneratorOptions;
 use super::sketch::Sketch;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::map::Tile;
 
 /// Gives the family's caches their kinds or, if a number was asked for, lays out just that many.

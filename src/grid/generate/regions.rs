@@ -3,7 +3,7 @@
 use super::Rejection;
 use super::figure::{Coord, neighbours};
 use super::sketch::Sketch;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::map::Tile;
 
 /// A region of at most this many cells is filled in, not given a gate.

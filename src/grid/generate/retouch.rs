@@ -4,7 +4,7 @@
 use super::Rejection;
 use super::figure::{Coord, Figure, one_of};
 use super::sketch::Sketch;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::map::Tile;
 
 /// A change that may be made at a cell; it says whether it was.

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::{Error, Result, Rng};
 use crate::grid::map::MAX_SIDE;
 
 const MIN_SIDE: usize = 5;

@@ -2,7 +2,7 @@
 
 use super::figure::{Coord, Figure, Rect, between, neighbours};
 use super::symmetry_group::SymmetryGroup;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::map::{Cell, Map, Symmetry, Tile};
 
 pub struct Sketch {

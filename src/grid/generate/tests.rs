@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::base::digest::Digest;
-use crate::base::params::Value;
-use crate::base::source::Source;
+use crate::base::{Digest, Source, Value};
 
 type Rows = Vec<Vec<u8>>;
 type Turn = fn(&Rows) -> Rows;

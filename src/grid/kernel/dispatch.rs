@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::portable::Words;
 use super::vector::{Plane, Vector};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::grid::board::Size;
 
 /// Work to compile for each instruction set. `run` and all it calls must be `#[inline(always)]`,

@@ -3,12 +3,12 @@
 use super::distances::{Distances, NEAR};
 use super::queue::QueueVoronoi;
 use super::*;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::board::{CellIndex, Size};
 use crate::grid::map::Tile;
 use crate::grid::samples::{drawn, longest_path, noise, start};
 use crate::grid::state::{AnyGridState, GridState, sized};
-use crate::problem::game::Player;
+use crate::problem::Player;
 
 const ALL: Detail = Detail { first_takes_ties: false, connectivity: true, chambers: true, distances: true };
 

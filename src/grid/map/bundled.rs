@@ -1,8 +1,7 @@
 //! The maps that need no file: `maps/NAME.txt` in the bundle.
 
 use super::MAX_FILE_BYTES;
-use crate::base::bundle;
-use crate::base::source::Source;
+use crate::base::{Source, bundle};
 
 pub fn names() -> Vec<String> {
     let name = |path: &str| Some(path.strip_prefix("maps/")?.strip_suffix(".txt")?.to_owned());

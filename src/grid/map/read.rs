@@ -1,8 +1,7 @@
 //! Map files as people save them.
 
 use super::{Cell, MAX_SIDE, Map, Symmetry, Tile};
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::{Error, Result, Source};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const LEGEND: &str = "a map holds # (wall), x (barrier), spaces, the starts 1 and 2, and the powerups * @ ^ ! ?";

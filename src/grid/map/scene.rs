@@ -1,7 +1,7 @@
 //! Boards as drawing data.
 
 use super::{Map, Tile};
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
 
 /// The colour after those of the four powerups.

@@ -1,8 +1,7 @@
 //! Reading maps, and their symmetries.
 
 use super::*;
-use crate::base::reference;
-use crate::base::source::Source;
+use crate::base::{Source, reference};
 
 const ROOM: &str = "######\n#1 x #\n# ? 2#\n######\n";
 

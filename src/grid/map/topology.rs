@@ -74,7 +74,7 @@ impl Map {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
 
     #[test]
     fn a_gate_and_the_cells_before_it_are_chokepoints() {

@@ -9,12 +9,8 @@ use super::piece::{Move, Piece};
 use super::ranking::{Ranking, final_cost};
 use super::well::Well;
 use super::{Tetris, most_lines};
-use crate::base::cancel;
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::problem::bot::{Fault, Turn};
-use crate::problem::budget::Meter;
-use crate::problem::puzzle::Solver;
+use crate::base::{Param, Params, cancel};
+use crate::problem::{Fault, Meter, Solver, Turn};
 
 /// The most stacks a pass keeps before its finish. Each takes four bytes until the pass ends.
 const MAX_HISTORY: usize = 1 << 25;
@@ -205,7 +201,7 @@ fn nodes_left(meter: &Meter) -> usize {
 mod tests {
     use super::super::stack::Stack;
     use super::*;
-    use crate::problem::budget::Budget;
+    use crate::problem::Budget;
     use crate::puzzles::conformance::{generated, solved, solved_with};
 
     fn sequence(family: &str, pieces: i32, seed: u64) -> Vec<Piece> {

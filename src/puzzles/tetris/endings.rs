@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::piece::{CELLS, COLUMNS, FULL_ROW, Move, Piece, Placement};
 use super::ranking::Ranking;
 use super::stack::Stack;
-use crate::problem::budget::Meter;
+use crate::problem::Meter;
 
 /// How many pieces are taken back.
 const DEPTH: usize = 10;

@@ -2,8 +2,7 @@
 
 use super::piece::{COLUMNS, FULL_ROW, Placement, columns_of};
 use super::stack::Stack;
-use crate::base::catalog::Param;
-use crate::base::params::{Params, Value};
+use crate::base::{Param, Params, Value};
 
 const FEATURES: [(&str, &str); 8] = [
     ("landing_height", "Weight of the height of the piece's middle where it lands"),

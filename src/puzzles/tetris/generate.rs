@@ -2,11 +2,8 @@
 
 use super::MAX_PIECES;
 use super::piece::Piece;
-use crate::base::catalog::{Kind, Param};
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::game::Generator;
+use crate::base::{Kind, Param, Params, Result, Rng};
+use crate::problem::Generator;
 
 pub fn families() -> Vec<Kind> {
     let pieces = || Param::int("pieces", 0..=MAX_PIECES as i64, "Length of the sequence").or(2000);

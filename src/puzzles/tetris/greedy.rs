@@ -5,8 +5,7 @@ use super::features::Weights;
 use super::piece::{Move, Piece, Placement};
 use super::stack::Stack;
 use crate::base::cancel;
-use crate::problem::bot::{Fault, Turn};
-use crate::problem::puzzle::Solver;
+use crate::problem::{Fault, Solver, Turn};
 
 pub enum Greedy {
     Naive,

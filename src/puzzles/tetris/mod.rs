@@ -13,13 +13,9 @@ mod scene;
 mod stack;
 mod well;
 
-use crate::base::catalog::{Catalog, Kind};
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::source::Source;
-use crate::problem::game::Generator;
-use crate::problem::puzzle::{Puzzle, Solver};
+use crate::base::{Catalog, Kind, Params, Result, Source};
 use crate::problem::scene::Scene;
+use crate::problem::{Generator, Puzzle, Solver};
 use piece::{Move, Piece};
 use well::Well;
 

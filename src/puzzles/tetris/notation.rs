@@ -2,8 +2,7 @@
 
 use super::MAX_PIECES;
 use super::piece::{Move, Piece, TURNS};
-use crate::base::error::Result;
-use crate::base::source::Source;
+use crate::base::{Result, Source};
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, is_separator, quoted, words};
 
 pub fn read_pieces(source: &Source) -> Result<Vec<Piece>> {

@@ -183,7 +183,7 @@ fn has_full_row(rows: u32) -> bool {
 mod tests {
     use super::super::well::Well;
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
 
     #[test]
     fn a_stack_agrees_with_the_checker_far_above_its_window() {

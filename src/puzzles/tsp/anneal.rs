@@ -4,10 +4,8 @@ use super::graph::Graph;
 use super::neighbours::Neighbours;
 use super::tour::Tour;
 use super::two_opt::Move;
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
+use crate::base::{Param, Params, Rng};
+use crate::problem::Meter;
 
 /// With fewer moves than this for each city, the start temperature is lowered: there is no time to recover from a high one.
 const MOVES_FOR_FULL_HEAT: f64 = 2000.0;

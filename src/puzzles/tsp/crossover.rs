@@ -3,7 +3,7 @@
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::tour::{Exchange, Links};
-use crate::base::random::Rng;
+use crate::base::Rng;
 
 /// Splits the edges that only one of two tours has into loops that alternate between the tours.
 /// Each loop is a list of cities whose first edge is one of `own`.

@@ -2,11 +2,8 @@
 
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
-use crate::base::catalog::{Kind, Param};
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::game::Generator;
+use crate::base::{Kind, Param, Params, Result, Rng};
+use crate::problem::Generator;
 use crate::problem::scene::Point;
 
 /// Coordinates are below this.

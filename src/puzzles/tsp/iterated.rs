@@ -6,10 +6,8 @@ use super::graph::Graph;
 use super::lin_kernighan::LinKernighan;
 use super::neighbours::Neighbours;
 use super::population::Population;
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
+use crate::base::{Param, Params, Rng};
+use crate::problem::Meter;
 
 /// Kicks for each city that must fail in a row before the first tour is left.
 const PATIENCE: usize = 1;

@@ -6,8 +6,8 @@ use super::graph::{Cost, Graph};
 use super::neighbours::{Neighbour, Neighbours};
 use super::open_tour::{OpenTour, PathPosition};
 use super::tour::{ActiveCities, Exchange, Tour};
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
+use crate::base::Rng;
+use crate::problem::Meter;
 
 /// The steps of a random walk between the edges that a kick cuts.
 const KICK_REACH: usize = 6;
@@ -212,7 +212,7 @@ impl<'a> LinKernighan<'a> {
 mod tests {
     use super::super::cities::{Cities, Route};
     use super::*;
-    use crate::problem::budget::Budget;
+    use crate::problem::Budget;
 
     #[test]
     fn the_length_it_keeps_is_the_tours_and_never_rises() {

@@ -22,13 +22,9 @@ mod tour;
 mod tsplib;
 mod two_opt;
 
-use crate::base::catalog::Catalog;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::source::Source;
-use crate::problem::game::Generator;
-use crate::problem::puzzle::{Puzzle, Solver};
+use crate::base::{Catalog, Params, Result, Source};
 use crate::problem::scene::Scene;
+use crate::problem::{Generator, Puzzle, Solver};
 use cities::{Cities, Route};
 
 const MAX_CITIES: usize = 100_000;

@@ -3,7 +3,7 @@
 
 use super::graph::{Cost, Graph};
 use super::kd_tree::{BoundingBox, TreeVisitor};
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::problem::scene::Point;
 
 const NEAREST: usize = 5;

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
-use crate::base::error::Result;
-use crate::base::source::Source;
+use crate::base::{Result, Source};
 use crate::problem::scene::Point;
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, quoted, words};
 

@@ -4,8 +4,8 @@ use super::crossover::{alternating_loops, child};
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::tour::Links;
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
+use crate::base::Rng;
+use crate::problem::Meter;
 
 /// The most children of one pair.
 const MAX_CHILDREN: usize = 20;

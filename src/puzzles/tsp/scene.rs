@@ -1,7 +1,7 @@
 //! The plot of a route.
 
 use super::cities::{Cities, Route};
-use crate::problem::game::Player;
+use crate::problem::Player;
 use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Scene};
 
 /// More dots than this would hide the route.

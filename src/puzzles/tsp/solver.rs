@@ -7,12 +7,8 @@ use super::graph::Graph;
 use super::iterated::{self, Iterated};
 use super::neighbours::Neighbours;
 use super::{Tsp, exact, two_opt};
-use crate::base::catalog::Kind;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::problem::bot::{Fault, Turn};
-use crate::problem::budget::Meter;
-use crate::problem::puzzle::Solver;
+use crate::base::{Kind, Params, Result};
+use crate::problem::{Fault, Meter, Solver, Turn};
 
 /// Fewer cities leave no room for a move, and are always solved exactly.
 const FEWEST_TO_SEARCH: usize = 5;
@@ -105,10 +101,8 @@ mod tests {
     use super::super::bound::lower_bound;
     use super::super::cities::Route;
     use super::*;
-    use crate::base::reference;
-    use crate::base::source::Source;
-    use crate::problem::budget::Budget;
-    use crate::problem::puzzle::Puzzle;
+    use crate::base::{Source, reference};
+    use crate::problem::{Budget, Puzzle};
     use crate::puzzles::conformance::solved;
 
     #[test]

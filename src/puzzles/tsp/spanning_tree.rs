@@ -137,7 +137,7 @@ impl TreeVisitor for CheapestEdgeSearch<'_> {
 mod tests {
     use super::super::cities::{Cities, Route};
     use super::*;
-    use crate::base::random::Rng;
+    use crate::base::Rng;
 
     #[test]
     fn both_trees_weigh_what_prims_does_even_with_many_ties() {

@@ -5,8 +5,7 @@ use std::fmt::Write;
 use super::MAX_CITIES;
 use super::cities::{Cities, Route};
 use super::notation::read_point;
-use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::{Error, Result, Source};
 use crate::problem::scene::Point;
 use crate::puzzles::reading::{Count, error_at_end, filled_lines, is_separator, quoted, words};
 

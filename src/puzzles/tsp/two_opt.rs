@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::graph::{Cost, Graph};
 use super::neighbours::Neighbours;
 use super::tour::{ActiveCities, Exchange, Tour};
-use crate::problem::budget::Meter;
+use crate::problem::Meter;
 
 /// The most cities that an Or-opt move carries.
 const LONGEST_SEGMENT: usize = 3;

@@ -9,9 +9,7 @@ use rayon::prelude::*;
 
 use super::line::{Line, cells};
 use super::{swept, text};
-use crate::base::cancel::InterruptDeadline;
-use crate::base::error::Result;
-use crate::base::files::PendingFile;
+use crate::base::{InterruptDeadline, PendingFile, Result};
 use crate::report::folder;
 use crate::run::{Origin, Plan, Results, Series};
 

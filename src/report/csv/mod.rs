@@ -11,9 +11,7 @@ use std::path::Path;
 
 pub(super) use self::games::write as write_games;
 use crate::analysis::{Analysis, FaultCounts, Subject};
-use crate::base::error::Result;
-use crate::base::files::PendingFile;
-use crate::base::params::Value;
+use crate::base::{PendingFile, Result, Value};
 use crate::run::Plan;
 use crate::stats::Estimate;
 

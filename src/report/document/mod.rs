@@ -16,9 +16,7 @@ use std::path::Path;
 pub use self::table::Table;
 use super::plots::Plot;
 use crate::analysis::Analysis;
-use crate::base::cancel::InterruptDeadline;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{InterruptDeadline, Result, files};
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 

@@ -8,9 +8,8 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use crate::analysis::Analysis;
-use crate::base::cancel::InterruptDeadline;
-use crate::base::error::Result;
-use crate::problem::game::Player;
+use crate::base::{InterruptDeadline, Result};
+use crate::problem::Player;
 use crate::problem::scene::{Picture, Scene, Square};
 use crate::report::picture;
 use crate::run::Series;

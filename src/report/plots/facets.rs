@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::analysis::Analysis;
-use crate::base::params::{Value, parse_duration};
+use crate::base::{Value, parse_duration};
 use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Condition;

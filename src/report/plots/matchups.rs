@@ -3,7 +3,7 @@
 use super::facets::MOST_LINES;
 use super::{Charts, mean_axis, note, partial};
 use crate::analysis::Analysis;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::report::chart::{ChartAxis, DataSeries, IntervalChart, LineChart, Spacing};
 use crate::run::Condition;
 use crate::spec::POOLED;

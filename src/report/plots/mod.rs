@@ -8,8 +8,7 @@ use super::chart::ChartAxis;
 use super::image::Image;
 use super::labels;
 use crate::analysis::Analysis;
-use crate::base::error::Result;
-use crate::base::numbers;
+use crate::base::{Result, numbers};
 
 const FOLDER: &str = "plots/";
 /// Charts of one kind beyond this many would be more than anyone looks at; the CSV files have everything.

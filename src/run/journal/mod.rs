@@ -18,8 +18,7 @@ use self::frame::{Kind, Scanner};
 use self::index::{Index, Location};
 use super::record::Reader;
 use super::{Plan, RunTiming, SeriesKey, Trial};
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result, cancel};
 
 pub struct Journal {
     file: File,

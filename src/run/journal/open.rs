@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::frame::{self, FORMAT_VERSION, HEADER_LENGTH, MAGIC, Scanner};
 use super::{Contents, Journal};
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result, cancel};
 
 impl Journal {
     pub const FILE: &str = "journal.lab";

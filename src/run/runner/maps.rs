@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
-use crate::base::digest::Digest;
-use crate::base::error::Result;
-use crate::base::random::Rng;
+use crate::base::{Digest, Result, Rng};
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
 use crate::spec::{Maps, MapsEntry};
 

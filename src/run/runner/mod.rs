@@ -13,14 +13,9 @@ use self::singles::PuzzleRules;
 use super::journal::Block;
 use super::series::StreamKeys;
 use super::{Plan, PlannedEntry, Series};
-use crate::base::cancel;
-use crate::base::error::{Error, Result};
-use crate::base::params::Params;
-use crate::base::source::Source;
+use crate::base::{Error, Params, Result, Source, cancel};
 use crate::bridge::{Bridge, Files};
-use crate::problem::game::{Game, Generator, Starts, WithGame};
-use crate::problem::puzzle::{Puzzle, WithPuzzle};
-use crate::problem::registry::Registry;
+use crate::problem::{Game, Generator, Puzzle, Registry, Starts, WithGame, WithPuzzle};
 use crate::spec::{BotSpec, MapsEntry, with_problem};
 
 pub trait TrialRunner: Send + Sync {

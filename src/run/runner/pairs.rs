@@ -1,14 +1,9 @@
 //! The trial of a two-player game: two games from one start, with the bots swapped.
 
 use super::{BlockJob, Rules, Side};
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
+use crate::base::{Params, Result, Rng, Source};
 use crate::bridge::{Bridge, Files};
-use crate::problem::bot::{Bot, BotFactory, ConfiguredBot};
-use crate::problem::game::{Game, Generator, Player, Starts};
-use crate::problem::registry::Registry;
+use crate::problem::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};

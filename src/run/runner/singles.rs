@@ -3,16 +3,9 @@
 use std::marker::PhantomData;
 
 use super::{BlockJob, Rules};
-use crate::base::cancel;
-use crate::base::error::Result;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::base::source::Source;
+use crate::base::{Params, Result, Rng, Source, cancel};
 use crate::bridge::{Bridge, Files};
-use crate::problem::bot::Turn;
-use crate::problem::game::{Generator, Player};
-use crate::problem::puzzle::{Puzzle, Solver};
-use crate::problem::registry::Registry;
+use crate::problem::{Generator, Player, Puzzle, Registry, Solver, Turn};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::{GameRecord, SideCounts, Trial};

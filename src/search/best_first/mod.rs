@@ -9,11 +9,8 @@ mod tree_search;
 
 use super::opponent_model::{DepthSet, OpponentModel};
 use super::{Eval, Position};
-use crate::base::catalog::Param;
-use crate::base::params::Params;
-use crate::base::random::Rng;
-use crate::problem::bot::Turn;
-use crate::problem::budget::Meter;
+use crate::base::{Param, Params, Rng};
+use crate::problem::{Meter, Turn};
 use node::{Node, ROOT, Tree};
 use tree_search::TreeSearch;
 

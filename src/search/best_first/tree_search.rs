@@ -2,9 +2,8 @@
 
 use super::Settings;
 use super::node::{Chooser, Node, ROOT, Tree};
-use crate::base::random::Rng;
-use crate::problem::budget::Meter;
-use crate::problem::game::{GameResult, Player};
+use crate::base::Rng;
+use crate::problem::{GameResult, Meter, Player};
 use crate::search::opponent_model::OpponentModel;
 use crate::search::{Eval, Position};
 

@@ -1,7 +1,7 @@
 //! `blocks`: solid rectangles of one or two sizes, sometimes around a centrepiece.
 
 use super::{add_symmetry, density};
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::generate::figure::{Figure, Rect, between};
 use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::sketch::Sketch;

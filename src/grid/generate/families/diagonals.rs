@@ -1,7 +1,7 @@
 //! `diagonals`: chains of blocks, slashes and stairs along slanting lines.
 
 use super::{add_symmetry, density};
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::generate::figure::{Figure, Rect, between, one_of};
 use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::sketch::Sketch;

@@ -12,7 +12,7 @@ use super::options::GeneratorOptions;
 use super::placement;
 use super::sketch::Sketch;
 use super::symmetry_group::SymmetryGroup;
-use crate::base::random::Rng;
+use crate::base::Rng;
 
 type Draw = fn(&mut Sketch, &GeneratorOptions, &mut Rng);
 

@@ -2,7 +2,7 @@
 
 use super::add_symmetry;
 use super::rings::outline;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::generate::figure::{Figure, Rect, between, one_of};
 use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::placement;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::add_symmetry;
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::generate::figure::{Coord, Figure, Rect, between, one_of};
 use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::sketch::Sketch;

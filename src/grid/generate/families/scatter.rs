@@ -1,7 +1,7 @@
 //! `scatter`: pillars on a grid with some missing, or copies of a small figure.
 
 use super::{add_symmetry, density};
-use crate::base::random::Rng;
+use crate::base::Rng;
 use crate::grid::generate::figure::{Coord, Figure, between, one_of};
 use crate::grid::generate::options::GeneratorOptions;
 use crate::grid::generate::sketch::Sketch;
