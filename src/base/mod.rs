@@ -1,5 +1,6 @@
 //! What all other folders build on: errors, settings, files, hashes, random streams and cancelling.
 
+pub mod bits;
 pub mod bundle;
 pub mod cancel;
 pub mod catalog;

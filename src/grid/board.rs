@@ -15,6 +15,7 @@ use super::direction::Direction;
 #[cfg(target_arch = "x86_64")]
 use super::kernel::{Plane, Vector, Words, x86};
 use super::state::{AnyGridState, Content, GridState};
+use crate::base::bits::ones;
 
 pub trait Size: Copy + Send + Sync + 'static {
     /// The most rows and columns, and the bits in a lane.
@@ -153,14 +154,4 @@ impl<S: Size> Board<S> {
     pub fn indices(&self) -> impl Iterator<Item = CellIndex> {
         self.words().enumerate().flat_map(|(at, word)| ones(word).map(move |bit| Self::cell_at(64 * at + bit)))
     }
-}
-
-/// The indices of the set bits, lowest first.
-#[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }

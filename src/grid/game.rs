@@ -24,7 +24,7 @@ pub trait GridGame: Game<Map = PreparedMap, State = AnyGridState, Move = Directi
     /// Where the other player stands once the mover has moved, if it is still in the game.
     fn opponent_head<S: Size>(grid: &GridState<S>) -> Option<CellIndex>;
 
-    fn is_chance<S: Size>(_field: &GridState<S>, _direction: Direction) -> bool {
+    fn is_chance<S: Size>(_grid: &GridState<S>, _direction: Direction) -> bool {
         false
     }
 
@@ -32,6 +32,62 @@ pub trait GridGame: Game<Map = PreparedMap, State = AnyGridState, Move = Directi
         Self::make(grid, direction)
     }
 }
+
+/// The items of [`Game`] that are the same for every grid game.
+macro_rules! shared_items {
+    () => {
+        const REVISION: u32 = $crate::grid::REVISION;
+        const ADAPTERS: $crate::problem::Adapters = $crate::adapters::TRON_BOARD;
+
+        type Map = $crate::grid::prepared_map::PreparedMap;
+        type State = $crate::grid::state::AnyGridState;
+        type Move = $crate::grid::direction::Direction;
+
+        fn new(_rules: &Params) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn write_map(&self, prepared: &Self::Map) -> String {
+            prepared.map.text()
+        }
+
+        fn map_warning(&self, prepared: &Self::Map, starts: Starts) -> Option<String> {
+            prepared.warning(starts)
+        }
+
+        #[inline]
+        fn start(&self, prepared: &Self::Map, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Self::State {
+            prepared.start(starts, rng, text)
+        }
+
+        fn restart(&self, prepared: &Self::Map, text: &StartText, first: Player) -> Result<Self::State> {
+            prepared.restart(text, first)
+        }
+
+        #[inline]
+        fn to_move(state: &Self::State) -> Player {
+            state.status().to_move
+        }
+
+        #[inline]
+        fn result(state: &Self::State) -> Option<GameResult> {
+            state.status().result
+        }
+
+        fn legal_moves(_state: &Self::State) -> Vec<Self::Move> {
+            Self::Move::ALL.into()
+        }
+
+        fn move_name(direction: Self::Move) -> String {
+            direction.letter().into()
+        }
+
+        fn scene(state: &Self::State, previous: Option<&Scene>) -> Scene {
+            $crate::grid::picture::scene(state, previous)
+        }
+    };
+}
+pub(crate) use shared_items;
 
 /// A state under the rules of `G`.
 pub struct SearchPosition<S: Size, G> {

@@ -11,4 +11,4 @@ pub use adam::Adam;
 pub use file::{decode, encode};
 pub use least_squares::LeastSquares;
 pub use network::{Activations, Dense, Network};
-pub use packed::{Block, LANES, Packed};
+pub use packed::{Block, LANES, Packed, ReluLayer};

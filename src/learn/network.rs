@@ -126,13 +126,13 @@ impl Network {
         let (mut stages, trunk) = activations.inputs.split_at_mut(self.branches.iter().map(Vec::len).sum());
         let mut joined = &mut trunk[0][..];
         for layers in &self.branches {
-            let own = stages.split_off_mut(..layers.len()).expect("the tape has this shape");
+            let own = stages.split_off_mut(..layers.len()).expect("the activations have this shape");
             own[0].copy_from_slice(input.split_off(..layers[0].inputs()).expect("the input has this length"));
             let width = layers[layers.len() - 1].outputs();
             run(layers, own, joined.split_off_mut(..width).expect("the network is consistent"), true);
         }
         joined.copy_from_slice(input);
-        let (output, stages) = trunk.split_last_mut().expect("the tape ends in the output");
+        let (output, stages) = trunk.split_last_mut().expect("the activations end in the output");
         run(&self.trunk, stages, output, false);
         output[0]
     }
@@ -143,7 +143,7 @@ impl Network {
         let joined = backpropagate(&self.trunk, trunk, vec![slope], &mut gradient.trunk, !self.branches.is_empty());
         let mut joined = &joined[..];
         for (layers, gradient) in self.branches.iter().zip(&mut gradient.branches) {
-            let own = stages.split_off(..layers.len()).expect("the tape has this shape");
+            let own = stages.split_off(..layers.len()).expect("the activations have this shape");
             let slopes = joined.split_off(..layers[layers.len() - 1].outputs()).expect("the network is consistent");
             backpropagate(layers, own, slopes.to_vec(), gradient, false);
         }

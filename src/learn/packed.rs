@@ -87,3 +87,28 @@ impl Packed {
         sums[0].plus(sums[1]).plus(sums[2].plus(sums[3]))
     }
 }
+
+/// A whole layer with its ReLU.
+pub struct ReluLayer {
+    weights: Packed,
+    pub bias: Vec<Block>,
+}
+
+impl ReluLayer {
+    pub fn new(layer: &Dense) -> Self {
+        Self { weights: Packed::new(layer, 0..layer.inputs()), bias: Block::pack(&layer.bias) }
+    }
+
+    /// Output block number `block`.
+    #[inline(always)]
+    pub fn units(&self, block: usize, input: &[[f32; CHAINS]]) -> Block {
+        self.weights.apply(block, self.bias[block], input).relu()
+    }
+
+    #[inline(always)]
+    pub fn run(&self, input: &[[f32; CHAINS]], output: &mut [Block]) {
+        for (block, (slot, &bias)) in output.iter_mut().zip(&self.bias).enumerate() {
+            *slot = self.weights.apply(block, bias, input).relu();
+        }
+    }
+}

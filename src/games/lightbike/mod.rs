@@ -14,9 +14,9 @@ use crate::grid::game::GridGame;
 use crate::grid::map::{self, Cell, Map, Tile};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::state::{AnyGridState, sized};
-use crate::grid::{bots, generate, picture};
+use crate::grid::{self, bots, generate, picture};
 use crate::problem::scene::Scene;
-use crate::problem::{Adapters, ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
+use crate::problem::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 
 const ARENA: &str = "arena";
 const ARENA_SIDE: usize = 30;
@@ -34,12 +34,8 @@ fn without_powerups(map: Map) -> Result<PreparedMap> {
 
 impl Game for Lightbike {
     const NAME: &'static str = "lightbike";
-    const REVISION: u32 = crate::grid::REVISION;
-    const ADAPTERS: Adapters = crate::adapters::TRON_BOARD;
 
-    type Map = PreparedMap;
-    type State = AnyGridState;
-    type Move = Direction;
+    grid::game::shared_items!();
 
     fn catalog(_added: &Registry) -> Catalog {
         let playable = |name: &String| map::named(name).is_some_and(|source| Self.read_map(&source).is_ok());
@@ -54,10 +50,6 @@ impl Game for Lightbike {
             maps: std::iter::once(ARENA.into()).chain(map::names().into_iter().filter(playable)).collect(),
             default_maps: vec![ARENA.into()],
         }
-    }
-
-    fn new(_rules: &Params) -> Result<Self> {
-        Ok(Self)
     }
 
     fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
@@ -75,35 +67,11 @@ impl Game for Lightbike {
             .map_err(|error| error.at(offset.map(|at| source.place(at..at + 1)).as_ref()))
     }
 
-    fn write_map(&self, prepared: &PreparedMap) -> String {
-        prepared.map.text()
-    }
-
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
         if options.get("powerups").is_some_and(|count| count.as_int() != Some(0)) {
             return Err(options.error("powerups", "lightbike has no powerups").remedy("remove this key"));
         }
         prepared_map::generator(family, options, without_powerups)
-    }
-
-    fn map_warning(&self, prepared: &PreparedMap, starts: Starts) -> Option<String> {
-        prepared.warning(starts)
-    }
-
-    fn start(&self, prepared: &PreparedMap, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
-        prepared.start(starts, rng, text)
-    }
-
-    fn restart(&self, prepared: &PreparedMap, text: &StartText, first: Player) -> Result<AnyGridState> {
-        prepared.restart(text, first)
-    }
-
-    fn to_move(state: &AnyGridState) -> Player {
-        state.status().to_move
-    }
-
-    fn result(state: &AnyGridState) -> Option<GameResult> {
-        state.status().result
     }
 
     fn view(state: &AnyGridState) -> Cow<'_, AnyGridState> {
@@ -112,10 +80,6 @@ impl Game for Lightbike {
             view.to_mut().status_mut().pending = None;
         }
         view
-    }
-
-    fn legal_moves(_state: &AnyGridState) -> Vec<Direction> {
-        Direction::ALL.into()
     }
 
     fn safe_moves(state: &AnyGridState) -> Vec<Direction> {
@@ -139,16 +103,8 @@ impl Game for Lightbike {
         Ok(rest)
     }
 
-    fn move_name(direction: Direction) -> String {
-        direction.letter().into()
-    }
-
     fn json(state: &AnyGridState) -> serde_json::Value {
         let (to_move, winner) = picture::turn_json(state.status());
         json!({ "board": state.rows(), "to_move": to_move, "winner": winner })
-    }
-
-    fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
-        picture::scene(state, previous)
     }
 }

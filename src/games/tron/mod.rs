@@ -13,20 +13,16 @@ use crate::grid::direction::Direction;
 use crate::grid::map::{self, Map};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::state::{AnyGridState, sized};
-use crate::grid::{bots, generate, picture};
+use crate::grid::{self, bots, generate, picture};
 use crate::problem::scene::Scene;
-use crate::problem::{Adapters, ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
+use crate::problem::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 
 pub struct Tron;
 
 impl Game for Tron {
     const NAME: &'static str = "tron";
-    const REVISION: u32 = crate::grid::REVISION;
-    const ADAPTERS: Adapters = crate::adapters::TRON_BOARD;
 
-    type Map = PreparedMap;
-    type State = AnyGridState;
-    type Move = Direction;
+    grid::game::shared_items!();
 
     fn catalog(added: &Registry) -> Catalog {
         Catalog {
@@ -36,10 +32,6 @@ impl Game for Tron {
             maps: map::names(),
             default_maps: ["empty_room", "center_block", "diagonal_blocks"].map(Into::into).into(),
         }
-    }
-
-    fn new(_rules: &Params) -> Result<Self> {
-        Ok(Self)
     }
 
     fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>> {
@@ -54,39 +46,8 @@ impl Game for Tron {
         Map::read(source).map(PreparedMap::new)
     }
 
-    fn write_map(&self, prepared: &PreparedMap) -> String {
-        prepared.map.text()
-    }
-
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
         prepared_map::generator(family, options, |map| Ok(PreparedMap::new(map)))
-    }
-
-    fn map_warning(&self, prepared: &PreparedMap, starts: Starts) -> Option<String> {
-        prepared.warning(starts)
-    }
-
-    #[inline]
-    fn start(&self, prepared: &PreparedMap, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
-        prepared.start(starts, rng, text)
-    }
-
-    fn restart(&self, prepared: &PreparedMap, text: &StartText, first: Player) -> Result<AnyGridState> {
-        prepared.restart(text, first)
-    }
-
-    #[inline]
-    fn to_move(state: &AnyGridState) -> Player {
-        state.status().to_move
-    }
-
-    #[inline]
-    fn result(state: &AnyGridState) -> Option<GameResult> {
-        state.status().result
-    }
-
-    fn legal_moves(_state: &AnyGridState) -> Vec<Direction> {
-        Direction::ALL.into()
     }
 
     fn safe_moves(state: &AnyGridState) -> Vec<Direction> {
@@ -106,10 +67,6 @@ impl Game for Tron {
         sized!(state, grid => notation::replay(grid, moves))
     }
 
-    fn move_name(direction: Direction) -> String {
-        direction.letter().into()
-    }
-
     fn json(state: &AnyGridState) -> serde_json::Value {
         let (to_move, winner) = picture::turn_json(state.status());
         json!({ "board": state.rows(), "to_move": to_move, "armor": state.status().armor, "winner": winner })
@@ -119,9 +76,5 @@ impl Game for Tron {
         let mut observation = Self::json(state);
         observation["speed"] = json!(state.status().speed);
         observation
-    }
-
-    fn scene(state: &AnyGridState, previous: Option<&Scene>) -> Scene {
-        picture::scene(state, previous)
     }
 }

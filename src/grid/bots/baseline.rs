@@ -1,7 +1,5 @@
 //! The course's own bots, and the wrapper for one that a program adds.
 
-use std::sync::Mutex;
-
 use super::mirror;
 use crate::base::Rng;
 use crate::grid::added::{BotFn, ChooseFn};
@@ -106,31 +104,17 @@ impl<G: GridGame> Bot<G> for TeachingAssistant {
 
 /// A bot added through the library, made anew for each game.
 pub struct AddedBot {
-    make: BotFn,
-    /// The mutex is never contended: it only makes the bot `Sync`, which its factory must be.
-    playing: Mutex<Option<ChooseFn>>,
-}
-
-impl AddedBot {
-    pub fn new(make: BotFn) -> Self {
-        Self { make, playing: Mutex::new(None) }
-    }
-}
-
-impl Clone for AddedBot {
-    fn clone(&self) -> Self {
-        Self::new(self.make.clone())
-    }
+    pub make: BotFn,
+    pub playing: Option<ChooseFn>,
 }
 
 impl<G: GridGame> Bot<G> for AddedBot {
     fn begin(&mut self, _state: &AnyGridState, _seat: Player, _rng: &mut Rng) {
-        *self = self.clone();
+        self.playing = None;
     }
 
     fn choose(&mut self, state: &AnyGridState, turn: &mut Turn<'_>) -> Result<Direction, Fault> {
-        let playing = self.playing.get_mut().map_err(|_| Fault::Crash)?;
-        let choose = std::panic::AssertUnwindSafe(|| playing.get_or_insert_with(|| (self.make)())(state, turn));
+        let choose = std::panic::AssertUnwindSafe(|| self.playing.get_or_insert_with(|| (self.make)())(state, turn));
         std::panic::catch_unwind(choose).map_err(|_| Fault::Crash)
     }
 }

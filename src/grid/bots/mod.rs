@@ -15,7 +15,7 @@ use super::eval::model::{self, Model};
 use super::eval::{self, Evaluator, Term};
 use super::game::GridGame;
 use crate::base::{Digest, Kind, Params, Result};
-use crate::problem::{ConfiguredBot, Registry};
+use crate::problem::{Bot, ConfiguredBot, Registry};
 use crate::search;
 use baseline::{AddedBot, Random, TeachingAssistant, Wall};
 use endgame::PathPlanner;
@@ -55,8 +55,11 @@ pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> 
         "ta2" => assistant(Term::Voronoi, false),
         "ta2_manhattan" => assistant(Term::Manhattan, false),
         "mirror" => assistant(Term::Voronoi, true),
-        _ => match added.get(kind).filter(|_| params.get("eval").is_none()) {
-            Some(make) => ConfiguredBot { files: added.identity(kind), ..ConfiguredBot::of(AddedBot::new(make)) },
+        _ => match added.get::<BotFn>(kind).filter(|_| params.get("eval").is_none()) {
+            Some(make) => {
+                let factory = move || Box::new(AddedBot { make: make.clone(), playing: None }) as Box<dyn Bot<G>>;
+                ConfiguredBot { factory: Box::new(factory), files: added.identity(kind) }
+            }
             None => searching(kind, params, added)?,
         },
     })

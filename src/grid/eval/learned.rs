@@ -7,7 +7,7 @@ use super::features::{self, Features};
 use crate::grid::board::{S16, Size};
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::grid::state::GridState;
-use crate::learn::{Block, Dense, LANES, Network, Packed};
+use crate::learn::{Block, LANES, Network, ReluLayer};
 use crate::problem::Player;
 
 /// What a value model's file says of its network.
@@ -25,14 +25,9 @@ pub struct About {
 
 pub struct Learned {
     pub about: About,
-    hidden: Vec<Layer>,
+    hidden: Vec<ReluLayer>,
     /// The output's weights and bias.
     last: (Vec<Block>, f32),
-}
-
-struct Layer {
-    weights: Packed,
-    bias: Vec<Block>,
 }
 
 impl About {
@@ -62,11 +57,9 @@ impl Learned {
         let (last, hidden) = network.trunk.split_last().filter(|_| network.branches.is_empty())?;
         let known = features::NAMES.get(..network.trunk[0].inputs()).is_some_and(|names| about.features == names);
         let fits = hidden.len() <= 2 && hidden.iter().all(|layer| layer.outputs() <= Self::WIDEST);
-        let pack =
-            |layer: &Dense| Layer { weights: Packed::new(layer, 0..layer.inputs()), bias: Block::pack(&layer.bias) };
         (known && fits).then(|| Self {
             about,
-            hidden: hidden.iter().map(pack).collect(),
+            hidden: hidden.iter().map(ReluLayer::new).collect(),
             last: (Block::pack(&last.weights), last.bias[0]),
         })
     }
@@ -109,12 +102,5 @@ impl Kernel<S16> for Inference<'_> {
             products = products.plus(values.times(weights));
         }
         products.sum() + bias
-    }
-}
-
-impl Layer {
-    #[inline(always)]
-    fn units(&self, block: usize, input: &[[f32; 4]]) -> Block {
-        self.weights.apply(block, self.bias[block], input).relu()
     }
 }

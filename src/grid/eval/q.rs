@@ -10,11 +10,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::term::heads;
-use crate::grid::board::{Board, Size, ones};
+use crate::base::bits::ones;
+use crate::grid::board::{Board, Size};
 use crate::grid::direction::Direction;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::grid::state::{GridState, MapLayout};
-use crate::learn::{Block, Dense, LANES, Network, Packed};
+use crate::learn::{Block, Dense, LANES, Network, Packed, ReluLayer};
 use crate::problem::Player;
 
 pub const LOCATION_INPUTS: usize = 4;
@@ -53,16 +54,11 @@ pub fn action_input(action: Direction) -> [f32; ACTION_INPUTS] {
 
 type Sums = [i32; LANES];
 
-struct Layer {
-    weights: Packed,
-    bias: Vec<Block>,
-}
-
 struct Weights {
     /// The board's first layer: its blocks for each cell, then for the bias.
     cells: Vec<Sums>,
-    second_board_layer: Option<Layer>,
-    locations: Layer,
+    second_board_layer: Option<ReluLayer>,
+    locations: ReluLayer,
     joint_from_board: Packed,
     joint_from_locations: Packed,
     /// For each block of the joining layer, its bias plus what each action adds.
@@ -83,19 +79,6 @@ pub struct Q {
     locations: Vec<Block>,
 }
 
-impl Layer {
-    fn new(layer: &Dense) -> Self {
-        Self { weights: Packed::new(layer, 0..layer.inputs()), bias: Block::pack(&layer.bias) }
-    }
-
-    #[inline(always)]
-    fn run(&self, input: &[[f32; 4]], output: &mut [Block]) {
-        for (block, (slot, &bias)) in output.iter_mut().zip(&self.bias).enumerate() {
-            *slot = self.weights.apply(block, bias, input).relu();
-        }
-    }
-}
-
 impl Q {
     /// `None` if the network is not of a Q model's shape.
     pub fn new(network: &Network, about: About) -> Option<Self> {
@@ -114,15 +97,15 @@ impl Q {
         let from_action = Packed::new(joint, locations_end..joint.inputs());
         let with_action = |block: usize, bias: Block, direction: Direction| {
             let mut hidden = Block::pack(&action.bias);
-            Layer::new(action).run(&[action_input(direction)], &mut hidden);
+            ReluLayer::new(action).run(&[action_input(direction)], &mut hidden);
             from_action.apply(block, bias, Block::fours(&hidden))
         };
         let joint_bias = Block::pack(&joint.bias).into_iter().enumerate();
         let blocks = first.rows().chain([&first.bias[..]]).flat_map(Block::pack);
         let weights = Weights {
             cells: blocks.map(|block| block.0.map(|weight| libm::roundf(weight * ONE) as i32)).collect(),
-            second_board_layer: second.first().map(Layer::new),
-            locations: Layer::new(locations),
+            second_board_layer: second.first().map(ReluLayer::new),
+            locations: ReluLayer::new(locations),
             joint_from_board: Packed::new(joint, 0..board_end),
             joint_from_locations: Packed::new(joint, board_end..locations_end),
             actions: joint_bias

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::dispatch::{Kernel, Simd};
+use super::dispatch::kernels;
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use super::wave::reach;
@@ -169,22 +169,11 @@ fn room<S: Size, P: Plane<S>>(cell: Region<S, P>, rooms: Region<S, P>) -> Region
     }
 }
 
-struct PathBound<'a, S: Size>(&'a Board<S>, CellIndex);
-
-impl<S: Size> Kernel<S> for PathBound<'_, S> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
-        let head = self.1.bit::<S>();
-        let region = reach::<S, One>(self.0, head);
-        fill(region, head, region.or(Region::single(head)).bottlenecks().dead_ends, Region::empty()).bound
-    }
-}
-
-impl Simd {
+kernels! {
     /// No path from `head` through `free` has more moves.
-    pub fn path_bound<S: Size>(self, free: &Board<S>, head: CellIndex) -> i32 {
-        self.run(PathBound(free, head))
+    fn path_bound(free: &'a Board<S>, head: CellIndex) -> i32 {
+        let head = head.bit::<S>();
+        let region = reach::<S, One>(free, head);
+        fill(region, head, region.or(Region::single(head)).bottlenecks().dead_ends, Region::empty()).bound
     }
 }

@@ -15,6 +15,31 @@ pub trait Kernel<S: Size> {
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> Self::Output;
 }
 
+/// Makes each function a [`Kernel`], and a method of [`Simd`] that runs it. A function may name the
+/// size `S` and the registers `One` and `Many`, and writes its references with the lifetime `'a`.
+macro_rules! kernels {
+    ($($(#[$attribute:meta])* fn $name:ident($($arg:ident: $type:ty),*) -> $output:ty $body:block)*) => {
+        impl $crate::grid::kernel::Simd {$(
+            $(#[$attribute])*
+            pub fn $name<'a, S: Size>(self, $($arg: $type),*) -> $output {
+                struct Arguments<'a, S: Size>($($type),*);
+
+                impl<'a, S: Size> $crate::grid::kernel::Kernel<S> for Arguments<'a, S> {
+                    type Output = $output;
+
+                    #[inline(always)]
+                    fn run<One: Plane<S>, Many: Vector<S>>(self) -> $output {
+                        let Self($($arg),*) = self;
+                        $body
+                    }
+                }
+                self.run(Arguments($($arg),*))
+            }
+        )*}
+    };
+}
+pub(super) use kernels;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Off,

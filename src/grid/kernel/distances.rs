@@ -20,7 +20,7 @@ pub struct Distances {
 /// A wave through one territory. Its pairs of planes have the head's first.
 struct DistanceWave<P> {
     plane: usize,
-    wave: P,
+    cells: P,
     unreached: [P; 2],
     front: [P; 2],
     found: Distances,
@@ -35,7 +35,7 @@ impl<P> DistanceWave<P> {
         let region = Region::<S, P>::from_near_and_far((region.0, region.1), head.plane);
         let front = Region::<S, P>::from_near_and_far((front.0, front.1), head.plane);
         let (unreached, front) = ([region.0, region.1], [front.0, front.1]);
-        Self { plane: head.plane, wave: P::single(head.index), unreached, front, found: Distances::default() }
+        Self { plane: head.plane, cells: P::single(head.index), unreached, front, found: Distances::default() }
     }
 
     /// Takes the wave to the cells at `distance`, which are on its plane number `onto`.
@@ -44,12 +44,12 @@ impl<P> DistanceWave<P> {
     where
         P: Plane<S>,
     {
-        self.wave = self.wave.neighbours(self.plane ^ onto ^ 1).and(self.unreached[onto]);
-        self.unreached[onto] = self.unreached[onto].without(self.wave);
-        let met = i32::from(!self.wave.and(self.front[onto]).is_empty()) * distance;
+        self.cells = self.cells.neighbours(self.plane ^ onto ^ 1).and(self.unreached[onto]);
+        self.unreached[onto] = self.unreached[onto].without(self.cells);
+        let met = i32::from(!self.cells.and(self.front[onto]).is_empty()) * distance;
         let [nearest, farthest] = self.found.front;
         self.found.front = [if farthest == 0 { met } else { nearest }, farthest.max(met)];
-        self.found.farthest += i32::from(!self.wave.is_empty());
+        self.found.farthest += i32::from(!self.cells.is_empty());
     }
 }
 
@@ -60,21 +60,21 @@ pub(super) fn distances<S: Size, P: Plane<S>>(
     heads: [Bit; 2],
     fronts: [Region<S, P>; 2],
 ) -> [Distances; 2] {
-    let mut probes =
+    let mut waves =
         [DistanceWave::new(regions[0], heads[0], fronts[0]), DistanceWave::new(regions[1], heads[1], fronts[1])];
     let mut distance = 0;
-    while distance < NEAR || !probes[0].wave.or(probes[1].wave).is_empty() {
+    while distance < NEAR || !waves[0].cells.or(waves[1].cells).is_empty() {
         distance += 2;
-        for probe in &mut probes {
-            probe.step::<S>(distance - 1, 1);
-            probe.step::<S>(distance, 0);
+        for wave in &mut waves {
+            wave.step::<S>(distance - 1, 1);
+            wave.step::<S>(distance, 0);
         }
         if distance == NEAR {
-            for (side, probe) in probes.iter_mut().enumerate() {
-                let beyond = Region::from_near_and_far((probe.unreached[0], probe.unreached[1]), probe.plane);
-                probe.found.near = [regions[side].without(beyond).count(), fronts[side].without(beyond).count()];
+            for (side, wave) in waves.iter_mut().enumerate() {
+                let beyond = Region::from_near_and_far((wave.unreached[0], wave.unreached[1]), wave.plane);
+                wave.found.near = [regions[side].without(beyond).count(), fronts[side].without(beyond).count()];
             }
         }
     }
-    [probes[0].found, probes[1].found]
+    [waves[0].found, waves[1].found]
 }

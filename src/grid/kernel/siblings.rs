@@ -1,7 +1,7 @@
 //! Flood fill and Voronoi of several sibling positions at once. One wavefront leaves most of a wide
 //! register idle, and the leaves of a search come in twos and threes.
 
-use super::dispatch::{Kernel, Simd};
+use super::dispatch::kernels;
 use super::vector::{Plane, Vector, upper_rows};
 use super::wave::{flood, planes_from, race};
 use crate::grid::board::{Bit, Board, CellIndex, Size};
@@ -88,55 +88,33 @@ fn spread<S: Size, V: Vector<S>>(wave: V, upper: V) -> V {
     wave.or(wave.right()).or(wave.left()).or(wave.lane_up().and(upper).or(wave.lane_down().without(upper)))
 }
 
-struct SiblingSpaces<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
-
-impl<S: Size> Kernel<S> for SiblingSpaces<'_, S> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, opponent_plane, opponent) = self.1.waves::<S, Many>();
-        let (near, far) = planes_from::<S, Many>(self.0, plane);
+kernels! {
+    /// [`Self::space`] of as many siblings as fit a register; returns how many that is. Each head
+    /// and the opponent are taken off `free` first.
+    #[inline]
+    fn sibling_spaces(free: &'a Board<S>, siblings: &'a Siblings, spaces: &'a mut [i32; 4]) -> usize {
+        let (plane, heads, opponent_plane, opponent) = siblings.waves::<S, Many>();
+        let (near, far) = planes_from::<S, Many>(free, plane);
         let near = near.without(heads);
         let (near, far) =
             if opponent_plane == plane { (near.without(opponent), far) } else { (near, far.without(opponent)) };
         let left = flood(heads, plane, (near, far));
-        *self.2 = near.without(left.0).counts(far.without(left.1));
-        self.1.count.min(Many::BOARDS)
+        *spaces = near.without(left.0).counts(far.without(left.1));
+        siblings.count.min(Many::BOARDS)
     }
-}
 
-struct SiblingVoronois<'a, S: Size>(&'a Board<S>, &'a Siblings, &'a mut [i32; 4]);
-
-impl<S: Size> Kernel<S> for SiblingVoronois<'_, S> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> usize {
-        let (plane, heads, opponent_plane, opponent) = self.1.waves::<S, Many>();
+    /// The same for [`Self::voronoi`].
+    #[inline]
+    fn sibling_voronois(free: &'a Board<S>, siblings: &'a Siblings, leads: &'a mut [i32; 4]) -> usize {
+        let (plane, heads, opponent_plane, opponent) = siblings.waves::<S, Many>();
         let shared = Many::BOARDS == 4;
         let [mine, theirs] = if shared {
-            race_one_opponent(self.0, plane, heads, opponent, opponent_plane == plane)
+            race_one_opponent(free, plane, heads, opponent, opponent_plane == plane)
         } else {
-            race(self.0, plane, heads, opponent, opponent_plane == plane)
+            race(free, plane, heads, opponent, opponent_plane == plane)
         };
         let (mine, theirs) = (mine.0.counts(mine.1), theirs.0.counts(theirs.1));
-        *self.2 = std::array::from_fn(|board| mine[board] - theirs[board]);
-        self.1.count.min(Many::BOARDS - usize::from(shared))
-    }
-}
-
-impl Simd {
-    /// [`Simd::space`] of as many siblings as fit a register; returns how many that is. Each head
-    /// and the opponent are taken off `free` first.
-    #[inline]
-    pub fn sibling_spaces<S: Size>(self, free: &Board<S>, siblings: &Siblings, spaces: &mut [i32; 4]) -> usize {
-        self.run(SiblingSpaces(free, siblings, spaces))
-    }
-
-    /// The same for [`Simd::voronoi`].
-    #[inline]
-    pub fn sibling_voronois<S: Size>(self, free: &Board<S>, siblings: &Siblings, leads: &mut [i32; 4]) -> usize {
-        self.run(SiblingVoronois(free, siblings, leads))
+        *leads = std::array::from_fn(|board| mine[board] - theirs[board]);
+        siblings.count.min(Many::BOARDS - usize::from(shared))
     }
 }

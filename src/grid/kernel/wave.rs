@@ -1,6 +1,6 @@
 //! Flood fill and Voronoi as wavefronts: each step takes every cell at the next distance at once.
 
-use super::dispatch::{Kernel, Simd};
+use super::dispatch::kernels;
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use crate::grid::board::{Bit, Board, CellIndex, Size};
@@ -78,76 +78,32 @@ pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<
     Region::load(free).without(Region::from_near_and_far(left, head.plane))
 }
 
-struct Space<'a, S: Size>(&'a Board<S>, CellIndex);
-
-impl<S: Size> Kernel<S> for Space<'_, S> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
-        reach::<S, One>(self.0, self.1.bit::<S>()).count()
-    }
-}
-
-struct Voronoi<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
-
-impl<S: Size> Kernel<S> for Voronoi<'_, S> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
-        let [one, two] = [self.1[0].bit::<S>(), self.1[1].bit::<S>()];
-        let [mine, theirs] =
-            race(self.0, one.plane, One::single(one.index), One::single(two.index), one.plane == two.plane);
-        mine.0.counts(mine.1)[0] - theirs.0.counts(theirs.1)[0]
-    }
-}
-
-struct Territories<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
-
-impl<S: Size> Kernel<S> for Territories<'_, S> {
-    type Output = [Board<S>; 2];
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Self::Output {
-        let [one, two] = claims::<S, One>(self.0, [self.1[0].bit::<S>(), self.1[1].bit::<S>()]);
-        [one.without(two).store(), two.without(one).store()]
-    }
-}
-
-struct Manhattan<'a, S: Size>(&'a Board<S>, [CellIndex; 2]);
-
-impl<S: Size> Kernel<S> for Manhattan<'_, S> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> i32 {
-        let unobstructed = Board([One::repeat(u64::MAX).words(); 2]);
-        let [mine, theirs] = claims::<S, One>(&unobstructed, [self.1[0].bit::<S>(), self.1[1].bit::<S>()]);
-        mine.and(Region::load(self.0)).count() - theirs.and(Region::load(self.0)).count()
-    }
-}
-
-impl Simd {
+kernels! {
     /// The free cells that `head` can reach.
     #[inline]
-    pub fn space<S: Size>(self, free: &Board<S>, head: CellIndex) -> i32 {
-        self.run(Space(free, head))
+    fn space(free: &'a Board<S>, head: CellIndex) -> i32 {
+        reach::<S, One>(free, head.bit::<S>()).count()
     }
 
     /// The free cells that the first head reaches strictly first, minus those of the second.
     #[inline]
-    pub fn voronoi<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> i32 {
-        self.run(Voronoi(free, heads))
+    fn voronoi(free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
+        let [one, two] = [heads[0].bit::<S>(), heads[1].bit::<S>()];
+        let [mine, theirs] =
+            race(free, one.plane, One::single(one.index), One::single(two.index), one.plane == two.plane);
+        mine.0.counts(mine.1)[0] - theirs.0.counts(theirs.1)[0]
     }
 
     /// [`Self::voronoi`] by Manhattan distance, which nothing blocks.
-    pub fn manhattan<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> i32 {
-        self.run(Manhattan(free, heads))
+    fn manhattan(free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
+        let unobstructed = Board([One::repeat(u64::MAX).words(); 2]);
+        let [mine, theirs] = claims::<S, One>(&unobstructed, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
+        mine.and(Region::load(free)).count() - theirs.and(Region::load(free)).count()
     }
 
     /// The free cells that each head reaches strictly first.
-    pub fn territories<S: Size>(self, free: &Board<S>, heads: [CellIndex; 2]) -> [Board<S>; 2] {
-        self.run(Territories(free, heads))
+    fn territories(free: &'a Board<S>, heads: [CellIndex; 2]) -> [Board<S>; 2] {
+        let [one, two] = claims::<S, One>(free, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
+        [one.without(two).store(), two.without(one).store()]
     }
 }

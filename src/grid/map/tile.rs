@@ -39,17 +39,9 @@ impl Tile {
 
     #[inline]
     pub fn from_glyph(glyph: char) -> Option<Self> {
-        Some(match glyph {
-            ' ' => Self::Empty,
-            '#' => Self::Wall,
-            'x' | 'X' => Self::Barrier,
-            '*' => Self::Powerup(Powerup::Trap),
-            '@' => Self::Powerup(Powerup::Armor),
-            '^' => Self::Powerup(Powerup::Speed),
-            '!' => Self::Powerup(Powerup::Bomb),
-            '?' => Self::RandomPowerup,
-            _ => return None,
-        })
+        let glyph = if glyph == 'X' { 'x' } else { glyph };
+        let plain = [Self::Empty, Self::Wall, Self::Barrier, Self::RandomPowerup];
+        plain.into_iter().chain(Powerup::ALL.map(Self::Powerup)).find(|tile| tile.glyph() == glyph)
     }
 
     /// Whether a move onto it is safe.

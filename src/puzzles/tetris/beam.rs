@@ -107,13 +107,13 @@ impl Beam {
     /// Each round is wider than the last, and leaves out the ranking that did worst in it.
     fn widen(&self, pieces: &[Piece], mut best: Solution, rankings: &[Ranking], meter: &mut Meter) -> Solution {
         let goal = best_possible(pieces);
-        let mut field: Vec<(Quality, &Ranking)> = rankings.iter().map(|ranking| (best.quality, ranking)).collect();
+        let mut contenders: Vec<(Quality, &Ranking)> = rankings.iter().map(|ranking| (best.quality, ranking)).collect();
         let mut width = FIRST_WIDTH;
         for round in 1.. {
             let nearly_perfect = goal.0 - best.quality.0 <= NEARLY_PERFECT_LINES;
             let ending = (2 * round * self.finish_pieces.max(1)).min(pieces.len());
             let redone = if nearly_perfect { ending } else { pieces.len() };
-            for (quality, ranking) in &mut field {
+            for (quality, ranking) in &mut contenders {
                 let wider = self.widest(redone, meter).min(MAX_HISTORY / redone.max(1)).min(WIDENING * width);
                 if best.quality == goal || wider <= width {
                     return best;
@@ -128,8 +128,8 @@ impl Beam {
                     best = solution;
                 }
             }
-            field.sort_by_key(|(quality, _)| Reverse(*quality));
-            field.truncate((field.len() - 1).max(1));
+            contenders.sort_by_key(|(quality, _)| Reverse(*quality));
+            contenders.truncate((contenders.len() - 1).max(1));
             width *= WIDENING;
         }
         best

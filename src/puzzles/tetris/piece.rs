@@ -119,12 +119,8 @@ fn distinct_placements(piece: Piece) -> Vec<Placement> {
 
 /// The columns whose bits are set in `row`.
 #[inline]
-pub fn columns_of(mut row: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let column = (row != 0).then(|| row.trailing_zeros() as usize);
-        row &= row.wrapping_sub(1);
-        column
-    })
+pub fn columns_of(row: u8) -> impl Iterator<Item = usize> {
+    crate::base::bits::ones(row.into())
 }
 
 #[cfg(test)]

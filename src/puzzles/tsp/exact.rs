@@ -1,6 +1,7 @@
 //! The shortest tour of a tiny instance, by dynamic programming over sets of cities.
 
 use super::graph::{Cost, Graph};
+use crate::base::bits::ones;
 
 /// About two milliseconds' work.
 pub const MAX_CITIES: usize = 13;
@@ -12,11 +13,11 @@ pub fn shortest_tour(graph: &Graph) -> Vec<usize> {
     // For each set and city in it: the shortest path from home through the set to that city.
     let mut shortest = vec![[0; MAX_CITIES]; 1 << home];
     let best_way_to = |shortest: &[[Cost; MAX_CITIES]], city: usize, through: usize| {
-        let ways = members(through).map(|last| (shortest[through][last] + costs[city][last], last));
+        let ways = ones(through as u64).map(|last| (shortest[through][last] + costs[city][last], last));
         ways.min().unwrap_or((costs[city][home], home))
     };
     for set in 1..1 << home {
-        for city in members(set) {
+        for city in ones(set as u64) {
             shortest[set][city] = best_way_to(&shortest, city, set ^ 1 << city).0;
         }
     }
@@ -27,11 +28,6 @@ pub fn shortest_tour(graph: &Graph) -> Vec<usize> {
         tour.push(city);
     }
     tour
-}
-
-fn members(set: usize) -> impl Iterator<Item = usize> {
-    let without_lowest = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    without_lowest.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[cfg(test)]
