@@ -1,7 +1,5 @@
 //! The rules, and positions written as the columns played.
 
-use std::fmt;
-
 use arrayvec::ArrayVec;
 
 use super::cells::{self, ALL, BOTTOM, CELLS, COLUMNS, Cells};
@@ -20,12 +18,6 @@ pub struct Column(pub u8);
 impl Column {
     pub fn digit(self) -> char {
         char::from(b'1' + self.0)
-    }
-}
-
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.digit().fmt(f)
     }
 }
 
@@ -64,7 +56,7 @@ impl Board {
             return Err(Error::bad_input("the game is already over").remedy("remove the moves after its end"));
         }
         if self.playable() & cells::column(column.0) == 0 {
-            return Err(Error::bad_input(format!("column {column} is full")).remedy("a column holds six stones"));
+            return Err(Error::bad_input(format!("column {digit} is full")).remedy("a column holds six stones"));
         }
         self.play(column);
         Ok(())

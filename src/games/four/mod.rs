@@ -135,7 +135,7 @@ impl Game for Four {
     }
 
     fn move_name(column: Column) -> String {
-        column.to_string()
+        column.digit().into()
     }
 
     fn json(board: &Board) -> serde_json::Value {

@@ -6,7 +6,7 @@ use super::position::Evaluation;
 use super::rules::{Chase, MISSILE, RUNNER, Rules};
 use super::solver::Solver;
 use super::world::World;
-use super::{Overrides, Pursuit, State};
+use super::{Pursuit, State};
 use crate::base::{Kind, Params, Result, Rng};
 use crate::problem::{Bot, BotFactory, Budget, ConfiguredBot, Fault, Meter, Player, Turn};
 use crate::search::{self, Searcher};
@@ -20,10 +20,10 @@ pub fn kinds() -> Vec<Kind> {
     [own, search::kinds(Evaluation::params())].concat()
 }
 
-pub fn configured(kind: &str, params: &Params, overrides: Overrides) -> ConfiguredBot<Pursuit> {
+pub fn configure(kind: &str, params: &Params, game: Pursuit) -> ConfiguredBot<Pursuit> {
     match (Searcher::new(kind, params), kind) {
         (Some(searcher), _) => ConfiguredBot::of(Searching { searcher, eval: Evaluation::new(params) }),
-        (None, "perfect") => ConfiguredBot { factory: Box::new(PerfectFactory(overrides)), files: Vec::new() },
+        (None, "perfect") => ConfiguredBot { factory: Box::new(PerfectFactory(game)), files: Vec::new() },
         (None, "greedy") => ConfiguredBot::of(Greedy),
         (None, _) => ConfiguredBot::of(Random),
     }
@@ -74,31 +74,26 @@ impl Bot<Pursuit> for Searching {
     }
 }
 
-/// What it proved for earlier moves it looks up; after the opponent's mistake it solves what is new.
-#[derive(Default)]
-struct Perfect {
-    solver: Solver,
-}
-
-impl Bot<Pursuit> for Perfect {
+/// The `perfect` bot. What it proved for earlier moves it looks up; after the opponent's mistake it solves what is new.
+impl Bot<Pursuit> for Solver {
     fn begin(&mut self, _: &State, _: Player, _: &mut Rng) {
-        self.solver = Solver::default();
+        *self = Self::default();
     }
 
     /// It never guesses: a position that it cannot solve counts as a timeout.
     fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
         let mut meter = Meter::new(if let Budget::Time(_) = turn.budget { turn.budget } else { Budget::UNLIMITED });
-        let best = self.solver.best(&state.rules, &state.chase, &mut meter);
+        let best = self.best(&state.rules, &state.chase, &mut meter);
         turn.meter.charge(meter.nodes());
         best.map(|(link, _)| state.label(link)).map_err(|_| Fault::Timeout)
     }
 }
 
-struct PerfectFactory(Overrides);
+struct PerfectFactory(Pursuit);
 
 impl BotFactory<Pursuit> for PerfectFactory {
     fn make(&self) -> Result<Box<dyn Bot<Pursuit>>> {
-        Ok(Box::new(Perfect::default()))
+        Ok(Box::new(Solver::default()))
     }
 
     /// Only solving a world tells whether it is within the limit on states.

@@ -30,28 +30,22 @@ use world::{SPEED_KEYS, World};
 /// What comes before the node in a ply of move text.
 const PLY_LETTERS: [char; 2] = ['m', 'r'];
 
-pub struct Pursuit {
-    overrides: Overrides,
-}
-
 /// The settings of `[rules]`, which take the place of a world's own.
 #[derive(Clone, Copy)]
-struct Overrides {
+pub struct Pursuit {
     speeds: [Option<u32>; 2],
     fuel: Option<u32>,
 }
 
-impl Overrides {
+impl Pursuit {
     fn rules(self, world: &World) -> Rules {
         let own = world.rules.settings;
         let speeds = Player::BOTH.map(|player| self.speeds[player].unwrap_or(own.speeds[player]));
         Rules { settings: Settings { speeds, fuel: self.fuel.unwrap_or(own.fuel) }, ..world.rules.clone() }
     }
-}
 
-impl Pursuit {
     fn state(&self, world: &World, starts: [Node; 2]) -> State {
-        let rules = self.overrides.rules(world);
+        let rules = self.rules(world);
         State { chase: rules.start(starts), rules }
     }
 }
@@ -82,12 +76,12 @@ impl Game for Pursuit {
 
     fn new(rules: &Params) -> Result<Self> {
         let setting = |key| rules.get(key).map(|_| rules.int(key) as u32);
-        Ok(Self { overrides: Overrides { speeds: SPEED_KEYS.map(setting), fuel: setting("fuel") } })
+        Ok(Self { speeds: SPEED_KEYS.map(setting), fuel: setting("fuel") })
     }
 
     fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
-        Ok(bots::configured(kind, params, self.overrides))
+        Ok(bots::configure(kind, params, *self))
     }
 
     fn named_map(_: &str) -> Option<Source> {

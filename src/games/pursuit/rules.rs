@@ -65,13 +65,6 @@ pub struct Rules {
     pub settings: Settings,
 }
 
-/// A time in steps, as a fraction in lowest terms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Steps {
-    numerator: i64,
-    denominator: i64,
-}
-
 impl Chase {
     /// When the next choice is made.
     #[inline]
@@ -150,13 +143,14 @@ impl Rules {
         chase.ending.map_or_else(|| self.subticks(chase.now()), |ending| ending.time)
     }
 
-    pub fn steps(&self, time: Subticks) -> Steps {
+    /// `time` in steps, as a whole number or a fraction in lowest terms.
+    pub fn steps(&self, time: Subticks) -> String {
         let step = self.subticks(self.ticks_per_step());
         let (mut divisor, mut rest) = (step, time);
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        Steps { numerator: time / divisor, denominator: step / divisor }
+        if step == divisor { (time / step).to_string() } else { format!("{}/{}", time / divisor, step / divisor) }
     }
 
     /// The tick on which `player`, on a shortest path from the end of its leg, would reach `node`.
@@ -197,15 +191,6 @@ impl Rules {
             Some(self.subticks(terms) / (missile_speed - runner_speed))
         } else {
             None
-        }
-    }
-}
-
-impl fmt::Display for Steps {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.denominator {
-            1 => write!(f, "{}", self.numerator),
-            denominator => write!(f, "{}/{denominator}", self.numerator),
         }
     }
 }

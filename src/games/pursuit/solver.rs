@@ -222,9 +222,9 @@ fn estimate(rules: &Rules, chase: &Chase) -> Bounds {
         return Bounds { low: high, high };
     }
     // From a safe node the runner may have to turn back, which closes the gap at both speeds.
-    let havens = from_runner.nodes.iter().take(SAFE_NODES).map(|&node| arrivals(node));
+    let nearby = from_runner.nodes.iter().take(SAFE_NODES).map(|&node| arrivals(node));
     let meetings =
-        havens.map(|(first, second)| if first < second { first * missile_pace + second * runner_pace } else { 0 });
+        nearby.map(|(first, second)| if first < second { first * missile_pace + second * runner_pace } else { 0 });
     let catch = rules.subticks(meetings.max().unwrap_or(0) / (missile_pace + runner_pace)).max(rules.time(chase));
     Bounds { low: (catch - rules.deadline()).min(0), high }
 }

@@ -51,15 +51,14 @@ impl State {
 
     pub fn json(&self) -> Value {
         let Self { rules, chase } = self;
-        let steps = |time| rules.steps(time).to_string();
         let leg = |player: Player| {
             let leg = chase.legs[player];
             let [from, to] = [leg.from, leg.to].map(|node| rules.graph.label(node));
-            json!({ "from": from, "to": to, "arrival": steps(rules.subticks(leg.arrival)) })
+            json!({ "from": from, "to": to, "arrival": rules.steps(rules.subticks(leg.arrival)) })
         };
         let winner = Player::BOTH.into_iter().find(|&player| chase.result() == Some(GameResult::Win(player)));
         json!({
-            "time": steps(rules.time(chase)),
+            "time": rules.steps(rules.time(chase)),
             "missile": leg(MISSILE),
             "runner": leg(RUNNER),
             "to_move": chase.ending.is_none().then(|| chase.to_move().number()),

@@ -1,7 +1,6 @@
 //! A world and its TOML file.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -54,10 +53,7 @@ impl World {
             let rows = graph.nodes().zip(positions).map(|(node, [x, y])| format!("[{}, {x}, {y}]", graph.label(node)));
             entries.push(("positions", list(rows.collect())));
         }
-        entries.iter().fold(String::new(), |mut text, (key, value)| {
-            let _ = writeln!(text, "{key} = {value}");
-            text
-        })
+        entries.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
     }
 }
 

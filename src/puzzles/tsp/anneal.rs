@@ -4,8 +4,8 @@ use super::graph::Graph;
 use super::neighbours::Neighbours;
 use super::tour::Tour;
 use super::two_opt::Move;
-use crate::base::{Param, Params, Rng};
-use crate::problem::Meter;
+use crate::base::{Param, Params};
+use crate::problem::{Meter, Turn};
 
 /// With fewer moves than this for each city, the start temperature is lowered: there is no time to recover from a high one.
 const MOVES_FOR_FULL_HEAT: f64 = 2000.0;
@@ -29,14 +29,8 @@ impl Annealing {
     }
 
     /// A node is one move proposed.
-    pub fn improve(
-        &self,
-        graph: &Graph,
-        neighbours: &Neighbours,
-        start: &[usize],
-        meter: &mut Meter,
-        rng: &mut Rng,
-    ) -> Vec<usize> {
+    pub fn improve(&self, graph: &Graph, neighbours: &Neighbours, start: &[usize], turn: &mut Turn<'_>) -> Vec<usize> {
+        let Turn { meter, rng, .. } = turn;
         let mut edges: Vec<_> = start.windows(2).map(|pair| graph.cost(pair[0], pair[1])).collect();
         let unit = *edges.select_nth_unstable(start.len() / 2).1 as f64;
         let (mut tour, mut gain) = (Tour::new(start), 0);

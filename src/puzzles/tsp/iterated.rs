@@ -7,7 +7,7 @@ use super::lin_kernighan::LinKernighan;
 use super::neighbours::Neighbours;
 use super::population::Population;
 use crate::base::{Param, Params, Rng};
-use crate::problem::Meter;
+use crate::problem::{Meter, Turn};
 
 /// Kicks for each city that must fail in a row before the first tour is left.
 const PATIENCE: usize = 1;
@@ -31,14 +31,8 @@ impl Iterated {
     }
 
     /// Ends before the meter does only when a population of the largest size has found nothing better.
-    pub fn improve(
-        &self,
-        graph: &Graph,
-        neighbours: &Neighbours,
-        start: &[usize],
-        meter: &mut Meter,
-        rng: &mut Rng,
-    ) -> Vec<usize> {
+    pub fn improve(&self, graph: &Graph, neighbours: &Neighbours, start: &[usize], turn: &mut Turn<'_>) -> Vec<usize> {
+        let Turn { meter, rng, .. } = turn;
         let mut best = self.kick_until_stuck(LinKernighan::new(graph, neighbours, self.depth, start), meter, rng);
         let mut size = FIRST_POPULATION.min(self.largest_population);
         while meter.spend() {
@@ -53,11 +47,11 @@ impl Iterated {
                 search.descend(meter);
                 population.add(&search.tour.order());
             }
-            let champion = population.evolve(meter, rng);
-            if size == self.largest_population && graph.length(&champion) == graph.length(&best) {
+            let shortest = population.evolve(meter, rng);
+            if size == self.largest_population && graph.length(&shortest) == graph.length(&best) {
                 break;
             }
-            (best, size) = (champion, self.largest_population.min(2 * size));
+            (best, size) = (shortest, self.largest_population.min(2 * size));
         }
         best
     }

@@ -78,7 +78,7 @@ impl OpenTour {
             }
             start += segment.len;
         }
-        unreachable!("the runs cover the tour")
+        unreachable!("the segments cover the tour")
     }
 
     /// Reverses the cities from index `start` up to `end`, which the anchor is not among.

@@ -42,20 +42,24 @@ impl Method {
         })
     }
 
-    fn tour(&self, graph: &Graph, Turn { meter, rng, .. }: &mut Turn<'_>) -> Vec<usize> {
+    fn tour(&self, graph: &Graph, turn: &mut Turn<'_>) -> Vec<usize> {
         match self {
             _ if graph.places() == 0 => Vec::new(),
             Self::Nearest => nearest_neighbour(graph, graph.first_city()),
-            Self::Greedy => greedy_in_time(graph, meter),
+            Self::Greedy => greedy_edge(graph, out_of_time(&turn.meter)),
             _ if graph.places() < FEWEST_TO_SEARCH => exact::shortest_tour(graph),
             Self::LinKernighan(_) if graph.places() <= exact::MAX_CITIES => exact::shortest_tour(graph),
-            Self::TwoOpt => from_greedy(graph, meter, |near, start, meter| two_opt::descend(graph, near, start, meter)),
-            Self::Anneal(search) => {
-                from_greedy(graph, meter, |near, start, meter| search.improve(graph, near, start, meter, rng))
-            }
-            Self::LinKernighan(search) => {
-                from_greedy(graph, meter, |near, start, meter| search.improve(graph, near, start, meter, rng))
-            }
+            _ => self.improved_greedy(graph, turn),
+        }
+    }
+
+    fn improved_greedy(&self, graph: &Graph, turn: &mut Turn<'_>) -> Vec<usize> {
+        let start = greedy_edge(graph, out_of_time(&turn.meter));
+        let Some(neighbours) = Neighbours::unless(graph, out_of_time(&turn.meter)) else { return start };
+        match self {
+            Self::Anneal(search) => search.improve(graph, &neighbours, &start, turn),
+            Self::LinKernighan(search) => search.improve(graph, &neighbours, &start, turn),
+            _ => two_opt::descend(graph, &neighbours, &start, &mut turn.meter),
         }
     }
 }
@@ -65,23 +69,6 @@ impl Solver<Tsp> for Method {
         let graph = Graph::new(cities);
         Ok(graph.answer(self.tour(&graph, turn)))
     }
-}
-
-fn from_greedy(
-    graph: &Graph,
-    meter: &mut Meter,
-    improve: impl FnOnce(&Neighbours, &[usize], &mut Meter) -> Vec<usize>,
-) -> Vec<usize> {
-    let start = greedy_in_time(graph, meter);
-    let neighbours = Neighbours::unless(graph, out_of_time(meter));
-    match neighbours {
-        Some(neighbours) => improve(&neighbours, &start, meter),
-        None => start,
-    }
-}
-
-fn greedy_in_time(graph: &Graph, meter: &Meter) -> Vec<usize> {
-    greedy_edge(graph, out_of_time(meter))
 }
 
 /// For preparations, which cost no nodes but can outlast a short time budget on a large instance.

@@ -10,9 +10,8 @@ mod tree_search;
 use super::opponent_model::{DepthSet, OpponentModel};
 use super::{Eval, Position};
 use crate::base::{Param, Params, Rng};
-use crate::problem::{Meter, Turn};
+use crate::problem::Turn;
 use node::{Node, ROOT, Tree};
-use tree_search::TreeSearch;
 
 /// See [`BestFirst::params`].
 #[derive(Clone, Copy)]
@@ -73,7 +72,7 @@ impl BestFirst {
     }
 
     pub fn forget(&mut self) {
-        self.tree.clear();
+        self.tree.nodes.clear();
     }
 
     /// With a `model`, the opponent is mostly expected to move as that would.
@@ -86,27 +85,6 @@ impl BestFirst {
     ) -> Option<P::Move> {
         self.think(position, eval, model, &mut turn.meter, turn.rng);
         self.pick(&position.moves(), turn.rng)
-    }
-
-    /// Grows the tree, and returns the mover's chance from 0 to 1. A forced move costs no nodes.
-    pub fn think<P: Position, E: Eval<P>>(
-        &mut self,
-        position: &P,
-        eval: &mut E,
-        model: Option<OpponentModel<'_, E>>,
-        meter: &mut Meter,
-        rng: &mut Rng,
-    ) -> f32 {
-        let depths = model.as_ref().map(|model| model.depths);
-        if std::mem::replace(&mut self.depths, depths) != depths {
-            self.forget();
-        }
-        let mut tree_search = TreeSearch::new(&mut self.tree, self.settings, position.clone(), eval, model, meter, rng);
-        tree_search.set_root();
-        if position.moves().len() > 1 {
-            tree_search.run();
-        }
-        self.tree[ROOT].value(self.settings.minimax)
     }
 
     /// The best of the root's `moves`, drawn among equals.

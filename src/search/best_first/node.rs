@@ -1,7 +1,7 @@
 //! The tree of a best-first search, and how values climb it. Every value is the chance, from 0 to 1,
 //! of the player who searches.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
 pub const ROOT: usize = 0;
 
@@ -77,52 +77,21 @@ impl Node {
 /// A node's children lie side by side, in the order of its moves.
 #[derive(Clone, Default)]
 pub struct Tree {
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     /// Where the part that is kept is copied to.
     spare: Vec<Node>,
 }
 
-impl Index<usize> for Tree {
-    type Output = Node;
-
-    #[inline(always)]
-    fn index(&self, at: usize) -> &Node {
-        &self.nodes[at]
-    }
-}
-
-impl IndexMut<usize> for Tree {
-    #[inline(always)]
-    fn index_mut(&mut self, at: usize) -> &mut Node {
-        &mut self.nodes[at]
-    }
-}
-
 impl Tree {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.nodes.len()
-    }
-
     #[inline(always)]
     pub fn children(&self, at: usize) -> &[Node] {
         &self.nodes[self.nodes[at].children()]
-    }
-
-    /// Adds a node that waits for [`Self::adopt`].
-    #[inline(always)]
-    pub fn push(&mut self, node: Node) {
-        self.nodes.push(node);
     }
 
     /// Makes the nodes from `first` on the children of `at`.
     #[inline(always)]
     pub fn adopt(&mut self, at: usize, first: usize) {
         (self.nodes[at].first, self.nodes[at].count) = (first as u32, (self.nodes.len() - first) as u8);
-    }
-
-    pub fn clear(&mut self) {
-        self.nodes.clear();
     }
 
     /// The position with this `hash`, if it is the root's or that of the searcher's next turn.

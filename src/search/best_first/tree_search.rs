@@ -1,7 +1,7 @@
 //! One move's work on the tree: descend, expand a leaf, back up.
 
-use super::Settings;
 use super::node::{Chooser, Node, ROOT, Tree};
+use super::{BestFirst, Settings};
 use crate::base::Rng;
 use crate::problem::{GameResult, Meter, Player};
 use crate::search::opponent_model::OpponentModel;
@@ -12,7 +12,7 @@ const MAX_PLIES: u32 = 1000;
 /// Visits are counted in 32 bits.
 const MAX_VISITS: u32 = 1 << 30;
 
-pub struct TreeSearch<'a, 'r, P, E> {
+struct TreeSearch<'a, 'r, P, E> {
     tree: &'a mut Tree,
     settings: Settings,
     position: P,
@@ -26,48 +26,55 @@ pub struct TreeSearch<'a, 'r, P, E> {
     plies: u32,
 }
 
-impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
-    pub fn new(
-        tree: &'a mut Tree,
-        settings: Settings,
-        position: P,
-        eval: &'a mut E,
-        model: Option<OpponentModel<'r, E>>,
-        meter: &'a mut Meter,
-        rng: &'a mut Rng,
-    ) -> Self {
+impl BestFirst {
+    /// Grows the tree, and returns the mover's chance from 0 to 1. A forced move costs no nodes.
+    pub fn think<P: Position, E: Eval<P>>(
+        &mut self,
+        position: &P,
+        eval: &mut E,
+        model: Option<OpponentModel<'_, E>>,
+        meter: &mut Meter,
+        rng: &mut Rng,
+    ) -> f32 {
+        let depths = model.as_ref().map(|model| model.depths);
+        if std::mem::replace(&mut self.depths, depths) != depths {
+            self.forget();
+        }
+        let (tree, settings, position) = (&mut self.tree, self.settings, position.clone());
         let (me, log_odds_per_point) = (position.to_move(), 1.0 / eval.scale());
-        Self { tree, settings, position, eval, model, meter, rng, me, log_odds_per_point, plies: 0 }
+        TreeSearch { tree, settings, position, eval, model, meter, rng, me, log_odds_per_point, plies: 0 }.run();
+        self.tree.nodes[ROOT].value(self.settings.minimax)
     }
+}
 
-    /// Roots the tree at the position, with whatever is already known of it.
-    pub fn set_root(&mut self) {
+impl<P: Position, E: Eval<P>> TreeSearch<'_, '_, P, E> {
+    /// Roots the tree at the position, with whatever is already known of it, and grows it until it
+    /// is settled or full, or the budget ends.
+    fn run(&mut self) {
         match self.tree.find(self.position.hash()) {
             Some(ROOT) => {}
             Some(known) if self.settings.reuse => self.tree.keep(known),
             _ => {
                 let root = self.leaf(None);
-                self.tree.clear();
-                self.tree.push(root);
+                self.tree.nodes.clear();
+                self.tree.nodes.push(root);
             }
         }
-    }
-
-    /// Grows the tree until it is settled or full, or the budget ends.
-    pub fn run(&mut self) {
-        self.grow(ROOT, MAX_VISITS.saturating_sub(self.tree[ROOT].visits), None);
+        if self.position.moves().len() > 1 {
+            self.grow(ROOT, MAX_VISITS.saturating_sub(self.tree.nodes[ROOT].visits), None);
+        }
     }
 
     #[inline(always)]
     fn has_room(&self) -> bool {
-        self.tree.len() < self.settings.tree_size && !self.meter.exhausted()
+        self.tree.nodes.len() < self.settings.tree_size && !self.meter.exhausted()
     }
 
     /// Makes about `quota` visits to `at`, and returns how many. At a node of chance, `chance_move` is the
     /// move that has not been made yet.
     fn grow(&mut self, at: usize, quota: u32, chance_move: Option<P::Move>) -> u32 {
-        if self.tree[at].settled || self.plies >= MAX_PLIES {
-            self.tree[at].visits = self.tree[at].visits.saturating_add(quota);
+        if self.tree.nodes[at].settled || self.plies >= MAX_PLIES {
+            self.tree.nodes[at].visits = self.tree.nodes[at].visits.saturating_add(quota);
             return quota;
         }
         let (moves, mut done) = (self.position.moves(), 0);
@@ -76,12 +83,12 @@ impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
             done += u32::from(scored);
         }
         self.plies += 1;
-        while done < quota && !self.tree[at].settled && self.has_room() && self.meter.spend() {
+        while done < quota && !self.tree.nodes[at].settled && self.has_room() && self.meter.spend() {
             let index = self.select(at);
-            let child = self.tree[at].first() + index;
+            let child = self.tree.nodes[at].first() + index;
             // One more visit hardly changes a well-visited node, so they come in batches.
-            let share = ((self.tree[child].visits as f32 * self.settings.batch) as u32).clamp(1, quota - done);
-            if self.tree[child].chooser == Chooser::Chance {
+            let share = ((self.tree.nodes[child].visits as f32 * self.settings.batch) as u32).clamp(1, quota - done);
+            if self.tree.nodes[child].chooser == Chooser::Chance {
                 done += self.grow(child, share, Some(moves[index]));
             } else {
                 let undo = self.make(&moves, index, chance_move);
@@ -108,7 +115,7 @@ impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
     /// first. After a forced move, or the first of two simultaneous ones, the score can wait.
     #[inline(always)]
     fn expand(&mut self, at: usize, moves: &[P::Move], chance_move: Option<P::Move>) -> Option<bool> {
-        let (parent, first) = (self.tree[at], self.tree.len());
+        let (parent, first) = (self.tree.nodes[at], self.tree.nodes.len());
         let count = if chance_move.is_some() { self.settings.samples.into() } else { moves.len() };
         let waits = count == 1 || (P::SIMULTANEOUS && parent.chooser == Chooser::Me);
         for index in 0..count {
@@ -121,12 +128,12 @@ impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
                 child = Node::leaf(Chooser::Chance, 0, child.own, false);
             }
             child.probability = if chance_move.is_some() { 1.0 / count as f32 } else { 0.0 };
-            self.tree.push(child);
+            self.tree.nodes.push(child);
         }
         if let Some(model) = self.model.as_mut().filter(|_| parent.chooser == Chooser::Opponent && count > 1) {
             let tree = &mut *self.tree;
             model.expect(&self.position, moves, self.meter, self.rng, |index, probability| {
-                tree[first + index].probability += probability
+                tree.nodes[first + index].probability += probability
             })?;
         }
         self.tree.adopt(at, first);
@@ -163,7 +170,7 @@ impl<'a, 'r, P: Position, E: Eval<P>> TreeSearch<'a, 'r, P, E> {
     /// The number of the child to visit next.
     #[inline(always)]
     fn select(&self, at: usize) -> usize {
-        let (node, children) = (&self.tree[at], self.tree.children(at));
+        let (node, children) = (&self.tree.nodes[at], self.tree.children(at));
         let me = node.chooser == Chooser::Me;
         let urge = self.settings.c * (std::f32::consts::LN_2 * (node.visits | 2).ilog2() as f32).sqrt();
         let (mut best, mut probability) = ((f32::MIN, 0), 0.0);
