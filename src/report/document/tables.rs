@@ -223,7 +223,7 @@ fn expectations(analysis: &Analysis, format: Format) -> Table {
 fn set_aside(analysis: &Analysis) -> Table {
     let mut table = Table::new("Set aside", "verdicts.csv");
     for (bot, reason) in &analysis.plan.set_aside {
-        table.add(vec![field("Bot", bot), field("StopReason", reason)], Vec::new());
+        table.add(vec![field("Bot", bot), field("Reason", reason)], Vec::new());
     }
     table
 }
