@@ -53,8 +53,13 @@ impl Drop for PendingFile {
 }
 
 pub fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| file.write_all(content.as_ref()))
+}
+
+/// As [`write_whole`], for content that `fill` writes bit by bit.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut PendingFile) -> io::Result<()>) -> Result<()> {
     let mut file = PendingFile::create(path)?;
-    file.write_all(content.as_ref()).map_err(|cause| file.error(&cause))?;
+    fill(&mut file).map_err(|cause| file.error(&cause))?;
     file.commit()
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::base::{Error, Kind, Params, Result, Rng, cancel, files};
 use crate::bridge::{Bridge, PYTHON, kinds};
 use crate::games::tron::Tron;
-use crate::problem::{Budget, Game, GameResult, Player, Registry, StartText, Turn};
+use crate::problem::{Budget, Game, GameResult, Player, StartText, Turn};
 
 const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return 'U'\n";
 const MAP: &str = "empty_room";
@@ -24,9 +24,8 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
     bridge.check(Tron::NAME, PYTHON, PYTHON, &params)?;
     let mut bot = bridge.entrant::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
 
-    let game = Tron::new(&Params::default().checked(&Tron::catalog(&Registry::EMPTY).rules)?)?;
-    let map = game.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
-    let state = game.restart(&map, &StartText::default(), Player::One)?;
+    let map = Tron.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
+    let state = Tron.restart(&map, &StartText::default(), Player::One)?;
     let mut rng = Rng::seeded(0);
     let start = Instant::now();
     for _ in 0..games {

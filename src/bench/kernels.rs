@@ -34,22 +34,22 @@ pub fn measure() -> Result<Vec<Speed>> {
     Ok(speeds)
 }
 
-fn compare<S: Size>(side: usize, fields: &[GridState<S>]) -> Vec<Speed> {
-    if fields.is_empty() {
+fn compare<S: Size>(side: usize, grids: &[GridState<S>]) -> Vec<Speed> {
+    if grids.is_empty() {
         return Vec::new();
     }
-    let rides: Vec<SearchPosition<S, Tron>> = fields.iter().map(SearchPosition::new).collect();
+    let positions: Vec<SearchPosition<S, Tron>> = grids.iter().map(SearchPosition::new).collect();
     let mut queue = QueueVoronoi::default();
     let mut names = vec![format!("voronoi/{side}/queue")];
-    let mut jobs = vec![each(&rides, move |ride| queue.voronoi(&ride.grid))];
+    let mut jobs = vec![each(&positions, move |position| queue.voronoi(&position.grid))];
     for simd in Simd::all() {
         names.extend(["single", "siblings"].map(|way| format!("voronoi/{side}/{}/{way}", simd.name())));
-        jobs.push(each(&rides, move |ride| simd.voronoi(&ride.grid.free, ride.grid.status.heads)));
-        jobs.push(siblings(&rides, simd));
+        jobs.push(each(&positions, move |position| simd.voronoi(&position.grid.free, position.grid.status.heads)));
+        jobs.push(siblings(&positions, simd));
     }
     let mut chambers = Evaluator::of(Term::Chambers { battlefront: true });
     names.push(format!("chambers/{side}"));
-    jobs.push(each(&rides, move |ride| chambers.score(&ride.grid, Player::One)));
+    jobs.push(each(&positions, move |position| chambers.score(&position.grid, Player::One)));
 
     let speeds =
         names.into_iter().zip(side_by_side(&mut jobs)).map(|(name, speed)| Speed::new(name, "position", speed));
@@ -73,15 +73,15 @@ fn each<'a, T>(positions: &'a [T], mut score: impl FnMut(&T) -> i32 + 'a) -> Job
 }
 
 /// The positions after each safe move, scored together as alpha-beta scores them.
-fn siblings<S: Size>(rides: &[SearchPosition<S, Tron>], simd: Simd) -> Job<'_> {
+fn siblings<S: Size>(positions: &[SearchPosition<S, Tron>], simd: Simd) -> Job<'_> {
     let mut eval = Evaluator::of(Term::Voronoi);
     eval.simd = simd;
     Box::new(move || {
         let (mut scored, mut scores) = (0, [0; 4]);
-        for ride in rides {
-            let (moves, mut done) = (ride.moves(), 0);
+        for position in positions {
+            let (moves, mut done) = (position.moves(), 0);
             while done < moves.len() {
-                done += eval.score_children(ride, &moves[done..], Player::One, &mut scores);
+                done += eval.score_children(position, &moves[done..], Player::One, &mut scores);
                 black_box(&scores);
             }
             scored += done as u64;

@@ -45,17 +45,14 @@ pub struct Balance {
     band: Band,
     games: u32,
     starts: Starts,
-    tron: Tron,
     bot: ConfiguredBot<Tron>,
 }
 
 impl Balance {
     /// `bot` is a built-in one, and plays with its defaults.
     pub fn new(band: Band, bot: &str, games: u32, starts: Starts, added: &Registry) -> Result<Self> {
-        let catalog = Tron::catalog(added);
-        let tron = Tron::new(&Params::default().checked(&catalog.rules)?)?;
-        let defaults = Params::default().checked(&Kind::find(&catalog.bots, "bot", bot)?.params)?;
-        Ok(Self { band, games, starts, bot: tron.bot(bot, &defaults, added)?, tron })
+        let defaults = Params::default().checked(&Kind::find(&Tron::catalog(added).bots, "bot", bot)?.params)?;
+        Ok(Self { band, games, starts, bot: Tron.bot(bot, &defaults, added)? })
     }
 
     /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
@@ -79,9 +76,9 @@ impl Balance {
     /// Every game has a start of its own: swapping a bot with itself would tell nothing new.
     fn first_mover_rate(&self, map: &Map, seed: u64) -> Result<f64> {
         let text = map.text();
-        let board = self.tron.read_map(&Source::new("a generated map", &text))?;
+        let board = Tron.read_map(&Source::new("a generated map", &text))?;
         self.bot.factory.accepts(&board)?;
-        let setup = GameSetup { game: &self.tron, map: &board, starts: self.starts, opening_plies: 0 };
+        let setup = GameSetup { game: &Tron, map: &board, starts: self.starts, opening_plies: 0 };
         let key = Digest::of(&text).and_number(seed);
         let first_mover_wins = |game: u32| {
             let instance = || self.bot.factory.make().map(|bot| Contestant::built_in(bot, Budget::DEFAULT));

@@ -32,8 +32,8 @@ impl MapSetRequest {
         if self.balance.is_some() {
             options.set("mirror_wins", false);
         }
-        let recipe = MapGenerator::new(&self.family, &options)?;
-        let mut distinct = DistinctMaps::new(&recipe, self.seed);
+        let generator = MapGenerator::new(&self.family, &options)?;
+        let mut distinct = DistinctMaps::new(&generator, self.seed);
         self.exclude.iter().for_each(|map| distinct.exclude(map));
         let generated = |number: usize| {
             let (map, first_mover_rate) = match &self.balance {
@@ -42,7 +42,7 @@ impl MapSetRequest {
             };
             // A fixed width, since a larger count must not rename the maps.
             let name = format!("{}_{number:04}", self.family);
-            let (family, symmetry) = (self.family.clone(), recipe.symmetry().name);
+            let (family, symmetry) = (self.family.clone(), generator.symmetry().name);
             let facts = Facts { family, symmetry, first_mover_rate, ..Facts::of(&name, &map) };
             events(Event::progress(number as u64 + 1, self.count as u64, "maps", ""));
             Ok(GeneratedMap { map, facts })

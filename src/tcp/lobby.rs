@@ -33,7 +33,7 @@ impl Lobby {
         // Half at most, so that each newcomer is heard before it can be turned out.
         for stream in listener.incoming().take(CAPACITY / 2).map_while(Result::ok) {
             if self.0.len() >= CAPACITY
-                && let Some(nameless) = self.0.iter().position(|guest| guest.name.is_none())
+                && let Some(nameless) = self.0.iter().position(|client| client.name.is_none())
             {
                 self.0.remove(nameless);
             }
@@ -48,10 +48,10 @@ impl Lobby {
 
     /// The first two that have given their names.
     pub fn pair(&mut self) -> Option<[Team; 2]> {
-        let mut named = self.0.iter().enumerate().filter(|(_, guest)| guest.name.is_some()).map(|(index, _)| index);
+        let mut named = self.0.iter().enumerate().filter(|(_, client)| client.name.is_some()).map(|(index, _)| index);
         let (first, second) = (named.next()?, named.next()?);
-        let guests = [self.0.remove(first), self.0.remove(second - 1)];
-        Some(guests.map(|WaitingClient { name, connection, .. }| Team { name: name.unwrap_or_default(), connection }))
+        let clients = [self.0.remove(first), self.0.remove(second - 1)];
+        Some(clients.map(|WaitingClient { name, connection, .. }| Team { name: name.unwrap_or_default(), connection }))
     }
 }
 

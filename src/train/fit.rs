@@ -10,7 +10,7 @@ use crate::learn::{Activations, Adam, LeastSquares, Network};
 
 /// How often in each pass the targets are made anew from the values so far. With λ below 1, a
 /// game's result travels only a few plies towards its start each time.
-const AIMS: usize = 6;
+const TARGET_UPDATES: usize = 6;
 
 pub fn keys() -> Vec<Param> {
     vec![
@@ -36,16 +36,8 @@ pub fn fit(
     fit: &Params,
     rng: &mut Rng,
 ) -> Result<f64> {
-    let set_targets = |network: &Network, games: &mut [GameSamples]| {
-        let model = Learned::new(network, about.clone()).expect("the network was made for these features");
-        games.par_iter_mut().for_each(|game| game.set_targets(&model, fit.float("lambda") as f32));
-        cancel::check()
-    };
-    let squares = if by_adam(fit) {
-        descend(network, games, set_targets, fit, rng)?
-    } else {
-        solve(network, games, set_targets, fit)?
-    };
+    let mut fitting = Fitting { network, about, games, fit };
+    let squares = if by_adam(fit) { fitting.descend(rng)? } else { fitting.solve()? };
     check_finite(network, fit)?;
     Ok(squares / examples(games).count().max(1) as f64)
 }
@@ -57,57 +49,61 @@ pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
     Err(fit.error("rate", "the network's weights grew without bound").remedy("lower the rate"))
 }
 
-fn solve(
-    network: &mut Network,
-    games: &mut [GameSamples],
-    set_targets: impl Fn(&Network, &mut [GameSamples]) -> Result<()>,
-    fit: &Params,
-) -> Result<f64> {
-    for _ in 0..fit.count("epochs") {
-        set_targets(network, games)?;
-        let mut equations = LeastSquares::new(features::NAMES.len());
-        examples(games).for_each(|(features, target)| equations.add(features, target));
-        *network = equations.solve(fit.float("ridge"));
-    }
-    let mut activations = Activations::default();
-    let errors =
-        examples(games).map(|(features, target)| f64::from(network.forward(features, &mut activations) - target));
-    Ok(errors.map(|error| error * error).sum())
+struct Fitting<'a> {
+    network: &'a mut Network,
+    about: &'a AboutValue,
+    games: &'a mut [GameSamples],
+    fit: &'a Params,
 }
 
-/// The loss is cross-entropy. Its slope is the plain error, which unlike that of squared error does
-/// not vanish where the network is sure and wrong.
-fn descend(
-    network: &mut Network,
-    games: &mut [GameSamples],
-    set_targets: impl Fn(&Network, &mut [GameSamples]) -> Result<()>,
-    fit: &Params,
-    rng: &mut Rng,
-) -> Result<f64> {
-    let (epochs, batch, rate) = (fit.count("epochs"), fit.count("batch"), fit.float("rate") as f32);
-    let (mut adam, mut gradient, mut activations) =
-        (Adam::new(network, rate), network.zeroed(), Activations::default());
-    let mut order: Vec<usize> = (0..examples(games).count()).collect();
-    let batches = order.len().div_ceil(batch);
-    let (mut steps_left, mut squares) = (epochs * batches, 0.0);
-    for _ in 0..epochs {
-        rng.shuffle(&mut order);
-        squares = 0.0;
-        for part in order.chunks(batch * batches.div_ceil(AIMS).max(1)) {
-            set_targets(network, games)?;
-            let examples: Vec<_> = examples(games).collect();
-            for minibatch in part.chunks(batch) {
-                cancel::check()?;
-                for (features, target) in minibatch.iter().map(|&index| examples[index]) {
-                    let error = libm::tanhf(network.forward(features, &mut activations)) - target;
-                    network.backward(&activations, error / batch as f32, &mut gradient);
-                    squares += f64::from(error * error);
+impl Fitting<'_> {
+    fn set_targets(&mut self) -> Result<()> {
+        let model = Learned::new(self.network, self.about.clone()).expect("the network was made for these features");
+        self.games.par_iter_mut().for_each(|game| game.set_targets(&model, self.fit.float("lambda") as f32));
+        cancel::check()
+    }
+
+    fn solve(&mut self) -> Result<f64> {
+        for _ in 0..self.fit.count("epochs") {
+            self.set_targets()?;
+            let mut equations = LeastSquares::new(features::NAMES.len());
+            examples(self.games).for_each(|(features, target)| equations.add(features, target));
+            *self.network = equations.solve(self.fit.float("ridge"));
+        }
+        let mut activations = Activations::default();
+        let errors = examples(self.games)
+            .map(|(features, target)| f64::from(self.network.forward(features, &mut activations) - target));
+        Ok(errors.map(|error| error * error).sum())
+    }
+
+    /// The loss is cross-entropy. Its slope is the plain error, which unlike that of squared error does
+    /// not vanish where the network is sure and wrong.
+    fn descend(&mut self, rng: &mut Rng) -> Result<f64> {
+        let (epochs, batch, rate) = (self.fit.count("epochs"), self.fit.count("batch"), self.fit.float("rate") as f32);
+        let (mut adam, mut gradient, mut activations) =
+            (Adam::new(self.network, rate), self.network.zeroed(), Activations::default());
+        let mut order: Vec<usize> = (0..examples(self.games).count()).collect();
+        let batches = order.len().div_ceil(batch);
+        let (mut steps_left, mut squares) = (epochs * batches, 0.0);
+        for _ in 0..epochs {
+            rng.shuffle(&mut order);
+            squares = 0.0;
+            for part in order.chunks(batch * batches.div_ceil(TARGET_UPDATES).max(1)) {
+                self.set_targets()?;
+                let examples: Vec<_> = examples(self.games).collect();
+                for minibatch in part.chunks(batch) {
+                    cancel::check()?;
+                    for (features, target) in minibatch.iter().map(|&index| examples[index]) {
+                        let error = libm::tanhf(self.network.forward(features, &mut activations)) - target;
+                        self.network.backward(&activations, error / batch as f32, &mut gradient);
+                        squares += f64::from(error * error);
+                    }
+                    adam.rate = rate * steps_left as f32 / (epochs * batches) as f32;
+                    adam.step(self.network, &mut gradient);
+                    steps_left -= 1;
                 }
-                adam.rate = rate * steps_left as f32 / (epochs * batches) as f32;
-                adam.step(network, &mut gradient);
-                steps_left -= 1;
             }
         }
+        Ok(squares)
     }
-    Ok(squares)
 }

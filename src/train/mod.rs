@@ -24,6 +24,13 @@ use crate::spec::{Spec, TomlTable};
 
 pub const MODEL_FILE: &str = "model.safetensors";
 
+/// A training's spec, the folder that its paths start from, and the added bots that it may name.
+struct TrainingInput<'a> {
+    spec: TomlTable,
+    base: &'a Path,
+    added: &'a Registry,
+}
+
 pub struct TrainingOutput<'a> {
     pub folder: &'a Path,
     /// Whether to discard the checkpoint in the folder.
@@ -45,24 +52,19 @@ pub fn train(spec: &Spec, added: &Registry, output: &TrainingOutput<'_>) -> Resu
         return Err(spec.error("players", "this is an experiment, not a training").remedy("give it to lab run"));
     }
     match spec.get("game").map(|node| node.to_value().to_string()).as_deref().unwrap_or(Tron::NAME) {
-        Tron::NAME => by_method::<Tron>(spec, base, added, output),
-        Lightbike::NAME => by_method::<Lightbike>(spec, base, added, output),
+        Tron::NAME => by_method::<Tron>(TrainingInput { spec, base, added }, output),
+        Lightbike::NAME => by_method::<Lightbike>(TrainingInput { spec, base, added }, output),
         other => {
             Err(spec.error("game", format!("no model can be trained for {other:?}")).remedy("choose tron or lightbike"))
         }
     }
 }
 
-fn by_method<G: GridGame>(
-    spec: TomlTable,
-    base: &Path,
-    added: &Registry,
-    output: &TrainingOutput<'_>,
-) -> Result<Vec<Iteration>> {
-    let method = spec.get("method");
+fn by_method<G: GridGame>(input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    let method = input.spec.get("method");
     match method.map(|node| node.to_value().to_string()).as_deref().unwrap_or(q::METHOD) {
-        q::METHOD => q::train::<G>(spec, base, added, output),
-        policy::METHOD => policy::train::<G>(spec, base, added, output),
+        q::METHOD => q::train::<G>(input, output),
+        policy::METHOD => policy::train::<G>(input, output),
         other => Err(Error::unknown("method", other, [q::METHOD, policy::METHOD])
             .at(method.and_then(|node| node.place.as_ref()))),
     }

@@ -7,14 +7,13 @@ use super::checkpoint::Checkpoint;
 use super::curve::{self, Iteration};
 use super::setup::{self, SELF, Training};
 use super::targets::{self, GameSamples};
-use super::{MODEL_FILE, TrainingOutput, fit};
+use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
 use crate::base::{Error, Param, Params, Result, Rng, files};
 use crate::grid::eval::model::{About, AboutValue, Model};
 use crate::grid::eval::{Learned, features};
 use crate::grid::game::GridGame;
 use crate::learn::{self, Network};
-use crate::problem::{BotFactory, Registry};
-use crate::spec::TomlTable;
+use crate::problem::BotFactory;
 
 pub const METHOD: &str = "policy_iteration";
 /// The evaluation that strength is measured against, in the learner's own search.
@@ -46,15 +45,10 @@ struct PolicyIteration<'a, G: GridGame> {
     folder: &'a Path,
 }
 
-pub fn train<G: GridGame>(
-    mut spec: TomlTable,
-    base: &Path,
-    added: &Registry,
-    output: &TrainingOutput<'_>,
-) -> Result<Vec<Iteration>> {
-    let training = Training::<G>::read(&mut spec, base, added, &keys(), &Params::default().with("depth", 4))?;
-    let shape = spec.take_table("network")?.checked(&network_keys(), base)?;
-    let fit = spec.take_table("fit")?.checked(&fit::keys(), base)?;
+pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    let training = Training::<G>::read(&mut input, &keys(), &Params::default().with("depth", 4))?;
+    let shape = input.spec.take_table("network")?.checked(&network_keys(), input.base)?;
+    let fit = input.spec.take_table("fit")?.checked(&fit::keys(), input.base)?;
     let about = AboutValue {
         features: features::NAMES.map(String::from).into(),
         chambers: shape.flag("chambers"),

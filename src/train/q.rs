@@ -1,12 +1,11 @@
 //! Q-learning with a replay buffer, as in the student's write-up.
 
 use std::collections::VecDeque;
-use std::path::Path;
 
 use super::curve::{self, Iteration};
 use super::episode::Episode;
 use super::setup::{self, Training};
-use super::{MODEL_FILE, TrainingOutput, fit};
+use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
 use crate::base::{Param, Params, Result, Rng, files};
 use crate::grid::direction::{Direction, Exits};
 use crate::grid::eval::model::{About, Model};
@@ -14,9 +13,7 @@ use crate::grid::eval::q;
 use crate::grid::game::GridGame;
 use crate::grid::state::sized;
 use crate::learn::{self, Activations, Adam, Network};
-use crate::problem::Registry;
 use crate::run::MapSource;
-use crate::spec::TomlTable;
 
 pub const METHOD: &str = "q";
 
@@ -130,16 +127,11 @@ fn new_network(size: q::About, widths: &Params, rng: &mut Rng) -> Network {
     Network::new(branches.iter().map(|widths| widths[0]).sum(), &branches, &layers(&["joint"]), rng)
 }
 
-pub fn train<G: GridGame>(
-    mut spec: TomlTable,
-    base: &Path,
-    added: &Registry,
-    output: &TrainingOutput<'_>,
-) -> Result<Vec<Iteration>> {
+pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
     let learner = Params::default().with("eval", "blend").with("depth", 4);
-    let training = Training::<G>::read(&mut spec, base, added, &setup::keys().params, &learner)?;
-    let widths = spec.take_table("network")?.checked(&network_keys(), base)?;
-    let fit = spec.take_table("fit")?.checked(&fit_keys(), base)?;
+    let training = Training::<G>::read(&mut input, &setup::keys().params, &learner)?;
+    let widths = input.spec.take_table("network")?.checked(&network_keys(), input.base)?;
+    let fit = input.spec.take_table("fit")?.checked(&fit_keys(), input.base)?;
     if training.learner_eval() != "blend" {
         return Err(training
             .settings

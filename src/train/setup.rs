@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::TrainingInput;
 use crate::base::{Digest, Kind, Param, Params, Result, Rng, Value, ValueType};
 use crate::grid::bots::Searching;
 use crate::grid::eval::model::Model;
@@ -67,13 +68,8 @@ fn read_bot(kinds: &[Kind], mut table: TomlTable, defaults: &Params, base: &Path
 
 impl<G: GridGame> Training<G> {
     /// Takes all of `spec` but `[network]` and `[fit]`.
-    pub fn read(
-        spec: &mut TomlTable,
-        base: &Path,
-        added: &Registry,
-        keys: &[Param],
-        learner_defaults: &Params,
-    ) -> Result<Self> {
+    pub(super) fn read(input: &mut TrainingInput<'_>, keys: &[Param], learner_defaults: &Params) -> Result<Self> {
+        let (spec, base, added) = (&mut input.spec, input.base, input.added);
         let settings = spec.checked(keys, base)?;
         let game = G::new(&Params::default())?;
         let mut node = |key| spec.take(key).or_else(|| settings.get(key).map(|value| TomlNode::new(value, None)));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::episode::{Episode, Step};
-use crate::base::{PendingFile, Result};
+use crate::base::{Result, files};
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
@@ -78,9 +78,8 @@ pub fn examples(games: &[GameSamples]) -> impl Iterator<Item = (&Features, f32)>
 }
 
 pub fn export(games: &[GameSamples], path: &Path) -> Result<()> {
-    let mut file = PendingFile::create(path)?;
-    let mut table = csv::Writer::from_writer(&mut file);
-    let mut write = || -> csv::Result<()> {
+    files::write_with(path, |file| {
+        let mut table = csv::Writer::from_writer(file);
         table.write_record(["board", "to_move", "result", "target"].iter().chain(&features::NAMES))?;
         for game in games {
             for Example { features, target, mover, board } in &game.samples {
@@ -90,12 +89,8 @@ pub fn export(games: &[GameSamples], path: &Path) -> Result<()> {
                 }
             }
         }
-        Ok(table.flush()?)
-    };
-    let written = write();
-    drop(table);
-    written.map_err(|cause| file.error(&cause.into()))?;
-    file.commit()
+        table.flush()
+    })
 }
 
 #[cfg(test)]

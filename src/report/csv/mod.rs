@@ -54,12 +54,10 @@ pub(super) fn is_output(name: &str) -> bool {
 
 impl CsvFile {
     pub fn write(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
-        let mut file = PendingFile::create(&folder.join(self.name))?;
-        let mut rows = Rows { writer: ::csv::Writer::from_writer(&mut file), plan: &analysis.plan, headed: false };
-        let outcome = (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush());
-        drop(rows);
-        outcome.map_err(|cause| file.error(&cause))?;
-        file.commit()
+        crate::base::files::write_with(&folder.join(self.name), |file| {
+            let mut rows = Rows { writer: ::csv::Writer::from_writer(file), plan: &analysis.plan, headed: false };
+            (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush())
+        })
     }
 }
 
