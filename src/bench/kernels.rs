@@ -6,12 +6,9 @@ use super::positions::{contested, room};
 use super::{Speed, side_by_side};
 use crate::base::Result;
 use crate::games::tron::Tron;
-use crate::grid::board::Size;
 use crate::grid::eval::{Evaluator, Term};
-use crate::grid::game::SearchPosition;
-use crate::grid::kernel::Simd;
 use crate::grid::kernel::queue::QueueVoronoi;
-use crate::grid::state::{AnyGridState, GridState};
+use crate::grid::{AnyGridState, GridState, SearchPosition, Simd, Size};
 use crate::problem::Player;
 use crate::search::{Eval, Position};
 

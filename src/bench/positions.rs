@@ -3,10 +3,7 @@
 use crate::base::{Kind, Params, Result, Rng};
 use crate::games::tron::Tron;
 use crate::grid::eval::permanently_separated;
-use crate::grid::kernel::Simd;
-use crate::grid::map::{Cell, Map, Tile};
-use crate::grid::prepared_map::PreparedMap;
-use crate::grid::state::{AnyGridState, sized};
+use crate::grid::{AnyGridState, Cell, Map, PreparedMap, Simd, Tile, sized};
 use crate::problem::{Budget, Game, Player, Registry, Starts};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
 

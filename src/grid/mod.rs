@@ -15,5 +15,14 @@ pub mod prepared_map;
 pub mod samples;
 pub mod state;
 
+pub use board::{Board, CellIndex, Size};
+pub use direction::{Direction, Exits, Moves};
+pub use game::{GridGame, SearchPosition};
+pub use kernel::Simd;
+pub use map::{Cell, Map, Tile};
+pub use prepared_map::PreparedMap;
+pub(crate) use state::sized;
+pub use state::{AnyGridState, Content, GridState, Status};
+
 /// [`Game::REVISION`](crate::problem::game::Game::REVISION) of both games, as they share their bots and maps.
 pub const REVISION: u32 = 2;

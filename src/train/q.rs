@@ -7,11 +7,9 @@ use super::episode::Episode;
 use super::setup::{self, Training};
 use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
 use crate::base::{Param, Params, Result, Rng, files};
-use crate::grid::direction::{Direction, Exits};
 use crate::grid::eval::model::{About, Model};
 use crate::grid::eval::q;
-use crate::grid::game::GridGame;
-use crate::grid::state::sized;
+use crate::grid::{Direction, Exits, GridGame, sized};
 use crate::learn::{self, Activations, Adam, Network};
 use crate::run::MapSource;
 

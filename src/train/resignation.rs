@@ -2,8 +2,7 @@
 //! teaches little.
 
 use crate::grid::eval::permanently_separated;
-use crate::grid::kernel::Simd;
-use crate::grid::state::{AnyGridState, sized};
+use crate::grid::{AnyGridState, Simd, sized};
 use crate::problem::{GameResult, Player};
 
 /// How long a game must stay decided, so that the network also learns what such a game looks like.

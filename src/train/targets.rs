@@ -7,8 +7,7 @@ use crate::base::{Result, files};
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
-use crate::grid::kernel::Simd;
-use crate::grid::state::sized;
+use crate::grid::{Simd, sized};
 use crate::problem::Player;
 use crate::report::csv::defuse;
 

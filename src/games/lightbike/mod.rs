@@ -9,12 +9,9 @@ use std::borrow::Cow;
 use serde_json::json;
 
 use crate::base::{Catalog, Error, Params, Result, Rng, Source};
-use crate::grid::direction::Direction;
-use crate::grid::game::GridGame;
 use crate::grid::map::{self, Cell, Map, Tile};
 use crate::grid::prepared_map::{self, PreparedMap};
-use crate::grid::state::{AnyGridState, sized};
-use crate::grid::{self, bots, generate, picture};
+use crate::grid::{self, AnyGridState, Direction, GridGame, bots, generate, picture, sized};
 use crate::problem::scene::Scene;
 use crate::problem::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 

@@ -1,10 +1,7 @@
 //! The rules of lightbike. The first move of a step waits until the second is known.
 
 use super::Lightbike;
-use crate::grid::board::{CellIndex, Size};
-use crate::grid::direction::{Direction, Exits, Moves};
-use crate::grid::game::GridGame;
-use crate::grid::state::{Content, GridState, Status};
+use crate::grid::{CellIndex, Content, Direction, Exits, GridGame, GridState, Moves, Size, Status};
 use crate::problem::{GameResult, Player};
 
 impl GridGame for Lightbike {

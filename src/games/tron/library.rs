@@ -24,11 +24,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::Tron;
 use crate::grid::added::{BotFn, EvalFn};
 pub use crate::grid::direction::Direction;
-use crate::grid::eval;
-use crate::grid::game::GridGame;
-use crate::grid::kernel::Simd;
-use crate::grid::map::{Cell, Tile};
-use crate::grid::state::{AnyGridState, sized};
+use crate::grid::{AnyGridState, Cell, GridGame, Simd, Tile, eval, sized};
 pub use crate::problem::game::Player;
 use crate::problem::{GameResult, Registry, bot};
 

@@ -9,11 +9,9 @@ mod tests;
 use serde_json::json;
 
 use crate::base::{Catalog, Params, Result, Rng, Source};
-use crate::grid::direction::Direction;
 use crate::grid::map::{self, Map};
 use crate::grid::prepared_map::{self, PreparedMap};
-use crate::grid::state::{AnyGridState, sized};
-use crate::grid::{self, bots, generate, picture};
+use crate::grid::{self, AnyGridState, Direction, bots, generate, picture, sized};
 use crate::problem::scene::Scene;
 use crate::problem::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 

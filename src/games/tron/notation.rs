@@ -4,12 +4,8 @@
 use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
 use crate::base::{Error, Result, Rng};
-use crate::grid::board::Size;
-use crate::grid::direction::Direction;
-use crate::grid::game::GridGame;
-use crate::grid::map::Cell;
 use crate::grid::prepared_map::{read_cells, write_cells};
-use crate::grid::state::{Content, GridState};
+use crate::grid::{Cell, Content, Direction, GridGame, GridState, Size};
 
 #[inline(always)]
 pub fn play<S: Size>(grid: &mut GridState<S>, direction: Direction, chance: &mut Rng, log: &mut String) {

@@ -4,10 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Tron;
 use crate::base::Rng;
-use crate::grid::board::{CellIndex, Size};
-use crate::grid::direction::{Direction, Moves};
-use crate::grid::game::GridGame;
-use crate::grid::state::{Content, GridState};
+use crate::grid::{CellIndex, Content, Direction, GridGame, GridState, Moves, Size};
 use crate::problem::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;

@@ -3,11 +3,8 @@
 use super::mirror;
 use crate::base::Rng;
 use crate::grid::added::{BotFn, ChooseFn};
-use crate::grid::board::Size;
-use crate::grid::direction::Direction;
 use crate::grid::eval::Evaluator;
-use crate::grid::game::{GridGame, SearchPosition};
-use crate::grid::state::{AnyGridState, GridState, sized};
+use crate::grid::{AnyGridState, Direction, GridGame, GridState, SearchPosition, Size, sized};
 use crate::problem::{Bot, Fault, Player, Turn};
 use crate::search::fixed_depth;
 

@@ -9,11 +9,7 @@ use arrayvec::ArrayVec;
 
 use super::baseline::CRASH_MOVE;
 use crate::base::Rng;
-use crate::grid::board::{CellIndex, Size};
-use crate::grid::direction::Direction;
-use crate::grid::game::GridGame;
-use crate::grid::kernel::Simd;
-use crate::grid::state::{AnyGridState, Content, GridState, sized};
+use crate::grid::{AnyGridState, CellIndex, Content, Direction, GridGame, GridState, Simd, Size, sized};
 use crate::problem::{Bot, Fault, Player, Turn};
 
 /// The first search's allowance, in nodes for each move of the bound.

@@ -4,9 +4,7 @@
 //! the two heads. If that part holds no powerup and no cell that is its own image, then every move
 //! of the opponent has a safe answer, and the opponent crashes first.
 
-use crate::grid::board::{Board, CellIndex, Size};
-use crate::grid::direction::Direction;
-use crate::grid::state::{Content, GridState};
+use crate::grid::{Board, CellIndex, Content, Direction, GridState, Size};
 use crate::problem::Player;
 
 pub struct Mirror {

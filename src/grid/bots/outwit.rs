@@ -2,11 +2,8 @@
 //! where sound play is not winning.
 
 use crate::base::{Param, Params};
-use crate::grid::board::Size;
-use crate::grid::direction::Direction;
 use crate::grid::eval::{Evaluator, Term};
-use crate::grid::game::{GridGame, SearchPosition};
-use crate::grid::state::{GridState, Status};
+use crate::grid::{Direction, GridGame, GridState, SearchPosition, Size, Status};
 use crate::problem::Turn;
 use crate::search::{BestFirst, DepthSet, OpponentModel};
 

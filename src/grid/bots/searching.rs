@@ -5,13 +5,9 @@ use super::endgame::PathPlanner;
 use super::mirror;
 use super::outwit::Outwit;
 use crate::base::{Error, Param, Params, Result, Rng};
-use crate::grid::board::Size;
-use crate::grid::direction::Direction;
 use crate::grid::eval::model::Model;
 use crate::grid::eval::{Evaluator, permanently_separated};
-use crate::grid::game::{GridGame, SearchPosition};
-use crate::grid::prepared_map::PreparedMap;
-use crate::grid::state::{AnyGridState, GridState, sized};
+use crate::grid::{AnyGridState, Direction, GridGame, GridState, PreparedMap, SearchPosition, Size, sized};
 use crate::problem::{Bot, BotFactory, Fault, Player, Registry, Turn};
 use crate::search::Searcher;
 

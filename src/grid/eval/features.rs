@@ -5,9 +5,8 @@
 //! about the length of the front, which is how much they can still change.
 
 use super::term::{heads, items};
-use crate::grid::board::Size;
 use crate::grid::kernel::{Detail, Measurements, Simd, Territory};
-use crate::grid::state::GridState;
+use crate::grid::{GridState, Size};
 use crate::problem::Player;
 
 /// A model's file records the names it was trained on, so this list may only grow at its end, by whole

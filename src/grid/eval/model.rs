@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::learned::{self, Learned};
 use super::q::{self, Q};
 use crate::base::{Error, Params, Result, bundle};
-use crate::grid::board::Size;
-use crate::grid::kernel::Simd;
-use crate::grid::state::GridState;
+use crate::grid::{GridState, Simd, Size};
 use crate::learn::{self, Network};
 use crate::problem::Player;
 

@@ -11,10 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::term::heads;
 use crate::base::bits::ones;
-use crate::grid::board::{Board, Size};
-use crate::grid::direction::Direction;
 use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
 use crate::grid::state::{GridState, MapLayout};
+use crate::grid::{Board, Direction, Size};
 use crate::learn::{Block, Dense, LANES, Network, Packed, ReluLayer};
 use crate::problem::Player;
 

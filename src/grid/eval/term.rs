@@ -7,9 +7,8 @@ use super::model::Model;
 use super::{CELL, SCALE_IN_CELLS, UNIT, bounded};
 use crate::base::{Param, Params, Result};
 use crate::grid::added::EvalFn;
-use crate::grid::board::{Board, CellIndex, Size};
 use crate::grid::kernel::{Detail, Marks, Simd, Territory};
-use crate::grid::state::{Content, GridState};
+use crate::grid::{Board, CellIndex, Content, GridState, Size};
 use crate::problem::{Player, Registry};
 use crate::search::Score;
 

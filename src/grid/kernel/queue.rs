@@ -1,9 +1,7 @@
 //! Voronoi by a plain queue: the baseline of `lab bench`, and the reference for the kernels in tests.
 //! It visits each cell once, from both heads at a time, and allocates nothing once it has run.
 
-use crate::grid::board::{CellIndex, Size};
-use crate::grid::direction::Direction;
-use crate::grid::state::GridState;
+use crate::grid::{CellIndex, Direction, GridState, Size};
 
 /// A cell's mark is its distance times `STEP`, plus a bit for each head that is that near.
 const STEP: u32 = 4;
