@@ -25,7 +25,7 @@ pub(super) fn declared() -> Vec<Param> {
         elo("elo1", "SPRT: the Elo gain to detect"),
         rate("alpha", "SPRT: the chance of accepting elo1 when elo0 is true").or(0.05),
         rate("beta", "SPRT: the chance of accepting elo0 when elo1 is true").or(0.05),
-        Param::float("width", 1e-9..=1e15, "StopRule once the interval, from end to end, is no wider than this"),
+        Param::float("width", 1e-9..=1e15, "Stop once the interval, from end to end, is no wider than this"),
     ]
 }
 
