@@ -1,6 +1,7 @@
 //! Runs an experiment's shards as a Slurm job array, followed by a job that merges them. Slurm's
 //! queue and the shards' journals are the only state, so submitting again is always safe.
 
+mod options;
 mod queue;
 mod script;
 mod wait;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
 
+pub use self::options::check_options;
 use self::queue::{State, Task};
 use self::script::{MERGE_EXIT, MERGE_LOG, SHARD_LOG};
 pub use self::script::{Scripts, ranges};
@@ -20,16 +22,9 @@ use crate::run::{Plan, Results, Shard};
 
 /// How many seconds a cancelled task gets to let go of its folder.
 const ENDING_PATIENCE: u32 = 90;
-/// The options of `sbatch` that would undo the lab's own.
-const TAKEN_OPTIONS: [(&str, Option<&str>); 7] = [
-    ("--array", Some("-a")),
-    ("--job-name", Some("-J")),
-    ("--dependency", Some("-d")),
-    ("--wait", Some("-W")),
-    ("--clusters", Some("-M")),
-    ("--output", Some("-o")),
-    ("--wrap", None),
-];
+
+const ARRAY_REMEDY: &str =
+    "lower --shards to the cluster's MaxArraySize, which is 1001 unless `scontrol show config` says otherwise";
 
 pub struct Submission<'a> {
     pub plan: &'a Plan,
@@ -54,17 +49,6 @@ pub struct Submitted {
     pub queued: Vec<u32>,
     /// Absent if the run is merged already.
     pub merge: Option<u64>,
-}
-
-pub fn check_options(options: &[String]) -> Result<()> {
-    let is_taken = |option: &&String| {
-        let name = option.split('=').next().unwrap_or_default();
-        TAKEN_OPTIONS.iter().any(|(long, short)| name == *long || short.is_some_and(|short| name.starts_with(short)))
-    };
-    options.iter().find(is_taken).map_or(Ok(()), |option| {
-        Err(Error::bad_input(format!("the lab sets sbatch's {option} itself"))
-            .remedy("leave it out; before the --, there are --shards, --max-running, --out and --wait"))
-    })
 }
 
 impl Submission<'_> {
@@ -156,7 +140,10 @@ impl Submission<'_> {
         let mut awaited: BTreeSet<u64> = tasks.iter().chain(&merges).map(|task| task.job).collect();
         let mut array = None;
         if !missing.is_empty() {
-            let job = self.sbatch(&self.array_job(&missing))?;
+            let job = self.sbatch(&self.array_job(&missing)).map_err(|error| {
+                let is_too_large = error.message.contains("Invalid job array specification");
+                if is_too_large { error.remedy(ARRAY_REMEDY) } else { error }
+            })?;
             awaited.insert(job);
             array = Some((job, missing));
         }

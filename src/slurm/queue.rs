@@ -27,8 +27,7 @@ pub enum State {
 /// Submits `script`, and returns the job's number.
 pub fn submit(script: &Path, options: &[String]) -> Result<u64> {
     let mut sbatch = Command::new("sbatch");
-    // This variable would override the name by which the jobs are found again.
-    sbatch.env_remove("SBATCH_JOB_NAME").arg("--parsable").args(options);
+    sbatch.arg("--parsable").args(options);
     let answer = output(sbatch.arg(script))?;
     // A site's plugins may print lines of their own, and a federation adds ";cluster".
     let number = answer.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
@@ -39,10 +38,6 @@ pub fn submit(script: &Path, options: &[String]) -> Result<u64> {
 pub fn tasks(names: &[&str]) -> Result<Vec<Task>> {
     let user = crate::os::user_id();
     let mut squeue = Command::new("squeue");
-    // People keep filters in these, which would hide running tasks.
-    for (variable, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SQUEUE_")) {
-        squeue.env_remove(variable);
-    }
     squeue.args(["--noheader", "--all", "--array", "--format=%j %F %K %T"]);
     let listing = output(squeue.arg(format!("--user={user}")).arg(format!("--name={}", names.join(","))))?;
     Ok(listing.lines().filter_map(read_task).collect())
@@ -64,6 +59,9 @@ pub fn cancel(job: u64) -> Result<()> {
 
 fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
+    for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(super::options::is_harmful)) {
+        command.env_remove(variable);
+    }
     let output = command.stdin(Stdio::null()).output().map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => Error::failed(format!("cannot find Slurm's {program}"))
             .remedy("submit from the cluster's login node; --dry-run shows the scripts without Slurm"),

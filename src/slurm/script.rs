@@ -85,24 +85,28 @@ impl Scripts {
     /// With `then_run`, the job goes on to play what a merge cannot: the best point's confirmation.
     pub fn merge(&self, then_run: bool) -> String {
         let Self { merge_name, working_folder, lab, quoted_out: out, run_arguments, shards, .. } = self;
-        let mut script = format!(
+        let threads = "--threads \"${SLURM_CPUS_PER_TASK:-1}\"";
+        let mut commands = format!("{lab} merge \"$out\"/shard-*-of-{shards} --out \"$out\" {threads}");
+        if then_run {
+            commands += &format!(
+                " >/dev/null\n\
+                 status=$?\n\
+                 case $status in 0 | 3 | 4) {lab} run {run_arguments} {threads} ;; *) (exit $status) ;; esac"
+            );
+        }
+        // No trap writes the exit code: bash would run it with a code of 0 when the job is killed.
+        format!(
             "#!/bin/sh\n\
              #SBATCH --job-name={merge_name}\n\
              #SBATCH --open-mode=truncate\n\
              cd {working_folder} || exit\n\
              out={out}\n\
-             mkdir -p \"$out/slurm\" && trap 'echo $? >\"$out/slurm/{MERGE_EXIT}\"' EXIT\n\
-             {lab} merge \"$out\"/shard-*-of-{shards} --out \"$out\""
-        );
-        if then_run {
-            script += &format!(
-                " >/dev/null\n\
-                 status=$?\n\
-                 case $status in 0 | 3 | 4) ;; *) exit $status ;; esac\n\
-                 {lab} run {run_arguments} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\""
-            );
-        }
-        script + "\n"
+             mkdir -p \"$out/slurm\" && rm -f \"$out/slurm/{MERGE_EXIT}\"\n\
+             {commands}\n\
+             status=$?\n\
+             echo $status >\"$out/slurm/{MERGE_EXIT}\"\n\
+             exit $status\n"
+        )
     }
 }
 

@@ -44,6 +44,39 @@ fn what_cannot_run_on_a_cluster_is_refused_with_the_reason() {
     assert!(!lab.path("results").exists());
 }
 
+/// A sandbox whose `bin/` has stand-ins for Slurm's commands, and the `PATH` that finds them first.
+fn with_sbatch(script: &str) -> (Sandbox, String) {
+    let lab = Sandbox::new();
+    lab.write("a.toml", SPEC).write("bin/squeue", "#!/bin/sh\n").write("bin/sbatch", format!("#!/bin/sh\n{script}"));
+    Ran::of(Command::new("chmod").arg("+x").args(["bin/squeue", "bin/sbatch"].map(|name| lab.path(name)))).ok();
+    let path = format!("{}:{}", lab.path("bin").display(), env::var("PATH").unwrap());
+    (lab, path)
+}
+
+#[test]
+fn variables_that_override_a_script_do_not_reach_sbatch() {
+    let (lab, path) = with_sbatch("env > seen; echo 1");
+    let variables = [("SBATCH_ARRAY_INX", "0"), ("SBATCH_WAIT", "1"), ("SBATCH_PARTITION", "short")];
+    Ran::of(lab.command("submit a.toml --shards 2").env("PATH", path).envs(variables)).ok();
+    assert_eq!(variables.map(|(name, _)| lab.read("seen").contains(name)), [false, false, true]);
+}
+
+#[test]
+fn an_array_that_is_too_large_gets_its_remedy() {
+    let (lab, path) = with_sbatch("echo 'sbatch: error: Invalid job array specification' >&2; exit 1");
+    Ran::of(lab.command("submit a.toml --shards 1002").env("PATH", path)).exits(1).tells("MaxArraySize");
+}
+
+#[test]
+fn a_merge_job_that_is_killed_leaves_no_exit_code_under_bash() {
+    let lab = Sandbox::new();
+    let printed = lab.write("a.toml", SPEC).lab("submit a.toml --shards 1 --dry-run").ok().stdout;
+    let script = printed.rsplit("#!/bin/sh").next().unwrap().replace(env!("CARGO_BIN_EXE_lab"), "kill $$; sleep 1; :");
+    lab.write("results/a/slurm/merge.exit", "0\n");
+    assert_eq!(Ran::of(Command::new("bash").args(["-c", &script])).code, None);
+    assert!(!lab.path("results/a/slurm/merge.exit").exists());
+}
+
 /// Plays its first safe move. In task 1 it stops answering after five games, while the file
 /// `$GATE` exists, so that the task is sure to be cancelled midway.
 const GATED_BOT: &str = r#"
