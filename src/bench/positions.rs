@@ -5,7 +5,7 @@ use crate::games::tron::Tron;
 use crate::grid::eval::permanently_separated;
 use crate::grid::{AnyGridState, Cell, Map, PreparedMap, Simd, Tile, sized};
 use crate::problem::{Budget, Game, Player, Registry, Starts};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 
 /// Too many for a branch predictor to learn by heart.
 const POSITIONS: usize = 1000;
@@ -38,7 +38,7 @@ pub fn play<G: Game>(
     game.start(map, Starts::Random, &mut chance, &mut log.start);
     let streams = Streams { start, bots: [(); 2].map(|()| Rng::seeded(chance.next_u64())), chance };
     let setup = GameSetup { game, map, starts: Starts::Random, opening_plies: 0 };
-    let end = referee::play_game(&setup, sides, Player::One, streams, &mut log, |state, plies| {
+    let end = referee::play_game(&setup, sides, Seating::at(Player::One), streams, &mut log, |state, plies| {
         if plies > 0 {
             after_ply(state);
         }

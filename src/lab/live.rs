@@ -8,7 +8,7 @@ use crate::bridge::Bridge;
 use crate::games;
 use crate::problem::scene::Scene;
 use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, Turn, WithGame};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::run::{MapSource, Rules};
 use crate::spec::{BotSpec, Experiment};
 
@@ -95,12 +95,14 @@ impl WithGame for &LiveMatch<'_> {
         };
         let mut sides = [contestant(&points[0].bots[&players[0]])?, contestant(&points[0].bots[&opponents[0]])?];
         let setup = GameSetup { game: &game, map: &map, starts: *starts, opening_plies: *opening_plies };
-        for (number, seat) in (0..self.games.into()).zip(Player::BOTH.into_iter().cycle()) {
+        for (number, seating) in
+            (0..self.games.into()).zip(Seating::pair(self.experiment.keeps_seats).into_iter().cycle())
+        {
             let streams =
                 Streams::named(|name| Digest::of(name).and_number(*seed), ["first", "second"], number / 2, number);
             let mut last: Option<Scene> = None;
             let end =
-                referee::play_game(&setup, &mut sides, seat, streams, &mut GameLog::default(), |state, plies| {
+                referee::play_game(&setup, &mut sides, seating, streams, &mut GameLog::default(), |state, plies| {
                     let scene = G::scene(&G::view(state), last.as_ref());
                     // The first half of a simultaneous step changes nothing that may be seen.
                     let is_new =
@@ -113,7 +115,7 @@ impl WithGame for &LiveMatch<'_> {
             if self.left.load(Ordering::Relaxed) {
                 return Ok(false);
             }
-            self.spectator.ended(end.result, seat);
+            self.spectator.ended(end.result, seating.seat);
         }
         Ok(true)
     }

@@ -11,7 +11,7 @@ use crate::games::tron::Tron;
 use crate::grid::generate::DistinctMaps;
 use crate::grid::map::Map;
 use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Player, Registry, Starts};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 
 /// After this many maps in a row outside the band, it counts as out of reach.
 const MOST_REJECTED: usize = 100;
@@ -84,7 +84,7 @@ impl Balance {
             let instance = || self.bot.factory.make().map(|bot| Contestant::built_in(bot, Budget::DEFAULT));
             let streams = Streams::named(|name| key.and(name), ["first", "second"], game.into(), game.into());
             let (mut sides, mut log) = ([instance()?, instance()?], GameLog::default());
-            let end = referee::play_game(&setup, &mut sides, Player::One, streams, &mut log, |_, _| None)?;
+            let end = referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None)?;
             Ok(u32::from(end.result == GameResult::Win(Player::One)))
         };
         let wins: u32 = (0..self.games).into_par_iter().map(first_mover_wins).sum::<Result<u32>>()?;

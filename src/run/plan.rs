@@ -31,6 +31,9 @@ pub struct Plan {
     pub seed: u64,
     pub random_starts: bool,
     pub opening_plies: usize,
+    /// See [`Experiment::keeps_seats`](crate::spec::Experiment::keeps_seats).
+    #[serde(skip)]
+    pub keeps_seats: bool,
     pub move_timeout: Duration,
     pub confidence: f64,
     /// The names of the players, then of the other opponents.

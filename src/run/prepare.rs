@@ -81,6 +81,7 @@ impl Prepared {
             seed: experiment.seed,
             random_starts: experiment.starts == Starts::Random,
             opening_plies: experiment.opening_plies,
+            keeps_seats: experiment.keeps_seats,
             move_timeout: experiment.move_timeout,
             confidence: experiment.confidence,
             bots: names,

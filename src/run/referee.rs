@@ -15,6 +15,26 @@ pub struct GameSetup<'a, G: Game> {
     pub opening_plies: usize,
 }
 
+/// The seat of the first of two bots, and who moves first.
+#[derive(Clone, Copy)]
+pub struct Seating {
+    pub seat: Player,
+    pub first: Player,
+}
+
+impl Seating {
+    /// The usual one, in which player 1 moves first.
+    pub const fn at(seat: Player) -> Self {
+        Self { seat, first: Player::One }
+    }
+
+    /// For the two games of a pair.
+    pub fn pair(keeps_seats: bool) -> [Self; 2] {
+        Player::BOTH
+            .map(|player| if keeps_seats { Self { seat: Player::One, first: player } } else { Self::at(player) })
+    }
+}
+
 /// An instance of a bot with the terms that it plays on.
 pub struct Contestant<'a, G: Game> {
     pub bot: Box<dyn Bot<G> + 'a>,
@@ -69,7 +89,7 @@ impl Streams {
     }
 }
 
-/// Draws a start, puts the first of `sides` in `seat` and the second in the other, and plays to the end.
+/// Draws a start, seats the two `sides`, and plays to the end.
 ///
 /// `observe` sees the position after the opening and after each ply, with the number of plies that
 /// the bots have made. It may end the game with a result. A cancelled game is an error.
@@ -77,13 +97,16 @@ impl Streams {
 pub fn play_game<G: Game>(
     setup: &GameSetup<'_, G>,
     sides: &mut [Contestant<'_, G>; 2],
-    seat: Player,
+    Seating { seat, first }: Seating,
     mut streams: Streams,
     log: &mut GameLog,
     mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
     [&mut log.start.starts, &mut log.start.dealt, &mut log.moves].into_iter().for_each(String::clear);
     let mut state = setup.game.start(setup.map, setup.starts, &mut streams.start, &mut log.start);
+    if first != Player::One {
+        state = setup.game.restart(setup.map, &log.start, first)?;
+    }
     let mut opening = 0;
     while (opening as usize) < setup.opening_plies && G::result(&state).is_none() {
         let Some(&mv) = streams.start.pick(&G::safe_moves(&state)) else { break };
@@ -91,8 +114,8 @@ pub fn play_game<G: Game>(
         opening += 1;
     }
 
-    let [first, second] = sides;
-    let mut seats = if seat == Player::One { [first, second] } else { [second, first] };
+    let [bot, opponent] = sides;
+    let mut seats = if seat == Player::One { [bot, opponent] } else { [opponent, bot] };
     for player in Player::BOTH {
         seats[player].bot.begin(&G::view(&state), player, &mut streams.bots[player]);
     }
@@ -106,7 +129,17 @@ pub fn play_game<G: Game>(
         let answer = ask(seats[player], &state, &mut streams.bots[player], &mut counts[player]);
         cancel::check()?;
         last_faults[player] = answer.err();
-        let Some(mv) = answer.ok().or_else(G::fault_move) else { break GameResult::Win(player.other()) };
+        let Some(mv) = answer.ok().or_else(G::fault_move) else {
+            let other = player.other();
+            // In a simultaneous step the opponent must answer too. It cannot see which move stands in.
+            if G::awaits_both(&state) {
+                let mut step = state.clone();
+                G::play(&mut step, G::legal_moves(&state)[0], &mut streams.chance, &mut String::new());
+                last_faults[other] = ask(seats[other], &step, &mut streams.bots[other], &mut counts[other]).err();
+                cancel::check()?;
+            }
+            break if last_faults[other].is_some() { GameResult::Draw } else { GameResult::Win(other) };
+        };
         G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
         plies += 1;
     };
@@ -143,7 +176,7 @@ mod tests {
 
     use super::*;
     use crate::base::Params;
-    use crate::games::{four::Four, tron::Tron};
+    use crate::games::{four::Four, lightbike::Lightbike, tron::Tron};
     use crate::problem::{Registry, TIME_MARGIN};
 
     /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
@@ -172,7 +205,7 @@ mod tests {
         let mut sides = scripts.map(|script| Contestant::built_in(Box::new(Scripted(script.chars())), budget));
         let setup = GameSetup { game: &game, map: &map, starts: Starts::Map, opening_plies: 0 };
         let (streams, mut log) = (Streams::named(|name| Digest::of(name), ["a", "b"], 0, 0), GameLog::default());
-        (play_game(&setup, &mut sides, Player::One, streams, &mut log, |_, _| None).unwrap(), log.moves)
+        (play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None).unwrap(), log.moves)
     }
 
     #[test]
@@ -183,6 +216,14 @@ mod tests {
 
         let (finished, log) = game::<Tron>("small_room", ["!", ""]);
         assert_eq!((log.as_str(), finished.plies, finished.ending), ("U", 1, Some(Fault::Crash)));
+    }
+
+    #[test]
+    fn in_lightbike_a_fault_loses_unless_both_make_one_in_the_same_step() {
+        let map = &Lightbike::catalog(&Registry::EMPTY).maps[0];
+        let results =
+            [["R!", "L!"], ["R!", "LL"], ["RR", "L?"]].map(|scripts| game::<Lightbike>(map, scripts).0.result);
+        assert_eq!(results, [GameResult::Draw, GameResult::Win(Player::Two), GameResult::Win(Player::One)]);
     }
 
     #[test]

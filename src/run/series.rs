@@ -10,7 +10,7 @@ use crate::problem::{Budget, Player, Starts};
 use crate::spec::{BotSpec, Experiment};
 
 /// Raised whenever the referee or the streams play differently.
-const REFEREE_REVISION: u64 = 1;
+const REFEREE_REVISION: u64 = 2;
 /// Changes with any edit to the code of the games and their bots.
 pub(super) const BUILT_IN_HASH: &str = env!("LAB_BUILT_IN_HASH");
 

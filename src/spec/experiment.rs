@@ -26,6 +26,8 @@ pub struct Experiment {
     pub(crate) maps: Vec<MapsEntry>,
     pub(crate) starts: Starts,
     pub(crate) opening_plies: usize,
+    /// Whether a pair swaps who moves first instead of the seats. It is for games that are not stored.
+    pub(crate) keeps_seats: bool,
     pub(crate) confidence: f64,
     /// An outside bot's deadline when its budget is not a time.
     pub(crate) move_timeout: Duration,

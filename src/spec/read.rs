@@ -56,6 +56,7 @@ impl Experiment {
             maps,
             starts: if top.text("starts") == "map" { Starts::Map } else { Starts::Random },
             opening_plies: top.count("opening_plies"),
+            keeps_seats: false,
             confidence: top.float("confidence"),
             move_timeout: top.duration("move_timeout"),
             swept: sweep.keys().into_iter().map(|key| key.name).collect(),

@@ -9,7 +9,7 @@ use super::setup::Training;
 use crate::base::{Digest, Result, Rng};
 use crate::grid::{AnyGridState, Direction, GridGame};
 use crate::problem::{Bot, BotFactory, Fault, GameResult, Player, Turn};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::stats::{Estimate, Pairs};
 
 const CONFIDENCE: f64 = 0.95;
@@ -75,7 +75,7 @@ impl<G: GridGame> Training<G> {
             let streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
             let (mut sides, mut log) = ([contestant(sides[0])?, contestant(sides[1])?], GameLog::default());
             let mut resignation = Resignation::new(self.settings.int("resign") as i32);
-            referee::play_game(&setup, &mut sides, learner, streams, &mut log, |state, plies| {
+            referee::play_game(&setup, &mut sides, Seating::at(learner), streams, &mut log, |state, plies| {
                 if plies > 0 { resignation.after(state) } else { None }
             })
         })?;

@@ -16,7 +16,7 @@ const COURSE_FILE: &str = "bots.py";
 pub struct Options {
     /// A map's name or file
     #[arg(long)]
-    map: Option<String>,
+    pub map: Option<String>,
     /// Time for each move, such as 50ms
     #[arg(long, conflicts_with = "nodes")]
     time: Option<String>,

@@ -13,9 +13,11 @@ use self::screen::Screen;
 use super::{Exit, Threads, console};
 use crate::base::{Error, Result, cancel, numbers};
 use crate::lab::HUMAN;
+use crate::spec::DEFAULT_GAME;
 use crate::stats::Pairs;
 use crate::{Estimate, Experiment, Lab, games};
 
+const NO_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
 const AFTER_HELP: &str = "\
 A bot is a built-in one (see lab bots), a .py file, a program's path, student for ./bots.py, or human.
 Settings follow a colon: alphabeta:depth=5,eval=voronoi or bots.py:class=UserBot.
@@ -42,12 +44,15 @@ pub struct Args {
     /// Where the players start [default: random]
     #[arg(long, value_parser = ["random", "map"])]
     starts: Option<String>,
-    /// An outside bot's time for each move, in seconds, unless --time is given [default: 1]
+    /// An outside bot's time for each move, in seconds, unless --time is given; 0 for no limit [default: 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     max_wait: Option<Duration>,
     /// Set any key of a spec, such as opening_plies=4
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// As the course's runner: on small_room, with the first bot always player 1 and the first mover alternating
+    #[arg(long, overrides_with = "course")]
+    course: bool,
     /// Show no boards
     #[arg(long)]
     no_image: bool,
@@ -74,11 +79,14 @@ impl Args {
     }
 
     fn experiment(&self, lab: &Lab) -> Result<Experiment> {
+        let like_course = self.course && self.game == DEFAULT_GAME;
+        let max_wait = self.max_wait.map(|time| if time.is_zero() { NO_LIMIT } else { time });
         let spec = (self.options.spec(&self.game, &self.bots)?)
+            .set_some("maps", (like_course && self.options.map.is_none()).then_some("small_room"))
             .set("games", i64::from(self.games.filter(|_| !self.is_live()).unwrap_or(2)))
             // A person's game starts from the empty board, whatever opening the game deals by default.
             .set_some("starts", self.starts.as_deref().or(self.has_human().then_some("map")))
-            .set_some("move_timeout", self.max_wait.map(|time| humantime::format_duration(time).to_string()));
+            .set_some("move_timeout", max_wait.map(|time| humantime::format_duration(time).to_string()));
         let mut experiment = lab.experiment(spec.set_from_text(&self.settings)?)?;
         if experiment.points.len() > 1 || experiment.players.len() > 1 || experiment.opponents.len() != 1 {
             return Err(
@@ -86,6 +94,7 @@ impl Args {
             );
         }
         experiment.maps.truncate(1);
+        experiment.keeps_seats = like_course && experiment.problem.name == DEFAULT_GAME;
         Ok(experiment)
     }
 

@@ -54,24 +54,28 @@ pub fn write_cities(cities: &Cities) -> String {
     text
 }
 
+/// Indices from 0, or a TSPLIB tour, whose cities count from 1.
 pub fn read_order(cities: usize, source: &Source) -> Result<Vec<usize>> {
+    let tour = super::tsplib::tour_section(source);
+    let (text, first) = tour.map_or((source.text(), 0), |tour| (tour, 1));
     let remedy = || match cities.checked_sub(1) {
-        Some(last) => format!("give each index from 0 to {last} once"),
+        Some(last) => format!("give each index from {first} to {} once", first + last),
         None => "there are no cities, so give an empty answer".to_owned(),
     };
     let first_missing = || {
-        let mut given: Vec<usize> = words(source.text()).filter_map(|word| word.parse().ok()).collect();
+        let mut given: Vec<usize> = words(text).filter_map(|word| word.parse().ok()).collect();
         given.sort_unstable();
-        (0..cities).find(|index| given.binary_search(index).is_err()).map(|index| format!("index {index} is missing"))
+        let missing = (first..first + cities).find(|index| given.binary_search(index).is_err());
+        missing.map(|index| format!("index {index} is missing"))
     };
     let (mut order, mut seen) = (Vec::with_capacity(cities), vec![false; cities]);
-    for word in words(source.text()) {
+    for word in words(text) {
         let fault = match word.parse::<usize>() {
-            Ok(index) if index >= cities => format!("index {index} is out of range"),
-            Ok(index) if seen[index] => format!("index {index} is repeated"),
+            Ok(index) if !(first..first + cities).contains(&index) => format!("index {index} is out of range"),
+            Ok(index) if seen[index - first] => format!("index {index} is repeated"),
             Ok(index) => {
-                seen[index] = true;
-                order.push(index);
+                seen[index - first] = true;
+                order.push(index - first);
                 continue;
             }
             Err(_) => format!("{} is not an index", quoted(word)),
@@ -123,6 +127,16 @@ mod tests {
             let message = cities(text).unwrap_err().to_string();
             assert!(message.starts_with(error), "{message}");
         }
+    }
+
+    #[test]
+    fn a_tsplib_tour_counts_from_one_and_may_end_in_several_ways() {
+        for end in ["\n-1\nEOF\n", " -1 -1", "\nEOF", ""] {
+            let tour = format!("NAME : 3.opt.tour\nTYPE : TOUR\nDIMENSION : 3\nTOUR_SECTION\n1\n3 2{end}");
+            assert_eq!(read_order(3, &Source::new("out", &tour)).unwrap(), [0, 2, 1]);
+        }
+        let error = read_order(3, &Source::new("out", "tour_section:\n0 1 2\n")).unwrap_err();
+        assert!(error.to_string().starts_with("out:2:1: index 0 is out of range, and index 3 is missing"), "{error}");
     }
 
     #[test]

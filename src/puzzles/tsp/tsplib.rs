@@ -20,6 +20,15 @@ pub fn is_tsplib(source: &Source) -> bool {
     filled_lines(source).take_while(|line| !is_data(line)).any(is_known)
 }
 
+/// The cities of a tour file, without the marks that end them.
+pub fn tour_section(source: &Source) -> Option<&str> {
+    let heading =
+        filled_lines(source).take_while(|line| !is_data(line)).find(|line| entry(line).0 == "TOUR_SECTION")?;
+    let rest = &source.text()[source.span_of(heading).end..];
+    let end = words(rest).find(|word| *word == "-1" || word.eq_ignore_ascii_case("EOF"));
+    Some(end.map_or(rest, |end| &source.text()[source.span_of(heading).end..source.span_of(end).start]))
+}
+
 fn is_data(line: &str) -> bool {
     line.starts_with(|first: char| first.is_ascii_digit())
 }

@@ -6,7 +6,7 @@ use crate::bridge::{Bridge, Files};
 use crate::problem::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Streams};
+use crate::run::referee::{self, Contestant, GameEnd, GameLog, GameSetup, Seating, Streams};
 use crate::run::{GameRecord, Trial};
 use crate::spec::BotSpec;
 
@@ -58,25 +58,33 @@ impl<G: Game> Rules for G {
         };
         let mut sides = [instance(&job.sides[0])?, instance(&job.sides[1])?];
         let mut logs = [GameLog::default(), GameLog::default()];
+        let seatings = Seating::pair(job.plan.keeps_seats);
         job.each_trial(self, |number, map, generated, start| {
             let setup = GameSetup { game: self, map, starts: job.plan.starts(), opening_plies: job.plan.opening_plies };
             let stream = |key| Rng::new(key, number.into());
-            let mut play = |seat: Player| {
-                let bots = Player::BOTH.map(|player| stream(job.keys.bots[usize::from(player != seat)][player]));
-                let streams = Streams { start: start.clone(), chance: stream(job.keys.chance), bots };
-                referee::play_game(&setup, &mut sides, seat, streams, &mut logs[seat], |_, _| None)
+            let mut play = |game: usize| {
+                let (seating, seats) = (seatings[game], Player::BOTH);
+                // A bot's streams go by game, which is its seat unless the seats are kept.
+                let key =
+                    |player| if player == seating.seat { job.keys.bots[0][game] } else { job.keys.bots[1][1 - game] };
+                let streams =
+                    Streams { start: start.clone(), chance: stream(job.keys.chance), bots: seats.map(key).map(stream) };
+                referee::play_game(&setup, &mut sides, seating, streams, &mut logs[game], |_, _| None)
             };
-            let ends = [play(Player::One)?, play(Player::Two)?];
+            let ends = [play(0)?, play(1)?];
             let counters = ends.each_ref().map(|end| Counters::encode(&end.counters));
-            let [first, second] = Player::BOTH.map(|seat| GameRecord {
-                seat,
-                score: ends[seat].result.score(seat),
-                plies: ends[seat].plies,
-                ending: ends[seat].ending,
-                moves: &logs[seat].moves,
-                bot: ends[seat].counts[seat],
-                opponent: ends[seat].counts[seat.other()],
-                counters: Counters(&counters[seat]),
+            let [first, second] = [0, 1].map(|game| {
+                let (GameEnd { result, plies, ending, counts, .. }, seat) = (&ends[game], seatings[game].seat);
+                GameRecord {
+                    seat,
+                    score: result.score(seat),
+                    plies: *plies,
+                    ending: *ending,
+                    moves: &logs[game].moves,
+                    bot: counts[seat],
+                    opponent: counts[seat.other()],
+                    counters: Counters(&counters[game]),
+                }
             });
             let start = &logs[0].start;
             block.push(&Trial {

@@ -16,6 +16,24 @@ fn the_course_runners_command_line_works_as_it_is() {
 }
 
 #[test]
+fn in_the_courses_spelling_the_first_bot_is_always_player_1_on_small_room() {
+    let lab = Sandbox::new();
+    let bot = "class StudentBot:\n    def decide(self, asp):\n        state = asp.get_start_state()\n        \
+               trails = sum(row.count('x') for row in state.board)\n        \
+               if trails < 2:\n            open('seen', 'a').write(f'{state.ptm} {len(state.board)} {trails};')\n        \
+               return 'U'\n";
+    lab.write("bots.py", bot).lab("play -bots student wall -multi 4 -no_i -max 0 --threads 1").ok();
+    assert_eq!(lab.read("seen"), "0 7 0;0 7 1;".repeat(2));
+}
+
+#[test]
+fn repeated_games_get_the_warning_of_a_run() {
+    let lab = Sandbox::new();
+    lab.write("corner.txt", CORNER);
+    play(&lab, "--bots wall wall --map corner.txt --starts map --games 40").ok().tells("Most games are duplicates");
+}
+
+#[test]
 fn a_single_game_shows_every_board_and_repeats_with_its_seed() {
     let lab = Sandbox::new();
     lab.write("corner.txt", CORNER);
