@@ -52,6 +52,15 @@ pub struct Param {
     pub value_type: ValueType,
     pub default: Option<Value>,
     pub help: &'static str,
+    pub need: Option<Need>,
+}
+
+/// What the other keys of its table must be for a key to have any effect.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    /// As a spec would say it: `eval = "blend"`.
+    pub what: &'static str,
+    pub is_met: fn(&Params) -> bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +80,7 @@ pub enum ValueType {
 
 impl Param {
     pub fn new(name: &'static str, value_type: ValueType, help: &'static str) -> Self {
-        Self { name, value_type, default: None, help }
+        Self { name, value_type, default: None, help, need: None }
     }
 
     pub fn flag(name: &'static str, help: &'static str) -> Self {
@@ -99,6 +108,11 @@ impl Param {
     pub fn or(mut self, default: impl Into<Value>) -> Self {
         self.default = Some(default.into());
         self
+    }
+
+    #[must_use]
+    pub fn needs(self, what: &'static str, is_met: fn(&Params) -> bool) -> Self {
+        Self { need: Some(Need { what, is_met }), ..self }
     }
 
     /// `value` in its canonical form (`1` for a float becomes `1.0`), or why it does not fit.

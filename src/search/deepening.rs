@@ -56,12 +56,16 @@ impl Deepening {
     pub fn alphabeta_params() -> Vec<Param> {
         let tables = [
             Param::flag("table", "Keep a transposition table").or(false),
-            Param::int("table_bits", 4..=26, "The table holds 2^n entries of 16 bytes").or(16),
+            Param::int("table_bits", 4..=26, "The table holds 2^n entries of 16 bytes")
+                .or(16)
+                .needs("table = true", |bot| bot.flag("table")),
             Param::flag("ordering", "Try first the moves that were best before").or(false),
             Param::flag("pvs", "Principal-variation search: test later moves with a null window").or(false),
             Param::int("reduction", 0..=8, "Plies taken off late moves until one looks best; it can change the move")
                 .or(0),
-            Param::int("reduction_depth", 2..=MAX_DEPTH, "Plies that must remain for a move to be reduced").or(5),
+            Param::int("reduction_depth", 2..=MAX_DEPTH, "Plies that must remain for a move to be reduced")
+                .or(5)
+                .needs("a reduction above 0", |bot| bot.int("reduction") > 0),
         ];
         [Self::minimax_params(), tables.into()].concat()
     }

@@ -59,8 +59,12 @@ impl Mcts {
     pub fn params() -> Vec<Param> {
         let own = vec![
             Param::choice("policy", &["ucb1", "ucb1_tuned", "epsilon_greedy"], "How the tree chooses moves").or("ucb1"),
-            Param::float("c", 0.0..=100.0, "Exploration constant of ucb1").or(std::f64::consts::SQRT_2),
-            Param::float("epsilon", 0.0..=1.0, "Share of random moves of the epsilon_greedy policy").or(0.2),
+            Param::float("c", 0.0..=100.0, "Exploration constant of ucb1")
+                .or(std::f64::consts::SQRT_2)
+                .needs("policy = \"ucb1\"", |bot| bot.text("policy") == "ucb1"),
+            Param::float("epsilon", 0.0..=1.0, "Share of random moves of the epsilon_greedy policy")
+                .or(0.2)
+                .needs("policy = \"epsilon_greedy\"", |bot| bot.text("policy") == "epsilon_greedy"),
             Param::flag("solver", "Back up proven wins and losses").or(true),
             Param::int("tree_size", 2..=100_000_000, "Positions the tree may hold").or(1_000_000),
         ];

@@ -25,7 +25,9 @@ impl Rollouts {
             Param::int("rollouts", 1..=10_000, "Rollouts from each new leaf").or(1),
             Param::int("rollout_depth", 0..=100_000, "Plies after which the evaluation scores a rollout").or(100_000),
             Param::choice("rollout", &["random", "wall", "epsilon_greedy"], "How rollouts choose moves").or("random"),
-            Param::float("rollout_epsilon", 0.0..=1.0, "Share of random moves in epsilon_greedy rollouts").or(0.2),
+            Param::float("rollout_epsilon", 0.0..=1.0, "Share of random moves in epsilon_greedy rollouts")
+                .or(0.2)
+                .needs("rollout = \"epsilon_greedy\"", |bot| bot.text("rollout") == "epsilon_greedy"),
         ]
     }
 

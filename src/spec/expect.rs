@@ -52,8 +52,9 @@ pub(super) fn declared() -> Vec<Param> {
     ]
 }
 
-/// The claims of one `[[expect]]` table: two if it gives both bounds.
-pub(super) fn read(table: &TomlTable, experiment: &Experiment) -> Result<Vec<Expectation>> {
+/// Adds the claims of one `[[expect]]` table: two if it gives both bounds. Where `--set` has given other bots
+/// or other maps, a claim holds for those of its own that are left.
+pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: bool, other_maps: bool) -> Result<()> {
     let on = match table.checked(&declared(), "".as_ref())?.text("on") {
         "every_map" => Scope::EveryMap,
         "most_maps" => Scope::MostMaps,
@@ -61,23 +62,37 @@ pub(super) fn read(table: &TomlTable, experiment: &Experiment) -> Result<Vec<Exp
     };
     let rivals = if experiment.pairing.is_round_robin() { &experiment.players } else { &experiment.opponents };
     let labels: Vec<String> = experiment.maps.iter().map(|entry| entry.label.clone()).collect();
-    let bots = Some(chosen(table.get("bot"), "player", &experiment.players)?).filter(|bots| !bots.is_empty());
-    let bots = bots.unwrap_or_else(|| experiment.players.clone());
-    let opponents = chosen(table.get("opponent"), "opponent", rivals)?;
+    let bots = chosen(table.get("bot"), "player", &experiment.players, other_bots)?;
+    let opponents = chosen(table.get("opponent"), "opponent", rivals, other_bots)?;
+    let maps =
+        chosen(table.get("maps").filter(|maps| maps.as_text() != Some(POOLED)), "maps entry", &labels, other_maps)?;
+    let bounds = bounds(table, &experiment.problem.trial)?;
+    let (Some(bots), Some(opponents), Some(maps)) = (bots, opponents, maps) else {
+        let claim = TomlNode::from(table.clone()).to_value().to_toml();
+        experiment.notes.push(format!("the expectation {claim} is skipped, since --set has left out what it is about"));
+        return Ok(());
+    };
+    let bots = if bots.is_empty() { experiment.players.clone() } else { bots };
     if experiment.pairing.is_round_robin() && bots.len() == 1 && bots == opponents {
         return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
     }
-    let maps = chosen(table.get("maps").filter(|maps| maps.as_text() != Some(POOLED)), "maps entry", &labels)?;
     let claim = |bound| Expectation { bots: bots.clone(), opponents: opponents.clone(), maps: maps.clone(), bound, on };
-    Ok(bounds(table, &experiment.problem.trial)?.into_iter().map(claim).collect())
+    experiment.expectations.extend(bounds.into_iter().map(claim));
+    Ok(())
 }
 
-fn chosen(list: Option<&TomlNode>, what: &str, known: &[String]) -> Result<Vec<String>> {
-    let name = |item: TomlNode| {
+/// The names in `list`. If `known` has been narrowed, those that are still in it, and `None` if all have gone.
+fn chosen(list: Option<&TomlNode>, what: &str, known: &[String], narrowed: bool) -> Result<Option<Vec<String>>> {
+    let (items, mut names) = (list.cloned().map(TomlNode::into_list).unwrap_or_default(), Vec::new());
+    for item in &items {
         let name = item.to_value().to_string();
-        if known.contains(&name) { Ok(name) } else { Err(Error::unknown(what, &name, known).at(item.place.as_ref())) }
-    };
-    list.cloned().map(TomlNode::into_list).unwrap_or_default().into_iter().map(name).collect()
+        if known.contains(&name) {
+            names.push(name);
+        } else if !narrowed {
+            return Err(Error::unknown(what, &name, known).at(item.place.as_ref()));
+        }
+    }
+    Ok((items.is_empty() || !names.is_empty()).then_some(names))
 }
 
 fn bounds(table: &TomlTable, trial: &TrialKind) -> Result<Vec<Bound>> {

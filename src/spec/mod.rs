@@ -2,9 +2,11 @@
 
 mod expect;
 mod experiment;
+mod idle;
 mod keys;
 mod maps;
 mod names;
+mod near_misses;
 mod overrides;
 mod pairing;
 mod pattern;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Value};
 
+const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 const MAX_LENGTH: usize = 200;
 /// The words that a swept key starts with when it is not a bot's.
 pub const RESERVED: [&str; 3] = ["rules", "budget", "bots"];
@@ -44,4 +45,13 @@ pub fn printable(name: &str) -> String {
 pub fn experiment_name(path: &Path) -> String {
     let stem = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
     if stem.chars().all(|letter| letter == '.') { "experiment".into() } else { stem }
+}
+
+/// A warning if some text of a spec was saved in an older encoding, whose accented letters cannot be read.
+pub fn undecoded(spec: &Value) -> Option<String> {
+    let text = spec.to_toml();
+    let word = text
+        .split(|letter: char| !letter.is_alphanumeric() && letter != UNDECODED)
+        .find(|word| word.contains(UNDECODED))?;
+    Some(format!("the spec is not saved as UTF-8, so a letter of {word:?} is lost: save it as UTF-8"))
 }

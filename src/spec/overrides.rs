@@ -33,6 +33,9 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
                 if first == "sweep" && is_empty {
                     spec.take("baseline");
                 }
+                if first == "opponents" && spec.get("opponents").is_none() {
+                    spec.take("opponents_each");
+                }
                 // Either spelling replaces the other.
                 spec.entries.retain(|(key, _)| !matches!([key, first], ["maps", "instances"] | ["instances", "maps"]));
                 spec.insert_at(&setting.path, setting.node)?;

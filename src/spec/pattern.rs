@@ -13,7 +13,7 @@ pub fn has_wildcard(text: &str) -> bool {
 /// A pattern cut around its wildcards: `class/*/src/bots.py` is `class/`, `*` and `/src/bots.py`.
 pub struct Pattern<'a> {
     pub head: &'a str,
-    wild: &'a str,
+    pub wild: &'a str,
     pub tail: &'a str,
 }
 

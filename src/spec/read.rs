@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::experiment::{Experiment, Maps, MapsEntry};
 use super::keys::{self, MAX_GAMES};
 use super::maps::{self, MapsReader};
+use super::near_misses::near_misses;
 use super::pairing::Pairing;
+use super::pattern::{Pattern, has_wildcard};
 use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::stop::StopRule;
@@ -15,7 +17,7 @@ use super::template::PointTemplate;
 use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
-use super::{expect, names, overrides, resolved};
+use super::{expect, idle, names, overrides, resolved};
 use crate::base::{Error, Params, Result, Value};
 use crate::problem::{Registry, Starts};
 
@@ -26,10 +28,18 @@ impl Experiment {
     /// Checks `spec`, which may name the `added` bots.
     pub(crate) fn read(spec: Spec, added: &Registry) -> Result<Self> {
         let Spec { name, base, table: mut spec, settings } = spec;
+        let mut original = spec.clone();
         let settings = overrides::apply_to_spec(&mut spec, settings)?;
         let written = spec.clone();
         let top = spec.checked(&keys::top_level(), &base)?;
-        let mut template = read_template(&mut spec, ProblemInfo::named(top.text("game"), added)?, &base)?;
+        let problem = ProblemInfo::named(top.text("game"), added)?;
+        let is_changed = |keys: &[&str]| {
+            keys.iter().any(|key| original.get(key).map(TomlNode::to_value) != spec.get(key).map(TomlNode::to_value))
+        };
+        let (other_bots, other_maps) = (is_changed(&["players", "opponents"]), is_changed(&["maps", "instances"]));
+        // What `--set` replaces need not be valid.
+        let before = other_bots.then(|| BotTables::read(&mut original, &problem, &base, &BotTables::default()).ok());
+        let mut template = read_template(&mut spec, problem, &base, &before.flatten().unwrap_or_default())?;
         let pairing = Pairing::read(&written, &top, &template.problem, &template.bots)?;
         overrides::apply_to_template(&mut template, &settings)?;
         let template = Arc::new(template);
@@ -37,10 +47,15 @@ impl Experiment {
         let mut sweep = Sweep::read(spec.take_table("sweep")?, &template)?;
         spec.take("baseline").map(|baseline| sweep.read_baseline(baseline, &template)).transpose()?;
         let mut notes = overrides::pin_swept_keys(&mut sweep, &template, &settings);
+        notes.extend(sweep.left_out.iter().map(|key| format!("{key} is not swept, since --set has left its bot out")));
         template.check(&sweep.keys())?;
-        let maps = read_maps(&spec, &top, &template, &mut notes)?;
+        let (maps, map_warnings) = read_maps(&spec, &top, &template, &mut notes)?;
         check_size(&top, &template, pairing, &maps, sweep.size())?;
-        let idle = template.bots.tables.keys().filter(|bot| !template.bots.plays(bot));
+        let idle = template
+            .bots
+            .tables
+            .keys()
+            .filter(|bot| !template.bots.plays(bot) && !template.bots.left_out.contains(*bot));
         notes.extend(
             idle.map(|bot| format!("the bot {bot:?} is neither a player nor an opponent, so it plays no game")),
         );
@@ -67,7 +82,7 @@ impl Experiment {
             expectations: Vec::new(),
             tune: Tune::read(spec.take_table("tune")?, &template)?,
             notes,
-            warnings: idle_budget_warning(&sweep, &template).into_iter().collect(),
+            warnings: [&template.bots.warnings[..], &map_warnings].concat(),
             resolved: serde_json::Value::Null,
         };
         if experiment.tune.is_some() && !sweep.axes.is_empty() {
@@ -76,16 +91,21 @@ impl Experiment {
                 .remedy("remove one of the two tables"));
         }
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
-            let claims = expect::read(&claim.into_table("[expect]")?, &experiment)?;
-            experiment.expectations.extend(claims);
+            expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, other_maps)?;
         }
+        let (varied, points) = match &experiment.tune {
+            Some(tune) => (tune.varied_keys(), tune.extreme_points()?),
+            None => (sweep.keys(), Vec::new()),
+        };
+        experiment.warnings.extend(idle::warnings(&template, &varied, &[&experiment.points[..], &points].concat()));
+        experiment.warnings.extend(names::undecoded(&top.to_value()));
         experiment.resolved = resolved::json(&top, &experiment, &sweep);
         Ok(experiment)
     }
 }
 
-fn read_template(spec: &mut TomlTable, problem: ProblemInfo, base: &Path) -> Result<PointTemplate> {
-    let bots = BotTables::read(spec, &problem, base)?;
+fn read_template(spec: &mut TomlTable, problem: ProblemInfo, base: &Path, before: &BotTables) -> Result<PointTemplate> {
+    let bots = BotTables::read(spec, &problem, base, before)?;
     let entries = ["rules", "budget"].into_iter().filter_map(|key| Some((key.to_owned(), spec.take(key)?))).collect();
     Ok(PointTemplate {
         problem: problem.into(),
@@ -106,7 +126,7 @@ fn read_maps(
     top: &Params,
     template: &PointTemplate,
     notes: &mut Vec<String>,
-) -> Result<Vec<MapsEntry>> {
+) -> Result<(Vec<MapsEntry>, Vec<String>)> {
     let problem = &template.problem;
     let list = match (spec.get("maps"), spec.get("instances")) {
         (Some(_), Some(second)) => {
@@ -118,7 +138,13 @@ fn read_maps(
     // Unless asked, a puzzle's given instances are solved once each.
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));
-    Ok(entries)
+    let listed = list.cloned().map(TomlNode::into_list).unwrap_or_default();
+    let misses =
+        |text: &str| near_misses(text, &template.base, &Pattern::new(text).find(&template.base).unwrap_or_default());
+    Ok((
+        entries,
+        listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)).flat_map(misses).collect(),
+    ))
 }
 
 fn check_size(
@@ -143,13 +169,4 @@ fn check_size(
         "games counts for each of {points} sweep points × {matchups} matchups × {} maps entries: lower one of them",
         maps.len()
     )))
-}
-
-fn idle_budget_warning(sweep: &Sweep, template: &PointTemplate) -> Option<String> {
-    let axis = sweep.axes.iter().find(|axis| axis.key.bots.is_empty() && axis.key.path[0] == "budget")?;
-    let BotTables { players, tables, .. } = &template.bots;
-    let (key, player) = (&axis.key.name, &players[0]);
-    let all_have_their_own = players.iter().all(|player| tables[player].get("budget").is_some());
-    all_have_their_own
-        .then(|| format!("{key} is swept, but every player has a budget of its own: sweep {player}.{key}"))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::keys::MAX_BOTS;
 use super::names;
+use super::near_misses::near_misses;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable};
@@ -23,11 +24,16 @@ pub struct BotTables {
     /// The bots that each Python file or pattern stands for.
     pub groups: BTreeMap<String, Vec<String>>,
     pub submitted: BTreeSet<String>,
+    /// The bots that play in the spec as written, but not after `--set`.
+    pub left_out: BTreeSet<String>,
+    /// About files that a pattern just misses.
+    pub warnings: Vec<String>,
 }
 
 impl BotTables {
-    pub fn read(spec: &mut TomlTable, problem: &ProblemInfo, base: &Path) -> Result<Self> {
-        let mut reader = Reader { bots: Self::default(), shared: BTreeMap::new(), problem, base };
+    /// `written` are the bots of the spec before `--set` changed its lists. Those that stay keep their names and settings.
+    pub fn read(spec: &mut TomlTable, problem: &ProblemInfo, base: &Path, written: &Self) -> Result<Self> {
+        let mut reader = Reader { bots: Self::default(), shared: BTreeMap::new(), written, problem, base };
         for (name, node) in spec.take_table("bots")?.entries {
             reader.declare(name, node)?;
         }
@@ -38,6 +44,13 @@ impl BotTables {
         reader.bots.opponents = reader.list(spec.take("opponents"))?;
         if reader.bots.players.is_empty() {
             return Err(nobody);
+        }
+        let bots = &mut reader.bots;
+        bots.left_out =
+            written.players.iter().chain(&written.opponents).filter(|bot| !bots.plays(bot)).cloned().collect();
+        for (files, group) in &written.groups {
+            let staying = group.iter().filter(|bot| bots.plays(bot)).cloned().collect();
+            bots.groups.entry(files.clone()).or_insert(staying);
         }
         match reader.shared.iter().find(|(files, _)| !reader.bots.groups.contains_key(*files)) {
             Some((files, table)) => Err(Error::bad_input(format!("{files:?} is not among the players or opponents"))
@@ -56,6 +69,7 @@ struct Reader<'a> {
     bots: BotTables,
     /// Tables such as `[bots."submissions/*/bots.py"]`, which configure each bot found.
     shared: BTreeMap<String, TomlTable>,
+    written: &'a BotTables,
     problem: &'a ProblemInfo,
     base: &'a Path,
 }
@@ -105,6 +119,12 @@ impl Reader<'_> {
                 .error(format!("{} is not a bot's name", item.to_value().to_toml()))
                 .remedy("list names in quotes, and put a bot's settings in a table [bots.NAME]"));
         };
+        if let Some(name) = self.written_python_bot(text) {
+            self.bots.tables.insert(name.clone(), self.written.tables[&name].clone());
+            self.bots.submitted.extend(self.written.submitted.get(&name).cloned());
+            self.bots.groups.extend(is_python(text).then(|| (text.into(), vec![name.clone()])));
+            return Ok(vec![name]);
+        }
         if !is_python(text) {
             names::check_bot_name(text)?;
             self.bots.tables.entry(text.into()).or_insert(TomlTable { entries: Vec::new(), place: item.place.clone() });
@@ -117,15 +137,27 @@ impl Reader<'_> {
         Ok(self.bots.groups[text].clone())
     }
 
+    /// The bot of the spec's own Python files that `text` stands for, by its name or its path.
+    fn written_python_bot(&self, text: &str) -> Option<String> {
+        let file = |path: &str| files::locate(self.base, path)?.canonicalize().ok();
+        let wanted = file(text).filter(|_| is_python(text));
+        let path = |bot: &String| file(self.written.tables[bot].get("path")?.as_text()?);
+        let mut found = self.written.groups.values().flatten();
+        found.find(|bot| *bot == text || (wanted.is_some() && path(bot) == wanted)).cloned()
+    }
+
     fn find_python(&mut self, text: &str, item: &TomlNode) -> Result<Vec<String>> {
         if files::locate(self.base, text).is_some() {
             return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
         }
         let pattern = Pattern::new(text);
         let found = if pattern::has_wildcard(text) { pattern.find(self.base)? } else { Vec::new() };
+        let misses = near_misses(text, self.base, &found);
         if found.is_empty() {
-            return Err(item.error(format!("cannot find {text:?}")).remedy(pattern::WHERE_PATHS_LEAD));
+            let remedy = misses.into_iter().next().unwrap_or(pattern::WHERE_PATHS_LEAD.into());
+            return Err(item.error(format!("cannot find {text:?}")).remedy(remedy));
         }
+        self.bots.warnings.extend(misses);
         let mut group = Vec::new();
         for found in found {
             let wanted = if pattern.tail.is_empty() { found.wild.trim_end_matches(".py") } else { &found.wild };

@@ -13,6 +13,8 @@ pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
 #[derive(Default)]
 pub struct Sweep {
     pub axes: Vec<SweptKey>,
+    /// The keys of bots that `--set` has left out.
+    pub left_out: Vec<String>,
 }
 
 pub struct SweptKey {
@@ -47,6 +49,10 @@ impl Sweep {
     pub fn read(table: TomlTable, template: &PointTemplate) -> Result<Self> {
         let mut sweep = Self::default();
         for (text, node) in flatten(table) {
+            if template.is_left_out(&text) {
+                sweep.left_out.push(text);
+                continue;
+            }
             let key = template.varied_key(&text, &node)?;
             if let Some(axis) = sweep.axes.iter().find(|axis| axis.key.replaces(&key) || key.replaces(&axis.key)) {
                 let message = format!("{text} overrides {}, which is swept too", axis.key.name);
@@ -68,6 +74,7 @@ impl Sweep {
     pub fn read_baseline(&mut self, node: TomlNode, template: &PointTemplate) -> Result<()> {
         let wanted = match (node.value.clone(), &self.axes[..]) {
             (TomlValue::Table(table), _) => flatten(table),
+            _ if !self.left_out.is_empty() && self.axes.is_empty() => Vec::new(),
             (_, [only]) => vec![(only.key.name.clone(), node)],
             (_, []) => {
                 return Err(node.error("baseline names a sweep point, but nothing is swept").remedy("remove it"));
@@ -78,7 +85,7 @@ impl Sweep {
                 return Err(node.error("several keys are swept").remedy(format!("name the key: {example}")));
             }
         };
-        for (text, node) in wanted {
+        for (text, node) in wanted.into_iter().filter(|(text, _)| !template.is_left_out(text)) {
             let name = template.key(&text).map_or(text, |key| key.name);
             let unknown = Error::unknown("swept key", &name, self.axes.iter().map(|axis| &axis.key.name));
             let axis = self.axes.iter_mut().find(|axis| axis.key.name == name);

@@ -65,7 +65,8 @@ impl PointTemplate {
         }
         // A name may hold dots itself, so the longest one that fits is taken.
         let bots = self.bots.tables.keys().map(|bot| (bot, std::slice::from_ref(bot)));
-        let owners = bots.chain(self.bots.groups.iter().map(|(files, bots)| (files, &bots[..])));
+        let groups = self.bots.groups.iter().filter(|(_, bots)| !bots.is_empty());
+        let owners = bots.chain(groups.map(|(files, bots)| (files, &bots[..])));
         let fitting = owners.filter_map(|(owner, bots)| Some((bots, name.strip_prefix(owner)?.strip_prefix('.')?)));
         match fitting.min_by_key(|(_, path)| path.len()) {
             Some((bots, path)) => Ok(key(bots, path)),
@@ -76,6 +77,15 @@ impl PointTemplate {
                 Err(Error::unknown("bot", first, known))
             }
         }
+    }
+
+    /// Whether `text` is a key of bots that `--set` has all left out.
+    pub fn is_left_out(&self, text: &str) -> bool {
+        let name = text.strip_prefix("bots.").unwrap_or(text);
+        let owns = |owner: &String| name.strip_prefix(owner).is_some_and(|rest| rest.starts_with('.'));
+        let emptied = self.bots.groups.iter().filter(|(_, bots)| bots.is_empty()).map(|(files, _)| files);
+        self.bots.left_out.iter().chain(emptied).any(owns)
+            && !self.bots.players.iter().chain(&self.bots.opponents).any(owns)
     }
 
     /// A key to sweep or tune, which must make a difference to some game.

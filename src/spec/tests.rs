@@ -200,3 +200,64 @@ fn no_value_at_any_key_causes_a_panic() {
     }
     assert!(refused > 1000, "{refused}");
 }
+
+#[test]
+fn a_key_that_cannot_matter_is_named_with_what_it_needs() {
+    let warnings = |rest: &str| read(&duel("", rest), &[]).unwrap().warnings;
+    for rest in ["alpha = 0.3", "[sweep]\nmine.alpha = [0, 1]", "[tune]\nmine.alpha = { from = 0, to = 1 }"] {
+        assert_eq!(warnings(rest), ["mine.alpha has no effect: it needs eval = \"blend\""]);
+    }
+    assert_eq!(warnings("table_bits = 20"), ["mine.table_bits has no effect: it needs table = true"]);
+    for rest in [
+        "[sweep]\nmine.alpha = [0, 1]\nmine.eval = ['voronoi', 'blend']",
+        "alpha = 0.3\n[tune]\nmine.eval = ['voronoi', 'blend']",
+        "eval = 'weighted'\nw_chambers = 1\nbattlefront = false",
+    ] {
+        assert_eq!(warnings(rest), [""; 0], "{rest}");
+    }
+}
+
+#[test]
+fn a_spec_that_set_narrows_drops_what_is_about_the_others() {
+    let spec = format!(
+        "players = ['mine', 'wall']\nopponents = ['ta1', 'ta2']\nbaseline = {{ mine.depth = 2 }}\n{MINE}[sweep]\nmine.depth = [1, 2]\n\
+         [[expect]]\nopponent = 'ta1'\nat_least = 0.5\n[[expect]]\nopponent = ['ta1', 'ta2']\nmaps = 'empty_room'\nat_least = 0.1"
+    );
+    let narrowed = read(&spec, &["opponents=ta2", "players=wall"]).unwrap();
+    assert_eq!((narrowed.points.len(), narrowed.expectations.len()), (1, 1));
+    assert_eq!(narrowed.expectations[0].opponents, ["ta2"]);
+    assert_eq!(narrowed.notes.len(), 2, "{:?}", narrowed.notes);
+    assert_eq!(read(&spec, &["maps=small_room"]).unwrap().expectations.len(), 1);
+    assert!(read(&spec.replace("opponent = 'ta1'", "opponent = 'ta3'"), &["games=2"]).is_err());
+}
+
+#[test]
+fn one_student_keeps_the_name_and_the_settings_of_the_class() {
+    let folder = tempfile::tempdir().unwrap();
+    let spec = "players = ['c/*/src/bots.py']\nopponents = ['wall']\nbots.'c/*/src/bots.py'.class = 'Own'\n\
+                sweep.'c/*/src/bots.py.args.depth' = [1, 2]";
+    for (file, text) in [("c/ann/src/bots.py", ""), ("c/bob/src/bots.py", ""), ("spec.toml", spec)] {
+        crate::base::files::write_whole(&folder.path().join(file), text).unwrap();
+    }
+    for student in ["ann", "c/ann/src/bots.py", "./c/ann/src/bots.py"] {
+        let spec = Spec::open(folder.path().join("spec.toml")).unwrap().set("players", student);
+        let experiment = Experiment::read(spec, &Registry::EMPTY).unwrap();
+        assert_eq!((&experiment.players[..], experiment.points.len()), (&["ann".to_owned()][..], 2));
+        assert_eq!(experiment.points[0].bots["ann"].params.text("class"), "Own");
+    }
+}
+
+#[test]
+fn files_that_a_pattern_just_misses_are_pointed_out() {
+    let missed = |files: &[&str], spec: &str| -> Vec<String> {
+        let warnings = load_beside(files, &format!("opponents = ['wall']\n{spec}")).unwrap().warnings;
+        warnings.iter().map(|warning| warning.split(' ').next().unwrap().into()).collect()
+    };
+    let odd = ["s/c/upload/bots.py", "s/d/Bots.py", "s/e.zip", "s/f.py", "s/g/my_bot.py"];
+    assert_eq!(
+        missed(&[&odd[..], &["s/a/bots.py", "s/a/old/bots.py", "s/notes.md"]].concat(), "players = 's/*/bots.py'"),
+        odd
+    );
+    assert_eq!(missed(&["s/a.py", "s/b.PY", "s/c/c.py"], "players = 's/*.py'"), ["s/b.PY", "s/c/c.py"]);
+    assert_eq!(missed(&["m/a.txt", "m/B.TXT", "m/old/c.txt"], "players = 'ta1'\nmaps = 'm/*.txt'"), ["m/B.TXT"]);
+}

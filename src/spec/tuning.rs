@@ -99,14 +99,24 @@ impl Tune {
         Ok(Some(Self { method, games: settings.count("games") as u64, keys, place, template: template.clone() }))
     }
 
+    pub(super) fn varied_keys(&self) -> Vec<Key> {
+        self.keys.iter().map(|tuned| tuned.key.clone()).collect()
+    }
+
+    /// Points at which each key takes each of its choices, or both ends of its range.
+    pub(super) fn extreme_points(&self) -> Result<Vec<SweepPoint>> {
+        let columns: Vec<Vec<Value>> = self.keys.iter().map(|tuned| tuned.values.extremes()).collect();
+        let row = |row: usize| columns.iter().map(|values| values[row % values.len()].clone()).collect();
+        self.points(&(0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(row).collect::<Vec<_>>())
+    }
+
     pub fn key_names(&self) -> Vec<String> {
         self.keys.iter().map(|tuned| tuned.key.name.clone()).collect()
     }
 
     /// A point for each row, which holds a value for each tuned.
     pub fn points(&self, rows: &[Vec<Value>]) -> Result<Vec<SweepPoint>> {
-        let keys: Vec<Key> = self.keys.iter().map(|tuned| tuned.key.clone()).collect();
-        self.template.points(&keys, &rows.iter().map(|row| self.nodes(row)).collect::<Vec<_>>())
+        self.template.points(&self.varied_keys(), &rows.iter().map(|row| self.nodes(row)).collect::<Vec<_>>())
     }
 
     /// The tuned bot's table with these values, as a spec would have it.
@@ -144,11 +154,8 @@ impl TunedKey {
             }
             _ => TunedRange::Choices(sweep::read_values(node)?.iter().map(TomlNode::to_value).collect()),
         };
-        let extremes = match values {
-            TunedRange::Numbers { from, to, .. } => vec![from.into(), to.into()],
-            TunedRange::Choices(ref values) => values.clone(),
-        };
-        let rows: Vec<_> = extremes.iter().map(|value| vec![TomlNode::new(value, node.place.as_ref())]).collect();
+        let rows: Vec<_> =
+            values.extremes().iter().map(|value| vec![TomlNode::new(value, node.place.as_ref())]).collect();
         template.points(std::slice::from_ref(&key), &rows)?;
 
         let settings = bot.params.clone().with("kind", &*bot.kind).to_value();
@@ -176,6 +183,13 @@ fn check_owner(key: &Key, template: &PointTemplate) -> Result<()> {
 }
 
 impl TunedRange {
+    fn extremes(&self) -> Vec<Value> {
+        match *self {
+            Self::Numbers { from, to, .. } => vec![from.into(), to.into()],
+            Self::Choices(ref values) => values.clone(),
+        }
+    }
+
     /// `shape` is that of the parameter; an outside bot's have none, so there the spelling decides.
     fn read(table: &TomlTable, shape: Option<&ValueType>) -> Result<Self> {
         let params = table.checked(&declared_range(), "".as_ref())?;

@@ -38,8 +38,10 @@ impl Evaluation {
             weight("two", "Such a window with two stones", 4.0),
             weight("three", "Such a window with three stones", 10.0),
             weight("centre", "A stone in the centre column", 2.0),
-            weight("threat", "threats: an empty cell that would complete a four", 10.0),
-            weight("parity", "threats: a column with one on a row that favours its owner", 40.0),
+            weight("threat", "threats: an empty cell that would complete a four", 10.0)
+                .needs("eval = \"threats\"", |bot| bot.text("eval") == "threats"),
+            weight("parity", "threats: a column with one on a row that favours its owner", 40.0)
+                .needs("eval = \"threats\"", |bot| bot.text("eval") == "threats"),
         ]
     }
 

@@ -56,13 +56,22 @@ pub fn params(added: &Registry) -> Vec<Param> {
             .concat();
     let weights = Term::NAMES.map(|(name, weight)| {
         let help = "Weight of this evaluation in eval = \"weighted\"";
-        Param::float(weight, -1000.0..=1000.0, help).or(f64::from(name == "voronoi"))
+        Param::float(weight, -1000.0..=1000.0, help)
+            .or(f64::from(name == "voronoi"))
+            .needs("eval = \"weighted\"", |bot| bot.text("eval") == "weighted")
     });
     let own = vec![
         Param::choice("eval", &names, "How positions are scored").or("voronoi"),
-        Param::float("alpha", 0.0..=1.0, "blend: the weight of the learned value").or(0.1),
-        Param::choice("scale", &["cells", "unit"], "blend: Voronoi in cells, or over the map's free cells").or("cells"),
-        Param::text("model", "blend and learned: a file from lab train, or a bundled model's name"),
+        Param::float("alpha", 0.0..=1.0, "blend: the weight of the learned value")
+            .or(0.1)
+            .needs("eval = \"blend\"", |bot| bot.text("eval") == "blend"),
+        Param::choice("scale", &["cells", "unit"], "blend: Voronoi in cells, or over the map's free cells")
+            .or("cells")
+            .needs("eval = \"blend\"", |bot| bot.text("eval") == "blend"),
+        Param::text("model", "blend and learned: a file from lab train, or a bundled model's name")
+            .needs("eval = \"blend\" or \"learned\"", |bot| {
+                bot.text("eval") == "blend" || Term::is_used(bot, "learned")
+            }),
     ];
     [own, Term::params(), weights.into()].concat()
 }

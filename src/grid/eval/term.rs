@@ -63,10 +63,21 @@ impl Term {
         ("learned", "w_learned"),
     ];
 
+    /// Whether the evaluation of `bot` is the term called `name`, or gives it a weight.
+    pub fn is_used(bot: &Params, name: &str) -> bool {
+        let has_weight = Self::NAMES.iter().any(|(term, weight)| *term == name && bot.float(weight) != 0.0);
+        bot.text("eval") == name || (bot.text("eval") == "weighted" && has_weight)
+    }
+
     pub fn params() -> Vec<Param> {
-        let cells = |name, help| Param::float(name, -1000.0..=1000.0, help);
+        let cells = |name, help| {
+            Param::float(name, -1000.0..=1000.0, help)
+                .needs("eval = \"powerups\"", |bot| Self::is_used(bot, "powerups"))
+        };
         vec![
-            Param::flag("battlefront", "chambers: a chamber that leads to the opponent is only crossed").or(true),
+            Param::flag("battlefront", "chambers: a chamber that leads to the opponent is only crossed")
+                .or(true)
+                .needs("eval = \"chambers\"", |bot| Self::is_used(bot, "chambers")),
             cells("armor_value", "powerups: the cells that armor is worth").or(8.0),
             cells("speed_value", "powerups: the cells that each extra move is worth").or(1.0),
             cells("item_value", "powerups: the cells that a powerup in one's territory is worth").or(1.0),

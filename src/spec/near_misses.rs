@@ -1,0 +1,53 @@
+//! Files that a pattern was surely meant to cover, and does not: students hand in what they like.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::names::printable;
+use super::pattern::{self, Match, Pattern};
+
+const ARCHIVES: [&str; 6] = ["zip", "tar", "gz", "tgz", "7z", "rar"];
+/// How many folders too deep a file is looked for.
+const DEPTH: usize = 3;
+
+/// A sentence on each file that the pattern `text`, which has `found` these, leaves out.
+pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
+    if !pattern::has_wildcard(text) {
+        return Vec::new();
+    }
+    let Pattern { head, wild, tail } = Pattern::new(text);
+    let list =
+        |text: &str| Pattern::new(text).find(base).unwrap_or_default().into_iter().filter(|file| file.path.is_file());
+    let below = |folder: &str| {
+        (0..=DEPTH).flat_map(|depth| list(&format!("{folder}{}*", "*/".repeat(depth)))).collect::<Vec<_>>()
+    };
+    let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let wanted = glob::Pattern::new(&name(text)).unwrap_or_default();
+    let suffix = |path: &str| name(path).rsplit_once('.').map(|(_, suffix)| suffix.to_owned()).unwrap_or_default();
+    let is_archive = |path: &str| ARCHIVES.contains(&&*suffix(path));
+    let is_code = suffix(text) == "py";
+
+    let mut missed = BTreeSet::new();
+    // Beside what it finds: a name in other capitals, an archive, or a file where a folder is expected.
+    let beside = list(&format!("{head}{}", if tail.is_empty() { "*" } else { wild })).map(|file| file.written);
+    let is_loose = |path: &str| !tail.is_empty() && suffix(path) == suffix(text);
+    missed
+        .extend(beside.filter(|path| wanted.matches(&name(path)) || (is_code && (is_archive(path) || is_loose(path)))));
+    // In a folder that gave nothing: the file one level too deep, or under another name.
+    for empty in found.iter().filter(|file| !file.path.is_file()) {
+        let folder = format!("{head}{}/", glob::Pattern::escape(&empty.wild));
+        let files: Vec<String> = below(&folder).into_iter().map(|file| file.wild).collect();
+        let like = files.iter().find(|path| wanted.matches(&name(path)));
+        let other = || files.iter().find(|path| suffix(path) == suffix(text) || is_archive(path));
+        missed.extend(like.or_else(other).map(|path| format!("{head}{}/{path}", empty.wild)));
+    }
+    // A folder where a file is expected.
+    if is_code && tail.is_empty() && !wild.contains('/') && !head.is_empty() {
+        missed.extend(list(&format!("{head}*/*")).map(|file| file.written).filter(|path| wanted.matches(&name(path))));
+    }
+    found.iter().for_each(|file| drop(missed.remove(&file.written)));
+    let sentence = |path: String| {
+        format!("{} is left out, as {text} does not match it: move, rename or unpack it", printable(&path))
+    };
+    missed.into_iter().map(sentence).collect()
+}
