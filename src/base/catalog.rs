@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::base::text::LookAlike;
 use crate::base::{Error, Params, Result, Value, parse_duration};
 
 pub struct Catalog {
@@ -132,8 +133,11 @@ impl Param {
             _ => None,
         };
         accepted.ok_or_else(|| {
-            Error::bad_input(format!("{} cannot be {}", self.name, value.to_toml()))
-                .remedy(format!("give {}", self.value_type.describe()))
+            let message = format!("{} cannot be {}", self.name, value.to_toml());
+            match value.as_text().and_then(|text| text.chars().find_map(LookAlike::of)) {
+                Some(found) => Error::bad_input(format!("{message}: it holds {}", found.name)).remedy(found.remedy),
+                None => Error::bad_input(message).remedy(format!("give {}", self.value_type.describe())),
+            }
         })
     }
 }

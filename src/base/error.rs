@@ -8,6 +8,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::base::Source;
+use crate::base::text::{LookAlike, for_terminal};
 
 /// What can fail in the lab.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -65,6 +66,9 @@ impl Error {
     /// `unknown key "alfa": did you mean "alpha"?`, or the list of names when none is close.
     pub(crate) fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        if let Some(found) = name.chars().find_map(LookAlike::of) {
+            return Self::bad_input(format!("unknown {what} {name:?}: it holds {}", found.name)).remedy(found.remedy);
+        }
         let typed = name.to_lowercase();
         let closest = known
             .iter()
@@ -111,7 +115,7 @@ impl Error {
 
     /// The message with an excerpt of the file, in ANSI colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
-        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&self.message));
+        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(for_terminal(&self.message)));
         if let Some(Place { source, span }) = self.place.as_deref() {
             let text = source.text();
             let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
@@ -119,7 +123,7 @@ impl Error {
             group = group.element(excerpt.annotation(AnnotationKind::Primary.span(span)));
         }
         if let Some(remedy) = &self.remedy {
-            group = group.element(Level::HELP.message(remedy));
+            group = group.element(Level::HELP.message(for_terminal(remedy)));
         }
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])

@@ -14,6 +14,7 @@ pub mod random;
 #[cfg(test)]
 pub mod reference;
 pub mod source;
+pub mod text;
 
 pub use self::cancel::{CancelToken, InterruptDeadline};
 pub use self::catalog::{Catalog, Kind, Param, ValueType};

@@ -19,7 +19,7 @@ pub enum Value {
     /// A whole number.
     Int(i64),
     /// A number with a decimal point.
-    Float(f64),
+    Float(#[serde(with = "any_float")] f64),
     /// Text, which may spell a time such as `50ms`.
     Text(String),
     /// Values in order.
@@ -54,7 +54,47 @@ impl Value {
 
     /// As it would be written in a spec.
     pub fn to_toml(&self) -> String {
-        toml::Value::try_from(self).expect("every value has a TOML form").to_string()
+        self.to_toml_value().to_string()
+    }
+
+    fn to_toml_value(&self) -> toml::Value {
+        match self {
+            Self::Float(float) => (*float).into(),
+            Self::List(items) => items.iter().map(Self::to_toml_value).collect::<Vec<_>>().into(),
+            Self::Table(table) => {
+                toml::Value::Table(table.iter().map(|(key, value)| (key.clone(), value.to_toml_value())).collect())
+            }
+            other => toml::Value::try_from(other).expect("it is a flag, a whole number or text"),
+        }
+    }
+}
+
+/// JSON has no number for `inf` or `nan`, so these are stored as `{ "$float": "inf" }`. Format 1 had `null`.
+mod any_float {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged, deny_unknown_fields)]
+    enum Stored {
+        Finite(f64),
+        Spelt {
+            #[serde(rename = "$float")]
+            text: String,
+        },
+        Null,
+    }
+
+    pub fn serialize<S: Serializer>(float: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        if float.is_finite() { Stored::Finite(*float) } else { Stored::Spelt { text: float.to_string() } }
+            .serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        match Stored::deserialize(deserializer)? {
+            Stored::Finite(float) => Ok(float),
+            Stored::Spelt { text } => text.parse().map_err(D::Error::custom),
+            Stored::Null => Ok(f64::INFINITY),
+        }
     }
 }
 
@@ -205,5 +245,20 @@ impl Params {
             self.error(key, format!("cannot find {path:?}"))
                 .remedy("paths are relative to the spec, then to the working directory")
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_survives_json_and_keeps_its_toml() {
+        let floats = Value::from([f64::INFINITY, f64::NEG_INFINITY, f64::NAN, 1.0]);
+        let value =
+            Value::from([floats, Value::from(["inf"]), 1.into(), Value::Table([("a".into(), 0.5.into())].into())]);
+        let stored: Value = serde_json::from_str(&serde_json::to_string(&value).unwrap()).unwrap();
+        assert_eq!(stored.to_toml(), r#"[[inf, -inf, nan, 1.0], ["inf"], 1, { a = 0.5 }]"#);
+        assert_eq!(serde_json::from_str::<Value>("null").unwrap(), Value::Float(f64::INFINITY));
     }
 }

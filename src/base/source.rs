@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::base::text::for_terminal;
 use crate::base::{Error, Place, Result};
 
 #[derive(Clone)]
@@ -21,7 +22,7 @@ impl Source {
         let text = text.trim_start_matches('\u{feff}');
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        Self { name: name.into(), text }
+        Self { name: for_terminal(name).into(), text }
     }
 
     /// Reads a file of at most `limit` bytes.

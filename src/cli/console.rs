@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use anstyle::AnsiColor;
 
 use super::Exit;
+use crate::base::text::for_terminal;
 use crate::base::{Error, Result};
 
 /// `println!` for results.
@@ -43,7 +44,7 @@ pub fn wants_colour() -> bool {
 
 fn tell(label: &str, colour: AnsiColor, message: impl fmt::Display) {
     let style = colour.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
+    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {}", for_terminal(&message.to_string()));
 }
 
 pub fn note(message: impl fmt::Display) {
@@ -61,7 +62,9 @@ pub fn error(error: &Error) {
 /// A table whose first `text_columns` are aligned left, and the others right.
 pub fn table(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(
+        rows.into_iter().map(|row| row.iter().map(|cell| for_terminal(cell).into_owned()).collect::<Vec<_>>()),
+    );
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
         if index >= text_columns {

@@ -6,6 +6,7 @@ use anstyle::Style;
 
 use super::{Exit, console};
 use crate::base::Result;
+use crate::base::text::for_terminal;
 use crate::cli::Threads;
 use crate::report::{Document, Table};
 use crate::{Outcome, Verdict};
@@ -46,7 +47,7 @@ pub(super) fn show_written(outcome: &Outcome, folder: &Path) -> Exit {
 
 fn show(document: &Document) {
     document.tables.iter().filter(|table| table.is_main).for_each(|table| show_table(&table.first_rows(MOST_ROWS)));
-    document.findings.iter().for_each(|finding| say!("{finding}"));
+    document.findings.iter().for_each(|finding| say!("{}", for_terminal(finding)));
     document.warnings.iter().for_each(console::warn);
     document.status.iter().for_each(console::note);
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
+use crate::base::cancel;
 use crate::base::{Catalog, Params, Result, Rng, Source};
 use crate::problem::scene::Scene;
 use crate::problem::{Adapters, ConfiguredBot, Registry};
@@ -171,7 +172,7 @@ pub trait Generator<M>: Send + Sync {
     /// The first `count` of the set that `seed` names; a larger count extends it.
     fn set(&self, seed: u64, count: usize) -> Result<Vec<M>> {
         let mut rng = Rng::seeded(seed);
-        (0..count).map(|_| self.draw(&mut rng)).collect()
+        (0..count).map(|_| cancel::check().and_then(|()| self.draw(&mut rng))).collect()
     }
 }
 

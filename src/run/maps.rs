@@ -1,9 +1,25 @@
 //! Where games get their maps: in a run, a training, a watched game or a server.
 
 use super::runner::Rules;
+use crate::base::Error;
 use crate::base::{Result, Rng, cancel};
 use crate::problem::Generator;
 use crate::spec::{MapText, Maps};
+
+/// The most text that the fixed maps of a run may come to. They are all in memory, and in the journal.
+const MAX_TEXT: usize = 256 << 20;
+
+pub(super) fn check_text_size(bytes: usize) -> Result<()> {
+    if bytes <= MAX_TEXT {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!(
+        "these come to about {} MB, and the limit for a run is {} MB",
+        bytes >> 20,
+        MAX_TEXT >> 20
+    ))
+    .remedy("list fewer or smaller ones, or leave out a generator's count, so that each is drawn when it is needed"))
+}
 
 /// One item of a spec's `maps`, ready to play on.
 pub enum MapSource<M> {
@@ -19,7 +35,9 @@ impl<M> MapSource<M> {
         Ok(match maps {
             Maps::Listed(maps) => Self::Fixed(maps.iter().map(read).collect::<Result<_>>()?),
             Maps::Set { family, options, count, seed } => {
-                Self::Fixed(rules.family(family, options)?.set(*seed, *count)?)
+                let generator = rules.family(family, options)?;
+                check_text_size(rules.write(&generator.set(*seed, 1)?[0]).len().saturating_mul(*count))?;
+                Self::Fixed(generator.set(*seed, *count)?)
             }
             Maps::Fresh { family, options } => Self::Fresh(rules.family(family, options)?),
         })

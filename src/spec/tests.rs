@@ -261,3 +261,27 @@ fn files_that_a_pattern_just_misses_are_pointed_out() {
     assert_eq!(missed(&["s/a.py", "s/b.PY", "s/c/c.py"], "players = 's/*.py'"), ["s/b.PY", "s/c/c.py"]);
     assert_eq!(missed(&["m/a.txt", "m/B.TXT", "m/old/c.txt"], "players = 'ta1'\nmaps = 'm/*.txt'"), ["m/B.TXT"]);
 }
+
+#[test]
+fn a_character_from_a_word_processor_is_named_as_the_cause() {
+    for (top, cause) in [
+        ("title = “A”", "spec.toml:3:9: this is a curly quote"),
+        ("games\u{a0}= 10", "spec.toml:3:6: this is a no-break space"),
+        ("maps = [\n  'small_room',\u{a0}'empty_room',\n]", "spec.toml:4:16: this is a no-break space"),
+        ("maps = ['small_room\u{a0}']", "it holds a no-break space"),
+        ("move_timeout = '1\u{200b}s'", "it holds an invisible character"),
+    ] {
+        let error = read(&duel(top, ""), &[]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(!read(&duel("games = = 1 # “a”", ""), &[]).unwrap_err().message.contains("curly"));
+    assert!(read(&duel("", ""), &["opponents=“ta1”"]).unwrap_err().message.contains("curly quote"));
+    assert!(read(&duel("title = 'Zo\u{fffd}'", ""), &[]).unwrap().warnings[0].contains("not saved as UTF-8"));
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let deep = format!("{}1{}", format!("{{{}a=", "a.".repeat(20)).repeat(10), "}".repeat(10));
+    assert!(read(&duel(&format!("x = {deep}"), ""), &[]).unwrap_err().message.contains("nested more than 64"));
+    assert!(read(&duel("", ""), &[&format!("mine.depth={deep}")]).is_err());
+}

@@ -6,9 +6,12 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::base::text::LookAlike;
 use crate::base::{Error, Param, Params, Place, Result, Source, Value};
 
 const MAX_KEY_PARTS: usize = 32;
+/// Of tables and lists within each other. The journal must be able to read them back.
+const MAX_DEPTH: usize = 64;
 
 /// Keys in the order written.
 #[derive(Clone, Debug, Default)]
@@ -34,10 +37,10 @@ pub enum TomlValue {
 impl TomlTable {
     pub fn parse(source: &Source) -> Result<Self> {
         let root = DeTable::parse(source.text()).map_err(|cause| syntax_error(source, &cause))?;
-        Self::convert(source, root.get_ref(), source.place(0..0))
+        Self::convert(source, root.get_ref(), source.place(0..0), 0)
     }
 
-    fn convert(source: &Source, table: &DeTable<'_>, place: Place) -> Result<Self> {
+    fn convert(source: &Source, table: &DeTable<'_>, place: Place, depth: usize) -> Result<Self> {
         let mut written: Vec<_> = table.iter().collect();
         written.sort_by_key(|(key, _)| key.span().start);
         let entries = written.into_iter().map(|(key, value)| {
@@ -45,7 +48,7 @@ impl TomlTable {
                 source.text().get(key.span().start..value.span().end).is_some_and(|all| !all.contains('\n'));
             let has_own_value = value.span().start >= key.span().end;
             let span = if on_one_line && has_own_value { key.span().start..value.span().end } else { key.span() };
-            Ok((key.get_ref().to_string(), TomlNode::convert(source, value, span)?))
+            Ok((key.get_ref().to_string(), TomlNode::convert(source, value, span, depth + 1)?))
         });
         Ok(Self { entries: entries.collect::<Result<_>>()?, place: Some(place) })
     }
@@ -81,6 +84,9 @@ impl TomlTable {
         let Some((key, rest)) = path.split_first() else { return Ok(()) };
         if path.len() > MAX_KEY_PARTS {
             return Err(node.error(format!("this key has more than {MAX_KEY_PARTS} parts")).remedy("nest it less"));
+        }
+        if path.len() + node.depth() > MAX_DEPTH {
+            return Err(too_deep().at(node.place.as_ref()));
         }
         if rest.is_empty() {
             self.insert(key, node);
@@ -141,11 +147,14 @@ impl TomlNode {
     /// One TOML value on its own.
     pub(super) fn parse(source: &Source) -> Result<Self> {
         let value = DeValue::parse(source.text()).map_err(|cause| syntax_error(source, &cause))?;
-        Self::convert(source, &value, value.span())
+        Self::convert(source, &value, value.span(), 0)
     }
 
-    fn convert(source: &Source, value: &Spanned<DeValue<'_>>, span: Range<usize>) -> Result<Self> {
+    fn convert(source: &Source, value: &Spanned<DeValue<'_>>, span: Range<usize>, depth: usize) -> Result<Self> {
         let place = source.place(span);
+        if depth > MAX_DEPTH {
+            return Err(too_deep().at(Some(&place)));
+        }
         let bad_number = || source.error(value.span(), "this number is out of range").remedy("give a smaller one");
         let item = match value.get_ref() {
             DeValue::Boolean(flag) => TomlValue::Scalar(Value::Flag(*flag)),
@@ -156,9 +165,9 @@ impl TomlNode {
             }
             DeValue::Float(float) => TomlValue::Scalar(float.as_str().parse::<f64>().map_err(|_| bad_number())?.into()),
             DeValue::Array(items) => TomlValue::List(
-                items.iter().map(|item| Self::convert(source, item, item.span())).collect::<Result<_>>()?,
+                items.iter().map(|item| Self::convert(source, item, item.span(), depth + 1)).collect::<Result<_>>()?,
             ),
-            DeValue::Table(table) => TomlValue::Table(TomlTable::convert(source, table, place.clone())?),
+            DeValue::Table(table) => TomlValue::Table(TomlTable::convert(source, table, place.clone(), depth)?),
         };
         Ok(Self { value: item, place: Some(place) })
     }
@@ -170,6 +179,14 @@ impl TomlNode {
             TomlValue::Table(table) => {
                 Value::Table(table.entries.iter().map(|(key, node)| (key.clone(), node.to_value())).collect())
             }
+        }
+    }
+
+    fn depth(&self) -> usize {
+        match &self.value {
+            TomlValue::Scalar(_) => 0,
+            TomlValue::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            TomlValue::Table(table) => 1 + table.entries.iter().map(|(_, node)| node.depth()).max().unwrap_or(0),
         }
     }
 
@@ -203,16 +220,33 @@ impl From<TomlTable> for TomlNode {
     }
 }
 
+fn too_deep() -> Error {
+    Error::bad_input(format!("this is nested more than {MAX_DEPTH} deep")).remedy("nest it less")
+}
+
 /// The parser's complaint, with a remedy for the slips that people make most.
 fn syntax_error(source: &Source, cause: &toml::de::Error) -> Error {
-    let span = cause.span().unwrap_or(0..0);
-    let (line_number, _) = source.line_and_column(span.start);
-    let line = source.text().lines().nth(line_number - 1).unwrap_or_default();
-    let remedy = if line.contains(['“', '”', '‘', '’']) {
-        "use straight quotes (\"), not a word processor's curly ones"
-    } else if line.contains('\u{a0}') {
-        "replace the no-break spaces in this line with plain ones"
-    } else if cause.message().contains("duplicate") {
+    let (text, span) = (source.text(), cause.span().unwrap_or(0..0));
+    let at = text.floor_char_boundary(span.start);
+    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    // Such a character is the cause if the line reads without it; in a comment or in quotes it does no harm.
+    let mended: String =
+        line.chars().filter_map(|letter| LookAlike::of(letter).map_or(Some(letter), |found| found.meant)).collect();
+    let mended = [&text[..line_start], &mended, &text[line_start + line.len()..]].concat();
+    let moves_on = |after: toml::de::Error| {
+        after.span().is_some_and(|after| {
+            source.line_and_column(at).0 <= mended[..mended.floor_char_boundary(after.start)].matches('\n').count()
+        })
+    };
+    let look_alikes =
+        line.char_indices().filter_map(|(offset, letter)| Some((line_start + offset, LookAlike::of(letter)?)));
+    if let Some((at, found)) = look_alikes.min_by_key(|(offset, _)| offset.abs_diff(at))
+        && DeTable::parse(&mended).err().is_none_or(moves_on)
+    {
+        return source.error(at..at + 1, format!("this is {}", found.name)).remedy(found.remedy);
+    }
+    let remedy = if cause.message().contains("duplicate") {
         "give each key and each [table] once"
     } else if cause.message().contains("escape") || cause.message().contains("unicode") {
         "write paths with / or put them in 'single quotes'"

@@ -10,11 +10,13 @@ use crate::base::{Digest, Error, Result, files};
 use crate::learn::Network;
 
 const FILE: &str = "checkpoint.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
     format: u32,
+    /// Of all that follows. Format 1 has none.
+    checksum: Option<Digest>,
     identity: Digest,
     /// The last network fitted, whether or not it was promoted.
     pub latest: Network,
@@ -25,7 +27,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn new(identity: Digest, network: Network) -> Self {
-        Self { format: FORMAT, identity, latest: network, promoted: Vec::new(), curve: Vec::new() }
+        Self { format: FORMAT, checksum: None, identity, latest: network, promoted: Vec::new(), curve: Vec::new() }
     }
 
     /// What `folder` holds of this same training, or this checkpoint if it holds nothing.
@@ -35,18 +37,29 @@ impl Checkpoint {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(self),
             read => read.map_err(|cause| Error::io("read", &path, &cause))?,
         };
-        let alike = |network: &Network| network.zeroed() == self.latest.zeroed();
-        let ours = |saved: &Self| {
-            (saved.format, saved.identity) == (FORMAT, self.identity)
-                && saved.promoted.iter().chain([&saved.latest]).all(alike)
-        };
-        serde_json::from_slice(&saved).ok().filter(ours).ok_or_else(|| {
-            Error::bad_input(format!("{} is from another spec or another build of lab", path.display()))
+        let refuse = |cause: &str| {
+            Error::bad_input(format!("{} {cause}", path.display()))
                 .remedy("give --fresh to start over, or another --out to keep it")
-        })
+        };
+        let saved: Self = serde_json::from_slice(&saved).map_err(|_| refuse("is damaged"))?;
+        let alike = |network: &Network| network.zeroed() == self.latest.zeroed();
+        match saved.format {
+            1 if saved.checksum.is_none() => {}
+            FORMAT if saved.checksum == Some(saved.digest()) => {}
+            1..=FORMAT => return Err(refuse("is damaged")),
+            _ => return Err(refuse("is from a later version of lab")),
+        }
+        let is_ours = saved.identity == self.identity && saved.promoted.iter().chain([&saved.latest]).all(alike);
+        if is_ours { Ok(saved) } else { Err(refuse("is from another spec")) }
     }
 
-    pub fn save(&self, folder: &Path) -> Result<()> {
+    fn digest(&self) -> Digest {
+        let content = (self.identity, &self.latest, &self.promoted, &self.curve);
+        Digest::of(serde_json::to_vec(&content).expect("it is plain data"))
+    }
+
+    pub fn save(&mut self, folder: &Path) -> Result<()> {
+        (self.format, self.checksum) = (FORMAT, Some(self.digest()));
         files::write_whole(&folder.join(FILE), serde_json::to_vec(self).expect("it is plain data"))
     }
 }

@@ -13,7 +13,7 @@ use crate::spec::{self, MapsReader, ProblemInfo, TomlNode, TomlTable};
 
 /// The `opponent` that stands for earlier versions of the learner.
 pub const SELF: &str = "self";
-/// Part of the identity in every checkpoint of format 1, so it must never change.
+/// Part of the identity in every checkpoint, so it must never change.
 const IDENTITY_SALT: &str = "b6c5d4a3e90a10de";
 
 pub struct Training<G: GridGame> {

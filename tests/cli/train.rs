@@ -92,10 +92,22 @@ fn models_of_format_1_still_play_as_they_did() {
 }
 
 #[test]
-fn a_checkpoint_of_format_1_resumes_to_the_bytes_of_an_unbroken_training() {
+fn a_checkpoint_of_each_format_resumes_to_the_bytes_of_an_unbroken_training() {
     let sandbox = Sandbox::new();
-    sandbox.write("old/checkpoint.json", include_bytes!("../fixtures/checkpoint-1.json"));
-    sandbox.write("p.toml", POLICY).lab("train p.toml --out old").ok();
-    sandbox.lab("train p.toml --out new").ok();
-    assert_eq!(model(&sandbox, "old"), model(&sandbox, "new"));
+    sandbox.write("p.toml", POLICY).lab("train p.toml --out new").ok();
+    for checkpoint in [include_str!("../fixtures/checkpoint-1.json"), include_str!("../fixtures/checkpoint-2.json")] {
+        sandbox.write("old/checkpoint.json", checkpoint).lab("train p.toml --out old").ok();
+        assert_eq!(model(&sandbox, "old"), model(&sandbox, "new"));
+    }
+}
+
+#[test]
+fn a_damaged_checkpoint_is_refused_and_the_model_stays() {
+    let (sandbox, whole) = (Sandbox::new(), include_str!("../fixtures/checkpoint-2.json"));
+    sandbox.write("p.toml", POLICY).write("o/model.safetensors", "before");
+    for damaged in [&whole.replacen("0.0", "8.0", 1), &whole[..whole.len() / 2], &whole.replace("checksum", "checksun")]
+    {
+        sandbox.write("o/checkpoint.json", damaged).lab("train p.toml --out o").refuses("is damaged");
+    }
+    assert_eq!(model(&sandbox, "o"), b"before");
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
+use crate::base::cancel;
 use crate::base::{Digest, Result, Rng};
+use crate::run::maps::check_text_size;
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
 use crate::spec::{Maps, MapsEntry};
 
@@ -52,13 +54,15 @@ impl<R: Rules> BlockJob<'_, R> {
     }
 }
 
-pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>> {
+/// `copies` is how many sets of rules will each load the maps.
+pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -> Result<Vec<PlannedEntry>> {
     let mut occurrences: HashMap<Digest, u64> = HashMap::new();
     let mut plan_map = |name: String, content: Digest, origin: Origin| {
         // A map that is listed twice gets other starts, or `all` would count each of its games twice.
         let occurrence = occurrences.entry(content).and_modify(|count| *count += 1).or_default();
         PlannedMap { name, origin, key: content.and_number(*occurrence) }
     };
+    let mut bytes = 0;
     let plan_entry = |entry: &MapsEntry| {
         let (label, mut maps) = (entry.label.clone(), Vec::new());
         let source = MapSource::load(rules, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
@@ -68,6 +72,8 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry]) -> Result<Vec<Pl
             } else {
                 format!("{label}#{index}")
             };
+            bytes += copies * text.len();
+            cancel::check().and(check_text_size(bytes)).map_err(|error| error.at(entry.place.as_ref()))?;
             let hash = Digest::of(&text);
             maps.push(plan_map(name, hash, Origin::Fixed { text, hash }));
         }

@@ -120,7 +120,7 @@ struct Side<'a, R: Rules> {
 
 impl<R: Rules> TrialRunner for Runner<R> {
     fn plan_entries(&self, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>> {
-        maps::plan_entries(&self.setups[0].rules, entries)
+        maps::plan_entries(&self.setups[0].rules, entries, self.setups.len())
     }
 
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()> {

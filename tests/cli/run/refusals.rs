@@ -53,3 +53,20 @@ fn more_threads_than_cores_get_a_warning_only_when_a_clock_decides() {
     sandbox.lab(&format!("{run} --set budget.time=5ms")).ok().tells("threads share");
     assert!(!sandbox.lab(&run).ok().stderr.contains("threads share"));
 }
+
+#[test]
+fn a_set_too_large_for_memory_is_refused_before_it_is_made() {
+    let spec =
+        "game = 'tsp'\nplayers = 'nearest'\ninstances = { generate = 'uniform', cities = 100000, count = 100000 }";
+    with_spec(spec).lab("run s.toml --dry-run").refuses("the limit for a run is 256 MB");
+}
+
+#[test]
+fn a_bots_error_reaches_a_terminal_as_text() {
+    let sandbox = with_spec("players = ['c/*/bots.py', 'wall', 'random']\ngames = 2");
+    sandbox.write("c/ann/bots.py", "raise Exception('oops \\x1b[2J')");
+    for args in ["run s.toml", "play --bots c/ann/bots.py wall"] {
+        let ran = crate::sandbox::Ran::of(sandbox.command(args).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR"));
+        assert!(!(ran.tells("oops").stderr).contains("\u{1b}[2J"));
+    }
+}
