@@ -1,4 +1,9 @@
 //! The JSON schema of specs, for editors, made from the declarations that the reader checks.
+//!
+//! Taplo completes no key of a node that has `allOf`, and never looks into `if` or `then`. So
+//! `properties` offers every key of any game and kind, and the exact rules for each lie under `if`.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
@@ -7,35 +12,77 @@ use super::{expect, keys, maps, range, stop, tuning};
 use crate::base::{Kind, Param, ValueType};
 use crate::problem::Registry;
 
-pub fn schema(added: &Registry) -> Json {
-    let mut spec = table(&keys::top_level());
-    for (key, shape) in sections() {
-        spec["properties"][key]["allOf"] = json!([shape]);
-    }
-    spec["$schema"] = json!("http://json-schema.org/draft-07/schema#");
-    spec["title"] = json!("A tron-lab experiment");
-    spec["required"] = json!(["players"]);
-    spec["allOf"] = ProblemInfo::all(added).iter().map(game).collect();
-    spec["definitions"] = json!({
-        "budget": merged(table(&keys::budget()), json!({ "minProperties": 1, "maxProperties": 1 })),
-        "swept": dotted("swept", table(&range::declared())),
-        "tuned": dotted("tuned", table(&[range::declared(), tuning::declared_range()].concat())),
-    });
-    spec
-}
+/// `training` has the keys of a training spec, each list with the name of its table, or none for the top level.
+pub fn schema(added: &Registry, training: &[(&str, Vec<Param>)]) -> Json {
+    let (problems, top_level) = (ProblemInfo::all(added), keys::top_level());
+    let of_training = |name: &str| {
+        training.iter().filter(|(table, _)| *table == name).flat_map(|(_, keys)| keys).cloned().collect::<Vec<_>>()
+    };
+    let catalogs = || problems.iter().map(|problem| &problem.catalog);
+    let kinds = || problems.iter().flat_map(ProblemInfo::kinds);
+    let families = || catalogs().flat_map(|catalog| &catalog.families);
 
-/// The shapes of the top-level keys that are alike in every game.
-fn sections() -> [(&'static str, Json); 7] {
-    let names = || one_or_more(json!({ "type": "string" }));
-    [
-        ("players", names()),
-        ("opponents", names()),
-        ("budget", reference("budget")),
+    let mut bot = any_of_the_keys(kinds().flat_map(|kind| &kind.params));
+    bot["properties"]["kind"] = json!({ "description": "What sort of bot it is", "enum": names(kinds()) });
+    bot["properties"]["budget"] = reference("budget");
+    let mut generator = any_of_the_keys(families().flat_map(|family| &family.params).chain(&maps::generator_keys()));
+    generator["properties"]["generate"] = json!({ "description": "The family", "enum": names(families()) });
+    let named: Vec<_> = catalogs().flat_map(|catalog| &catalog.maps).collect();
+    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": named }, generator] }));
+    let bot_names = || one_or_more(json!({ "type": "string" }));
+
+    let mut spec = any_of_the_keys(top_level.iter().chain(&of_training("")));
+    for (key, shape) in [
+        ("players", bot_names()),
+        ("opponents", bot_names()),
+        ("maps", maps.clone()),
+        ("instances", maps),
+        ("budget", table(&keys::budget())),
+        ("rules", any_of_the_keys(catalogs().flat_map(|catalog| &catalog.rules))),
+        ("bots", json!({ "type": "object", "additionalProperties": reference("bot") })),
         ("sweep", json!({ "type": "object", "additionalProperties": reference("swept") })),
         ("stop", table(&stop::declared())),
         ("expect", one_or_more(table(&expect::declared()))),
         ("tune", merged(table(&tuning::declared()), json!({ "additionalProperties": reference("tuned") }))),
-    ]
+        ("learner", bot.clone()),
+        ("network", closed(any_of_the_keys(&of_training("network")))),
+        ("fit", closed(any_of_the_keys(&of_training("fit")))),
+    ] {
+        spec["properties"][key] = merged(shape, json!({ "description": spec["properties"][key]["description"] }));
+    }
+    let only = |keys: &[Param]| json!({ "propertyNames": { "enum": keys.iter().map(|key| key.name).collect::<BTreeSet<_>>() } });
+    let exact = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A tron-lab experiment or training",
+        "if": { "required": ["players"] },
+        "then": merged(only(&top_level), json!({ "allOf": problems.iter().map(game).collect::<Json>() })),
+        "else": { "anyOf": [{ "required": ["players"] }, only(&of_training(""))] },
+        "definitions": {
+            "bot": bot,
+            "budget": merged(table(&keys::budget()), json!({ "minProperties": 1, "maxProperties": 1 })),
+            "swept": dotted("swept", table(&range::declared())),
+            "tuned": dotted("tuned", table(&[range::declared(), tuning::declared_range()].concat())),
+        },
+    });
+    merged(spec, exact)
+}
+
+/// A table that offers all these keys. One that is declared in several ways may be any of them.
+fn any_of_the_keys<'a>(declared: impl IntoIterator<Item = &'a Param>) -> Json {
+    let mut ways: BTreeMap<&str, Vec<Json>> = BTreeMap::new();
+    for param in declared {
+        let (known, way) = (ways.entry(param.name).or_default(), property(param));
+        known.extend((!known.contains(&way)).then_some(way));
+    }
+    let any = |ways: Vec<Json>| match &ways[..] {
+        [only] => only.clone(),
+        _ => json!({ "description": ways[0]["description"], "anyOf": ways }),
+    };
+    json!({ "type": "object", "properties": ways.into_iter().map(|(key, ways)| (key, any(ways))).collect::<Json>() })
+}
+
+fn closed(table: Json) -> Json {
+    merged(table, json!({ "additionalProperties": false }))
 }
 
 /// Values, a range, or the rest of an unquoted dotted key.
@@ -66,6 +113,7 @@ fn game(problem: &ProblemInfo) -> Json {
     json!({
         "if": { "properties": { "game": { "const": problem.name } }, "required": required },
         "then": { "properties": {
+            "budget": reference("budget"),
             "rules": table(&problem.catalog.rules),
             "bots": bots(problem),
             "maps": maps,
@@ -90,7 +138,7 @@ fn bots(problem: &ProblemInfo) -> Json {
     json!({ "type": "object", "additionalProperties": bot })
 }
 
-fn names<'a>(kinds: impl Iterator<Item = &'a Kind>) -> Vec<&'static str> {
+fn names<'a>(kinds: impl Iterator<Item = &'a Kind>) -> BTreeSet<&'static str> {
     kinds.map(|kind| kind.name).collect()
 }
 

@@ -15,6 +15,7 @@ use std::path::Path;
 
 pub use curve::Iteration;
 
+use crate::base::Param;
 use crate::base::{Error, Event, EventSink, Result};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
@@ -43,6 +44,18 @@ impl TrainingOutput<'_> {
         let winning = format!("winning {:.1}%", 100.0 * last.win_rate);
         (self.events)(Event::progress(last.iteration as u64, total as u64, "iterations", winning));
     }
+}
+
+/// The keys of every method, each list with the name of its table, or none for the top level.
+pub fn declared_keys() -> [(&'static str, Vec<Param>); 6] {
+    [
+        ("", setup::keys().params),
+        ("", policy::keys()),
+        ("network", q::network_keys()),
+        ("network", policy::network_keys()),
+        ("fit", q::fit_keys()),
+        ("fit", fit::keys()),
+    ]
 }
 
 /// Trains what `spec` describes, which may name the `added` bots, and returns the learning curve.

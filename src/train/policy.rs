@@ -19,7 +19,7 @@ pub const METHOD: &str = "policy_iteration";
 /// The evaluation that strength is measured against, in the learner's own search.
 const BENCHMARK_EVAL: &str = "voronoi";
 
-fn keys() -> Vec<Param> {
+pub fn keys() -> Vec<Param> {
     let shared = setup::keys().with_default("iterations", 10).with_default("games", 2000);
     let own = [
         Param::int("snapshots", 1..=100, "In self-play, how many of the last promoted networks take turns").or(3),
@@ -30,7 +30,7 @@ fn keys() -> Vec<Param> {
     [shared.with_default("epsilon", 0.02).with_default("opponent", SELF).params, own.into()].concat()
 }
 
-fn network_keys() -> Vec<Param> {
+pub fn network_keys() -> Vec<Param> {
     vec![
         Param::int("hidden", 0..=Learned::WIDEST as i64, "adam: units of the hidden layer, or 0 for none").or(32),
         Param::int("second_hidden", 0..=Learned::WIDEST as i64, "adam: units of another, or 0 for none").or(0),

@@ -15,7 +15,7 @@ use crate::run::MapSource;
 
 pub const METHOD: &str = "q";
 
-fn network_keys() -> Vec<Param> {
+pub fn network_keys() -> Vec<Param> {
     vec![
         Param::int("board", 1..=1024, "Units of the board's branch").or(32),
         Param::int("second_board", 0..=1024, "Units of a second board layer, or 0 for none").or(0),
@@ -25,7 +25,7 @@ fn network_keys() -> Vec<Param> {
     ]
 }
 
-fn fit_keys() -> Vec<Param> {
+pub fn fit_keys() -> Vec<Param> {
     vec![
         Param::int("buffer", 1..=10_000_000, "Transitions that the replay buffer holds").or(20_000),
         Param::int("batch", 1..=100_000, "Transitions in a minibatch").or(32),
