@@ -45,7 +45,7 @@ pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
     if is_code && tail.is_empty() && !wild.contains('/') && !head.is_empty() {
         missed.extend(list(&format!("{head}*/*")).map(|file| file.written).filter(|path| wanted.matches(&name(path))));
     }
-    found.iter().for_each(|file| drop(missed.remove(&file.written)));
+    missed.retain(|path| found.iter().all(|file| file.written != *path));
     let sentence = |path: String| {
         format!("{} is left out, as {text} does not match it: move, rename or unpack it", printable(&path))
     };
