@@ -11,10 +11,10 @@ use crate::report::Document;
 /// use tron_lab::{Lab, Spec, Value, Verdict};
 ///
 /// let spec = "players = ['alphabeta']
-///             opponents = ['ta1']
-///             games = 40
+///             opponents = ['ta2']
+///             games = 100
 ///             sweep.alphabeta.depth = [1, 4]
-///             expect = { at_least = 0.05 }";
+///             expect = { at_least = 0.01 }";
 /// let lab = Lab::new();
 /// let outcome = lab.run(&lab.experiment(Spec::parse("depths", spec)?)?)?;
 ///

@@ -90,7 +90,7 @@ fn an_impossible_request_gives_the_reason_and_writes_nothing() {
         ("--balance 0.6-0.4 --out a", "the lower first"),
         ("--balance --balance-bot ta3 --out a", "unknown bot \"ta3\""),
         ("--density 0.9 --out a", "from 0 to 0.5"),
-        ("--exclude gone.txt --out a", "cannot find a map at \"gone.txt\""),
+        ("--exclude gone.txt --out a", "cannot find the map \"gone.txt\""),
         ("--out file/a", "file is not a folder"),
     ] {
         sandbox.lab(&format!("maps generate {options}")).refuses(reason);

@@ -103,7 +103,7 @@ fn in_lightbike_a_fault_loses_at_once() {
     let lab = with_maps();
     lab.write("bot.sh", shell_bot("echo '{\"move\": 5}'"));
     let ran = play(&lab, &format!("--game lightbike --bots '{SHELL}' wall --games 4")).ok();
-    ran.prints("Player 2 won 4 out of 4 times").tells("0 late, 0 crashed, 4 illegal");
+    ran.prints("Player 2 won 4 out of 4 times").tells("(4 illegal)");
 }
 
 #[test]

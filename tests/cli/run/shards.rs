@@ -39,7 +39,8 @@ fn shards_of_format_1_merge_and_get_their_confirmation() {
     let sandbox = with_spec(SWEEP);
     sandbox.write("old/shard-0-of-2/journal.lab", include_bytes!("../../fixtures/shards-1/0.lab"));
     sandbox.write("old/shard-1-of-2/journal.lab", include_bytes!("../../fixtures/shards-1/1.lab"));
-    sandbox.lab("merge old --out old").ok().prints("measured afresh");
+    sandbox.lab("merge old --out old").ok();
+    assert!(sandbox.read("old/comparisons.csv").contains(",confirmation,"));
     sandbox.lab("replay old --game 3 --json").ok().prints("\"winner\":");
     sandbox.lab("run s.toml --out new").ok();
     assert_same_tables(&sandbox, "old", "new");
