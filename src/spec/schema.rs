@@ -76,7 +76,7 @@ fn any_of_the_keys<'a>(declared: impl IntoIterator<Item = &'a Param>) -> Json {
     }
     let any = |ways: Vec<Json>| match &ways[..] {
         [only] => only.clone(),
-        _ => json!({ "description": ways[0]["description"], "anyOf": ways }),
+        _ => json!({ "description": ways[0]["description"], "default": ways[0]["default"], "anyOf": ways }),
     };
     json!({ "type": "object", "properties": ways.into_iter().map(|(key, ways)| (key, any(ways))).collect::<Json>() })
 }

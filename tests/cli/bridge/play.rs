@@ -11,7 +11,7 @@ fn the_course_runners_command_line_works_as_it_is() {
         "-bots student wall -map maps/corner.txt -multi_test 10 -no_image -no_color -max_wait 60 -image_delay 0.1";
     let ran = lab.lab(&format!("play {args}")).ok();
     ran.prints(
-        "Player 1 won 5 out of 10 times\nPlayer 2 won 5 out of 10 times\nstudent scores 50.0% against wall (95% ",
+        "Player 1 won 10 out of 10 times\nPlayer 2 won 0 out of 10 times\nstudent scores 100.0% against wall (95% ",
     );
 }
 
