@@ -1,10 +1,13 @@
 //! Each player's results over all its matchups at a point, with its rating in a round robin.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
 use super::{Analysis, FaultCounts, SideTotals, Subject};
 use crate::base::Result;
 use crate::run::Condition;
+use crate::spec::round_to;
 use crate::stats::{self, Estimate, Matchup, Rating};
 
 /// A player's results over all its matchups at one sweep point: a row of `ratings.csv`.
@@ -13,7 +16,7 @@ use crate::stats::{self, Estimate, Matchup, Rating};
 pub struct Standing {
     /// The player, with no opponent.
     pub subject: Subject,
-    /// From 1.
+    /// From 1. Players with equal results share one.
     pub rank: u64,
     /// Games, or a puzzle's instances.
     pub games: u64,
@@ -68,11 +71,17 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
         standings.iter_mut().for_each(|standing| standing.rating = ratings[standing.subject.bot]);
     }
     let merit = |standing: &Standing| {
-        let figures = [standing.rating.map(|rating| rating.elo.value), standing.mean()];
-        figures.map(|figure| figure.map_or(f64::NEG_INFINITY, |figure| analysis.plan.trial.direction * figure))
+        // The fit leaves the ratings of bots with equal results apart in their last digits.
+        let elo = standing.rating.map(|rating| (rating.elo.value * 1e4).round());
+        [elo, standing.mean().map(|mean| round_to(mean, 12))]
+            .map(|figure| figure.map_or(f64::NEG_INFINITY, |figure| plan.trial.direction * figure))
     };
-    standings.sort_by(|a, b| merit(b)[0].total_cmp(&merit(a)[0]).then(merit(b)[1].total_cmp(&merit(a)[1])));
-    (1..).zip(&mut standings).for_each(|(rank, standing)| standing.rank = rank);
+    standings.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
+    let mut rank = 1;
+    for equals in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
+        equals.iter_mut().for_each(|standing| standing.rank = rank);
+        rank += equals.len() as u64;
+    }
     Ok(standings)
 }
 

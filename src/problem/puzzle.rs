@@ -11,6 +11,8 @@ pub trait Puzzle: Sized + 'static {
     /// What the score counts, for headings: "lines", "length".
     const SCORE: &'static str;
     const HIGHER_IS_BETTER: bool;
+    /// Whether scores are small whole numbers, so that equal ones are common.
+    const IS_COUNT: bool = false;
     /// Figures recorded with each answer and averaged in summaries.
     const COUNTERS: &'static [&'static str];
     /// The largest instance or answer file, in bytes.

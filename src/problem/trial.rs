@@ -35,6 +35,8 @@ pub struct Words {
 pub struct Scoring {
     pub score: String,
     pub higher_is_better: bool,
+    #[serde(default)]
+    pub is_count: bool,
 }
 
 impl TrialKind {
@@ -46,13 +48,14 @@ impl TrialKind {
 
 impl From<Option<Scoring>> for TrialKind {
     fn from(scoring: Option<Scoring>) -> Self {
-        let Some(Scoring { score, higher_is_better }) = &scoring else {
+        let Some(Scoring { score, higher_is_better, is_count }) = &scoring else {
             let words = Words { game: "game", games: "games", map: "map", bot: "bot", turn: "move" };
             return Self { games: 2, scale: Scale::RATE, direction: 1.0, measure: "win rate".into(), words, scoring };
         };
         let words = Words { game: "instance", games: "instances", map: "instance", bot: "solver", turn: "instance" };
         let direction = if *higher_is_better { 1.0 } else { -1.0 };
-        Self { games: 1, scale: Scale::SCORE, direction, measure: format!("mean {score}"), words, scoring }
+        let scale = if *is_count { Scale::COUNT } else { Scale::SCORE };
+        Self { games: 1, scale, direction, measure: format!("mean {score}"), words, scoring }
     }
 }
 

@@ -83,7 +83,12 @@ impl WithPuzzle for Describe<'_> {
         Ok(ProblemInfo {
             name: P::NAME,
             revision: P::REVISION,
-            trial: Some(Scoring { score: P::SCORE.into(), higher_is_better: P::HIGHER_IS_BETTER }).into(),
+            trial: Some(Scoring {
+                score: P::SCORE.into(),
+                higher_is_better: P::HIGHER_IS_BETTER,
+                is_count: P::IS_COUNT,
+            })
+            .into(),
             counters: P::COUNTERS,
             catalog: P::catalog(),
             outside: bridge::kinds(P::NAME),

@@ -30,6 +30,9 @@ impl Scale {
         fewest_to_stop: 20,
     };
 
+    /// Whole numbers, which often tie.
+    pub const COUNT: Self = Self { interval: Sample::count_interval, ..Self::SCORE };
+
     pub fn mean(self, sample: &Sample, confidence: f64) -> Option<Estimate> {
         (self.interval)(sample, confidence)
     }

@@ -1,6 +1,7 @@
 //! Intervals, tests and ratings. Nothing here names a game, and the unit is the pair, not the game.
 
 mod difference;
+mod laplacian;
 mod pairs;
 mod ratings;
 mod sample;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_10;
 
+use super::laplacian::Laplacian;
 use super::sample::{square, z_score};
 use super::{Estimate, Pairs};
 
@@ -10,8 +11,6 @@ const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 const BATCHES: usize = 128;
 const MAX_STEPS: usize = 200;
 const TOLERANCE: f64 = 1e-11;
-
-type Matrix = Vec<Vec<f64>>;
 
 /// The pairs between two bots, as the first saw them.
 #[derive(Clone, Debug)]
@@ -68,10 +67,12 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
     let core = largest(&components);
     let capped = |bot: usize| core.len() < rated.len() && (2 * core.len() <= rated.len() || !core.contains(&bot));
 
-    let (logits, inverse) = fit(rated.len(), &edges);
+    let (logits, information) = fit(rated.len(), &edges);
     let z = z_score(confidence);
+    let noise = Noise::new(rated.len(), &edges, z);
     let rating = |bot: usize| {
-        let variance = pair_variance(&inverse[bot], &edges, z).max(batch_variance(&inverse[bot], &edges));
+        let row = information.solve((0..rated.len()).map(|other| f64::from(other == bot)).collect());
+        let variance = noise.pair_variance(&row, &edges).max(noise.batch_variance(&row));
         let elo = Estimate::around(logits[bot], z * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT);
         Rating { elo, capped: capped(bot) }
     };
@@ -124,76 +125,73 @@ fn largest(groups: &[usize]) -> Vec<usize> {
     (0..groups.len()).rev().map(members).max_by_key(Vec::len).unwrap_or_default()
 }
 
-/// Newton's method. Returns the strengths in logits and the inverse of the information matrix.
-fn fit(bots: usize, edges: &[Edge<'_>]) -> (Vec<f64>, Matrix) {
-    let (mut logits, mut inverse) = (vec![0.0; bots], Matrix::new());
-    for _ in 0..MAX_STEPS {
+/// Newton's method. Returns the strengths in logits and the information matrix.
+fn fit(bots: usize, edges: &[Edge<'_>]) -> (Vec<f64>, Laplacian) {
+    let (mut logits, mut step_count) = (vec![0.0; bots], 0);
+    loop {
         let mut gradient = vec![0.0; bots];
-        // The constant pins the mean at 0 and makes the matrix invertible.
-        let mut information = vec![vec![1.0; bots]; bots];
-        for &Edge { bots: [bot, opponent], games, points, .. } in edges {
+        let weights = edges.iter().map(|&Edge { bots: [bot, opponent], games, points, .. }| {
             let chance = 1.0 / (1.0 + libm::exp(logits[opponent] - logits[bot]));
-            let (surplus, weight) = (points - games * chance, games * chance * (1.0 - chance));
-            for (this, other, sign) in [(bot, opponent, 1.0), (opponent, bot, -1.0)] {
-                gradient[this] += sign * surplus;
-                information[this][this] += weight;
-                information[this][other] -= weight;
-            }
-        }
-        inverse = invert(information);
-        let steps: Vec<f64> = inverse.iter().map(|row| row.iter().zip(&gradient).map(|(a, b)| a * b).sum()).collect();
+            gradient[bot] += points - games * chance;
+            gradient[opponent] -= points - games * chance;
+            ([bot, opponent], games * chance * (1.0 - chance))
+        });
+        let information = Laplacian::new(bots, weights);
+        let steps = information.solve(gradient);
         // A full step can overshoot while the fit is poor: no gap between opponents moves by over one logit.
         let longest = edges.iter().map(|edge| edge.influence(&steps).abs()).fold(0.0, f64::max);
         logits.iter_mut().zip(steps).for_each(|(logit, step)| *logit += step / longest.max(1.0));
-        if longest < TOLERANCE {
-            break;
+        step_count += 1;
+        if longest < TOLERANCE || step_count == MAX_STEPS {
+            let mean = logits.iter().sum::<f64>() / bots as f64;
+            return (logits.iter().map(|logit| logit - mean).collect(), information);
         }
     }
-    let mean = logits.iter().sum::<f64>() / bots as f64;
-    (logits.iter().map(|logit| logit - mean).collect(), inverse)
 }
 
-/// Gauss-Jordan in place; a positive definite matrix needs no pivoting.
-fn invert(mut matrix: Matrix) -> Matrix {
-    for pivot in 0..matrix.len() {
-        let mut lead = std::mem::take(&mut matrix[pivot]);
-        let divisor = std::mem::replace(&mut lead[pivot], 1.0);
-        lead.iter_mut().for_each(|entry| *entry /= divisor);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&lead).for_each(|(entry, lead)| *entry -= factor * lead);
+/// How much the points scored vary, which the variance of every rating is made of.
+struct Noise {
+    /// For each edge, the variance of its points.
+    by_edge: Vec<f64>,
+    /// For each batch and bot, its points above what its matchups give on average.
+    by_batch: Vec<Vec<f64>>,
+}
+
+impl Noise {
+    fn new(bots: usize, edges: &[Edge<'_>], z: f64) -> Self {
+        // Imaginary pairs, won and lost, keep a variance above zero: as many for each bot as the interval of a win rate adds.
+        let imagined = z * z / 2.0 * ((bots - 1) as f64 / edges.len() as f64);
+        let points_variance = |edge: &Edge<'_>| {
+            let mut counts = edge.matchup.pairs.0.map(|count| count as f64);
+            counts[0] += imagined;
+            counts[4] += imagined;
+            let cells = || counts.iter().zip(Pairs::SCORES);
+            let mean = cells().map(|(count, score)| count * score).sum::<f64>() / counts.iter().sum::<f64>();
+            cells().map(|(count, score)| count * square(2.0 * (score - mean))).sum::<f64>()
+        };
+        let mut by_batch =
+            vec![vec![0.0; bots]; edges.iter().map(|edge| edge.matchup.batches.len()).max().unwrap_or(0)];
+        for Edge { matchup, bots: [bot, opponent], .. } in edges {
+            let rate = matchup.pairs.sample().mean().unwrap_or(0.0);
+            for (surplus, [games, points]) in by_batch.iter_mut().zip(&matchup.batches) {
+                surplus[*bot] += points - games * rate;
+                surplus[*opponent] -= points - games * rate;
+            }
         }
-        matrix[pivot] = lead;
+        Self { by_edge: edges.iter().map(points_variance).collect(), by_batch }
     }
-    matrix
-}
 
-/// The variance of a rating if matchups were independent. Imaginary pairs, won and lost, keep it above zero.
-fn pair_variance(row: &[f64], edges: &[Edge<'_>], z: f64) -> f64 {
-    // As many for each bot as the interval of a win rate adds.
-    let imagined = z * z / 2.0 * ((row.len() - 1) as f64 / edges.len() as f64);
-    let points_variance = |edge: &Edge<'_>| {
-        let mut counts = edge.matchup.pairs.0.map(|count| count as f64);
-        counts[0] += imagined;
-        counts[4] += imagined;
-        let cells = || counts.iter().zip(Pairs::SCORES);
-        let mean = cells().map(|(count, score)| count * score).sum::<f64>() / counts.iter().sum::<f64>();
-        cells().map(|(count, score)| count * square(2.0 * (score - mean))).sum::<f64>()
-    };
-    edges.iter().map(|edge| square(edge.influence(row)) * points_variance(edge)).sum()
-}
-
-/// The variance between batches of starts, which allows for a start that hurts a bot in all its matchups.
-fn batch_variance(row: &[f64], edges: &[Edge<'_>]) -> f64 {
-    let batches = edges.iter().map(|edge| edge.matchup.batches.len()).max().unwrap_or(0);
-    let mut shifts = vec![0.0; batches];
-    for edge in edges {
-        let (influence, rate) = (edge.influence(row), edge.matchup.pairs.sample().mean().unwrap_or(0.0));
-        for (shift, [games, points]) in shifts.iter_mut().zip(&edge.matchup.batches) {
-            *shift += influence * (points - games * rate);
-        }
+    /// The variance of a rating if matchups were independent.
+    fn pair_variance(&self, row: &[f64], edges: &[Edge<'_>]) -> f64 {
+        edges.iter().zip(&self.by_edge).map(|(edge, variance)| square(edge.influence(row)) * variance).sum()
     }
-    shifts.into_iter().map(square).sum::<f64>() * batches as f64 / (batches.max(2) - 1) as f64
+
+    /// The variance between batches of starts, which allows for a start that hurts a bot in all its matchups.
+    fn batch_variance(&self, row: &[f64]) -> f64 {
+        let shift = |surplus: &Vec<f64>| surplus.iter().zip(row).map(|(points, weight)| points * weight).sum();
+        let batches = self.by_batch.len();
+        self.by_batch.iter().map(shift).map(square).sum::<f64>() * batches as f64 / (batches.max(2) - 1) as f64
+    }
 }
 
 #[cfg(test)]

@@ -121,14 +121,22 @@ impl Sample {
         })
     }
 
-    /// The mean with Student's t interval, which a single value leaves unbounded.
+    /// The mean with Student's t interval. Values that are all equal do not show how far others could lie, so they give none.
     pub fn t_interval(&self, confidence: f64) -> Option<Estimate> {
-        let (mean, count) = (self.mean()?, self.count as f64);
-        if self.count == 1 {
-            return Some(Estimate::around(mean, f64::INFINITY));
-        }
-        let error = (self.scatter() / (count - 1.0) / count).sqrt();
-        Some(Estimate::around(mean, t_score(confidence, count - 1.0) * error))
+        let margin = if self.scatter() > 0.0 { self.t_margin(confidence) } else { f64::INFINITY };
+        Some(Estimate::around(self.mean()?, margin))
+    }
+
+    /// The same for whole numbers. However well they agree, a share of all values may be off by one without one having been seen.
+    pub fn count_interval(&self, confidence: f64) -> Option<Estimate> {
+        let unseen_share = 1.0 - libm::pow((1.0 - confidence) / 2.0, 1.0 / self.count as f64);
+        let margin = if self.count > 1 { self.t_margin(confidence).max(unseen_share) } else { f64::INFINITY };
+        Some(Estimate::around(self.mean()?, margin))
+    }
+
+    fn t_margin(&self, confidence: f64) -> f64 {
+        let count = self.count as f64;
+        t_score(confidence, count - 1.0) * (self.scatter() / (count - 1.0) / count).sqrt()
     }
 }
 
@@ -196,6 +204,14 @@ mod tests {
         assert_eq!(Sample::from_iter([7.0]).t_interval(0.95).unwrap().high, f64::INFINITY);
         assert_eq!(Sample::default().t_interval(0.95), None);
         assert_eq!(Sample::default().rate(0.95), None);
+    }
+
+    #[test]
+    fn equal_scores_never_give_an_interval_without_width() {
+        let equal = Sample::from_iter([30.0; 3]);
+        assert_eq!(equal.t_interval(0.95).unwrap().low, f64::NEG_INFINITY);
+        // Three scores of 30 have a chance of 2.5% if 70.76% of all are 29.
+        assert!((equal.count_interval(0.95).unwrap().low - 29.2924).abs() < 1e-4);
     }
 
     #[test]

@@ -146,6 +146,16 @@ fn a_t_interval_covers_the_mean_score() {
 }
 
 #[test]
+fn the_interval_of_a_count_covers_its_mean_when_most_scores_tie() {
+    for (scores, short) in [(3, 2.0 / 7.0), (8, 0.1), (20, 0.05), (20, 2.0 / 7.0), (100, 0.02)] {
+        assert_coverage(format!("{scores} counts, {short:.2} of them one short"), 1.0, |rng| {
+            let sample: Sample = (0..scores).map(|_| 30.0 - f64::from(rng.chance(short))).collect();
+            sample.count_interval(CONFIDENCE).unwrap().covers(30.0 - short)
+        });
+    }
+}
+
+#[test]
 fn the_sprt_errs_at_its_nominal_rates() {
     let sprt = Sprt { elo0: 0.0, elo1: 60.0, alpha: 0.05, beta: 0.05 };
     for (truth, wrong) in [(sprt.elo0, Hypothesis::H1), (sprt.elo1, Hypothesis::H0)] {

@@ -33,6 +33,7 @@ impl Puzzle for Tetris {
     const REVISION: u32 = 1;
     const SCORE: &'static str = "lines";
     const HIGHER_IS_BETTER: bool = true;
+    const IS_COUNT: bool = true;
     const COUNTERS: &'static [&'static str] = &["lines_short", "height"];
     const FILE_LIMIT: u64 = 32 << 20;
     const DEFAULT_SOLVER: &'static str = "beam";

@@ -108,6 +108,11 @@ fn leader(analysis: &Analysis) -> Option<String> {
         let capped = if rating.capped { ", capped" } else { "" };
         format!("{} Elo ({}{capped})", Format::PLAIN.signed(rating.elo.value), Format::PLAIN.range(rating.elo))
     };
+    if standings[1].rank == 1 {
+        let leaders =
+            standings.iter().take_while(|standing| standing.rank == 1).map(|standing| standing.subject.bot().into());
+        return Some(format!("{} share the highest rating, {}.", super::listed(leaders), figure(top)));
+    }
     let caveat = if top.elo.low > next.elo.high { "" } else { " Their intervals overlap." };
     let field = numbers::counted(standings.len() as u64, "bot");
     Some(format!("Of {field}, {first} rates highest at {}, then {second} at {}.{caveat}", figure(top), figure(next)))

@@ -1,7 +1,7 @@
 //! The tables of a report.
 
 use super::table::{Field, Table, field};
-use crate::analysis::{Analysis, Comparison, Standing, Subject, SummaryRow, Versus};
+use crate::analysis::{Analysis, Comparison, Subject, SummaryRow, Versus};
 use crate::base::numbers;
 use crate::report::labels::{Format, capitalised};
 use crate::run::Condition;
@@ -168,7 +168,7 @@ fn ratings(analysis: &Analysis) -> Table {
     let (format, is_rated) = (Format::PERCENT, analysis.is_rated());
     for standing in analysis.standings.iter().flatten().filter(|_| is_rated) {
         let mut texts = settings(analysis, standing.subject.point);
-        texts.extend(placing(standing));
+        texts.extend([field("Rank", numbers::count(standing.rank)), field("Bot", standing.subject.bot())]);
         let mark = if standing.rating.is_some_and(|rating| rating.capped) { "† " } else { "" };
         let elo = standing.rating.map(|rating| rating.elo);
         let figures = vec![
@@ -183,10 +183,6 @@ fn ratings(analysis: &Analysis) -> Table {
     table
 }
 
-fn placing(standing: &Standing) -> Vec<Field> {
-    vec![field("Rank", numbers::count(standing.rank)), field("Bot", standing.subject.bot())]
-}
-
 fn cross_table(analysis: &Analysis, point: usize) -> Table {
     let mut table = Table::new(analysis.at_point("Cross table".into(), point), "cross_table.csv");
     let standings = &analysis.standings[point];
@@ -194,12 +190,12 @@ fn cross_table(analysis: &Analysis, point: usize) -> Table {
         return table;
     }
     table.is_main = analysis.standings.len() == 1;
-    table.notes.push("The win rate in percent of each row's bot against the bot of each rank.".into());
+    table.notes.push("The win rate in percent of each row's bot against the bot of each number.".into());
     let format = Format::PERCENT;
-    for (standing, rates) in standings.iter().zip(analysis.cross_table(point)) {
-        let texts = placing(standing);
+    for ((number, standing), rates) in (1..).zip(standings).zip(analysis.cross_table(point)) {
+        let texts = vec![field("No.", numbers::count(number)), field("Bot", standing.subject.bot())];
         let figures =
-            (1..).zip(rates).map(|(rank, rate)| field(numbers::count(rank), shown(rate, |rate| format.bare(rate))));
+            (1..).zip(rates).map(|(number, rate)| field(numbers::count(number), shown(rate, |rate| format.bare(rate))));
         table.add(texts, figures.collect());
     }
     table
