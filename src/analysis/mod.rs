@@ -9,6 +9,7 @@ mod subject;
 mod summary;
 mod tally;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -123,6 +124,26 @@ impl Analysis {
         self.entries.iter().any(|maps| maps.len() > 1)
     }
 
+    /// Whether two conditions have played games, and the very same ones.
+    pub fn have_same_games(&self, conditions: [Condition; 2]) -> bool {
+        let [one, other] =
+            conditions.map(|condition| self.pooled(condition).details).map(|all| (all.games, all.fingerprint));
+        one.0 > 0 && one == other
+    }
+
+    /// The swept keys whose values all played the same games, whatever the other keys were.
+    pub fn idle_keys(&self) -> impl Iterator<Item = &str> {
+        let is_idle = |key: &&usize| {
+            let mut first_alike = HashMap::new();
+            self.plan.conditions().all(|condition| {
+                let others = self.plan.points[condition.point].values.iter().enumerate().filter(|(at, _)| at != *key);
+                let others: Vec<String> = others.map(|(_, value)| value.to_string()).collect();
+                self.have_same_games([condition, *first_alike.entry((condition.matchup, others)).or_insert(condition)])
+            })
+        };
+        self.varying.iter().filter(is_idle).map(|&key| &*self.plan.swept[key])
+    }
+
     /// How the games of `condition` came to their number.
     pub fn status(&self, condition: Condition) -> &'static str {
         let short =
@@ -140,9 +161,15 @@ impl Analysis {
         self.plan.stop.is_some() && self.plan.conditions().any(|condition| self.results.stopped(condition).is_some())
     }
 
-    /// What tuning found, as TOML. The run then compares it with the original, on seeds the search never saw.
+    /// Whether the run compares a tuned bot with the original, on seeds that the search never saw.
+    pub fn is_tuning(&self) -> bool {
+        self.plan.spec.get("tuned").is_some()
+    }
+
+    /// What tuning found, as TOML, once the comparison is complete, and unless it did worse there.
     pub fn tuned(&self) -> Option<&str> {
-        self.plan.spec.get("tuned")?.as_str()
+        let gain: f64 = self.comparisons.iter().map(|comparison| comparison.gain.value).sum();
+        self.plan.spec.get("tuned")?.as_str().filter(|_| gain >= 0.0 && !self.results.is_partial())
     }
 
     pub fn sprt(&self) -> Option<Sprt> {

@@ -31,6 +31,8 @@ pub struct Details {
     pub wins: u64,
     pub losses: u64,
     pub distinct: u64,
+    /// Equal for the same games in the same places.
+    pub fingerprint: u64,
     pub plies: u64,
     pub bot: SideTotals,
     pub opponent: SideTotals,
@@ -102,7 +104,10 @@ impl Details {
                 let start = [trial.map, trial.starts, trial.dealt].into_iter().fold(0, hash);
                 for record in trial.records() {
                     details.add(trial.number, record);
-                    distinct.add(hash(start, record.moves));
+                    let game = hash(start, record.moves);
+                    distinct.add(game);
+                    details.fingerprint =
+                        details.fingerprint.wrapping_mul(31).wrapping_add(game ^ record.score.to_bits());
                 }
                 Ok(())
             })?;
@@ -131,6 +136,7 @@ impl Details {
         self.wins += other.wins;
         self.losses += other.losses;
         self.distinct += other.distinct;
+        self.fingerprint = self.fingerprint.wrapping_mul(31).wrapping_add(other.fingerprint);
         self.plies += other.plies;
         self.bot.merge(other.bot);
         self.opponent.merge(other.opponent);

@@ -87,7 +87,7 @@ impl Outcome {
         &self.document.warnings
     }
 
-    /// After `[tune]`, the tuned bot's table as TOML.
+    /// After `[tune]`, the tuned bot's table as TOML, unless it did worse than the original.
     pub fn tuned(&self) -> Option<&str> {
         self.document.tuned.as_deref()
     }

@@ -33,6 +33,7 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
     names.extend(document::FILES.map(String::from));
     names.extend(plots.iter().flat_map(|plot| [plot.file("svg"), plot.file("png")]));
     folder::remove_stale(folder, &run_file::listed_files(folder), &names)?;
+    write_tuned(analysis, &folder.join("tuned.toml"))?;
     run_file::write(analysis, folder, &names)?;
 
     tables.iter().try_for_each(|table| table.write(analysis, folder))?;
@@ -44,4 +45,12 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
     let (written, drawn) =
         rayon::join(|| document.write(analysis, &plots, folder, deadline), || plots.par_iter().try_for_each(draw));
     written.and(drawn)
+}
+
+/// The bot's table to paste into a spec: as tuned, or as it was if tuning has not proved itself.
+fn write_tuned(analysis: &Analysis, path: &Path) -> Result<()> {
+    let why = if analysis.results.is_partial() { "The run is partial" } else { "The tuned bot did worse" };
+    let untuned = analysis.plan.spec.get("untuned").and_then(|table| table.as_str());
+    let untuned = untuned.map(|table| format!("# {why}, so these are the original settings.\n{table}"));
+    analysis.tuned().map(String::from).or(untuned).map_or(Ok(()), |table| files::write_whole(path, table))
 }

@@ -49,7 +49,11 @@ pub enum TunedRange {
 
 pub(super) fn declared() -> Vec<Param> {
     vec![
-        Param::choice("method", &["spsa", "halving"], "SPSA by default; successive halving if a key has a list"),
+        Param::choice(
+            "method",
+            &["spsa", "halving"],
+            "SPSA by default; successive halving for lists, or if all keys are a few whole numbers",
+        ),
         Param::int("games", 1..=MAX_GAMES, "The games that the search may use in all").or(100_000),
     ]
 }
@@ -94,6 +98,7 @@ impl Tune {
                     .remedy("use method = \"halving\", or give every key a range"));
             }
             (Some("halving"), _) | (_, true) => TuneMethod::Halving,
+            (None, _) if keys.iter().all(|key| key.values.few_values().is_some()) => TuneMethod::Halving,
             _ => TuneMethod::Spsa,
         };
         Ok(Some(Self { method, games: settings.count("games") as u64, keys, place, template: template.clone() }))
@@ -183,6 +188,13 @@ fn check_owner(key: &Key, template: &PointTemplate) -> Result<()> {
 }
 
 impl TunedRange {
+    /// Every value, if it is a range of so few whole numbers that each can be tried.
+    pub fn few_values(&self) -> Option<Vec<Value>> {
+        const FEW: f64 = 12.0;
+        let Self::Numbers { from, to, whole: true, .. } = *self else { return None };
+        (to - from < FEW).then(|| (from as i64..=to as i64).map(Value::Int).collect())
+    }
+
     fn extremes(&self) -> Vec<Value> {
         match *self {
             Self::Numbers { from, to, .. } => vec![from.into(), to.into()],

@@ -18,14 +18,21 @@ pub fn search(
     rng: &mut Rng,
     scorer: &mut impl Scorer,
 ) -> Result<Vec<Value>> {
-    let affordable = |count: &usize| *count as u64 * rounds(*count) * FIRST_GAMES.div_ceil(batch_games) <= batches;
+    let affordable = |count: &usize| fewest_batches(*count) * FIRST_GAMES.div_ceil(batch_games) <= batches;
     let count = (2..=MAX_CANDIDATES).take_while(affordable).last().unwrap_or(2);
-    let remaining = space.grid(count).unwrap_or_else(|| sample(space, count, rng));
-    let mut remaining: Vec<(Vec<Value>, f64)> = remaining.into_iter().map(|values| (values, 0.0)).collect();
-    let mut batches_left = batches;
+    let mut candidates = space.grid(count).unwrap_or_else(|| sample(space, count, rng));
+    // Of candidates that score the same, the first wins, and that should be the bot as it is.
+    let own = space.values(&space.start);
+    candidates.sort_by_key(|values| *values != own);
+    Ok(best_of(candidates, batches, scorer)?.0)
+}
+
+/// The winner among `candidates`, and what is left of `batches`, which must be at least [`fewest_batches`].
+pub fn best_of(candidates: Vec<Vec<Value>>, mut batches: u64, scorer: &mut impl Scorer) -> Result<(Vec<Value>, u64)> {
+    let mut remaining: Vec<(Vec<Value>, f64)> = candidates.into_iter().map(|values| (values, 0.0)).collect();
     while remaining.len() > 1 {
-        let each = batches_left / rounds(remaining.len()) / remaining.len() as u64;
-        batches_left -= each * remaining.len() as u64;
+        let each = batches / rounds(remaining.len()) / remaining.len() as u64;
+        batches -= each * remaining.len() as u64;
         let candidates: Vec<Vec<Value>> = remaining.iter().map(|(values, _)| values.clone()).collect();
         // The survivors have all played the same starts, so their totals compare fairly.
         for ((_, total), mean) in remaining.iter_mut().zip(scorer.play(&candidates, each)?) {
@@ -34,7 +41,11 @@ pub fn search(
         remaining.sort_by(|a, b| b.1.total_cmp(&a.1));
         remaining.truncate(remaining.len().div_ceil(2));
     }
-    Ok(remaining.swap_remove(0).0)
+    Ok((remaining.swap_remove(0).0, batches))
+}
+
+pub fn fewest_batches(candidates: usize) -> u64 {
+    candidates as u64 * rounds(candidates)
 }
 
 fn rounds(candidates: usize) -> u64 {

@@ -19,7 +19,6 @@ use crate::bridge::Bridge;
 use crate::run::Journal;
 use crate::spec::{Experiment, SweepPoint, Tune, TuneMethod};
 
-const TABLE_FILE: &str = "tuned.toml";
 const TRACE_FILE: &str = "tuning.csv";
 
 /// Where candidates are measured. A *batch* is the fewest games that give one candidate
@@ -66,7 +65,7 @@ impl<'a> Tuning<'a> {
         format!("tuning {keys} by {method} in {games} {unit}, then comparing with the original on fresh seeds")
     }
 
-    /// Plays on the current thread pool, and writes the result and its trace into `folder`. Returns
+    /// Plays on the current thread pool, and writes its trace into `folder`. Returns
     /// the experiment of the original bot against the tuned one, on the spec's own seed, which the search never uses.
     pub fn run(
         &self,
@@ -83,7 +82,6 @@ impl<'a> Tuning<'a> {
         let bot_table = tune.bot_table(&best)?;
         if let Some(folder) = folder {
             files::write_whole(&folder.join(TRACE_FILE), trace::csv(&tune.key_names(), &rounds.trace))?;
-            files::write_whole(&folder.join(TABLE_FILE), &bot_table)?;
         }
 
         let labelled = |label: &str, point: &SweepPoint| SweepPoint { values: vec![label.into()], ..point.clone() };
@@ -95,6 +93,7 @@ impl<'a> Tuning<'a> {
             ..experiment.clone()
         };
         confirmation.resolved["tuned"] = bot_table.into();
+        confirmation.resolved["untuned"] = tune.bot_table(&[])?.into();
         Ok(confirmation)
     }
 }

@@ -6,6 +6,7 @@ use crate::spec::{TunedRange, round_to};
 /// No affordable number of games resolves more, and the values are for people to paste.
 const DIGITS: usize = 4;
 
+#[derive(Clone)]
 pub struct SearchSpace {
     pub ranges: Vec<TunedRange>,
     /// Where the search starts: the bot's own values where it has them, else the middle.

@@ -1,9 +1,10 @@
 //! Simultaneous perturbation stochastic approximation (Spall): each round nudges every parameter at
 //! once, plays the nudge against its opposite on the same starts, and steps towards the better.
 
-use super::Scorer;
 use super::space::{self, SearchSpace};
+use super::{Scorer, halving};
 use crate::base::{Result, Rng, Value};
+use crate::spec::TunedRange;
 
 pub const MIN_BATCHES: u64 = 2 * 10;
 const MAX_ROUNDS: u64 = 200;
@@ -20,8 +21,27 @@ const STABILITY: f64 = 0.1;
 /// How fast the typical size of a difference forgets old rounds.
 const FORGETTING: f64 = 0.1;
 
+pub fn search(space: &SearchSpace, mut batches: u64, rng: &mut Rng, scorer: &mut impl Scorer) -> Result<Vec<Value>> {
+    // A few whole numbers need have no slope: an even depth may be worse than both its neighbours.
+    // So each such key first has all its values tried, in its share of the games, and then stays fixed.
+    let (mut space, share) = (space.clone(), (batches - MIN_BATCHES) / space.ranges.len() as u64);
+    for key in 0..space.ranges.len() {
+        let Some(values) =
+            space.ranges[key].few_values().filter(|values| halving::fewest_batches(values.len()) <= share)
+        else {
+            continue;
+        };
+        let start = space.values(&space.start);
+        let with = |value: Value| [&start[..key], &[value], &start[key + 1..]].concat();
+        let (best, left) = halving::best_of(values.into_iter().map(with).collect(), share, scorer)?;
+        space.ranges[key] = TunedRange::Choices(vec![best[key].clone()]);
+        batches -= share - left;
+    }
+    climb(&space, batches, rng, scorer)
+}
+
 /// The mean position of the second half of the rounds, which averages their noise away.
-pub fn search(space: &SearchSpace, batches: u64, rng: &mut Rng, scorer: &mut impl Scorer) -> Result<Vec<Value>> {
+fn climb(space: &SearchSpace, batches: u64, rng: &mut Rng, scorer: &mut impl Scorer) -> Result<Vec<Value>> {
     let rounds = (batches / 2).min(MAX_ROUNDS);
     let mut centre = space.start.clone();
     let mut settled = vec![0.0; centre.len()];

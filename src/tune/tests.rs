@@ -57,3 +57,29 @@ fn every_budget_from_the_least_is_used_and_never_exceeded() {
         climb(TuneMethod::Halving, halving::MIN_BATCHES + extra, 1.0, extra);
     }
 }
+
+/// Depth 1 beats depth 2, and depth 3 beats both.
+struct EvenDepthsAreWeak;
+
+impl Scorer for EvenDepthsAreWeak {
+    fn play(&mut self, candidates: &[Vec<Value>], _batches: u64) -> Result<Vec<f64>> {
+        let score = |values: &Vec<Value>| {
+            [0.4, 0.3, 0.6, 0.5][values[0].as_int().unwrap() as usize - 1] + values[1].as_float().unwrap() / 10.0
+        };
+        Ok(candidates.iter().map(score).collect())
+    }
+}
+
+#[test]
+fn spsa_tries_every_value_of_a_small_whole_range_and_climbs_the_others() {
+    let ranges = [(1.0, 4.0, true), (0.0, 1.0, false)].map(|(from, to, whole)| TunedRange::Numbers {
+        from,
+        to,
+        whole,
+        log: false,
+    });
+    let start: [Value; 2] = [1.into(), 0.2.into()];
+    let space = SearchSpace::new(ranges.iter().zip(start.iter().map(Some)));
+    let best = run_method(TuneMethod::Spsa, &space, 1000, 2, 0, &mut EvenDepthsAreWeak).unwrap();
+    assert!(best[0] == Value::Int(3) && best[1].as_float().unwrap() > 0.8, "{best:?}");
+}

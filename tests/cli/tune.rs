@@ -53,3 +53,13 @@ fn a_search_that_cannot_work_is_refused_before_it_starts() {
     lab.lab("run a.toml --shard 0/2").refuses("cannot be split");
     assert!(!lab.path("results").exists());
 }
+
+#[test]
+fn a_result_that_lost_to_the_original_is_not_offered() {
+    let lab = Sandbox::new();
+    let spec = "players = 'm'\nopponents = 'ta1'\nmaps = 'small_room'\ngames = 200\n\
+                [bots.m]\nkind = 'alphabeta'\ndepth = 9\n[tune]\ngames = 200\nm.depth = { from = 1, to = 2 }";
+    let ran = lab.write("s.toml", spec).lab("run s.toml --out r").ok().prints("keep the original settings");
+    assert!(!ran.stdout.contains("to paste") && !lab.read("r/report.md").contains("Tuned settings"));
+    assert!(lab.read("r/tuned.toml").contains("depth = 9"));
+}

@@ -48,12 +48,19 @@ fn placing(analysis: &Analysis, standing: Option<&Standing>) -> Row<'static> {
 
 /// The columns keep the order of the spec, so that they hold for every point.
 pub fn cross_table(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
-    let bots = &analysis.plan.bots;
+    let plan = &analysis.plan;
+    let is_column = |name: &String| ["bot", super::STATUS].contains(&&**name) || plan.swept.contains(name);
+    // A bot may be called like another column. It then gets a heading that no bot has.
+    let heading = |bot: &String| {
+        let mut names = std::iter::successors(Some(bot.clone()), |name| Some(format!("against {name}")));
+        names.find(|name| !is_column(name) && (name == bot || !plan.bots.contains(name))).unwrap_or_default()
+    };
+    let (bots, headings) = (&plan.bots, plan.bots.iter().map(heading).collect::<Vec<_>>());
     for (point, standings) in analysis.standings.iter().enumerate() {
         for (standing, rates) in standings.iter().zip(analysis.cross_table(point)) {
             let mut cells: Vec<_> = standings.iter().map(|rival| rival.subject.bot).zip(rates).collect();
             cells.sort_by_key(|(rival, _)| *rival);
-            let cells = cells.into_iter().map(|(rival, rate)| (bots[rival].as_str(), number(rate)));
+            let cells = cells.into_iter().map(|(rival, rate)| (headings[rival].as_str(), number(rate)));
             rows.add(point, std::iter::once(("bot", text(&bots[standing.subject.bot]))).chain(cells).collect())?;
         }
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::line::{Line, cells};
-use super::{swept, text};
+use super::{PARTIAL, STATUS, swept, text};
 use crate::base::{InterruptDeadline, PendingFile, Result};
 use crate::report::folder;
 use crate::run::{Origin, Plan, Results, Series};
@@ -23,7 +23,7 @@ const MOST_CHUNKS_AT_ONCE: usize = 12;
 
 /// Returns whether the file was written, which it is not if the deadline leaves no time.
 pub fn write(results: &Results, path: &Path, deadline: &InterruptDeadline) -> Result<bool> {
-    let (layout, mut file) = (Layout::of(&results.plan), PendingFile::create(path)?);
+    let (layout, mut file) = (Layout::of(&results.plan, results.is_partial()), PendingFile::create(path)?);
     let mut chunks = chunks(results, &layout);
     let at_once = (2 * rayon::current_num_threads()).min(MOST_CHUNKS_AT_ONCE);
     // Buffers are used again, since fresh memory costs as much as filling it.
@@ -79,20 +79,22 @@ struct Layout<'a> {
     plan: &'a Plan,
     entries: bool,
     generated_maps: bool,
+    is_partial: bool,
 }
 
 impl<'a> Layout<'a> {
-    fn of(plan: &'a Plan) -> Self {
+    fn of(plan: &'a Plan, is_partial: bool) -> Self {
         let maps = || plan.entries.iter().flat_map(|entry| entry.maps.iter().map(move |map| (entry, map)));
         Self {
             plan,
+            is_partial,
             entries: maps().any(|(entry, map)| map.name != entry.label),
             generated_maps: maps().any(|(_, map)| matches!(map.origin, Origin::Fresh { .. })),
         }
     }
 
     fn header(&self) -> String {
-        let optional = [(self.entries, "entry"), (self.generated_maps, "generated_map")];
+        let optional = [(self.entries, "entry"), (self.generated_maps, "generated_map"), (self.is_partial, STATUS)];
         let optional = optional.into_iter().filter_map(|(needed, name)| needed.then_some(name));
         let last = self.plan.counters.iter().map(String::as_str).chain(optional);
         format!("game{},{COLUMNS}{}\n", cells(self.plan.swept.iter().map(|key| text(key))), cells(last.map(text)))
@@ -117,6 +119,9 @@ impl<'a> Layout<'a> {
                 row.0.extend_from_slice(entry.as_bytes());
                 if self.generated_maps {
                     row.text(trial.map);
+                }
+                if self.is_partial {
+                    row.text(PARTIAL);
                 }
                 row.0.push(b'\n');
             }

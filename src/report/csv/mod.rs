@@ -16,6 +16,9 @@ use crate::run::Plan;
 use crate::stats::Estimate;
 
 pub(super) const GAMES: &str = "games.csv";
+/// Every file of a partial run has this column, and says so in it.
+const STATUS: &str = "status";
+const PARTIAL: &str = "partial";
 /// Stands for a line break in an answer or a map, so that a row is one line.
 pub const LINE_BREAK: &str = "|";
 
@@ -55,7 +58,12 @@ pub(super) fn is_output(name: &str) -> bool {
 impl CsvFile {
     pub fn write(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
         crate::base::files::write_with(&folder.join(self.name), |file| {
-            let mut rows = Rows { writer: ::csv::Writer::from_writer(file), plan: &analysis.plan, headed: false };
+            let mut rows = Rows {
+                writer: ::csv::Writer::from_writer(file),
+                plan: &analysis.plan,
+                is_partial: analysis.results.is_partial(),
+                headed: false,
+            };
             (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush())
         })
     }
@@ -68,11 +76,15 @@ type Row<'a> = Vec<(&'a str, String)>;
 struct Rows<'a> {
     writer: ::csv::Writer<&'a mut PendingFile>,
     plan: &'a Plan,
+    is_partial: bool,
     headed: bool,
 }
 
 impl Rows<'_> {
-    fn add(&mut self, point: usize, row: Row<'_>) -> io::Result<()> {
+    fn add(&mut self, point: usize, mut row: Row<'_>) -> io::Result<()> {
+        if self.is_partial && row.iter().all(|(name, _)| *name != STATUS) {
+            row.push((STATUS, PARTIAL.into()));
+        }
         if !std::mem::replace(&mut self.headed, true) {
             let names = self.plan.swept.iter().map(String::as_str).chain(row.iter().map(|(name, _)| *name));
             self.writer.write_record(names.map(text))?;

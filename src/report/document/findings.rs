@@ -20,6 +20,9 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     findings.extend(some(&mut plan.conditions().filter_map(|condition| stop(analysis, condition)), "summary.csv"));
     findings
         .extend(some(&mut (0..plan.matchups.len()).filter_map(|at| gains::of_sweep(analysis, at)), "comparisons.csv"));
+    if analysis.is_tuning() && analysis.tuned().is_none() && !analysis.results.is_partial() {
+        findings.push("The tuned bot did worse than the original: keep the original settings.".into());
+    }
     if plan.points.len() > 1 {
         return findings;
     }

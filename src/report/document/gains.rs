@@ -11,7 +11,15 @@ pub fn of_sweep(analysis: &Analysis, matchup: usize) -> Option<String> {
             .iter()
             .filter(move |found| found.versus == versus && found.conditions[0].matchup == matchup)
     };
-    let swept: Vec<&Comparison> = of_kind(Versus::BaselinePoint).collect();
+    let (same, swept): (Vec<&Comparison>, Vec<_>) =
+        of_kind(Versus::BaselinePoint).partition(|found| analysis.have_same_games(found.conditions));
+    if let Some(found) = same.first().filter(|_| swept.is_empty()) {
+        let points = if analysis.is_tuning() { "the tuned bot and the original" } else { "all points" };
+        return Some(format!(
+            "For {}, {points} played the very same {}.",
+            found.subject, analysis.plan.trial.words.games
+        ));
+    }
     let by_gain = |a: &&&Comparison, b: &&&Comparison| a.gain.value.total_cmp(&b.gain.value);
     let (best, worst) = (swept.iter().rev().max_by(by_gain)?, swept.iter().min_by(by_gain)?);
     let (who, baseline) = (&best.subject, analysis.baseline_label(best));
@@ -20,7 +28,7 @@ pub fn of_sweep(analysis: &Analysis, matchup: usize) -> Option<String> {
         Some(fresh) => {
             confirmed(analysis, fresh, swept.iter().find(|found| found.subject.point == fresh.subject.point))
         }
-        None if analysis.tuned().is_some() => tuned(analysis, best),
+        None if analysis.is_tuning() => tuned(analysis, best),
         None if best.is_better() => {
             format!("{} {} over {baseline}; this is not confirmed on fresh seeds.", point(best), change(analysis, best))
         }
@@ -112,6 +120,9 @@ fn unresolved(analysis: &Analysis, found: &Comparison) -> String {
     let (margin, target) = analysis.style().resolution;
     let margin = margin(found.means[1]);
     let outlook = match analysis.plan.trial.scale.trials_to_resolve(&found.contrasts, found.confidence, margin) {
+        _ if analysis.have_same_games(found.conditions) => {
+            format!("; they played the very same {}", analysis.plan.trial.words.games)
+        }
         None => String::new(),
         Some(0) => format!("; these {} already resolve {target}", analysis.plan.trial.words.games),
         Some(trials) => {

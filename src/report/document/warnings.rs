@@ -27,7 +27,20 @@ pub fn status(analysis: &Analysis) -> Option<String> {
 }
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
-    [duplicates(analysis), few_starts(analysis), faults(analysis), set_aside(analysis)].into_iter().flatten().collect()
+    [idle_keys(analysis), duplicates(analysis), few_starts(analysis), faults(analysis), set_aside(analysis)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn idle_keys(analysis: &Analysis) -> Option<String> {
+    let keys = listed(analysis.idle_keys().filter(|_| !analysis.is_tuning()).map(String::from));
+    (!keys.is_empty()).then(|| {
+        format!(
+            "Every value of {keys} played the very same {}. Check that the bot reads the key, and that its budget lets it matter.",
+            analysis.plan.trial.words.games
+        )
+    })
 }
 
 fn duplicates(analysis: &Analysis) -> Option<String> {

@@ -104,3 +104,37 @@ fn solvers_are_compared_on_the_same_instances_with_the_right_sign() {
     let difference = &lab.rows("out/comparisons.csv")[0];
     assert!(figure(difference, "ci_high") < 0.0 && difference["verdict"] == "better", "{difference:?}");
 }
+
+#[test]
+fn bots_with_equal_results_share_a_rank_and_keep_their_own_columns() {
+    let lab = Sandbox::new();
+    // Whoever moves first wins in the corridor, so every pair is split.
+    lab.write("corridor.txt", "#####\n#1 2#\n#####\n");
+    let spec = "players = ['bot', 'status', 'wall']\nmaps = 'corridor.txt'\nstarts = 'map'\ngames = 4\n\
+                bots.bot.kind = 'wall'\nbots.status.kind = 'wall'";
+    run(&lab, spec).ok().prints("bot, status and wall share the highest rating");
+    assert!(lab.rows("out/ratings.csv").iter().chain(&lab.rows("out/verdicts.csv")).all(|row| row["rank"] == "1"));
+    assert!(lab.read("out/cross_table.csv").starts_with("bot,against bot,against status,wall\n"));
+}
+
+#[test]
+fn a_key_whose_values_play_the_same_games_is_named() {
+    let lab = Sandbox::new();
+    let spec = "players = 'alphabeta'\nopponents = 'wall'\nmaps = 'small_room'\ngames = 20\nbudget.nodes = 30\n\
+                sweep.alphabeta.depth = [40, 50]";
+    let ran = run(&lab, spec).ok().tells("Every value of alphabeta.depth played the very same games");
+    assert!(!ran.prints("all points played the very same games").stdout.contains("resolve"));
+    assert!(!run(&lab, &spec.replace("40", "1")).ok().stderr.contains("very same"));
+}
+
+#[test]
+fn every_table_of_a_partial_run_says_so() {
+    let lab = Sandbox::new();
+    let spec = "players = ['wall', 'random', 'alphabeta']\nmaps = { generate = 'blocks', count = 2 }\ngames = 16\n\
+                sweep.alphabeta.depth = [1, 2]\nexpect.at_least = 0";
+    lab.write("spec.toml", spec).lab("run spec.toml --out out --shard 0/2").ok();
+    lab.lab("merge out --out out --partial");
+    for table in ["games", "summary", "by_map", "comparisons", "ratings", "cross_table", "expectations", "verdicts"] {
+        assert_eq!(lab.rows(&format!("out/{table}.csv"))[0]["status"], "partial", "{table}");
+    }
+}
