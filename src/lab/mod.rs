@@ -1,5 +1,7 @@
 //! The library's entry: a [`Lab`] runs an [`Experiment`] and returns its [`Outcome`].
 
+#[cfg(test)]
+mod damaged_input;
 mod live;
 mod merge;
 mod outcome;

@@ -82,6 +82,15 @@ fn the_schema_and_the_completions_know_the_real_keys_and_flags() {
     let schema: serde_json::Value =
         serde_json::from_str(&lab.lab("schema").ok().prints("missile_speed").stdout).unwrap();
     assert_eq!(schema["properties"]["games"]["default"], 1000);
+    // Taplo completes only what it reaches through `properties`, and nothing of a node with `allOf`.
+    for (node, key) in [
+        (&schema, "players"),
+        (&schema, "iterations"),
+        (&schema["properties"]["rules"], "fuel"),
+        (&schema["definitions"]["bot"], "depth"),
+    ] {
+        assert!(node.get("allOf").is_none() && node["properties"][key]["description"].is_string(), "{key}");
+    }
     for shell in ["bash", "zsh", "fish"] {
         lab.lab(&format!("completions {shell}")).ok().prints("max-running");
     }
