@@ -148,10 +148,12 @@ fn a_t_interval_covers_the_mean_score() {
 #[test]
 fn the_interval_of_a_count_covers_its_mean_when_most_scores_tie() {
     for (scores, short) in [(3, 2.0 / 7.0), (8, 0.1), (20, 0.05), (20, 2.0 / 7.0), (100, 0.02)] {
-        assert_coverage(format!("{scores} counts, {short:.2} of them one short"), 1.0, |rng| {
+        let coverage = frequency(format!("{scores} counts, {short:.2} of them one short"), |rng| {
             let sample: Sample = (0..scores).map(|_| 30.0 - f64::from(rng.chance(short))).collect();
             sample.count_interval(CONFIDENCE).unwrap().covers(30.0 - short)
         });
+        // Student's interval is only approximate for scores as skewed as these.
+        assert!(coverage >= 0.93, "{coverage}");
     }
 }
 

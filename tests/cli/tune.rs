@@ -49,7 +49,7 @@ fn a_search_is_the_same_on_any_threads_and_after_a_crash() {
 fn a_search_that_cannot_work_is_refused_before_it_starts() {
     let lab = Sandbox::new();
     lab.write("a.toml", format!("{TOP}{SEARCH}"));
-    lab.lab("run a.toml --set tune.games=10").refuses("too few to tune").tells("games = 40");
+    lab.lab("run a.toml --set tune.games=10 --set tune.method=spsa").refuses("too few to tune").tells("games = 40");
     lab.lab("run a.toml --shard 0/2").refuses("cannot be split");
     assert!(!lab.path("results").exists());
 }

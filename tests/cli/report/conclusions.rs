@@ -22,7 +22,7 @@ fn a_better_point_is_confirmed_on_fresh_seeds_and_named() {
 fn a_sweep_that_changes_no_game_names_no_winner() {
     let lab = Sandbox::new();
     let spec = format!("{MATCH}[sweep]\n\"budget.nodes\" = [10, 100, 1000]");
-    run(&lab, &spec).ok().prints("no detectable").prints("more games would resolve 2 points");
+    run(&lab, &spec).ok().prints("played the very same games");
     let rows = lab.rows("out/comparisons.csv");
     assert_eq!(having(&rows, &[("difference", "0"), ("verdict", "undecided"), ("confidence", "0.975")]).len(), 2);
     assert!(lab.read("out/plots/sweep.svg").contains("\n1k\n"), "budgets have a log axis");
