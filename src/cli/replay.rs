@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::{Exit, console};
 use crate::base::{Error, Result, Source, parse_duration};
+use crate::problem::scene::PlayerNames;
 use crate::problem::{Player, Registry, StartText};
 use crate::report::image::write_gif;
 use crate::report::{csv, picture, terminal};
@@ -106,6 +107,7 @@ fn from_flags(args: &Args) -> Result<Recording> {
         first: if args.first == 1 { Player::One } else { Player::Two },
         moves: Source::new("--moves", &cell(&args.moves).replace(csv::LINE_BREAK, "\n")),
         title: String::new(),
+        players: PlayerNames::default(),
     })
 }
 

@@ -82,8 +82,8 @@ macro_rules! shared_items {
             direction.letter().into()
         }
 
-        fn scene(state: &Self::State, previous: Option<&Scene>) -> Scene {
-            $crate::grid::picture::scene(state, previous)
+        fn scene(state: &Self::State, previous: Option<&Scene>, names: &PlayerNames) -> Scene {
+            $crate::grid::picture::scene::<Self>(state, previous, names)
         }
     };
 }

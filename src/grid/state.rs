@@ -63,8 +63,8 @@ pub struct Status {
     pub result: Option<GameResult>,
     /// The first of two simultaneous moves.
     pub pending: Option<Direction>,
-    /// Those who have left the board.
-    pub crashed: [bool; 2],
+    /// For those who have left the board, the move that did it.
+    pub crashed: [Option<Direction>; 2],
 }
 
 /// How a state lies in its map.
@@ -103,7 +103,7 @@ impl<S: Size> GridState<S> {
                 to_move: Player::One,
                 result: None,
                 pending: None,
-                crashed: [false; 2],
+                crashed: [None; 2],
             },
             layout: MapLayout { width: map.width(), height: map.height(), origin, open_cells },
         };
@@ -174,9 +174,9 @@ impl<S: Size> GridState<S> {
     }
 
     /// Removes `player`, leaving a barrier.
-    pub fn crash(&mut self, player: Player) {
+    pub fn crash(&mut self, player: Player, direction: Direction) {
         self.set(self.status.heads[player], Content::Barrier);
-        self.status.crashed[player] = true;
+        self.status.crashed[player] = Some(direction);
     }
 
     /// The cells next to `index`, in the order of [`Direction::ALL`].
@@ -223,7 +223,7 @@ impl<S: Size> GridState<S> {
     /// The map character of `cell`, with `1` and `2` for the players.
     pub fn glyph(&self, cell: Cell) -> char {
         let Some(index) = self.index_of(cell) else { return Tile::Wall.glyph() };
-        let here = |&player: &Player| self.status.heads[player] == index && !self.status.crashed[player];
+        let here = |&player: &Player| self.status.heads[player] == index && self.status.crashed[player].is_none();
         let occupant = Player::BOTH.into_iter().find(here);
         occupant.map_or(self.content(index).tile().glyph(), |player| char::from(b'0' + player.number()))
     }

@@ -6,7 +6,7 @@ use super::{Lab, RunOptions};
 use crate::base::{Digest, Kind, Result};
 use crate::bridge::Bridge;
 use crate::games;
-use crate::problem::scene::Scene;
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, Turn, WithGame};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::run::{MapSource, Rules};
@@ -103,7 +103,7 @@ impl WithGame for &LiveMatch<'_> {
             let mut last: Option<Scene> = None;
             let end =
                 referee::play_game(&setup, &mut sides, seating, streams, &mut GameLog::default(), |state, plies| {
-                    let scene = G::scene(&G::view(state), last.as_ref());
+                    let scene = G::scene(&G::view(state), last.as_ref(), &PlayerNames::default());
                     // The first half of a simultaneous step changes nothing that may be seen.
                     let is_new =
                         last.as_ref().is_none_or(|last| last.picture != scene.picture) || G::result(state).is_some();

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use crate::base::cancel;
-use crate::base::{Catalog, Params, Result, Rng, Source};
-use crate::problem::scene::Scene;
+use crate::base::{Catalog, Params, Result, Rng, Source, cancel};
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Adapters, ConfiguredBot, Registry};
 
 /// One of the two seats. Player 1 moves first.
@@ -161,8 +160,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn observation(state: &Self::State) -> serde_json::Value {
         Self::json(state)
     }
-    /// `previous` is the scene one ply earlier, from which trails and routes carry over.
-    fn scene(state: &Self::State, previous: Option<&Scene>) -> Scene;
+    /// `previous` is the scene one ply earlier, from which trails and routes carry over. After a ply
+    /// that shows nothing, such as the first of two simultaneous moves, the scene equals `previous`.
+    fn scene(state: &Self::State, previous: Option<&Scene>, names: &PlayerNames) -> Scene;
 }
 
 /// A family of maps or instances with its options set.

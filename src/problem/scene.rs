@@ -4,15 +4,42 @@ use crate::problem::Player;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
-    /// One line about the position: who moves, who won.
+    /// What the last move did, and who moves next or has won.
     pub caption: String,
     pub picture: Picture,
+    /// What the pieces and items stand for. It is the same in every scene of a game.
+    pub key: Vec<(Square, String)>,
+}
+
+/// What captions and keys call the two players.
+#[derive(Clone, Debug)]
+pub struct PlayerNames([String; 2]);
+
+impl PlayerNames {
+    /// The names of the bots, unless they would not tell the players apart.
+    pub fn new(bots: [&str; 2]) -> Self {
+        if bots[0] == bots[1] { Self::default() } else { Self(bots.map(String::from)) }
+    }
+}
+
+impl Default for PlayerNames {
+    fn default() -> Self {
+        Self(Player::BOTH.map(|player| format!("Player {}", player.number())))
+    }
+}
+
+impl std::ops::Index<Player> for PlayerNames {
+    type Output = String;
+
+    fn index(&self, player: Player) -> &String {
+        &self.0[player]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Picture {
-    Grid(Grid),
-    Graph(Graph),
+    Grid(GridPicture),
+    Graph(GraphPicture),
 }
 
 /// What a thing is; renderers choose its colour.
@@ -30,34 +57,79 @@ pub enum Ink {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
-    /// What a terminal shows. Pictures write it on pieces and items unless it is `#`.
+    /// What a terminal shows.
     pub glyph: char,
+    /// What pictures write on a piece or an item, unless it is `#`.
+    pub label: char,
     pub ink: Ink,
     /// Whose territory it is, for the optional overlay.
     pub owner: Option<Player>,
+    /// Through which of the [`Self::SIDES`] a trail leaves the square.
+    pub links: [bool; 4],
+}
+
+impl Square {
+    /// The step to the square above, below, to the left and to the right.
+    pub const SIDES: [Point; 4] = [[0.0, -1.0], [0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]];
+
+    pub fn new(glyph: char, ink: Ink) -> Self {
+        Self { glyph, label: glyph, ink, owner: None, links: [false; 4] }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Grid {
+pub struct GridPicture {
     pub width: usize,
     /// Row by row from the top left.
     pub squares: Vec<Square>,
+    /// Drawn on top, in order. A terminal leaves them out.
+    pub annotations: Vec<Annotation>,
 }
 
-/// x to the right and y upwards, at any scale.
+impl GridPicture {
+    pub fn new(width: usize, squares: Vec<Square>) -> Self {
+        Self { width, squares, annotations: Vec::new() }
+    }
+
+    /// The middle of a square: its column and its row.
+    pub fn point(&self, index: usize) -> Point {
+        [(index % self.width) as f64, (index / self.width) as f64]
+    }
+
+    /// The square whose middle is at `point`, if that is on the board.
+    pub fn index(&self, [column, row]: Point) -> Option<usize> {
+        let index = row as usize * self.width + column as usize;
+        (row >= 0.0 && (0.0..self.width as f64).contains(&column) && index < self.squares.len()).then_some(index)
+    }
+}
+
+/// A mark that draws the eye to a part of a board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Annotation {
+    /// A move of the piece at `from`.
+    Arrow { from: Point, to: Point, ink: Ink },
+    /// A crash.
+    Cross(Point),
+    /// Around a piece.
+    Ring(Point),
+    /// Through a line of pieces.
+    Stroke(Point, Point),
+}
+
+/// x, then y. On a board they count columns and rows from the top left; in a graph y points up, at any scale.
 pub type Point = [f64; 2];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Graph {
+pub struct GraphPicture {
     /// Drawn first, in order.
-    pub lines: Vec<Line>,
+    pub lines: Vec<Polyline>,
     pub dots: Vec<Dot>,
     /// What a terminal shows instead.
     pub text: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct Polyline {
     pub points: Vec<Point>,
     pub ink: Ink,
     pub label: String,

@@ -45,12 +45,16 @@ fn coloured(Square { glyph, ink, .. }: Square) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::scene::Grid;
+    use crate::problem::scene::GridPicture;
 
     #[test]
     fn plain_text_is_the_glyphs_and_the_caption() {
-        let squares = "#1 #".chars().map(|glyph| Square { glyph, ink: Ink::Wall, owner: None }).collect();
-        let scene = Scene { caption: "1 to move".into(), picture: Picture::Grid(Grid { width: 2, squares }) };
+        let squares = "#1 #".chars().map(|glyph| Square::new(glyph, Ink::Wall)).collect();
+        let scene = Scene {
+            caption: "1 to move".into(),
+            picture: Picture::Grid(GridPicture::new(2, squares)),
+            key: Vec::new(),
+        };
         assert_eq!(text(&scene, false), "#1\n #\n1 to move");
         assert_eq!(anstream::adapter::strip_str(&text(&scene, true)).to_string(), "# 1 \n  # \n1 to move");
     }

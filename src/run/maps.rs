@@ -1,8 +1,7 @@
 //! Where games get their maps: in a run, a training, a watched game or a server.
 
 use super::runner::Rules;
-use crate::base::Error;
-use crate::base::{Result, Rng, cancel};
+use crate::base::{Error, Result, Rng, cancel};
 use crate::problem::Generator;
 use crate::spec::{MapText, Maps};
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use crate::base::{Error, Params, Result, Source, numbers};
-use crate::problem::scene::Scene;
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
 use crate::run::{Origin, Results, Series};
 use crate::spec::with_problem;
@@ -22,6 +22,7 @@ pub struct Recording {
     pub moves: Source,
     /// Who played, where, and how it ended; empty when that is unknown.
     pub title: String,
+    pub players: PlayerNames,
 }
 
 /// The positions of a recorded game, the start first. An impossible move ends them with an error.
@@ -58,7 +59,9 @@ impl Recording {
             let text = if let Origin::Fixed { text, .. } = &map.origin { text } else { trial.map };
             recording = trial.records().nth((index % plan.trial.games) as usize).map(|record| {
                 let (bot, score) = (&plan.bots[sides.bot], record.score);
-                let title = match sides.opponent.map(|opponent| &plan.bots[opponent]) {
+                let opponent = sides.opponent.map(|opponent| &plan.bots[opponent]);
+                let seated = Player::BOTH.map(|seat| opponent.filter(|_| seat != record.seat).unwrap_or(bot).as_str());
+                let title = match opponent {
                     Some(opponent) => game_title(bot, record.seat, score, opponent),
                     None => format!("{bot} scores {}", numbers::brief(score, 7)),
                 };
@@ -70,6 +73,7 @@ impl Recording {
                     first: Player::One,
                     moves: Source::new("moves", record.moves),
                     title: format!("{title} on {}{}", map.name, ending(record.ending)),
+                    players: PlayerNames::new(seated),
                 }
             });
             Ok(())
@@ -89,6 +93,7 @@ impl Recording {
         with_problem(&self.game, Walk(self, Visitor::Json(&mut visit))).map(drop)
     }
 
+    /// The start, and the scene after each step: a ply, or two plies that are played at once.
     pub fn scenes(&self, mut visit: impl FnMut(&Scene) -> ControlFlow<()>) -> Result<()> {
         with_problem(&self.game, Walk(self, Visitor::Scenes(&mut visit))).map(drop)
     }
@@ -98,15 +103,18 @@ impl Recording {
         with_problem(&self.game, Walk(self, Visitor::None))
     }
 
-    /// Visits the last scene, and at most `most` others at even steps from the first, each with its index.
+    /// Visits the last scene, and at most `most` others evenly spaced from the first, each with its step's number.
     pub fn some_scenes(&self, most: usize, mut visit: impl FnMut(usize, &Scene) -> ControlFlow<()>) -> Result<()> {
-        let last = self.check()?.saturating_sub(1);
-        let (stride, mut next) = (last.div_ceil(most).max(1), 0);
+        let stride = self.check()?.saturating_sub(1).div_ceil(most).max(1);
+        let (mut next, mut skipped) = (0, None);
         self.scenes(|scene| {
-            let index = next;
+            let step = next;
             next += 1;
-            if index % stride == 0 || index == last { visit(index, scene) } else { ControlFlow::Continue(()) }
-        })
+            skipped = (step % stride != 0).then(|| (step, scene.clone()));
+            if skipped.is_none() { visit(step, scene) } else { ControlFlow::Continue(()) }
+        })?;
+        let _ = skipped.map(|(step, last)| visit(step, &last));
+        Ok(())
     }
 }
 
@@ -174,8 +182,8 @@ impl WithGame for Walk<'_, '_> {
                 Visitor::None => {}
                 Visitor::Json(visit) => visit(G::json(&state)),
                 Visitor::Scenes(visit) => {
-                    let next = G::scene(&state, scene.as_ref());
-                    if visit(scene.insert(next)).is_break() {
+                    let next = G::scene(&state, scene.as_ref(), &self.0.players);
+                    if scene.as_ref() != Some(&next) && visit(scene.insert(next)).is_break() {
                         break;
                     }
                 }

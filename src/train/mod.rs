@@ -15,8 +15,7 @@ use std::path::Path;
 
 pub use curve::Iteration;
 
-use crate::base::Param;
-use crate::base::{Error, Event, EventSink, Result};
+use crate::base::{Error, Event, EventSink, Param, Result};
 use crate::games::lightbike::Lightbike;
 use crate::games::tron::Tron;
 use crate::grid::game::GridGame;

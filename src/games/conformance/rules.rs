@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
 use crate::base::{ErrorKind, Kind, Rng, Source, Value};
-use crate::problem::scene::Picture;
+use crate::problem::scene::{Picture, PlayerNames};
 use crate::problem::{Game, GameResult, Player, Registry, StartText, Starts};
 
 const GAMES: usize = 30;
@@ -131,8 +131,10 @@ pub fn moves_and_reports_agree_in_every_position<G: Game>() {
                 json["winner"].as_u64().filter(|&number| number > 0),
                 winner.map(|winner| winner.number().into())
             );
-            let scene = previous.insert(G::scene(state, previous.as_ref()));
-            assert!(!scene.caption.is_empty());
+            let scene = previous.insert(G::scene(state, previous.as_ref(), &PlayerNames::new(["Ann", "Bob"])));
+            assert!(!scene.caption.is_empty() && !scene.caption.contains("Player"), "{}", scene.caption);
+            assert_eq!(scene.caption.contains(" wins"), winner.is_some(), "{}", scene.caption);
+            assert!(scene.key[0].1.starts_with("Ann") && scene.key[1].1.starts_with("Bob"));
             match &scene.picture {
                 Picture::Grid(grid) => assert!(!grid.squares.is_empty() && grid.squares.len() % grid.width == 0),
                 Picture::Graph(graph) => assert!(graph.dots.iter().flat_map(|dot| dot.at).all(f64::is_finite)),

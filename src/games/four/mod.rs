@@ -5,6 +5,7 @@ mod bots;
 mod cells;
 mod eval;
 mod opening;
+mod picture;
 mod scores;
 mod solver;
 mod table;
@@ -15,7 +16,7 @@ pub use scores::scores;
 use serde_json::json;
 
 use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
-use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
 use crate::search::Position;
 use board::{Board, Column, NO_MOVES};
@@ -145,19 +146,8 @@ impl Game for Four {
         json!({ "board": rows, "to_move": to_move, "winner": winner.map(Player::number) })
     }
 
-    fn scene(board: &Board, _: Option<&Scene>) -> Scene {
-        let square = |glyph, ink| Square { glyph, ink, owner: None };
-        let stones = rows(board).flatten().map(|owner| square(glyph(owner), owner.map_or(Ink::Empty, Ink::Piece)));
-        let floor = (0..COLUMNS).map(|column| square(Column(column).digit(), Ink::Wall));
-        let caption = match board.result() {
-            None => format!("Player {} ({}) to move", board.to_move().number(), glyph(Some(board.to_move()))),
-            Some(GameResult::Win(winner)) => format!("Player {} ({}) wins", winner.number(), glyph(Some(winner))),
-            Some(GameResult::Draw) => "Draw".into(),
-        };
-        Scene {
-            caption,
-            picture: Picture::Grid(Grid { width: COLUMNS.into(), squares: stones.chain(floor).collect() }),
-        }
+    fn scene(board: &Board, previous: Option<&Scene>, names: &PlayerNames) -> Scene {
+        picture::scene(board, previous, names)
     }
 }
 

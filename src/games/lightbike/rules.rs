@@ -24,8 +24,8 @@ impl GridGame for Lightbike {
         if let Some(pending) = before.pending {
             let targets = [before.heads[first].step::<S>(pending), before.heads[second].step::<S>(direction)];
             let safe = targets.map(|target| grid.content(target).is_open() && targets[0] != targets[1]);
-            for (player, index) in [(first, 0), (second, 1)] {
-                if safe[index] { grid.advance(player, targets[index]) } else { grid.crash(player) }
+            for (player, index, direction) in [(first, 0, pending), (second, 1, direction)] {
+                if safe[index] { grid.advance(player, targets[index]) } else { grid.crash(player, direction) }
             }
             grid.status.result = match safe {
                 [true, true] => None,
@@ -41,7 +41,7 @@ impl GridGame for Lightbike {
     fn unmake<S: Size>(grid: &mut GridState<S>, before: Status) {
         if before.pending.is_some() {
             for player in Player::BOTH {
-                if grid.status.crashed[player] {
+                if grid.status.crashed[player].is_some() {
                     grid.set(before.heads[player], Content::Wall);
                 } else {
                     grid.retreat(player, before.heads[player]);

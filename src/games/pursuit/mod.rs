@@ -19,7 +19,7 @@ pub use world::FILE_LIMIT;
 use std::fmt::Write;
 
 use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
-use crate::problem::scene::Scene;
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
 use generate::GridGenerator;
 use graph::{Label, Node};
@@ -185,8 +185,8 @@ impl Game for Pursuit {
         state.observation()
     }
 
-    fn scene(state: &State, previous: Option<&Scene>) -> Scene {
-        picture::scene(state, previous)
+    fn scene(state: &State, previous: Option<&Scene>, names: &PlayerNames) -> Scene {
+        picture::scene(state, previous, names)
     }
 }
 

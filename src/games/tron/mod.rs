@@ -12,7 +12,7 @@ use crate::base::{Catalog, Params, Result, Rng, Source};
 use crate::grid::map::{self, Map};
 use crate::grid::prepared_map::{self, PreparedMap};
 use crate::grid::{self, AnyGridState, Direction, bots, generate, picture, sized};
-use crate::problem::scene::Scene;
+use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 
 pub struct Tron;

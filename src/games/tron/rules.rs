@@ -54,7 +54,7 @@ impl Undo {
 }
 
 #[cold]
-fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex) -> SpecialMove {
+fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex, direction: Direction) -> SpecialMove {
     let (status, entered) = (grid.status, grid.content(to));
     let mover = status.to_move;
     let mut cleared = [0; 2];
@@ -65,7 +65,7 @@ fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex) -> SpecialMove 
     if grid.content(to).is_open() {
         grid.advance(mover, to);
     } else {
-        grid.crash(mover);
+        grid.crash(mover, direction);
         grid.status.result = Some(GameResult::Win(mover.other()));
     }
     match entered {
@@ -122,7 +122,7 @@ impl GridGame for Tron {
         let (mover, from) = (grid.status.to_move, grid.head());
         let to = from.step::<S>(direction);
         if grid.content(to) != Content::Empty || grid.status.speed[mover] > 0 {
-            return Undo { from, special: Some(make_special(grid, to)) };
+            return Undo { from, special: Some(make_special(grid, to, direction)) };
         }
         grid.advance(mover, to);
         grid.status.to_move = mover.other();

@@ -12,7 +12,7 @@ mod topology;
 use std::fmt;
 
 pub use bundled::{named, names};
-pub use scene::scene;
+pub(super) use scene::{describe, key, picture};
 pub use symmetry::Symmetry;
 pub use tile::{Powerup, Tile};
 

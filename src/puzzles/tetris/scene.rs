@@ -2,7 +2,7 @@
 
 use super::piece::{COLUMNS, Move, Piece};
 use super::well::Well;
-use crate::problem::scene::{Grid, Ink, Picture, Scene, Square};
+use crate::problem::scene::{GridPicture, Ink, Picture, Scene, Square};
 
 /// Pieces shown at each end of a long sequence.
 const PIECES_AT_EACH_END: usize = 40;
@@ -22,16 +22,22 @@ pub fn replay(pieces: &[Piece], moves: &[Move]) -> Vec<Scene> {
 
 /// The floor is drawn only when it is in view; otherwise one more row takes its place.
 fn draw(well: &Well, placed: usize, pieces: usize) -> Scene {
-    let square = |glyph, ink| Square { glyph, ink, owner: None };
-    let wall = square('#', Ink::Wall);
+    let wall = Square::new('#', Ink::Wall);
     let cell = |cell: Option<Piece>| {
-        cell.map_or(square(' ', Ink::Empty), |piece| square(piece.letter(), Ink::Item(piece as u8)))
+        cell.map_or(Square::new(' ', Ink::Empty), |piece| Square::new(piece.letter(), Ink::Item(piece as u8)))
     };
     let air = std::iter::repeat_n(&[None; COLUMNS], ROWS.saturating_sub(well.height()));
     let rows = air.chain(well.rows_from_top()).map(|row| row.map(cell)).chain([[wall; COLUMNS]]).take(ROWS + 1);
     let squares = rows.flat_map(|row| [wall].into_iter().chain(row).chain([wall])).collect();
+    let (first, last) = (PIECES_AT_EACH_END + 1, pieces.saturating_sub(PIECES_AT_EACH_END));
+    let skipped = match last {
+        _ if placed < first || last < first => String::new(),
+        _ if last == first => format!(" (piece {first} is skipped)"),
+        _ => format!(" (pieces {first} to {last} are skipped)"),
+    };
     Scene {
-        caption: format!("piece {placed} of {pieces}: lines {}, height {}", well.lines(), well.height()),
-        picture: Picture::Grid(Grid { width: COLUMNS + 2, squares }),
+        caption: format!("piece {placed} of {pieces}: lines {}, height {}{skipped}", well.lines(), well.height()),
+        picture: Picture::Grid(GridPicture::new(COLUMNS + 2, squares)),
+        key: Vec::new(),
     }
 }

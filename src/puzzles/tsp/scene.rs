@@ -2,7 +2,7 @@
 
 use super::cities::{Cities, Route};
 use crate::problem::Player;
-use crate::problem::scene::{Dot, Graph, Ink, Line, Picture, Scene};
+use crate::problem::scene::{Dot, GraphPicture, Ink, Picture, Polyline, Scene};
 
 /// More dots than this would hide the route.
 const MOST_DOTS: usize = 2000;
@@ -17,11 +17,16 @@ pub fn route(cities: &Cities, order: &[usize]) -> Scene {
         let ends = [("A", order.first()), ("B", order.last())].into_iter();
         dots.extend(ends.filter_map(|(label, city)| Some(dot(city?, Ink::Piece(Player::Two), label.into()))));
     }
-    let line = Line { points: cities.stops(order).collect(), ink: Ink::Piece(Player::One), label: String::new() };
+    let line = Polyline { points: cities.stops(order).collect(), ink: Ink::Piece(Player::One), label: String::new() };
     let listed = order.iter().take(LISTED).map(usize::to_string).chain((order.len() > LISTED).then(|| "...".into()));
     let what = if cities.route == Route::OpenPath { "path" } else { "tour" };
     Scene {
         caption: format!("{what} through {} cities: length {}", order.len(), cities.length_text(order)),
-        picture: Picture::Graph(Graph { lines: vec![line], dots, text: vec![listed.collect::<Vec<_>>().join(" ")] }),
+        key: Vec::new(),
+        picture: Picture::Graph(GraphPicture {
+            lines: vec![line],
+            dots,
+            text: vec![listed.collect::<Vec<_>>().join(" ")],
+        }),
     }
 }

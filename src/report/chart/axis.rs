@@ -138,6 +138,11 @@ impl FittedAxis {
 
     /// Whether neighbouring labels stay apart on a horizontal axis `length` long.
     pub fn has_room(&self, length: f64, font: Font) -> bool {
+        if self.categorical {
+            // A name stays within its own column, since the first and the last could otherwise leave the image.
+            let widest = font.widest(self.ticks.iter().map(|(_, name)| name));
+            return (widest + 0.5 * font.size) * self.ticks.len() as f64 <= length;
+        }
         self.ticks.windows(2).all(|pair| {
             let needed = (font.width(&pair[0].1) + font.width(&pair[1].1)) / 2.0 + 0.7 * font.size;
             (self.share(pair[1].0) - self.share(pair[0].0)) * length >= needed

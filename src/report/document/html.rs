@@ -29,7 +29,7 @@ pub fn text(document: &Document, plots: &[Plot], replays: Option<serde_json::Val
         method => document.method.clone(),
         replays => Value::from_safe_string(replays),
         style => Value::from_safe_string(include_str!("page.css").into()),
-        script => Value::from_safe_string(include_str!("viewer.js").into()),
+        script => Value::from_safe_string(include_str!("viewer/viewer.js").into()),
     };
     // The name's extension turns escaping on.
     Environment::new().render_named_str("page.html", include_str!("page.html"), page).expect("the template is valid")

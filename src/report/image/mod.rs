@@ -108,6 +108,10 @@ impl Image {
         self.plot(|surface| surface.draw(&Circle::new(units_xy(centre), units(radius), colour.filled())));
     }
 
+    pub fn ring(&mut self, centre: Xy, radius: f64, width: f64, colour: Colour) {
+        self.plot(|surface| surface.draw(&Circle::new(units_xy(centre), units(radius), stroke(colour, width))));
+    }
+
     /// One line of text whose middle is level with `at`.
     pub fn text(&mut self, text: &str, mut at: Xy, font: Font, colour: Colour) {
         // plotters centres small letters; a little lower centres digits and capitals.

@@ -16,6 +16,7 @@ pub const RULE: Colour = hex(0xe4e6e9);
 pub const WALL: Colour = hex(0x343a46);
 pub const BARRIER: Colour = hex(0x9aa1ac);
 pub const FLOOR: Colour = hex(0xf4f5f7);
+pub const ALERT: Colour = hex(0xd7191c);
 
 pub const BLUE: Colour = hex(0x0072b2);
 pub const VERMILION: Colour = hex(0xd55e00);

@@ -36,15 +36,19 @@ impl Image {
         Ok(bytes)
     }
 
+    /// With its text laid out.
+    pub fn parsed(&self) -> Result<usvg::Tree> {
+        usvg::Tree::from_str(&self.svg(), &OPTIONS).map_err(|cause| {
+            Error::failed(format!("cannot render the image: {cause}")).remedy("draw less at once, or write it as .svg")
+        })
+    }
+
     /// The image at the top left of a white sheet of `size`.
     pub(super) fn pixels(&self, size: Xy, zoom: f64) -> Result<Pixmap> {
-        let tree = usvg::Tree::from_str(&self.svg(), &OPTIONS).map_err(|cause| {
-            Error::failed(format!("cannot render the image: {cause}")).remedy("draw less at once, or write it as .svg")
-        })?;
         let [width, height] = size.map(|length| (length.ceil() * zoom).ceil().max(1.0) as u32);
         let mut pixels = Pixmap::new(width, height).expect("the size is bounded, and not zero");
         pixels.fill(Color::WHITE);
-        resvg::render(&tree, Transform::from_scale(zoom as f32, zoom as f32), &mut pixels.as_mut());
+        resvg::render(&self.parsed()?, Transform::from_scale(zoom as f32, zoom as f32), &mut pixels.as_mut());
         Ok(pixels)
     }
 }

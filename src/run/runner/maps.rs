@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
-use crate::base::cancel;
-use crate::base::{Digest, Result, Rng};
+use crate::base::{Digest, Result, Rng, cancel};
 use crate::run::maps::check_text_size;
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
 use crate::spec::{Maps, MapsEntry};

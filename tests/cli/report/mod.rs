@@ -5,6 +5,7 @@ mod files;
 mod names;
 mod page;
 mod replay;
+mod viewer;
 
 use crate::sandbox::{Ran, Row, Sandbox};
 

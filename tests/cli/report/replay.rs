@@ -68,7 +68,89 @@ fn a_gif_has_a_frame_for_each_position() {
     let mut decoder = gif::DecodeOptions::new().read_info(fs::File::open(lab.path("a.gif")).unwrap()).unwrap();
     let delays: Vec<u16> = std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.delay)).collect();
     assert_eq!(delays, [5, 5, 5, 5, 200]);
-    assert_eq!(lab.read("end.svg").matches("<circle").count(), 4);
+    assert_eq!(lab.read("end.svg").matches("<circle").count(), 7, "four stones, a ring round the last, two in the key");
+}
+
+/// Each position of a replay in a pipe: its board, then its caption.
+fn scenes(lab: &Sandbox, flags: &str) -> Vec<String> {
+    lab.lab(&format!("replay {flags}")).ok().stdout.trim_end().split("\n\n").map(String::from).collect()
+}
+
+#[test]
+fn the_loser_stays_in_the_picture_and_the_caption_says_what_it_hit() {
+    let lab = Sandbox::new();
+    lab.write("room.txt", ROOM).write("open.txt", "1 \nx2\n");
+    assert_eq!(
+        scenes(&lab, "--map room.txt --moves RLL").pop().unwrap(),
+        "#####\n#xx #\n# 2x#\n#####\nPlayer 1 moves left and crashes into its own trail. Player 2 wins."
+    );
+    for (map, moves, obstacle) in [
+        ("room", "U", "a wall"),
+        ("room", "RLD", "the other player"),
+        ("room", "RLRU", "the other's trail"),
+        ("open", "D", "a barrier"),
+        ("open", "L", "the edge of the board"),
+    ] {
+        let flags = format!("--map {map}.txt --moves {moves}");
+        assert!(scenes(&lab, &flags).pop().unwrap().contains(&format!("crashes into {obstacle}.")), "{flags}");
+        lab.lab(&format!("replay {flags} --image end.svg")).ok();
+        let picture = lab.read("end.svg");
+        assert!(picture.contains("#D7191C"), "a red cross marks the crash of {flags}");
+        assert_eq!(
+            [">\n1\n<", ">\n2\n<"].map(|head| picture.matches(head).count()),
+            [2, 2],
+            "on the board and in the key"
+        );
+    }
+}
+
+#[test]
+fn powerups_have_a_key_and_captions() {
+    let lab = Sandbox::new();
+    lab.write("items.txt", "########\n#1@x!^ #\n#      #\n#2     #\n########\n");
+    let found = scenes(&lab, "--map items.txt --moves RRRRRRRR");
+    for (ply, told) in [
+        (1, "onto the armor, which breaks through one barrier. Player 2 to move. Player 1 has armor."),
+        (3, "through a barrier, which uses up its armor. Player 2 to move."),
+        (5, "onto the bomb, which clears the barriers within 4 cells. Player 2 to move."),
+        (7, "onto the speed boost, which gives 4 extra moves. Player 2 to move. Player 1 has 4 extra moves."),
+    ] {
+        assert!(found[ply].ends_with(&format!("Player 1 moves right {told}")), "{}", found[ply]);
+    }
+    lab.lab("replay --map items.txt --moves RRRRRRRR --image end.svg").ok();
+    let picture = lab.read("end.svg");
+    assert!(["armor: ", "bomb: ", "speed boost: "].iter().all(|entry| picture.contains(entry)));
+    assert!(!picture.contains("trap: "));
+}
+
+#[test]
+fn a_lightbike_step_moves_both_bikes() {
+    let lab = Sandbox::new();
+    let found = scenes(lab.write("room.txt", ROOM), "--game lightbike --map room.txt --moves RLRU");
+    assert_eq!(found[1], "#####\n#x1 #\n# 2x#\n#####\nPlayer 1 moves right. Player 2 moves left. Both to move.");
+    assert!(found.len() == 3 && found[2].ends_with("Player 1 wins."), "{found:?}");
+}
+
+#[test]
+fn four_in_a_row_strikes_through_the_winning_four() {
+    let lab = Sandbox::new();
+    lab.lab("replay --game four --moves 1122334 --image end.svg").ok();
+    let picture = lab.read("end.svg").replace('\n', " ");
+    let stroke = picture.rsplit("points=\"").next().unwrap().split(" \"").next().unwrap();
+    let ends: Vec<i32> = stroke.split([',', ' ']).map(|number| number.parse().unwrap()).collect();
+    // In tenths of a pixel: the bottom row is the sixth below a margin of 12 pixels, and a cell is 32 wide.
+    assert_eq!([ends[2] - ends[0], ends[1], ends[3]], [3 * 320, 120 + 1760, 120 + 1760]);
+    assert!(picture.contains("Player 1 (X) plays column 4."));
+}
+
+#[test]
+fn tetris_says_which_pieces_it_skips() {
+    let lab = Sandbox::new();
+    let spec = "game = 'tetris'\ngames = 1\nplayers = ['dellacherie']\nmaps = [{ generate = 'uniform', pieces = 100 }]";
+    run(&lab, spec).ok();
+    let found = scenes(&lab, "out --game 0");
+    assert!(found[40].contains("piece 40 of") && !found[40].contains("skipped"));
+    assert!(found[41].contains("piece 61 of") && found[41].ends_with("(pieces 41 to 60 are skipped)"));
 }
 
 #[test]

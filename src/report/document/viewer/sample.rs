@@ -1,0 +1,66 @@
+//! Which games the viewer gets: different ones, from all over the run, and mostly losses.
+
+use std::collections::HashSet;
+
+use crate::analysis::Analysis;
+use crate::base::Result;
+use crate::problem::Player;
+use crate::run::replay::Recording;
+
+/// Of losses, draws and wins. A puzzle's answers count as wins.
+const MOST_GAMES: [usize; 3] = [24, 4, 8];
+/// Bots without chance may repeat a few games all through a run, so the search for others has to end.
+const TRIES_PER_GAME: usize = 8;
+
+pub struct SampledGame {
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub result: usize,
+    /// In `games.csv`.
+    pub number: u64,
+    pub title: String,
+    pub recording: Recording,
+}
+
+/// Any first part of the list is a fair sample too, since large games may leave no room for the rest.
+pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
+    let (results, plan) = (&analysis.results, &*analysis.plan);
+    let tallies = plan.conditions().flat_map(|condition| analysis.maps(condition));
+    let all: Vec<_> = results.numbered_series().zip(tallies).collect();
+    let (mut sample, mut seen) = (Vec::new(), HashSet::new());
+    for (result, most) in MOST_GAMES.into_iter().enumerate() {
+        let with_examples = all.iter().map(|(series, tally)| (*series, &tally.details.examples[result]));
+        let sources = scattered(with_examples.filter(|(_, examples)| !examples.is_empty()).collect());
+        // The points of a sweep share their starts, so each series begins at another of its examples.
+        let candidates = (0..most).flat_map(|round| {
+            let unspent = sources.iter().enumerate().filter(move |(_, (_, examples))| round < examples.len());
+            unspent.map(move |(rank, (series, examples))| (*series, examples[(rank + round) % examples.len()]))
+        });
+        let mut taken = 0;
+        for ((series, first), (trial, seat)) in candidates.take(TRIES_PER_GAME * most) {
+            let index =
+                u64::from(trial - results.counted(series).start) * plan.trial.games + u64::from(seat == Player::Two);
+            let Some(recording) = Recording::of_series(results, series, index)? else { continue };
+            let Recording { map, start, moves, .. } = &recording;
+            if seen.insert([map.text(), &start.starts, &start.dealt, moves.text()].map(String::from)) {
+                let (number, title) =
+                    (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
+                let game = SampledGame { result, number, title: format!("Game {number}: {title}"), recording };
+                sample.push((taken * MOST_GAMES[0] / most, game));
+                taken += 1;
+            }
+            if taken == most {
+                break;
+            }
+        }
+    }
+    sample.sort_by_key(|(turn, _)| *turn);
+    Ok(sample.into_iter().map(|(_, game)| game).collect())
+}
+
+/// In an order of which every first part is spread evenly over the list. Multiples of the golden ratio do that.
+fn scattered<T>(items: Vec<T>) -> Vec<T> {
+    const GOLDEN: u32 = 0x9e37_79b9;
+    let mut numbered: Vec<_> = (0u32..).zip(items).collect();
+    numbered.sort_by_key(|(index, _)| index.wrapping_mul(GOLDEN));
+    numbered.into_iter().map(|(_, item)| item).collect()
+}
