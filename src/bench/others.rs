@@ -2,8 +2,11 @@
 
 use super::{Speed, once};
 use crate::base::{Params, Result};
+use crate::games::tron::Tron;
+use crate::games::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Solver};
 use crate::games::{four, pursuit};
 use crate::grid::generate;
+use crate::problem::{Budget, Game, Meter, Player, StartText};
 
 pub fn maps() -> Result<Vec<Speed>> {
     const SET: usize = 1000;
@@ -25,5 +28,19 @@ pub fn solvers() -> Result<Vec<Speed>> {
         Ok(four::BENCHMARK_POSITIONS as u64)
     })?;
     let pursuit = once(|| pursuit::solve_benchmark().map(|_| pursuit::BENCHMARK_WORLDS as u64))?;
-    Ok(vec![Speed::new("solve/four", "position", four), Speed::new("solve/pursuit", "world", pursuit)])
+    Ok(vec![Speed::new("solve/four", "position", four), Speed::new("solve/pursuit", "world", pursuit), tron()?])
+}
+
+/// Every winning move from the starts of 11×11 maps, each on a new solver.
+fn tron() -> Result<Speed> {
+    const MAPS: usize = 30;
+    let maps = Tron.generator("secret", &Params::default().with("size", 11).with("powerups", 0))?.set(1, MAPS)?;
+    let speed = once(|| {
+        for map in &maps {
+            let (start, mut meter) = (map.restart(&StartText::default(), Player::One)?, Meter::new(Budget::UNLIMITED));
+            Solver::new(DEFAULT_MEGABYTES).solve(&start, Goal::EveryMove, &mut Effort::Metered(&mut meter))?;
+        }
+        Ok(MAPS as u64)
+    })?;
+    Ok(Speed::new("solve/tron", "position", speed))
 }

@@ -9,7 +9,7 @@ use super::console;
 use crate::base::CancelToken;
 use crate::{Event, Lab, Progress};
 
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
+pub const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Default)]
 pub struct Threads {

@@ -14,7 +14,8 @@ pub struct PreparedMap {
     pub map: Map,
     empty_state: AnyGridState,
     random_starts: Vec<[Cell; 2]>,
-    random_powerups: Vec<Cell>,
+    /// The `?` cells.
+    pub random_powerups: Vec<Cell>,
 }
 
 impl PreparedMap {
@@ -48,8 +49,9 @@ impl PreparedMap {
         Ok(state)
     }
 
+    /// The state with the players on `starts`, and `powerups` on the `?` cells.
     #[inline]
-    fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyGridState {
+    pub fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyGridState {
         fn put<S: Size>(grid: &mut GridState<S>, cell: Cell, content: Content) -> super::board::CellIndex {
             let index = grid.index_of(cell).expect("the cell is no wall");
             grid.set(index, content);

@@ -3,10 +3,12 @@
 mod balance;
 mod facts;
 mod folder;
+mod proof;
 
 pub use balance::{Balance, Band};
 pub use facts::Facts;
 pub use folder::MapSetFolder;
+pub use proof::ProvenStarts;
 
 use crate::base::{Event, EventSink, Params, Result};
 use crate::grid::generate::{DistinctMaps, MapGenerator};

@@ -12,6 +12,7 @@ mod pursuit;
 mod puzzles;
 mod report;
 mod run;
+mod solver;
 mod spec;
 mod train;
 mod tron;

@@ -1,15 +1,20 @@
 //! `lab maps check`.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use crate::base::numbers::counted;
+use crate::cli::solve::parse_time;
+use crate::cli::threads::Threads;
 use crate::cli::{Exit, console};
+use crate::games::tron::solver::Prospect;
 use crate::grid::map::Map;
-use crate::mapset::Facts;
+use crate::mapset::{Facts, ProvenStarts};
 use crate::problem::Player;
 use crate::report::csv;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |threads| threads.help("How many threads prove [default: one for each core]")))]
 pub struct Args {
     /// Files, folders, patterns or names of bundled maps
     #[arg(required = true, value_name = "MAP")]
@@ -17,21 +22,34 @@ pub struct Args {
     /// Print a row for each map, with the columns of manifest.csv
     #[arg(long)]
     csv: bool,
+    /// Spend up to this time on each map proving who wins its starts, such as 500ms or 2m; a bare number is seconds
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    prove: Option<Duration>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
-/// A file that is no map is bad input, but does not keep the others from being checked.
+/// A file that is no map, or too large to prove, is bad input, but the others are still checked.
 pub fn execute(args: &Args) -> Exit {
     let mut exit = Exit::Done;
     let mut first_with_layout = HashMap::new();
-    let mut rows = Vec::new();
+    let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.lab());
     for map in super::read(&args.maps) {
         let Ok((name, map)) = map.inspect_err(console::error) else {
             exit = Exit::BadInput;
             continue;
         };
         let facts = Facts::of(&name, &map);
+        let proof = args.prove.map(|time| lab.install(|| ProvenStarts::of(&map, time, &*lab.events))).transpose();
+        let Ok(proof) = proof.map_err(|error| console::error(&error.context(&name))) else {
+            exit = Exit::BadInput;
+            continue;
+        };
         if args.csv {
-            rows.push(facts);
+            match proof {
+                Some(proof) => proven_rows.push((facts, proof.counts())),
+                None => rows.push(facts),
+            }
             continue;
         }
         say!("{name}");
@@ -40,9 +58,27 @@ pub fn execute(args: &Args) -> Exit {
         let repeat =
             (*original != name).then(|| format!("the same layout as {original}, up to rotation or reflection"));
         problems(&map).into_iter().chain(repeat).for_each(|problem| say!("  {:16}{problem}", "note:"));
+        proof.iter().for_each(|proof| show_proof(&map, proof));
     }
-    console::print(format_args!("{}", String::from_utf8_lossy(&csv::in_memory(&rows))));
+    let table = if args.prove.is_some() { csv::in_memory(&proven_rows) } else { csv::in_memory(&rows) };
+    console::print(format_args!("{}", String::from_utf8_lossy(&table)));
     exit
+}
+
+/// The map, with a mark on each cell where the first mover can start.
+fn show_proof(map: &Map, proof: &ProvenStarts) {
+    let mut marks: Vec<char> = map.cells().map(|cell| map.tile(cell).glyph()).collect();
+    for &(cell, prospect) in &proof.0 {
+        marks[cell.index(map.width())] = match prospect {
+            Prospect::Win => 'W',
+            Prospect::Loss => 'L',
+            Prospect::Chance | Prospect::Unknown => '.',
+        };
+    }
+    let counts = proof.counts();
+    let (wins, losses, unproven) = (counts.first_mover_wins, counts.second_mover_wins, counts.unproven);
+    say!("  {:16}the first mover wins {wins} (W), loses {losses} (L); {unproven} unproven (.)", "starts:");
+    marks.chunks(map.width()).for_each(|row| say!("  {:16}{}", "", String::from_iter(row)));
 }
 
 fn describe(map: &Map, facts: &Facts) -> [(&'static str, String); 7] {

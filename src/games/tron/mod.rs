@@ -2,7 +2,9 @@
 
 pub mod library;
 mod notation;
+pub mod positions;
 mod rules;
+pub mod solver;
 #[cfg(test)]
 mod tests;
 
@@ -67,7 +69,12 @@ impl Game for Tron {
 
     fn json(state: &AnyGridState) -> serde_json::Value {
         let (to_move, winner) = picture::turn_json(state.status());
-        json!({ "board": state.rows(), "to_move": to_move, "armor": state.status().armor, "winner": winner })
+        let mut json =
+            json!({ "board": state.rows(), "to_move": to_move, "armor": state.status().armor, "winner": winner });
+        if state.status().speed != [0; 2] {
+            json["speed"] = json!(state.status().speed);
+        }
+        json
     }
 
     fn observation(state: &AnyGridState) -> serde_json::Value {

@@ -8,9 +8,9 @@ use crate::grid::{CellIndex, Content, Direction, GridGame, GridState, Moves, Siz
 use crate::problem::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;
-const TRAP_RADIUS: isize = 2;
-const BOMB_RADIUS: isize = 4;
-const SPEED_MOVES: u8 = 4;
+pub const TRAP_RADIUS: isize = 2;
+pub const BOMB_RADIUS: isize = 4;
+pub const SPEED_MOVES: u8 = 4;
 
 pub type Barriers = ArrayVec<CellIndex, TRAP_BARRIERS>;
 

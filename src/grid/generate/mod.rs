@@ -118,7 +118,7 @@ impl MapGenerator {
         }
         let map = sketch.into_map(starts);
         let rejected = self.family.rejects_mirror_wins || !options.mirror_wins;
-        if rejected && map.mirror_win() { Err(Rejection::MirrorWin) } else { Ok(map) }
+        if rejected && map.symmetric_without_fixed_cell() { Err(Rejection::MirrorWin) } else { Ok(map) }
     }
 
     /// `rejections` are those of all the sketches tried; the commonest is the reason.

@@ -1,6 +1,8 @@
 //! A map's symmetries, and what follows from them: random starts, wins by mirroring, and which
 //! maps are the same.
 
+use std::collections::HashSet;
+
 use super::{Cell, Map, Tile, UNREACHED};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,9 +85,39 @@ impl Map {
         empty.map(|cell| [cell, self.image(swap, cell)]).filter(|[one, two]| one != two).collect()
     }
 
-    /// Whether player 2 always wins by mirroring player 1: what the players can reach is symmetric,
-    /// and holds no powerup and no cell that is its own image.
+    /// Whether player 2 always wins by mirroring player 1: what the players can reach holds no powerup,
+    /// and is either symmetric with no cell that is its own image, or two copies of one region.
     pub fn mirror_win(&self) -> bool {
+        self.symmetric_without_fixed_cell() || self.separated_into_copies()
+    }
+
+    /// Whether each player has a region of its own without powerups, and a shift, with or without a
+    /// turn or a reflection, takes the one region and start to the other.
+    fn separated_into_copies(&self) -> bool {
+        let regions = self.starts.map(|start| {
+            let (mut region, mut waiting) = (HashSet::new(), vec![start]);
+            while let Some(cell) = waiting.pop() {
+                waiting.extend(self.exits(cell).filter(|next| !self.starts.contains(next) && region.insert(*next)));
+            }
+            region
+        });
+        let offsets = |player: usize| {
+            let start = self.starts[player];
+            let offset = move |cell: &Cell| [cell.row as i32 - start.row as i32, cell.col as i32 - start.col as i32];
+            regions[player].iter().map(offset)
+        };
+        let plain = regions.iter().flatten().all(|&cell| self.tile(cell) == Tile::Empty);
+        plain && regions[0].len() == regions[1].len() && regions[0].is_disjoint(&regions[1]) && {
+            let second: HashSet<[i32; 2]> = offsets(1).collect();
+            [[1, 1], [1, -1], [-1, 1], [-1, -1]].into_iter().any(|[down, right]| {
+                offsets(0).all(|[row, col]| second.contains(&[down * row, right * col]))
+                    || offsets(0).all(|[row, col]| second.contains(&[down * col, right * row]))
+            })
+        }
+    }
+
+    /// On a map with a [`Self::swap`], such as a generated one, this is all of [`Self::mirror_win`].
+    pub fn symmetric_without_fixed_cell(&self) -> bool {
         let distances = self.distances(&self.starts);
         let reached = |cell: Cell| distances[cell.index(self.width)] != UNREACHED;
         self.start_swaps().any(|swap| {

@@ -117,6 +117,14 @@ fn mirroring_wins_unless_a_powerup_or_a_cell_that_is_its_own_image_is_in_reach()
 }
 
 #[test]
+fn copying_wins_where_the_players_have_copies_of_one_region() {
+    assert!(Map::of(&["1  #2  #", "# ### ##"]).mirror_win());
+    assert!(Map::of(&["1  #2#", "#### #", "#### #"]).mirror_win());
+    assert!(!Map::of(&["1  #2  #", "# #### #"]).mirror_win());
+    assert!(!Map::of(&["1 ^#2 ^#"]).mirror_win());
+}
+
+#[test]
 fn a_layout_is_the_same_turned_or_with_other_starts() {
     let key = |rows: &[&str]| Map::of(rows).canonical_key();
     assert_eq!(key(&["#1 ", "x 2"]), key(&["x#", "  ", "12"]));

@@ -1,5 +1,7 @@
 //! `lab solve`: exact results for positions of a game, or the best answer to a puzzle in the time given.
 
+mod tron;
+
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -25,6 +27,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Problem {
+    /// Prove who wins a Tron position, and by which moves
+    Tron(tron::Args),
     /// Score Four in a Row positions exactly: a line of moves in, "moves score" out
     Four(GameArgs),
     /// Solve a pursuit world exactly: the result, its time and both first moves
@@ -72,6 +76,7 @@ struct PuzzleArgs {
 
 pub fn execute(args: Args) -> Result<Exit> {
     match args.problem {
+        Problem::Tron(args) => tron::execute(&args),
         Problem::Four(args) => solve_four(&args),
         Problem::Pursuit(args) => {
             say!("{}", pursuit::solve(&read_input(&args.file, pursuit::FILE_LIMIT)?, args.time)?);
@@ -163,7 +168,7 @@ fn open_input(path: &Path) -> Result<(String, Box<dyn Read>)> {
     Ok(("<stdin>".into(), Box::new(io::stdin().lock())))
 }
 
-fn parse_time(text: &str) -> Result<Duration> {
+pub fn parse_time(text: &str) -> Result<Duration> {
     let with_unit = text.parse::<f64>().map_or_else(|_| text.to_owned(), |seconds| format!("{seconds}s"));
     parse_duration(&with_unit)
 }
