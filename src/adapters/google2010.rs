@@ -51,4 +51,19 @@ mod tests {
         let closed = json!({ "board": ["####", "#12#", "####"] });
         assert_eq!(contest_board(&closed, Player::One), "4 3\n####\n#12#\n####\n");
     }
+
+    #[test]
+    fn any_board_is_written_at_its_stated_size_with_a_closed_border() {
+        let mut rng = crate::base::random::Rng::seeded(1);
+        for _ in 0..2000 {
+            let (width, height) = (1 + rng.below(5), 1 + rng.below(5));
+            let mut row =
+                || (0..width).map(|_| *rng.pick(&['#', '#', '#', 'x', ' ', '@', '1']).unwrap()).collect::<String>();
+            let text = contest_board(&json!({ "board": (0..height).map(|_| row()).collect::<Vec<_>>() }), Player::One);
+            let rows: Vec<_> = text.lines().skip(1).collect();
+            assert!(text.starts_with(&format!("{} {}\n", rows[0].len(), rows.len())));
+            assert!(rows.iter().all(|row| row.len() == rows[0].len() && row.starts_with('#') && row.ends_with('#')));
+            assert!([rows[0], rows[rows.len() - 1]].concat().chars().all(|cell| cell == '#'), "{text}");
+        }
+    }
 }

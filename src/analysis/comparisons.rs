@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Analysis, Subject};
 use crate::base::Result;
 use crate::run::Condition;
-use crate::stats::{Estimate, Sample, corrected};
+use crate::stats::{Estimate, Groups, Sample, corrected};
 
 /// What a [`Comparison`] is with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,12 +111,19 @@ fn compare(
     confidence: f64,
 ) -> Result<Option<Comparison>> {
     let (mut sums, mut contrasts) = ([0.0; 2], Sample::default());
-    for series in analysis.plan.series(condition) {
-        analysis.results.shared_scores(series, baseline, |own, theirs| {
+    let (mut groups, plan) = (Groups::default(), &analysis.plan);
+    let is_grouped = plan.is_grouped(condition) || plan.is_grouped(baseline);
+    for series in plan.series(condition) {
+        analysis.results.shared_scores(series, baseline, |trial, own, theirs| {
             sums = [sums[0] + own, sums[1] + theirs];
-            contrasts.add(analysis.plan.trial.scale.contrast(own, theirs));
+            let contrast = plan.trial.scale.contrast(own, theirs);
+            contrasts.add(contrast);
+            if is_grouped {
+                groups.add(plan.group(series, trial), contrast);
+            }
         })?;
     }
+    let contrasts = groups.widen(&contrasts, confidence);
     Ok(analysis.plan.trial.scale.difference(&contrasts, confidence).map(|difference| {
         let means = sums.map(|sum| sum / contrasts.count() as f64);
         let gain = difference.map(|figure| analysis.plan.trial.direction * figure);

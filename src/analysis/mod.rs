@@ -24,7 +24,7 @@ pub use self::tally::{FaultCounts, SideTotals, Tally};
 use crate::base::{InterruptDeadline, Result};
 use crate::run::{Condition, Plan, Results, Series};
 use crate::spec::{Matchup, StopRule};
-use crate::stats::{Estimate, Pairs, Sample, Sprt};
+use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 
 /// How many points of an SPRT's way are kept.
 const TRACE_POINTS: u64 = 300;
@@ -110,12 +110,15 @@ impl Analysis {
 
     /// The win rate or mean score.
     pub fn mean(&self, tally: &Tally) -> Option<Estimate> {
-        self.plan.trial.scale.mean(&tally.scores, self.plan.confidence)
+        self.plan.trial.scale.mean(&tally.groups.widen(&tally.scores, self.plan.confidence), self.plan.confidence)
     }
 
     /// The mean on other maps like those of an entry that has several.
     pub fn unseen(&self, condition: Condition, entry: usize) -> Option<Estimate> {
         let means: Sample = self.maps_of(condition, entry).iter().filter_map(|map| map.scores.mean()).collect();
+        // The maps share their hash seeds, so their spread does not show what those add.
+        let pooled = self.entry(condition, entry);
+        let means = means.with_excess(pooled.groups.excess_variance(&pooled.scores, self.plan.confidence));
         self.plan.trial.scale.mean(&means, self.plan.confidence).filter(|_| means.count() > 1)
     }
 
@@ -181,10 +184,13 @@ impl Analysis {
         let played = self.pooled(condition).scores.count();
         let stride = played.div_ceil(TRACE_POINTS);
         let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
+        let (mut groups, mut step) = (Groups::default(), 0);
         self.results.in_pair_order(condition, |scores| {
+            self.plan.add_to_groups(&mut groups, condition, step, scores);
+            step += 1;
             scores.iter().for_each(|&score| pairs.add(score, score));
             if pairs.count() >= due.min(played) {
-                points.push((2.0 * pairs.count() as f64, sprt.llr(&pairs)));
+                points.push((2.0 * pairs.count() as f64, sprt.grouped_llr(&pairs, &groups)));
                 due = pairs.count() + stride;
             }
         })?;

@@ -87,14 +87,18 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
 
 fn ratings(analysis: &Analysis, point: usize) -> Result<Vec<Option<Rating>>> {
     let plan = &*analysis.plan;
-    let mut matchups = Vec::new();
+    let (mut matchups, is_grouped) = (Vec::new(), plan.has_groups());
     for (index, sides) in plan.matchups.iter().enumerate() {
         let Some(opponent) = sides.opponent else { continue };
         let (mut matchup, mut first_start) = (Matchup::new(sides.bot, opponent), 0);
         for series in plan.series(Condition::new(point, index)) {
             let mut start = first_start;
-            analysis.results.scores(series, |score| {
-                matchup.add(start, score);
+            analysis.results.scores(series, |trial, score| {
+                if is_grouped {
+                    matchup.add_grouped(plan.group(series, trial), score)
+                } else {
+                    matchup.add(start, score)
+                }
                 start += 1;
             })?;
             first_start += u64::from(plan.entries[series.entry].trials_per_map);

@@ -8,7 +8,7 @@ use super::distinct::DistinctCounter;
 use crate::base::{InterruptDeadline, Result};
 use crate::problem::Player;
 use crate::run::{GameRecord, Results, Series, SideCounts};
-use crate::stats::Sample;
+use crate::stats::{Groups, Sample};
 
 /// Counters are summed as whole multiples of its inverse, so that their order cannot matter.
 const COUNTER_UNITS: f64 = (1u64 << 40) as f64;
@@ -21,6 +21,8 @@ const CHUNK: u32 = 1 << 14;
 pub struct Tally {
     /// One for each trial.
     pub scores: Sample,
+    /// The same scores, where trials share a hash seed.
+    pub groups: Groups,
     pub details: Details,
 }
 
@@ -160,9 +162,15 @@ impl Details {
 
 impl Tally {
     pub fn read(results: &Results, series: Series, deadline: &InterruptDeadline) -> Result<Self> {
-        let mut scores = Sample::default();
-        results.scores(series, |score| scores.add(score))?;
-        Ok(Self { scores, details: Details::read(results, series, deadline)? })
+        let (mut scores, mut groups, plan) = (Sample::default(), Groups::default(), &results.plan);
+        let is_grouped = plan.is_grouped(series.condition);
+        results.scores(series, |trial, score| {
+            scores.add(score);
+            if is_grouped {
+                groups.add(plan.group(series, trial), score);
+            }
+        })?;
+        Ok(Self { scores, groups, details: Details::read(results, series, deadline)? })
     }
 
     /// None if games were played that there was no time to read.
@@ -175,6 +183,7 @@ impl<'a> Sum<&'a Tally> for Tally {
     fn sum<I: Iterator<Item = &'a Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |mut total, part| {
             total.scores.merge(&part.scores);
+            total.groups.merge(&part.groups);
             total.details.merge(&part.details);
             total
         })

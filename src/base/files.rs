@@ -1,5 +1,6 @@
 //! Writing files so that they appear whole or not at all.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -66,7 +67,25 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut PendingFile) -> io::Result
 /// Where a path written in a spec points: below the spec's folder `base` if it exists there,
 /// else below the working directory.
 pub fn locate(base: &Path, path: &str) -> Option<PathBuf> {
-    [base.join(path), PathBuf::from(path)].into_iter().find(|candidate| candidate.exists())
+    [base, Path::new("")].into_iter().map(|root| join_spelt(root, path)).find(|candidate| candidate.exists())
+}
+
+/// A file's name as text. Bytes that are not UTF-8, as old archives leave them, are spelt like `%E9`.
+pub fn spell(name: &OsStr) -> String {
+    name.as_encoded_bytes().utf8_chunks().fold(String::new(), |text, chunk| {
+        chunk.invalid().iter().fold(text + chunk.valid(), |text, byte| format!("{text}%{byte:02X}"))
+    })
+}
+
+/// `path` below `root`, where its parts may be [spelt](spell).
+pub fn join_spelt(root: &Path, path: &str) -> PathBuf {
+    if !path.contains('%') {
+        return root.join(path);
+    }
+    Path::new(path).iter().fold(root.to_owned(), |folder, part| {
+        let mut names = fs::read_dir(folder.join(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        folder.join(names.find(|name| *part == *spell(name)).as_deref().unwrap_or(part))
+    })
 }
 
 #[cfg(test)]

@@ -20,9 +20,9 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
     files::write_whole(&folder.path().join("bots.py"), BOT)?;
     let params = Params::default().with("path", &*folder.path().to_string_lossy());
     let params = params.checked(&Kind::find(&kinds(Tron::NAME), "kind", PYTHON)?.params)?;
-    let bridge = Bridge::casual(0, MOVE_TIMEOUT, None);
+    let bridge = Bridge::unrecorded(0, MOVE_TIMEOUT, None);
     bridge.check(Tron::NAME, PYTHON, PYTHON, &params)?;
-    let mut bot = bridge.entrant::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
+    let mut bot = bridge.bot::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
 
     let map = Tron.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
     let state = Tron.restart(&map, &StartText::default(), Player::One)?;

@@ -1,45 +1,39 @@
-//! The log of each bot's first faults, with their tracebacks, at a bounded size.
+//! Each bot's first faults, with their tracebacks, at a bounded size.
 
-use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use serde::{Deserialize, Serialize};
 
 use super::program::Program;
-use crate::base::{Digest, Error, cancel, files};
+use crate::base::Error;
 use crate::problem::Fault;
 
 /// The log's name in a run's folder.
 pub const FAULT_LOG: &str = "faults.log";
 
-const ENTRIES_PER_BOT_AND_FAULT: usize = 3;
+pub const ENTRIES_PER_BOT_AND_FAULT: usize = 3;
 const DETAIL_LIMIT: usize = 3000;
 const LOG_LIMIT: usize = 1 << 20;
 const EXCERPT_CHARS: usize = 60;
-
-/// An entry is a heading, `== bot [version] fault: summary`, and indented lines.
-const HEADING: &str = "== ";
 
 #[derive(Debug, PartialEq)]
 pub struct FaultDetail {
     pub fault: Fault,
     pub summary: String,
     /// A traceback, or the end of stderr.
-    pub detail: String,
+    pub output: String,
 }
 
 impl FaultDetail {
     pub fn new(fault: Fault, summary: impl Into<String>) -> Self {
-        Self { fault, summary: summary.into(), detail: String::new() }
+        Self { fault, summary: summary.into(), output: String::new() }
     }
 
-    pub fn of(fault: Fault, error: Error) -> Self {
-        Self::new(fault, error.message).with(error.remedy.unwrap_or_default())
+    pub fn failed_start(error: Error) -> Self {
+        Self::new(Fault::Crash, error.message).with(error.remedy.unwrap_or_default())
     }
 
     #[must_use]
-    pub fn with(self, detail: String) -> Self {
-        Self { detail, ..self }
+    pub fn with(self, output: String) -> Self {
+        Self { output, ..self }
     }
 }
 
@@ -49,104 +43,52 @@ pub fn excerpt(text: &str) -> String {
     format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }
 
-#[derive(Default)]
-pub struct FaultLog(Mutex<Inner>);
-
-#[derive(Default)]
-struct Inner {
-    entries: Vec<String>,
-    bytes: usize,
-    /// The tags of the bots in this run.
-    versions: HashSet<String>,
-    path: Option<PathBuf>,
-    failure: Option<Error>,
+/// A fault as the log and the journal have it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FaultEntry {
+    bot: String,
+    kind: String,
+    /// A heading, `== bot [settings] kind: summary`, and indented lines.
+    text: String,
 }
 
-impl FaultLog {
-    fn lock(&self) -> MutexGuard<'_, Inner> {
-        self.0.lock().expect("no holder panics")
-    }
-
-    /// Announces a bot of this run.
-    pub fn expect(&self, version: Digest) {
-        self.lock().versions.insert(tag(version));
-    }
-
-    pub fn keep_in(&self, path: &Path) {
-        let earlier = format!("\n{}", fs::read_to_string(path).unwrap_or_default());
-        let mut inner = self.lock();
-        for entry in earlier.split(&format!("\n{HEADING}")).skip(1) {
-            let heading = entry.lines().next().unwrap_or_default();
-            if inner.versions.iter().any(|tag| heading.contains(tag)) {
-                inner.add(format!("{HEADING}{}\n\n", entry.trim_end()));
-            }
-        }
-        inner.path = Some(path.to_owned());
-        inner.save();
-    }
-
-    /// Adds `incident`, unless there are enough of its kind. `context` says what the bot was asked.
-    pub fn record(&self, program: &Program, incident: &FaultDetail, context: impl FnOnce() -> String) {
-        let fault = match incident.fault {
+impl FaultEntry {
+    /// `question` says what the bot was asked.
+    pub(super) fn new(program: &Program, detail: &FaultDetail, question: &str) -> Self {
+        let kind = match detail.fault {
             Fault::Timeout => "timeout",
             Fault::Crash => "crash",
             Fault::Illegal => "illegal",
         };
-        let bot = format!("{HEADING}{} [", printable(&program.name));
-        let kind = format!("] {fault}: ");
-        let mut inner = self.lock();
-        let alike = |entry: &&String| {
-            entry
-                .strip_prefix(&bot)
-                .is_some_and(|rest| rest.trim_start_matches(char::is_alphanumeric).starts_with(&kind))
-        };
-        if cancel::requested() || inner.entries.iter().filter(alike).count() >= ENTRIES_PER_BOT_AND_FAULT {
-            return;
-        }
-        let summary = printable(ending(&incident.summary));
-        let heading = format!("{HEADING}{} {} {fault}: {summary}\n", printable(&program.name), tag(program.version));
-        let context = Some(context()).filter(|context| context.len() <= DETAIL_LIMIT).unwrap_or_default();
-        let lines = context.lines().chain(ending(&incident.detail).lines());
-        if inner.add(lines.fold(heading, |entry, line| format!("{entry}    {}\n", printable(line))) + "\n") {
-            inner.save();
-        }
+        let (bot, summary) = (printable(&program.name), printable(ending(&detail.summary)));
+        let heading = format!("== {bot} [{:.12}] {kind}: {summary}\n", program.id);
+        let lines = question.lines().filter(|_| question.len() <= DETAIL_LIMIT).chain(ending(&detail.output).lines());
+        let text = lines.fold(heading, |text, line| format!("{text}    {}\n", printable(line))) + "\n";
+        Self { bot, kind: kind.into(), text }
     }
 
-    pub fn text(&self) -> String {
-        self.lock().entries.concat()
+    /// Whether it is the same kind of fault by the same bot.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.bot, &self.kind) == (&other.bot, &other.kind)
     }
 
-    pub fn warning(&self) -> Option<String> {
-        let inner = self.lock();
-        let path = inner.path.as_ref().filter(|_| !inner.entries.is_empty());
-        let pointer = path.map(|path| format!("outside bots had faults; the first of each are in {}", path.display()));
-        inner.failure.as_ref().map(Error::to_string).or(pointer)
-    }
-}
-
-impl Inner {
-    fn add(&mut self, entry: String) -> bool {
-        let fits = self.bytes + entry.len() <= LOG_LIMIT && !self.entries.contains(&entry);
-        if fits {
-            self.bytes += entry.len();
-            self.entries.push(entry);
-        }
-        fits
-    }
-
-    /// A log that cannot be written is worth a warning, not the run.
-    fn save(&mut self) {
-        let Some(path) = &self.path else { return };
-        if self.entries.is_empty() {
-            let _ = fs::remove_file(path);
-        } else {
-            self.failure = files::write_whole(path, self.entries.concat()).err();
+    /// Adds it, unless it is a repeat or `log` has enough of its kind.
+    pub fn add_to(&self, log: &mut Vec<Self>) {
+        let alike = log.iter().filter(|entry| self.is_like(entry)).count();
+        if alike < ENTRIES_PER_BOT_AND_FAULT && !log.contains(self) {
+            log.push(self.clone());
         }
     }
 }
 
-fn tag(version: Digest) -> String {
-    format!("[{version:.12}]")
+pub fn log_text(log: &[FaultEntry]) -> String {
+    let mut text = String::new();
+    for entry in log {
+        if text.len() + entry.text.len() <= LOG_LIMIT {
+            text += &entry.text;
+        }
+    }
+    text
 }
 
 /// The end of a traceback names the cause.
@@ -155,6 +97,6 @@ fn ending(text: &str) -> &str {
 }
 
 /// Without control characters, which could forge a heading or drive the reader's terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -1,85 +1,61 @@
-//! Keeps bots' processes between games, and adds up what the ended ones used.
+//! Keeps bots' processes between games, as far as memory and the limit on open files allow.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::collections::VecDeque;
+use std::sync::{Arc, LazyLock};
 use std::thread;
-use std::time::Duration;
 
-use super::process::{ExitReport, Process, Usage};
+use super::process::Process;
 use super::program::Program;
-use crate::base::Digest;
+use crate::os::limits;
 
-/// Two for each worker, and enough for a small class; a hundred idle interpreters would fill memory.
-static IDLE_LIMIT: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(0, |cores| 2 * cores.get()).max(32));
+/// Its three pipes, its guard and its tracer.
+const FILES_PER_PROCESS: usize = 5;
+/// For the journal, the outputs and the starting of processes.
+const SPARE_FILES: usize = 32;
+const MOST_PROCESSES: usize = 256;
+const MOST_MEMORY: u64 = 1 << 30;
 
-/// By how much CPU time may exceed wall time: reading input and exiting happen off the clock.
-const TOLERATED_RATIO: f64 = 1.15;
-const TOLERATED_EXCESS: Duration = Duration::from_millis(200);
+/// Two for each thread. So many are kept whatever their size, or every game would start its bots anew.
+static IN_PLAY: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(2, |cores| 2 * cores.get()));
+static COUNT_LIMIT: LazyLock<usize> = LazyLock::new(|| {
+    let affordable = limits::open_files().saturating_sub(SPARE_FILES) / FILES_PER_PROCESS;
+    affordable.saturating_sub(*IN_PLAY).clamp(2, MOST_PROCESSES.max(*IN_PLAY))
+});
+static MEMORY_LIMIT: LazyLock<u64> =
+    LazyLock::new(|| limits::available_memory().map_or(MOST_MEMORY, |bytes| MOST_MEMORY.min(bytes / 4)));
 
-#[derive(Default)]
-pub struct IdleProcesses(Mutex<Inner>);
-
-#[derive(Default)]
-struct Inner {
-    /// The longest idle first.
-    idle: VecDeque<Idle>,
-    usage: BTreeMap<String, Usage>,
+pub struct Idle {
+    pub program: Arc<Program>,
+    pub process: Process,
 }
 
-struct Idle {
-    name: String,
-    version: Digest,
-    process: Process,
-}
+/// The longest idle first.
+#[derive(Default)]
+pub struct IdleProcesses(VecDeque<Idle>);
 
 impl IdleProcesses {
-    fn lock(&self) -> MutexGuard<'_, Inner> {
-        self.0.lock().expect("no holder panics")
+    /// A process of `program`: one with `hash_seed` if there is one, and else the longest idle.
+    pub fn take(&mut self, program: &Program, hash_seed: u32) -> Option<Process> {
+        let is_its = |idle: &Idle| idle.program.id == program.id;
+        let fitting = self.0.iter().rposition(|idle| is_its(idle) && idle.process.hash_seed == hash_seed);
+        self.0.remove(fitting.or_else(|| self.0.iter().position(is_its))?).map(|idle| idle.process)
     }
 
-    pub fn take(&self, program: &Program) -> Option<Process> {
-        let idle = &mut self.lock().idle;
-        let latest = idle.iter().rposition(|idle| idle.version == program.version)?;
-        idle.remove(latest).map(|idle| idle.process)
-    }
-
-    /// Keeps `process` for a later game, if its bot allows that.
-    pub fn put(&self, program: &Program, process: Process) {
-        if program.process_per_game {
-            self.account(&program.name, process.end());
-            return;
+    /// Returns those that have to make room.
+    pub fn put(&mut self, idle: Idle) -> Vec<Idle> {
+        self.0.push_back(idle);
+        let mut evicted = Vec::new();
+        while self.0.len() > *COUNT_LIMIT || (self.0.len() > *IN_PLAY && self.memory() > *MEMORY_LIMIT) {
+            evicted.extend(self.0.pop_front());
         }
-        let evicted = {
-            let idle = &mut self.lock().idle;
-            idle.push_back(Idle { name: program.name.clone(), version: program.version, process });
-            if idle.len() > *IDLE_LIMIT { idle.pop_front() } else { None }
-        };
-        if let Some(Idle { name, process, .. }) = evicted {
-            self.account(&name, process.end());
-        }
+        evicted
     }
 
-    pub fn account(&self, name: &str, report: ExitReport) -> ExitReport {
-        let mut inner = self.lock();
-        let usage = inner.usage.entry(name.to_owned()).or_default();
-        usage.cpu += report.usage.cpu;
-        usage.wall += report.usage.wall;
-        report
+    pub fn take_all(&mut self) -> Vec<Idle> {
+        std::mem::take(&mut self.0).into()
     }
 
-    pub fn close(&self) {
-        let idle = std::mem::take(&mut self.lock().idle);
-        thread::scope(|scope| {
-            for Idle { name, process, .. } in idle {
-                scope.spawn(move || self.account(&name, process.end()));
-            }
-        });
-    }
-
-    pub fn overworked(&self) -> Vec<(String, Usage)> {
-        let excessive = |usage: &Usage| usage.cpu > usage.wall.mul_f64(TOLERATED_RATIO) + TOLERATED_EXCESS;
-        let inner = self.lock();
-        inner.usage.iter().filter(|(_, usage)| excessive(usage)).map(|(name, usage)| (name.clone(), *usage)).collect()
+    fn memory(&mut self) -> u64 {
+        self.0.iter_mut().map(|idle| idle.process.child.resident()).sum()
     }
 }

@@ -28,7 +28,7 @@ pub fn kinds(game: &str) -> Vec<Kind> {
     let protocols: Vec<_> = ["jsonl"].into_iter().chain(adapters.protocols.iter().map(|other| other.name)).collect();
     let play_keys = vec![
         Param::choice("protocol", &protocols, "How positions and moves are written").or("jsonl"),
-        Param::choice("restart", &["never", "game"], "Whether each game gets a new process").or("never"),
+        Param::choice("restart", &["never", "game"], "Whether each game gets a new process, or none does"),
     ];
     vec![
         Kind::new(PYTHON, "A Python class with decide(asp), as in the course", [python_keys(), shared_keys()].concat()),
@@ -69,6 +69,10 @@ fn shared_keys() -> Vec<Param> {
         Param::new("start_timeout", ValueType::Duration, "The time to start up: 20s, or 2s for contest programs"),
         Param::int("memory_mb", 1..=1 << 24, "A cap on each process's memory"),
         Param::new("wrapper", ValueType::List, "A command, such as a sandbox, to put before the bot's"),
-        Param::new("files", ValueType::List, "Patterns for the files that shape its play; by default its folder"),
+        Param::new(
+            "files",
+            ValueType::List,
+            "Patterns for the files that shape its play; by default those that it uses",
+        ),
     ]
 }

@@ -1,51 +1,102 @@
 //! The command that starts an outside program: its words, folder, environment and limits.
 
 use std::ffi::{OsStr, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::base::{Error, Params, Result, Rng, Value, files};
-use crate::os::process::is_executable;
+use crate::base::{Error, Params, Result, Value, files};
+use crate::os::process::{SpawnError, is_executable};
+use crate::os::{self, limits, trace};
 
 /// The numerical libraries' switches for their thread pools.
 const THREAD_LIMITS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
+/// Programs that show a bot other files than the lab sees, or that need rights which tracing withholds.
+const UNTRACEABLE: [&str; 13] = [
+    "apptainer",
+    "bwrap",
+    "chroot",
+    "doas",
+    "docker",
+    "firejail",
+    "flatpak",
+    "nsjail",
+    "podman",
+    "singularity",
+    "snap",
+    "ssh",
+    "sudo",
+];
+/// Wrappers that are known to do neither.
+const PLAIN_WRAPPERS: [&str; 6] = ["env", "nice", "prlimit", "stdbuf", "taskset", "timeout"];
+const SCRIPT_LIMIT: u64 = 16 << 10;
 
 pub struct Launch {
     /// The wrapper's, then the bot's. Never empty.
     words: Vec<OsString>,
     folder: PathBuf,
     pub memory_mb: Option<u64>,
-    hash_seed: u32,
+    /// What may run: the command's words, and the text of the scripts among them.
+    mentioned: String,
+    has_wrapper: bool,
 }
 
 impl Launch {
     /// Runs the non-empty `command` in `folder`, under the wrapper and the memory cap in `params`.
-    pub fn new(command: Vec<OsString>, folder: PathBuf, params: &Params, seed: u64) -> Result<Self> {
-        let wrapper = words(params, "wrapper")?
-            .into_iter()
-            .enumerate()
-            .map(|(index, word)| if index == 0 { program_path(&params.base, &word) } else { word.into() });
-        Ok(Self {
-            words: wrapper.chain(command).collect(),
-            folder,
-            memory_mb: params.get("memory_mb").and_then(Value::as_int).map(i64::unsigned_abs),
-            hash_seed: Rng::seeded(seed).next_u32(),
-        })
+    pub fn new(command: Vec<OsString>, folder: PathBuf, params: &Params) -> Result<Self> {
+        let wrapper = words(params, "wrapper")?;
+        let is_plain = |program: &String| PLAIN_WRAPPERS.iter().any(|plain| Path::new(program).ends_with(plain));
+        let has_wrapper = wrapper.first().is_some_and(|program| !is_plain(program));
+        let located =
+            |(index, word): (_, String)| if index == 0 { program_path(&params.base, &word) } else { word.into() };
+        let words: Vec<OsString> = wrapper.into_iter().enumerate().map(located).chain(command).collect();
+        let program = find_program(&folder, &words[0]).unwrap_or_default();
+        let mut mentioned = words.join(" ".as_ref()).to_string_lossy().into_owned();
+        mentioned += &format!(" {}", program.display());
+        mentioned.extend(words.iter().map(|word| folder.join(word)).chain([program]).filter_map(|path| script(&path)));
+        let memory_mb = params.get("memory_mb").and_then(Value::as_int).map(i64::unsigned_abs);
+        Ok(Self { words, folder, memory_mb, mentioned, has_wrapper })
     }
 
-    pub fn command(&self) -> Command {
+    pub fn may_run_python(&self) -> bool {
+        ["python", "pypy", ".py"].iter().any(|sign| self.mentioned.contains(sign))
+    }
+
+    pub fn can_be_traced(&self) -> bool {
+        let program = find_program(&self.folder, &self.words[0]).and_then(|path| path.metadata().ok());
+        let words = self.mentioned.split(|letter: char| letter.is_whitespace() || "\"';|&(".contains(letter));
+        let mut words =
+            words.map(|word| if word.starts_with("/snap/") { "snap" } else { word.rsplit('/').next().unwrap_or(word) });
+        !self.has_wrapper
+            && !words.any(|word| UNTRACEABLE.contains(&word))
+            && !program.is_some_and(|file| os::files::grants_rights(&file))
+            && trace::is_available()
+    }
+
+    pub fn command(&self, hash_seed: u32) -> Command {
         let program = find_program(&self.folder, &self.words[0]);
         let mut command = Command::new(program.as_ref().map_or(&*self.words[0], |path| path.as_os_str()));
         command.args(&self.words[1..]).current_dir(&self.folder);
-        command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", self.hash_seed.to_string());
+        command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", hash_seed.to_string());
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
         command
     }
 
-    /// The error for a command that the system would not run.
-    pub fn refusal(&self, cause: &io::Error) -> Error {
+    /// The error for a command that did not start. It is bad input only if the command is at fault.
+    pub fn error(&self, failure: SpawnError) -> Error {
         let program = self.words[0].display();
+        let cause = match failure {
+            SpawnError::Program(cause) => cause,
+            SpawnError::Machine(cause) => {
+                let remedy = limits::shortage(&cause).unwrap_or("run it again");
+                return Error::failed(format!("the lab cannot start a process for {program}: {cause}")).remedy(remedy);
+            }
+            SpawnError::MemoryCap(most) => {
+                return Error::failed(format!("memory_mb is above this account's limit of {most} MB"))
+                    .remedy("lower memory_mb, or have the limit raised (ulimit -d)");
+            }
+        };
         let remedy = match cause.kind() {
             io::ErrorKind::PermissionDenied => format!("make it executable with: chmod +x {program}"),
             io::ErrorKind::NotFound if find_program(&self.folder, &self.words[0]).is_some() => {
@@ -60,15 +111,25 @@ impl Launch {
     }
 }
 
-/// The file that runs for `program` in `folder`: a bare name is looked for on the PATH first.
+/// The start of a shell script, or the first line of another script.
+fn script(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    File::open(Some(path).filter(|path| path.is_file())?).ok()?.take(SCRIPT_LIMIT).read_to_end(&mut bytes).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let first_line = text.lines().next().filter(|line| line.starts_with("#!"));
+    let is_shell = first_line.is_some_and(|line| line.contains("sh")) || path.extension().is_some_and(|it| it == "sh");
+    if is_shell { Some(&*text) } else { first_line }.map(|text| format!(" {text}"))
+}
+
+pub fn find_on_path(program: &OsStr) -> Option<PathBuf> {
+    let search_path = std::env::var_os("PATH").filter(|_| !program.as_encoded_bytes().contains(&b'/'))?;
+    std::env::split_paths(&search_path).map(|folder| absolute(&folder.join(program))).find(|path| is_executable(path))
+}
+
+/// The file that runs for `program` in `folder`. A bare name is looked for on the PATH first, so that
+/// a submission cannot put a file of its own in the place of a wrapper.
 pub fn find_program(folder: &Path, program: &OsStr) -> Option<PathBuf> {
-    let search_path = std::env::var_os("PATH").filter(|_| !program.as_encoded_bytes().contains(&b'/'));
-    let installed = search_path
-        .iter()
-        .flat_map(std::env::split_paths)
-        .map(|on_path| on_path.join(program))
-        .find(|path| is_executable(path));
-    installed.or_else(|| Some(folder.join(program)).filter(|path| path.is_file())).map(|path| absolute(&path))
+    find_on_path(program).or_else(|| Some(absolute(&folder.join(program))).filter(|path| path.is_file()))
 }
 
 /// A program named in a spec, spelt so that it is found from any folder.

@@ -2,16 +2,18 @@
 //! program does with its pipes.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::WATCH_INTERVAL;
+use super::deadline::Deadline;
 use super::launch::Launch;
 use super::stderr::{Echo, StderrTail};
 use crate::base::{Result, cancel};
-use crate::os::process::Child;
+use crate::os::limits;
+use crate::os::process::{Child, SpawnError};
+use crate::os::trace::Observer;
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
@@ -20,7 +22,6 @@ const SHORT_INTERVAL: Duration = Duration::from_micros(500);
 /// The time to exit in good order.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
-/// Why there is nothing to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadError {
     Late,
@@ -31,56 +32,58 @@ pub enum ReadError {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
+    /// With that of its helpers.
     pub cpu: Duration,
-    /// The time that the lab spent waiting for it.
+    /// The time that the lab spent waiting for it, less that in which the machine held it up.
     pub wall: Duration,
 }
 
-/// What is known of a process once it has ended.
 pub struct ExitReport {
-    /// `None` if it had to be killed.
+    /// `None` if the lab had to kill it.
     pub status: Option<ExitStatus>,
+    /// Whether the system killed any process for lack of memory while this one ran.
+    pub memory_ran_out: bool,
     pub stderr: String,
     pub usage: Usage,
 }
 
 pub struct Process {
-    child: Child,
+    pub child: Child,
+    pub hash_seed: u32,
     unsent: VecDeque<u8>,
     sent: usize,
     /// Whether stdin closes once all is sent.
     last_input: bool,
     received: Vec<u8>,
     stderr: StderrTail,
-    /// Since when the lab has been waiting, and for how long before that.
-    asked: Instant,
-    waited: Duration,
+    waiting_since: Instant,
+    usage: Usage,
+    memory_kills: u64,
 }
 
 impl Process {
-    pub fn start(launch: &Launch, echo: Option<Echo>) -> Result<Self> {
-        Self::spawn(launch, echo).map_err(|cause| launch.refusal(&cause))
-    }
-
-    fn spawn(launch: &Launch, echo: Option<Echo>) -> io::Result<Self> {
-        let asked = Instant::now();
-        let (child, stderr) = Child::spawn(launch.command(), launch.memory_mb)?;
+    pub fn start(launch: &Launch, hash_seed: u32, observer: Option<Observer>, echo: Option<Echo>) -> Result<Self> {
+        let (waiting_since, memory_kills) = (Instant::now(), limits::memory_kills());
+        let spawned = Child::spawn(launch.command(hash_seed), launch.memory_mb, observer);
+        let (child, stderr) = spawned.map_err(|cause| launch.error(cause))?;
         Ok(Self {
-            stderr: StderrTail::follow(stderr, echo)?,
+            stderr: StderrTail::follow(stderr, echo).map_err(|cause| launch.error(SpawnError::Machine(cause)))?,
             child,
+            hash_seed,
             unsent: VecDeque::new(),
             sent: 0,
             last_input: false,
             received: Vec::new(),
-            asked,
-            waited: Duration::ZERO,
+            waiting_since,
+            usage: Usage::default(),
+            memory_kills,
         })
     }
 
     /// Sends what the pipe takes now, and the rest during later waits.
     pub fn send(&mut self, text: &str) {
         if self.sent > 0 {
-            self.asked = Instant::now();
+            self.waiting_since = Instant::now();
         }
         self.unsent.extend(text.as_bytes());
         self.flush();
@@ -109,41 +112,32 @@ impl Process {
         }
     }
 
-    /// Drops what has been written unasked, so that it cannot pass for the next answer.
-    pub fn discard_output(&mut self) {
-        let now = Instant::now();
-        while self.received.len() <= LINE_LIMIT && self.receive(now).is_ok() {}
-        // A line that is not yet complete is still recognisable later.
-        let complete = self.received.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        self.received.drain(..complete);
+    /// Drops the replies that were written unasked, so that none can pass for the next answer.
+    pub fn discard_output(&mut self, is_whole: impl Fn(&str) -> bool) {
+        while self.received.len() <= LINE_LIMIT && self.read(Duration::ZERO).is_some_and(|count| count > 0) {}
+        while take_reply(&mut self.received, &is_whole).is_some() {}
     }
 
-    /// The next line that is not blank, trimmed.
-    pub fn line(&mut self, deadline: Instant) -> Result<String, ReadError> {
+    /// The next line that is not blank, trimmed. Text that `is_whole` needs no line break.
+    pub fn reply(&mut self, deadline: &mut Deadline, is_whole: impl Fn(&str) -> bool) -> Result<String, ReadError> {
         let mut overdue = false;
         loop {
-            while let Some(end) = self.received.iter().take(LINE_LIMIT + 1).position(|&byte| byte == b'\n') {
-                let line = String::from_utf8_lossy(&self.received[..end]).trim().to_owned();
-                self.received.drain(..=end);
-                if !line.is_empty() {
-                    return Ok(line);
-                }
-            }
-            if self.received.len() > LINE_LIMIT {
+            if let Some(reply) = take_reply(&mut self.received, &is_whole) {
+                return Ok(reply);
+            } else if self.received.len() > LINE_LIMIT {
                 return Err(ReadError::TooLong);
             } else if overdue {
                 return Err(ReadError::Late);
             }
-            // One last read after the deadline: it may be the lab that was held up.
-            overdue = Instant::now() >= deadline;
-            self.await_output(deadline)?;
+            overdue = deadline.has_passed();
+            self.receive(deadline)?;
         }
     }
 
     /// All output up to its end.
-    pub fn output(&mut self, limit: usize, deadline: Instant) -> Result<Vec<u8>, ReadError> {
+    pub fn output(&mut self, limit: usize, mut deadline: Deadline) -> Result<Vec<u8>, ReadError> {
         loop {
-            match self.await_output(deadline) {
+            match self.receive(&mut deadline) {
                 Ok(()) if self.received.len() > limit => return Err(ReadError::TooLong),
                 Ok(()) => {}
                 Err(ReadError::Ended) => return Ok(std::mem::take(&mut self.received)),
@@ -153,80 +147,126 @@ impl Process {
     }
 
     /// Waits until the program has read some of its input, which shows that it has started.
-    pub fn await_reading(&mut self, deadline: Instant) -> Result<(), ReadError> {
-        self.await_condition(deadline, |process| {
-            process.child.unread_input() < process.sent || process.child.has_exited()
-        })?;
-        if self.child.unread_input() < self.sent { Ok(()) } else { Err(ReadError::Ended) }
+    pub fn await_reading(&mut self, time: Duration) -> Result<(), ReadError> {
+        let sent = self.sent;
+        self.await_condition(time, |child| child.unread_input() < sent || child.has_exited())?;
+        if self.child.unread_input() < sent { Ok(()) } else { Err(ReadError::Ended) }
     }
 
-    fn await_condition(&mut self, deadline: Instant, met: impl Fn(&Self) -> bool) -> Result<(), ReadError> {
-        loop {
-            self.charge_wait();
-            if met(self) {
-                return Ok(());
-            } else if cancel::requested() {
+    fn await_condition(&mut self, time: Duration, is_met: impl Fn(&Child) -> bool) -> Result<(), ReadError> {
+        let mut deadline = Deadline::after(time);
+        while !is_met(&self.child) {
+            if cancel::requested() {
                 return Err(ReadError::Interrupted);
-            } else if Instant::now() >= deadline {
+            } else if deadline.has_passed() {
                 return Err(ReadError::Late);
             }
             thread::sleep(SHORT_INTERVAL);
+            self.watch(&mut deadline);
         }
+        Ok(())
     }
 
-    fn charge_wait(&mut self) {
+    fn watch(&mut self, deadline: &mut Deadline) {
+        let held_up = deadline.update(|| self.child.activity());
+        self.count_wait();
+        self.usage.wall = self.usage.wall.saturating_sub(held_up);
+    }
+
+    fn count_wait(&mut self) {
         let now = Instant::now();
-        self.waited += now - std::mem::replace(&mut self.asked, now);
+        self.usage.wall += now - std::mem::replace(&mut self.waiting_since, now);
     }
 
-    fn await_output(&mut self, deadline: Instant) -> Result<(), ReadError> {
-        let result = self.receive(deadline);
-        self.charge_wait();
-        result
-    }
-
-    /// Adds to `received`, and sends on meanwhile.
-    fn receive(&mut self, deadline: Instant) -> Result<(), ReadError> {
+    /// Waits for more output, and sends on meanwhile. What has come is read even after the deadline.
+    fn receive(&mut self, deadline: &mut Deadline) -> Result<(), ReadError> {
         let mut exited = false;
         loop {
-            let left = if exited { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
-            let mut chunk = [0; 8192];
-            let read = self.child.read(&mut chunk, !self.unsent.is_empty(), left.min(WATCH_INTERVAL));
-            self.flush();
-            if cancel::requested() {
-                return Err(ReadError::Interrupted);
-            } else if let Some(count) = read {
-                self.received.extend(&chunk[..count]);
-                return if count == 0 { Err(ReadError::Ended) } else { Ok(()) };
-            } else if left.is_zero() {
-                return Err(if exited { ReadError::Ended } else { ReadError::Late });
+            let was_overdue = deadline.has_passed();
+            let read = self.read(if exited { Duration::ZERO } else { deadline.next_wait() });
+            self.watch(deadline);
+            match read {
+                _ if cancel::requested() => return Err(ReadError::Interrupted),
+                Some(1..) => return Ok(()),
+                Some(0) => return Err(ReadError::Ended),
+                None if exited => return Err(ReadError::Ended),
+                None if was_overdue => return Err(ReadError::Late),
+                // A helper may hold the pipe open after the program has ended.
+                None => exited = self.child.has_exited(),
             }
-            exited = self.child.has_exited();
         }
+    }
+
+    fn read(&mut self, timeout: Duration) -> Option<usize> {
+        let mut chunk = [0; 8192];
+        let count = self.child.read(&mut chunk, !self.unsent.is_empty(), timeout);
+        self.received.extend(&chunk[..count.unwrap_or(0)]);
+        self.flush();
+        count
     }
 
     /// Ends its input, and gives it a moment to exit before it is killed.
     pub fn end(mut self) -> ExitReport {
-        self.asked = Instant::now();
+        // Its helpers cannot be found once it has exited.
+        self.usage.cpu = self.child.activity().cpu;
+        self.waiting_since = Instant::now();
         self.child.close_input();
-        let _ = self.await_condition(self.asked + EXIT_GRACE, |process| process.child.has_exited());
+        let _ = self.await_condition(EXIT_GRACE, Child::has_exited);
         self.kill()
     }
 
     pub fn kill(mut self) -> ExitReport {
-        let (exited, cpu) = (self.child.has_exited(), self.child.cpu_time());
+        let exited = self.child.has_exited();
+        self.usage.cpu = self.usage.cpu.max(self.child.activity().cpu);
         let status = self.child.kill().filter(|_| exited);
-        self.charge_wait();
-        ExitReport { status, stderr: self.stderr.text(EXIT_GRACE), usage: Usage { cpu, wall: self.waited } }
+        self.count_wait();
+        let memory_ran_out =
+            status.is_some_and(|status| !status.success()) && limits::memory_kills() > self.memory_kills;
+        ExitReport { status, memory_ran_out, stderr: self.stderr.text(EXIT_GRACE), usage: self.usage }
     }
 }
 
+fn take_reply(received: &mut Vec<u8>, is_whole: impl Fn(&str) -> bool) -> Option<String> {
+    while !received.is_empty() {
+        let end = received.iter().take(LINE_LIMIT + 1).position(|&byte| byte == b'\n');
+        let length = end.map_or(received.len(), |end| end + 1);
+        let line = String::from_utf8_lossy(&received[..length]).trim().to_owned();
+        if end.is_none() && !is_whole(&line) {
+            break;
+        }
+        received.drain(..length);
+        if !line.is_empty() {
+            return Some(line);
+        }
+    }
+    None
+}
+
 impl ExitReport {
-    /// How it ended, as the rest of a sentence about it.
+    /// How it ended, as a sentence about it.
     pub fn ending(&self) -> String {
-        match self.status {
-            Some(status) => format!("ended ({status})"),
-            None => "closed its output".into(),
+        self.status.map_or("it closed its output".into(), |status| format!("it ended ({status})"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Rng;
+
+    #[test]
+    fn the_replies_do_not_depend_on_how_the_output_is_cut() {
+        let mut rng = Rng::seeded(1);
+        let pieces: [&[u8]; 7] = [b"\n", b"\r\n", b" ", b"{}", "é".as_bytes(), b"\xff", b"\0"];
+        for _ in 0..2000 {
+            let output: Vec<u8> = (0..20).flat_map(|_| *rng.pick(&pieces).unwrap()).chain(b"\n").copied().collect();
+            let (mut received, mut replies) = (Vec::new(), Vec::new());
+            for chunk in output.chunks(1 + rng.below(9)) {
+                received.extend(chunk);
+                replies.extend(std::iter::from_fn(|| take_reply(&mut received, |_| false)));
+            }
+            let text = String::from_utf8_lossy(&output);
+            assert_eq!(replies, text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>());
         }
     }
 }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::faults::FaultDetail;
+use super::deadline::Deadline;
+use super::faults::{FaultDetail, excerpt};
+use super::process::{ExitReport, LINE_LIMIT, Process, ReadError};
 use crate::problem::{Fault, Game, Player, TextProtocol};
 
 /// Raised when a bot written for the last version could misread this one.
@@ -26,7 +28,6 @@ pub struct Request<'a, G: Game> {
     pub id: u64,
     pub state: &'a G::State,
     pub allowance: Duration,
-    pub margin: Duration,
 }
 
 /// A line from a bot.
@@ -35,6 +36,8 @@ pub enum Reply {
     Move(String),
     /// The bot reports a fault of its own, and is ready for more.
     Fault(FaultDetail),
+    /// The Python host reports that the machine has run out of something.
+    MachineError(String),
     /// An answer to an earlier request.
     Stale,
     /// Not of this protocol, so there is no telling what the next line belongs to.
@@ -60,7 +63,7 @@ impl Protocol {
     }
 
     pub fn request<G: Game>(&self, request: &Request<'_, G>) -> String {
-        let Request { id, state, allowance, margin } = *request;
+        let Request { id, state, allowance } = *request;
         if let Self::Text(protocol) = self {
             return (protocol.request)(&G::observation(state), G::to_move(state));
         }
@@ -74,10 +77,12 @@ impl Protocol {
             "time_ms": allowance.as_micros().div_ceil(1000) as u64,
         });
         message["state"] = G::observation(state);
-        if matches!(self, Self::Python { .. }) {
-            message["alarm"] = (allowance + margin).as_secs_f64().into();
-        }
         line(&message)
+    }
+
+    /// Whether `text` is a reply even without a line break after it.
+    pub fn is_whole(&self, text: &str) -> bool {
+        matches!(self, Self::Text(protocol) if (protocol.reply)(text).is_some())
     }
 
     pub fn reply(&self, line: &str, id: u64) -> Reply {
@@ -88,6 +93,9 @@ impl Protocol {
         if reply.get("id").is_some_and(|answered| answered.as_f64() != Some(id as f64)) {
             return Reply::Stale;
         }
+        if let (Self::Python { .. }, Some(cause)) = (self, reply.get("machine")) {
+            return Reply::MachineError(text(cause));
+        }
         let report = |fault, summary: &str, detail| Reply::Fault(FaultDetail::new(fault, summary).with(text(detail)));
         match (reply.get("late"), reply.get("error"), reply.get("move")) {
             (Some(at), ..) => report(Fault::Timeout, "no move in time", at),
@@ -96,6 +104,34 @@ impl Protocol {
             _ => Reply::Garbage,
         }
     }
+}
+
+/// Why a conversation cannot go on.
+pub enum ProtocolError {
+    Read(ReadError),
+    Garbage(String),
+}
+
+impl ProtocolError {
+    /// Ends the process, and says what went wrong.
+    pub fn end(&self, process: Process) -> (String, ExitReport) {
+        let summary = match self {
+            Self::Read(ReadError::Ended) => {
+                let exit = process.end();
+                return (exit.ending(), exit);
+            }
+            Self::Read(ReadError::Late | ReadError::Interrupted) => "it did not answer in time".into(),
+            Self::Read(ReadError::TooLong) => format!("its reply is longer than {} KB", LINE_LIMIT >> 10),
+            Self::Garbage(line) => format!("it wrote {}, which is not a reply", excerpt(line)),
+        };
+        (summary, process.kill())
+    }
+}
+
+/// The next line, which must be a JSON object.
+pub fn acknowledgement(process: &mut Process, time: Duration) -> Result<Value, ProtocolError> {
+    let line = process.reply(&mut Deadline::after(time), |_| false).map_err(ProtocolError::Read)?;
+    serde_json::from_str(&line).ok().filter(Value::is_object).ok_or(ProtocolError::Garbage(line))
 }
 
 /// What a reply to `start` or `end` reports, if it is an error.
@@ -123,5 +159,26 @@ mod tests {
         assert_eq!(reply(r#"{"id": 7, "move": "U", "error": null}"#), Reply::Move("U".into()));
         assert_eq!(reply(r#"{"id": 6, "move": "U"}"#), Reply::Stale);
         assert_eq!(reply("U"), Reply::Garbage);
+    }
+
+    #[test]
+    fn a_move_is_read_only_from_an_object_that_has_one_for_this_request() {
+        let mut rng = crate::base::random::Rng::seeded(1);
+        let keys = ["move", "id", "error", "late", "machine", ""];
+        let values = [json!(7), json!(7.0), json!(-1e308), json!("U"), json!(null), json!([[]]), json!({ "é": "\0" })];
+        let mut moves = 0;
+        for _ in 0..5000 {
+            let fields = (0..rng.below(4)).map(|_| (*rng.pick(&keys).unwrap(), rng.pick(&values).unwrap().clone()));
+            let object: Value = fields.collect();
+            let (line, protocol) = (object.to_string(), Protocol::Jsonl { params: Value::Null });
+            let is_move = object.get("move").is_some()
+                && object.get("late").is_none()
+                && object["error"].is_null()
+                && object.get("id").is_none_or(|id| id.as_f64() == Some(7.0));
+            assert_eq!(matches!(protocol.reply(&line, 7), Reply::Move(_)), is_move, "{line}");
+            assert_eq!(protocol.reply(&line[..line.floor_char_boundary(rng.below(line.len()))], 7), Reply::Garbage);
+            moves += usize::from(is_move);
+        }
+        assert!(moves > 100);
     }
 }

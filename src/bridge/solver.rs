@@ -1,34 +1,40 @@
 //! Runs an outside program as a solver: the instance on its stdin, its stdout through the checker.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::Bridge;
+use super::deadline::Deadline;
 use super::faults::FaultDetail;
-use super::process::{Process, ReadError};
+use super::process::ReadError;
 use super::program::Program;
+use super::{Bridge, startup};
 use crate::base::Source;
 use crate::problem::{Fault, Puzzle, Solver, Turn};
 
 pub struct OutsideSolver {
     pub bridge: Bridge,
-    pub program: Program,
+    pub program: Arc<Program>,
 }
 
 impl OutsideSolver {
-    fn run<P: Puzzle>(&self, instance: &P::Instance, allowance: Duration) -> Result<P::Answer, FaultDetail> {
+    fn run<P: Puzzle>(
+        &self,
+        instance: &P::Instance,
+        allowance: Duration,
+        hash_seed: u32,
+    ) -> Result<P::Answer, FaultDetail> {
         let Self { bridge, program } = self;
-        let mut process =
-            Process::start(&program.launch, bridge.0.echo).map_err(|error| FaultDetail::of(Fault::Crash, error))?;
+        let mut process = startup::spawn(bridge, program, hash_seed).map_err(FaultDetail::failed_start)?;
         process.send(&P::write_instance(instance));
         // Its clock starts when it first reads, so that a runtime's start-up is not charged.
-        let _ = process.await_reading(Instant::now() + program.start_timeout);
+        let _ = process.await_reading(program.start_timeout);
         process.hang_up();
-        let output = process.output(P::FILE_LIMIT as usize, Instant::now() + allowance + program.margin);
+        let output = process.output(P::FILE_LIMIT as usize, Deadline::after(allowance + program.margin));
         let report = if output.is_ok() { process.end() } else { process.kill() };
-        let report = bridge.0.idle.account(&program.name, report);
+        let report = bridge.note_exit(program, report);
         let answer = match output {
             Ok(_) if report.status.is_some_and(|status| !status.success()) => {
-                Err(FaultDetail::new(Fault::Crash, format!("it {}", report.ending())))
+                Err(FaultDetail::new(Fault::Crash, report.ending()))
             }
             Ok(output) => Source::read("its answer", &output[..], P::FILE_LIMIT)
                 .and_then(|source| P::read_answer(instance, &source))
@@ -39,15 +45,15 @@ impl OutsideSolver {
                 format!("no answer within {}", humantime::format_duration(allowance)),
             )),
         };
-        answer.map_err(|incident| incident.with(report.stderr))
+        answer.map_err(|detail| detail.with(report.stderr))
     }
 }
 
 impl<P: Puzzle> Solver<P> for OutsideSolver {
     fn solve(&self, instance: &P::Instance, turn: &mut Turn<'_>) -> Result<P::Answer, Fault> {
-        self.run::<P>(instance, self.bridge.allowance(turn.budget)).map_err(|incident| {
-            self.bridge.0.log.record(&self.program, &incident, String::new);
-            incident.fault
+        self.run::<P>(instance, self.bridge.allowance(turn.budget), turn.rng.next_u32()).map_err(|detail| {
+            self.bridge.note_fault(&self.program, &detail, "");
+            detail.fault
         })
     }
 }

@@ -48,17 +48,19 @@ pub fn execute(args: Args) -> Result<Exit> {
             .remedy("choose another with --port")
     };
     let listener = TcpListener::bind((args.host, args.port)).map_err(cannot_listen)?;
-    let mut league = League::open(&args.out)?;
     cancel::on_interrupt();
+    let (mut league, warning) = League::open(&args.out)?;
+    warning.into_iter().for_each(console::warn);
     if !args.host.is_loopback() {
         console::warn("anyone who can reach this machine can play, under any team name");
     }
     say!("listening on {}", listener.local_addr().map_err(cannot_listen)?);
-    server.serve(&listener, args.games.unwrap_or(u64::MAX), |played| {
+    let record = |played| {
         let number = league.record(&played, |team| csv::defuse(team).into())?;
         say!("match {number}: {}", describe(&played));
         Ok(())
-    })?;
+    };
+    server.serve(&listener, args.games.unwrap_or(u64::MAX), record, &|warning| console::warn(warning))?;
     print_standings(&league.standings(), &args.out);
     Ok(if cancel::requested() { Exit::Interrupted } else { Exit::Done })
 }

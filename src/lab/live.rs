@@ -99,10 +99,10 @@ impl WithGame for &LiveMatch<'_> {
             (0..self.games.into()).zip(Seating::pair(self.experiment.keeps_seats).into_iter().cycle())
         {
             let streams =
-                Streams::named(|name| Digest::of(name).and_number(*seed), ["first", "second"], number / 2, number);
+                || Streams::named(|name| Digest::of(name).and_number(*seed), ["first", "second"], number / 2, number);
             let mut last: Option<Scene> = None;
-            let end =
-                referee::play_game(&setup, &mut sides, seating, streams, &mut GameLog::default(), |state, plies| {
+            let play = || {
+                referee::play_game(&setup, &mut sides, seating, streams(), &mut GameLog::default(), |state, plies| {
                     let scene = G::scene(&G::view(state), last.as_ref(), &PlayerNames::default());
                     // The first half of a simultaneous step changes nothing that may be seen.
                     let is_new =
@@ -111,7 +111,9 @@ impl WithGame for &LiveMatch<'_> {
                         self.spectator.show(last.insert(scene), plies == 0);
                     }
                     None
-                })?;
+                })
+            };
+            let (end, _) = crate::bridge::supervise(crate::bridge::hash_seed(*seed, number as u32 / 2, false), play)?;
             if self.left.load(Ordering::Relaxed) {
                 return Ok(false);
             }

@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::base::{ErrorKind, Event, InterruptDeadline, Result, cancel};
 use crate::bridge::{Bridge, Echo, FAULT_LOG};
 use crate::report::{self, Document};
-use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch};
+use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, finish_bots};
 use crate::spec::Experiment;
 use crate::tune::Tuning;
 
@@ -62,7 +62,7 @@ impl Lab {
             let journal =
                 Arc::new(folder.map_or_else(Journal::scratch, |folder| Journal::create(folder, options.fresh))?);
             self.warn(journal.warning());
-            folder.inspect(|folder| bridge.log_to(&folder.join(FAULT_LOG)));
+            prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
             if let Some(tuning) = &tuning {
                 self.note(tuning.describe());
                 let comparison =
@@ -74,6 +74,7 @@ impl Lab {
                     })?;
                 (self.events)(Event::ProgressEnded);
                 prepared = Prepared::new(&comparison, bridge, None, false)?;
+                prepared.resume(&journal, true)?;
             }
             journal.adopt(&prepared.plan)?;
             let Results { played, planned, .. } = Results::new(prepared.plan.clone(), journal.clone())?;
@@ -83,20 +84,24 @@ impl Lab {
                     "{played} of {planned} {games} are in the journal already (--fresh plays them again)"
                 ));
             }
-            conclude(self.play(&prepared, &journal, bridge)?, folder)
+            let outcome = conclude(self.play(&prepared, &journal, bridge)?, folder)?;
+            self.warn(outcome.analysis.results.bot_warnings());
+            let log = folder.map(|folder| folder.join(FAULT_LOG)).filter(|log| log.exists());
+            self.warn(log.map(|log| format!("outside bots had faults; the first of each are in {}", log.display())));
+            Ok(outcome)
         })
     }
 
     /// What a run would find in its folder, and what tuning would come first. It starts no bot and writes nothing.
     pub(crate) fn dry_run(&self, experiment: &Experiment, options: &RunOptions) -> Result<(Results, Option<String>)> {
         let tuning = Tuning::new(experiment)?.map(|tuning| tuning.describe());
-        let plan = self.plan(experiment, options, false)?;
-        let journal = options
-            .folder
-            .as_deref()
-            .filter(|_| !options.fresh)
-            .map_or_else(Journal::scratch, Journal::read_or_empty)?;
-        Ok((Results::new(plan, Arc::new(journal))?, tuning))
+        self.with_bridge(experiment, options, |bridge| {
+            let mut prepared = self.prepare(experiment, bridge, options.shard, false)?;
+            let folder = options.folder.as_deref().filter(|_| !options.fresh);
+            let journal = folder.map_or_else(Journal::scratch, Journal::read_or_empty)?;
+            prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
+            Ok((Results::new(prepared.plan, Arc::new(journal))?, tuning))
+        })
     }
 
     /// Finds all that can be wrong before a game is played.
@@ -115,10 +120,13 @@ impl Lab {
     ) -> Result<T> {
         let Experiment { seed, move_timeout, .. } = *experiment;
         let is_kept = options.folder.is_some();
-        let bridge =
-            if is_kept { Bridge::new(seed, move_timeout) } else { Bridge::casual(seed, move_timeout, options.echo) };
+        let bridge = if is_kept {
+            Bridge::new(seed, move_timeout)
+        } else {
+            Bridge::unrecorded(seed, move_timeout, options.echo)
+        };
         let done = self.install(|| work(&bridge));
-        self.warn(bridge.finish());
+        self.warn(bridge.finish().into_iter().map(|(_, warning)| warning).chain(bridge.take_warnings()));
         // Without a folder there is no log to look in.
         let faults = Some(bridge.faults()).filter(|faults| !is_kept && !faults.is_empty());
         self.warn(faults.map(|faults| format!("the first faults of each kind:\n{}", faults.trim_end())));
@@ -156,13 +164,14 @@ impl Lab {
             (self.events)(event);
         });
         (self.events)(Event::ProgressEnded);
-        bridge.finish();
+        let over_cpu_time = finish_bots(bridge, journal);
         let mut results = match played {
             Err(error) if error.kind == ErrorKind::Interrupted => Results::new(prepared.plan.clone(), journal.clone())?,
             played => played?,
         };
+        let over_cpu_time = over_cpu_time?;
         if let games @ 1.. = games.into_inner() {
-            journal.add_timing(&stopwatch.timing(self.threads, games, bridge.overworked()))?;
+            journal.add_timing(&stopwatch.timing(self.threads, games, over_cpu_time))?;
             results.timings = journal.timings();
         }
         Ok(results)

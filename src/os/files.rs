@@ -1,8 +1,8 @@
 //! Locks, and reads and writes at a given offset.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Metadata, TryLockError};
 use std::io;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 
 /// Whether this process now holds the file's lock. It is released however the process ends.
 ///
@@ -18,4 +18,19 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
 
 pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
     file.write_all_at(bytes, offset)
+}
+
+/// Differs after any write to a file, even one that restores its time of modification.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp([i64; 4]);
+
+impl Stamp {
+    pub fn of(file: &Metadata) -> Self {
+        Self([file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()])
+    }
+}
+
+/// Whether running `file` gives a process the rights of another user.
+pub fn grants_rights(file: &Metadata) -> bool {
+    file.mode() & 0o6000 != 0
 }

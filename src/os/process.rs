@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -10,8 +10,19 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::activity;
+use super::activity::Activity;
 use super::guard::Guard;
+use super::limits::{self, INHERITED_FILE_LIMIT};
+use super::trace::{self, Observer, Tracer};
+
+pub enum SpawnError {
+    /// The system would not run this command.
+    Program(io::Error),
+    /// The system would not run any.
+    Machine(io::Error),
+    /// The cap on memory is above this many megabytes, the most that the account may have.
+    MemoryCap(u64),
+}
 
 /// A program that is killed with all its descendants when this is dropped, or when the lab dies.
 pub struct Child {
@@ -20,23 +31,40 @@ pub struct Child {
     guard: Option<Guard>,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
+    tracer: Option<Tracer>,
+    resident: Option<u64>,
 }
 
 impl Child {
     /// Starts `command` away from the terminal and from Ctrl-C, with a cap on each process's memory.
-    pub fn spawn(mut command: Command, memory_mb: Option<u64>) -> io::Result<(Self, ChildStderr)> {
+    /// `observer` is told of the files that they use.
+    pub fn spawn(
+        mut command: Command,
+        memory_mb: Option<u64>,
+        observer: Option<Observer>,
+    ) -> Result<(Self, ChildStderr), SpawnError> {
+        let open_files = *INHERITED_FILE_LIMIT;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // SAFETY: `confine` makes only async-signal-safe system calls, and allocates nothing.
-        unsafe { command.pre_exec(move || confine(memory_mb)) };
-        let mut guard = Guard::start()?;
-        let mut child = command.spawn()?;
+        unsafe { command.pre_exec(move || confine(memory_mb, open_files)) };
+        let mut guard = Guard::start().map_err(SpawnError::Machine)?;
+        let (child, tracer) = match observer {
+            Some(observer) => trace::spawn(&mut command, observer)
+                .map(|(child, tracer)| (child, Some(tracer)))
+                .map_err(SpawnError::Machine)?,
+            None => (command.spawn(), None),
+        };
+        let mut child =
+            child.map_err(|cause| match limits::memory_cap_mb().filter(|&most| memory_mb > Some(most)) {
+                Some(most) if cause.raw_os_error() == Some(libc::EPERM) => SpawnError::MemoryCap(most),
+                _ if limits::shortage(&cause).is_some() => SpawnError::Machine(cause),
+                _ => SpawnError::Program(cause),
+            })?;
         guard.watch(&child);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.expect("all three are piped");
-        let blocking = rustix::io::ioctl_fionbio(&stdin, true);
-        let child = Self { child, guard: Some(guard), stdin: Some(stdin), stdout };
-        blocking?;
-        Ok((child, stderr))
+        rustix::io::ioctl_fionbio(&stdin, true).map_err(|cause| SpawnError::Machine(cause.into()))?;
+        Ok((Self { child, guard: Some(guard), stdin: Some(stdin), stdout, tracer, resident: None }, stderr))
     }
 
     /// Writes what the pipe takes now, or fails with `WouldBlock`.
@@ -71,9 +99,28 @@ impl Child {
         !matches!(process::waitid(WaitId::Pid(Pid::from_child(&self.child)), options), Ok(None))
     }
 
-    /// Of the program and its descendants.
-    pub fn cpu_time(&self) -> Duration {
-        activity::cpu_time(self.child.id())
+    pub fn activity(&self) -> Activity {
+        let mut activity = Activity::default();
+        // The tracer is looked at before and after, as it and the program take turns.
+        let tracer = self.tracer.as_ref().and_then(Tracer::thread);
+        tracer.inspect(|thread| activity.add_thread(thread));
+        activity.queued = Duration::ZERO;
+        activity.add_process(self.child.id());
+        tracer.inspect(|thread| activity.add_thread(thread));
+        activity
+    }
+
+    /// The bytes of memory that it and its descendants held when this was first asked.
+    pub fn resident(&mut self) -> u64 {
+        let resident = self.resident.unwrap_or_else(|| self.activity().resident);
+        *self.resident.insert(resident)
+    }
+
+    /// Sends SIGURG to it and its descendants. Only a program that asks for this signal notices it.
+    pub fn interrupt(&self) {
+        for id in self.activity().processes.into_iter().filter_map(|id| Pid::from_raw(id as i32)) {
+            let _ = process::kill_process(id, Signal::URG);
+        }
     }
 
     pub fn kill(&mut self) -> Option<ExitStatus> {
@@ -91,16 +138,23 @@ impl Drop for Child {
 }
 
 /// Runs in the child, before its program does.
-fn confine(memory_mb: Option<u64>) -> io::Result<()> {
+fn confine(memory_mb: Option<u64>, open_files: Rlimit) -> io::Result<()> {
     let limit = |resource, bytes| process::setrlimit(resource, Rlimit { current: Some(bytes), maximum: Some(bytes) });
     process::setsid()?;
     // Orphans among its descendants then become its children, where the guard finds them.
     #[cfg(target_os = "linux")]
     let _ = process::set_child_subreaper(Some(Pid::INIT));
+    process::setrlimit(Resource::Nofile, open_files)?;
     // A crashing bot would otherwise leave a core file for every move.
     limit(Resource::Core, 0)?;
     // Unlike a cap on address space, this spares runtimes that reserve far more than they use.
     Ok(memory_mb.map_or(Ok(()), |megabytes| limit(Resource::Data, megabytes << 20))?)
+}
+
+/// Whether a program ended by a signal that asks for that, unlike those of a crash. A shell adds 128 to its child's.
+pub fn was_killed(status: ExitStatus) -> bool {
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    signal.is_some_and(|signal| [libc::SIGKILL, libc::SIGTERM, libc::SIGHUP, libc::SIGINT].contains(&signal))
 }
 
 pub fn is_executable(path: &Path) -> bool {

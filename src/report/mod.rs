@@ -21,6 +21,7 @@ pub use self::document::{Document, Table};
 use self::plots::Plot;
 use crate::analysis::Analysis;
 use crate::base::{InterruptDeadline, Result, files};
+use crate::bridge::FAULT_LOG;
 
 /// Writes every output into `folder`, and removes those of an earlier run that no longer apply.
 pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: &InterruptDeadline) -> Result<()> {
@@ -36,6 +37,11 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
     write_tuned(analysis, &folder.join("tuned.toml"))?;
     run_file::write(analysis, folder, &names)?;
 
+    match (analysis.results.fault_log(), folder.join(FAULT_LOG)) {
+        _ if analysis.plan.has_unversioned_bots() => {}
+        (log, path) if log.is_empty() => folder::remove(&path)?,
+        (log, path) => files::write_whole(&path, log)?,
+    }
     tables.iter().try_for_each(|table| table.write(analysis, folder))?;
     let draw = |plot: &Plot| {
         files::write_whole(&folder.join(plot.file("svg")), plot.image.svg())?;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::analysis::Analysis;
 use crate::base::{Result, files};
-use crate::run::{Origin, Plan, PlannedBot};
+use crate::run::{Origin, Plan, PlannedBot, Results};
 
 const NAME: &str = "run.json";
 /// Raised when a key is removed or changes its meaning.
@@ -29,7 +29,7 @@ pub fn write(analysis: &Analysis, folder: &Path, outputs: &[String]) -> Result<(
         "expectations": analysis.verdict().map(|verdict| verdict.name()),
         "spec": plan.spec,
         "maps": maps(plan),
-        "bots": plan.configured.iter().map(bot).collect::<Vec<_>>(),
+        "bots": plan.configured.iter().map(|planned| bot(planned, results)).collect::<Vec<_>>(),
         "set_aside": plan.set_aside,
         "cpu": timings.last().map(|timing| &timing.cpu),
         "timings": {
@@ -59,7 +59,8 @@ fn maps(plan: &Plan) -> Vec<Value> {
     described.collect()
 }
 
-fn bot(PlannedBot { spec, files, .. }: &PlannedBot) -> Value {
+fn bot(bot: &PlannedBot, results: &Results) -> Value {
+    let (spec, files) = (&bot.spec, results.files_of(bot));
     let hashes: Map<String, Value> = files.iter().map(|(name, hash)| (name.clone(), json!(hash))).collect();
     json!({
         "name": spec.name,

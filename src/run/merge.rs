@@ -1,13 +1,14 @@
 //! Joining shards into the journal of the whole run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::journal::Note;
 use super::{Journal, Plan, Results, Shard};
 use crate::base::{Error, Result, files};
-use crate::bridge::FAULT_LOG;
+use crate::bridge::{self, FAULT_LOG, FileRecord};
 
 /// How many shards an error names.
 const NAMED: usize = 20;
@@ -29,12 +30,14 @@ struct Part {
     folder: PathBuf,
     played: u64,
     planned: u64,
+    plan: Arc<Plan>,
 }
 
 impl Shards {
     /// Reads `folders`, each a shard or a folder of shards, and refuses those of different runs.
     pub fn gather(folders: &[PathBuf]) -> Result<Self> {
         let (mut first, mut parts, mut warnings) = (None, Vec::new(), Vec::new());
+        let mut files = HashMap::new();
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
             let results = match Results::peek(&folder) {
                 // A task that never got to start is missing like any other.
@@ -43,9 +46,24 @@ impl Shards {
             };
             let (plan, reference) = first.get_or_insert_with(|| (results.plan.clone(), folder.clone()));
             check_fit(&results.plan, &folder, plan, reference)?;
+            for (index, bot) in results.plan.configured.iter().enumerate() {
+                let records = bot.version.map(|version| results.journal.files_of(version)).unwrap_or_default();
+                let earlier: &mut Vec<FileRecord> = files.entry(index).or_default();
+                if let Some(file) = bridge::conflict(earlier, &records) {
+                    let message = format!(
+                        "{} was played with another {file} of {} than an earlier shard",
+                        folder.display(),
+                        bot.spec.name
+                    );
+                    return Err(
+                        Error::bad_input(message).remedy("run the shards again, which replays only what is stale")
+                    );
+                }
+                earlier.extend(records);
+            }
             warnings.extend(results.journal.warning());
             let shard = results.plan.shard.unwrap_or(WHOLE);
-            parts.push(Part { shard, folder, played: results.played, planned: results.planned });
+            parts.push(Part { shard, folder, played: results.played, planned: results.planned, plan: results.plan });
         }
         let Some((plan, _)) = first else {
             return Err(Error::bad_input(format!("there is no shard with games in {}", folders[0].display()))
@@ -93,11 +111,16 @@ impl Shards {
     }
 
     /// Adds their games to `journal`, the one in `out`.
-    pub fn join(self, journal: &Arc<Journal>, out: &Path) -> Result<Results> {
+    pub fn join(mut self, journal: &Arc<Journal>, out: &Path) -> Result<Results> {
         let mut fault_log = Vec::new();
+        // Each shard has a version of its own for an outside bot, and they were found to agree.
+        for (index, version) in self.plan.configured.iter_mut().map(|bot| &mut bot.version).enumerate() {
+            let ids = self.parts.iter().filter_map(|part| Some(part.plan.configured[index].version?.id));
+            version.iter_mut().for_each(|version| version.id = ids.clone().fold(version.bot, |all, id| all.and(id)));
+        }
         for part in &self.parts {
-            journal.absorb(&Journal::read(&part.folder)?)?;
-            if fault_log.len() < FAULT_LOG_LIMIT {
+            absorb(journal, &self.plan, &Journal::read(&part.folder)?, &part.plan)?;
+            if self.plan.has_unversioned_bots() && fault_log.len() < FAULT_LOG_LIMIT {
                 fault_log.extend(fs::read(part.folder.join(FAULT_LOG)).unwrap_or_default());
             }
         }
@@ -107,6 +130,26 @@ impl Shards {
         journal.adopt(&self.plan)?;
         Results::new(Arc::new(self.plan), journal.clone())
     }
+}
+
+/// Copies a shard's games and notes, under the versions that its outside bots have in `plan`.
+fn absorb(journal: &Journal, plan: &Plan, shard: &Journal, shard_plan: &Plan) -> Result<()> {
+    let versions = shard_plan.configured.iter().zip(&plan.configured);
+    let versions: Vec<_> = versions.filter_map(|(theirs, ours)| theirs.version.zip(ours.version)).collect();
+    for &(theirs, ours) in &versions {
+        let known = journal.files_of(ours);
+        let records = shard.files_of(theirs).into_iter().map(|record| FileRecord { version: ours.id, ..record });
+        let warning = shard.warning_of(theirs).map(|text| Note::Warning { version: ours.id, text });
+        let mut notes = records.filter(|record| !known.contains(record)).map(Note::Files).chain(warning);
+        notes.try_for_each(|note| journal.add_note(&note))?;
+    }
+    let series = plan.conditions().filter(|_| !versions.is_empty()).flat_map(|condition| plan.series(condition));
+    let renamed: HashMap<_, _> =
+        series.map(|series| (shard_plan.series_key(series), plan.series_key(series))).collect();
+    journal.absorb(shard, &renamed)?;
+    let mut faults =
+        renamed.iter().flat_map(|(theirs, ours)| shard.faults(*theirs).into_iter().map(|fault| (ours.0, fault)));
+    faults.try_for_each(|(series, (trial, entry))| journal.add_note(&Note::Fault { series, trial, entry }))
 }
 
 fn is_shard_name(folder: &Path) -> bool {

@@ -1,9 +1,11 @@
 //! From an experiment to a journal of its games.
 
 mod confirmation;
+pub mod hash_groups;
 mod journal;
 mod maps;
 mod merge;
+mod outside;
 mod plan;
 mod prepare;
 mod queue;
@@ -22,6 +24,7 @@ pub use self::confirmation::Confirmation;
 pub use self::journal::Journal;
 pub use self::maps::MapSource;
 pub use self::merge::Shards;
+pub use self::outside::{BotVersion, finish_bots};
 pub use self::plan::*;
 pub use self::prepare::Prepared;
 pub use self::record::{GameRecord, SideCounts, Trial};

@@ -82,6 +82,9 @@ pub struct PlannedBot {
     pub files: Vec<(String, Digest)>,
     /// Covers all of the above, and a built-in bot's code or an outside bot's deadline.
     pub key: Digest,
+    /// Of an outside bot, in place of `files`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<super::BotVersion>,
 }
 
 /// One item of the spec's `maps`.

@@ -10,7 +10,7 @@ use super::runner::{self, TrialRunner};
 use super::series::{BUILT_IN_HASH, point_key};
 use super::{LAB_VERSION, Plan, PlannedBot, PlannedPoint, Shard, is_swept};
 use crate::base::{Error, ErrorKind, Params, Result, cancel};
-use crate::bridge::Bridge;
+use crate::bridge::{Bridge, Program};
 use crate::problem::{Registry, Starts};
 use crate::spec::{BotSpec, Experiment, Matchup};
 
@@ -22,6 +22,8 @@ pub struct Prepared {
     /// About the maps, and the bots that were set aside.
     pub warnings: Vec<String>,
     pub(super) runner: Box<dyn TrialRunner>,
+    /// For each of [`Plan::configured`] that is an outside bot and plays.
+    pub(super) programs: Vec<Option<Arc<Program>>>,
 }
 
 impl Prepared {
@@ -68,6 +70,13 @@ impl Prepared {
         }
         warnings.extend(runner.warnings(experiment.starts));
 
+        warnings.extend(bridge.take_warnings());
+        let program = |bot: &BotSpec| {
+            let plays = bot.outside && !set_aside.contains_key(&bot.name);
+            plays.then(|| bridge.program(problem.name, &bot.name, &bot.kind, &bot.params)).transpose()
+        };
+        let programs = specs.iter().map(program).collect::<Result<_>>()?;
+
         let planned = |(spec, files)| PlannedBot::new(spec, files, experiment.move_timeout);
         let plan = Plan {
             name: experiment.name.clone(),
@@ -100,7 +109,7 @@ impl Prepared {
             shard,
             spec: experiment.resolved.clone(),
         };
-        Ok(Self { plan: Arc::new(plan), warnings, runner })
+        Ok(Self { plan: Arc::new(plan), warnings, runner, programs })
     }
 
     /// Readies a merged plan for its confirmation, which no shard could choose, provided that this
@@ -126,13 +135,13 @@ impl Prepared {
                 return Err(changed());
             }
         }
-        Ok(Self { plan, warnings: Vec::new(), runner })
+        Ok(Self { plan, warnings: Vec::new(), runner, programs: Vec::new() })
     }
 }
 
-/// Only a submitted bot can be set aside: for another, `error` ends the run.
+/// Only a submitted bot can be set aside, and only for a fault of its own. Otherwise `error` ends the run.
 fn put_aside(set_aside: &mut BTreeMap<String, String>, bot: &BotSpec, error: Error) -> Result<()> {
-    if error.kind == ErrorKind::Interrupted || !bot.submitted {
+    if error.kind != ErrorKind::BadInput || !bot.submitted {
         return Err(error);
     }
     set_aside.entry(bot.name.clone()).or_insert(error.message);

@@ -108,13 +108,13 @@ impl Results {
         self.journal.trials(self.plan.series_key(series), part, visit)
     }
 
-    /// Visits the [`Trial::score`] of each trial that counts, in order, at far less cost than [`Self::trials_in`].
-    pub fn scores(&self, series: Series, mut visit: impl FnMut(f64)) -> Result<()> {
-        self.journal.scores(self.plan.series_key(series), self.counted(series), |_, score| visit(score))
+    /// Visits the number and the [`Trial::score`] of each trial that counts, in order, at far less cost than [`Self::trials_in`].
+    pub fn scores(&self, series: Series, visit: impl FnMut(u32, f64)) -> Result<()> {
+        self.journal.scores(self.plan.series_key(series), self.counted(series), visit)
     }
 
     /// Visits the scores of `series`, and of the same map in `other`, on each start that counts in both.
-    pub fn shared_scores(&self, series: Series, other: Condition, mut visit: impl FnMut(f64, f64)) -> Result<()> {
+    pub fn shared_scores(&self, series: Series, other: Condition, mut visit: impl FnMut(u32, f64, f64)) -> Result<()> {
         let twin = Series { condition: other, ..series };
         let (own, theirs) = (self.counted(series), self.counted(twin));
         let (own_key, their_key) = (self.plan.series_key(series), self.plan.series_key(twin));
@@ -125,7 +125,7 @@ impl Results {
             self.journal
                 .scores(own_key, part.clone(), |number, score| scores[(number - start) as usize] = Some(score))?;
             self.journal.scores(their_key, part, |number, theirs| {
-                scores[(number - start) as usize].into_iter().for_each(|own| visit(own, theirs));
+                scores[(number - start) as usize].into_iter().for_each(|own| visit(number, own, theirs));
             })?;
         }
         Ok(())
@@ -135,7 +135,7 @@ impl Results {
     pub fn mean(&self, condition: Condition) -> Result<f64> {
         let (mut sum, mut count) = (0.0, 0.0);
         for series in self.plan.series(condition) {
-            self.scores(series, |score| (sum, count) = (sum + score, count + 1.0))?;
+            self.scores(series, |_, score| (sum, count) = (sum + score, count + 1.0))?;
         }
         Ok(sum / count)
     }

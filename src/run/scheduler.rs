@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
-use super::journal::Block;
+use super::journal::{Block, Note};
 use super::queue::{BlockSizes, Queue, Task};
 use super::runner::TrialWorker;
 use super::stopping::StopMonitor;
 use super::{Condition, Journal, Plan, Prepared, Results};
-use crate::base::{Event, EventSink, Result};
+use crate::base::{Event, EventSink, Result, files};
+use crate::bridge::{self, FAULT_LOG, FaultEntry};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -29,7 +30,15 @@ impl Prepared {
     pub fn play(&self, journal: &Arc<Journal>, events: &EventSink<'_>) -> Result<Results> {
         let plan = &*self.plan;
         let workers = (0..rayon::current_num_threads()).map(|_| Mutex::new(self.runner.worker(plan))).collect();
-        let scheduler = Scheduler { plan, journal, workers, done: AtomicU64::new(0), events };
+        let scheduler = Scheduler {
+            prepared: self,
+            plan,
+            journal,
+            workers,
+            done: AtomicU64::new(0),
+            faults: Mutex::default(),
+            events,
+        };
         if plan.stop.is_some() {
             scheduler.play_until_stopped()?;
         } else {
@@ -45,11 +54,14 @@ impl Prepared {
 }
 
 struct Scheduler<'a> {
+    prepared: &'a Prepared,
     plan: &'a Plan,
     journal: &'a Journal,
     /// One for each thread.
     workers: Vec<Mutex<TrialWorker<'a>>>,
     done: AtomicU64,
+    /// The first faults of outside bots.
+    faults: Mutex<Vec<FaultEntry>>,
     events: &'a EventSink<'a>,
 }
 
@@ -57,7 +69,7 @@ impl Scheduler<'_> {
     fn play_in_passes(&self, conditions: impl Iterator<Item = Condition>) -> Result<()> {
         let (conditions, steps) = (self.distinct(conditions), self.plan.steps());
         let shortest = self.plan.entries.iter().map(|entry| entry.trials_per_map).min().unwrap_or(0);
-        let passes = u64::from((shortest / MIN_VISIT).clamp(1, PASSES));
+        let passes = u64::from(if self.plan.has_groups() { 1 } else { (shortest / MIN_VISIT).clamp(1, PASSES) });
         let pass = |pass| self.missing(&conditions, steps * pass / passes..steps * (pass + 1) / passes);
         // One queue for all of them, so that no thread waits for the end of a pass.
         self.play((0..passes).flat_map(pass), self.total(&conditions), &mut BlockSizes::default())
@@ -90,8 +102,15 @@ impl Scheduler<'_> {
     }
 
     fn missing(&self, conditions: &[Condition], steps: Range<u64>) -> impl Iterator<Item = Task> + Send {
-        let series = conditions.iter().flat_map(|condition| self.plan.series(*condition));
-        let wanted = series.map(move |series| (series, self.plan.wanted(series, steps.clone())));
+        // Group by group, so that a process is not started again for a hash seed that it has had.
+        let groups = if self.plan.has_groups() { self.plan.groups().map(Some).collect() } else { vec![None] };
+        let series = move || conditions.iter().flat_map(|condition| self.plan.series(*condition));
+        let visits = groups.into_iter().flat_map(move |group| series().map(move |series| (series, group)));
+        let wanted = visits.map(move |(series, group)| {
+            let wanted = self.plan.wanted(series, steps.clone());
+            let within = group.map_or(0..u32::MAX, |group| self.plan.trials_in_group(series, group));
+            (series, wanted.start.max(within.start)..wanted.end.min(within.end))
+        });
         wanted.filter(|(_, trials)| !trials.is_empty()).flat_map(|(series, trials)| {
             let key = self.plan.series_key(series);
             self.journal.missing(key, trials).into_iter().map(move |trials| Task { series, key, trials })
@@ -116,13 +135,25 @@ impl Scheduler<'_> {
         let mut block = Block::new(task.key, task.trials.start);
         let played = worker(task.series, task.trials.clone(), &mut block);
         if block.count() > 0 {
+            self.prepared.save_files(task.series.condition, self.journal)?;
             self.journal.add_block(&block)?;
+            block.faults.iter().try_for_each(|(trial, entry)| self.add_fault(task, *trial, entry))?;
             let games = u64::from(block.count()) * self.plan.trial.games;
             let done = self.done.fetch_add(games, Ordering::Relaxed) + games;
             let detail = if task.series.condition.confirmation { "confirming the best point" } else { "" };
             (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
         }
         played
+    }
+
+    /// It also goes into the log at once, for a user who looks before the run has ended.
+    fn add_fault(&self, task: &Task, trial: u32, entry: &FaultEntry) -> Result<()> {
+        self.journal.add_note(&Note::Fault { series: task.key.0, trial, entry: entry.clone() })?;
+        let mut log = lock(&self.faults);
+        let before = log.len();
+        entry.add_to(&mut log);
+        let folder = self.journal.folder().filter(|_| log.len() > before);
+        folder.map_or(Ok(()), |folder| files::write_whole(&folder.join(FAULT_LOG), bridge::log_text(&log)))
     }
 }
 

@@ -58,7 +58,7 @@ impl PlannedBot {
         let code = (!spec.outside).then_some(BUILT_IN_HASH);
         let parts = (&spec.name, &spec.kind, code, spec.params.canonical(), spec.budget, deadline, &files);
         let key = Digest::of(serde_json::to_vec(&parts).expect("plain data has a JSON form"));
-        Self { spec, files, key }
+        Self { spec, files, key, version: None }
     }
 }
 
@@ -123,7 +123,9 @@ impl Plan {
     }
 
     pub(super) fn series_key(&self, series: Series) -> SeriesKey {
-        let Digest(bytes) = self.condition_key(series.condition).and(self.map(series).key);
+        let key = self.condition_key(series.condition).and(self.map(series).key);
+        let versions = self.sides(series.condition).into_iter().filter_map(|side| self.configured[side].version);
+        let Digest(bytes) = versions.fold(key, |key, version| key.and(version.id));
         SeriesKey(*bytes.first_chunk().expect("a digest is longer than a key"))
     }
 

@@ -7,7 +7,7 @@ use super::results::CHUNK;
 use super::{Condition, Journal, Plan, Series};
 use crate::base::Result;
 use crate::spec::StopRule;
-use crate::stats::{Hypothesis, Pairs, Sample};
+use crate::stats::{Groups, Hypothesis, Pairs, Sample};
 
 /// A rule is asked after every step up to twice this many. From then on the gap between looks doubles as the steps do.
 const CLOSELY_WATCHED: u64 = 1 << 14;
@@ -36,6 +36,7 @@ pub(super) struct StopMonitor {
     rule: StopRule,
     pairs: Pairs,
     scores: Sample,
+    groups: Groups,
 }
 
 impl StopMonitor {
@@ -43,7 +44,15 @@ impl StopMonitor {
     pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
         plan.stop.into_iter().flat_map(|rule| {
             let (pairs, scores) = (Pairs::default(), Sample::default());
-            plan.conditions().map(move |condition| Self { condition, steps: 0, stopped: None, rule, pairs, scores })
+            plan.conditions().map(move |condition| Self {
+                condition,
+                steps: 0,
+                stopped: None,
+                rule,
+                pairs,
+                scores,
+                groups: Groups::default(),
+            })
         })
     }
 
@@ -62,6 +71,7 @@ impl StopMonitor {
                 StopRule::Width(_) => self.scores.add(score),
             }
         }
+        plan.add_to_groups(&mut self.groups, self.condition, self.steps, scores);
         self.steps += 1;
         if self.steps.is_multiple_of((self.steps / CLOSELY_WATCHED).next_power_of_two()) {
             self.stopped = self.reason(plan).map(|reason| Stopped { steps: self.steps, reason });
@@ -71,10 +81,11 @@ impl StopMonitor {
     fn reason(&self, plan: &Plan) -> Option<StopReason> {
         let scale = plan.trial.scale;
         match self.rule {
-            StopRule::Sprt(sprt) => sprt.decide(&self.pairs).map(StopReason::Accepted),
+            StopRule::Sprt(sprt) => sprt.decide(&self.pairs, &self.groups).map(StopReason::Accepted),
             StopRule::Width(_) if self.scores.count() < scale.fewest_to_stop => None,
             StopRule::Width(width) => {
-                (scale.mean(&self.scores, plan.confidence)?.width() <= width).then_some(StopReason::NarrowEnough)
+                let scores = self.groups.widen(&self.scores, plan.confidence);
+                (scale.mean(&scores, plan.confidence)?.width() <= width).then_some(StopReason::NarrowEnough)
             }
         }
     }

@@ -51,7 +51,7 @@ fn tallies(games: usize) -> Vec<Pairs> {
 fn a_rule_stops_at_the_first_step_that_satisfies_it() {
     let tallies = tallies(1800);
     let sprt = |elo0, elo1| {
-        let decides = |pairs| Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }.decide(pairs).is_some();
+        let decides = |pairs| Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }.decide(pairs, &Default::default()).is_some();
         (format!("elo0 = {elo0}\nelo1 = {elo1}"), tallies.iter().position(decides))
     };
     let narrow = tallies.iter().position(|pairs| pairs.win_rate(0.95).unwrap().width() <= 0.05);

@@ -58,7 +58,9 @@ impl Submission<'_> {
 
     /// What `folder` holds of this very plan.
     fn results_in(&self, folder: &Path) -> Option<Results> {
-        Results::peek(folder).ok().filter(|results| results.plan.identity() == self.plan.identity())
+        Results::peek(folder)
+            .ok()
+            .filter(|results| results.plan.identity() == self.plan.identity() && results.is_current())
     }
 
     pub fn unfinished(&self) -> Vec<u32> {

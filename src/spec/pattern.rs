@@ -1,8 +1,8 @@
 //! File patterns such as `maps/secret/*.txt`.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result, bundle};
+use crate::base::{Error, Result, bundle, files};
 
 pub const WHERE_PATHS_LEAD: &str = "paths are relative to the spec, then to the working directory";
 
@@ -51,21 +51,45 @@ impl<'a> Pattern<'a> {
             Error::bad_input(format!("{:?} is not a valid pattern: {}", self.wild, cause.msg))
                 .remedy("use * for any text, ? for one character and [abc] for one of several")
         };
-        // Absolute, since the library respells a relative path in what it returns.
-        let root = path::absolute(folder.join(".")).map_err(|cause| Error::io("search", folder, &cause))?;
-        let pattern = Path::new(&glob::Pattern::escape(&root.to_string_lossy())).join(self.wild);
+        let parts = self.wild.split('/').filter(|part| !part.is_empty()).map(glob::Pattern::new);
         let mut found = Vec::new();
-        for path in glob::glob(&pattern.to_string_lossy()).map_err(invalid)? {
-            let path = path.map_err(|cause| Error::bad_input(cause.to_string()).remedy("check its permissions"))?;
-            let wild = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
-            if path.is_dir() != self.tail.is_empty() && !wild.split('/').any(is_clutter) {
-                let path = folder.join(format!("{wild}{}", self.tail));
-                found.push(Match { written: format!("{}{wild}{}", self.head, self.tail), wild, path });
+        walk(folder, "", &parts.collect::<Result<Vec<_>, _>>().map_err(invalid)?, &mut |wild, path| {
+            if path.is_dir() != self.tail.is_empty() && !wild.is_empty() {
+                let path = files::join_spelt(folder, &format!("{wild}{}", self.tail));
+                found.push(Match { written: format!("{}{wild}{}", self.head, self.tail), wild: wild.into(), path });
             }
-        }
+        })?;
         found.sort_by(|a, b| a.wild.cmp(&b.wild));
         Ok(found)
     }
+}
+
+/// Visits what `parts` match below `path`, which is spelt `wild`. The glob crate's own walk would skip
+/// every name that is not UTF-8.
+fn walk(path: &Path, wild: &str, parts: &[glob::Pattern], visit: &mut dyn FnMut(&str, &Path)) -> Result<()> {
+    let Some((part, rest)) = parts.split_first() else {
+        visit(wild, path);
+        return Ok(());
+    };
+    let below = |name: &str| if wild.is_empty() { name.to_owned() } else { format!("{wild}/{name}") };
+    let is_recursive = part.as_str() == "**";
+    if !path.join(".").is_dir() {
+        return Ok(());
+    } else if is_recursive {
+        walk(path, wild, rest, visit)?;
+    } else if part.as_str() == ".." {
+        return walk(&path.join(".."), &below(".."), rest, visit);
+    }
+    let unreadable =
+        |cause| Error::bad_input(format!("cannot search {}: {cause}", path.display())).remedy("check its permissions");
+    for entry in std::fs::read_dir(path.join(".")).map_err(unreadable)? {
+        let file = entry.map_err(unreadable)?.file_name();
+        let name = files::spell(&file);
+        if !is_clutter(&name) && (is_recursive || part.matches(&name)) {
+            walk(&path.join(file), &below(&name), if is_recursive { parts } else { rest }, visit)?;
+        }
+    }
+    Ok(())
 }
 
 /// What editors, archivers and interpreters leave lying around.

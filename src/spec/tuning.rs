@@ -146,6 +146,11 @@ fn quoted(key: &str) -> String {
 }
 
 impl TunedKey {
+    /// Within the bot's table, such as `constants.DEPTH`.
+    pub fn path(&self) -> String {
+        self.key.path.join(".")
+    }
+
     fn read(text: &str, node: &TomlNode, template: &PointTemplate) -> Result<Self> {
         let key = template.varied_key(text, node)?;
         check_owner(&key, template).map_err(|error| error.at(node.place.as_ref()))?;

@@ -1,6 +1,7 @@
 //! Intervals, tests and ratings. Nothing here names a game, and the unit is the pair, not the game.
 
 mod difference;
+mod groups;
 mod laplacian;
 mod pairs;
 mod ratings;
@@ -10,6 +11,7 @@ mod simulations;
 mod sprt;
 
 pub use difference::{Scale, corrected};
+pub use groups::Groups;
 pub use pairs::{Pairs, elo};
 pub use ratings::{Matchup, Rating, ratings};
 pub use sample::{Estimate, Sample};

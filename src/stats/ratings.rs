@@ -19,12 +19,19 @@ pub struct Matchup {
     pairs: Pairs,
     /// Games and points.
     batches: Vec<[f64; 2]>,
+    grouped: bool,
 }
 
 impl Matchup {
     /// Bots are numbered from 0.
     pub fn new(bot: usize, opponent: usize) -> Self {
-        Self { bots: [bot, opponent], pairs: Pairs::default(), batches: Vec::new() }
+        Self { bots: [bot, opponent], pairs: Pairs::default(), batches: Vec::new(), grouped: false }
+    }
+
+    /// As [`Self::add`], for pairs that come in [groups](super::Groups). These then are the batches.
+    pub fn add_grouped(&mut self, group: u32, score: f64) {
+        self.grouped = true;
+        self.add(group.into(), score);
     }
 
     /// Adds the bot's mean score in a pair. Matchups that share a start give it the same number.
@@ -72,7 +79,14 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
     let noise = Noise::new(rated.len(), &edges, z);
     let rating = |bot: usize| {
         let row = information.solve((0..rated.len()).map(|other| f64::from(other == bot)).collect());
-        let variance = noise.pair_variance(&row, &edges).max(noise.batch_variance(&row));
+        let (by_pair, by_batch) = (noise.pair_variance(&row, &edges), noise.batch_variance(&row));
+        let variance = match edges.iter().find(|edge| edge.matchup.grouped) {
+            Some(edge) => {
+                let sizes = edge.matchup.batches.iter().map(|[games, _]| *games);
+                by_pair + super::groups::excess(by_batch, by_pair, sizes, confidence)
+            }
+            None => by_pair.max(by_batch),
+        };
         let elo = Estimate::around(logits[bot], z * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT);
         Rating { elo, capped: capped(bot) }
     };

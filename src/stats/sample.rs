@@ -50,6 +50,8 @@ pub struct Sample {
     origin: f64,
     offsets: f64,
     squares: f64,
+    /// What the variance of a rate has beyond that of independent values.
+    excess: f64,
 }
 
 impl Sample {
@@ -81,12 +83,22 @@ impl Sample {
         self.offsets += other.offsets + weight * shift;
     }
 
-    /// A sample of `count` values that are spread as these are.
+    /// A sample of `count` values that are spread as these are, in groups whose number grows as its root.
     #[must_use]
     pub(super) fn resized(&self, count: u64) -> Self {
         let factor = count as f64 / self.count as f64;
         let [sum, offsets, squares] = [self.sum, self.offsets, self.squares].map(|total| factor * total);
-        Self { count, sum, origin: self.origin, offsets, squares }
+        Self { count, sum, origin: self.origin, offsets, squares, excess: self.excess / factor.sqrt() }
+    }
+
+    #[must_use]
+    pub fn with_excess(self, excess: f64) -> Self {
+        Self { excess, ..self }
+    }
+
+    /// If the values were independent.
+    pub(super) fn variance_of_mean(&self) -> f64 {
+        self.scatter() / (self.count as f64 - 1.0) / self.count as f64
     }
 
     pub fn count(&self) -> u64 {
@@ -112,7 +124,7 @@ impl Sample {
         let centre = (self.sum + imagined) / total;
         let real_scatter = self.scatter() + count * square(mean - centre);
         let variance = (real_scatter + imagined * (square(centre) + square(1.0 - centre))) / total;
-        let size = count * centre * (1.0 - centre) / variance;
+        let size = count * centre * (1.0 - centre) / (variance + count * self.excess);
         let (below, above) = (mean - 0.5 / size, mean + 0.5 / size);
         Some(Estimate {
             value: mean,
@@ -136,7 +148,7 @@ impl Sample {
 
     fn t_margin(&self, confidence: f64) -> f64 {
         let count = self.count as f64;
-        t_score(confidence, count - 1.0) * (self.scatter() / (count - 1.0) / count).sqrt()
+        t_score(confidence, count - 1.0) * self.variance_of_mean().sqrt()
     }
 }
 
@@ -158,7 +170,7 @@ pub(super) fn z_score(confidence: f64) -> f64 {
     -Normal::standard().inverse_cdf((1.0 - confidence) / 2.0)
 }
 
-fn t_score(confidence: f64, freedom: f64) -> f64 {
+pub(super) fn t_score(confidence: f64, freedom: f64) -> f64 {
     /// From here on the inverse beta function is less exact than the expansion about the normal.
     const MANY: f64 = 5000.0;
     if freedom < MANY {

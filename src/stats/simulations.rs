@@ -167,7 +167,7 @@ fn the_sprt_errs_at_its_nominal_rates() {
             loop {
                 let [first, second] = model.pair(rng);
                 pairs.add(first, second);
-                if let Some(accepted) = sprt.decide(&pairs) {
+                if let Some(accepted) = sprt.decide(&pairs, &Groups::default()) {
                     break accepted == wrong;
                 }
             }
@@ -196,4 +196,79 @@ fn a_rating_covers_the_truth_even_when_starts_suit_some_bots() {
             ratings(ELO.len(), &matchups, CONFIDENCE)[0].unwrap().elo.covers(ELO[0])
         });
     }
+}
+
+/// A bot whose strength depends on the order of its sets, and so on the group of each pair.
+struct SetOrder {
+    /// Each group's chance of winning a game.
+    skills: Vec<f64>,
+    skill: f64,
+    spread: f64,
+}
+
+impl SetOrder {
+    /// The standard deviation of a group's skill is `spread`.
+    fn new(skill: f64, spread: f64) -> Self {
+        Self { skills: Vec::new(), skill, spread }
+    }
+
+    fn pair(&mut self, trial: u32, rng: &mut Rng) -> (u32, f64) {
+        let group = crate::run::hash_groups::group_of(0, trial);
+        self.skills.resize_with(group as usize + 1, || self.skill + self.spread * 12f64.sqrt() * (rng.unit() - 0.5));
+        (group, Model { skill: self.skills[group as usize], ..INDEPENDENT }.score(rng))
+    }
+}
+
+/// The level that groups must keep: few of them cannot give the nominal one exactly.
+const GROUPED_COVERAGE: f64 = 0.93;
+
+#[test]
+fn win_rates_differences_and_ratings_cover_the_truth_when_set_order_matters() {
+    for (pairs, spread) in [(20, 0.1), (100, 0.0), (100, 0.1), (100, 0.25), (500, 0.1)] {
+        let what = format!("{pairs} pairs, set order worth {spread}");
+        let grouped = |rng: &mut Rng, contrast: bool| {
+            let [mut bot, mut baseline] = [0.55, 0.5].map(|skill| SetOrder::new(skill, spread));
+            let (mut sample, mut groups) = (Sample::default(), Groups::default());
+            for trial in 0..pairs {
+                let (group, score) = bot.pair(trial, rng);
+                let value = if contrast { Scale::RATE.contrast(score, baseline.pair(trial, rng).1) } else { score };
+                sample.add(value);
+                groups.add(group, value);
+            }
+            (sample, groups.widen(&sample, CONFIDENCE))
+        };
+        let ignored =
+            frequency(format!("{what}, ignored"), |rng| grouped(rng, false).0.rate(CONFIDENCE).unwrap().covers(0.55));
+        assert!(spread == 0.0 || pairs < 100 || ignored < GROUPED_COVERAGE);
+        let coverages = [
+            frequency(format!("{what}, win rate"), |rng| grouped(rng, false).1.rate(CONFIDENCE).unwrap().covers(0.55)),
+            frequency(format!("{what}, difference"), |rng| {
+                Scale::RATE.difference(&grouped(rng, true).1, CONFIDENCE).unwrap().covers(0.05)
+            }),
+            frequency(format!("{what}, rating"), |rng| {
+                let (mut bot, mut matchup) = (SetOrder::new(0.55, spread), Matchup::new(0, 1));
+                (0..pairs)
+                    .map(|trial| bot.pair(trial, rng))
+                    .for_each(|(group, score)| matchup.add_grouped(group, score));
+                ratings(2, &[matchup], CONFIDENCE)[0].unwrap().elo.covers(elo(0.55) / 2.0)
+            }),
+        ];
+        assert!(coverages.iter().all(|coverage| *coverage >= GROUPED_COVERAGE), "{what}: {coverages:?}");
+    }
+}
+
+#[test]
+fn the_sprt_stays_near_its_error_rate_when_set_order_matters() {
+    let sprt = Sprt { elo0: 0.0, elo1: 60.0, alpha: 0.05, beta: 0.05 };
+    let errors = frequency("SPRT accepts H1 at 0 Elo, set order worth 0.1", |rng| {
+        let (mut bot, mut pairs, mut groups) = (SetOrder::new(0.5, 0.1), Pairs::default(), Groups::default());
+        let step = |trial| {
+            let (group, score) = bot.pair(trial, rng);
+            pairs.add(score, score);
+            groups.add(group, score);
+            sprt.decide(&pairs, &groups)
+        };
+        (0..).find_map(step) == Some(Hypothesis::H1)
+    });
+    assert!(errors < 1.0 - GROUPED_COVERAGE, "{errors}");
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Groups;
 use super::Pairs;
 use super::pairs::expected_score;
 use super::sample::square;
@@ -37,9 +38,18 @@ impl Sprt {
         best_fit(&counts, expected_score(self.elo1)) - best_fit(&counts, expected_score(self.elo0))
     }
 
+    /// The same for pairs that come in `groups`, which are worth less the more the groups differ.
+    pub fn grouped_llr(&self, pairs: &Pairs, groups: &Groups) -> f64 {
+        let confidence = 1.0 - self.alpha.min(self.beta);
+        self.llr(pairs) / groups.design_effect(&pairs.sample(), confidence)
+    }
+
     /// The hypothesis that these pairs accept, if the test ends here.
-    pub fn decide(&self, pairs: &Pairs) -> Option<Hypothesis> {
-        let (llr, (lower, upper)) = (self.llr(pairs), self.bounds());
+    pub fn decide(&self, pairs: &Pairs, groups: &Groups) -> Option<Hypothesis> {
+        let (lower, upper) = self.bounds();
+        // Groups only shrink the ratio, and cost far more to allow for.
+        Some(self.llr(pairs)).filter(|llr| *llr <= lower || *llr >= upper)?;
+        let llr = self.grouped_llr(pairs, groups);
         if llr >= upper { Some(Hypothesis::H1) } else { (llr <= lower).then_some(Hypothesis::H0) }
     }
 }

@@ -145,3 +145,30 @@ fn other_board([[x, y], [other_x, other_y]]: [Coordinates; 2]) -> Error {
     Error::failed(format!("the positions {x} {y} and {other_x} {other_y} do not fit the map"))
         .remedy("give the server's map with --map")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn positions_are_read_back_until_the_first_thing_that_is_no_number() {
+        let (mut rng, listener) = (Rng::seeded(1), TcpListener::bind("127.0.0.1:0").unwrap());
+        for _ in 0..200 {
+            let mut server = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+            let mut connection = Connection::new(listener.accept().unwrap().0).unwrap();
+            let sent: Vec<i32> = (0..4 * rng.below(400)).map(|_| rng.below(300) as i32 - 20).collect();
+            let text: String =
+                sent.iter().map(|number| format!("{number}{}", rng.pick(&[" ", "\r\n", "\0"]).unwrap())).collect();
+            write!(server, "{text}{} ", rng.pick(&["-", "--1", "99999999999", "é", "WON", "1-2"]).unwrap()).unwrap();
+            drop(server);
+            let mut read: Vec<i32> = Vec::new();
+            while let Ok(Message::Positions(heads)) = message(&mut connection, None) {
+                read.extend(heads.as_flattened());
+            }
+            assert_eq!(sent, read);
+        }
+    }
+}

@@ -113,3 +113,29 @@ impl Connection {
 pub fn is_separator(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == 0
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+    use crate::base::Rng;
+
+    #[test]
+    fn words_are_read_in_order_whatever_separates_them_until_one_is_unknown() {
+        const WORDS: [&str; 4] = ["NORTH", "SOUTH", "EAST", "WEST"];
+        let (mut rng, listener) = (Rng::seeded(1), TcpListener::bind("127.0.0.1:0").unwrap());
+        for _ in 0..100 {
+            let mut peer = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+            let mut connection = Connection::new(listener.accept().unwrap().0).unwrap();
+            let sent: Vec<usize> = (0..rng.below(1200)).map(|_| rng.below(4)).collect();
+            let text: String =
+                sent.iter().flat_map(|&word| [WORDS[word], rng.pick(&["", " ", "\r\n", "\0"]).unwrap()]).collect();
+            peer.write_all(format!("{text} {}", rng.pick(&["NORD", "é", "north", "EASTER"]).unwrap()).as_bytes())
+                .unwrap();
+            let deadline = Instant::now() + Duration::from_secs(60);
+            let read: Vec<usize> = std::iter::from_fn(|| connection.word(&WORDS, deadline).unwrap()).collect();
+            assert_eq!(read, sent);
+        }
+    }
+}

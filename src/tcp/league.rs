@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::server::{ClientFault, Match};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, files, numbers};
 use crate::problem::Player;
 
 const MATCHES: &str = "matches.csv";
@@ -50,8 +50,8 @@ pub struct League {
 }
 
 impl League {
-    /// Carries on from the matches that `folder` already lists.
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// Carries on from the matches that `folder` already lists. The warning is about damaged ones.
+    pub fn open(folder: &Path) -> Result<(Self, Option<String>)> {
         let path = folder.join(MATCHES);
         let fail = |cause: io::Error| Error::io("write", &path, &cause);
         let elsewhere = "give another folder with --out";
@@ -63,19 +63,39 @@ impl League {
         let mut earlier = Vec::new();
         matches.read_to_end(&mut earlier).map_err(fail)?;
         let mut league = Self { folder: folder.to_owned(), matches, next_number: 0, teams: BTreeMap::new() };
-        let foreign = |why: String| {
-            Error::bad_input(format!("{} is not a list of matches: {why}", path.display())).remedy(elsewhere)
+        let Some(Earlier { rows, damaged, length }) = read_matches(&earlier) else {
+            let message = format!("{} is not a list of matches: it has other columns", path.display());
+            return Err(Error::bad_input(message).remedy(elsewhere));
         };
-        let mut reader = csv::Reader::from_reader(&earlier[..]);
-        if !earlier.is_empty() && !reader.headers().is_ok_and(|header| header.iter().eq(HEADER.trim_end().split(','))) {
-            return Err(foreign("it has other columns".into()));
+        rows.iter().for_each(|row| league.count(row));
+        league.matches.set_len(length as u64).map_err(fail)?;
+        league.append(
+            earlier[..length].last().map_or(HEADER, |&last| if last == b'\n' { "" } else { "\n" }).as_bytes(),
+        )?;
+        let warning = damaged.first().map(|line| {
+            let count = numbers::counted(damaged.len() as u64, "damaged line");
+            format!("the standings leave out {count} of {}; the first is line {line}", path.display())
+        });
+        if !rows.is_empty() {
+            league.write_standings()?;
         }
-        for row in reader.deserialize() {
-            league.count(&row.map_err(|cause| foreign(cause.to_string()))?);
-        }
-        let lead_in = earlier.last().map_or(HEADER, |&last| if last == b'\n' { "" } else { "\n" });
-        league.matches.write_all(lead_in.as_bytes()).map_err(fail)?;
-        Ok(league)
+        Ok((league, warning))
+    }
+
+    /// A write that fails is taken back, so that it leaves no half of a row.
+    fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let appended = self
+            .matches
+            .metadata()
+            .and_then(|before| self.matches.write_all(bytes).inspect_err(|_| _ = self.matches.set_len(before.len())));
+        appended.map_err(|cause| {
+            Error::io("write", &self.folder.join(MATCHES), &cause)
+                .remedy("make room and serve again: the matches so far are kept")
+        })
+    }
+
+    fn write_standings(&self) -> Result<()> {
+        files::write_whole(&self.folder.join(STANDINGS), csv_text(true, self.standings()))
     }
 
     /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
@@ -86,16 +106,14 @@ impl League {
         let (number, steps, starts, moves) =
             (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
         let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
-        // One write, so that a kill leaves no half of a row.
-        let appended = self.matches.write_all(&csv_text(false, [&row]));
-        appended.map_err(|cause| Error::io("write", &self.folder.join(MATCHES), &cause))?;
+        self.append(&csv_text(false, [&row]))?;
         self.count(&row);
-        files::write_whole(&self.folder.join(STANDINGS), csv_text(true, self.standings()))?;
+        self.write_standings()?;
         Ok(number)
     }
 
     fn count(&mut self, row: &Row) {
-        self.next_number = row.number.saturating_add(1);
+        self.next_number = self.next_number.max(row.number.saturating_add(1));
         for (team, score) in [(&row.team1, row.score1), (&row.team2, row.score2)] {
             let fresh = || TeamRecord { team: team.clone(), ..TeamRecord::default() };
             let standing = self.teams.entry(team.clone()).or_insert_with(fresh);
@@ -115,8 +133,70 @@ impl League {
     }
 }
 
+struct Earlier {
+    rows: Vec<Row>,
+    /// The numbers of the lines that are no match.
+    damaged: Vec<usize>,
+    /// Of the file without a last line that was cut off.
+    length: usize,
+}
+
+/// Reads line by line, so that damage to one cannot spread. `None` if this is some other file.
+fn read_matches(bytes: &[u8]) -> Option<Earlier> {
+    let fields = |line| csv::ReaderBuilder::new().has_headers(false).from_reader(line).into_records().next()?.ok();
+    let mut earlier = Earlier { rows: Vec::new(), damaged: Vec::new(), length: bytes.len() };
+    if HEADER.as_bytes().starts_with(bytes) {
+        return Some(Earlier { length: 0, ..earlier });
+    }
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
+    fields(lines.next()?.0).filter(|header| header.iter().eq(HEADER.trim_end().split(',')))?;
+    for (line, number) in lines.filter(|(line, _)| !line.trim_ascii().is_empty()) {
+        let row = fields(line).and_then(|fields| fields.deserialize::<Row>(None).ok());
+        match row.filter(|row| [row.score1, row.score2].iter().all(|score| (0.0..=1.0).contains(score))) {
+            Some(row) if line.ends_with(b"\n") || row.moves.len() as u64 == 2 * u64::from(row.steps) => {
+                earlier.rows.push(row)
+            }
+            _ if line.ends_with(b"\n") => earlier.damaged.push(number),
+            _ => earlier.length -= line.len(),
+        }
+    }
+    Some(earlier)
+}
+
 fn csv_text(header: bool, rows: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
     rows.into_iter().for_each(|row| writer.serialize(row).expect("a row is flat"));
     writer.into_inner().expect("memory takes every write")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Rng;
+
+    fn list() -> String {
+        (0..5).fold(HEADER.to_owned(), |list, number| list + &format!("{number},\"a,b\",é,1.0,0.0,2,,,1:1;2:2,UDLR\n"))
+    }
+
+    #[test]
+    fn a_list_cut_off_anywhere_keeps_exactly_its_whole_matches() {
+        let list = list();
+        for length in 0..=list.len() {
+            let kept = &list.as_bytes()[..length];
+            let earlier = read_matches(kept).unwrap();
+            assert_eq!(earlier.rows.len(), kept.windows(4).filter(|moves| moves == b"UDLR").count());
+            assert!(earlier.damaged.is_empty() && (earlier.length == 0 || b"R\n".contains(&kept[earlier.length - 1])));
+        }
+    }
+
+    #[test]
+    fn a_damaged_byte_costs_at_most_two_matches() {
+        let mut rng = Rng::seeded(1);
+        for _ in 0..2000 {
+            let mut list = list().into_bytes();
+            let at = HEADER.len() + rng.below(list.len() - HEADER.len());
+            list[at] = *rng.pick(b"\0\n\r\",9-\xff").unwrap();
+            assert!(read_matches(&list).unwrap().rows.len() >= 3);
+        }
+    }
 }

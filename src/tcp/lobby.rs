@@ -9,8 +9,8 @@ use crate::bridge::ReadError;
 const NAME_LIMIT: usize = 100;
 /// A name with no line end is complete after this much quiet.
 const NAME_QUIET: Duration = Duration::from_millis(500);
-/// Beyond this, the client that has been nameless longest makes room.
-const CAPACITY: usize = 128;
+/// In a full lobby, a client that has said nothing for this long makes room.
+const SILENCE_LIMIT: Duration = Duration::from_secs(5);
 
 pub struct Team {
     pub name: String,
@@ -28,22 +28,29 @@ struct WaitingClient {
 pub struct Lobby(Vec<WaitingClient>);
 
 impl Lobby {
-    /// Lets in whoever is at the non-blocking `listener`, and hears what the waiting clients have sent.
-    pub fn attend(&mut self, listener: &TcpListener) {
-        // Half at most, so that each newcomer is heard before it can be turned out.
-        for stream in listener.incoming().take(CAPACITY / 2).map_while(Result::ok) {
-            if self.0.len() >= CAPACITY
-                && let Some(nameless) = self.0.iter().position(|client| client.name.is_none())
-            {
-                self.0.remove(nameless);
+    /// Hears what the waiting clients have sent, and lets in whoever is at the non-blocking `listener`.
+    /// Those beyond `capacity` stay in the system's queue. `warn` is told of each client that is turned away.
+    pub fn attend(&mut self, listener: &TcpListener, capacity: usize, warn: &dyn Fn(String)) {
+        self.0.retain_mut(|client| client.listen(warn));
+        loop {
+            let is_silent = |client: &WaitingClient| client.name.is_none() && client.heard.elapsed() > SILENCE_LIMIT;
+            let silent = self.0.iter().position(is_silent).filter(|_| self.0.len() >= capacity);
+            if self.0.len() >= capacity && silent.is_none() {
+                return;
             }
-            self.0.extend(Connection::new(stream).map(|connection| WaitingClient {
-                connection,
-                name: None,
-                heard: Instant::now(),
-            }));
+            let Ok((stream, _)) = listener.accept() else { return };
+            if let Some(silent) = silent {
+                warn("the server is full, so a client that gave no name was turned away".into());
+                self.0.remove(silent);
+            }
+            let client = |connection| WaitingClient { connection, name: None, heard: Instant::now() };
+            self.0.extend(Connection::new(stream).map(client));
         }
-        self.0.retain_mut(WaitingClient::listen);
+    }
+
+    /// Of those that wait for an opponent.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|client| client.name.as_deref())
     }
 
     /// The first two that have given their names.
@@ -57,7 +64,7 @@ impl Lobby {
 
 impl WaitingClient {
     /// Whether it stays.
-    fn listen(&mut self) -> bool {
+    fn listen(&mut self, warn: &dyn Fn(String)) -> bool {
         let now = Instant::now();
         let received = self.connection.receive(now);
         if received.is_ok() {
@@ -68,6 +75,7 @@ impl WaitingClient {
             let line_end = pending.iter().position(|byte| b"\n\r\0".contains(byte));
             let length = line_end.unwrap_or(pending.len());
             if length > NAME_LIMIT {
+                warn(format!("a client was turned away, as its name is longer than {NAME_LIMIT} bytes"));
                 return false;
             } else if length > 0 && (line_end.is_some() || now - self.heard >= NAME_QUIET) {
                 self.name = Some(team_name(&pending[..length]));
@@ -82,4 +90,21 @@ impl WaitingClient {
 fn team_name(bytes: &[u8]) -> String {
     let words = bytes.split(|&byte| connection::is_separator(byte)).filter(|word| !word.is_empty());
     words.map(String::from_utf8_lossy).collect::<Vec<_>>().join("_").replace(char::is_control, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bytes_give_a_name_that_is_one_printable_word() {
+        let mut rng = crate::base::random::Rng::seeded(1);
+        for _ in 0..5000 {
+            let bytes: Vec<u8> =
+                (0..rng.below(12)).map(|_| *rng.pick(b"a \t\0\x1b\x7f\xc2\x9b\xff").unwrap()).collect();
+            let name = team_name(&bytes);
+            assert!(!name.contains(|letter: char| letter.is_control() || letter == ' '), "{name:?}");
+            assert_eq!(name.matches('a').count(), bytes.iter().filter(|&&byte| byte == b'a').count());
+        }
+    }
 }

@@ -9,12 +9,19 @@ use super::connection::Connection;
 use super::lobby::{Lobby, Team};
 use super::{DIRECTIONS, MatchResult, heads, named_move};
 use crate::base::{CancelToken, Digest, Error, Result, Rng, cancel};
-use crate::bridge::ReadError;
+use crate::bridge::{ReadError, WATCH_INTERVAL};
+use crate::os::limits;
 use crate::problem::{Game, GameResult, Player, StartText, Starts};
 
 const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
-/// Further pairs wait their turn, which keeps the server within the usual limit on open files.
-const MATCH_LIMIT: u64 = 256;
+/// Further pairs wait their turn.
+const MATCH_LIMIT: usize = 256;
+/// Further clients wait in the system's queue.
+const CONNECTION_LIMIT: usize = 2048;
+/// For the server's own files.
+const SPARE_FILES: usize = 16;
+/// A wait that ends this much too late shows that the server was suspended.
+const SUSPENSION: Duration = Duration::from_millis(100);
 
 pub struct Server<G: Game> {
     pub game: G,
@@ -55,23 +62,36 @@ pub struct Match {
 
 impl<G: Game> Server<G> {
     /// Serves until `count` matches have ended, or until Ctrl-C, which abandons those in play.
-    pub fn serve(&self, listener: &TcpListener, count: u64, mut ended: impl FnMut(Match) -> Result<()>) -> Result<()> {
+    pub fn serve(
+        &self,
+        listener: &TcpListener,
+        count: u64,
+        mut ended: impl FnMut(Match) -> Result<()>,
+        warn: &dyn Fn(String),
+    ) -> Result<()> {
         listener.set_nonblocking(true).map_err(|cause| Error::failed(format!("cannot listen: {cause}")))?;
+        let connections = limits::open_files().saturating_sub(SPARE_FILES).clamp(2, CONNECTION_LIMIT);
         let (sender, results) = mpsc::channel();
         let (mut lobby, mut begun, mut finished) = (Lobby::default(), 0, 0);
-        thread::scope(|scope| {
+        let served = thread::scope(|scope| {
             while finished < begun || (begun < count && !cancel::requested()) {
-                lobby.attend(listener);
-                while begun < count.min(finished + MATCH_LIMIT)
+                lobby.attend(listener, connections.saturating_sub(2 * (begun - finished) as usize), warn);
+                while begun < count.min(finished + MATCH_LIMIT as u64)
                     && !cancel::requested()
-                    && let Some(mut teams) = lobby.pair()
+                    && lobby.names().count() > 1
                 {
-                    let (sender, token) = (sender.clone(), CancelToken::current());
-                    scope.spawn(move || {
+                    let (sender, token, (seat, seated)) = (sender.clone(), CancelToken::current(), mpsc::channel());
+                    let referee = move || {
                         token.bind();
+                        let Ok(Some(mut teams)) = seated.recv() else { return };
                         let _ = sender.send(self.referee(&mut teams, begun));
                         teams.into_iter().for_each(|team| team.connection.close());
-                    });
+                    };
+                    // If the system has no thread to spare, the pair waits on.
+                    if thread::Builder::new().spawn_scoped(scope, referee).is_err() {
+                        break;
+                    }
+                    let _ = seat.send(lobby.pair());
                     begun += 1;
                 }
                 if let Ok(result) = results.recv_timeout(LOBBY_INTERVAL) {
@@ -80,7 +100,12 @@ impl<G: Game> Server<G> {
                 }
             }
             Ok(())
-        })
+        });
+        let waiting: Vec<_> = lobby.names().collect();
+        if !waiting.is_empty() {
+            warn(format!("the server ends without a match for {}", waiting.join(", ")));
+        }
+        served
     }
 
     /// `None` on Ctrl-C.
@@ -97,8 +122,8 @@ impl<G: Game> Server<G> {
                 let ([x, y], [other_x, other_y]) = (heads[player], heads[player.other()]);
                 teams[player].connection.send(&format!("{x} {y} {other_x} {other_y}"));
             }
-            let deadline = Instant::now() + self.timeout;
-            match Player::BOTH.map(|player| direction(&mut teams[player].connection, deadline)) {
+            let mut deadline = Instant::now() + self.timeout;
+            match Player::BOTH.map(|player| direction(&mut teams[player].connection, &mut deadline)) {
                 _ if cancel::requested() => return None,
                 [Ok(first), Ok(second)] => {
                     for name in [first, second] {
@@ -120,9 +145,17 @@ impl<G: Game> Server<G> {
     }
 }
 
-/// The name of the client's next move.
-fn direction(connection: &mut Connection, deadline: Instant) -> Result<&'static str, ClientFault> {
-    match connection.word(&DIRECTIONS.map(|(word, ..)| word), deadline) {
+/// The name of the client's next move. Time in which the server is suspended moves the deadline.
+fn direction(connection: &mut Connection, deadline: &mut Instant) -> Result<&'static str, ClientFault> {
+    let word = loop {
+        let until = (Instant::now() + WATCH_INTERVAL).min(*deadline).max(Instant::now());
+        let word = connection.word(&DIRECTIONS.map(|(word, ..)| word), until);
+        *deadline += Some(until.elapsed()).filter(|late| *late > SUSPENSION).unwrap_or_default();
+        if word != Err(ReadError::Late) || Instant::now() >= *deadline {
+            break word;
+        }
+    };
+    match word {
         Ok(Some(index)) => Ok(DIRECTIONS[index].1),
         Ok(None) | Err(ReadError::TooLong) => Err(ClientFault::BadWord),
         Err(ReadError::Late) => Err(ClientFault::Timeout),

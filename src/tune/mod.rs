@@ -5,6 +5,7 @@ mod halving;
 mod rounds;
 mod space;
 mod spsa;
+mod start;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -75,7 +76,8 @@ impl<'a> Tuning<'a> {
         events: &EventSink<'_>,
     ) -> Result<Experiment> {
         let Self { experiment, tune, batch_games } = *self;
-        let space = SearchSpace::new(tune.keys.iter().map(|key| (&key.values, key.written.as_ref())));
+        let start = start::values(experiment, tune, bridge)?;
+        let space = SearchSpace::new(tune.keys.iter().zip(&start).map(|(key, start)| (&key.values, start.as_ref())));
         let mut rounds = Rounds { experiment, tune, bridge, journal, events, total: self.games(), trace: Vec::new() };
         let best =
             run_method(tune.method, &space, tune.games / batch_games, batch_games, experiment.seed, &mut rounds)?;

@@ -53,7 +53,10 @@ impl Scorer for Rounds<'_> {
             }
             other => (self.events)(other),
         };
-        let results = Prepared::new(&experiment, self.bridge, None, false)?.play(self.journal, &of_search)?;
+        let mut prepared = Prepared::new(&experiment, self.bridge, None, false)?;
+        // Each round has a hash seed of its own, and no interval is drawn from it.
+        prepared.resume(self.journal, false)?;
+        let results = prepared.play(self.journal, &of_search)?;
 
         let matchups = results.plan.matchups.len();
         let games = batches * batch_games(self.experiment);

@@ -36,6 +36,12 @@ class TronState(GameState):
 
 
 class TronProblem(AdversarialSearchProblem):
+    def __init__(self, board_file_loc: str, first_player: int) -> None:
+        """A game on the map in a file. As in the course, the players start on random opposite cells."""
+        board = self._randomize_player_locs(self._board_from_board_file(board_file_loc))
+        self._start_state = TronState(board, self._player_locs_from_board(board), first_player, {0: {}, 1: {}})
+        self._num_players = 2
+
     def get_available_actions(self, state: TronState) -> set[str]:
         return set(_STEPS)
 
@@ -79,6 +85,57 @@ class TronProblem(AdversarialSearchProblem):
     def visualize_state(state: TronState, colored: bool = False) -> None:
         print(BoardPrinter.state_to_string(state, colored))
 
+    # The course marks the rest as private, and bots call it all the same.
+
+    @staticmethod
+    def _board_from_board_file(board_file_loc: str) -> list[list[str]]:
+        with open(board_file_loc, encoding="utf-8-sig") as file:
+            rows = filter(None, map(str.strip, file))
+            return [[random.choice(CellType.powerup_list) if cell == "?" else cell for cell in row] for row in rows]
+
+    @staticmethod
+    def _randomize_player_locs(board: list[list[str]]) -> list[list[str]]:
+        for row, column in TronProblem._player_locs_from_board(board):
+            board[row][column] = CellType.SPACE
+        height, width = len(board), len(board[0])
+        free = set(_cells(board, (0, 0), range(height + width), CellType.SPACE))
+        opposites = {(row, column): (height - 1 - row, width - 1 - column) for row, column in sorted(free)}
+        starts = [(one, other) for one, other in opposites.items() if other in free and other != one]
+        for (row, column), mark in zip(random.choice(starts), "12"):
+            board[row][column] = mark
+        return board
+
+    @staticmethod
+    def _player_locs_from_board(board: list[list[str]]) -> list[tuple[int, int]]:
+        return [(row, cells.index(mark)) for mark in "12" for row, cells in enumerate(board) if mark in cells]
+
+    @staticmethod
+    def _move_player_and_update(
+        board: list[list[str]], state: TronState, player_locs: list[Any], r1: int, c1: int
+    ) -> None:
+        board[r1][c1], player_locs[state.ptm] = "12"[state.ptm], (r1, c1)
+
+    @staticmethod
+    def _add_powerup(player: int, player_powerups: dict[int, dict[str, int]], powerup: str, value: int) -> None:
+        player_powerups[player][powerup] = value
+
+    @staticmethod
+    def _add_barriers(board: list[list[str]], loc: tuple[int, int]) -> list[list[str]]:
+        ring = _cells(board, loc, range(_TRAP_RADIUS, _TRAP_RADIUS + 1), CellType.SPACE)
+        for row, column in random.sample(ring, min(TRAP_QUANTITY, len(ring))):
+            board[row][column] = CellType.BARRIER
+        return board
+
+    @staticmethod
+    def _remove_barriers(board: list[list[str]], loc: tuple[int, int]) -> list[list[str]]:
+        for row, column in _cells(board, loc, range(BOMB_RADIUS + 1), CellType.BARRIER):
+            board[row][column] = CellType.SPACE
+        return board
+
+    @staticmethod
+    def _is_int(s: str) -> bool:
+        return s.isdigit()
+
 
 def _advance(state: TronState, mover: int, target: tuple[int, int]) -> None:
     """Moves `mover` onto `target`, in place."""
@@ -97,12 +154,9 @@ def _advance(state: TronState, mover: int, target: tuple[int, int]) -> None:
     elif entered == CellType.SPEED:
         held[PowerupType.SPEED] = SPEED_BOOST
     elif entered == CellType.BOMB:
-        for row, column in _cells(board, target, range(BOMB_RADIUS + 1), CellType.BARRIER):
-            board[row][column] = CellType.SPACE
+        TronProblem._remove_barriers(board, target)
     elif entered == CellType.TRAP:
-        ring = _cells(board, state.player_locs[1 - mover], range(_TRAP_RADIUS, _TRAP_RADIUS + 1), CellType.SPACE)
-        for row, column in random.sample(ring, min(TRAP_QUANTITY, len(ring))):
-            board[row][column] = CellType.BARRIER
+        TronProblem._add_barriers(board, state.player_locs[1 - mover])
 
 
 def _cells(board: list[list[str]], centre: tuple[int, int], distances: range, kind: str) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Makes the modules that the lab has sent importable, and starts the host."""
+"""Makes the modules that the lab has sent importable, and starts the host or readies a worker."""
 
 from __future__ import annotations
 
@@ -27,4 +27,4 @@ class SentModules:
 
 
 sys.meta_path.append(SentModules())
-importlib.import_module("lab_host").serve(boot)
+importlib.import_module(boot.get("main", "lab_host")).main(boot)

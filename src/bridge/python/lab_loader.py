@@ -1,36 +1,20 @@
-"""Imports a bot from its folder, with a spec's constants, arguments and attributes in place."""
+"""Imports a bot from its folder, with a spec's constants in place."""
 
 from __future__ import annotations
 
 import ast
-import copy
-import difflib
 import importlib
 import importlib.util
 import os
 import random
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from collections.abc import Iterator, Sequence
+from importlib.machinery import PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-
-class Unusable(Exception):
-    """The spec and the bot's code do not fit together."""
-
-    def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.remedy = remedy
-
-
-def unknown(what: str, name: str, known: Iterable[str], key: str) -> Unusable:
-    names = sorted(other for other in known if not other.startswith("__"))
-    guess = "".join(f': did you mean "{close}"?' for close in difflib.get_close_matches(name, names, n=1))
-    return Unusable(
-        f'it has no {what} "{name}"{guess}', f"for {key}, choose from: {', '.join(names[:40]) or 'nothing'}"
-    )
+from lab_errors import unknown
+from lab_settings import Settings
 
 
 def seed(number: int) -> None:
@@ -46,19 +30,40 @@ class Folder:
     constants and `from module import *` all see the new value.
     """
 
-    def __init__(self, module: str, constants: dict[str, Any], first_seed: int) -> None:
-        self.path = os.getcwd()
-        self.module = module
-        self.constants = constants
-        self.first_seed = first_seed
+    def __init__(self, boot: dict[str, Any], settings: Settings) -> None:
+        self.path: str = boot["folder"]
+        self.file: str | None = boot["file"]
+        self.module: str = self.file.partition(".")[0] if self.file else boot["module"]
+        self.first_seed = boot["seed"]
+        self.settings = settings
+        self.constants = settings.constants
         self.replaced: set[str] = set()
         self.assigned: dict[str, set[str]] = {}
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+    def install(self) -> None:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        # For the statements that `edit` adds.
+        globals()["constant"] = self.constant
+
+    def constant(self, key: str, old: Any) -> Any:
+        return self.settings.replace(f"constants.{key}", old, self.constants[key])
+
+    def file_spec(self) -> Any:
+        path = os.path.join(self.path, self.file or "")
+        loader = None if path.endswith((".so", ".pyc")) else EditingLoader(self.module, path, self)
+        return importlib.util.spec_from_file_location(self.module, path, loader=loader)
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> Any:
+        if self.file and name == self.module:
+            return self.file_spec()
+        stem = os.path.join(self.path, *name.split("."))
+        if path is None:
+            # This shows the lab that such a file, if it were added, would change the bot.
+            os.path.exists(stem + ".py")
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
-            stem = os.path.join(self.path, *name.split("."))
-            if spec.origin in (stem + ".py", os.path.join(stem, "__init__.py")):
+            is_named = any(key.rpartition(".")[0] == name for key in self.constants)
+            if is_named or spec.origin in (stem + ".py", os.path.join(stem, "__init__.py")):
                 spec.loader = EditingLoader(name, spec.origin, self)
         return spec
 
@@ -66,8 +71,15 @@ class Folder:
         """A bare name means the bot's own module if that assigns it, and else any that does."""
         if f"{module}.{name}" in self.constants:
             return f"{module}.{name}"
-        is_meant = module == self.module or name not in self.assigned.get(self.module, ())
-        return name if name in self.constants and is_meant else None
+        if name not in self.constants:
+            return None
+        if self.module not in self.assigned:
+            # A worker may load a helper first.
+            self.assigned[self.module] = set()
+            own = self.find_spec(self.module, [self.path])
+            if own and isinstance(own.loader, EditingLoader):
+                own.loader.get_code(self.module)
+        return name if module == self.module or name not in self.assigned[self.module] else None
 
     def edit(self, module: str, tree: ast.Module) -> None:
         self.assigned[module] = {name for statement in tree.body for name in assigned_names(statement)}
@@ -78,7 +90,8 @@ class Folder:
                 key = self.key_for(module, name)
                 if key is not None:
                     self.replaced.add(key)
-                    body.append(ast.parse(f"{name} = {self.constants[key]!r}").body[0])
+                    call = f"__import__('lab_loader').constant({key!r}, globals().get({name!r}))"
+                    body.append(ast.parse(f"{name} = {call}").body[0])
         tree.body = body
         # An import inside `decide` would come after the game's seeding.
         if "numpy" not in sys.modules and imports_numpy(tree) and importlib.util.find_spec("numpy"):
@@ -86,14 +99,15 @@ class Folder:
 
     def set_remaining(self, bot_module: ModuleType) -> None:
         """Sets what no top-level statement assigns: `Class.NAME`, or a name in a compiled module."""
-        for key, value in self.constants.items():
+        for key in self.constants:
             if key in self.replaced:
                 continue
+            self.replaced.add(key)
             first, _, rest = key.partition(".")
             if rest and not hasattr(bot_module, first) and importlib.util.find_spec(first):
-                set_path(importlib.import_module(first), rest, value, "constant")
+                self.settings.set_path(importlib.import_module(first), rest, "constants", key)
             elif rest or hasattr(bot_module, key):
-                set_path(bot_module, key, value, "constant")
+                self.settings.set_path(bot_module, key, "constants", key)
             else:
                 raise unknown("constant", key, set().union(*self.assigned.values()), "constants")
 
@@ -102,6 +116,11 @@ class EditingLoader(SourceFileLoader):
     def __init__(self, name: str, path: str, folder: Folder) -> None:
         super().__init__(name, path)
         self.folder = folder
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        if self.name == self.folder.module:
+            self.folder.set_remaining(module)
 
     def get_code(self, fullname: str) -> CodeType:
         """Always from the source: cached bytecode could be older than the file that was hashed."""
@@ -127,58 +146,22 @@ def imports_numpy(tree: ast.Module) -> bool:
     return False
 
 
-def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as dotted keys, which is how they are written in a spec."""
-    flat = {}
-    for key, value in table.items():
-        flat.update(flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value})
-    return flat
-
-
-def set_path(owner: Any, path: str, value: object, what: str) -> None:
-    """Sets an attribute or a dictionary's item. It must exist, or a typo would sweep nothing."""
-    name, _, rest = path.partition(".")
-    is_dict = isinstance(owner, dict)
-    if not (name in owner if is_dict else hasattr(owner, name)):
-        known = map(str, owner) if is_dict else (key for key in dir(owner) if not callable(getattr(owner, key, None)))
-        raise unknown(what, name, known, what + "s")
-    if rest:
-        set_path(owner[name] if is_dict else getattr(owner, name), rest, value, what)
-    elif is_dict:
-        owner[name] = value
-    else:
-        setattr(owner, name, value)
-
-
-def import_file(file: str, folder: Folder) -> ModuleType:
-    """By path, since the file's name may be no module name, or that of a standard module."""
-    path = os.path.join(folder.path, file)
-    loader = None if file.endswith((".so", ".pyc")) else EditingLoader(folder.module, path, folder)
-    spec: Any = importlib.util.spec_from_file_location(folder.module, path, loader=loader)
-    module = importlib.util.module_from_spec(spec)
-    sys.modules.setdefault(folder.module, module)
-    spec.loader.exec_module(module)
-    return module
-
-
-def load_class(boot: dict[str, Any]) -> Any:
-    file = boot["file"]
-    folder = Folder(file.partition(".")[0] if file else boot["module"], flatten(boot["constants"]), boot["seed"])
+def load_class(boot: dict[str, Any], settings: Settings) -> Any:
+    folder = Folder(boot, settings)
+    folder.install()
     sys.path.insert(0, folder.path)
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), folder)
-    sys.argv = [file or folder.module]
+    sys.argv = [folder.file or folder.module]
     seed(boot["seed"])
-    module = import_file(file, folder) if file else importlib.import_module(folder.module)
+    if folder.file:
+        # By path, since the file's name may be that of a standard module which is loaded already.
+        spec = folder.file_spec()
+        module = importlib.util.module_from_spec(spec)
+        sys.modules.setdefault(folder.module, module)
+        spec.loader.exec_module(module)
+    else:
+        module = importlib.import_module(folder.module)
     folder.set_remaining(module)
     bots = {name: value for name, value in vars(module).items() if callable(value) and hasattr(value, "decide")}
     if boot["class"] not in bots:
         raise unknown("class with a decide method called", boot["class"], bots, "class")
     return bots[boot["class"]]
-
-
-def instantiate(bot_class: Any, boot: dict[str, Any]) -> Any:
-    # Copies, so that what one game does to a list does not reach the next.
-    bot = bot_class(**copy.deepcopy(boot["args"]))
-    for path, value in flatten(copy.deepcopy(boot["attributes"])).items():
-        set_path(bot, path, value, "attribute")
-    return bot

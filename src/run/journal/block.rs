@@ -14,11 +14,13 @@ pub struct Block {
     trials: Range<u32>,
     scores: Vec<u8>,
     encoded: Vec<u8>,
+    /// Of outside bots, by trial. They are stored as notes.
+    pub faults: Vec<(u32, crate::bridge::FaultEntry)>,
 }
 
 impl Block {
     pub fn new(key: SeriesKey, first: u32) -> Self {
-        Self { key, trials: first..first, scores: Vec::new(), encoded: Vec::new() }
+        Self { key, trials: first..first, scores: Vec::new(), encoded: Vec::new(), faults: Vec::new() }
     }
 
     /// Adds the next trial.

@@ -8,9 +8,11 @@ use std::io;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The file opens with this, then [`FORMAT_VERSION`] in four bytes.
+/// The file opens with this, then its format in four bytes.
 pub const MAGIC: &[u8] = b"tron-lab journal";
-pub const FORMAT_VERSION: u32 = 1;
+pub const FIRST_FORMAT: u32 = 1;
+/// A journal takes this format with its first note.
+pub const FORMAT_WITH_NOTES: u32 = 2;
 pub const HEADER_LENGTH: usize = MAGIC.len() + 4;
 
 /// What reading looks for to go on after damage. No text holds it, as it is not UTF-8.
@@ -26,10 +28,12 @@ pub enum Kind {
     Block = 2,
     /// JSON.
     Timing = 3,
+    /// JSON.
+    Note = 4,
 }
 
-pub fn header() -> Vec<u8> {
-    [MAGIC, &FORMAT_VERSION.to_le_bytes()].concat()
+pub fn header(format: u32) -> Vec<u8> {
+    [MAGIC, &format.to_le_bytes()].concat()
 }
 
 /// The frame whose payload is `parts` joined, unless that is too long for one.
@@ -91,7 +95,7 @@ impl<'a> Scanner<'a> {
         let head = self.peek(HEAD_LENGTH)?.and_then(|head| head.strip_prefix(&MARK));
         let Some(&[code, a, b, c, d]) = head else { return Ok(None) };
         let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        let kind = [Kind::Plan, Kind::Block, Kind::Timing].into_iter().find(|kind| *kind as u8 == code);
+        let kind = [Kind::Plan, Kind::Block, Kind::Timing, Kind::Note].into_iter().find(|kind| *kind as u8 == code);
         let whole = self.peek(HEAD_LENGTH + length + CHECKSUM_LENGTH)?.and_then(<[u8]>::split_last_chunk);
         let intact = whole.is_some_and(|(body, checksum)| xxh3_64(body) == u64::from_le_bytes(*checksum));
         Ok(kind.filter(|_| intact).map(|kind| (kind, length)))

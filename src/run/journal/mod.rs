@@ -3,8 +3,10 @@
 mod block;
 mod frame;
 mod index;
+mod notes;
 mod open;
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
@@ -16,6 +18,8 @@ use serde::Serialize;
 pub use self::block::Block;
 use self::frame::{Kind, Scanner};
 use self::index::{Index, Location};
+pub use self::notes::Note;
+use self::notes::Notes;
 use super::record::Reader;
 use super::{Plan, RunTiming, SeriesKey, Trial};
 use crate::base::{Error, Result, cancel};
@@ -35,6 +39,7 @@ struct Contents {
     index: Index,
     plan: Option<Vec<u8>>,
     timings: Vec<RunTiming>,
+    notes: Notes,
 }
 
 impl Contents {
@@ -43,6 +48,7 @@ impl Contents {
         match kind {
             Kind::Plan => self.plan = Some(payload.to_vec()),
             Kind::Timing => self.timings.extend(serde_json::from_slice(payload).ok()),
+            Kind::Note => serde_json::from_slice(payload).into_iter().for_each(|note| self.notes.take_in(note)),
             Kind::Block => {
                 if let Some((key, trials)) = block::read_head(payload) {
                     let offset = frame::payload_offset(offset);
@@ -105,15 +111,17 @@ impl Journal {
         block.with_payload(|parts| self.append(Kind::Block, parts))
     }
 
-    /// Copies what `other` holds and this does not, apart from its plan.
-    pub(super) fn absorb(&self, other: &Self) -> Result<()> {
+    /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
+    /// the keys of the series that are known here by another.
+    pub(super) fn absorb(&self, other: &Self, renamed: &HashMap<SeriesKey, SeriesKey>) -> Result<()> {
         let fail = |cause| Error::io("read", &other.path, &cause);
         let mut scanner = Scanner::new(&other.file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
             cancel::check()?;
             let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
-            if head.is_some_and(|(key, trials)| !self.missing(key, trials).is_empty()) {
-                self.append(Kind::Block, &[frame.payload])?;
+            let head = head.map(|(key, trials)| (*renamed.get(&key).unwrap_or(&key), trials));
+            if let Some((key, _)) = head.filter(|(key, trials)| !self.missing(*key, trials.clone()).is_empty()) {
+                self.append(Kind::Block, &[&[&key.0, &frame.payload[key.0.len()..]].concat()])?;
             }
         }
         other.timings().iter().try_for_each(|timing| self.add_timing(timing))

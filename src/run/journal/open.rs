@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::frame::{self, FORMAT_VERSION, HEADER_LENGTH, MAGIC, Scanner};
+use super::frame::{self, FIRST_FORMAT, FORMAT_WITH_NOTES, HEADER_LENGTH, MAGIC, Scanner};
 use super::{Contents, Journal};
 use crate::base::{Error, Result, cancel};
 
@@ -62,14 +62,16 @@ impl Journal {
     fn empty(file: File, path: PathBuf) -> Result<Self> {
         file.set_len(0).map_err(|cause| Error::io("write", &path, &cause))?;
         let journal = Self { file, path, contents: Contents::default().into() };
-        journal.write(&mut journal.contents(), &frame::header())?;
+        journal.write(&mut journal.contents(), &frame::header(FIRST_FORMAT))?;
         Ok(journal)
     }
 
     fn scan(file: File, path: PathBuf) -> Result<Self> {
-        if let Some(version) = read_version(&file, &path)?.filter(|version| *version != FORMAT_VERSION) {
+        if let Some(version) =
+            read_version(&file, &path)?.filter(|version| !(FIRST_FORMAT..=FORMAT_WITH_NOTES).contains(version))
+        {
             let message =
-                format!("{} has format {version}, and this lab reads format {FORMAT_VERSION}", path.display());
+                format!("{} has format {version}, and this lab reads up to format {FORMAT_WITH_NOTES}", path.display());
             return Err(Error::bad_input(message).remedy("use the lab that wrote it, or start over with --fresh"));
         }
         let fail = |cause| Error::io("read", &path, &cause);
@@ -111,7 +113,7 @@ fn read_version(mut file: &File, path: &Path) -> Result<Option<u32>> {
     file.take(HEADER_LENGTH as u64).read_to_end(&mut header).map_err(fail)?;
     match header.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk) {
         Some(version) => Ok(Some(u32::from_le_bytes(*version))),
-        None if frame::header().starts_with(&header) => Ok(None),
+        None if frame::header(FIRST_FORMAT).starts_with(&header) => Ok(None),
         None => Err(foreign(path)),
     }
 }

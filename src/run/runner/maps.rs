@@ -51,6 +51,22 @@ impl<R: Rules> BlockJob<'_, R> {
             })
         })
     }
+
+    /// Calls `play` for trial `number`. With an outside bot that may happen twice, and its faults go into `block`.
+    #[inline]
+    pub(super) fn supervised<T>(
+        &self,
+        number: u32,
+        block: &mut super::Block,
+        mut play: impl FnMut() -> Result<T>,
+    ) -> Result<T> {
+        if !self.sides.iter().any(|side| side.spec.outside) {
+            return play();
+        }
+        let (played, faults) = crate::bridge::supervise(self.plan.hash_seed(self.series, number), play)?;
+        block.faults.extend(faults.into_iter().map(|entry| (number, entry)));
+        Ok(played)
+    }
 }
 
 /// `copies` is how many sets of rules will each load the maps.

@@ -43,7 +43,7 @@ impl<G: Game> Rules for G {
     fn configure(&self, bot: &BotSpec, added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
         let BotSpec { name, kind, params, outside, .. } = bot;
         let ConfiguredBot { factory, files } =
-            if *outside { bridge.entrant::<G>(name, kind, params)? } else { self.bot(kind, params, added)? };
+            if *outside { bridge.bot::<G>(name, kind, params)? } else { self.bot(kind, params, added)? };
         Ok((factory, files))
     }
 
@@ -71,7 +71,7 @@ impl<G: Game> Rules for G {
                     Streams { start: start.clone(), chance: stream(job.keys.chance), bots: seats.map(key).map(stream) };
                 referee::play_game(&setup, &mut sides, seating, streams, &mut logs[game], |_, _| None)
             };
-            let ends = [play(0)?, play(1)?];
+            let ends = job.supervised(number, block, || Ok([play(0)?, play(1)?]))?;
             let counters = ends.each_ref().map(|end| Counters::encode(&end.counters));
             let [first, second] = [0, 1].map(|game| {
                 let (GameEnd { result, plies, ending, counts, .. }, seat) = (&ends[game], seatings[game].seat);

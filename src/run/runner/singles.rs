@@ -34,7 +34,7 @@ impl<P: Puzzle> Rules for PuzzleRules<P> {
 
     fn configure(&self, solver: &BotSpec, _added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
         if solver.outside {
-            bridge.solver::<P>(&solver.name, &solver.params)
+            Ok((bridge.solver::<P>(&solver.name, &solver.params)?, Vec::new()))
         } else {
             Ok((P::solver(&solver.kind, &solver.params)?, Vec::new()))
         }
@@ -43,11 +43,14 @@ impl<P: Puzzle> Rules for PuzzleRules<P> {
     fn play_block(&self, job: &BlockJob<'_, Self>, (): &mut (), block: &mut Block) -> Result<()> {
         let (solver, seat) = (&job.sides[0], Player::One);
         job.each_trial(self, |number, instance, map, _| {
-            let mut rng = Rng::new(job.keys.bots[0][seat], number.into());
-            let mut turn = Turn::new(solver.spec.budget, &mut rng);
-            let answer = solver.bot.solve(instance, &mut turn);
             let mut counts = SideCounts::default();
-            let answer = counts.count_answer(answer, turn.meter.nodes(), !solver.spec.outside && turn.meter.late());
+            let (answer, nodes, is_late) = job.supervised(number, block, || {
+                let mut rng = Rng::new(job.keys.bots[0][seat], number.into());
+                let mut turn = Turn::new(solver.spec.budget, &mut rng);
+                let answer = solver.bot.solve(instance, &mut turn);
+                Ok((answer, turn.meter.nodes(), !solver.spec.outside && turn.meter.late()))
+            })?;
+            let answer = counts.count_answer(answer, nodes, is_late);
             let ending = answer.as_ref().err().copied();
             let answer = answer.unwrap_or_else(|_| P::fault_answer(instance));
             let counters = Counters::encode(&P::counters(instance, &answer));

@@ -37,3 +37,22 @@ fn broken_bots_are_set_aside_and_only_changed_ones_play_again() {
     lab.lab("run class.toml --threads 1").ok().tells("4 of 12 games are in the journal");
     assert!(!lab.path("results/class/faults.log").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn submissions_play_under_names_that_are_not_utf_8() {
+    use std::os::unix::ffi::OsStrExt;
+    let lab = Sandbox::new();
+    for (student, name) in [("a", &b"Jos\xe9"[..]), ("b", b"Jos\xe8")] {
+        submit(&lab, student, "safe[0]");
+        let folder = lab.path("submissions").join(std::ffi::OsStr::from_bytes(name));
+        std::fs::rename(lab.path("submissions").join(student), folder).unwrap();
+    }
+    lab.write("class.toml", "games = 2\nplayers = 'submissions/*/bots.py'\nmaps = 'small_room'\nmove_timeout = '60s'");
+    lab.lab("run class.toml").ok();
+    lab.lab("run class.toml").ok().tells("2 of 2 games are in the journal");
+    let mut verdicts: Vec<_> =
+        lab.rows("results/class/verdicts.csv").iter().map(|row| [&*row["bot"], &row["verdict"]].join(" ")).collect();
+    verdicts.sort();
+    assert_eq!(verdicts, ["Jos%E8 ok", "Jos%E9 ok"]);
+}

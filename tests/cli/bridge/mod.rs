@@ -2,9 +2,13 @@
 
 mod class;
 mod faults;
+mod identity;
+mod machine;
 mod play;
 mod process;
 mod python;
+mod set_order;
+mod settings;
 mod solvers;
 mod tcp;
 

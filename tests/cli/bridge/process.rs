@@ -80,3 +80,13 @@ fn a_program_that_cannot_start_is_an_error_before_any_game() {
         assert!(!lab.path("results").exists());
     }
 }
+
+#[test]
+fn a_contest_bot_needs_no_line_break_after_its_digit() {
+    let lab = Sandbox::new();
+    lab.write("map.txt", "#######\n#1   2#\n#######\n");
+    lab.write("bot.sh", "while read -r a && read -r b && read -r c && read -r d; do printf 2; done");
+    let args =
+        format!("--game lightbike --bots '{SHELL},protocol=google2010' wall --map map.txt --starts map --no-image");
+    assert_eq!(play(&lab, &args).ok().stderr, "");
+}

@@ -164,3 +164,25 @@ fn the_example_spec_sweeps_a_constant_of_the_example_bot() {
     assert!(moves("1").len() == 12 && moves("1") != moves("20"));
     assert!(games.iter().all(|game| game["ending"] == "normal") && !lab.path("out/faults.log").exists());
 }
+
+#[test]
+fn the_supplied_problem_class_can_be_built_from_a_map_file() {
+    let lab = with_corner();
+    lab.write("room.txt", "#####\r\n#1 ?#\r\n#?  #\r\n#  2#\r\n#####\r\n");
+    let check = "state = TronProblem('room.txt', 1).get_start_state()\n(a, b), (c, d) = state.player_locs\n\
+                 print('built', state.ptm, a + c, b + d, state.board[a][b], CellType.is_powerup(state.board[1][3]))\nreturn 'R'";
+    play(lab.write("bots.py", course_bot("", check)), &format!("--bots student wall {ON_CORNER}"))
+        .ok()
+        .tells("built 1 4 4 1 True");
+}
+
+#[test]
+fn python_2_code_gets_a_hint_and_other_errors_do_not() {
+    let lab = with_corner();
+    for (code, hinted) in [("print 'hello'", true), ("import Queue", true), ("xrange(3)", true), ("ranje(3)", false)] {
+        let ran = play(lab.write("bots.py", code), "--bots student wall").refuses("cannot start");
+        assert_eq!(ran.stderr.contains("Python 2"), hinted, "{}", ran.stderr);
+    }
+    lab.write("bots.py", course_bot("", "{}.iteritems()"));
+    play(&lab, &format!("--bots student wall {ON_CORNER}")).ok().tells("looks like Python 2");
+}

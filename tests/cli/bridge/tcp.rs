@@ -229,3 +229,43 @@ fn the_client_explains_a_server_that_makes_no_sense() {
     connect_to(|client| client.send("4 4 25 25\n")).exits(1).tells("give the server's map with --map");
     connect_to(|_| ()).exits(1).tells("the server closed the connection");
 }
+
+#[test]
+fn a_list_of_matches_with_a_damaged_line_and_a_torn_end_is_carried_on() {
+    let lab = Sandbox::new();
+    let header = "match,team1,team2,score1,score2,steps,fault1,fault2,starts,moves";
+    lab.write(
+        "results/serve/matches.csv",
+        format!("{header}\n0,a,b,1.0,0.0,0,,illegal,4:4;25:25,\n1,a,b,?,0,0,,,,\n2,a,\"b"),
+    );
+    let server = Served::start(&lab, "--games 1 --timeout 60s");
+    server.pair(["a", "b"]).iter_mut().for_each(|peer| peer.send("X\n"));
+    assert_eq!(server.matches(&lab).len(), 3);
+    assert_eq!(cells(&lab.rows("results/serve/standings.csv")[0], "team games points"), "a,2,1.5");
+}
+
+#[test]
+fn no_client_is_dropped_from_a_crowd_that_names_itself_late() {
+    let lab = Sandbox::new();
+    let server = Served::start(&lab, "--games 75 --timeout 60s");
+    let mut crowd: Vec<_> = (0..150).map(|_| TcpStream::connect(("127.0.0.1", server.port)).unwrap()).collect();
+    thread::sleep(Duration::from_millis(100));
+    crowd.iter_mut().for_each(|client| client.write_all(b"team\nX\n").unwrap());
+    for mut client in crowd.into_iter().map(Peer::of) {
+        assert_eq!([client.line().is_empty(), client.line() == "TIE"], [false, true]);
+    }
+    assert_eq!(server.matches(&lab).len(), 75);
+}
+
+#[test]
+fn the_time_that_the_server_is_suspended_is_no_clients_silence() {
+    let lab = Sandbox::new();
+    let server = Served::start(&lab, "--games 1 --timeout 2s");
+    let mut peers = server.pair(["a", "b"]);
+    server.running.signal(libc::SIGSTOP);
+    thread::sleep(Duration::from_millis(2300));
+    server.running.signal(libc::SIGCONT);
+    thread::sleep(Duration::from_millis(100));
+    peers.iter_mut().for_each(|peer| peer.send("X\n"));
+    assert_eq!(cells(&server.matches(&lab)[0], "fault1 fault2"), "illegal,illegal");
+}

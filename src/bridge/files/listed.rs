@@ -1,16 +1,12 @@
-//! Hashes a bot's code and data, so that a changed bot never reuses stored games. In doubt a file
-//! counts: that can cost a replay, but never a wrong result.
+//! The files that count for a bot before it has run: those that its table names, and, where its
+//! processes cannot be traced, whatever lies in its folder.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use sha2::{Digest as _, Sha256};
-
-use super::{Files, launch};
-use crate::base::{Digest, Error, Params, Result, Source, cancel};
+use crate::base::{Error, Params, Result, Source};
+use crate::bridge::launch;
 
 /// A folder with more files than this holds more than a bot.
 const FILE_LIMIT: usize = 2000;
@@ -25,82 +21,52 @@ const SKIPPED_EXTENSIONS: [&str; 8] = ["log", "out", "err", "md", "pdf", "tex", 
 /// Where a bot's code and data are.
 pub struct Sources {
     /// Names are relative to it, so that moving a project changes nothing.
-    root: PathBuf,
+    pub root: PathBuf,
     /// These count whatever their names.
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    /// Whether the files that it uses are found by tracing.
+    pub traced: bool,
+    pub named: Vec<PathBuf>,
+    /// Those that merely share its folder.
+    pub guessed: Vec<PathBuf>,
+    pub warning: Option<String>,
 }
 
 impl Sources {
     pub fn at(root: &Path) -> Self {
         Self { root: root.to_owned(), files: Vec::new(), folders: Vec::new() }
     }
-}
 
-/// Reads each file once, however many sweep points share it.
-#[derive(Default)]
-pub struct Fingerprints(Mutex<Seen>);
-
-#[derive(Default)]
-struct Seen {
-    hashes: HashMap<PathBuf, Digest>,
-    listings: HashMap<PathBuf, Vec<PathBuf>>,
-    too_large: BTreeSet<PathBuf>,
-}
-
-impl Fingerprints {
-    /// The `files` key of `params` takes the place of the folders.
-    pub fn of(&self, sources: &Sources, params: &Params) -> Result<Files> {
-        let mut seen = self.0.lock().expect("no holder panics");
+    /// The `files` key of `params` takes the place of both tracing and the folders.
+    pub fn list(&self, params: &Params, can_be_traced: bool) -> Result<Listing> {
+        let traced = can_be_traced && params.get("files").is_none();
+        let mut listing = Listing { traced, named: self.files.clone(), ..Listing::default() };
         let roots = match params.get("files") {
-            Some(_) => matches(&sources.root, params)?,
-            None => sources.folders.clone(),
+            Some(_) => matches(&self.root, params)?,
+            None if traced => Vec::new(),
+            None => self.folders.clone(),
         };
-        let mut paths = sources.files.clone();
         for root in roots {
-            if root.is_dir() { paths.extend(seen.listing(&root)) } else { paths.push(root) }
-        }
-        let mut files = BTreeMap::new();
-        for path in paths {
-            cancel::check()?;
-            // What the lab cannot read, the bot cannot either.
-            if let Ok(hash) = seen.hash(&path) {
-                files.insert(path.strip_prefix(&sources.root).unwrap_or(&path).display().to_string(), hash);
+            if !root.is_dir() {
+                listing.named.push(root);
+                continue;
             }
+            let found = list(&root);
+            if found.len() >= FILE_LIMIT {
+                listing.warning = Some(format!(
+                    "only the first {FILE_LIMIT} files in {} are watched for changes: give the bot a folder of its \
+                     own, or list its files with files = [...]",
+                    root.display()
+                ));
+            }
+            listing.guessed.extend(found);
         }
-        Ok(files.into_iter().collect())
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        let warning = |folder: &PathBuf| {
-            format!(
-                "only the first {FILE_LIMIT} files in {} are watched for changes: give the bot a folder of its own, \
-                 or list its files with files = [...]",
-                folder.display()
-            )
-        };
-        self.0.lock().expect("no holder panics").too_large.iter().map(warning).collect()
-    }
-}
-
-impl Seen {
-    fn listing(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| list(folder));
-        if listing.len() >= FILE_LIMIT {
-            self.too_large.insert(folder.to_owned());
-        }
-        listing.clone()
-    }
-
-    fn hash(&mut self, path: &Path) -> io::Result<Digest> {
-        if let Some(&hash) = self.hashes.get(path) {
-            return Ok(hash);
-        }
-        let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), vec![0; 64 << 10]);
-        while let count @ 1.. = file.read(&mut chunk)? {
-            hasher.update(&chunk[..count]);
-        }
-        Ok(*self.hashes.entry(path.to_owned()).or_insert(Digest(hasher.finalize().into())))
+        Ok(listing)
     }
 }
 
@@ -177,7 +143,10 @@ mod tests {
         #[cfg(unix)]
         std::os::unix::fs::symlink(folder.path(), folder.path().join("lib/circle")).unwrap();
         let sources = Sources { folders: vec![folder.path().to_owned()], ..Sources::at(folder.path()) };
-        Fingerprints::default().of(&sources, params).unwrap().into_iter().map(|(name, _)| name).collect()
+        let Listing { named, guessed, .. } = sources.list(params, false).unwrap();
+        let names =
+            named.iter().chain(&guessed).map(|path| path.strip_prefix(folder.path()).unwrap().display().to_string());
+        names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     #[test]

@@ -1,0 +1,41 @@
+"""Gives the interpreters that a bot starts the same modules and constants as the bot itself has.
+
+Python imports `sitecustomize` as it starts, so the host puts one on their path.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+import os
+import sys
+from importlib.machinery import PathFinder
+from typing import Any
+
+import lab_loader
+from lab_settings import Settings
+
+
+def prepare(boot: dict[str, Any]) -> None:
+    """Runs in the host. A sandbox may have nowhere to write, and most bots have no workers."""
+    scratch = boot["scratch"]
+    if not scratch:
+        return
+    starter = os.path.join(scratch, "sitecustomize.py")
+    with contextlib.suppress(OSError):
+        if not os.path.exists(starter):
+            os.makedirs(scratch, exist_ok=True)
+            draft = f"{starter}.{os.getpid()}"
+            with open(draft, "w", encoding="ascii") as file:
+                file.write(f"boot = {dict(boot, main=__name__)!a}\nexec(boot['modules']['lab_boot'], {{'boot': boot}})")
+            os.replace(draft, starter)
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (scratch, os.environ.get("PYTHONPATH"))))
+
+
+def main(boot: dict[str, Any]) -> None:
+    """Runs in a worker."""
+    sys.path[:] = [folder for folder in sys.path if folder != boot["scratch"]]
+    lab_loader.Folder(boot, Settings(boot)).install()
+    hidden: Any = PathFinder.find_spec("sitecustomize")
+    if hidden:
+        hidden.loader.exec_module(importlib.util.module_from_spec(hidden))
