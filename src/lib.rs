@@ -31,6 +31,7 @@ mod os;
 mod problem;
 mod puzzles;
 mod report;
+mod review;
 mod run;
 mod search;
 mod slurm;

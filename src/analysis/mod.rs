@@ -22,6 +22,7 @@ pub use self::subject::Subject;
 pub use self::summary::{DuelFigures, SummaryRow};
 pub use self::tally::{FaultCounts, SideTotals, Tally};
 use crate::base::{InterruptDeadline, Result};
+use crate::review::Review;
 use crate::run::{Condition, Plan, Results, Series};
 use crate::spec::{Matchup, StopRule};
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
@@ -40,6 +41,8 @@ pub struct Analysis {
     /// For each point, the players from best to worst.
     pub standings: Vec<Vec<Standing>>,
     pub expectations: Vec<ExpectationResult>,
+    /// What `lab review` has found, for a run that is kept in a folder.
+    pub review: Option<Review>,
     /// Where each entry's maps lie among those of a condition.
     entries: Vec<Range<usize>>,
     /// One for each series, in the order of the outputs.
@@ -69,6 +72,7 @@ impl Analysis {
             comparisons: Vec::new(),
             standings: Vec::new(),
             expectations: Vec::new(),
+            review: None,
             entries: ends.collect(),
             tallies,
         };

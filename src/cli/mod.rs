@@ -14,6 +14,7 @@ mod merge;
 mod play;
 mod replay;
 mod report;
+mod review;
 mod run;
 mod schema;
 mod serve;
@@ -48,6 +49,8 @@ enum Command {
     Play(play::Args),
     /// Step through a game
     Replay(replay::Args),
+    /// Say why the games of a Tron run were lost
+    Review(review::Args),
     /// Generate, check and draw maps
     Maps(maps::Args),
     /// Train a model
@@ -120,6 +123,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Run(args) => run::execute(args),
         Command::Play(args) => play::execute(args),
         Command::Replay(args) => replay::execute(args),
+        Command::Review(args) => review::execute(args),
         Command::Maps(args) => maps::execute(args),
         Command::Train(args) => train::execute(args),
         Command::Report(args) => report::execute(args),

@@ -6,20 +6,25 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
+use crate::base::text::for_terminal;
 use crate::base::{Error, Result, Source, parse_duration};
 use crate::problem::scene::PlayerNames;
 use crate::problem::{Player, Registry, StartText};
 use crate::report::image::write_gif;
-use crate::report::{csv, picture, terminal};
+use crate::report::{csv, mark, picture, terminal};
+use crate::review::{self, Verdict};
 use crate::run::Results;
 use crate::run::replay::Recording;
 use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo, Spec};
 
 const MOST_GIF_FRAMES: usize = 500;
+/// How many times longer than the others a marked position stays in a terminal.
+const MARK_DELAYS: u32 = 15;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab replay results/alpha_sweep --game 17
+  lab replay results/alpha_sweep --game 17 --ply 30 --image position.png
   lab replay --map empty_room --moves DUDURL --gif game.gif
   lab replay --game four --moves 4453 --json")]
 pub struct Args {
@@ -48,6 +53,9 @@ pub struct Args {
     /// A setting of the game's [rules]
     #[arg(long = "rule", value_name = "KEY=VALUE")]
     rules: Vec<String>,
+    /// Show only the position after this many moves; a GIF ends there
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -63,28 +71,54 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let recording = match &args.folder {
+    let (mut recording, verdict) = match &args.folder {
         Some(folder) => from_run(folder, args.game.as_deref().unwrap_or_default())?,
-        None => from_flags(&args)?,
+        None => (from_flags(&args)?, None),
     };
     recording.check()?;
+    let explanation = verdict.map(|verdict| mark::explain(&mut recording, verdict));
+    let marked_ply = recording.mark.as_ref().map(|mark| mark.ply);
+    if let Some(ply) = args.ply {
+        recording = recording.until(ply)?;
+    }
     if args.gif.is_some() || args.image.is_some() {
         write_pictures(&recording, &args)?;
     } else if !args.json {
-        show(&recording, args.delay)?;
+        show(&recording, &args)?;
+        explanation
+            .filter(|_| args.ply.is_none() || args.ply != marked_ply)
+            .inspect(|text| say!("{}", for_terminal(text)));
     }
     if args.json {
-        recording.positions(|position| say!("{position}"))?;
+        let mut ply = 0;
+        recording.positions(|mut position| {
+            if let Some(verdict) = verdict.filter(|_| marked_ply == Some(ply)) {
+                position["review"] = serde_json::json!(csv::VerdictCells::from(verdict));
+            }
+            if args.ply.is_none_or(|wanted| wanted == ply) {
+                say!("{position}");
+            }
+            ply += 1;
+        })?;
     }
     Ok(Exit::Done)
 }
 
-fn from_run(folder: &Path, game: &str) -> Result<Recording> {
-    let number = game.parse().map_err(|_| {
+pub(super) fn game_number(game: &str) -> Result<u64> {
+    game.parse().map_err(|_| {
         Error::bad_input(format!("{game:?} is not the number of a game"))
             .remedy("take one from the game column of games.csv")
-    })?;
-    Recording::numbered(&Results::peek(folder)?, number)
+    })
+}
+
+/// With the verdict on the game, if it is reviewed.
+fn from_run(folder: &Path, game: &str) -> Result<(Recording, Option<Verdict>)> {
+    let (number, results) = (game_number(game)?, Results::peek(folder)?);
+    let verdict = review::verdict(&results, folder, number).unwrap_or_else(|error| {
+        console::warn(format_args!("the review is left out, as {}", error.message));
+        None
+    });
+    Ok((Recording::numbered(&results, number)?, verdict))
 }
 
 fn from_flags(args: &Args) -> Result<Recording> {
@@ -108,6 +142,7 @@ fn from_flags(args: &Args) -> Result<Recording> {
         moves: Source::new("--moves", &cell(&args.moves).replace(csv::LINE_BREAK, "\n")),
         title: String::new(),
         players: PlayerNames::default(),
+        mark: None,
     })
 }
 
@@ -129,19 +164,25 @@ fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {
 }
 
 /// A terminal sees each position replace the one before; a pipe gets them all at once.
-fn show(recording: &Recording, delay: Duration) -> Result<()> {
+fn show(recording: &Recording, args: &Args) -> Result<()> {
     let animate = std::io::stdout().is_terminal();
     let colour = console::wants_colour();
     if !recording.title.is_empty() {
         say!("{}", recording.title);
     }
-    let mut shown_lines = 0;
+    if args.ply.is_some() {
+        say!("{}", terminal::text(&recording.last_scene()?, colour));
+        return Ok(());
+    }
+    let (mut shown_lines, mut step) = (0, 0);
     recording.scenes(|scene| {
         let text = terminal::text(scene, colour);
         if animate && shown_lines > 0 {
-            std::thread::sleep(delay);
+            let is_marked = recording.mark.as_ref().is_some_and(|mark| mark.ply + 1 == step);
+            std::thread::sleep(args.delay * if is_marked { MARK_DELAYS } else { 1 });
             erase(shown_lines);
         }
+        step += 1;
         shown_lines = text.split('\n').count();
         say!("{text}{}", if animate { "" } else { "\n" });
         ControlFlow::Continue(())

@@ -52,7 +52,7 @@ fn show(document: &Document) {
     document.status.iter().for_each(console::note);
 }
 
-fn show_table(table: &Table) {
+pub(super) fn show_table(table: &Table) {
     let (bold, caption) = (Style::new().bold(), table.caption());
     let header: Vec<&str> = table.header.iter().map(String::as_str).collect();
     say!("{bold}{}{bold:#}\n{}", table.title, console::table(&header, table.text_columns, table.rows.clone()));

@@ -45,7 +45,7 @@ fn head(player: Player) -> Square {
     Square::new(char::from(b'0' + player.number()), Ink::Piece(player))
 }
 
-fn word(direction: Direction) -> &'static str {
+pub fn word(direction: Direction) -> &'static str {
     ["up", "down", "left", "right"][direction as usize]
 }
 

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Lab, RunOptions};
-use crate::base::{Digest, Kind, Result};
+use crate::base::{Digest, Error, Kind, Result, Rng};
 use crate::bridge::Bridge;
 use crate::games;
 use crate::problem::scene::{PlayerNames, Scene};
-use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, Turn, WithGame};
+use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Turn, WithGame};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
+use crate::run::replay::Recording;
 use crate::run::{MapSource, Rules};
 use crate::spec::{BotSpec, Experiment};
 
@@ -25,6 +26,42 @@ pub trait Spectator: Sync {
     fn ended(&self, result: GameResult, seat: Player);
 }
 
+/// Where live games begin, if not as the experiment says.
+#[derive(Default)]
+pub struct LiveStart {
+    /// At the end of this recording. The experiment's player takes over from whoever is to move.
+    pub recording: Option<Recording>,
+    /// Who moves first.
+    pub first: Option<Player>,
+}
+
+/// A position in the middle of a game, and the scene before it, which has the trails.
+type Resumed<G> = (<G as Game>::State, Option<Scene>);
+
+impl LiveStart {
+    fn give_turn<G: Game>(&self, state: &mut G::State) -> Result<()> {
+        if self.first.is_none_or(|first| G::give_turn(state, first)) {
+            return Ok(());
+        }
+        Err(Error::bad_input(format!("in {}, the position decides who is to move", G::NAME))
+            .remedy("leave out --first"))
+    }
+
+    fn resume<G: Game>(&self, recording: &Recording) -> Result<Resumed<G>> {
+        let (mut states, mut scene) = (recording.states::<G>()?, None);
+        let mut state = states.next().expect("there is always the start")?;
+        for next in states {
+            let earlier = std::mem::replace(&mut state, next?);
+            scene = Some(G::scene(&G::view(&earlier), scene.as_ref(), &PlayerNames::default()));
+        }
+        if G::result(&state).is_some() {
+            return Err(Error::bad_input("the game is over at this ply").remedy("give an earlier --ply"));
+        }
+        self.give_turn::<G>(&mut state)?;
+        Ok((state, scene))
+    }
+}
+
 impl Lab {
     /// Lets specs name [`HUMAN`], for [`Self::watch`].
     pub(crate) fn with_human(mut self) -> Self {
@@ -38,12 +75,14 @@ impl Lab {
         experiment: &Experiment,
         options: &RunOptions,
         games: u32,
+        start: &LiveStart,
         spectator: &dyn Spectator,
     ) -> Result<bool> {
         experiment.notes.iter().for_each(|note| self.note(note));
         self.warn(&experiment.warnings);
         self.with_bridge(experiment, options, |bridge| {
-            let live = LiveMatch { lab: self, experiment, bridge, games, spectator, left: AtomicBool::new(false) };
+            let live =
+                LiveMatch { lab: self, experiment, bridge, games, start, spectator, left: AtomicBool::new(false) };
             games::with_game(experiment.problem.name, &live).expect("the experiment has an opponent")
         })
     }
@@ -77,6 +116,7 @@ struct LiveMatch<'a> {
     experiment: &'a Experiment,
     bridge: &'a Bridge,
     games: u32,
+    start: &'a LiveStart,
     spectator: &'a dyn Spectator,
     /// Whether the person has left.
     left: AtomicBool,
@@ -87,31 +127,53 @@ impl WithGame for &LiveMatch<'_> {
 
     fn with<G: Game>(self) -> Result<bool> {
         let Experiment { players, opponents, points, starts, opening_plies, seed, .. } = self.experiment;
-        let (game, map) = self.lab.first_map::<G>(self.experiment)?;
-        self.lab.warn(game.map_warning(&map, *starts));
+        let recording = self.start.recording.as_ref();
+        let (game, map) =
+            recording.map_or_else(|| self.lab.first_map::<G>(self.experiment), Recording::rules_and_map)?;
+        let resumed = recording.map(|recording| self.start.resume::<G>(recording)).transpose()?;
+        if resumed.is_none() {
+            self.lab.warn(game.map_warning(&map, *starts));
+            self.start.give_turn::<G>(&mut game.start(
+                &map,
+                *starts,
+                &mut Rng::seeded(0),
+                &mut StartText::default(),
+            ))?;
+        }
+        let seatings = match &resumed {
+            Some((state, _)) => [G::to_move(state), G::to_move(state).other()].map(Seating::at),
+            None => Seating::pair(self.experiment.keeps_seats)
+                .map(|seating| Seating { first: self.start.first.unwrap_or(seating.first), ..seating }),
+        };
         let contestant = |bot: &BotSpec| match &*bot.kind {
             HUMAN => Ok(Contestant::built_in(Box::new(self), Budget::UNLIMITED)),
             _ => self.lab.start_bot(&game, &map, bot, self.bridge).map(|instance| Contestant::new(instance, bot)),
         };
         let mut sides = [contestant(&points[0].bots[&players[0]])?, contestant(&points[0].bots[&opponents[0]])?];
         let setup = GameSetup { game: &game, map: &map, starts: *starts, opening_plies: *opening_plies };
-        for (number, seating) in
-            (0..self.games.into()).zip(Seating::pair(self.experiment.keeps_seats).into_iter().cycle())
-        {
+        for (number, seating) in (0..self.games.into()).zip(seatings.into_iter().cycle()) {
             let streams =
                 || Streams::named(|name| Digest::of(name).and_number(*seed), ["first", "second"], number / 2, number);
-            let mut last: Option<Scene> = None;
             let play = || {
-                referee::play_game(&setup, &mut sides, seating, streams(), &mut GameLog::default(), |state, plies| {
+                let mut last = resumed.as_ref().and_then(|(_, scene)| scene.clone());
+                let observe = |state: &G::State, plies| {
                     let scene = G::scene(&G::view(state), last.as_ref(), &PlayerNames::default());
                     // The first half of a simultaneous step changes nothing that may be seen.
-                    let is_new =
-                        last.as_ref().is_none_or(|last| last.picture != scene.picture) || G::result(state).is_some();
+                    let is_new = plies == 0
+                        || last.as_ref().is_none_or(|last| last.picture != scene.picture)
+                        || G::result(state).is_some();
                     if is_new && !self.left.load(Ordering::Relaxed) {
                         self.spectator.show(last.insert(scene), plies == 0);
                     }
                     None
-                })
+                };
+                let log = &mut GameLog::default();
+                match &resumed {
+                    Some((state, _)) => {
+                        referee::play_from(state.clone(), &mut sides, seating.seat, streams(), log, observe)
+                    }
+                    None => referee::play_game(&setup, &mut sides, seating, streams(), log, observe),
+                }
             };
             let (end, _) = crate::bridge::supervise(crate::bridge::hash_seed(*seed, number as u32 / 2, false), play)?;
             if self.left.load(Ordering::Relaxed) {

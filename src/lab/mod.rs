@@ -5,12 +5,13 @@ mod damaged_input;
 mod live;
 mod merge;
 mod outcome;
+mod review;
 mod run;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-pub use self::live::{HUMAN, Spectator};
+pub use self::live::{HUMAN, LiveStart, Spectator};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
 pub use self::run::RunOptions;

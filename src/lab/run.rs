@@ -9,6 +9,7 @@ use crate::analysis::Analysis;
 use crate::base::{ErrorKind, Event, InterruptDeadline, Result, cancel};
 use crate::bridge::{Bridge, Echo, FAULT_LOG};
 use crate::report::{self, Document};
+use crate::review::Review;
 use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, finish_bots};
 use crate::spec::Experiment;
 use crate::tune::Tuning;
@@ -181,8 +182,12 @@ impl Lab {
 /// Analyses `results`, and writes the outputs into `folder`, even after cancelling.
 pub(super) fn conclude(results: Results, folder: Option<&Path>) -> Result<Outcome> {
     let deadline = InterruptDeadline::default();
-    let analysis = Analysis::of(results, &deadline)?;
-    let document = Document::new(&analysis);
+    let mut analysis = Analysis::of(results, &deadline)?;
+    let review = folder.filter(|_| !deadline.is_overdue()).map(|folder| Review::read(&analysis.results, folder));
+    // A review that cannot be read must not cost a run its outputs.
+    let unread = review.and_then(|review| review.map(|review| analysis.review = review).err());
+    let mut document = Document::new(&analysis);
+    document.warnings.extend(unread.map(|error| format!("The review is left out, as {}.", error.message)));
     folder.map(|folder| report::write(&analysis, &document, folder, &deadline)).transpose()?;
     analysis.results.unlock();
     Ok(Outcome { analysis, document, cancelled: cancel::requested(), abridged: deadline.was_overdue() })

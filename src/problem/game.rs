@@ -126,6 +126,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn restart(&self, map: &Self::Map, text: &StartText, first: Player) -> Result<Self::State>;
 
     fn to_move(state: &Self::State) -> Player;
+    /// Makes it `player`'s turn in a game under way, if the rules make sense of that. Returns whether they do.
+    fn give_turn(state: &mut Self::State, player: Player) -> bool {
+        Self::to_move(state) == player
+    }
     fn result(state: &Self::State) -> Option<GameResult>;
     /// What the player to move may know. Bots see nothing else.
     fn view(state: &Self::State) -> Cow<'_, Self::State> {

@@ -116,6 +116,35 @@ pub enum Annotation {
     Stroke(Point, Point),
 }
 
+/// A remark on one position of a game, with the moves that it is about.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// The moves made before the position.
+    pub ply: usize,
+    pub text: String,
+    pub player: Player,
+    /// From the player's piece, each through one of the [`Square::SIDES`]. One in another ink than the piece's gets a ring.
+    pub arrows: Vec<(usize, Ink)>,
+}
+
+impl Mark {
+    pub fn on(&self, scene: &Scene) -> Scene {
+        let (mut marked, piece) = (scene.clone(), Ink::Piece(self.player));
+        marked.caption = format!("{} {}", scene.caption, self.text);
+        if let Picture::Grid(grid) = &mut marked.picture
+            && let Some(head) = grid.squares.iter().position(|square| square.ink == piece)
+        {
+            let from = grid.point(head);
+            for &(side, ink) in &self.arrows {
+                let along = |distance: f64| [0, 1].map(|axis| from[axis] + distance * Square::SIDES[side][axis]);
+                grid.annotations.extend((ink != piece).then(|| Annotation::Ring(along(1.0))));
+                grid.annotations.push(Annotation::Arrow { from, to: along(1.22), ink });
+            }
+        }
+        marked
+    }
+}
+
 /// x, then y. On a board they count columns and rows from the top left; in a graph y points up, at any scale.
 pub type Point = [f64; 2];
 

@@ -8,6 +8,7 @@ mod document;
 mod folder;
 pub mod image;
 mod labels;
+pub mod mark;
 pub mod picture;
 mod plots;
 mod run_file;
@@ -17,7 +18,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use self::document::{Document, Table};
+pub use self::document::{Document, ReviewSummary, Table};
 use self::plots::Plot;
 use crate::analysis::Analysis;
 use crate::base::{InterruptDeadline, Result, files};
@@ -31,6 +32,7 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
 
     let mut names: Vec<String> = has_games.then(|| csv::GAMES.to_owned()).into_iter().collect();
     names.extend(tables.iter().map(|table| table.name.to_owned()));
+    names.extend(analysis.review.iter().map(|_| csv::REVIEW.to_owned()));
     names.extend(document::FILES.map(String::from));
     names.extend(plots.iter().flat_map(|plot| [plot.file("svg"), plot.file("png")]));
     folder::remove_stale(folder, &run_file::listed_files(folder), &names)?;
@@ -43,6 +45,7 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
         (log, path) => files::write_whole(&path, log)?,
     }
     tables.iter().try_for_each(|table| table.write(analysis, folder))?;
+    analysis.review.iter().try_for_each(|review| csv::write_review(review, &analysis.results, folder))?;
     let draw = |plot: &Plot| {
         files::write_whole(&folder.join(plot.file("svg")), plot.image.svg())?;
         let png = folder.join(plot.file("png"));

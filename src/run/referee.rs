@@ -100,7 +100,7 @@ pub fn play_game<G: Game>(
     Seating { seat, first }: Seating,
     mut streams: Streams,
     log: &mut GameLog,
-    mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
+    observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
     [&mut log.start.starts, &mut log.start.dealt, &mut log.moves].into_iter().for_each(String::clear);
     let mut state = setup.game.start(setup.map, setup.starts, &mut streams.start, &mut log.start);
@@ -113,7 +113,20 @@ pub fn play_game<G: Game>(
         G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
         opening += 1;
     }
+    let end = play_from(state, sides, seat, streams, log, observe)?;
+    Ok(GameEnd { plies: opening + end.plies, ..end })
+}
 
+/// As [`play_game`], from a position that is given. The first of `sides` has `seat`.
+#[inline(always)]
+pub fn play_from<G: Game>(
+    mut state: G::State,
+    sides: &mut [Contestant<'_, G>; 2],
+    seat: Player,
+    mut streams: Streams,
+    log: &mut GameLog,
+    mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
+) -> Result<GameEnd> {
     let [bot, opponent] = sides;
     let mut seats = if seat == Player::One { [bot, opponent] } else { [opponent, bot] };
     for player in Player::BOTH {
@@ -148,7 +161,7 @@ pub fn play_game<G: Game>(
         GameResult::Win(winner) => last_faults[winner.other()],
         GameResult::Draw => last_faults[0].or(last_faults[1]),
     };
-    Ok(GameEnd { result, ending, plies: opening + plies, counts, counters: G::counters(&state) })
+    Ok(GameEnd { result, ending, plies, counts, counters: G::counters(&state) })
 }
 
 #[inline(always)]

@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use crate::base::{Error, Params, Result, Source, numbers};
-use crate::problem::scene::{PlayerNames, Scene};
+use crate::games;
+use crate::problem::scene::{Mark, PlayerNames, Scene};
 use crate::problem::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
 use crate::run::{Origin, Results, Series};
 use crate::spec::with_problem;
 
 /// Enough to play a game again, or to draw a puzzle's answer.
+#[derive(Clone)]
 pub struct Recording {
     pub game: String,
     /// Not yet checked.
@@ -23,6 +25,8 @@ pub struct Recording {
     /// Who played, where, and how it ended; empty when that is unknown.
     pub title: String,
     pub players: PlayerNames,
+    /// It shows in the scene of its ply.
+    pub mark: Option<Mark>,
 }
 
 /// The positions of a recorded game, the start first. An impossible move ends them with an error.
@@ -37,8 +41,7 @@ pub struct States<'a, G: Game> {
 impl Recording {
     /// The game with this number in `games.csv`.
     pub fn numbered(results: &Results, game: u64) -> Result<Self> {
-        let found = results.numbered_series().take_while(|(_, first)| *first <= game).last();
-        let recording = match found.filter(|_| game < results.planned) {
+        let recording = match results.series_of_game(game) {
             Some((series, first)) => Self::of_series(results, series, game - first)?,
             None => None,
         };
@@ -74,6 +77,7 @@ impl Recording {
                     moves: Source::new("moves", record.moves),
                     title: format!("{title} on {}{}", map.name, ending(record.ending)),
                     players: PlayerNames::new(seated),
+                    mark: None,
                 }
             });
             Ok(())
@@ -82,10 +86,32 @@ impl Recording {
     }
 
     /// `G` is the game that it is of.
-    pub fn states<G: Game>(&self) -> Result<States<'_, G>> {
+    pub fn rules_and_map<G: Game>(&self) -> Result<(G, G::Map)> {
         let game = G::new(&self.rules.checked(&G::catalog(&Registry::EMPTY).rules)?)?;
-        let state = Some(game.restart(&game.read_map(&self.map)?, &self.start, self.first)?);
+        game.read_map(&self.map).map(|map| (game, map))
+    }
+
+    pub fn states<G: Game>(&self) -> Result<States<'_, G>> {
+        let (game, map) = self.rules_and_map::<G>()?;
+        let state = Some(game.restart(&map, &self.start, self.first)?);
         Ok(States { moves: &self.moves, state, rest: self.moves.text().trim(), plies: 0 })
+    }
+
+    /// The same game, cut off after `plies` moves.
+    pub fn until(&self, plies: usize) -> Result<Self> {
+        let no_plies =
+            || Error::bad_input(format!("{} is a puzzle, which has no plies", self.game)).remedy("leave out --ply");
+        let moves = games::with_game(&self.game, FirstMoves(self, plies)).ok_or_else(no_plies)??;
+        Ok(Self { moves, ..self.clone() })
+    }
+
+    pub fn last_scene(&self) -> Result<Scene> {
+        let mut last = None;
+        self.scenes(|scene| {
+            last = Some(scene.clone());
+            ControlFlow::Continue(())
+        })?;
+        Ok(last.expect("there is always the start"))
     }
 
     /// Each position as JSON. It refuses a recording with an impossible move.
@@ -103,18 +129,26 @@ impl Recording {
         with_problem(&self.game, Walk(self, Visitor::None))
     }
 
-    /// Visits the last scene, and at most `most` others evenly spaced from the first, each with its step's number.
+    /// Visits the last scene, the marked one, and at most `most` others evenly spaced from the first, each with its step's number.
     pub fn some_scenes(&self, most: usize, mut visit: impl FnMut(usize, &Scene) -> ControlFlow<()>) -> Result<()> {
         let stride = self.check()?.saturating_sub(1).div_ceil(most).max(1);
         let (mut next, mut skipped) = (0, None);
         self.scenes(|scene| {
             let step = next;
             next += 1;
-            skipped = (step % stride != 0).then(|| (step, scene.clone()));
+            skipped = (step % stride != 0 && self.mark.as_ref().is_none_or(|mark| mark.ply != step))
+                .then(|| (step, scene.clone()));
             if skipped.is_none() { visit(step, scene) } else { ControlFlow::Continue(()) }
         })?;
         let _ = skipped.map(|(step, last)| visit(step, &last));
         Ok(())
+    }
+}
+
+impl<'a, G: Game> States<'a, G> {
+    /// The move text after the latest position.
+    pub fn rest(&self) -> &'a str {
+        self.rest
     }
 }
 
@@ -160,6 +194,25 @@ fn ending(fault: Option<Fault>) -> &'static str {
     }
 }
 
+/// The text of so many of a recording's moves.
+struct FirstMoves<'a>(&'a Recording, usize);
+
+impl WithGame for FirstMoves<'_> {
+    type Output = Result<Source>;
+
+    fn with<G: Game>(self) -> Result<Source> {
+        let (Self(recording, plies), text) = (&self, self.0.moves.text().trim());
+        let mut states = recording.states::<G>()?;
+        let positions =
+            states.by_ref().take(plies.saturating_add(1)).try_fold(0, |count, state| state.map(|_| count + 1))?;
+        if positions <= *plies {
+            return Err(Error::bad_input(format!("this game has no ply {plies}"))
+                .remedy(format!("give a ply from 0, the start, to {}, the end", positions - 1)));
+        }
+        Ok(Source::new(recording.moves.name(), &text[..text.len() - states.rest.len()]))
+    }
+}
+
 /// What to do with each position.
 enum Visitor<'a> {
     None,
@@ -183,9 +236,11 @@ impl WithGame for Walk<'_, '_> {
                 Visitor::Json(visit) => visit(G::json(&state)),
                 Visitor::Scenes(visit) => {
                     let next = G::scene(&state, scene.as_ref(), &self.0.players);
-                    if scene.as_ref() != Some(&next) && visit(scene.insert(next)).is_break() {
+                    let marked = self.0.mark.as_ref().filter(|mark| mark.ply + 1 == count).map(|mark| mark.on(&next));
+                    if scene.as_ref() != Some(&next) && visit(marked.as_ref().unwrap_or(&next)).is_break() {
                         break;
                     }
+                    scene = Some(next);
                 }
             }
         }

@@ -70,6 +70,11 @@ impl Results {
         })
     }
 
+    /// The series that holds the game with this number in `games.csv`, with the number of its first game.
+    pub fn series_of_game(&self, game: u64) -> Option<(Series, u64)> {
+        self.numbered_series().take_while(|(_, first)| *first <= game).last().filter(|_| game < self.planned)
+    }
+
     /// Whether games that count, or games of a confirmation, are still to be played.
     pub fn is_partial(&self) -> bool {
         self.played < self.planned || self.confirmations.iter().any(|confirmation| !confirmation.complete)

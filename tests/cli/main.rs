@@ -11,6 +11,7 @@ mod maps;
 mod pursuit;
 mod puzzles;
 mod report;
+mod review;
 mod run;
 mod solver;
 mod spec;

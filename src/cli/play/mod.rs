@@ -5,14 +5,19 @@ mod human;
 pub mod lineup;
 mod screen;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub use course_flags::respell_course_flags;
 
 use self::screen::Screen;
+use super::replay::game_number;
 use super::{Exit, Threads, console};
 use crate::base::{Error, Result, cancel, numbers};
-use crate::lab::HUMAN;
+use crate::lab::{HUMAN, LiveStart};
+use crate::problem::Player;
+use crate::run::Results;
+use crate::run::replay::Recording;
 use crate::spec::DEFAULT_GAME;
 use crate::stats::Pairs;
 use crate::{Estimate, Experiment, Lab, games};
@@ -22,18 +27,30 @@ const AFTER_HELP: &str = "\
 A bot is a built-in one (see lab bots), a .py file, a program's path, student for ./bots.py, or human.
 Settings follow a colon: alphabeta:depth=5,eval=voronoi or bots.py:class=UserBot.
 
+To try a game of a run again, with the first bot taking over from whoever is to move:
+  lab play results/grading --game 17 --ply 30 --bots human champion
+
 The course runner's spelling works too:
   lab play -bots student wall -map maps/empty_room.txt -multi_test 100 -no_image";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
+    /// The folder of a run, to play on from one of its positions
+    #[arg(requires = "game", conflicts_with_all = ["map", "starts", "course"])]
+    folder: Option<PathBuf>,
     /// The two bots
     #[arg(long, num_args = 2, value_names = ["A", "B"], default_values = ["random", "random"], action = clap::ArgAction::Set)]
     bots: Vec<String>,
-    /// The game to play
-    #[arg(long, default_value = "tron", value_parser = games::NAMES.to_vec())]
-    game: String,
+    /// The game to play: tron, lightbike, four or pursuit; with a folder, a number from games.csv [default: tron]
+    #[arg(long, value_name = "NAME|N")]
+    game: Option<String>,
+    /// With a folder, start after this many moves of the game [default: 0]
+    #[arg(long, value_name = "N", requires = "folder")]
+    ply: Option<usize>,
+    /// In Tron, the player who moves first
+    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
+    first: Option<u8>,
     /// Play this many games, in pairs with the bots swapped, and print the score
     #[arg(long, alias = "multi-test", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
@@ -69,19 +86,44 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     plain.or_else(|| humantime::parse_duration(text).ok()).ok_or("give seconds, such as 0.5")
 }
 
+fn check_game(name: &str) -> Result<()> {
+    if games::NAMES.contains(&name) { Ok(()) } else { Err(Error::unknown("two-player game", name, games::NAMES)) }
+}
+
 impl Args {
     fn has_human(&self) -> bool {
         self.bots.iter().any(|bot| bot == HUMAN)
     }
 
-    fn is_live(&self) -> bool {
+    fn shows_games(&self) -> bool {
         self.has_human() || self.games.is_none_or(|games| games == 1)
     }
 
-    fn experiment(&self, lab: &Lab) -> Result<Experiment> {
-        let like_course = self.course && self.game == DEFAULT_GAME;
+    /// Whether the games are played one at a time, and not as a run.
+    fn is_live(&self) -> bool {
+        self.shows_games() || self.folder.is_some() || self.first.is_some()
+    }
+
+    fn start(&self) -> Result<LiveStart> {
+        let recording = self.folder.as_ref().map(|folder| {
+            let number = game_number(self.game.as_deref().unwrap_or_default())?;
+            let recording = Recording::numbered(&Results::peek(folder)?, number)?;
+            check_game(&recording.game)?;
+            recording.until(self.ply.unwrap_or(0))
+        });
+        Ok(LiveStart {
+            recording: recording.transpose()?,
+            first: self.first.map(|first| Player::BOTH[usize::from(first - 1)]),
+        })
+    }
+
+    fn experiment(&self, lab: &Lab, start: &LiveStart) -> Result<Experiment> {
+        let game = start.recording.as_ref().map(|recording| &recording.game).or(self.game.as_ref());
+        let game = game.map_or(DEFAULT_GAME, String::as_str);
+        check_game(game)?;
+        let like_course = self.course && game == DEFAULT_GAME;
         let max_wait = self.max_wait.map(|time| if time.is_zero() { NO_LIMIT } else { time });
-        let spec = (self.options.spec(&self.game, &self.bots)?)
+        let spec = (self.options.spec(game, &self.bots)?)
             .set_some("maps", (like_course && self.options.map.is_none()).then_some("small_room"))
             .set("games", i64::from(self.games.filter(|_| !self.is_live()).unwrap_or(2)))
             // A person's game starts from the empty board, whatever opening the game deals by default.
@@ -115,7 +157,8 @@ impl Args {
 
 pub fn execute(args: Args) -> Result<Exit> {
     let lab = if args.has_human() { args.threads.lab().with_human() } else { args.threads.lab() };
-    let (experiment, options) = (args.experiment(&lab)?, args.options.run_options());
+    let start = args.start()?;
+    let (experiment, options) = (args.experiment(&lab, &start)?, args.options.run_options());
     cancel::on_interrupt();
     if !args.is_live() {
         let outcome = lab.run_with(&experiment, &options)?;
@@ -127,7 +170,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     let screen = Screen::new(&args);
-    if !lab.watch(&experiment, &options, args.games.unwrap_or(1), &screen)? {
+    if !lab.watch(&experiment, &options, args.games.unwrap_or(1), &start, &screen)? {
         say!("The game was left unfinished.");
     }
     if args.games.is_some() {

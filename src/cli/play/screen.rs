@@ -33,7 +33,7 @@ impl<'a> Screen<'a> {
 
 impl Spectator for Screen<'_> {
     fn show(&self, scene: &Scene, is_start: bool) {
-        if self.args.no_image {
+        if self.args.no_image || !self.args.shows_games() {
             return;
         }
         // Nobody watches a pipe, and a person sets the pace of their own game.
@@ -53,6 +53,7 @@ impl Spectator for Screen<'_> {
 
     fn ended(&self, result: GameResult, seat: Player) {
         match result {
+            _ if !self.args.shows_games() => {}
             GameResult::Win(winner) if self.args.games.is_none() => say!("Player {} won!", winner.number()),
             // After a swap, the bots' numbers are no longer their seats.
             GameResult::Win(winner) => say!("{} won!", self.args.bots[usize::from(winner != seat)]),

@@ -54,6 +54,11 @@ impl Game for Tron {
         state.exits().moves().to_vec()
     }
 
+    fn give_turn(state: &mut AnyGridState, player: Player) -> bool {
+        state.status_mut().to_move = player;
+        true
+    }
+
     fn fault_move() -> Option<Direction> {
         Some(Direction::Up)
     }

@@ -3,6 +3,7 @@
 mod conclusions;
 mod games;
 mod line;
+mod review;
 mod summary;
 
 use std::borrow::Cow;
@@ -10,6 +11,7 @@ use std::io;
 use std::path::Path;
 
 pub(super) use self::games::write as write_games;
+pub use self::review::{REVIEW, VerdictCells, write_review};
 use crate::analysis::{Analysis, FaultCounts, Subject};
 use crate::base::{PendingFile, Result, Value};
 use crate::run::Plan;
@@ -22,7 +24,7 @@ const PARTIAL: &str = "partial";
 /// Stands for a line break in an answer or a map, so that a row is one line.
 pub const LINE_BREAK: &str = "|";
 
-/// Every file but `games.csv`.
+/// Every file but `games.csv` and `review.csv`.
 const FILES: [CsvFile; 7] = [
     CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
@@ -52,7 +54,7 @@ pub(super) fn files(analysis: &Analysis) -> Vec<CsvFile> {
 }
 
 pub(super) fn is_output(name: &str) -> bool {
-    name == GAMES || FILES.iter().any(|table| table.name == name)
+    name == GAMES || name == REVIEW || FILES.iter().any(|table| table.name == name)
 }
 
 impl CsvFile {

@@ -8,8 +8,8 @@ use crate::report::plots::Plot;
 /// Charts beyond this are only named, which keeps the page small.
 const MOST_CHART_BYTES: usize = 1_500_000;
 
-/// `replays` is the viewer's data, if there is any.
-pub fn text(document: &Document, plots: &[Plot], replays: Option<serde_json::Value>) -> String {
+/// `review` is the review's section and `replays` the viewer's data, if there are any.
+pub fn text(document: &Document, plots: &[Plot], review: Option<String>, replays: Option<serde_json::Value>) -> String {
     let mut room = MOST_CHART_BYTES;
     let chart = |plot: &Plot| {
         let svg = Some(plot.image.svg()).filter(|svg| svg.len() <= room).unwrap_or_default();
@@ -27,6 +27,7 @@ pub fn text(document: &Document, plots: &[Plot], replays: Option<serde_json::Val
         tables => document.tables.iter().map(table).collect::<Vec<_>>(),
         charts => plots.iter().map(chart).collect::<Vec<_>>(),
         method => document.method.clone(),
+        review => Value::from_safe_string(review.unwrap_or_default()),
         replays => Value::from_safe_string(replays),
         style => Value::from_safe_string(include_str!("page.css").into()),
         script => Value::from_safe_string(include_str!("viewer/viewer.js").into()),
@@ -36,7 +37,7 @@ pub fn text(document: &Document, plots: &[Plot], replays: Option<serde_json::Val
         + "\n"
 }
 
-fn table(table: &Table) -> Value {
+pub(super) fn table(table: &Table) -> Value {
     context! {
         title => table.title.clone(),
         caption => table.caption(),

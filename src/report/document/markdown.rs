@@ -21,6 +21,12 @@ pub fn text(document: &Document, plots: &[Plot]) -> String {
     for table in &document.tables {
         blocks.extend([format!("## {}", escaped(&table.title)), grid(table), escaped(&table.caption())]);
     }
+    if let Some(review) = &document.review {
+        blocks.extend(["## Why games were lost".to_owned(), list(&review.findings)]);
+        for table in &review.tables {
+            blocks.extend([format!("### {}", table.title), grid(table), escaped(&table.caption())]);
+        }
+    }
     blocks.extend(plots.first().map(|_| "## Charts".to_owned()));
     blocks.extend(plots.iter().map(|plot| format!("![{}]({})", escaped(&plot.title), plot.file("svg"))));
     blocks.extend(["## Method".to_owned(), list(&document.method)]);

@@ -6,6 +6,7 @@ mod html;
 mod latex;
 mod markdown;
 mod method;
+mod review;
 mod table;
 mod tables;
 mod viewer;
@@ -13,6 +14,7 @@ mod warnings;
 
 use std::path::Path;
 
+pub use self::review::ReviewSummary;
 pub use self::table::Table;
 use super::plots::Plot;
 use crate::analysis::Analysis;
@@ -30,6 +32,7 @@ pub struct Document {
     pub tuned: Option<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
+    review: Option<ReviewSummary>,
     method: Vec<String>,
 }
 
@@ -43,6 +46,11 @@ impl Document {
             tuned: analysis.tuned().map(String::from),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
+            review: analysis
+                .review
+                .as_ref()
+                .filter(|review| review.has_verdicts())
+                .map(|review| ReviewSummary::new(review, plan)),
             method: method::paragraphs(analysis),
         }
     }
@@ -55,7 +63,8 @@ impl Document {
         deadline: &InterruptDeadline,
     ) -> Result<()> {
         let replays = viewer::data(analysis, deadline)?;
-        let texts = [markdown::text(self, plots), latex::text(self), html::text(self, plots, replays)];
+        let review = self.review.as_ref().map(|summary| review::html(summary, analysis)).transpose()?;
+        let texts = [markdown::text(self, plots), latex::text(self), html::text(self, plots, review, replays)];
         FILES.into_iter().zip(texts).try_for_each(|(name, text)| files::write_whole(&folder.join(name), text))
     }
 }

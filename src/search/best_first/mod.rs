@@ -87,6 +87,11 @@ impl BestFirst {
         self.pick(&position.moves(), turn.rng)
     }
 
+    /// After [`Self::think`], the mover's chance after each of its moves; none if the move was forced.
+    pub fn move_chances(&self) -> impl Iterator<Item = f32> {
+        self.tree.children(ROOT).iter().map(|child| child.value(self.settings.minimax))
+    }
+
     /// The best of the root's `moves`, drawn among equals.
     fn pick<M: Copy>(&self, moves: &[M], rng: &mut Rng) -> Option<M> {
         let (settings, children) = (self.settings, self.tree.children(ROOT));

@@ -151,3 +151,26 @@ fn only_controls_and_keys_that_work_are_shown() {
         assert_eq!(pressed["overlay"], json!([controls[2], controls[2]]));
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_key_the_button_and_the_gallery_jump_to_the_losing_move() {
+    let lab = Sandbox::new();
+    run(&lab, MATCH).ok();
+    let [unreviewed] = &browse(&lab, DESKTOP, &[]);
+    assert!(!shows(unreviewed, "losing-move") && !text(unreviewed, "shortcuts").contains('M'));
+
+    lab.lab(crate::review::REVIEW).ok();
+    for width in [DESKTOP, PHONE] {
+        let [_, opened, end, by_key, _, by_button] =
+            &browse(&lab, width, &["click open-1", "End", "m", "Home", "click losing-move"]);
+        let game = row(&lab, text(opened, "title"));
+        let verdict = lab.rows("out/review.csv").into_iter().find(|row| row["game"] == game["game"]).unwrap();
+        let (ply, caption) = (&verdict["ply"], text(opened, "caption"));
+        assert!(caption.starts_with(&format!("Step {ply} of")), "{caption}");
+        assert!(caption.contains(&format!("Blunder at ply {ply}: wall moves")), "{caption}");
+        assert!(text(opened, "drawing").contains("<polyline") && opened["overflows"] == false);
+        assert!(shows(opened, "verdict") && !text(end, "caption").contains("Blunder"));
+        assert!(by_key == opened && by_button == opened);
+    }
+}

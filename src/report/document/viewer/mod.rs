@@ -84,9 +84,15 @@ impl ViewerData {
             fits = self.bytes <= MOST_BYTES && self.svg_drawn <= MOST_SVG_DRAWN && !deadline.is_overdue();
             if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        Ok(fits.then(
-            || json!({ "title": game.title, "key": key, "columns": columns, "territory": territory, "frames": frames }),
-        ))
+        let mut data =
+            json!({ "title": game.title, "key": key, "columns": columns, "territory": territory, "frames": frames });
+        if let Some(verdict) = &game.verdict {
+            (data["number"], data["verdict"]) = (json!(game.number), json!(verdict));
+        }
+        if let Some(mark) = &game.recording.mark {
+            data["mark"] = json!(mark.ply);
+        }
+        Ok(fits.then_some(data))
     }
 
     fn tile(&mut self, square: Square) -> usize {

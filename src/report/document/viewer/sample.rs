@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use crate::analysis::Analysis;
 use crate::base::Result;
 use crate::problem::Player;
+use crate::report::mark;
+use crate::review::Review;
+use crate::run::Series;
 use crate::run::replay::Recording;
 
 /// Of losses, draws and wins. A puzzle's answers count as wins.
@@ -19,6 +22,8 @@ pub struct SampledGame {
     pub number: u64,
     pub title: String,
     pub recording: Recording,
+    /// Why it was lost, once it is reviewed.
+    pub verdict: Option<String>,
 }
 
 /// Any first part of the list is a fair sample too, since large games may leave no room for the rest.
@@ -27,6 +32,21 @@ pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
     let tallies = plan.conditions().flat_map(|condition| analysis.maps(condition));
     let all: Vec<_> = results.numbered_series().zip(tallies).collect();
     let (mut sample, mut seen) = (Vec::new(), HashSet::new());
+    let mut take = |result, (series, first): (Series, u64), index| -> Result<Option<SampledGame>> {
+        let Some(mut recording) = Recording::of_series(results, series, index)? else { return Ok(None) };
+        let Recording { map, start, moves, .. } = &recording;
+        if !seen.insert([map.text(), &start.starts, &start.dealt, moves.text()].map(String::from)) {
+            return Ok(None);
+        }
+        let (number, title) = (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
+        let verdict = analysis.review.as_ref().map_or(Ok(None), |review| review.verdict(results, number))?;
+        let verdict = verdict.map(|verdict| mark::explain(&mut recording, verdict));
+        Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, verdict }))
+    };
+    // The review's gallery links to these.
+    for loss in analysis.review.iter().flat_map(Review::examples).map(|example| example.loss) {
+        sample.extend(take(0, (loss.series, loss.number - loss.index), loss.index)?.map(|game| (0, game)));
+    }
     for (result, most) in MOST_GAMES.into_iter().enumerate() {
         let with_examples = all.iter().map(|(series, tally)| (*series, &tally.details.examples[result]));
         let sources = scattered(with_examples.filter(|(_, examples)| !examples.is_empty()).collect());
@@ -39,12 +59,7 @@ pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
         for ((series, first), (trial, seat)) in candidates.take(TRIES_PER_GAME * most) {
             let index =
                 u64::from(trial - results.counted(series).start) * plan.trial.games + u64::from(seat == Player::Two);
-            let Some(recording) = Recording::of_series(results, series, index)? else { continue };
-            let Recording { map, start, moves, .. } = &recording;
-            if seen.insert([map.text(), &start.starts, &start.dealt, moves.text()].map(String::from)) {
-                let (number, title) =
-                    (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
-                let game = SampledGame { result, number, title: format!("Game {number}: {title}"), recording };
+            if let Some(game) = take(result, (series, first), index)? {
                 sample.push((taken * MOST_GAMES[0] / most, game));
                 taken += 1;
             }

@@ -80,12 +80,15 @@ const FEATURES = {
   steps: () => lastIndex() > 0,
   games: () => data.games.length > 1,
   territory: () => game.territory,
+  verdict: () => game.verdict !== undefined,
+  mark: () => game.mark !== undefined,
 };
 
 function openGame(number) {
   picker.selectedIndex = (number + data.games.length) % data.games.length;
   game = data.games[picker.selectedIndex];
   element("game-title").textContent = game.title;
+  element("verdict").textContent = game.verdict ?? "";
   const entry = ([tile, text]) => {
     const item = create("li", { textContent: text });
     item.prepend(create("i", { className: `tile-${tile}` }));
@@ -102,6 +105,7 @@ const KEYS = {
   Home: { needs: "steps", scrolls: true, run: () => jump(0) },
   End: { needs: "steps", scrolls: true, run: () => jump(Infinity) },
   " ": { needs: "steps", scrolls: true, run: togglePlay },
+  m: { needs: "mark", run: () => jump(game.frames.findIndex(({ step }) => step === game.mark)) },
   n: { needs: "games", run: () => openGame(data.games.indexOf(game) + 1) },
   p: { needs: "games", run: () => openGame(data.games.indexOf(game) - 1) },
   v: { needs: "territory", run: () => overlay.click() },
@@ -129,7 +133,19 @@ slider.addEventListener("input", () => jump(slider.valueAsNumber));
 overlay.addEventListener("change", () => cells.classList.toggle("overlay", overlay.checked));
 element("back").addEventListener("click", KEYS.ArrowLeft.run);
 element("forward").addEventListener("click", KEYS.ArrowRight.run);
+element("losing-move").addEventListener("click", KEYS.m.run);
 element("play").addEventListener("click", togglePlay);
+// Buttons elsewhere on the page open a game at its losing move, if there was room for it in the data.
+for (const button of document.querySelectorAll("button[data-game]")) {
+  const place = data.games.findIndex(({ number }) => number === Number(button.dataset.game));
+  button.hidden = place < 0;
+  button.addEventListener("click", () => {
+    openGame(place);
+    KEYS.m.run();
+    viewer.scrollIntoView();
+    element("losing-move").focus({ preventScroll: true });
+  });
+}
 document.addEventListener("keydown", press);
 addEventListener("resize", drawBoard);
 viewer.hidden = false;
