@@ -162,6 +162,11 @@ impl Details {
 
 impl Tally {
     pub fn read(results: &Results, series: Series, deadline: &InterruptDeadline) -> Result<Self> {
+        Ok(Self { details: Details::read(results, series, deadline)?, ..Self::of_scores(results, series)? })
+    }
+
+    /// Without the details.
+    pub fn of_scores(results: &Results, series: Series) -> Result<Self> {
         let (mut scores, mut groups, plan) = (Sample::default(), Groups::default(), &results.plan);
         let is_grouped = plan.is_grouped(series.condition);
         results.scores(series, |trial, score| {
@@ -170,7 +175,7 @@ impl Tally {
                 groups.add(plan.group(series, trial), score);
             }
         })?;
-        Ok(Self { scores, groups, details: Details::read(results, series, deadline)? })
+        Ok(Self { scores, groups, details: Details::default() })
     }
 
     /// None if games were played that there was no time to read.

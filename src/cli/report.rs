@@ -4,25 +4,43 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 
+use super::spec_args::results_folder;
 use super::{Exit, console};
-use crate::base::Result;
 use crate::base::text::for_terminal;
+use crate::base::{Error, Result};
 use crate::cli::Threads;
 use crate::report::{Document, Table};
-use crate::{Outcome, Verdict};
+use crate::{Outcome, Spec, Verdict};
 
 const MOST_ROWS: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder of a run
-    folder: PathBuf,
+    /// The folder of a run; or its spec, for the [charts] in it
+    #[arg(value_name = "FOLDER|SPEC")]
+    run: PathBuf,
+    /// With a spec, the folder of its results [default: results/<spec name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Change a key of [charts], such as charts.width=3.2, for this and later reports
+    #[arg(long = "set", value_name = "charts.KEY=VALUE")]
+    settings: Vec<String>,
     #[command(flatten)]
     threads: Threads,
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    Ok(show_written(&args.threads.lab().report(&args.folder)?, &args.folder))
+    let is_spec = !args.run.is_dir() && args.run.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let spec = is_spec.then(|| Spec::open(&args.run)).transpose()?;
+    let folder = match (&spec, args.out) {
+        (Some(spec), out) => results_folder(spec, out),
+        (None, None) => args.run,
+        (None, Some(_)) => {
+            return Err(Error::bad_input("--out goes with a spec, and a folder's report is written into that folder")
+                .remedy("leave out --out; for a second report, copy the folder first"));
+        }
+    };
+    Ok(show_written(&args.threads.lab().redraw(&folder, spec, &args.settings)?, &folder))
 }
 
 /// Prints an outcome whose outputs are in `folder`. The exit code is that of the expectations.

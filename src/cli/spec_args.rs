@@ -20,7 +20,11 @@ impl SpecArgs {
     /// The spec with its changes, and the folder for its results.
     pub fn open(&self) -> Result<(Spec, PathBuf)> {
         let spec = Spec::open(&self.spec)?.set_from_text(&self.settings)?;
-        let folder = self.out.clone().unwrap_or_else(|| Path::new("results").join(&spec.name));
+        let folder = results_folder(&spec, self.out.clone());
         Ok((spec, folder))
     }
+}
+
+pub fn results_folder(spec: &Spec, out: Option<PathBuf>) -> PathBuf {
+    out.unwrap_or_else(|| Path::new("results").join(&spec.name))
 }

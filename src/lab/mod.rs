@@ -5,6 +5,7 @@ mod damaged_input;
 mod live;
 mod merge;
 mod outcome;
+mod redraw;
 mod review;
 mod run;
 

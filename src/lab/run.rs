@@ -145,6 +145,7 @@ impl Lab {
         let prepared = Prepared::new(experiment, bridge, shard, start_bots)?;
         experiment.notes.iter().for_each(|note| self.note(note));
         self.warn(experiment.warnings.iter().chain(&prepared.warnings));
+        self.warn(report::idle_chart_settings(&prepared.plan));
         let (threads, cores) = (self.threads, cores());
         self.warn((threads > cores && prepared.plan.is_timed()).then(|| {
             format!(

@@ -20,6 +20,7 @@ use rayon::prelude::*;
 
 pub use self::document::{Document, ReviewSummary, Table};
 use self::plots::Plot;
+pub use self::plots::idle_chart_settings;
 use crate::analysis::Analysis;
 use crate::base::{InterruptDeadline, Result, files};
 use crate::bridge::FAULT_LOG;
@@ -28,13 +29,15 @@ use crate::bridge::FAULT_LOG;
 pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: &InterruptDeadline) -> Result<()> {
     let has_games = csv::write_games(&analysis.results, &folder.join(csv::GAMES), deadline)?;
     let tables = csv::files(analysis);
-    let plots = if deadline.is_overdue() { Vec::new() } else { plots::all(analysis)? };
+    let settings = analysis.plan.charts();
+    let extensions = plots::extensions(&settings);
+    let plots = if deadline.is_overdue() { Vec::new() } else { plots::all(analysis, &settings)? };
 
     let mut names: Vec<String> = has_games.then(|| csv::GAMES.to_owned()).into_iter().collect();
     names.extend(tables.iter().map(|table| table.name.to_owned()));
     names.extend(analysis.review.iter().map(|_| csv::REVIEW.to_owned()));
     names.extend(document::FILES.map(String::from));
-    names.extend(plots.iter().flat_map(|plot| [plot.file("svg"), plot.file("png")]));
+    names.extend(plots.iter().flat_map(|plot| extensions.iter().map(|extension| plot.file(extension))));
     folder::remove_stale(folder, &run_file::listed_files(folder), &names)?;
     write_tuned(analysis, &folder.join("tuned.toml"))?;
     run_file::write(analysis, folder, &names)?;
@@ -47,9 +50,10 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
     tables.iter().try_for_each(|table| table.write(analysis, folder))?;
     analysis.review.iter().try_for_each(|review| csv::write_review(review, &analysis.results, folder))?;
     let draw = |plot: &Plot| {
-        files::write_whole(&folder.join(plot.file("svg")), plot.image.svg())?;
-        let png = folder.join(plot.file("png"));
-        if deadline.is_overdue() { folder::remove(&png) } else { plot.image.write(&png) }
+        extensions.iter().try_for_each(|extension| {
+            let path = folder.join(plot.file(extension));
+            if deadline.is_overdue() && *extension != "svg" { folder::remove(&path) } else { plot.image.write(&path) }
+        })
     };
     let (written, drawn) =
         rayon::join(|| document.write(analysis, &plots, folder, deadline), || plots.par_iter().try_for_each(draw));

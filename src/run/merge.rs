@@ -179,7 +179,7 @@ fn check_fit(plan: &Plan, folder: &Path, reference: &Plan, reference_folder: &Pa
 
 fn difference(plan: &Plan, reference: &Plan) -> String {
     let keys = [plan, reference].into_iter().filter_map(|plan| plan.spec.as_object()).flat_map(|spec| spec.keys());
-    let setting = keys.filter(|key| plan.spec[key] != reference.spec[key]).min();
+    let setting = keys.filter(|key| *key != "charts" && plan.spec[key] != reference.spec[key]).min();
     let bot = plan.configured.iter().zip(&reference.configured).find(|(own, theirs)| own.key != theirs.key);
     match (setting, bot) {
         (Some(key), _) => format!("they differ in `{key}`"),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Shard;
 use crate::base::{Digest, Params, Source, Value};
 use crate::problem::{Budget, Starts, TrialKind};
-use crate::spec::{BotSpec, Expectation, MapText, Maps, Matchup, StopRule};
+use crate::spec::{BotSpec, ChartSettings, Expectation, MapText, Maps, Matchup, SearchTrace, SpecFile, StopRule};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -58,6 +58,11 @@ pub struct Plan {
     pub shard: Option<Shard>,
     /// The resolved spec.
     pub spec: serde_json::Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec_file: Option<SpecFile>,
+    /// The search that this run is the final comparison of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchTrace>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -142,6 +147,15 @@ pub(super) fn is_swept(points: &[PlannedPoint], bot: usize) -> bool {
 }
 
 impl Plan {
+    /// The spec's `[charts]`, which have no part in any key or in the plan's identity.
+    pub fn written_charts(&self) -> Option<Value> {
+        Value::deserialize(self.spec.get("charts")?).ok()
+    }
+
+    pub fn charts(&self) -> ChartSettings {
+        ChartSettings::stored(self.written_charts().as_ref(), &self.trial)
+    }
+
     pub fn starts(&self) -> Starts {
         if self.random_starts { Starts::Random } else { Starts::Map }
     }

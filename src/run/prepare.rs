@@ -108,6 +108,8 @@ impl Prepared {
             expectations: experiment.expectations.clone(),
             shard,
             spec: experiment.resolved.clone(),
+            spec_file: experiment.spec_file.clone(),
+            search: experiment.search.clone(),
         };
         Ok(Self { plan: Arc::new(plan), warnings, runner, programs })
     }

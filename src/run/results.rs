@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::stopping::{StopMonitor, Stopped};
 use super::{Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
-use crate::base::Result;
+use crate::base::{Result, Value};
+use crate::spec::SpecFile;
 
 /// How many scores are in memory at once.
 pub(super) const CHUNK: u32 = 1 << 16;
@@ -53,6 +54,19 @@ impl Results {
             results.confirmations = confirmation::choose(&results)?;
         }
         Ok(results)
+    }
+
+    /// Replaces the plan's `[charts]`, in the journal too.
+    pub fn set_charts(&mut self, charts: Option<Value>, spec_file: Option<SpecFile>) -> Result<()> {
+        let plan = Arc::make_mut(&mut self.plan);
+        plan.spec_file = spec_file;
+        if let Some(spec) = plan.spec.as_object_mut() {
+            match charts {
+                Some(charts) => spec.insert("charts".into(), serde_json::json!(charts)),
+                None => spec.shift_remove("charts"),
+            };
+        }
+        self.journal.adopt(plan)
     }
 
     /// Lets other runs use the folder.

@@ -106,7 +106,7 @@ fn bounds(table: &TomlTable, trial: &TrialKind) -> Result<Vec<Bound>> {
     }
 }
 
-fn level(key: &str, node: &TomlNode, trial: &TrialKind) -> Result<f64> {
+pub(super) fn level(key: &str, node: &TomlNode, trial: &TrialKind) -> Result<f64> {
     let value = node.to_value();
     let percentage = |value: &Value| format!("{}e-2", value.as_text()?.strip_suffix('%')?.trim()).parse().ok();
     let [lowest, highest] = trial.scale.range;

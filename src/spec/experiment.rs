@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Pairing, ProblemInfo, StopRule, Tune};
+use super::{Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
 use crate::base::{Params, Place, Source, Value};
 use crate::problem::{Budget, Starts};
 
@@ -42,6 +42,9 @@ pub struct Experiment {
     pub(crate) stop: Option<StopRule>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) tune: Option<Tune>,
+    /// The search that this experiment is the final comparison of.
+    pub(crate) search: Option<SearchTrace>,
+    pub(crate) spec_file: Option<SpecFile>,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
     /// The spec with `--set` applied and every default filled in.

@@ -37,6 +37,7 @@ pub fn top_level() -> Vec<Param> {
         section("stop", "Ends a matchup early, by SPRT or interval width"),
         section("expect", "Claims that set the exit code"),
         section("tune", "Parameters to search, each with a range"),
+        section("charts", "Titles, labels, size, lines and formats of the charts"),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! From TOML to a validated experiment.
 
+mod charts;
 mod expect;
 mod experiment;
 mod idle;
@@ -16,6 +17,7 @@ mod read;
 mod resolved;
 mod roster;
 mod schema;
+mod search;
 mod setting;
 mod stop;
 mod sweep;
@@ -27,6 +29,7 @@ mod tuning;
 mod written;
 
 pub use self::{
+    charts::{ChartSettings, Reference, SpecFile},
     expect::*,
     experiment::*,
     keys::read_budget,
@@ -35,6 +38,7 @@ pub use self::{
     problem::*,
     range::round_to,
     schema::schema,
+    search::{Measurement, SearchTrace},
     setting::{Setting, split_outside_brackets},
     stop::*,
     tree::*,

@@ -1,10 +1,10 @@
 //! Where each `--set` lands in a spec.
 
-use super::keys;
 use super::setting::Setting;
 use super::sweep::{self, RANGE_KEYS, Sweep};
 use super::template::PointTemplate;
 use super::tree::{TomlNode, TomlTable, TomlValue};
+use super::{charts, keys};
 use crate::base::{Error, Result};
 
 /// The tables whose keys are themselves dotted.
@@ -22,6 +22,7 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
         match (first, rest) {
             ("rules" | "budget", _) | ("bots", [_, _, ..]) => later.push(setting),
             (_, [_, ..]) if names_bot => later.push(setting),
+            ("charts", _) => charts::set(spec, setting)?,
             (_, [_, ..]) if DOTTED_SECTIONS.contains(&first) => set_dotted(spec, first, rest, setting.node.clone())?,
             _ if !keys::is_top_level(first) => {
                 let unknown = Error::unknown("key", first, keys::top_level().iter().map(|param| param.name));

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::charts::ChartSettings;
 use super::experiment::{Experiment, Maps, MapsEntry};
 use super::keys::{self, MAX_GAMES};
 use super::maps::{self, MapsReader};
@@ -27,7 +28,8 @@ const MAX_COMBINATIONS: u128 = 1_000_000;
 impl Experiment {
     /// Checks `spec`, which may name the `added` bots.
     pub(crate) fn read(spec: Spec, added: &Registry) -> Result<Self> {
-        let Spec { name, base, table: mut spec, settings } = spec;
+        let spec_file = spec.spec_file();
+        let Spec { name, base, table: mut spec, settings, .. } = spec;
         let mut original = spec.clone();
         let settings = overrides::apply_to_spec(&mut spec, settings)?;
         let written = spec.clone();
@@ -81,6 +83,8 @@ impl Experiment {
             stop: StopRule::read(&spec.take_table("stop")?, &template.problem)?,
             expectations: Vec::new(),
             tune: Tune::read(spec.take_table("tune")?, &template)?,
+            search: None,
+            spec_file,
             notes,
             warnings: [&template.bots.warnings[..], &map_warnings].concat(),
             resolved: serde_json::Value::Null,
@@ -93,6 +97,7 @@ impl Experiment {
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
             expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, other_maps)?;
         }
+        ChartSettings::read(&spec.take_table("charts")?, &experiment.problem.trial)?;
         let (varied, points) = match &experiment.tune {
             Some(tune) => (tune.varied_keys(), tune.extreme_points()?),
             None => (sweep.keys(), Vec::new()),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::problem::{DEFAULT_GAME, ProblemInfo};
-use super::{expect, keys, maps, range, stop, tuning};
+use super::{charts, expect, keys, maps, range, stop, tuning};
 use crate::base::{Kind, Param, ValueType};
 use crate::problem::Registry;
 
@@ -44,6 +44,7 @@ pub fn schema(added: &Registry, training: &[(&str, Vec<Param>)]) -> Json {
         ("stop", table(&stop::declared())),
         ("expect", one_or_more(table(&expect::declared()))),
         ("tune", merged(table(&tuning::declared()), json!({ "additionalProperties": reference("tuned") }))),
+        ("charts", table(&charts::declared())),
         ("learner", bot.clone()),
         ("network", closed(any_of_the_keys(&of_training("network")))),
         ("fit", closed(any_of_the_keys(&of_training("fit")))),

@@ -30,7 +30,9 @@ impl Setting {
         if path.iter().any(String::is_empty) || value.trim().is_empty() {
             return Err(malformed());
         }
-        let bare_list = LIST_KEYS.contains(&path[0].as_str()) && split_outside_brackets(value, ',').len() > 1;
+        let is_chart_list = ["charts.lines", "charts.references"].contains(&path.join(".").as_str());
+        let is_list = LIST_KEYS.contains(&path[0].as_str()) || is_chart_list;
+        let bare_list = is_list && split_outside_brackets(value, ',').len() > 1;
         let node = if bare_list { read_value(&format!("[{value}]"), &place, 0) } else { read_value(value, &place, 0) };
         Ok(Self { path, node })
     }

@@ -27,6 +27,7 @@ pub struct Spec {
     pub(crate) name: String,
     /// The folder that its paths are relative to.
     pub(crate) base: PathBuf,
+    pub(super) file: Option<PathBuf>,
     pub(super) table: TomlTable,
     pub(super) settings: Vec<Setting>,
 }
@@ -34,14 +35,14 @@ pub struct Spec {
 impl Spec {
     /// A spec with no keys yet. Its paths are relative to the working directory.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), base: PathBuf::new(), table: TomlTable::default(), settings: Vec::new() }
+        Self { name: name.into(), base: PathBuf::new(), file: None, table: TomlTable::default(), settings: Vec::new() }
     }
 
     /// Reads a TOML file. Its paths are relative to its folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let (table, base) = (TomlTable::parse(&Source::open(path, FILE_LIMIT)?)?, path.parent().unwrap_or(path).into());
-        Ok(Self { table, base, ..Self::new(&names::experiment_name(path)) })
+        Ok(Self { table, base, file: Some(path.into()), ..Self::new(&names::experiment_name(path)) })
     }
 
     /// Reads TOML text. Its paths are relative to the working directory.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Result, files};
-use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
+use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, ChartSize, DataSeries, LineChart, Spacing};
 use crate::report::csv;
 use crate::stats::Estimate;
 
@@ -44,13 +44,24 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
     let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
     let strength =
         |figures: &Iteration| Estimate { value: figures.win_rate, low: figures.ci_low, high: figures.ci_high };
-    let strengths =
+    let mut strengths =
         DataSeries::new("Win rate", curve.iter().map(|figures| (figures.iteration as f64, strength(figures))));
+    // The test games are the best network's, or those of the starting evaluation until there is one.
+    let first = curve.iter().position(|figures| figures.promoted != Some(false)).unwrap_or(curve.len());
+    let passed_over = curve.iter().enumerate().filter(|(_, figures)| figures.promoted == Some(false));
+    strengths.callouts.extend(passed_over.map(|(index, figures)| {
+        let (shape, name) = if index < first {
+            (CalloutShape::Square, "No network promoted yet: the starting evaluation played")
+        } else {
+            (CalloutShape::Ring, "Not promoted: an earlier network played")
+        };
+        Callout { shape, name: name.into(), x: figures.iteration as f64, y: strength(figures), text: String::new() }
+    }));
     let title = format!("Strength against {opponent}");
     let mut chart = LineChart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
     chart.references.push((0.5, "50%".into()));
-    chart.draw().write_both(&folder.join("plots/learning_curve"))?;
+    Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/learning_curve"))?;
 
     let losses = DataSeries::plain("Loss", curve.iter().map(|figures| (figures.iteration as f64, figures.loss)));
     let chart = LineChart::new(
@@ -59,5 +70,5 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
         ChartAxis::new("Mean squared error", Spacing::Linear),
         vec![losses],
     );
-    chart.draw().write_both(&folder.join("plots/loss"))
+    Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/loss"))
 }

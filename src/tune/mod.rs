@@ -18,7 +18,7 @@ use self::space::SearchSpace;
 use crate::base::{Digest, Error, EventSink, Result, Rng, Value, files};
 use crate::bridge::Bridge;
 use crate::run::Journal;
-use crate::spec::{Experiment, SweepPoint, Tune, TuneMethod};
+use crate::spec::{Experiment, SearchTrace, SweepPoint, Tune, TuneMethod};
 
 const TRACE_FILE: &str = "tuning.csv";
 
@@ -86,12 +86,20 @@ impl<'a> Tuning<'a> {
             files::write_whole(&folder.join(TRACE_FILE), trace::csv(&tune.key_names(), &rounds.trace))?;
         }
 
+        let search = SearchTrace {
+            keys: tune.key_names(),
+            is_halving: tune.method == TuneMethod::Halving,
+            // JSON has no other numbers.
+            measurements: rounds.trace.into_iter().filter(|measured| measured.score.is_finite()).collect(),
+            best: best.clone(),
+        };
         let labelled = |label: &str, point: &SweepPoint| SweepPoint { values: vec![label.into()], ..point.clone() };
         let mut confirmation = Experiment {
             swept: vec!["settings".into()],
             points: vec![labelled("original", &experiment.points[0]), labelled("tuned", &tune.points(&[best])?[0])],
             confirm: false,
             tune: None,
+            search: Some(search),
             ..experiment.clone()
         };
         confirmation.resolved["tuned"] = bot_table.into();

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::Scorer;
-use super::trace::Measurement;
 use crate::base::{Digest, Event, EventSink, Result, Rng, Value};
 use crate::bridge::Bridge;
 use crate::run::{Condition, Journal, Prepared};
-use crate::spec::{Experiment, MapsEntry, Tune};
+use crate::spec::{Experiment, MapsEntry, Measurement, Tune};
 
 pub struct Rounds<'a> {
     pub experiment: &'a Experiment,

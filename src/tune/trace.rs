@@ -1,14 +1,7 @@
 //! `tuning.csv`: what each candidate scored in each round.
 
-use crate::base::Value;
 use crate::report::csv;
-
-pub struct Measurement {
-    pub round: u64,
-    pub values: Vec<Value>,
-    pub games: u64,
-    pub score: f64,
-}
+use crate::spec::Measurement;
 
 pub fn csv(keys: &[String], trace: &[Measurement]) -> Vec<u8> {
     let row = |first: String, cells: Vec<String>, last: [String; 2]| [&[first][..], &cells, &last].concat();

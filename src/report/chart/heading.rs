@@ -2,23 +2,23 @@
 
 use plotters::prelude::*;
 
-use super::{DataSeries, MARGIN, SMALL};
-use crate::report::image::{Colour, Font, Image, palette, stroke, units_xy};
+use super::{CalloutShape, DataSeries, MARGIN, SMALL, is_narrow};
+use crate::report::image::{Colour, Font, Image, palette, units_xy};
 
-const TITLE: Font = Font::new(16.0).bold();
 const LINE_SPACING: f64 = 1.4;
 
 /// An image that holds only the heading. It grows downwards as the chart is added.
 pub fn image(width: f64, title: &str, note: &str) -> Image {
     let mut image = Image::new([width, MARGIN - 4.0]);
-    for (text, font, colour) in [(title, TITLE, palette::INK), (note, SMALL, palette::MUTED)] {
+    let [title_font, note_font] = if is_narrow(width) { [13.0, 11.0] } else { [16.0, 12.0] }.map(Font::new);
+    for (text, font, colour) in [(title, title_font.bold(), palette::INK), (note, note_font, palette::MUTED)] {
         for line in font.wrap(text, width - 2.0 * MARGIN) {
             let step = (LINE_SPACING * font.size).ceil();
             image.text(&line, [MARGIN, image.size[1] + step / 2.0], font, colour);
             image.size[1] += step;
         }
     }
-    image.size[1] += 8.0;
+    image.size[1] += 4.0;
     image
 }
 
@@ -43,6 +43,14 @@ impl SeriesStyle {
         let outline = angles.map(|angle| units_xy([radius * libm::sin(angle), -radius * libm::cos(angle)]));
         Polygon::new(outline.collect::<Vec<_>>(), self.colour)
     }
+}
+
+/// What stands before a name in a legend.
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Series(SeriesStyle),
+    Callout(CalloutShape),
+    Dashes,
 }
 
 /// The style of each name, in the order of first appearance.
@@ -79,27 +87,42 @@ impl<'a> Legend<'a> {
         self.0[self.index(series)].1
     }
 
-    /// Adds rows of names to the bottom of the image. A legend inside the axes would hide data.
-    pub fn draw(&self, image: &mut Image, markers: bool) {
+    /// Adds rows of names to the bottom of the image, those of `others` last. A legend inside the axes would hide data.
+    pub fn draw(&self, image: &mut Image, markers: bool, others: impl IntoIterator<Item = (&'a str, Symbol)>) {
         const SAMPLE: f64 = 22.0;
-        const ROW: f64 = 20.0;
+        const ROW: f64 = 18.0;
         let mut left = f64::INFINITY;
-        for (name, style) in self.0.iter().filter(|(name, _)| !name.is_empty()) {
-            let name = SMALL.fit(name, image.size[0] - 2.0 * MARGIN - SAMPLE - 6.0);
-            let width = SAMPLE + 6.0 + SMALL.width(&name);
-            if left + width > image.size[0] - MARGIN {
+        let mut entries: Vec<_> = self.0.iter().map(|(name, style)| (*name, Symbol::Series(*style))).collect();
+        let own = entries.len();
+        for (name, symbol) in others {
+            entries.extend(entries[own..].iter().all(|(known, _)| *known != name).then_some((name, symbol)));
+        }
+        for (index, (name, symbol)) in entries.into_iter().enumerate().filter(|(_, (name, _))| !name.is_empty()) {
+            let lines = SMALL.wrap(name, image.size[0] - 2.0 * MARGIN - SAMPLE - 6.0);
+            let width = SAMPLE + 6.0 + SMALL.widest(&lines);
+            if left + width > image.size[0] - MARGIN || index == own {
                 left = MARGIN;
                 image.size[1] += ROW;
             }
-            let middle = units_xy([left + SAMPLE / 2.0, image.size[1] - ROW / 2.0]);
-            let ends = [-0.5, 0.5].map(|side| units_xy([side * SAMPLE, 0.0]));
-            let label = Text::new(name, units_xy([SAMPLE / 2.0 + 6.0, 1.0]), SMALL.style(palette::INK));
-            image.plot(|surface| {
-                surface
-                    .draw(&(EmptyElement::at(middle) + PathElement::new(ends, stroke(style.colour, 1.8)) + label))?;
-                if markers { surface.draw(&(EmptyElement::at(middle) + style.marker())) } else { Ok(()) }
-            });
-            left += width + 20.0;
+            let [x, y] = [left + SAMPLE / 2.0, image.size[1] - ROW / 2.0];
+            let mut stretch =
+                |from: f64, to: f64, width, colour| image.line([[x + from, y], [x + to, y]], width, colour);
+            match symbol {
+                Symbol::Series(style) => {
+                    stretch(-SAMPLE / 2.0, SAMPLE / 2.0, 1.8, style.colour);
+                    let marker = EmptyElement::at(units_xy([x, y])) + style.marker();
+                    image.plot(|surface| if markers { surface.draw(&marker) } else { Ok(()) });
+                }
+                Symbol::Callout(shape) => shape.draw(image, [x, y], [y - 7.0, y + 7.0]),
+                Symbol::Dashes => {
+                    [-11.0, -2.0, 7.0].into_iter().for_each(|at| stretch(at, at + 4.0, 1.0, palette::MUTED))
+                }
+            }
+            for (row, line) in (0..).zip(&lines) {
+                image.text(line, [left + SAMPLE + 6.0, y + f64::from(row) * ROW], SMALL, palette::INK);
+            }
+            image.size[1] += lines.len().saturating_sub(1) as f64 * ROW;
+            left += if lines.len() > 1 { f64::INFINITY } else { width + 16.0 };
         }
         image.size[1] += 6.0;
     }

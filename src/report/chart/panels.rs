@@ -31,13 +31,15 @@ impl PanelGrid {
     }
 
     /// Adds the titled `panels` to the bottom of the image, and has `fill` draw the data of each.
+    /// Returns where each lies.
     pub fn draw<'a, T>(
         &self,
         image: &mut Image,
         mut x: FittedAxis,
         panels: impl IntoIterator<Item = (&'a str, T)>,
         fill: impl Fn(&mut Axes<'_, '_>, &T) -> Drawn,
-    ) {
+    ) -> Vec<Area> {
+        let mut areas = Vec::new();
         let ([width, height], top) = (self.size, image.size[1]);
         let turned = !x.has_room(width, SMALL);
         let label_height = if turned { x.stack_labels(width, LONGEST_TURNED_LABEL, SMALL) } else { SMALL.size };
@@ -45,6 +47,7 @@ impl PanelGrid {
             let row_top = image.size[1] + if row.iter().all(|(title, _)| title.is_empty()) { 4.0 } else { 24.0 };
             for (column, (title, data)) in row.iter().enumerate() {
                 let area = Area::new([self.left + column as f64 * (width + GAP), row_top], self.size);
+                areas.push(area);
                 image.text(&PANEL_TITLE.fit(title, width), [area.left, area.top - 11.0], PANEL_TITLE, palette::INK);
                 image.plot(|surface| {
                     let corner = units_xy([area.left - GAP, area.top]);
@@ -72,6 +75,7 @@ impl PanelGrid {
         );
         image.size[1] += 16.0 + MARGIN;
         side_title(image, &self.y.title, [MARGIN + 7.0, (top + bottom - label_height) / 2.0], top);
+        areas
     }
 
     /// `labelled` says whether the ticks of x and of y get their labels.

@@ -105,7 +105,7 @@ pub fn verdicts(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
 }
 
 /// The worst verdict on the bot with the claims that got it, or else whether it made faults.
-fn verdict(analysis: &Analysis, point: usize, standing: &Standing) -> (&'static str, String) {
+pub fn verdict(analysis: &Analysis, point: usize, standing: &Standing) -> (&'static str, String) {
     let own = || {
         analysis
             .expectations

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
+pub(super) use self::conclusions::verdict;
 pub(super) use self::games::write as write_games;
 pub use self::review::{REVIEW, VerdictCells, write_review};
 use crate::analysis::{Analysis, FaultCounts, Subject};

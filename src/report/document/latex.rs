@@ -1,9 +1,11 @@
 //! `tables.tex`, which compiles by itself and can also be `\input` into a paper.
 
+use super::tidy::{Emphasis, slug};
 use super::{Document, Table};
 
 /// What a page holds.
 const ROWS_PER_FLOAT: usize = 40;
+const LONGEST_LINE: usize = 70;
 
 const OPENING: &str = r"% Compile this file by itself, or \input it into a document that loads booktabs.
 % With graphicx loaded too, a wide table shrinks to fit the line.
@@ -27,31 +29,41 @@ const ACCENTED: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝ
 /// From α on.
 const GREEK: &str = r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi o \pi \rho \varsigma \sigma \tau \upsilon \varphi \chi \psi \omega";
 
-pub fn text(document: &Document) -> String {
-    let floats = document.tables.iter().flat_map(|table| {
+pub fn text(document: &Document, tables: &[Table]) -> String {
+    let floats = tables.iter().flat_map(|table| {
         table.rows.chunks(ROWS_PER_FLOAT).enumerate().map(move |(part, rows)| float(document, table, part, rows))
     });
     format!("{OPENING}{}\n\\labend\n", floats.collect::<String>())
 }
 
 fn float(document: &Document, table: &Table, part: usize, rows: &[Vec<String>]) -> String {
-    let alignment: String =
-        (0..table.header.len()).map(|column| if column < table.text_columns { 'l' } else { 'r' }).collect();
-    let line = |cells: &[String], figures_from: usize| {
+    let align = |column: usize| match column < table.text_columns {
+        // Shrinking a table to fit its sentences on one line would leave it unreadable.
+        true if table.rows.iter().any(|row| row[column].chars().count() > LONGEST_LINE) => r"p{0.45\linewidth}",
+        true => "l",
+        false => "r",
+    };
+    let alignment: String = (0..table.header.len()).map(align).collect();
+    let line = |cells: &[String], figures_from: usize, is_best: bool| {
         let cell = |(column, cell): (usize, &String)| {
-            if column < figures_from { escaped(cell) } else { escaped(cell).replace("{-}", "$-$") }
+            let text = if column < figures_from { escaped(cell) } else { escaped(cell).replace("{-}", "$-$") };
+            if is_best { format!("\\textbf{{{text}}}") } else { text }
         };
         cells.iter().enumerate().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
     };
-    let (header, body) =
-        (line(&table.header, usize::MAX), rows.iter().map(|row| line(row, table.text_columns)).collect::<String>());
+    let header = line(&table.header, usize::MAX, false);
+    let numbered = (part * ROWS_PER_FLOAT..).zip(rows);
+    let body: String =
+        numbered.map(|(at, row)| line(row, table.text_columns, table.emphasis(at) == Emphasis::Best)).collect();
+    let label = format!("tab:{}:{}", slug(&document.name), table.name);
+    let label = if part > 0 { format!("{label}:{}", part + 1) } else { label };
     let status = document.status.as_deref().unwrap_or_default();
     let continued = if part > 0 { ", continued" } else { "" };
     let caption = escaped(format!("{}{continued}. {} {status}", table.title, table.caption()).trim_end());
     // LaTeX holds back only so many floats.
     let flush = if rows.len() == ROWS_PER_FLOAT { "\\clearpage\n" } else { "" };
     format!(
-        "\n\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{caption}}}\n\\smallskip\n\
+        "\n\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{caption}}}\n\\label{{{label}}}\n\\smallskip\n\
          \\labfit{{\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\
          \\end{{tabular}}}}\n\\end{{table}}\n{flush}"
     )

@@ -1,34 +1,39 @@
 //! `report.md`.
 
+use super::tidy::Emphasis;
 use super::{Document, Table};
 use crate::report::plots::Plot;
 
-pub fn text(document: &Document, plots: &[Plot]) -> String {
+pub fn text(document: &Document, tables: &[Table], plots: &[Plot]) -> String {
     let list =
         |items: &[String]| items.iter().map(|item| format!("- {}", escaped(item))).collect::<Vec<_>>().join("\n");
     let mut blocks = vec![format!("# {}", escaped(&document.title))];
     blocks.extend(document.status.iter().map(|status| format!("**{}**", escaped(status))));
+    blocks.extend(document.findings.first().map(|answer| escaped(answer)));
+    let section = |table: &Table| [format!("## {}", escaped(&table.title)), grid(table), escaped(&table.caption())];
+    let picture = |plot: &Plot| format!("![{}]({})", escaped(&plot.title), plot.file("svg"));
+    blocks.extend(tables.iter().filter(|table| table.is_roster).flat_map(section));
+    blocks.extend(plots.first().map(picture));
     // Indented, a code block has no fence for its text to close.
     let tuned = document.tuned.iter().flat_map(|toml| toml.lines()).map(|line| format!("    {line}"));
     let sections = [
-        ("## Findings", list(&document.findings)),
+        ("## Details", list(document.findings.get(1..).unwrap_or_default())),
         ("## Tuned settings", tuned.collect::<Vec<_>>().join("\n")),
         ("## Warnings", list(&document.warnings)),
     ];
     for (heading, content) in sections.into_iter().filter(|(_, content)| !content.is_empty()) {
         blocks.extend([heading.to_owned(), content]);
     }
-    for table in &document.tables {
-        blocks.extend([format!("## {}", escaped(&table.title)), grid(table), escaped(&table.caption())]);
-    }
+    blocks.extend(tables.iter().filter(|table| !table.is_roster && !table.is_long()).flat_map(section));
     if let Some(review) = &document.review {
         blocks.extend(["## Why games were lost".to_owned(), list(&review.findings)]);
         for table in &review.tables {
             blocks.extend([format!("### {}", table.title), grid(table), escaped(&table.caption())]);
         }
     }
-    blocks.extend(plots.first().map(|_| "## Charts".to_owned()));
-    blocks.extend(plots.iter().map(|plot| format!("![{}]({})", escaped(&plot.title), plot.file("svg"))));
+    blocks.extend(plots.get(1).map(|_| "## More charts".to_owned()));
+    blocks.extend(plots.iter().skip(1).map(picture));
+    blocks.extend(tables.iter().filter(|table| table.is_long()).flat_map(section));
     blocks.extend(["## Method".to_owned(), list(&document.method)]);
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
@@ -36,10 +41,16 @@ pub fn text(document: &Document, plots: &[Plot]) -> String {
 
 fn grid(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| inline(cell)).collect());
+    let row = |cells: &Vec<String>, is_best: bool| {
+        let bold = |cell: &String| {
+            if is_best && !cell.trim().is_empty() { format!("**{}**", inline(cell.trim())) } else { inline(cell) }
+        };
+        line(cells.iter().map(bold).collect())
+    };
+    let rows = table.rows.iter().enumerate().map(|(at, cells)| row(cells, table.emphasis(at) == Emphasis::Best));
     let rule =
         (0..table.header.len()).map(|column| if column < table.text_columns { "---" } else { "---:" }.to_owned());
-    let lines = [row(&table.header), line(rule.collect())].into_iter().chain(table.rows.iter().map(row));
+    let lines = [row(&table.header, false), line(rule.collect())].into_iter().chain(rows);
     lines.collect::<Vec<_>>().join("\n")
 }
 

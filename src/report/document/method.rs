@@ -2,10 +2,11 @@
 
 use super::{limited, listed};
 use crate::analysis::{Analysis, Versus};
-use crate::base::numbers;
+use crate::base::{Value, numbers};
+use crate::problem::{Budget, Registry};
 use crate::report::labels::joined;
 use crate::run::{Origin, PlannedEntry};
-use crate::spec::StopRule;
+use crate::spec::{BotSpec, ProblemInfo, StopRule};
 use crate::stats::Sprt;
 
 const MOST_BOTS: usize = 16;
@@ -47,21 +48,46 @@ fn entry(analysis: &Analysis, entry: &PlannedEntry) -> String {
     }
 }
 
+/// Leaves out the keys that could change no game, and the switches that are off unless asked for.
 fn bot(analysis: &Analysis, bot: usize) -> String {
     let plan = &*analysis.plan;
-    let specs = || (0..plan.points.len()).map(|point| &plan.bot(point, bot).spec);
+    let specs = || plan.configured.iter().map(|planned| &planned.spec).filter(|spec| spec.name == plan.bots[bot]);
     let first = &plan.bot(0, bot).spec;
-    let settings = first.params.iter().map(|(key, value)| {
-        let is_fixed = specs().all(|spec| spec.params.get(key) == Some(value));
-        if is_fixed { format!("{key} = {value}") } else { format!("{key} swept") }
+    let problem = ProblemInfo::named(&plan.game, &Registry::EMPTY).ok();
+    let matters = |spec: &BotSpec, key: &str| {
+        let kind = problem.as_ref()?.kinds().find(|kind| kind.name == spec.kind)?;
+        let (param, value) = (kind.params.iter().find(|param| param.name == key)?, spec.params.get(key));
+        let params = spec.params.checked(&kind.params).ok()?;
+        let is_off = |value: &Value| *value == Value::Flag(false) || value.as_float() == Some(0.0);
+        let is_unused = value.is_some_and(is_off) && param.default.as_ref().is_some_and(is_off);
+        Some(!is_unused && param.need.is_none_or(|need| (need.is_met)(&params)))
+    };
+    let varied = if analysis.is_tuning() { "tuned" } else { "swept" };
+    let kept = first.params.iter().filter(|(key, _)| specs().any(|spec| matters(spec, key).unwrap_or(true)));
+    let settings = kept.map(|(key, value)| match specs().find(|spec| spec.params.get(key) != Some(value)) {
+        None => format!("{key} = {value}"),
+        Some(_) if analysis.is_tuning() => format!("{key} {varied} from {value}"),
+        Some(_) => format!("{key} {varied}"),
     });
-    let budget =
-        if specs().all(|spec| spec.budget == first.budget) { first.budget.to_string() } else { "swept".into() };
-    format!(
-        "{}: {}.",
-        first.name,
-        joined(std::iter::once(format!("kind = {}", first.kind)).chain(settings).chain([format!("budget {budget}")]))
-    )
+    let kind = if specs().all(|spec| spec.kind == first.kind) {
+        format!("kind = {}", first.kind)
+    } else {
+        format!("kind {varied}")
+    };
+    let searched = plan.conditions().any(|condition| {
+        let details = || analysis.pooled(condition).details;
+        let sides = plan.matchups[condition.matchup];
+        let totals =
+            (sides.bot == bot).then(|| details().bot).or((sides.opponent == Some(bot)).then(|| details().opponent));
+        totals.and_then(|totals| totals.nodes_per_move()).is_some_and(|nodes| nodes > 0.0)
+    });
+    let budget = match first.budget {
+        budget if specs().any(|spec| spec.budget != budget) => "budget swept".into(),
+        Budget::Nodes(_) if first.outside => format!("deadline {}", humantime::format_duration(plan.move_timeout)),
+        budget if searched || first.outside => format!("budget {budget}"),
+        _ => String::new(),
+    };
+    format!("{}: {}.", first.name, joined(std::iter::once(kind).chain(settings).chain([budget])))
 }
 
 fn intervals(analysis: &Analysis) -> String {

@@ -1,5 +1,6 @@
 //! The report as plain text and tables, which the terminal, Markdown, LaTeX and HTML each present.
 
+mod class;
 mod findings;
 mod gains;
 mod html;
@@ -9,6 +10,7 @@ mod method;
 mod review;
 mod table;
 mod tables;
+mod tidy;
 mod viewer;
 mod warnings;
 
@@ -24,6 +26,8 @@ pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 
 /// No text in it is escaped.
 pub struct Document {
+    /// The experiment's, for labels.
+    name: String,
     pub title: String,
     /// Why the results are not final, if they are not.
     pub status: Option<String>,
@@ -40,6 +44,7 @@ impl Document {
     pub fn new(analysis: &Analysis) -> Self {
         let plan = &analysis.plan;
         Self {
+            name: plan.name.clone(),
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
             status: warnings::status(analysis),
             findings: findings::all(analysis),
@@ -63,8 +68,19 @@ impl Document {
         deadline: &InterruptDeadline,
     ) -> Result<()> {
         let replays = viewer::data(analysis, deadline)?;
-        let review = self.review.as_ref().map(|summary| review::html(summary, analysis)).transpose()?;
-        let texts = [markdown::text(self, plots), latex::text(self), html::text(self, plots, review, replays)];
+        let settings = analysis.plan.charts();
+        let review = self.review.as_ref().map(|summary| {
+            let tables = tidy::all(&summary.tables, &settings);
+            review::html(summary, tables.iter().map(|table| html::table(self, table)).collect(), analysis)
+        });
+        let review = review.transpose()?;
+        let mut tables = tidy::all(&self.tables, &settings);
+        tables.sort_by_key(Table::is_long);
+        let texts = [
+            markdown::text(self, &tables, plots),
+            latex::text(self, &tables),
+            html::text(self, &tables, plots, review, replays),
+        ];
         FILES.into_iter().zip(texts).try_for_each(|(name, text)| files::write_whole(&folder.join(name), text))
     }
 }

@@ -5,6 +5,10 @@ use crate::base::numbers;
 const MOST_ROWS: usize = 400;
 const MOST_BYTES: usize = 40_000;
 const LONGEST_CELL: usize = 100;
+const LONGEST_REASON: usize = 400;
+/// The headings of the columns that can make a row stand out as a failure.
+pub const VERDICT: &str = "Verdict";
+pub const FAULTS: &str = "Faults";
 
 #[derive(Clone, Default)]
 pub struct Table {
@@ -19,6 +23,12 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// Whether a terminal shows it too.
     pub is_main: bool,
+    /// Whether it has a row for each bot of a class. It then comes first, and is never cut short.
+    pub(super) is_roster: bool,
+    /// The rows that stand out as the best.
+    pub(super) best: Vec<usize>,
+    /// For files and labels; given when it is tidied.
+    pub(super) name: String,
     /// Rows that there was no room for.
     omitted: usize,
     bytes: usize,
@@ -38,12 +48,23 @@ impl Table {
 
     /// The first row gives the header.
     pub(super) fn add(&mut self, texts: Vec<Field>, figures: Vec<Field>) {
-        if self.rows.len() >= MOST_ROWS || self.bytes >= MOST_BYTES {
+        self.add_ranked(texts, figures, false);
+    }
+
+    /// The best row is kept even when the table is full.
+    pub(super) fn add_ranked(&mut self, texts: Vec<Field>, figures: Vec<Field>, is_best: bool) {
+        if is_best && self.rows.len() < 2 * MOST_ROWS {
+            self.best.push(self.rows.len());
+        } else if !self.is_roster && (self.rows.len() >= MOST_ROWS || self.bytes >= MOST_BYTES) {
             self.omitted += 1;
             return;
         }
         self.text_columns = texts.len();
-        let fields = texts.into_iter().chain(figures).map(|(heading, cell)| (shortened(&heading), shortened(&cell)));
+        let longest = if self.is_roster { LONGEST_REASON } else { LONGEST_CELL };
+        let fields = texts
+            .into_iter()
+            .chain(figures)
+            .map(|(heading, cell)| (shortened(&heading, longest), shortened(&cell, longest)));
         let (header, row): (Vec<_>, Vec<_>) = fields.unzip();
         self.bytes += row.iter().map(String::len).sum::<usize>();
         self.header = header;
@@ -54,16 +75,21 @@ impl Table {
     pub(super) fn prune(&mut self) {
         for column in (0..self.header.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_empty()) {
-                self.header.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
-                self.text_columns -= usize::from(column < self.text_columns);
+                self.remove_column(column);
             }
         }
+    }
+
+    pub(super) fn remove_column(&mut self, column: usize) {
+        self.header.remove(column);
+        self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+        self.text_columns -= usize::from(column < self.text_columns);
     }
 
     #[must_use]
     pub fn first_rows(&self, most: usize) -> Self {
         let mut table = self.clone();
+        let most = if self.is_roster { usize::MAX } else { most };
         table.omitted += table.rows.drain(most.min(self.rows.len())..).count();
         table
     }
@@ -77,9 +103,9 @@ impl Table {
 }
 
 /// On one line, and of a bounded length.
-fn shortened(text: &str) -> String {
+fn shortened(text: &str, longest: usize) -> String {
     let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
-    let start: String = characters.by_ref().take(LONGEST_CELL).collect();
+    let start: String = characters.by_ref().take(longest).collect();
     if characters.next().is_some() { start + "…" } else { start }
 }
 

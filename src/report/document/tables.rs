@@ -1,5 +1,6 @@
 //! The tables of a report.
 
+use super::class;
 use super::table::{Field, Table, field};
 use crate::analysis::{Analysis, Comparison, Subject, SummaryRow, Versus};
 use crate::base::numbers;
@@ -17,14 +18,14 @@ const FEW_MATCHUPS: usize = 6;
 pub fn all(analysis: &Analysis) -> Vec<Table> {
     let format =
         analysis.format(analysis.plan.conditions().filter_map(|condition| analysis.mean(&analysis.pooled(condition))));
-    let mut tables = vec![ratings(analysis)];
+    let mut tables = vec![class::table(analysis), ratings(analysis)];
     tables.extend((0..analysis.standings.len().min(MOST_CROSS_TABLES)).map(|point| cross_table(analysis, point)));
     tables.push(results(analysis, format));
     tables.push(expectations(analysis, format));
     tables.extend(
         [Versus::FreshSeeds, Versus::BaselinePoint, Versus::FirstBot].map(|kind| comparisons(analysis, kind, format)),
     );
-    tables.extend([by_entry(analysis, format), set_aside(analysis)]);
+    tables.push(by_entry(analysis, format));
     tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::prune);
     tables
@@ -78,10 +79,20 @@ fn stop_note(analysis: &Analysis) -> Option<String> {
     analysis.any_stopped().then(|| "* Stopped early on these results, so the interval is approximate.".into())
 }
 
+/// The best point of a sweep; without one, the leader among players who all met the same opponents.
+fn is_best(analysis: &Analysis, condition: Condition) -> bool {
+    match &analysis.standings[..] {
+        [players] if players.len() > 1 && !analysis.is_rated() => {
+            players[0].subject.bot == analysis.plan.matchups[condition.matchup].bot && players[1].rank > 1
+        }
+        _ => analysis.best.contains(&condition),
+    }
+}
+
 fn results(analysis: &Analysis, format: Format) -> Table {
     let plan = &*analysis.plan;
     let mut table = Table::new("Results", "summary.csv");
-    table.is_main = !analysis.is_rated() || plan.matchups.len() <= FEW_MATCHUPS;
+    table.is_main = (!analysis.is_rated() || plan.matchups.len() <= FEW_MATCHUPS) && !class::is_class(analysis);
     table.notes.extend(stop_note(analysis));
     for condition in plan.conditions() {
         let row = analysis.pooled_row(condition);
@@ -98,7 +109,7 @@ fn results(analysis: &Analysis, format: Format) -> Table {
         figures
             .extend(row.counters.iter().map(|(name, mean)| field(name, shown(*mean, |mean| numbers::fixed(mean, 3)))));
         figures.push(faults(row.faults.unwrap_or_default().total()));
-        table.add(identity(analysis, &row.subject), figures);
+        table.add_ranked(identity(analysis, &row.subject), figures, is_best(analysis, condition));
     }
     table
 }
@@ -153,7 +164,9 @@ fn comparisons(analysis: &Analysis, versus: Versus, format: Format) -> Table {
             marked(analysis, &found.conditions, interval(analysis, Some(found.difference), gaps)),
             field("Verdict", found.verdict()),
         ];
-        table.add(identity(analysis, &found.subject), figures);
+        let is_best =
+            versus == Versus::BaselinePoint && !analysis.is_tuning() && is_best(analysis, found.conditions[0]);
+        table.add_ranked(identity(analysis, &found.subject), figures, is_best);
     }
     table
 }
@@ -178,7 +191,7 @@ fn ratings(analysis: &Analysis) -> Table {
             field("Win rate", shown(standing.mean(), |mean| format.value(mean))),
             faults(standing.faults().total()),
         ];
-        table.add(texts, figures);
+        table.add_ranked(texts, figures, standing.rank == 1);
     }
     table
 }
@@ -203,7 +216,7 @@ fn cross_table(analysis: &Analysis, point: usize) -> Table {
 
 fn expectations(analysis: &Analysis, format: Format) -> Table {
     let mut table = Table::new("Expectations", "expectations.csv");
-    table.is_main = true;
+    table.is_main = !class::is_class(analysis) || analysis.plan.points.len() > 1;
     for judged in &analysis.expectations {
         let mut texts = vec![field("Verdict", judged.verdict.name())];
         texts.extend(identity(analysis, &judged.subject));
@@ -212,14 +225,6 @@ fn expectations(analysis: &Analysis, format: Format) -> Table {
         let mean =
             field(capitalised(&analysis.plan.trial.measure), shown(judged.estimate, |mean| format.value(mean.value)));
         table.add(texts, vec![mean, interval(analysis, judged.estimate, format)]);
-    }
-    table
-}
-
-fn set_aside(analysis: &Analysis) -> Table {
-    let mut table = Table::new("Set aside", "verdicts.csv");
-    for (bot, reason) in &analysis.plan.set_aside {
-        table.add(vec![field("Bot", bot), field("Reason", reason)], Vec::new());
     }
     table
 }

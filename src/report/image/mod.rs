@@ -70,12 +70,14 @@ impl Area {
 pub struct Image {
     /// It may grow while the image is drawn.
     pub size: Xy,
+    /// If it is meant for print at a given size, what its own size is multiplied by.
+    pub scale: Option<f64>,
     elements: String,
 }
 
 impl Image {
     pub fn new(size: Xy) -> Self {
-        Self { size, elements: String::new() }
+        Self { size, scale: None, elements: String::new() }
     }
 
     /// Adds what plotters draws.
@@ -121,8 +123,12 @@ impl Image {
         }
     }
 
+    fn scaled_size(&self) -> Xy {
+        self.size.map(|length| (100.0 * length.ceil() * self.scale.unwrap_or(1.0)).round() / 100.0)
+    }
+
     pub fn svg(&self) -> String {
-        let ([width, height], (right, bottom)) = (self.size.map(f64::ceil), units_xy(self.size.map(f64::ceil)));
+        let ([width, height], (right, bottom)) = (self.scaled_size(), units_xy(self.size.map(f64::ceil)));
         let not_in_xml = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
         // Crisp edges leave no seams between the cells of a board or a heat map.
         format!(
@@ -134,13 +140,14 @@ impl Image {
         )
     }
 
-    /// Writes SVG or PNG, as the extension says.
+    /// Writes SVG, PNG or PDF, as the extension says.
     pub fn write(&self, path: &Path) -> Result<()> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "svg" => files::write_whole(path, self.svg()),
             Some(extension) if extension == "png" => files::write_whole(path, self.png()?),
+            Some(extension) if extension == "pdf" => files::write_whole(path, self.pdf()?),
             _ => Err(Error::bad_input(format!("cannot tell what kind of image {} should be", path.display()))
-                .remedy("end the name in .svg or .png")),
+                .remedy("end the name in .svg, .png or .pdf")),
         }
     }
 

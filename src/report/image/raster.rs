@@ -1,4 +1,4 @@
-//! An image as pixels, rendered by resvg with the embedded fonts only.
+//! An image as pixels or as PDF, rendered with the embedded fonts only.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,6 +10,7 @@ use crate::base::{Error, Result};
 
 /// Pixels to a CSS pixel in a PNG: a chart is five inches wide at 300 dots an inch.
 const PRINT_ZOOM: f64 = 2.0;
+const PIXELS_PER_INCH: f64 = 96.0;
 const DOTS_PER_METRE: u32 = 11_811;
 const MAX_PIXELS: f64 = 32e6;
 
@@ -23,7 +24,8 @@ static OPTIONS: LazyLock<usvg::Options<'static>> = LazyLock::new(|| {
 
 impl Image {
     pub fn png(&self) -> Result<Vec<u8>> {
-        let pixels = self.pixels(self.size, PRINT_ZOOM.min((MAX_PIXELS / (self.size[0] * self.size[1])).sqrt()))?;
+        let (size, zoom) = (self.scaled_size(), self.scale.map_or(PRINT_ZOOM, |_| 300.0 / PIXELS_PER_INCH));
+        let pixels = self.pixels(size, zoom.min((MAX_PIXELS / (size[0] * size[1])).sqrt()))?;
         let rgb: Vec<[u8; 3]> = pixels.pixels().iter().map(|at| [at.red(), at.green(), at.blue()]).collect();
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
@@ -36,21 +38,35 @@ impl Image {
         Ok(bytes)
     }
 
+    /// Its text becomes outlines, so that it needs no font.
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        let outlines = parse(&self.parsed()?.to_string(&usvg::WriteOptions::default()))?;
+        let page = svg2pdf::PageOptions { dpi: PIXELS_PER_INCH as f32 };
+        svg2pdf::to_pdf(&outlines, svg2pdf::ConversionOptions::default(), page).map_err(cannot_render)
+    }
+
     /// With its text laid out.
     pub fn parsed(&self) -> Result<usvg::Tree> {
-        usvg::Tree::from_str(&self.svg(), &OPTIONS).map_err(|cause| {
-            Error::failed(format!("cannot render the image: {cause}")).remedy("draw less at once, or write it as .svg")
-        })
+        parse(&self.svg())
     }
 
     /// The image at the top left of a white sheet of `size`.
     pub(super) fn pixels(&self, size: Xy, zoom: f64) -> Result<Pixmap> {
-        let [width, height] = size.map(|length| (length.ceil() * zoom).ceil().max(1.0) as u32);
+        let [width, height] = size
+            .map(|length| (if self.scale.is_some() { length } else { length.ceil() } * zoom).ceil().max(1.0) as u32);
         let mut pixels = Pixmap::new(width, height).expect("the size is bounded, and not zero");
         pixels.fill(Color::WHITE);
         resvg::render(&self.parsed()?, Transform::from_scale(zoom as f32, zoom as f32), &mut pixels.as_mut());
         Ok(pixels)
     }
+}
+
+fn parse(svg: &str) -> Result<usvg::Tree> {
+    usvg::Tree::from_str(svg, &OPTIONS).map_err(cannot_render)
+}
+
+fn cannot_render(cause: impl std::fmt::Display) -> Error {
+    Error::failed(format!("cannot render the image: {cause}")).remedy("draw less at once, or write it as .svg")
 }
 
 #[cfg(test)]

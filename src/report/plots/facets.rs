@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::settings::chosen_conditions;
 use crate::analysis::Analysis;
 use crate::base::{Value, parse_duration};
-use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
+use crate::report::chart::{Callout, ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Condition;
-use crate::spec::POOLED;
+use crate::spec::ChartSettings;
 use crate::stats::Estimate;
 
 /// As many as there are colours.
@@ -24,19 +25,22 @@ pub struct Dimension {
 }
 
 impl Dimension {
-    /// Those of the keys that vary, the best for a horizontal axis first: numbers, then the most values.
-    pub fn all(analysis: &Analysis) -> Vec<Self> {
-        let mut all: Vec<Self> = analysis.varying.iter().map(|&key| Self::new(analysis, key)).collect();
-        all.sort_by_key(|dimension| (!dimension.is_numeric(), std::cmp::Reverse(dimension.names.len())));
+    /// Those of the keys that vary, the best for a horizontal axis first: the one asked for, numbers, then the most values.
+    pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Vec<Self> {
+        let mut all: Vec<Self> = analysis.varying.iter().map(|&key| Self::new(analysis, settings, key)).collect();
+        let is_asked = |dimension: &Self| settings.x.as_ref() == Some(&analysis.plan.swept[dimension.key]);
+        all.sort_by_key(|dimension| {
+            (!is_asked(dimension), !dimension.is_numeric(), std::cmp::Reverse(dimension.names.len()))
+        });
         all
     }
 
-    fn new(analysis: &Analysis, key: usize) -> Self {
+    fn new(analysis: &Analysis, settings: &ChartSettings, key: usize) -> Self {
         let (name, values) =
             (&analysis.plan.swept[key], || analysis.plan.points.iter().map(|point| &point.values[key]));
         let milliseconds = |value: &Value| Some(1e3 * parse_duration(value.as_text()?).ok()?.as_secs_f64());
         let times: Option<Vec<f64>> = values().map(milliseconds).collect();
-        let title = if times.is_some() { format!("{name} (ms)") } else { name.clone() };
+        let title = settings.label(name).to_owned() + if times.is_some() { " (ms)" } else { "" };
         let numbers = times.or_else(|| values().map(Value::as_float).collect());
 
         let texts: Vec<String> = values().map(Value::to_string).collect();
@@ -45,6 +49,8 @@ impl Dimension {
             order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
         }
         let (names, indices) = distinct(order.iter().map(|&point| texts[point].clone()));
+        let names: Vec<String> =
+            names.iter().map(|text| settings.value_label(name, text).unwrap_or(text).into()).collect();
         let mut places = vec![(0, 0.0); texts.len()];
         for (point, index) in order.into_iter().zip(indices) {
             places[point] = (index, numbers.as_ref().map_or(index as f64, |numbers| numbers[point]));
@@ -84,20 +90,35 @@ pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item =
     (found, indices)
 }
 
-/// The conditions whose matchups the sweep changes.
-pub fn swept_conditions(analysis: &Analysis) -> Vec<Condition> {
+/// The conditions whose matchups the sweep changes, as far as `lines` asks for them.
+pub fn swept_conditions(analysis: &Analysis, settings: &ChartSettings, shown: &[usize]) -> Vec<Condition> {
     let swept: Vec<bool> = (0..analysis.plan.matchups.len()).map(|matchup| analysis.plan.is_swept(matchup)).collect();
-    analysis.plan.conditions().filter(|condition| swept[condition.matchup]).collect()
+    let conditions = analysis.plan.conditions().filter(|condition| swept[condition.matchup]).collect();
+    chosen_conditions(analysis, settings, conditions, shown)
 }
 
 /// What tells `condition` from others at the same place on the `shown` axes.
-pub fn facets(analysis: &Analysis, condition: Condition, shown: &[usize]) -> Vec<String> {
+pub fn facets(analysis: &Analysis, settings: &ChartSettings, condition: Condition, shown: &[usize]) -> Vec<String> {
     let subject = analysis.subject(condition);
     let others = analysis.varying.iter().filter(|key| !shown.contains(key));
-    let mut facets = vec![subject.bot().to_owned()];
-    facets.extend(others.map(|&key| analysis.setting_label(condition.point, key)));
-    facets.push(subject.opponent().map(|name| format!("against {name}")).unwrap_or_default());
+    let mut facets = vec![settings.label(subject.bot()).to_owned()];
+    facets.extend(others.map(|&key| setting_label(analysis, settings, condition.point, key)));
+    facets.push(subject.opponent().map(|name| format!("against {}", settings.label(name))).unwrap_or_default());
     facets
+}
+
+pub fn point_label(analysis: &Analysis, settings: &ChartSettings, point: usize) -> String {
+    joined(analysis.varying.iter().map(|&key| setting_label(analysis, settings, point, key)))
+}
+
+/// The value's own label, or `alpha = 0.2`: whose key it is goes without saying if all have one owner.
+fn setting_label(analysis: &Analysis, settings: &ChartSettings, point: usize, key: usize) -> String {
+    let (keys, value) = (&analysis.plan.swept, analysis.plan.points[point].values[key].to_string());
+    let short = keys[key].split_once('.').filter(|(owner, _)| {
+        analysis.varying.iter().all(|&other| keys[other].split_once('.').is_some_and(|(its, _)| its == *owner))
+    });
+    let name = settings.labels.get(&keys[key]).map_or(short.map_or(&*keys[key], |(_, rest)| rest), String::as_str);
+    settings.value_label(&keys[key], &value).map_or_else(|| format!("{name} = {value}"), String::from)
 }
 
 /// Takes out the facets that all rows share, and returns them as a phrase: `mine against ta2`.
@@ -121,22 +142,31 @@ pub struct Mark {
     pub facets: Vec<String>,
     pub x: f64,
     pub y: Estimate,
+    pub callouts: Vec<Callout>,
 }
 
-/// The first facet with few enough values makes the lines, and the others make the panels.
-/// Also returns what all of them share.
-pub fn arrange(marks: Vec<Mark>) -> (String, Vec<Panel>) {
+/// A few curves share one panel, unless they differ by map, which is the first facet. Otherwise the first facet with
+/// few enough values makes the lines, and the others make the panels. Also returns what all of them share.
+pub fn arrange(marks: Vec<Mark>, total: &str) -> (String, Vec<Panel>) {
     let (mut curves, indices) = distinct(marks.iter().map(|mark| mark.facets.clone()));
     let shared = take_shared(&mut curves);
     let values = |facet: usize| distinct(curves.iter().map(|curve| &curve[facet])).0.len();
     let line = (0..curves.first().map_or(0, Vec::len)).find(|&facet| (2..=MOST_LINES).contains(&values(facet)));
+    let is_one_panel = curves.len() <= MOST_LINES && line != Some(0);
 
     let mut series: Vec<DataSeries> = Vec::new();
     for curve in &mut curves {
-        let name = line.map(|facet| std::mem::take(&mut curve[facet])).unwrap_or_default();
-        series.push(DataSeries { strong: name == POOLED, name, points: Vec::new() });
+        let name = match line {
+            _ if is_one_panel => phrase(std::mem::take(curve)),
+            Some(facet) => std::mem::take(&mut curve[facet]),
+            None => String::new(),
+        };
+        series.push(DataSeries { strong: line == Some(0) && name == total, name, ..DataSeries::default() });
     }
-    marks.into_iter().zip(indices).for_each(|(mark, curve)| series[curve].points.push((mark.x, mark.y)));
+    for (mark, curve) in marks.into_iter().zip(indices) {
+        series[curve].points.push((mark.x, mark.y));
+        series[curve].callouts.extend(mark.callouts);
+    }
     let (titles, indices) = distinct(curves.into_iter().map(phrase));
     let mut panels: Vec<Panel> = titles.into_iter().map(|title| Panel { title, series: Vec::new() }).collect();
     for (mut series, panel) in series.into_iter().zip(indices) {
@@ -160,9 +190,10 @@ mod tests {
                 facets: [map, "mine", scale, "against ta2"].map(String::from).into(),
                 x,
                 y: Estimate::exact(0.5),
+                callouts: Vec::new(),
             });
         }
-        let (shared, panels) = arrange(marks);
+        let (shared, panels) = arrange(marks, "all");
         assert_eq!(shared, "mine against ta2");
         assert_eq!(panels.iter().map(|panel| &panel.title).collect::<Vec<_>>(), ["unit", "cells"]);
         let lines = panels[0].series.iter().map(|line| (line.name.as_str(), line.points[0].0, line.strong));

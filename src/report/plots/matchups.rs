@@ -1,12 +1,13 @@
-//! Charts of how matchups stand: by map, by rating, and on the way to an SPRT's decision.
+//! Charts of how matchups stand: side by side, by map, by rating, and on the way to an SPRT's decision.
 
-use super::facets::MOST_LINES;
-use super::{Charts, mean_axis, note, partial};
+use super::facets::{self, MOST_LINES, distinct};
+use super::settings::{chosen, chosen_conditions, references};
+use super::{Charts, mean_axis, no_charts, note, partial, titled};
 use crate::analysis::Analysis;
 use crate::base::Result;
 use crate::report::chart::{ChartAxis, DataSeries, IntervalChart, LineChart, Spacing};
 use crate::run::Condition;
-use crate::spec::POOLED;
+use crate::spec::{ChartSettings, POOLED};
 use crate::stats::Estimate;
 
 const MOST_BARS_IN_A_ROW: usize = 4;
@@ -15,9 +16,69 @@ const MOST_MAPS: usize = 30;
 const MOST_ROWS: usize = 150;
 /// A round robin of more matchups is better read from its ratings.
 const MOST_RATED_MATCHUPS: usize = 6;
+/// More are better read side by side than map by map.
+const MOST_MATCHUPS_BY_MAP: usize = 24;
+
+/// A chart of the means of `conditions`, with nothing in it yet.
+fn of_means(analysis: &Analysis, settings: &ChartSettings, conditions: &[Condition]) -> IntervalChart {
+    let axis = mean_axis(analysis, settings);
+    IntervalChart {
+        title: axis.title.clone(),
+        note: note(analysis, "Bars", ""),
+        axis,
+        references: references(analysis, settings, conditions),
+        ..IntervalChart::default()
+    }
+}
+
+fn is_crowded_round_robin(analysis: &Analysis) -> bool {
+    analysis.plan.round_robin && analysis.plan.matchups.len() > MOST_RATED_MATCHUPS
+}
+
+fn has_one_map(analysis: &Analysis) -> bool {
+    analysis.plan.entries.len() == 1 && !analysis.has_sets()
+}
+
+/// Every matchup over all maps: a row for each player, best first, or for each opponent of a single player.
+pub fn overview<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
+    let plan = &*analysis.plan;
+    let (players, opponents) = (
+        distinct(plan.matchups.iter().map(|sides| sides.bot)).0.len(),
+        distinct(plan.matchups.iter().map(|sides| sides.opponent)).0.len(),
+    );
+    let is_in_maps = has_one_map(analysis) && players.min(opponents) == 1;
+    if plan.points.len() > 1 || plan.matchups.len() == 1 || plan.round_robin || is_in_maps {
+        return no_charts();
+    }
+    let mut conditions = chosen_conditions(analysis, settings, plan.conditions().collect(), &[]);
+    let mut places = vec![0; plan.bots.len()];
+    (0..).zip(&analysis.standings[0]).for_each(|(place, standing)| places[standing.subject.bot] = place);
+    conditions.sort_by_key(|condition| places[plan.matchups[condition.matchup].bot]);
+    let mut facets: Vec<_> = conditions.iter().map(|&at| facets::facets(analysis, settings, at, &[])).collect();
+    let shared = facets::take_shared(&mut facets);
+    let mut template = of_means(analysis, settings, &conditions);
+    template.title = titled(&template.title, &shared);
+    // Each matchup's facets are its player and its opponent.
+    let side = |which: usize| distinct(facets.iter().map(|facets| facets[which].clone()));
+    let by_player = side(0).0.len() > 1;
+    let ((rows, row_of), (lines, line_of)) = (side(usize::from(!by_player)), side(usize::from(by_player)));
+    let starts = |count: usize, most: usize| (0..count).step_by(most).map(move |start| start..count.min(start + most));
+    let line_count = lines.len();
+    let parts = starts(rows.len(), MOST_ROWS)
+        .flat_map(move |rows| starts(line_count, MOST_LINES).map(move |lines| (rows.clone(), lines)));
+    Box::new(parts.map(move |(shown, lines_shown)| {
+        let series = lines_shown.map(|line| {
+            let own = (0..conditions.len()).filter(|&at| line_of[at] == line && shown.contains(&row_of[at]));
+            let point =
+                |at: usize| Some(((row_of[at] - shown.start) as f64, analysis.mean(&analysis.pooled(conditions[at]))?));
+            DataSeries::new(&lines[line], own.filter_map(point))
+        });
+        Ok(IntervalChart { series: series.collect(), rows: rows[shown.clone()].to_vec(), ..template.clone() }.into())
+    }))
+}
 
 /// For the baseline point, and for each point that was found best.
-pub fn maps<'a>(analysis: &'a Analysis) -> Charts<'a> {
+pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
     let plan = &*analysis.plan;
     let mut conditions: Vec<Condition> =
         plan.conditions().filter(|condition| condition.point == plan.baseline).collect();
@@ -25,27 +86,25 @@ pub fn maps<'a>(analysis: &'a Analysis) -> Charts<'a> {
         analysis.results.confirmations.iter().map(|found| Condition::new(found.best.point, found.best.matchup)),
     );
     conditions.sort_by_key(|condition| condition.matchup);
-    if plan.round_robin && plan.matchups.len() > MOST_RATED_MATCHUPS {
-        conditions.clear();
-    }
+    let conditions = chosen_conditions(analysis, settings, conditions, &analysis.varying);
     // On a single map, the matchups make the rows.
-    let is_single = plan.entries.len() == 1 && !analysis.has_sets();
+    let is_single = has_one_map(analysis);
+    let is_in_sweep = is_single && conditions.len() == 1 && plan.points.len() > 1;
+    if is_in_sweep || is_crowded_round_robin(analysis) || !is_single && conditions.len() > MOST_MATCHUPS_BY_MAP {
+        return no_charts();
+    }
     let groups: Vec<Vec<Condition>> =
         conditions.chunks(if is_single { MOST_ROWS } else { MOST_BARS_IN_A_ROW }).map(Vec::from).collect();
     Box::new(groups.into_iter().map(move |conditions| {
-        let axis = mean_axis(analysis);
+        let mut chart = of_means(analysis, settings, &conditions);
         let place = if is_single {
-            format!("on {}", plan.entries[0].label)
+            format!("on {}", settings.label(&plan.entries[0].label))
         } else {
-            format!("by {}", analysis.plan.trial.words.map)
+            format!("by {}", plan.trial.words.map)
         };
-        let mut chart = IntervalChart {
-            title: format!("{} {place}", axis.title),
-            note: note(analysis, "Bars", ""),
-            axis,
-            reference: analysis.style().even,
-            ..IntervalChart::default()
-        };
+        let mut facets: Vec<_> = conditions.iter().map(|&at| facets::facets(analysis, settings, at, &[])).collect();
+        chart.title = titled(&format!("{} {place}", chart.title), &facets::take_shared(&mut facets));
+        let named = facets.into_iter().map(facets::phrase).zip(conditions);
         let mut add = |name: &str, rows: Vec<(String, Option<Estimate>)>| {
             let (names, means): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
             chart
@@ -54,78 +113,75 @@ pub fn maps<'a>(analysis: &'a Analysis) -> Charts<'a> {
             chart.rows = names;
         };
         if is_single {
-            add(
-                "",
-                conditions
-                    .iter()
-                    .map(|&condition| (analysis.condition_label(condition), analysis.mean(&analysis.pooled(condition))))
-                    .collect(),
-            );
+            add("", named.map(|(name, condition)| (name, analysis.mean(&analysis.pooled(condition)))).collect());
         } else {
-            conditions
-                .into_iter()
-                .for_each(|condition| add(&analysis.condition_label(condition), map_rows(analysis, condition)));
+            named.for_each(|(name, condition)| add(&name, map_rows(analysis, settings, condition)));
         }
-        Ok((chart.title.clone(), chart.draw()))
+        Ok(chart.into())
     }))
 }
 
-fn map_rows(analysis: &Analysis, condition: Condition) -> Vec<(String, Option<Estimate>)> {
+fn map_rows(analysis: &Analysis, settings: &ChartSettings, condition: Condition) -> Vec<(String, Option<Estimate>)> {
     let entries = &analysis.plan.entries;
     let mut rows = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
+    for (index, entry) in chosen(entries.iter().enumerate().collect(), |at| vec![settings.lists("map", &at.1.label)]) {
         if (2..=MOST_MAPS).contains(&entry.maps.len()) {
             let maps = entry.maps.iter().zip(analysis.maps_of(condition, index));
-            rows.extend(maps.map(|(map, tally)| (map.name.clone(), analysis.mean(tally))));
+            rows.extend(maps.map(|(map, tally)| (settings.label(&map.name).to_owned(), analysis.mean(tally))));
         }
-        rows.push((entry.label.clone(), analysis.mean(&analysis.entry(condition, index))));
+        let label = settings.label(&entry.label);
+        rows.push((label.to_owned(), analysis.mean(&analysis.entry(condition, index))));
         if entry.maps.len() > 1 {
-            rows.push((format!("unseen, like {}", entry.label), analysis.unseen(condition, index)));
+            rows.push((format!("unseen, like {label}"), analysis.unseen(condition, index)));
         }
     }
     rows.truncate(MOST_ROWS);
-    rows.extend((entries.len() > 1).then(|| (POOLED.to_owned(), analysis.mean(&analysis.pooled(condition)))));
+    let pooled = || (settings.label(POOLED).to_owned(), analysis.mean(&analysis.pooled(condition)));
+    rows.extend((entries.len() > 1).then(pooled));
     rows
 }
 
-pub fn ratings<'a>(analysis: &'a Analysis) -> Charts<'a> {
-    Box::new(analysis.standings.iter().enumerate().filter_map(|(point, standings)| {
-        let rated = standings.iter().filter_map(|standing| Some((standing.subject.bot, standing.rating?)));
-        let rated: Vec<_> = rated.take(MOST_ROWS).collect();
+pub fn ratings<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
+    Box::new(analysis.standings.iter().enumerate().filter_map(move |(point, standings)| {
+        let rated = standings.iter().filter_map(|standing| Some((standing.subject.bot(), standing.rating?)));
+        let mut rated = chosen(rated.collect(), |(bot, _)| vec![settings.lists("bot", bot)]);
+        rated.truncate(MOST_ROWS);
         let capped = rated.iter().any(|(_, rating)| rating.capped);
         let caveat = if capped { " † Capped: clean sweeps put the true figure at infinity." } else { "" };
-        let name = |bot: usize, capped: bool| format!("{}{}", analysis.plan.bots[bot], if capped { " †" } else { "" });
+        let name = |bot: &str, capped: bool| format!("{}{}", settings.label(bot), if capped { " †" } else { "" });
         let chart = IntervalChart {
-            title: analysis.at_point("Ratings".into(), point),
+            title: titled("Ratings", &facets::point_label(analysis, settings, point)),
             note: note(analysis, "Bars", "") + caveat,
             axis: ChartAxis::new("Elo, about a mean of 0", Spacing::Linear),
-            reference: Some(0.0),
-            rows: rated.iter().map(|(bot, rating)| name(*bot, rating.capped)).collect(),
+            references: vec![(0.0, String::new())],
+            rows: rated.iter().map(|(bot, rating)| name(bot, rating.capped)).collect(),
             series: vec![DataSeries::new("", (0..).zip(&rated).map(|(row, (_, rating))| (f64::from(row), rating.elo)))],
         };
-        (!rated.is_empty()).then(|| Ok((chart.title.clone(), chart.draw())))
+        (!rated.is_empty()).then(|| Ok(chart.into()))
     }))
 }
 
-pub fn sprt<'a>(analysis: &'a Analysis) -> Charts<'a> {
-    let Some(sprt) = analysis.sprt() else { return Box::new(std::iter::empty()) };
-    let conditions: Vec<Condition> = analysis.plan.conditions().collect();
+pub fn sprt<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
+    let Some(sprt) = analysis.sprt() else { return no_charts() };
+    let conditions = chosen_conditions(analysis, settings, analysis.plan.conditions().collect(), &[]);
     let groups: Vec<Vec<Condition>> = conditions.chunks(MOST_LINES).map(Vec::from).collect();
     Box::new(groups.into_iter().map(move |conditions| {
         let trace = |condition| {
-            Ok(DataSeries::plain(&analysis.condition_label(condition), analysis.sprt_trace(condition, sprt)?))
+            let name = facets::phrase(facets::facets(analysis, settings, condition, &[]));
+            Ok(DataSeries::plain(&name, analysis.sprt_trace(condition, sprt)?))
         };
         let series = conditions.into_iter().map(trace).collect::<Result<_>>()?;
         let [x, y] = ["Games", "Log-likelihood ratio"].map(|title| ChartAxis::new(title, Spacing::Linear));
         let (lower, upper) = sprt.bounds();
+        let rates = format!("Error rates α = {} and β = {}.", sprt.alpha, sprt.beta);
         let chart = LineChart {
-            note: format!("{}Error rates α = {} and β = {}.", partial(analysis), sprt.alpha, sprt.beta),
+            note: format!("{}Play stops when the evidence reaches a dashed line. {rates}", partial(analysis)),
             references: vec![
                 (upper, format!("accept H1: {} Elo", sprt.elo1)),
                 (lower, format!("accept H0: {} Elo", sprt.elo0)),
             ],
             ..LineChart::new("Sequential probability ratio test", x, y, series)
         };
-        Ok((chart.title.clone(), chart.draw()))
+        Ok(chart.into())
     }))
 }

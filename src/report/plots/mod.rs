@@ -2,71 +2,113 @@
 
 mod facets;
 mod matchups;
+mod settings;
 mod sweep;
+mod tuning;
 
-use super::chart::ChartAxis;
+use rayon::prelude::*;
+
+pub use self::settings::idle_chart_settings;
+use super::chart::{Chart, ChartAxis, ChartSize};
 use super::image::Image;
 use super::labels;
 use crate::analysis::Analysis;
 use crate::base::{Result, numbers};
+use crate::spec::ChartSettings;
 
 const FOLDER: &str = "plots/";
+const EXTENSIONS: [&str; 3] = ["svg", "png", "pdf"];
 /// Charts of one kind beyond this many would be more than anyone looks at; the CSV files have everything.
 const MOST_OF_A_KIND: usize = 12;
 
-/// Every kind, in the order of the report. Files are named after these and never after a user's text.
-const KINDS: [&str; 8] = ["sweep", "differences", "heat_map", "ratings", "sprt", "maps", "nodes", "counters"];
+/// Charts that are made on demand.
+type Charts<'a> = Box<dyn Iterator<Item = Result<Chart>> + 'a>;
+type Kind = for<'a> fn(&'a Analysis, &'a ChartSettings) -> Charts<'a>;
+
+/// In the order of the report, whose first chart should show the answer. Files are named after these and
+/// never after a user's text.
+const KINDS: [(&str, Kind); 11] = [
+    ("sweep", sweep::means),
+    ("tuning", tuning::search),
+    ("sweep_by_map", sweep::means_by_map),
+    ("differences", sweep::differences),
+    ("heat_map", sweep::heat_maps),
+    ("sprt", matchups::sprt),
+    ("ratings", matchups::ratings),
+    ("matchups", matchups::overview),
+    ("maps", matchups::maps),
+    ("counters", sweep::counters),
+    ("nodes", sweep::nodes),
+];
 
 pub struct Plot {
     /// `sweep`, `sweep-2` and so on.
-    name: String,
+    pub name: String,
+    /// Its own, even where the picture shows none.
     pub title: String,
     pub image: Image,
+    chart: Chart,
 }
-
-/// Charts with their titles, drawn on demand.
-type Charts<'a> = Box<dyn Iterator<Item = Result<(String, Image)>> + 'a>;
 
 impl Plot {
     /// Its path within the run's folder.
     pub fn file(&self, extension: &str) -> String {
         format!("{FOLDER}{}.{extension}", self.name)
     }
+
+    /// Laid out anew, if shrinking it to a phone's width would leave its text too small.
+    pub fn for_phone(&self) -> Option<Image> {
+        (self.image.size[0] > 1.15 * ChartSize::PHONE.width).then(|| self.chart.draw(ChartSize::PHONE))
+    }
 }
 
-pub fn all(analysis: &Analysis) -> Result<Vec<Plot>> {
+pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Result<Vec<Plot>> {
     if analysis.plan.shard.is_some() || analysis.results.played == 0 {
         return Ok(Vec::new());
     }
-    let charts: [Charts<'_>; KINDS.len()] = [
-        sweep::means(analysis),
-        sweep::differences(analysis),
-        sweep::heat_maps(analysis),
-        matchups::ratings(analysis),
-        matchups::sprt(analysis),
-        matchups::maps(analysis),
-        sweep::nodes(analysis),
-        sweep::counters(analysis),
-    ];
-    let named = KINDS.into_iter().zip(charts).flat_map(|(kind, charts)| {
-        let names = (1..=MOST_OF_A_KIND).map(move |number| name(kind, number));
-        names.zip(charts).map(|(name, chart)| chart.map(|(title, image)| Plot { name, title, image }))
+    let named = KINDS.into_iter().flat_map(|(kind, charts)| {
+        let telling = charts(analysis, settings).filter(|chart| !chart.as_ref().is_ok_and(Chart::is_flat));
+        names(kind).zip(telling).map(|(name, chart)| Ok((name, chart?)))
     });
-    named.collect()
+    let mut named: Vec<(String, Chart)> = named.collect::<Result<_>>()?;
+    named.sort_by_key(|(name, _)| settings.first.as_ref() != Some(name));
+    let plots = named.into_par_iter().enumerate().map(|(index, (name, mut chart))| {
+        let (shown, note) = chart.heading();
+        let given = settings.title.as_ref().filter(|_| index == 0).or(settings.titles.get(&name));
+        let title = given.filter(|title| !title.is_empty()).unwrap_or(shown).clone();
+        given.inspect(|title| shown.clone_from(title));
+        if !settings.notes {
+            // A chart may end up anywhere, and must not pass for final there.
+            *note = partial(analysis).into();
+        }
+        Plot { name, title, image: settings::draw(&chart, settings), chart }
+    });
+    Ok(plots.collect())
 }
 
-fn name(kind: &str, number: usize) -> String {
-    if number == 1 { kind.into() } else { format!("{kind}-{number}") }
+fn names(kind: &str) -> impl Iterator<Item = String> {
+    (1..=MOST_OF_A_KIND).map(move |number| if number == 1 { kind.into() } else { format!("{kind}-{number}") })
+}
+
+fn is_name(name: &str) -> bool {
+    KINDS.iter().any(|(kind, _)| names(kind).any(|known| known == name))
+}
+
+/// Of the files that each chart is written to.
+pub fn extensions(settings: &ChartSettings) -> &'static [&'static str] {
+    &EXTENSIONS[..if settings.pdf { 3 } else { 2 }]
 }
 
 pub fn is_output(file: &str) -> bool {
-    let stem = file.strip_prefix(FOLDER).and_then(|file| file.strip_suffix(".svg").or(file.strip_suffix(".png")));
-    stem.is_some_and(|stem| KINDS.iter().any(|kind| (1..=MOST_OF_A_KIND).any(|number| name(kind, number) == stem)))
+    let parts = file.strip_prefix(FOLDER).and_then(|file| file.rsplit_once('.'));
+    parts.is_some_and(|(name, extension)| is_name(name) && EXTENSIONS.contains(&extension))
 }
 
 /// The axis of win rates or of mean scores.
-fn mean_axis(analysis: &Analysis) -> ChartAxis {
-    ChartAxis::new(&labels::capitalised(&analysis.plan.trial.measure), analysis.style().spacing.clone())
+fn mean_axis(analysis: &Analysis, settings: &ChartSettings) -> ChartAxis {
+    let title = labels::capitalised(&analysis.plan.trial.measure);
+    let label = settings.labels.get(&analysis.plan.trial.measure).map_or(settings.label(&title), String::as_str);
+    ChartAxis::new(label, analysis.style().spacing.clone())
 }
 
 /// A sentence that says what the `marks` of a chart, such as its bands, stand for, and one for anything that limits them.
@@ -80,13 +122,25 @@ fn partial(analysis: &Analysis) -> &'static str {
     if analysis.results.is_partial() { "Partial run. " } else { "" }
 }
 
+fn titled(what: &str, shared: &str) -> String {
+    match shared {
+        "" => what.into(),
+        _ if shared.starts_with("against ") => format!("{what} {shared}"),
+        _ => format!("{what}: {shared}"),
+    }
+}
+
+fn no_charts<'a>() -> Charts<'a> {
+    Box::new(std::iter::empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_the_names_of_charts_are_outputs() {
-        assert!(is_output("plots/sweep.svg") && is_output("plots/heat_map-12.png"));
+        assert!(["plots/sweep.svg", "plots/heat_map-12.png", "plots/tuning.pdf"].into_iter().all(is_output));
         assert!(!["plots/mine.png", "plots/../sweep.svg", "sweep.svg", "plots/sweep-x.svg"].into_iter().any(is_output));
     }
 }

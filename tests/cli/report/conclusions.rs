@@ -25,7 +25,7 @@ fn a_sweep_that_changes_no_game_names_no_winner() {
     run(&lab, &spec).ok().prints("played the very same games");
     let rows = lab.rows("out/comparisons.csv");
     assert_eq!(having(&rows, &[("difference", "0"), ("verdict", "undecided"), ("confidence", "0.975")]).len(), 2);
-    assert!(lab.read("out/plots/sweep.svg").contains("\n1k\n"), "budgets have a log axis");
+    assert!(!lab.path("out/plots/sweep.svg").exists(), "a flat line says nothing");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The outputs of a run, and replays.
 
+mod charts;
 mod conclusions;
 mod files;
 mod names;

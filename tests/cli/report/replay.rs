@@ -35,7 +35,7 @@ fn impossible_moves_are_refused_before_anything_is_shown() {
         ("--game fuor --moves 4", "did you mean \"four\""),
         ("--game 3 --moves R", "folder"),
         ("--map room.txt --rule gravity=1", "gravity"),
-        ("--map room.txt --image end.bmp", ".svg or .png"),
+        ("--map room.txt --image end.bmp", ".svg, .png or .pdf"),
     ] {
         assert_eq!(lab.lab(&format!("replay {flags}")).refuses(cause).stdout, "");
     }

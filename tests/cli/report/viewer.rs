@@ -56,14 +56,20 @@ fn a_sample_of_large_graphs_reaches_every_point_of_the_sweep() {
 
 /// What a window `width` pixels wide shows at first and after each of the actions that browser.js knows.
 fn browse<const STATES: usize>(lab: &Sandbox, width: u32, actions: &[&str]) -> [Value; STATES] {
+    let script = format!("const actions = {actions:?};\n{}", include_str!("browser.js"));
+    in_chromium(lab, width, &script, &[]).try_into().unwrap()
+}
+
+/// Runs `script` in a page that holds the report in a frame, and returns the list that it leaves in `#seen`.
+pub fn in_chromium(lab: &Sandbox, width: u32, script: &str, flags: &[&str]) -> Vec<Value> {
     let frame = format!("<iframe src='out/report.html' width='{width}' height='800'></iframe>");
-    let script = format!("<script>const actions = {actions:?};\n{}</script>", include_str!("browser.js"));
-    lab.write("driver.html", format!("<!doctype html><meta charset='utf-8'>{frame}{script}"))
+    lab.write("driver.html", format!("<!doctype html><meta charset='utf-8'>{frame}<script>{script}</script>"))
         .write("out/elsewhere.html", "");
     let mut chromium = Command::new("chromium");
     chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"]);
     chromium.args(["--disable-background-networking", "--disable-component-update"]);
     chromium.args(["--allow-file-access-from-files", "--virtual-time-budget=20000"]);
+    chromium.args(flags);
     // Chromium refuses to run as root inside its sandbox.
     if lab.path("driver.html").metadata().unwrap().uid() == 0 {
         chromium.arg("--no-sandbox");
@@ -71,7 +77,7 @@ fn browse<const STATES: usize>(lab: &Sandbox, width: u32, actions: &[&str]) -> [
     chromium.arg(format!("--user-data-dir={}", lab.path("profile").display())).arg(lab.path("driver.html"));
     let page = Ran::of(&mut chromium).ok().stdout;
     let (_, seen) = page.split_once("<xmp id=\"seen\">").expect("the page's scripts ran");
-    serde_json::from_str::<Vec<Value>>(seen.split_once("</xmp>").unwrap().0).unwrap().try_into().unwrap()
+    serde_json::from_str(seen.split_once("</xmp>").unwrap().0).unwrap()
 }
 
 #[test]

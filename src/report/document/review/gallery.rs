@@ -6,16 +6,16 @@ use super::ReviewSummary;
 use crate::analysis::Analysis;
 use crate::base::Result;
 use crate::problem::scene::Scene;
-use crate::report::document::html::table;
 use crate::report::{mark, picture};
 use crate::review::{Example, Review};
 use crate::run::replay::Recording;
 
-pub fn html(summary: &ReviewSummary, analysis: &Analysis) -> Result<String> {
+pub fn html(summary: &ReviewSummary, tables: Vec<Value>, analysis: &Analysis) -> Result<String> {
     let examples = analysis.review.iter().flat_map(Review::examples);
     let section = context! {
         findings => summary.findings.clone(),
-        tables => summary.tables.iter().map(table).collect::<Vec<_>>(),
+        tables => tables,
+        titles => summary.tables.iter().map(|table| table.title.clone()).collect::<Vec<_>>(),
         figures => examples.map(|example| figure(example, analysis)).collect::<Result<Vec<_>>>()?,
     };
     // The name's extension turns escaping on.

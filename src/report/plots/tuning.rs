@@ -1,0 +1,78 @@
+//! Charts of the way that a tuning took.
+
+use super::facets::{MOST_LINES, distinct};
+use super::{Charts, mean_axis, no_charts};
+use crate::analysis::Analysis;
+use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
+use crate::spec::{ChartSettings, Measurement, SearchTrace};
+
+/// The scores of single rounds are mostly noise, so they are averaged in about this many groups.
+const GROUPS: usize = 10;
+const MOST_CANDIDATES: usize = 32;
+const FLATTERY: &str = "The search chose by these scores, so quote the final comparison.";
+
+pub fn search<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
+    let Some(trace) = &analysis.plan.search else { return no_charts() };
+    let score = mean_axis(analysis, settings);
+    let charts = if trace.is_halving {
+        vec![candidates(trace, score)]
+    } else {
+        values(trace, settings).into_iter().chain([scores(trace, score)]).collect()
+    };
+    Box::new(charts.into_iter().map(|chart| Ok(chart.into())))
+}
+
+fn by_round(title: &str, note: &str, y: ChartAxis, series: Vec<DataSeries>) -> LineChart {
+    LineChart { note: note.into(), ..LineChart::new(title, ChartAxis::new("Round", Spacing::Linear), y, series) }
+}
+
+fn mean(measurements: &[Measurement], figure: impl Fn(&Measurement) -> f64) -> f64 {
+    measurements.iter().map(figure).sum::<f64>() / measurements.len() as f64
+}
+
+/// Where each key stood in each round. Keys of another order of size get a chart of their own.
+fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<LineChart> {
+    let line = |(index, (key, best))| {
+        let value = |measured: &Measurement| measured.values[index as usize].as_float().unwrap_or(f64::NAN);
+        let rounds = trace.measurements.chunk_by(|a, b| a.round == b.round);
+        let points: Vec<_> = rounds.map(|round| (round[0].round as f64, mean(round, value))).collect();
+        let size = points.iter().fold(0.0, |size, (_, value)| value.abs().max(size));
+        (size, DataSeries::plain(&format!("{} → {best}", settings.label(key)), points))
+    };
+    let mut groups: Vec<(f64, Vec<DataSeries>)> = Vec::new();
+    for (size, series) in (0u32..).zip(trace.keys.iter().map(String::as_str).zip(&trace.best)).map(line) {
+        let fits =
+            |(first, lines): &&mut (f64, Vec<_>)| (0.1..10.0).contains(&(size / *first)) && lines.len() < MOST_LINES;
+        match groups.iter_mut().find(fits) {
+            Some((_, lines)) => lines.push(series),
+            None => groups.push((size, vec![series])),
+        }
+    }
+    let note = "Each round tries a nudge and its opposite; the line is their middle. The legend has the tuned values.";
+    let chart = |(_, lines)| by_round("The search", note, ChartAxis::new("Value", Spacing::Linear), lines);
+    groups.into_iter().map(chart).collect()
+}
+
+fn scores(trace: &SearchTrace, axis: ChartAxis) -> LineChart {
+    let groups = trace.measurements.chunks(trace.measurements.len().div_ceil(GROUPS).max(1));
+    let points = groups.map(|group| (mean(group, |at| at.round as f64), mean(group, |at| at.score)));
+    let (title, note) = (format!("{} during the search", axis.title), format!("Means over nearby rounds. {FLATTERY}"));
+    by_round(&title, &note, axis, vec![DataSeries::plain("", points)])
+}
+
+/// A line for each of the candidates that lasted longest, which ends where it dropped out.
+fn candidates(trace: &SearchTrace, axis: ChartAxis) -> LineChart {
+    let spelt = |measured: &Measurement| measured.values.iter().map(ToString::to_string).collect::<Vec<_>>();
+    let (all, indices) = distinct(trace.measurements.iter().rev().map(spelt));
+    let best: Vec<String> = trace.best.iter().map(ToString::to_string).collect();
+    let line = |(candidate, values): (usize, &Vec<String>)| {
+        let own = trace.measurements.iter().rev().zip(&indices).filter(|(_, index)| **index == candidate);
+        let points = own.map(|(measured, _)| (measured.round as f64, measured.score));
+        let strong = *values == best;
+        DataSeries { strong, ..DataSeries::plain(if strong { "The winner" } else { "Dropped" }, points) }
+    };
+    let mut lines: Vec<DataSeries> = all.iter().enumerate().take(MOST_CANDIDATES).map(line).collect();
+    lines.sort_by_key(|line| line.strong);
+    let note = format!("The best {} of {} candidates; each round drops half. {FLATTERY}", lines.len(), all.len());
+    by_round("The search", &note, axis, lines)
+}
