@@ -44,8 +44,7 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
     let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
     let strength =
         |figures: &Iteration| Estimate { value: figures.win_rate, low: figures.ci_low, high: figures.ci_high };
-    let mut strengths =
-        DataSeries::new("Win rate", curve.iter().map(|figures| (figures.iteration as f64, strength(figures))));
+    let mut strengths = DataSeries::new("", curve.iter().map(|figures| (figures.iteration as f64, strength(figures))));
     // The test games are the best network's, or those of the starting evaluation until there is one.
     let first = curve.iter().position(|figures| figures.promoted != Some(false)).unwrap_or(curve.len());
     let passed_over = curve.iter().enumerate().filter(|(_, figures)| figures.promoted == Some(false));
@@ -60,7 +59,7 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
     let title = format!("Strength against {opponent}");
     let mut chart = LineChart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
-    chart.references.push((0.5, "50%".into()));
+    chart.references.push((0.5, String::new()));
     Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/learning_curve"))?;
 
     let losses = DataSeries::plain("Loss", curve.iter().map(|figures| (figures.iteration as f64, figures.loss)));
@@ -71,4 +70,25 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
         vec![losses],
     );
     Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/loss"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn iterations_whose_network_did_not_play_the_test_games_are_marked() {
+        for (promotions, expected) in
+            [([false, true, true], [true, false]), ([true, false, true], [false, true]), ([true; 3], [false; 2])]
+        {
+            let folder = tempfile::tempdir().unwrap();
+            let iteration = |(at, promoted)| Iteration {
+                promoted: Some(promoted),
+                ..Iteration::new(at, 1, 0.1, Estimate::exact(0.4))
+            };
+            write(&(1..).zip(promotions).map(iteration).collect::<Vec<_>>(), "ta2", folder.path()).unwrap();
+            let chart = std::fs::read_to_string(folder.path().join("plots/learning_curve.svg")).unwrap();
+            assert_eq!(["starting evaluation", "earlier network"].map(|mark| chart.contains(mark)), expected);
+        }
+    }
 }

@@ -86,6 +86,10 @@ impl Table {
             return;
         }
         let figures_vary = (self.text_columns..self.header.len()).any(|column| !is_constant(self, column));
+        if self.text_columns < self.header.len() && is_constant(self, self.text_columns) {
+            // Among equal results, none is the best.
+            self.best.clear();
+        }
         let mut shared = Vec::new();
         for column in (0..if figures_vary { self.header.len() } else { self.text_columns }).rev() {
             if is_constant(self, column) && ![VERDICT, FAULTS].contains(&self.header[column].as_str()) {

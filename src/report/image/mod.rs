@@ -86,7 +86,15 @@ impl Image {
         let mut svg = String::new();
         draw(&SVGBackend::with_string(&mut svg, UNBOUNDED).into_drawing_area()).expect("a string takes any text");
         let (_opening_tag, rest) = svg.split_once('\n').unwrap_or_default();
-        self.elements += rest.trim_end_matches("</svg>\n");
+        // Only fills are ever translucent, and `opacity` would have each rendered on a layer of its own.
+        for line in rest.trim_end_matches("</svg>\n").split_inclusive('\n') {
+            let is_tag = line.starts_with('<');
+            self.elements += &if is_tag {
+                line.replace(" opacity=\"1\"", "").replace(" opacity=", " fill-opacity=")
+            } else {
+                line.into()
+            };
+        }
     }
 
     /// Makes one SVG path of them all, which keeps large boards small and quick to render.

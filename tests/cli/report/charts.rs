@@ -53,6 +53,7 @@ maps = [{ generate = 'grid', width = 5, height = 5 }]";
     let drawn =
         ["sweep", "differences", "maps", "counters"].map(|name| lab.path(&format!("out/plots/{name}.svg")).exists());
     assert_eq!(drawn, [false, false, false, true]);
+    assert!(!lab.read("out/report.html").contains("<tr class=\"best\""), "equal results have no best row");
 }
 
 #[test]
