@@ -1,5 +1,7 @@
 //! Paired differences over shared starts, corrected for how many of a kind there are.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::{Analysis, Subject};
@@ -39,6 +41,10 @@ pub struct Comparison {
     pub difference: Estimate,
     /// The difference, with its sign turned where lower is better.
     pub gain: Estimate,
+    /// With several maps entries, the same on each of them, in the order of the spec.
+    pub by_entry: Vec<Option<Comparison>>,
+    /// Whether the baseline, or an earlier setting, played the very same games.
+    pub(crate) is_repeat: bool,
     /// Of the subject and of the baseline.
     pub(crate) conditions: [Condition; 2],
     pub(crate) contrasts: Sample,
@@ -63,6 +69,14 @@ impl Comparison {
     /// Whether the whole interval is a loss.
     pub fn is_worse(&self) -> bool {
         self.gain.high < 0.0
+    }
+
+    /// Whether it is a clear gain, or a clear loss, on some maps entries, and clearly less than that on another.
+    pub fn holds_on_some_maps_only(&self) -> bool {
+        [1.0, -1.0].into_iter().any(|sign| {
+            let gains = || self.by_entry.iter().flatten().map(|part| part.gain.map(|gain| sign * gain));
+            gains().any(|clear| clear.low > 0.0 && gains().any(|other| other.low <= 0.0 && other.high < clear.low))
+        })
     }
 
     pub(crate) fn verdict(&self) -> &'static str {
@@ -96,39 +110,70 @@ pub fn all(analysis: &Analysis) -> Result<Vec<Comparison>> {
 }
 
 fn family(analysis: &Analysis, versus: Versus, rivals: Vec<[Condition; 2]>) -> Result<Vec<Comparison>> {
-    let confidence = corrected(analysis.plan.confidence, rivals.len());
-    rivals
-        .into_par_iter()
-        .filter_map(|conditions| compare(analysis, versus, conditions, confidence).transpose())
-        .collect()
+    // Settings that played the very same games are one setting, and get one share of the chance of an error.
+    let mut seen = HashSet::new();
+    let mut is_repeat = |conditions: &[Condition; 2]| {
+        let is_new = seen.insert((conditions[0].matchup, analysis.games_key(conditions[0])));
+        versus == Versus::BaselinePoint && (!is_new || analysis.have_same_games(*conditions))
+    };
+    let rivals: Vec<_> = rivals.into_iter().map(|conditions| (conditions, is_repeat(&conditions))).collect();
+    let confidence = corrected(analysis.plan.confidence, rivals.iter().filter(|(_, is_repeat)| !is_repeat).count());
+    let compared = rivals.into_par_iter().map(|(conditions, is_repeat)| {
+        Ok(compare(analysis, versus, conditions, confidence)?.map(|found| Comparison { is_repeat, ..found }))
+    });
+    compared.filter_map(Result::transpose).collect()
+}
+
+/// Differences start by start.
+#[derive(Clone, Default)]
+struct Differences {
+    /// Of the subject's scores, and of the baseline's.
+    sums: [f64; 2],
+    contrasts: Sample,
+    groups: Groups,
 }
 
 /// There is no comparison until the two share a start.
 fn compare(
     analysis: &Analysis,
     versus: Versus,
-    [condition, baseline]: [Condition; 2],
+    conditions: [Condition; 2],
     confidence: f64,
 ) -> Result<Option<Comparison>> {
-    let (mut sums, mut contrasts) = ([0.0; 2], Sample::default());
-    let (mut groups, plan) = (Groups::default(), &analysis.plan);
-    let is_grouped = plan.is_grouped(condition) || plan.is_grouped(baseline);
-    for series in plan.series(condition) {
-        analysis.results.shared_scores(series, baseline, |trial, own, theirs| {
-            sums = [sums[0] + own, sums[1] + theirs];
-            let contrast = plan.trial.scale.contrast(own, theirs);
-            contrasts.add(contrast);
-            if is_grouped {
-                groups.add(plan.group(series, trial), contrast);
+    let (plan, scale) = (&analysis.plan, analysis.plan.trial.scale);
+    let is_grouped = conditions.iter().any(|&condition| plan.is_grouped(condition));
+    let (mut all, mut entries) = (Differences::default(), vec![Differences::default(); plan.entries.len()]);
+    for series in plan.series(conditions[0]) {
+        analysis.results.shared_scores(series, conditions[1], |trial, own, theirs| {
+            for Differences { sums, contrasts, groups } in [&mut all, &mut entries[series.entry]] {
+                *sums = [sums[0] + own, sums[1] + theirs];
+                contrasts.add(scale.contrast(own, theirs));
+                if is_grouped {
+                    groups.add(plan.group(series, trial), scale.contrast(own, theirs));
+                }
             }
         })?;
     }
-    let contrasts = groups.widen(&contrasts, confidence);
-    Ok(analysis.plan.trial.scale.difference(&contrasts, confidence).map(|difference| {
-        let means = sums.map(|sum| sum / contrasts.count() as f64);
-        let gain = difference.map(|figure| analysis.plan.trial.direction * figure);
-        let (games, conditions) = (contrasts.count() * analysis.plan.trial.games, [condition, baseline]);
+    let conclude = |differences: &Differences, confidence: f64| {
+        let contrasts = differences.groups.widen(&differences.contrasts, confidence);
+        let difference = scale.difference(&contrasts, confidence)?;
         let [subject, baseline] = conditions.map(|condition| analysis.subject(condition));
-        Comparison { versus, subject, baseline, games, means, confidence, difference, gain, conditions, contrasts }
-    }))
+        Some(Comparison {
+            versus,
+            subject,
+            baseline,
+            games: contrasts.count() * plan.trial.games,
+            means: differences.sums.map(|sum| sum / contrasts.count() as f64),
+            confidence,
+            difference,
+            gain: difference.map(|figure| plan.trial.direction * figure),
+            by_entry: Vec::new(),
+            is_repeat: false,
+            conditions,
+            contrasts,
+        })
+    };
+    let of_entries =
+        entries.iter().filter(|_| entries.len() > 1).map(|entry| conclude(entry, corrected(confidence, entries.len())));
+    Ok(conclude(&all, confidence).map(|found| Comparison { by_entry: of_entries.collect(), ..found }))
 }

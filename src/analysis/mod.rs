@@ -22,9 +22,10 @@ pub use self::subject::Subject;
 pub use self::summary::{DuelFigures, SummaryRow};
 pub use self::tally::{FaultCounts, SideTotals, Tally};
 use crate::base::{InterruptDeadline, Result};
+use crate::problem::Registry;
 use crate::review::Review;
 use crate::run::{Condition, Plan, Results, Series};
-use crate::spec::{Matchup, StopRule};
+use crate::spec::{Matchup, ProblemInfo, StopRule};
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 
 /// How many points of an SPRT's way are kept.
@@ -43,6 +44,7 @@ pub struct Analysis {
     pub expectations: Vec<ExpectationResult>,
     /// What `lab review` has found, for a run that is kept in a folder.
     pub review: Option<Review>,
+    has_first_mover: bool,
     /// Where each entry's maps lie among those of a condition.
     entries: Vec<Range<usize>>,
     /// One for each series, in the order of the outputs.
@@ -73,6 +75,7 @@ impl Analysis {
             standings: Vec::new(),
             expectations: Vec::new(),
             review: None,
+            has_first_mover: ProblemInfo::named(&plan.game, &Registry::EMPTY).is_ok_and(|game| game.has_first_mover),
             entries: ends.collect(),
             tallies,
         };
@@ -131,10 +134,15 @@ impl Analysis {
         self.entries.iter().any(|maps| maps.len() > 1)
     }
 
+    /// Equal for conditions that have played the very same games.
+    fn games_key(&self, condition: Condition) -> (u64, u64) {
+        let details = self.pooled(condition).details;
+        (details.games, details.fingerprint)
+    }
+
     /// Whether two conditions have played games, and the very same ones.
     pub fn have_same_games(&self, conditions: [Condition; 2]) -> bool {
-        let [one, other] =
-            conditions.map(|condition| self.pooled(condition).details).map(|all| (all.games, all.fingerprint));
+        let [one, other] = conditions.map(|condition| self.games_key(condition));
         one.0 > 0 && one == other
     }
 

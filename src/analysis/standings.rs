@@ -37,6 +37,11 @@ impl Standing {
         self.rating.map(|rating| rating.elo)
     }
 
+    /// In a round robin, by how much its rating exceeds the next lower one. The gap is real if all of its interval is above 0.
+    pub fn lead(&self) -> Option<Estimate> {
+        self.rating?.lead
+    }
+
     /// In all its games.
     pub fn faults(&self) -> FaultCounts {
         self.totals.faults

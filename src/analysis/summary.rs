@@ -43,6 +43,10 @@ pub struct DuelFigures {
     pub draws: u64,
     /// Games that the bot lost.
     pub losses: u64,
+    /// The win rate in the games in which the bot moved first.
+    pub first_win_rate: Option<f64>,
+    /// The win rate in the others.
+    pub second_win_rate: Option<f64>,
     /// The mean length of a game.
     pub mean_plies: Option<f64>,
     /// Of the opponent.
@@ -71,6 +75,8 @@ impl Analysis {
 
     fn row(&self, condition: Condition, map: &str, tally: &Tally) -> SummaryRow {
         let (mean, details, is_pair) = (self.mean(tally), tally.known_details(), self.plan.trial.is_pair());
+        let by_order = self.has_first_mover && tally.details.games > 0;
+        let [bot, opponent] = self.plan.counts_nodes(condition);
         let counters = self.plan.counters.iter().enumerate();
         SummaryRow {
             subject: self.subject(condition),
@@ -81,14 +87,19 @@ impl Analysis {
             elo: mean.filter(|_| is_pair).map(|rate| rate.map(stats::elo)),
             distinct_games: details.map(|details| details.distinct),
             faults: details.map(|details| details.bot.faults),
-            nodes_per_move: details.and_then(|details| details.bot.nodes_per_move()),
+            nodes_per_move: details.filter(|_| bot).and_then(|details| details.bot.nodes_per_move()),
             duel: details.filter(|_| is_pair).map(|details| DuelFigures {
                 wins: details.wins,
                 draws: details.games - details.wins - details.losses,
                 losses: details.losses,
+                first_win_rate: by_order.then(|| details.halves_as_first as f64 / details.games as f64),
+                second_win_rate: by_order.then(|| {
+                    (details.games + details.wins - details.losses - details.halves_as_first) as f64
+                        / details.games as f64
+                }),
                 mean_plies: (details.games > 0).then(|| details.plies as f64 / details.games as f64),
                 opponent_faults: details.opponent.faults,
-                opponent_nodes_per_move: details.opponent.nodes_per_move(),
+                opponent_nodes_per_move: details.opponent.nodes_per_move().filter(|_| opponent),
             }),
             counters: counters.map(|(index, name)| (name.clone(), tally.details.mean_counter(index))).collect(),
         }

@@ -32,6 +32,8 @@ pub struct Details {
     pub games: u64,
     pub wins: u64,
     pub losses: u64,
+    /// The half points of the bot in the games in which it moved first.
+    pub halves_as_first: u64,
     pub distinct: u64,
     /// Equal for the same games in the same places.
     pub fingerprint: u64,
@@ -123,6 +125,7 @@ impl Details {
         self.games += 1;
         self.wins += u64::from(won);
         self.losses += u64::from(lost);
+        self.halves_as_first += u64::from(record.seat == Player::One) * (u64::from(won) + u64::from(!lost));
         self.plies += u64::from(record.plies);
         self.bot.add(record.bot);
         self.opponent.add(record.opponent);
@@ -137,6 +140,7 @@ impl Details {
         self.games += other.games;
         self.wins += other.wins;
         self.losses += other.losses;
+        self.halves_as_first += other.halves_as_first;
         self.distinct += other.distinct;
         self.fingerprint = self.fingerprint.wrapping_mul(31).wrapping_add(other.fingerprint);
         self.plies += other.plies;

@@ -37,7 +37,7 @@ impl Lab {
                 match Prepared::restore(results.plan.clone(), &self.registry, &bridge) {
                     Ok(prepared) => results = self.play(&prepared, &journal, &bridge)?,
                     Err(error) => self.warn([format!(
-                        "the best point is not yet confirmed on fresh seeds, as {}: `lab run SPEC --out {}` plays just those games",
+                        "the best setting is not yet confirmed on fresh seeds, as {}: `lab run SPEC --out {}` plays just those games",
                         error.message,
                         out.display()
                     )]),

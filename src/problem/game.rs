@@ -94,6 +94,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Raised whenever the rules, a generator or a built-in bot plays differently, so that no
     /// journal's games are reused across the change.
     const REVISION: u32;
+    /// Whether one of the players moves first, as none does when they move at once.
+    const HAS_FIRST_MOVER: bool = true;
     /// Figures recorded at the end of each game and averaged in summaries.
     const COUNTERS: &'static [&'static str] = &[];
     const ADAPTERS: Adapters = Adapters::NONE;
@@ -134,10 +136,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What the player to move may know. Bots see nothing else.
     fn view(state: &Self::State) -> Cow<'_, Self::State> {
         Cow::Borrowed(state)
-    }
-    /// Whether both players move at once here, and neither has yet.
-    fn awaits_both(_state: &Self::State) -> bool {
-        false
     }
     /// Every move the rules accept. There is one as long as there is no result.
     fn legal_moves(state: &Self::State) -> Vec<Self::Move>;

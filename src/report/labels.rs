@@ -38,7 +38,7 @@ static WIN_RATES: Style = Style {
         let opening = (plan.opening_plies > 0).then(|| format!(" and {} random opening plies", plan.opening_plies));
         format!(
             "Games come in pairs, which share a start and swap the bots, from {starts}{}. \
-             Every matchup and sweep point has the same starts. A draw counts as half a win.",
+             Every matchup and setting has the same starts. A draw counts as half a win.",
             opening.unwrap_or_default()
         )
     },
@@ -56,7 +56,7 @@ static SCORES: Style = Style {
     mean_column: "mean_score",
     difference_unit: None,
     resolution: (|baseline| 0.01 * baseline.abs(), "1% of the score"),
-    design: |_| "Every solver and sweep point has the same instances.".into(),
+    design: |_| "Every solver and setting has the same instances.".into(),
     intervals: "Student's t intervals",
     variety: ["Play fewer, or add instances or a generator."; 2],
 };
@@ -107,6 +107,14 @@ impl Analysis {
             Versus::FirstBot => comparison.baseline.bot().to_owned(),
             Versus::BaselinePoint | Versus::FreshSeeds => self.point_label(comparison.baseline.point),
         }
+    }
+
+    /// `a win rate of 62.1%`, as exact as a figure with an interval like that of `like` can be.
+    pub fn score_label(&self, mean: f64, like: Estimate) -> String {
+        let (measure, value) = (&self.plan.trial.measure, self.format([like]).value(mean));
+        self.style()
+            .difference_unit
+            .map_or_else(|| format!("{value} in {measure}"), |_| format!("a {measure} of {value}"))
     }
 
     /// `2,000 games`, or `1 instance`.

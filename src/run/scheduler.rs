@@ -140,7 +140,7 @@ impl Scheduler<'_> {
             block.faults.iter().try_for_each(|(trial, entry)| self.add_fault(task, *trial, entry))?;
             let games = u64::from(block.count()) * self.plan.trial.games;
             let done = self.done.fetch_add(games, Ordering::Relaxed) + games;
-            let detail = if task.series.condition.confirmation { "confirming the best point" } else { "" };
+            let detail = if task.series.condition.confirmation { "confirming the best setting" } else { "" };
             (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
         }
         played

@@ -100,6 +100,11 @@ impl Plan {
         [matchup.bot, matchup.opponent.unwrap_or(matchup.bot)].map(|bot| self.points[condition.point].configured[bot])
     }
 
+    /// Whether the bot, and the opponent, count their nodes, which outside bots do not.
+    pub fn counts_nodes(&self, condition: Condition) -> [bool; 2] {
+        self.sides(condition).map(|side| !self.configured[side].spec.outside)
+    }
+
     /// The number of steps in a condition's *pair order*, in which stopping rules see its trials. Each
     /// step takes one trial from every entry that has any left, and an entry's maps take turns.
     pub fn steps(&self) -> u64 {

@@ -11,6 +11,7 @@ pub struct ProblemInfo {
     pub name: &'static str,
     pub revision: u32,
     pub trial: TrialKind,
+    pub has_first_mover: bool,
     pub counters: &'static [&'static str],
     pub catalog: Catalog,
     /// The kinds that run outside the lab.
@@ -66,6 +67,7 @@ impl WithGame for Describe<'_> {
             name: G::NAME,
             revision: G::REVISION,
             trial: None.into(),
+            has_first_mover: G::HAS_FIRST_MOVER,
             counters: G::COUNTERS,
             catalog: G::catalog(self.0),
             outside: bridge::kinds(G::NAME),
@@ -89,6 +91,7 @@ impl WithPuzzle for Describe<'_> {
                 is_count: P::IS_COUNT,
             })
             .into(),
+            has_first_mover: false,
             counters: P::COUNTERS,
             catalog: P::catalog(),
             outside: bridge::kinds(P::NAME),

@@ -10,6 +10,8 @@ const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// Starts are split into this many batches, and the variance between those estimates the error.
 const BATCHES: usize = 128;
 const MAX_STEPS: usize = 200;
+/// In logits.
+const SAME_STRENGTH: f64 = 1e-6;
 const TOLERANCE: f64 = 1e-11;
 
 /// The pairs between two bots, as the first saw them.
@@ -53,6 +55,8 @@ pub struct Rating {
     pub elo: Estimate,
     /// Whether a matchup that one side won entirely made the rating infinite. One draw is then added to it.
     pub capped: bool,
+    /// Over the next weaker bot. The intervals of all leads hold together.
+    pub lead: Option<Estimate>,
 }
 
 /// A rating for each of `bots`, except those that no chain of games links to the largest group.
@@ -75,10 +79,11 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
     let capped = |bot: usize| core.len() < rated.len() && (2 * core.len() <= rated.len() || !core.contains(&bot));
 
     let (logits, information) = fit(rated.len(), &edges);
-    let z = z_score(confidence);
-    let noise = Noise::new(rated.len(), &edges, z);
-    let rating = |bot: usize| {
-        let row = information.solve((0..rated.len()).map(|other| f64::from(other == bot)).collect());
+    let noise = Noise::new(rated.len(), &edges, z_score(confidence));
+    // A rating, or by how much it exceeds that of `other`.
+    let estimate = |bot: usize, other: Option<usize>, confidence: f64| {
+        let row =
+            information.solve((0..rated.len()).map(|at| f64::from(at == bot) - f64::from(Some(at) == other)).collect());
         let (by_pair, by_batch) = (noise.pair_variance(&row, &edges), noise.batch_variance(&row));
         let variance = match edges.iter().find(|edge| edge.matchup.grouped) {
             Some(edge) => {
@@ -87,8 +92,14 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
             }
             None => by_pair.max(by_batch),
         };
-        let elo = Estimate::around(logits[bot], z * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT);
-        Rating { elo, capped: capped(bot) }
+        let value = logits[bot] - other.map_or(0.0, |other| logits[other]);
+        Estimate::around(value, z_score(confidence) * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT)
+    };
+    let rating = |bot: usize| {
+        let weaker = (0..rated.len()).filter(|&other| logits[other] < logits[bot] - SAME_STRENGTH);
+        let next = weaker.max_by(|&a, &b| logits[a].total_cmp(&logits[b]));
+        let lead = next.map(|_| estimate(bot, next, super::corrected(confidence, rated.len() - 1)));
+        Rating { elo: estimate(bot, None, confidence), capped: capped(bot), lead }
     };
     (0..bots).map(|bot| place(bot).map(rating)).collect()
 }

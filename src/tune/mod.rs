@@ -15,10 +15,11 @@ use std::sync::Arc;
 
 use self::rounds::{Rounds, batch_games};
 use self::space::SearchSpace;
+use crate::base::numbers;
 use crate::base::{Digest, Error, EventSink, Result, Rng, Value, files};
 use crate::bridge::Bridge;
 use crate::run::Journal;
-use crate::spec::{Experiment, SearchTrace, SweepPoint, Tune, TuneMethod};
+use crate::spec::{Experiment, SearchTrace, SweepPoint, Tune, TuneMethod, TunedRange};
 
 const TRACE_FILE: &str = "tuning.csv";
 
@@ -60,10 +61,33 @@ impl<'a> Tuning<'a> {
 
     /// What it will do, in a sentence.
     pub fn describe(&self) -> String {
-        let method = if self.tune.method == TuneMethod::Spsa { "SPSA" } else { "successive halving" };
+        let method = self.method_name();
         let (keys, games, unit) =
             (self.tune.key_names().join(", "), self.games(), self.experiment.problem.trial.words.games);
         format!("tuning {keys} by {method} in {games} {unit}, then comparing with the original on fresh seeds")
+    }
+
+    /// For the Method of the report.
+    fn method_paragraph(&self, start: &[Value], best: &[Value]) -> String {
+        let keys = self.tune.key_names().into_iter().zip(&self.tune.keys).zip(start.iter().zip(best));
+        let keys = keys.map(|((name, key), (start, best))| {
+            let range = match &key.values {
+                TunedRange::Numbers { from, to, .. } => format!("from {from} to {to}"),
+                TunedRange::Choices(values) => format!("among {}", Value::from(values.clone())),
+            };
+            let original = key.written.as_ref().unwrap_or(start);
+            format!("{name} {range}, originally {original} and tuned to {best}")
+        });
+        let (method, games, unit) =
+            (self.method_name(), numbers::count(self.games()), self.experiment.problem.trial.words.games);
+        format!(
+            "The tuning used {method} on {games} {unit}, with other seeds than those compared here. It searched {}.",
+            keys.collect::<Vec<_>>().join("; ")
+        )
+    }
+
+    fn method_name(&self) -> &'static str {
+        if self.tune.method == TuneMethod::Spsa { "SPSA" } else { "successive halving" }
     }
 
     /// Plays on the current thread pool, and writes its trace into `folder`. Returns
@@ -86,6 +110,7 @@ impl<'a> Tuning<'a> {
             files::write_whole(&folder.join(TRACE_FILE), trace::csv(&tune.key_names(), &rounds.trace))?;
         }
 
+        let method = self.method_paragraph(&space.values(&space.start), &best);
         let search = SearchTrace {
             keys: tune.key_names(),
             is_halving: tune.method == TuneMethod::Halving,
@@ -104,6 +129,7 @@ impl<'a> Tuning<'a> {
         };
         confirmation.resolved["tuned"] = bot_table.into();
         confirmation.resolved["untuned"] = tune.bot_table(&[])?.into();
+        confirmation.resolved["tuning"] = method.into();
         Ok(confirmation)
     }
 }

@@ -7,6 +7,7 @@ mod sandbox;
 mod bridge;
 mod cluster;
 mod four;
+mod guide;
 mod maps;
 mod pursuit;
 mod puzzles;

@@ -31,6 +31,7 @@ fn without_powerups(map: Map) -> Result<PreparedMap> {
 
 impl Game for Lightbike {
     const NAME: &'static str = "lightbike";
+    const HAS_FIRST_MOVER: bool = false;
 
     grid::game::shared_items!();
 
@@ -77,10 +78,6 @@ impl Game for Lightbike {
             view.to_mut().status_mut().pending = None;
         }
         view
-    }
-
-    fn awaits_both(state: &AnyGridState) -> bool {
-        state.status().pending.is_none()
     }
 
     fn safe_moves(state: &AnyGridState) -> Vec<Direction> {

@@ -3,32 +3,47 @@
 use std::io;
 
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
-use crate::analysis::{Analysis, Standing, Verdict};
+use crate::analysis::{Analysis, Comparison, Standing, Verdict};
 use crate::report::labels;
 use crate::spec::POOLED;
 
 const ELO: [&str; 3] = ["elo", "elo_low", "elo_high"];
 
 pub fn comparisons(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
-    analysis.comparisons.iter().try_for_each(|comparison| {
-        let mut row = sides(&comparison.subject);
-        row.extend([
-            ("kind", comparison.versus.name().into()),
-            ("baseline", text(&analysis.baseline_label(comparison))),
-            ("games", whole(comparison.games)),
-            ("mean_score", number(comparison.means[0])),
-            ("baseline_score", number(comparison.means[1])),
-        ]);
-        row.extend(estimate(["difference", "ci_low", "ci_high"], Some(comparison.difference)));
-        row.extend([("confidence", number(comparison.confidence)), ("verdict", comparison.verdict().into())]);
-        rows.add(comparison.subject.point, row)
+    analysis.comparisons.iter().try_for_each(|found| {
+        let maps = ("holds_on_some_maps_only", found.holds_on_some_maps_only().to_string());
+        rows.add(found.subject.point, [comparison(analysis, found), vec![maps]].concat())
     })
+}
+
+pub fn comparisons_by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
+    let parts = analysis.comparisons.iter().flat_map(|found| found.by_entry.iter().zip(&analysis.plan.entries));
+    parts.filter_map(|(part, entry)| Some((part.as_ref()?, entry))).try_for_each(|(part, entry)| {
+        let mut row = comparison(analysis, part);
+        row.insert(2, ("map", text(&entry.label)));
+        rows.add(part.subject.point, row)
+    })
+}
+
+fn comparison(analysis: &Analysis, found: &Comparison) -> Row<'static> {
+    let mut row = sides(&found.subject);
+    row.extend([
+        ("kind", found.versus.name().into()),
+        ("baseline", text(&analysis.baseline_label(found))),
+        ("games", whole(found.games)),
+        ("mean_score", number(found.means[0])),
+        ("baseline_score", number(found.means[1])),
+    ]);
+    row.extend(estimate(["difference", "ci_low", "ci_high"], Some(found.difference)));
+    row.extend([("confidence", number(found.confidence)), ("verdict", found.verdict().into())]);
+    row
 }
 
 pub fn ratings(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     analysis.standings.iter().flatten().try_for_each(|standing| {
         let mut row = vec![("bot", text(standing.subject.bot()))];
         row.extend(placing(analysis, Some(standing)));
+        row.extend(estimate(["lead", "lead_low", "lead_high"], standing.lead()));
         rows.add(standing.subject.point, row)
     })
 }

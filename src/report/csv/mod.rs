@@ -26,13 +26,18 @@ const PARTIAL: &str = "partial";
 pub const LINE_BREAK: &str = "|";
 
 /// Every file but `games.csv` and `review.csv`.
-const FILES: [CsvFile; 7] = [
+const FILES: [CsvFile; 8] = [
     CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
     CsvFile {
         name: "comparisons.csv",
         applies: |analysis| !analysis.comparisons.is_empty(),
         fill: conclusions::comparisons,
+    },
+    CsvFile {
+        name: "comparisons_by_map.csv",
+        applies: |analysis| !analysis.comparisons.is_empty() && analysis.plan.entries.len() > 1,
+        fill: conclusions::comparisons_by_map,
     },
     CsvFile { name: "ratings.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::ratings },
     CsvFile { name: "cross_table.csv", applies: |analysis| analysis.is_rated(), fill: conclusions::cross_table },

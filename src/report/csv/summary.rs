@@ -9,7 +9,7 @@ pub fn by_entry(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     for condition in analysis.plan.conditions() {
         let status = analysis.status(condition);
         for figures in analysis.entry_rows(condition).chain([analysis.pooled_row(condition)]) {
-            rows.add(condition.point, row(&figures, status))?;
+            rows.add(condition.point, [row(&figures, status), by_order(&figures)].concat())?;
         }
     }
     Ok(())
@@ -22,10 +22,15 @@ pub fn by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
             let mut row = row(&figures, status);
             row.retain(|(name, _)| !name.starts_with("unseen_"));
             row.push(("entry", text(&analysis.plan.entries[series.entry].label)));
-            rows.add(condition.point, row)?;
+            rows.add(condition.point, [row, by_order(&figures)].concat())?;
         }
     }
     Ok(())
+}
+
+fn by_order(figures: &SummaryRow) -> Row<'static> {
+    let [first, second] = figures.duel.map_or([None; 2], |duel| [duel.first_win_rate, duel.second_win_rate]);
+    vec![("first_win_rate", number(first)), ("second_win_rate", number(second))]
 }
 
 fn row<'a>(figures: &'a SummaryRow, status: &str) -> Row<'a> {

@@ -1,12 +1,12 @@
 //! What the results come to, in sentences.
 
-use super::{gains, limited};
-use crate::analysis::{Analysis, SummaryRow, Verdict, Versus};
+use super::{gains, limited, listed, sweep};
+use crate::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
 use crate::base::numbers;
 use crate::report::labels::Format;
 use crate::run::{Condition, StopReason};
 use crate::spec::StopRule;
-use crate::stats::{self, Estimate, Hypothesis, Sprt};
+use crate::stats::{Estimate, Hypothesis, Sprt};
 
 const MOST_OF_A_KIND: usize = 12;
 
@@ -18,17 +18,24 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     let some = |sentences: &mut dyn Iterator<Item = String>, rest_in| limited(sentences, MOST_OF_A_KIND, rest_in);
     let mut findings = expectations(analysis);
     findings.extend(some(&mut plan.conditions().filter_map(|condition| stop(analysis, condition)), "summary.csv"));
-    findings
-        .extend(some(&mut (0..plan.matchups.len()).filter_map(|at| gains::of_sweep(analysis, at)), "comparisons.csv"));
+    let mut sweeps: Vec<_> =
+        analysis.best.iter().take(MOST_OF_A_KIND + 1).map(|&best| sweep::findings(analysis, best)).collect();
     if analysis.is_tuning() && analysis.tuned().is_none() && !analysis.results.is_partial() {
-        findings.push("The tuned bot did worse than the original: keep the original settings.".into());
+        let advice = " It did worse overall, so keep the original settings.";
+        sweeps.iter_mut().flatten().take(1).for_each(|answer| *answer += advice);
     }
+    findings.extend(some(&mut sweeps.into_iter().flatten(), "comparisons.csv"));
     if plan.points.len() > 1 {
-        return findings;
-    }
-    if analysis.is_rated() && plan.matchups.len() > 1 {
-        findings.extend(leader(analysis));
+        findings.extend(
+            analysis
+                .best
+                .first()
+                .and_then(|&best| Some(format!("{} {}", analysis.condition_label(best), by_order(analysis, best)?))),
+        );
+    } else if analysis.is_rated() && plan.matchups.len() > 1 {
+        findings.extend(ladder(analysis));
     } else {
+        findings.extend(overview(analysis));
         findings
             .extend(some(&mut plan.conditions().filter_map(|condition| result(analysis, condition)), "summary.csv"));
         let between_bots = analysis.comparisons.iter().filter(|found| found.versus == Versus::FirstBot);
@@ -37,15 +44,67 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     findings
 }
 
+/// Several results in one sentence: a player's against each opponent, or each player's over all of them.
+fn overview(analysis: &Analysis) -> Option<String> {
+    let (plan, standings) = (&analysis.plan, analysis.standings.first()?);
+    let rows: Vec<_> = plan.conditions().map(|condition| analysis.pooled_row(condition)).collect();
+    let format = analysis.format(rows.iter().filter_map(|row| row.mean));
+    let [best, others @ ..] = &standings[..] else { return None };
+    if others.is_empty() {
+        let against =
+            |row: &SummaryRow| Some(format!("{} against {}", format.value(row.mean?.value), row.subject.opponent()?));
+        return (rows.len() > 1)
+            .then(|| format!("{} scores {}.", best.subject.bot(), listed(rows.iter().filter_map(against))));
+    }
+    let with_mean =
+        |standing: &Standing| Some(format!("{} ({})", standing.subject.bot(), format.value(standing.mean()?)));
+    let order = listed(standings.iter().filter_map(with_mean));
+    (rows.len() > 1).then(|| format!("From best to worst by {}: {order}.", plan.trial.measure))
+}
+
+/// A sentence without its subject.
+fn by_order(analysis: &Analysis, condition: Condition) -> Option<String> {
+    let duel = analysis.pooled_row(condition).duel?;
+    let [first, second] = [duel.first_win_rate?, duel.second_win_rate?].map(|rate| Format::PERCENT.value(rate));
+    Some(format!("scores {first} when it moves first, and {second} when it moves second."))
+}
+
 fn expectations(analysis: &Analysis) -> Vec<String> {
     let plan = &*analysis.plan;
     let with = |verdict| analysis.expectations.iter().filter(move |judged| judged.verdict == verdict);
     let [passed, undecided, failed] = Verdict::ALL.map(|verdict| with(verdict).count());
-    let tally = match (passed, undecided + failed) {
-        (0, 0) => return Vec::new(),
-        (1, 0) => "The expectation is met.".into(),
-        (_, 0) => format!("All {passed} expectations are met."),
-        _ => format!("Expectations: {passed} met, {failed} failed, {undecided} undecided."),
+    let Some(worst) = analysis.verdict() else { return Vec::new() };
+    let mut by_bot = std::collections::BTreeMap::new();
+    for judged in &analysis.expectations {
+        let verdict = by_bot.entry(judged.subject.bot).or_insert(Verdict::Pass);
+        *verdict = judged.verdict.max(*verdict);
+    }
+    let (bots, set_aside) = (by_bot.len() + plan.set_aside.len(), plan.set_aside.len());
+    let counts = |counts: [(usize, &str); 4]| {
+        listed(counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")))
+    };
+    let bot = analysis.expectations[0].subject.bot();
+    let tally = match (bots, worst, passed) {
+        (1, Verdict::Pass, 1) => format!("{bot} meets the expectation."),
+        (1, Verdict::Pass, _) => format!("{bot} meets all {passed} expectations."),
+        (1, ..) => {
+            let verdict = if worst == Verdict::Fail { "does not meet" } else { "is not yet shown to meet" };
+            format!(
+                "{bot} {verdict} every expectation: {}.",
+                counts([(passed, "met"), (failed, "failed"), (undecided, "undecided"), (0, "")])
+            )
+        }
+        _ => {
+            let [met, open, missed] =
+                Verdict::ALL.map(|verdict| by_bot.values().filter(|&&own| own == verdict).count());
+            let counts = counts([
+                (met, "met every expectation"),
+                (missed, "failed an expectation"),
+                (open, "stayed undecided"),
+                (set_aside, "could not start"),
+            ]);
+            format!("Of {bots} {}s, {counts}.", plan.trial.words.bot)
+        }
     };
     let unmet = with(Verdict::Fail).chain(with(Verdict::Undecided)).map(|judged| {
         let (who, claim) =
@@ -68,16 +127,29 @@ fn expectations(analysis: &Analysis) -> Vec<String> {
 }
 
 fn stop(analysis: &Analysis, condition: Condition) -> Option<String> {
-    let rule = analysis.plan.stop?;
+    let (rule, subject) = (analysis.plan.stop?, analysis.subject(condition));
+    let (bot, opponent) =
+        (analysis.at_point(subject.bot().into(), condition.point), subject.opponent().unwrap_or_default());
     let (who, games) =
         (analysis.condition_label(condition), analysis.games_label(analysis.games(&analysis.pooled(condition))));
     Some(match (rule, analysis.results.stopped(condition).map(|stopped| stopped.reason)) {
         (StopRule::Sprt(Sprt { elo0, elo1, .. }), Some(StopReason::Accepted(accepted))) => {
             let (chosen, other) = if accepted == Hypothesis::H1 { (elo1, elo0) } else { (elo0, elo1) };
-            format!("For {who}, the SPRT accepts {accepted:?} after {games}: {chosen} Elo rather than {other}.")
+            let relation = match accepted {
+                Hypothesis::H1 if elo0 >= 0.0 => "is better than".into(),
+                Hypothesis::H1 => format!("is not {} Elo worse than", -elo0),
+                Hypothesis::H0 if elo1 <= 0.0 => "is worse than".into(),
+                Hypothesis::H0 if elo0 > 0.0 => format!("is not {elo1} Elo better than"),
+                Hypothesis::H0 => "is not better than".into(),
+            };
+            format!(
+                "{bot} {relation} {opponent}. After {games}, the SPRT accepts {accepted:?}: {chosen} Elo rather than {other}."
+            )
         }
         (StopRule::Sprt(Sprt { elo0, elo1, .. }), _) => {
-            format!("For {who}, the SPRT of {elo0} against {elo1} Elo is undecided after {games}.")
+            format!(
+                "It is open whether {bot} is better than {opponent}. After {games}, the SPRT of {elo0} against {elo1} Elo is undecided: raise games."
+            )
         }
         (StopRule::Width(_), Some(_)) => format!("For {who}, the interval was narrow enough to stop after {games}."),
         (StopRule::Width(_), None) => format!("For {who}, the interval is still wider than wanted after {games}."),
@@ -94,6 +166,7 @@ fn result(analysis: &Analysis, condition: Condition) -> Option<String> {
         Some(opponent) => format!("{bot} scores {mean} against {opponent} in {games}{in_elo}."),
         None => format!("{bot} scores {mean} in {} on {games}.", analysis.plan.trial.measure),
     };
+    finding.extend(by_order(analysis, condition).map(|sentence| format!(" It {sentence}")));
     let sets = analysis.plan.entries.iter().enumerate();
     for (entry, unseen) in sets.filter_map(|(index, entry)| Some((entry, analysis.unseen(condition, index)?))).take(2) {
         let [low, high] = [unseen.low, unseen.high].map(|bound| format.value(bound));
@@ -103,20 +176,35 @@ fn result(analysis: &Analysis, condition: Condition) -> Option<String> {
     Some(finding)
 }
 
-fn leader(analysis: &Analysis) -> Option<String> {
+/// Who leads, and which gaps between neighbours are real.
+fn ladder(analysis: &Analysis) -> Option<String> {
     let standings = analysis.standings.first()?;
-    let rated = |rank: usize| Some((standings.get(rank)?.subject.bot(), standings[rank].rating?));
-    let ((first, top), (second, next)) = (rated(0)?, rated(1)?);
-    let figure = |rating: stats::Rating| {
-        let capped = if rating.capped { ", capped" } else { "" };
-        format!("{} Elo ({}{capped})", Format::PLAIN.signed(rating.elo.value), Format::PLAIN.range(rating.elo))
+    let top = standings.first()?.rating?;
+    let capped = if top.capped { ", capped" } else { "" };
+    let figure = format!("{} Elo ({}{capped})", Format::PLAIN.signed(top.elo.value), Format::PLAIN.range(top.elo));
+    let names = |standings: &[Standing]| listed(standings.iter().map(|standing| standing.subject.bot().into()));
+    let leader = match &standings[..standings.partition_point(|standing| standing.rank == 1)] {
+        [only] => format!(
+            "Of {}, {} rates highest, at {figure}.",
+            numbers::counted(standings.len() as u64, "bot"),
+            only.subject.bot()
+        ),
+        leaders => format!("{} share the highest rating, {figure}.", names(leaders)),
     };
-    if standings[1].rank == 1 {
-        let leaders =
-            standings.iter().take_while(|standing| standing.rank == 1).map(|standing| standing.subject.bot().into());
-        return Some(format!("{} share the highest rating, {}.", super::listed(leaders), figure(top)));
-    }
-    let caveat = if top.elo.low > next.elo.high { "" } else { " Their intervals overlap." };
-    let field = numbers::counted(standings.len() as u64, "bot");
-    Some(format!("Of {field}, {first} rates highest at {}, then {second} at {}.{caveat}", figure(top), figure(next)))
+    let is_real = |standing: &Standing| standing.lead().is_some_and(|lead| lead.low > 0.0);
+    let groups: Vec<&[Standing]> =
+        standings.chunk_by(|above, below| above.rank == below.rank || !is_real(above)).collect();
+    let close: Vec<String> = groups.iter().filter(|group| group.len() > 1).map(|group| names(group)).collect();
+    let gaps = match (groups.len(), close.len()) {
+        (1, _) => "No gap between neighbours in the ranking is larger than its uncertainty.".into(),
+        (_, 0) => "Every gap between neighbours in the ranking is real.".into(),
+        (_, 1..=4) => {
+            format!("The gaps between neighbours in the ranking are real, except among {}.", close.join("; among "))
+        }
+        _ => {
+            let above = groups[..groups.len() - 1].iter().filter_map(|group| Some(group.last()?.subject.bot().into()));
+            format!("The only real gaps between neighbours in the ranking are those below {}.", listed(above))
+        }
+    };
+    Some(format!("{leader} {gaps}"))
 }

@@ -1,84 +1,9 @@
 //! Comparisons in words.
 
-use crate::analysis::{Analysis, Comparison, Versus};
+use super::listed;
+use crate::analysis::{Analysis, Comparison};
 use crate::base::numbers;
-
-/// What the sweep did for one matchup, and how many of its points did harm.
-pub fn of_sweep(analysis: &Analysis, matchup: usize) -> Option<String> {
-    let of_kind = |versus| {
-        analysis
-            .comparisons
-            .iter()
-            .filter(move |found| found.versus == versus && found.conditions[0].matchup == matchup)
-    };
-    let (same, swept): (Vec<&Comparison>, Vec<_>) =
-        of_kind(Versus::BaselinePoint).partition(|found| analysis.have_same_games(found.conditions));
-    if let Some(found) = same.first().filter(|_| swept.is_empty()) {
-        let points = if analysis.is_tuning() { "the tuned bot and the original" } else { "all points" };
-        return Some(format!(
-            "For {}, {points} played the very same {}.",
-            found.subject, analysis.plan.trial.words.games
-        ));
-    }
-    let by_gain = |a: &&&Comparison, b: &&&Comparison| a.gain.value.total_cmp(&b.gain.value);
-    let (best, worst) = (swept.iter().rev().max_by(by_gain)?, swept.iter().min_by(by_gain)?);
-    let (who, baseline) = (&best.subject, analysis.baseline_label(best));
-    let point = |found: &Comparison| analysis.point_label(found.subject.point);
-    let headline = match of_kind(Versus::FreshSeeds).next() {
-        Some(fresh) => {
-            confirmed(analysis, fresh, swept.iter().find(|found| found.subject.point == fresh.subject.point))
-        }
-        None if analysis.is_tuning() => tuned(analysis, best),
-        None if best.is_better() => {
-            format!("{} {} over {baseline}; this is not confirmed on fresh seeds.", point(best), change(analysis, best))
-        }
-        None if best.is_worse() => {
-            format!("{baseline} is best. The closest, {}, {}.", point(best), change(analysis, best))
-        }
-        None => {
-            let missing = if worst.is_worse() { "gain over" } else { "difference from" };
-            format!(
-                "no detectable {missing} {baseline}. The best of the others, {}, {}",
-                point(best),
-                unresolved(analysis, best)
-            )
-        }
-    };
-    let mut finding = format!("For {who}, {headline}");
-    let harmful = swept.iter().filter(|found| found.is_worse()).count();
-    if worst.is_worse() && swept.len() > 1 {
-        let (share, verb) =
-            (format!("{harmful} of the {} other points", swept.len()), if harmful == 1 { "is" } else { "are" });
-        finding += &format!(" {share} {verb} worse than the baseline; {} {}.", point(worst), change(analysis, worst));
-    }
-    Some(finding)
-}
-
-fn confirmed(analysis: &Analysis, fresh: &Comparison, in_sweep: Option<&&Comparison>) -> String {
-    let (point, baseline) = (analysis.point_label(fresh.subject.point), analysis.baseline_label(fresh));
-    let games = analysis.games_label(fresh.games);
-    let lead = in_sweep.map(|found| format!(" by {}", amount(analysis, found, found.gain.value))).unwrap_or_default();
-    if fresh.is_better() {
-        let change = change(analysis, fresh);
-        format!("{point} {change} over {baseline}, measured afresh on {games} after it led the sweep{lead}.")
-    } else if fresh.is_worse() {
-        format!("{point} led the sweep{lead}, but on fresh seeds it {} against {baseline}.", change(analysis, fresh))
-    } else {
-        let outcome = unresolved(analysis, fresh);
-        format!(
-            "no detectable difference from {baseline}: {point} led the sweep{lead}, but on fresh seeds it {outcome}"
-        )
-    }
-}
-
-fn tuned(analysis: &Analysis, found: &Comparison) -> String {
-    let setting = "on fresh seeds, free of selection bias, the tuned bot";
-    if found.is_better() || found.is_worse() {
-        format!("{setting} {} against the original.", change(analysis, found))
-    } else {
-        format!("no detectable difference: {setting} {}", unresolved(analysis, found))
-    }
-}
+use crate::stats::Estimate;
 
 /// How a player compares with the first one.
 pub fn of_bot(analysis: &Analysis, found: &Comparison) -> String {
@@ -87,52 +12,64 @@ pub fn of_bot(analysis: &Analysis, found: &Comparison) -> String {
         None => format!("Compared with {first}"),
         Some(opponent) => format!("Against {opponent}, compared with {first}"),
     };
-    if found.is_better() || found.is_worse() {
-        format!("{opening}, {bot} {}.", change(analysis, found))
-    } else {
-        format!("{opening}, no detectable difference: {bot} {}", unresolved(analysis, found))
+    let undecided = if found.is_better() || found.is_worse() { "," } else { ", no detectable difference:" };
+    let maps = maps_sentence(analysis, found).map(|sentence| format!(" {sentence}")).unwrap_or_default();
+    format!("{opening}{undecided} {bot} {}{}.{maps}", change(analysis, found), outlook(analysis, found))
+}
+
+/// `gains 3.1 points (1.0 to 5.2)`, or `differs by +0.4 points (-2.6 to 3.4)` if the interval includes 0.
+pub fn change(analysis: &Analysis, found: &Comparison) -> String {
+    let format = analysis.format([found.gain]);
+    let (verb, size) = match (found.is_better(), found.is_worse(), analysis.plan.trial.direction > 0.0) {
+        (true, _, true) => ("gains", found.gain),
+        (true, _, false) => ("saves", found.gain),
+        (_, true, true) => ("loses", found.gain.map(|gain| -gain)),
+        (_, true, false) => ("adds", found.gain.map(|gain| -gain)),
+        _ => ("differs by", found.difference),
+    };
+    let figure = if verb == "differs by" { format.signed(size.value) } else { format.bare(size.value) };
+    let unit =
+        analysis.style().difference_unit.map_or_else(|| format!("in {}", analysis.plan.trial.measure), String::from);
+    format!("{verb} {figure} {unit} ({})", format.range(size))
+}
+
+/// For an undecided comparison: `; about 5,000 more games would resolve 2 points`.
+pub fn outlook(analysis: &Analysis, found: &Comparison) -> String {
+    let (trial, (margin, target)) = (&analysis.plan.trial, analysis.style().resolution);
+    let games = trial.words.games;
+    if analysis.have_same_games(found.conditions) {
+        return format!("; they played the very same {games}");
+    }
+    let more = trial.scale.trials_to_resolve(&found.contrasts, found.confidence, margin(found.means[1]));
+    match more.filter(|_| !found.is_better() && !found.is_worse()) {
+        None => String::new(),
+        Some(0) => format!("; these {games} already resolve {target}"),
+        Some(trials) => {
+            format!("; about {} more {games} would resolve {target}", numbers::count(rounded_up(trials * trial.games)))
+        }
     }
 }
 
-/// `3.1 points`, or `3.1 in mean length`.
-fn amount(analysis: &Analysis, found: &Comparison, figure: f64) -> String {
-    let figure = analysis.format([found.gain]).bare(figure);
-    analysis
-        .style()
-        .difference_unit
-        .map_or_else(|| format!("{figure} in {}", analysis.plan.trial.measure), |unit| format!("{figure} {unit}"))
-}
-
-/// `gains 3.1 points (1.0 to 5.2)`.
-fn change(analysis: &Analysis, found: &Comparison) -> String {
-    let (verb, size) = match (found.gain.value >= 0.0, analysis.plan.trial.direction > 0.0) {
-        (true, true) => ("gains", found.gain),
-        (true, false) => ("saves", found.gain),
-        (false, true) => ("loses", found.gain.map(|gain| -gain)),
-        (false, false) => ("adds", found.gain.map(|gain| -gain)),
+/// Where a difference holds, if it does on some maps only.
+pub fn maps_sentence(analysis: &Analysis, found: &Comparison) -> Option<String> {
+    let (direction, format, noun) =
+        (analysis.plan.trial.direction, analysis.format([found.gain]), analysis.plan.trial.words.map);
+    let gains =
+        analysis.plan.entries.iter().zip(&found.by_entry).filter_map(|(entry, part)| {
+            Some((&entry.label, part.as_ref()?.difference.map(|figure| direction * figure)))
+        });
+    let group = |verb: &str, test: fn(Estimate) -> bool| {
+        let maps = gains.clone().filter(|(_, gain)| test(*gain));
+        let maps = listed(maps.map(|(label, gain)| format!("{label} ({})", format.signed(direction * gain.value))));
+        (!maps.is_empty()).then(|| format!("{verb} on {maps}"))
     };
-    let range = analysis.format([found.gain]).range(size);
-    format!("{verb} {} ({range})", amount(analysis, found, size.value))
-}
-
-/// `differs by +0.4 points (-2.6 to 3.4); about 5,000 more games would resolve 2 points.`
-fn unresolved(analysis: &Analysis, found: &Comparison) -> String {
-    let (margin, target) = analysis.style().resolution;
-    let margin = margin(found.means[1]);
-    let outlook = match analysis.plan.trial.scale.trials_to_resolve(&found.contrasts, found.confidence, margin) {
-        _ if analysis.have_same_games(found.conditions) => {
-            format!("; they played the very same {}", analysis.plan.trial.words.games)
-        }
-        None => String::new(),
-        Some(0) => format!("; these {} already resolve {target}", analysis.plan.trial.words.games),
-        Some(trials) => {
-            let games = numbers::count(rounded_up(trials * analysis.plan.trial.games));
-            format!("; about {games} more {} would resolve {target}", analysis.plan.trial.words.games)
-        }
-    };
-    let sign = if found.difference.value > 0.0 { "+" } else { "" };
-    let range = analysis.format([found.gain]).range(found.difference);
-    format!("differs by {sign}{} ({range}){outlook}.", amount(analysis, found, found.difference.value))
+    let groups = [
+        group("better", |gain| gain.low > 0.0),
+        group("worse", |gain| gain.high < 0.0),
+        group("not clearly different", |gain| gain.low <= 0.0 && gain.high >= 0.0),
+    ];
+    let groups = groups.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    found.holds_on_some_maps_only().then(|| format!("That holds on some {noun}s only: it is {groups}."))
 }
 
 /// To two significant digits.

@@ -14,6 +14,7 @@ const MOST_BOTS: usize = 16;
 pub fn paragraphs(analysis: &Analysis) -> Vec<String> {
     let mut paragraphs = vec![design(analysis)];
     paragraphs.extend(limited((0..analysis.plan.bots.len()).map(|index| bot(analysis, index)), MOST_BOTS, "run.json"));
+    paragraphs.extend(analysis.plan.spec.get("tuning").and_then(|method| method.as_str()).map(String::from));
     paragraphs.push(intervals(analysis));
     paragraphs.extend([comparisons(analysis), ratings(analysis), stopping(analysis)].into_iter().flatten());
     paragraphs
@@ -103,11 +104,11 @@ fn intervals(analysis: &Analysis) -> String {
 fn comparisons(analysis: &Analysis) -> Option<String> {
     let confirmed = analysis.comparisons.iter().any(|found| found.versus == Versus::FreshSeeds);
     let fresh =
-        " The best point and the baseline were played again on fresh seeds, so that gain is free of selection bias.";
+        " The best setting and the baseline were played again on fresh seeds, so that gain is free of selection bias.";
     (!analysis.comparisons.is_empty()).then(|| {
         format!(
             "Differences are paired over shared starts. Their intervals are widened by Bonferroni's correction, \
-             so that all in one table hold together.{}",
+             so that all in one table hold together; settings that played the very same games count as one.{}",
             if confirmed { fresh } else { "" }
         )
     })
@@ -115,7 +116,8 @@ fn comparisons(analysis: &Analysis) -> Option<String> {
 
 fn ratings(analysis: &Analysis) -> Option<String> {
     let text = "Ratings are Bradley-Terry maximum likelihood estimates on the logistic Elo scale, with a mean of 0. \
-                Their intervals allow for pairs and shared starts. Where clean sweeps would make a rating \
+                Their intervals allow for pairs and shared starts, and a gap between neighbours is called real if its own interval, corrected for the number of gaps, is above 0. \
+                Where clean sweeps would make a rating \
                 infinite, each of those matchups counts one more game as a draw.";
     analysis.is_rated().then(|| text.into())
 }

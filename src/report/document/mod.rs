@@ -8,6 +8,7 @@ mod latex;
 mod markdown;
 mod method;
 mod review;
+mod sweep;
 mod table;
 mod tables;
 mod tidy;
@@ -31,6 +32,7 @@ pub struct Document {
     pub title: String,
     /// Why the results are not final, if they are not.
     pub status: Option<String>,
+    /// The first is the answer, and the others are details.
     pub findings: Vec<String>,
     /// The spec's table for a bot that tuning found.
     pub tuned: Option<String>,

@@ -25,7 +25,7 @@ pub fn all(analysis: &Analysis) -> Vec<Table> {
     tables.extend(
         [Versus::FreshSeeds, Versus::BaselinePoint, Versus::FirstBot].map(|kind| comparisons(analysis, kind, format)),
     );
-    tables.push(by_entry(analysis, format));
+    tables.extend([differences_by_entry(analysis), by_entry(analysis, format)]);
     tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::prune);
     tables
@@ -131,6 +131,8 @@ fn by_entry(analysis: &Analysis, format: Format) -> Table {
         figures.extend([
             field("Unseen", shown(row.unseen, |unseen| format.range(unseen))),
             field("Elo", shown(row.elo, |elo| Format::PLAIN.signed(elo.value))),
+            field("Moving first", shown(row.duel.and_then(|duel| duel.first_win_rate), |rate| format.value(rate))),
+            field("Moving second", shown(row.duel.and_then(|duel| duel.second_win_rate), |rate| format.value(rate))),
             field("W/D/L", shown(row.duel, |duel| format!("{}/{}/{}", duel.wins, duel.draws, duel.losses))),
         ]);
         table.add(texts, figures);
@@ -142,16 +144,17 @@ fn comparisons(analysis: &Analysis, versus: Versus, format: Format) -> Table {
     let of_kind: Vec<&Comparison> = analysis.comparisons.iter().filter(|found| found.versus == versus).collect();
     let baseline = analysis.point_label(analysis.plan.baseline);
     let (title, note) = match versus {
-        Versus::FreshSeeds => ("The best point on fresh seeds", format!("Against {baseline}, free of selection bias.")),
+        Versus::FreshSeeds => {
+            ("The best setting on fresh seeds", format!("Against {baseline}, free of selection bias."))
+        }
         Versus::BaselinePoint => ("Differences from the baseline", format!("Against {baseline}, on shared starts.")),
         Versus::FirstBot => ("Differences between players", "Against the first player, on shared starts.".into()),
     };
     let mut table = Table::new(title, "comparisons.csv");
     table.notes.push(note);
-    if of_kind.len() > 1 {
-        table
-            .notes
-            .push(format!("The intervals are corrected for {} comparisons.", numbers::count(of_kind.len() as u64)));
+    let distinct = of_kind.iter().filter(|found| !found.is_repeat).count();
+    if distinct > 1 {
+        table.notes.push(format!("The intervals are corrected for {} comparisons.", numbers::count(distinct as u64)));
     }
     table.notes.extend(stop_note(analysis));
     let gaps = analysis.format(of_kind.iter().map(|found| found.difference));
@@ -162,11 +165,50 @@ fn comparisons(analysis: &Analysis, versus: Versus, format: Format) -> Table {
             field("Baseline", format.value(found.means[1])),
             field("Difference", gaps.signed(found.difference.value)),
             marked(analysis, &found.conditions, interval(analysis, Some(found.difference), gaps)),
-            field("Verdict", found.verdict()),
+            field("Verdict", verdict(analysis, found)),
         ];
         let is_best =
             versus == Versus::BaselinePoint && !analysis.is_tuning() && is_best(analysis, found.conditions[0]);
         table.add_ranked(identity(analysis, &found.subject), figures, is_best);
+    }
+    table
+}
+
+fn verdict(analysis: &Analysis, found: &Comparison) -> String {
+    match found.holds_on_some_maps_only() {
+        _ if analysis.have_same_games(found.conditions) => format!("same {}", analysis.plan.trial.words.games),
+        true if found.is_better() || found.is_worse() => {
+            format!("{} on some {}s", found.verdict(), analysis.plan.trial.words.map)
+        }
+        true => format!("depends on the {}", analysis.plan.trial.words.map),
+        false => found.verdict().into(),
+    }
+}
+
+/// Of each matchup's best setting, on fresh seeds if it was played on them, or else of each player.
+fn differences_by_entry(analysis: &Analysis) -> Table {
+    let noun = analysis.plan.trial.words.map;
+    let mut table = Table::new(format!("Differences by {noun}"), "comparisons_by_map.csv");
+    let has = |versus| analysis.comparisons.iter().any(|found| found.versus == versus);
+    let versus =
+        [Versus::FreshSeeds, Versus::BaselinePoint].into_iter().find(|&versus| has(versus)).unwrap_or(Versus::FirstBot);
+    let is_shown = |found: &&Comparison| {
+        found.versus == versus && (versus != Versus::BaselinePoint || analysis.best.contains(&found.conditions[0]))
+    };
+    for found in analysis.comparisons.iter().filter(is_shown) {
+        let gaps = analysis.format([found.difference]);
+        for (entry, part) in
+            analysis.plan.entries.iter().zip(&found.by_entry).filter_map(|(entry, part)| Some((entry, part.as_ref()?)))
+        {
+            let mut texts = identity(analysis, &part.subject);
+            texts.push(field(capitalised(noun), &entry.label));
+            let difference = field("Difference", gaps.signed(part.difference.value));
+            table.add(
+                texts,
+                vec![difference, interval(analysis, Some(part.difference), gaps), field("Verdict", part.verdict())],
+            );
+        }
+        table.notes = vec![format!("Against {}, on shared starts.", analysis.baseline_label(found))];
     }
     table
 }
@@ -188,6 +230,7 @@ fn ratings(analysis: &Analysis) -> Table {
             field("Elo", shown(elo, |elo| mark.to_owned() + &Format::PLAIN.signed(elo.value))),
             interval(analysis, elo, Format::PLAIN),
             games(analysis, standing.games),
+            field("Lead", shown(standing.lead(), |lead| if lead.low > 0.0 { "real" } else { "unclear" }.into())),
             field("Win rate", shown(standing.mean(), |mean| format.value(mean))),
             faults(standing.faults().total()),
         ];

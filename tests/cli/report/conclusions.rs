@@ -7,7 +7,10 @@ use crate::sandbox::Sandbox;
 fn a_better_point_is_confirmed_on_fresh_seeds_and_named() {
     let lab = Sandbox::new();
     let spec = DEPTH_SWEEP.replace("games = 60", "games = 200").replace("voronoi", "space").replace("[1, 3]", "[1, 6]");
-    run(&lab, &spec).ok().prints("mine.depth = 6 gains").prints("measured afresh on 200 games");
+    run(&lab, &spec)
+        .ok()
+        .prints("is mine.depth = 6, with a win rate of")
+        .prints("The gain is real: measured afresh on 200 games");
     let (rows, summary) = (lab.rows("out/comparisons.csv"), lab.rows("out/summary.csv"));
     let rates: Vec<f64> = having(&summary, &[("map", "all")]).iter().map(|row| figure(row, "win_rate")).collect();
     assert_eq!(
@@ -24,7 +27,7 @@ fn a_sweep_that_changes_no_game_names_no_winner() {
     let spec = format!("{MATCH}[sweep]\n\"budget.nodes\" = [10, 100, 1000]");
     run(&lab, &spec).ok().prints("played the very same games");
     let rows = lab.rows("out/comparisons.csv");
-    assert_eq!(having(&rows, &[("difference", "0"), ("verdict", "undecided"), ("confidence", "0.975")]).len(), 2);
+    assert_eq!(having(&rows, &[("difference", "0"), ("verdict", "undecided"), ("confidence", "0.95")]).len(), 2);
     assert!(!lab.path("out/plots/sweep.svg").exists(), "a flat line says nothing");
 }
 
@@ -79,7 +82,7 @@ fn expectations_set_the_exit_code_from_the_intervals() {
 fn a_stopped_run_says_so_and_charts_its_test() {
     let lab = Sandbox::new();
     let spec = MATCH.replace("games = 40", "games = 10000").replace("wall", "ta2") + "[stop]\nelo0 = 0\nelo1 = 50";
-    run(&lab, &spec).ok().prints("the SPRT accepts H1").prints("Stopped early");
+    run(&lab, &spec).ok().prints(" is better than ").prints("the SPRT accepts H1").prints("Stopped early");
     assert_eq!(lab.rows("out/summary.csv")[0]["status"], "stopped");
     assert!(lab.read("out/plots/sprt.svg").contains("accept H1: 50 Elo"));
 }
@@ -123,7 +126,7 @@ fn a_key_whose_values_play_the_same_games_is_named() {
     let spec = "players = 'alphabeta'\nopponents = 'wall'\nmaps = 'small_room'\ngames = 20\nbudget.nodes = 30\n\
                 sweep.alphabeta.depth = [40, 50]";
     let ran = run(&lab, spec).ok().tells("Every value of alphabeta.depth played the very same games");
-    assert!(!ran.prints("all points played the very same games").stdout.contains("resolve"));
+    assert!(!ran.prints("all settings played the very same games").stdout.contains("resolve"));
     assert!(!run(&lab, &spec.replace("40", "1")).ok().stderr.contains("very same"));
 }
 
@@ -137,4 +140,54 @@ fn every_table_of_a_partial_run_says_so() {
     for table in ["games", "summary", "by_map", "comparisons", "ratings", "cross_table", "expectations", "verdicts"] {
         assert_eq!(lab.rows(&format!("out/{table}.csv"))[0]["status"], "partial", "{table}");
     }
+}
+
+#[test]
+fn a_gain_on_some_maps_only_is_called_that() {
+    let lab = Sandbox::new();
+    let spec = "players = 'mine'\nopponents = 'ta2'\nmaps = ['center_block', 'empty_room']\ngames = 300\n\
+                bots.mine = { kind = 'alphabeta', depth = 3 }\nsweep.mine.mirror = [false, true]";
+    run(&lab, spec)
+        .ok()
+        .prints("That holds on some maps only: it is better on center_block (+")
+        .prints("different on empty_room");
+    assert!(lab.rows("out/comparisons.csv").iter().all(|row| row["holds_on_some_maps_only"] == "true"));
+    let (rows, summary) = (lab.rows("out/comparisons_by_map.csv"), lab.rows("out/summary.csv"));
+    for map in ["center_block", "empty_room"] {
+        let [without, with] = having(&summary, &[("map", map)])[..] else { panic!("{summary:?}") };
+        let difference = figure(having(&rows, &[("map", map), ("kind", "sweep")])[0], "difference");
+        assert!((difference - figure(with, "win_rate") + figure(without, "win_rate")).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn win_rates_are_split_by_who_moved_first() {
+    let lab = Sandbox::new();
+    run(&lab, MATCH).ok().prints("when it moves first");
+    let (all, games) = (lab.rows("out/summary.csv").pop().unwrap(), lab.rows("out/games.csv"));
+    for (seat, column) in [("1", "first_win_rate"), ("2", "second_win_rate")] {
+        let wins: f64 = having(&games, &[("seat", seat)]).iter().map(|game| figure(game, "score")).sum();
+        assert!((figure(&all, column) - wins / 20.0).abs() < 1e-9, "{column}");
+    }
+    run(&lab, &format!("{MATCH}game = 'lightbike'")).ok();
+    assert_eq!(lab.rows("out/summary.csv")[0]["first_win_rate"], "");
+}
+
+#[test]
+fn identical_settings_count_as_one() {
+    let lab = Sandbox::new();
+    let spec = "players = 'alphabeta'\nopponents = 'wall'\nmaps = 'small_room'\ngames = 40\nbudget.nodes = 200\n\
+                [sweep]\nalphabeta.depth = [1, 2, 3]\nalphabeta.alpha = [0, 1]";
+    run(&lab, spec).ok().prints("Of 2 settings that differ from the baseline");
+    assert_eq!(having(&lab.rows("out/comparisons.csv"), &[("kind", "sweep"), ("confidence", "0.975")]).len(), 5);
+}
+
+#[test]
+fn a_ladder_says_which_gaps_are_real() {
+    let lab = Sandbox::new();
+    let spec = "players = ['ta2', 'random', 'twin']\nmaps = 'small_room'\ngames = 200\nbots.twin.kind = 'random'";
+    run(&lab, spec).ok().prints("ta2 rates highest").prints("are real, except among");
+    let rows = lab.rows("out/ratings.csv");
+    assert!(figure(&rows[0], "lead_low") > 0.0 && figure(&rows[1], "lead_low") < 0.0 && rows[2]["lead"].is_empty());
+    assert!((figure(&rows[0], "lead") - figure(&rows[0], "elo") + figure(&rows[1], "elo")).abs() < 1e-6);
 }
