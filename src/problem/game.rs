@@ -137,6 +137,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn view(state: &Self::State) -> Cow<'_, Self::State> {
         Cow::Borrowed(state)
     }
+    /// Whether both players move at once here, and neither has yet.
+    fn awaits_both(_state: &Self::State) -> bool {
+        false
+    }
     /// Every move the rules accept. There is one as long as there is no result.
     fn legal_moves(state: &Self::State) -> Vec<Self::Move>;
     /// The moves that `opening_plies` draws from: legal, and not ending the game.

@@ -145,7 +145,7 @@ pub fn play_from<G: Game>(
         let Some(mv) = answer.ok().or_else(G::fault_move) else {
             let other = player.other();
             // In a simultaneous step the opponent must answer too. It cannot see which move stands in.
-            if !G::HAS_FIRST_MOVER && player == Player::One {
+            if G::awaits_both(&state) {
                 let mut step = state.clone();
                 G::play(&mut step, G::legal_moves(&state)[0], &mut streams.chance, &mut String::new());
                 last_faults[other] = ask(seats[other], &step, &mut streams.bots[other], &mut counts[other]).err();

@@ -27,7 +27,7 @@ pub fn describe(results: &Results, folder: &Path) {
     }
     if plan.confirm && plan.points.len() > 1 && plan.shard.is_none() {
         let games = 2 * plan.matchups.len() as u64 * plan.trials_per_condition() * plan.trial.games;
-        say!("confirming the best point on fresh seeds: up to {games} more");
+        say!("confirming the best setting on fresh seeds: up to {games} more");
     }
     say!("results would go to {}", folder.display());
 }

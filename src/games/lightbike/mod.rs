@@ -80,6 +80,10 @@ impl Game for Lightbike {
         view
     }
 
+    fn awaits_both(state: &AnyGridState) -> bool {
+        state.status().pending.is_none()
+    }
+
     fn safe_moves(state: &AnyGridState) -> Vec<Direction> {
         let mut moves = state.exits().moves().to_vec();
         moves.retain(|&direction| {

@@ -95,8 +95,11 @@ fn faults(analysis: &Analysis) -> Option<String> {
         )
     });
     let outside = faulty.iter().any(|&bot| plan.bot(0, bot).spec.outside);
-    let remedy =
-        if outside { format!("{FAULT_LOG} has the first of them") } else { "Give them a larger budget".into() };
+    let remedy = if outside {
+        format!("A run keeps the first of them in {FAULT_LOG}")
+    } else {
+        "Give them a larger budget".into()
+    };
     (!faulty.is_empty()).then(|| format!("Some answers were faults, by {}. {remedy}.", listed(described)))
 }
 
