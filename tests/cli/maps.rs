@@ -166,7 +166,7 @@ fn show_draws_in_the_terminal_or_to_an_image() {
     sandbox.lab("maps show room.txt --out both.svg").refuses("already exists");
     sandbox.lab("maps show room.txt --out both.svg --force").ok();
     assert!(!sandbox.read("both.svg").contains("empty_room"));
-    sandbox.lab("maps show room.txt --out room.jpg").refuses(".svg or .png");
+    sandbox.lab("maps show room.txt --out room.jpg").refuses(".svg, .png or .pdf");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn behind_a_sandbox_the_folder_counts_and_listed_files_take_the_place_of_either(
 #[cfg(target_os = "linux")]
 fn an_edit_during_a_run_stops_it_and_none_of_its_games_are_kept() {
     let lab = with_python("");
-    let wait = "if len(open('moves.log').read()) == 2:\n    open('waiting', 'w')\n    \
+    let wait = "if len(open('moves.log').read()) == 2 and not os.path.exists('waiting'):\n    open('waiting', 'w')\n    \
                 while not os.path.getsize('waiting'): time.sleep(0.01)\n\
                 return safe[0] if open('careful').read() == '1' else 'U'";
     let bot = course_bot("", wait) + "    def cleanup(self): open('moves.log', 'a').write('.')\n";
@@ -143,7 +143,8 @@ fn a_journal_from_before_files_were_followed_still_opens_with_its_log() {
     lab.lab("report r").ok();
     for (file, released) in [
         ("r/games.csv", include_str!("../../fixtures/outside-1/games.csv")),
-        ("r/summary.csv", include_str!("../../fixtures/outside-1/summary.csv")),
+        // The nodes of an outside bot are not known, which is now an empty cell.
+        ("r/summary.csv", &include_str!("../../fixtures/outside-1/summary.csv").replace(",16.5,0,", ",16.5,,")),
         ("r/faults.log", "kept"),
     ] {
         let written = lab.read(file);

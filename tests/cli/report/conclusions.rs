@@ -133,9 +133,11 @@ fn a_key_whose_values_play_the_same_games_is_named() {
 #[test]
 fn every_table_of_a_partial_run_says_so() {
     let lab = Sandbox::new();
-    let spec = "players = ['wall', 'random', 'alphabeta']\nmaps = { generate = 'blocks', count = 2 }\ngames = 16\n\
+    let spec = "players = ['wall', 'random', 'alphabeta']\nmaps = { generate = 'blocks', count = 2 }\ngames = 12\n\
                 sweep.alphabeta.depth = [1, 2]\nexpect.at_least = 0";
-    lab.write("spec.toml", spec).lab("run spec.toml --out out --shard 0/2").ok();
+    // With two shards of three, any two settings share some starts to be compared on.
+    lab.write("spec.toml", spec).lab("run spec.toml --out out --shard 0/3").ok();
+    lab.lab("run spec.toml --out out --shard 1/3").ok();
     lab.lab("merge out --out out --partial");
     for table in ["games", "summary", "by_map", "comparisons", "ratings", "cross_table", "expectations", "verdicts"] {
         assert_eq!(lab.rows(&format!("out/{table}.csv"))[0]["status"], "partial", "{table}");
