@@ -106,7 +106,10 @@ fn the_courses_games_replay_to_their_recorded_ends() {
         let mut state = drawn(&rows);
         state.status_mut().to_move = Player::BOTH[usize::from(game["first"] == 2)];
         let (end, movers) = replayed(state, game["moves"].as_str().unwrap()).unwrap();
-        assert_eq!((&Tron::json(&end), &json!(movers)), (&game["end"], &game["movers"]), "{line}");
+        let mut end = Tron::json(&end);
+        // The records leave it out; `movers` shows its effect.
+        end.as_object_mut().unwrap().remove("speed");
+        assert_eq!((&end, &json!(movers)), (&game["end"], &game["movers"]), "{line}");
     }
 }
 

@@ -60,13 +60,15 @@ fn answer(analysis: &Analysis, leader: &Comparison, fresh: Option<&Comparison>) 
         (&leader.subject, analysis.point_label(decisive.subject.point), analysis.baseline_label(leader));
     let [score, baseline_score] = decisive.means.map(|mean| analysis.score_label(mean, decisive.difference));
     let (change, games) = (change(analysis, decisive), analysis.games_label(decisive.games));
-    let best = format!("The best setting for {subject} is {setting}, with {score}.");
+    let best = format!("The best setting for {subject} is {setting}, with {score}");
     match (fresh.is_some(), decisive.is_better()) {
         (true, true) => {
-            format!("{best} The gain is real: measured afresh on {games}, it {change} over the baseline, {baseline}.")
+            format!(
+                "{best} on fresh seeds. The gain is real: in those {games}, it {change} over the baseline, {baseline}."
+            )
         }
         (false, true) => {
-            format!("{best} It {change} over the baseline, {baseline}, but this is not confirmed on fresh seeds.")
+            format!("{best}. It {change} over the baseline, {baseline}, but this is not confirmed on fresh seeds.")
         }
         (true, false) => format!(
             "For {subject}, there is no detectable gain over the baseline, {baseline}, which has {baseline_score}. \

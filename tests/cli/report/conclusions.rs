@@ -10,7 +10,7 @@ fn a_better_point_is_confirmed_on_fresh_seeds_and_named() {
     run(&lab, &spec)
         .ok()
         .prints("is mine.depth = 6, with a win rate of")
-        .prints("The gain is real: measured afresh on 200 games");
+        .prints("on fresh seeds. The gain is real: in those 200 games");
     let (rows, summary) = (lab.rows("out/comparisons.csv"), lab.rows("out/summary.csv"));
     let rates: Vec<f64> = having(&summary, &[("map", "all")]).iter().map(|row| figure(row, "win_rate")).collect();
     assert_eq!(
