@@ -8,10 +8,12 @@ mod bots;
 mod check;
 mod completions;
 mod connect;
+mod export;
 mod init;
 mod maps;
 mod merge;
 mod play;
+mod positions;
 mod replay;
 mod report;
 mod review;
@@ -55,6 +57,10 @@ enum Command {
     Maps(maps::Args),
     /// Train a model
     Train(train::Args),
+    /// Write a run's positions as training data
+    Positions(positions::Args),
+    /// Write a model as a Python module
+    Export(export::Args),
     /// Rebuild a run's outputs from its journal, without playing
     Report(report::Args),
     /// Join the shards of a run
@@ -99,6 +105,11 @@ pub fn main() -> ExitCode {
 /// Runs one `lab` command, such as `["run", "spec.toml"]`. It prints what the command prints, and
 /// returns its exit code.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    ExitCode::from(exit_code(args))
+}
+
+/// As [`run`], with the code as a number.
+pub fn exit_code(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let args: Vec<OsString> = std::iter::once("lab".into()).chain(args.into_iter().map(Into::into)).collect();
     let exit = match Cli::try_parse_from(play::respell_course_flags(args)) {
         Ok(cli) => execute(cli.command).and_then(console::finish).unwrap_or_else(|error| {
@@ -114,7 +125,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
             if usage.use_stderr() { Exit::BadInput } else { Exit::Done }
         }
     };
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 fn execute(command: Command) -> Result<Exit> {
@@ -126,6 +137,8 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Review(args) => review::execute(args),
         Command::Maps(args) => maps::execute(args),
         Command::Train(args) => train::execute(args),
+        Command::Positions(args) => positions::execute(args),
+        Command::Export(args) => export::execute(args),
         Command::Report(args) => report::execute(args),
         Command::Merge(args) => merge::execute(args),
         Command::Submit(args) => submit::execute(args),

@@ -8,6 +8,7 @@ mod bridge;
 mod cluster;
 mod four;
 mod guide;
+mod learning;
 mod maps;
 mod pursuit;
 mod puzzles;

@@ -22,7 +22,7 @@ pub const ACTION_INPUTS: usize = Direction::ALL.len();
 /// The value of a position with no safe move.
 pub const LOST: f32 = -1.0;
 /// The integer that stands for 1 in the board's first layer.
-const ONE: f32 = (1 << 16) as f32;
+pub const ONE: f32 = (1 << 16) as f32;
 
 /// What a Q model's file says of its network: the one map size it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
