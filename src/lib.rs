@@ -32,6 +32,8 @@ mod os;
 mod positions;
 mod problem;
 mod puzzles;
+#[cfg(feature = "python")]
+mod python;
 mod report;
 mod review;
 mod run;

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use super::{Speed, median, once};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, files, program};
 
 const REPEATS: usize = 5;
 
@@ -31,7 +31,7 @@ impl Run {
         let folder = tempfile::tempdir().map_err(fail)?;
         let spec = format!("maps = ['empty_room']\ngames = {}\n{}", self.games, self.spec);
         files::write_whole(&folder.path().join("bench.toml"), spec)?;
-        let mut lab = Command::new(std::env::current_exe().map_err(fail)?);
+        let mut lab = Command::new(program::path().map_err(fail)?);
         lab.args(["run", "bench.toml", "--threads", &threads.to_string()]).current_dir(&folder).stdin(Stdio::null());
         once(|| match lab.output().map_err(fail)? {
             ran if ran.status.success() => Ok(self.games * self.points),

@@ -20,7 +20,7 @@ mod review;
 mod run;
 mod schema;
 mod serve;
-mod solve;
+pub mod solve;
 mod spec_args;
 mod submit;
 mod threads;
@@ -88,7 +88,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
+pub enum Exit {
     Done = 0,
     Failed = 1,
     BadInput = 2,

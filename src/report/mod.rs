@@ -10,7 +10,7 @@ pub mod image;
 mod labels;
 pub mod mark;
 pub mod picture;
-mod plots;
+pub mod plots;
 mod run_file;
 pub mod terminal;
 

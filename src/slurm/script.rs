@@ -3,7 +3,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use crate::base::{Digest, Error, Result};
+use crate::base::{Digest, Error, Result, program};
 
 pub const SHARD_LOG: &str = "shard-%a.log";
 pub const MERGE_LOG: &str = "merge.log";
@@ -28,7 +28,7 @@ pub struct Scripts {
 impl Scripts {
     pub fn new(name: &str, spec: &Path, settings: &[String], out: &Path, shards: u32) -> Result<Self> {
         let absolute = |path: &Path| path::absolute(path).map_err(|cause| Error::io("locate", path, &cause));
-        let lab = std::env::current_exe().map_err(|cause| Error::io("locate", "lab".as_ref(), &cause))?;
+        let lab = program::path().map_err(|cause| Error::io("locate", "lab".as_ref(), &cause))?;
         let out: PathBuf = absolute(out)?.components().collect();
         if out.as_os_str().as_encoded_bytes().contains(&b'\\') {
             return Err(Error::bad_input(format!(

@@ -1,6 +1,6 @@
 //! `lab solve`: exact results for positions of a game, or the best answer to a puzzle in the time given.
 
-mod tron;
+pub mod tron;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};

@@ -100,7 +100,7 @@ fn letters(solution: &Solution, prospect: Prospect) -> String {
 }
 
 /// `win` promises that `winning` is all that was asked for, so it waits for the last move.
-fn to_json(solution: &Solution, goal: Goal) -> String {
+pub fn to_json(solution: &Solution, goal: Goal) -> String {
     let [winning, chance, unproven] =
         [Prospect::Win, Prospect::Chance, Prospect::Unknown].map(|of| letters(solution, of));
     let result = match solution.result {

@@ -30,7 +30,7 @@ use crate::problem::{GameResult, Registry, bot};
 
 /// A position of Tron-141. Rows and columns count from 0 at the top left.
 #[derive(Clone)]
-pub struct Position(AnyGridState);
+pub struct Position(pub(crate) AnyGridState);
 
 impl Position {
     /// The number of columns.

@@ -3,7 +3,7 @@
 pub mod library;
 mod notation;
 pub mod positions;
-mod rules;
+pub mod rules;
 pub mod solver;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ mod options;
 mod placement;
 mod regions;
 mod retouch;
-mod size;
+pub mod size;
 mod sketch;
 mod symmetry_group;
 #[cfg(test)]

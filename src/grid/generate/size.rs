@@ -29,7 +29,7 @@ impl SizeRange {
     }
 
     /// The smallest and the largest board.
-    fn extremes(&self) -> [(usize, usize); 2] {
+    pub fn extremes(&self) -> [(usize, usize); 2] {
         let (widths, heights) = (&self.widths, self.heights.as_ref().unwrap_or(&self.widths));
         [(widths[0], heights[0]), (widths[widths.len() - 1], heights[heights.len() - 1])]
     }

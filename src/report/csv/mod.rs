@@ -11,7 +11,7 @@ use std::io;
 use std::path::Path;
 
 pub(super) use self::conclusions::verdict;
-pub(super) use self::games::write as write_games;
+pub use self::games::write as write_games;
 pub use self::review::{REVIEW, VerdictCells, write_review};
 use crate::analysis::{Analysis, FaultCounts, Subject};
 use crate::base::{PendingFile, Result, Value};
@@ -49,13 +49,13 @@ const FILES: [CsvFile; 8] = [
     CsvFile { name: "verdicts.csv", applies: conclusions::has_verdicts, fill: conclusions::verdicts },
 ];
 
-pub(super) struct CsvFile {
+pub struct CsvFile {
     pub name: &'static str,
     applies: fn(&Analysis) -> bool,
     fill: fn(&Analysis, &mut Rows<'_>) -> io::Result<()>,
 }
 
-pub(super) fn files(analysis: &Analysis) -> Vec<CsvFile> {
+pub fn files(analysis: &Analysis) -> Vec<CsvFile> {
     FILES.into_iter().filter(|table| (table.applies)(analysis)).collect()
 }
 

@@ -51,7 +51,7 @@ impl Image {
     }
 
     /// The image at the top left of a white sheet of `size`.
-    pub(super) fn pixels(&self, size: Xy, zoom: f64) -> Result<Pixmap> {
+    pub fn pixels(&self, size: Xy, zoom: f64) -> Result<Pixmap> {
         let [width, height] = size
             .map(|length| (if self.scale.is_some() { length } else { length.ceil() } * zoom).ceil().max(1.0) as u32);
         let mut pixels = Pixmap::new(width, height).expect("the size is bounded, and not zero");

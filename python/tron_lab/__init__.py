@@ -1,0 +1,46 @@
+"""A lab for experiments on game bots: runs, Tron positions, and environments for learning.
+
+Importing it registers `tron_lab/Tron-v0` and `tron_lab/Lightbike-v0` with Gymnasium.
+"""
+
+import gymnasium
+
+from _tron_lab import native
+
+from ._errors import InputError, LabError, LabWarning
+from ._gymnasium import Env, VectorEnv
+from ._maps import generate_maps
+from ._outcome import Outcome
+from ._pettingzoo import env, parallel_env
+from ._run import report, run
+from ._state import MOVES, Solution, State
+
+__all__ = [
+    "FEATURES",
+    "MOVES",
+    "PLANES",
+    "Env",
+    "InputError",
+    "LabError",
+    "LabWarning",
+    "Outcome",
+    "Solution",
+    "State",
+    "VectorEnv",
+    "env",
+    "generate_maps",
+    "parallel_env",
+    "report",
+    "run",
+]
+__version__ = native.VERSION
+
+PLANES = tuple(native.PLANES)
+"""The names of an observation's planes, in order."""
+FEATURES = tuple(native.FEATURES)
+"""The names of the features, in order."""
+
+for _game in ("Tron", "Lightbike"):
+    gymnasium.register(
+        f"tron_lab/{_game}-v0", "tron_lab:Env", vector_entry_point="tron_lab:VectorEnv", kwargs={"game": _game.lower()}
+    )

@@ -1,0 +1,12 @@
+//! The file to execute for another `lab`, as cluster jobs and benchmarks need it.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+/// Set where this process is not `lab` itself, but a Python that runs it as a script.
+pub static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
+
+pub fn path() -> io::Result<PathBuf> {
+    SCRIPT.get().map_or_else(std::env::current_exe, std::path::absolute)
+}

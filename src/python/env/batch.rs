@@ -1,0 +1,95 @@
+//! Many episodes that step together, each writing its own part of the observations.
+
+use rayon::prelude::*;
+
+use super::episode::{Episode, Feedback};
+use super::setup::Setup;
+use crate::base::{Error, Result, cancel};
+use crate::grid::{Direction, GridGame};
+use crate::positions::planes::{self, Shape};
+use crate::problem::Player;
+use crate::problem::scene::Scene;
+
+/// What each episode is to do.
+#[derive(Clone, Copy)]
+pub enum Order<'a> {
+    /// Begin the first game of a seed, or without one the next game.
+    Reset(&'a [Option<u64>]),
+    /// Play a move. A game that is over gives way to the next instead.
+    Step(&'a [Direction]),
+}
+
+/// A [`Batch`] of either game.
+pub trait AnyBatch: Send {
+    fn shape(&self) -> Shape;
+    /// Whether no move can take long, or need a deep stack.
+    fn is_quick(&self) -> bool;
+    /// `planes` are zeros, for all episodes. After an error, only a reset with seeds will do.
+    fn advance(&mut self, order: Order<'_>, planes: &mut [u8], parallel: bool) -> Result<Vec<Feedback>>;
+    /// Of the first episode. It returns who is to move too.
+    fn observe(&self, player: Player, planes: &mut [u8]) -> Result<(Feedback, Player)>;
+    fn scene(&self, index: usize) -> Result<Scene>;
+}
+
+pub struct Batch<G: GridGame> {
+    pub setup: Setup<G>,
+    /// `None` until a reset.
+    pub episodes: Vec<Option<Episode<G>>>,
+}
+
+fn needs_reset() -> Error {
+    Error::bad_input("no game is under way").remedy("call reset() first")
+}
+
+impl<G: GridGame> Batch<G> {
+    fn episode(&self, index: usize) -> Result<&Episode<G>> {
+        self.episodes.get(index).and_then(Option::as_ref).ok_or_else(needs_reset)
+    }
+}
+
+impl<G: GridGame> AnyBatch for Batch<G> {
+    fn shape(&self) -> Shape {
+        self.setup.shape
+    }
+
+    fn is_quick(&self) -> bool {
+        self.setup.opponent.as_ref().is_none_or(|opponent| !opponent.searches)
+    }
+
+    fn advance(&mut self, order: Order<'_>, planes: &mut [u8], parallel: bool) -> Result<Vec<Feedback>> {
+        let setup = &self.setup;
+        let advance = |(index, (slot, planes)): (usize, (&mut Option<Episode<G>>, &mut [u8]))| {
+            cancel::check()?;
+            if let Order::Reset(seeds) = order
+                && let Some(seed) = seeds[index]
+            {
+                *slot = Some(Episode::first(setup, seed)?);
+            }
+            let episode = slot.as_mut().ok_or_else(needs_reset)?;
+            match order {
+                Order::Reset(seeds) if seeds[index].is_some() => {}
+                Order::Step(moves) if !episode.is_over() => episode.step(setup, moves[index])?,
+                _ => episode.next(setup)?,
+            }
+            planes::write(&episode.state, episode.viewer(), setup.shape, planes);
+            Ok(episode.feedback(episode.viewer()))
+        };
+        let bytes = setup.shape.bytes();
+        let feedback: Result<Vec<Feedback>> = if parallel {
+            self.episodes.par_iter_mut().zip(planes.par_chunks_mut(bytes)).enumerate().map(advance).collect()
+        } else {
+            self.episodes.iter_mut().zip(planes.chunks_mut(bytes)).enumerate().map(advance).collect()
+        };
+        feedback.inspect_err(|_| self.episodes.fill_with(|| None))
+    }
+
+    fn observe(&self, player: Player, planes: &mut [u8]) -> Result<(Feedback, Player)> {
+        let episode = self.episode(0)?;
+        planes::write(&episode.state, player, self.setup.shape, planes);
+        Ok((episode.feedback(player), G::to_move(&episode.state)))
+    }
+
+    fn scene(&self, index: usize) -> Result<Scene> {
+        self.episode(index)?.scene.clone().ok_or_else(|| Error::bad_input("there is no render_mode"))
+    }
+}

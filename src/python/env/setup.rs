@@ -1,0 +1,77 @@
+//! What all games of an environment share: the rules, the maps and the opponent, read from a spec.
+
+use crate::Lab;
+use crate::base::{Error, Event, Params, Result};
+use crate::grid::generate::size::SizeRange;
+use crate::grid::{GridGame, PreparedMap};
+use crate::positions::planes::Shape;
+use crate::problem::{BotFactory, Budget, Player, Starts};
+use crate::run::MapSource;
+use crate::spec::{BotSpec, Experiment, Maps};
+
+pub struct Setup<G: GridGame> {
+    pub game: G,
+    pub sources: Vec<MapSource<PreparedMap>>,
+    pub starts: Starts,
+    pub opening_plies: usize,
+    /// Without one, the caller moves for both players.
+    pub opponent: Option<Opponent<G>>,
+    /// The learner's; without one, it is drawn for each game.
+    pub seat: Option<Player>,
+    /// It holds every map.
+    pub shape: Shape,
+    /// Whether games keep the scene that rendering needs.
+    pub renders: bool,
+}
+
+pub struct Opponent<G: GridGame> {
+    pub factory: Box<dyn BotFactory<G>>,
+    pub budget: Budget,
+    /// Whether its moves take as long as its budget allows.
+    pub searches: bool,
+}
+
+impl<G: GridGame> Opponent<G> {
+    fn new(game: &G, bot: &BotSpec, lab: &Lab) -> Result<Self> {
+        if bot.outside {
+            return Err(Error::bad_input(format!("the opponent is a {} bot, and must be a built-in one", bot.kind))
+                .remedy("choose one that `lab bots` lists, or move for both players in tron_lab.env()"));
+        }
+        let factory = game.bot(&bot.kind, &bot.params, &lab.registry)?.factory;
+        Ok(Self { factory, budget: bot.budget, searches: bot.kind == "path" || bot.params.get("eval").is_some() })
+    }
+}
+
+impl<G: GridGame> Setup<G> {
+    /// The opponent is the experiment's first, if it has any. Its players are not used.
+    pub fn new(lab: &Lab, experiment: &Experiment, seat: Option<Player>, renders: bool) -> Result<Self> {
+        let (point, starts) = (&experiment.points[0], experiment.starts);
+        let game = G::new(&point.rules)?;
+        let opponent = experiment.opponents.first().map(|name| Opponent::new(&game, &point.bots[name], lab));
+        let (opponent, mut sources, mut shape) = (opponent.transpose()?, Vec::new(), Shape::default());
+        let mut warnings = experiment.warnings.clone();
+        for entry in &experiment.maps {
+            let at_entry = |error: Error| error.at(entry.place.as_ref());
+            let source = MapSource::load(&game, &entry.maps).map_err(at_entry)?;
+            for prepared in source.fixed() {
+                opponent.iter().try_for_each(|opponent| opponent.factory.accepts(prepared)).map_err(at_entry)?;
+                shape = shape.max(Shape { height: prepared.map.height(), width: prepared.map.width() });
+            }
+            if let Maps::Fresh { options, .. } = &entry.maps {
+                shape = shape.max(largest(options)?);
+            }
+            let warning = source.fixed().iter().find_map(|map| game.map_warning(map, starts));
+            warnings.extend(warning.map(|warning| format!("{}: {warning}", entry.label)));
+            sources.push(source);
+        }
+        warnings.into_iter().for_each(|warning| (lab.events)(Event::Warning(warning)));
+        Ok(Self { game, sources, starts, opening_plies: experiment.opening_plies, opponent, seat, shape, renders })
+    }
+}
+
+/// Of the maps that a generator with these checked `options` can draw.
+fn largest(options: &Params) -> Result<Shape> {
+    let size = options.get("size").map(ToString::to_string).unwrap_or_default();
+    let [_, (width, height)] = SizeRange::parse(&size, options.text("parity"))?.extremes();
+    Ok(Shape { height, width })
+}

@@ -1,0 +1,66 @@
+//! `_tron_lab.native`, the extension module under the Python package in `python/`. It takes and returns
+//! plain values and bytes; names, defaults and arrays are that package's.
+
+mod env;
+mod maps;
+mod outcome;
+mod state;
+mod tables;
+mod work;
+
+use pyo3::prelude::*;
+
+use crate::base::text::for_terminal;
+use crate::base::{Error, ErrorKind};
+use crate::problem::Player;
+
+pyo3::import_exception!(tron_lab._errors, LabError);
+pyo3::import_exception!(tron_lab._errors, InputError);
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        // Only an error with a place has an excerpt to show.
+        let text = if error.place.is_some() { error.render(false) } else { for_terminal(&error.to_string()).into() };
+        let message = text.strip_prefix("error: ").unwrap_or(&text).to_owned();
+        if error.kind == ErrorKind::BadInput { InputError::new_err(message) } else { LabError::new_err(message) }
+    }
+}
+
+/// Player 1 or 2, as the argument `name`.
+fn player(name: &str, number: i64) -> Result<Player, Error> {
+    let found = Player::BOTH.into_iter().find(|player| i64::from(player.number()) == number);
+    found.ok_or_else(|| Error::bad_input(format!("{name} is {number}")).remedy("give 1 or 2, as on the board"))
+}
+
+#[pymodule]
+mod native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::env::Games;
+    #[pymodule_export]
+    use super::maps::read_maps;
+    #[pymodule_export]
+    use super::outcome::{Outcome, report, run};
+    #[pymodule_export]
+    use super::state::Position;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const PLANES: [&str; 12] = crate::positions::planes::NAMES;
+    #[pymodule_export]
+    const FEATURES: [&str; 48] = crate::grid::eval::features::NAMES;
+    #[pymodule_export]
+    const MAX_SPEED: u8 = crate::games::tron::rules::SPEED_MOVES;
+
+    /// Runs the `lab` command, which was started as `script`, and returns its exit code.
+    #[pyfunction]
+    fn main(py: Python<'_>, script: PathBuf, args: Vec<OsString>) -> u8 {
+        crate::base::program::SCRIPT.get_or_init(|| script);
+        py.detach(|| crate::cli::exit_code(args))
+    }
+}

@@ -1,0 +1,78 @@
+//! A run's tables as typed columns. They are read back from its CSV files, so the two cannot disagree.
+
+use pyo3::prelude::*;
+
+use crate::analysis::Analysis;
+use crate::base::{Error, InterruptDeadline, Result, cancel};
+use crate::report::csv::{files, restore, write_games};
+
+const GAMES: &str = "games";
+/// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.
+const TEXT: [&str; 12] = [
+    "bot",
+    "opponent",
+    "map",
+    "entry",
+    "generated_map",
+    "baseline",
+    "reason",
+    "ending",
+    "starts",
+    "powerups",
+    "moves",
+    "status",
+];
+
+#[derive(IntoPyObject)]
+pub enum Column {
+    Whole(Vec<i64>),
+    /// NaN for an empty cell.
+    Numbers(Vec<f64>),
+    Flags(Vec<Option<bool>>),
+    Text(Vec<String>),
+}
+
+impl Column {
+    fn typed(cells: Vec<String>) -> Self {
+        let whole = || cells.iter().map(|cell| cell.parse().ok()).collect::<Option<_>>().map(Self::Whole);
+        let number = |cell: &String| if cell.is_empty() { Some(f64::NAN) } else { cell.parse().ok() };
+        let numbers = || cells.iter().map(number).collect::<Option<_>>().map(Self::Numbers);
+        let flag = |cell: &String| if cell.is_empty() { Some(None) } else { cell.parse().ok().map(Some) };
+        let flags = || cells.iter().map(flag).collect::<Option<_>>().map(Self::Flags);
+        whole().or_else(numbers).or_else(flags).unwrap_or(Self::Text(cells))
+    }
+}
+
+/// Those of the files, without `.csv`.
+pub fn names(analysis: &Analysis) -> Vec<&'static str> {
+    files(analysis).iter().map(|file| file.name.trim_end_matches(".csv")).chain([GAMES]).collect()
+}
+
+pub fn columns(analysis: &Analysis, name: &str) -> Result<Vec<(String, Column)>> {
+    let folder = tempfile::tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause))?;
+    let file_name = format!("{name}.csv");
+    let path = folder.path().join(&file_name);
+    match files(analysis).into_iter().find(|file| file.name == file_name) {
+        Some(file) => file.write(analysis, folder.path())?,
+        None if name == GAMES => drop(write_games(&analysis.results, &path, &InterruptDeadline::default())?),
+        None => return Err(Error::unknown("table", name, names(analysis)).context("in this run")),
+    }
+    let fail = |cause: csv::Error| Error::io("read", &path, &cause.into());
+    let mut reader = csv::Reader::from_path(&path).map_err(fail)?;
+    let headers = reader.headers().map_err(fail)?.iter();
+    let mut columns: Vec<(String, Vec<String>)> = headers.map(|name| (restore(name).into(), Vec::new())).collect();
+    for row in reader.records() {
+        cancel::check()?;
+        columns.iter_mut().zip(&row.map_err(fail)?).for_each(|((_, cells), cell)| cells.push(restore(cell).into()));
+    }
+    let plan = &analysis.plan;
+    let is_text = |name: &String| match plan.swept.iter().position(|key| key == name) {
+        Some(key) => plan.points.iter().any(|point| point.values[key].as_text().is_some()),
+        None => TEXT.contains(&&**name),
+    };
+    let typed = |(name, cells)| {
+        let column = if is_text(&name) { Column::Text(cells) } else { Column::typed(cells) };
+        (name, column)
+    };
+    Ok(columns.into_iter().map(typed).collect())
+}
