@@ -9,6 +9,8 @@ use std::process::Command;
 use crate::sandbox::{Ran, Sandbox};
 
 const PAGES: [&str; 5] = ["check-my-bot", "improve-my-bot", "sweep-and-write-up", "unseen-maps", "run-a-class"];
+/// It starts in an empty folder.
+const LEARNING_PAGE: &str = "learn-a-value";
 
 fn words(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -17,11 +19,24 @@ fn words(text: &str) -> String {
 #[test]
 #[ignore = "plays thousands of games with Python bots"]
 fn every_command_of_the_guide_prints_what_the_guide_says() {
+    follow(&PAGES);
+}
+
+#[test]
+#[ignore = "plays a thousand games with a Python bot, and needs numpy and LaTeX"]
+fn the_guide_goes_from_training_to_a_write_up() {
+    let lab = follow(&[LEARNING_PAGE]);
+    let summary = lab.rows("results/alpha/summary.csv");
+    assert!(summary.iter().all(|row| [&row["timeouts"], &row["crashes"], &row["illegal"]] == ["0"; 3]), "{summary:?}");
+    Ran::of(Command::new("pdflatex").args(["-halt-on-error", "writeup.tex"]).current_dir(lab.path(""))).ok();
+}
+
+fn follow(pages: &[&str]) -> Sandbox {
     let (lab, folder) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/guide"));
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), PAGES.len());
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), PAGES.len() + 1);
     let programs = Path::new(env!("CARGO_BIN_EXE_lab")).parent().unwrap().display();
     let (path, mut printed) = (format!("{programs}:{}", std::env::var("PATH").unwrap()), String::new());
-    for page in PAGES {
+    for page in pages {
         let text = std::fs::read_to_string(folder.join(format!("{page}.md"))).unwrap();
         for (kind, block) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
             if let Some((_, file)) = kind.split_once("file=") {
@@ -42,4 +57,5 @@ fn every_command_of_the_guide_prints_what_the_guide_says() {
             }
         }
     }
+    lab
 }
