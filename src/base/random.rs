@@ -18,6 +18,13 @@ impl Rng {
         Self(chacha)
     }
 
+    /// Generates the first numbers of a new stream now, so that its copies need not each do so.
+    #[inline]
+    pub fn primed(&mut self) -> &mut Self {
+        self.0.set_word_pos(0);
+        self
+    }
+
     pub fn seeded(seed: u64) -> Self {
         Self::new(Digest::of(seed.to_le_bytes()), 0)
     }

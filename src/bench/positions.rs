@@ -36,9 +36,9 @@ pub fn play<G: Game>(
     // The signature pins these streams: the others go on from where drawing the start leaves off.
     let (start, mut chance, mut log) = (Rng::seeded(seed), Rng::seeded(seed), GameLog::default());
     game.start(map, Starts::Random, &mut chance, &mut log.start);
-    let streams = Streams { start, bots: [(); 2].map(|()| Rng::seeded(chance.next_u64())), chance };
+    let mut streams = Streams { start, bots: [(); 2].map(|()| Rng::seeded(chance.next_u64())), chance };
     let setup = GameSetup { game, map, starts: Starts::Random, opening_plies: 0 };
-    let end = referee::play_game(&setup, sides, Seating::at(Player::One), streams, &mut log, |state, plies| {
+    let end = referee::play_game(&setup, sides, Seating::at(Player::One), &mut streams, &mut log, |state, plies| {
         if plies > 0 {
             after_ply(state);
         }

@@ -71,7 +71,7 @@ fn server(args: &Args) -> Result<Server<Lightbike>> {
     let listed = args.map.clone().map(|map| TomlNode::new(&map.into(), None));
     let entries = MapsReader::new(&problem, seed).read(listed.as_ref())?;
     let map = MapSource::load(&game, &entries[0].maps)?.into_first(seed)?;
-    let starts = if args.starts == "map" { Starts::Map } else { Starts::Random };
+    let starts = Starts::named(&args.starts);
     game.map_warning(&map, starts).into_iter().for_each(console::warn);
     Ok(Server { game, map, starts, seed, timeout: args.timeout })
 }

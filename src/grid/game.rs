@@ -55,6 +55,10 @@ macro_rules! shared_items {
             prepared.warning(starts)
         }
 
+        fn add_to_book(prepared: &mut Self::Map, starts: &str) -> Result<()> {
+            prepared.read_starts(starts).map(|starts| prepared.book.push(starts))
+        }
+
         #[inline]
         fn start(&self, prepared: &Self::Map, starts: Starts, rng: &mut Rng, text: &mut StartText) -> Self::State {
             prepared.start(starts, rng, text)

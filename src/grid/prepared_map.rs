@@ -14,6 +14,7 @@ pub struct PreparedMap {
     pub map: Map,
     empty_state: AnyGridState,
     random_starts: Vec<[Cell; 2]>,
+    pub book: Vec<[Cell; 2]>,
     /// The `?` cells.
     pub random_powerups: Vec<Cell>,
 }
@@ -21,7 +22,18 @@ pub struct PreparedMap {
 impl PreparedMap {
     pub fn new(map: Map) -> Self {
         let random_powerups = map.cells().filter(|&cell| map.tile(cell) == Tile::RandomPowerup).collect();
-        Self { empty_state: AnyGridState::new(&map), random_starts: map.random_starts(), random_powerups, map }
+        Self {
+            empty_state: AnyGridState::new(&map),
+            random_starts: map.random_starts(),
+            book: Vec::new(),
+            random_powerups,
+            map,
+        }
+    }
+
+    #[must_use]
+    pub fn with_book(self, book: Vec<[Cell; 2]>) -> Self {
+        Self { book, ..self }
     }
 
     pub fn warning(&self, starts: Starts) -> Option<String> {
@@ -32,8 +44,11 @@ impl PreparedMap {
 
     #[inline]
     pub fn start(&self, starts: Starts, rng: &mut Rng, text: &mut StartText) -> AnyGridState {
-        let drawn = if starts == Starts::Random { rng.pick(&self.random_starts).copied() } else { None };
-        let cells = drawn.unwrap_or(self.map.starts());
+        let cells = match starts {
+            Starts::Random => rng.pick(&self.random_starts).copied().unwrap_or(self.map.starts()),
+            Starts::Map => self.map.starts(),
+            Starts::Book(turn) => self.book[turn as usize % self.book.len()],
+        };
         write_cells(&cells, &mut text.starts);
         let powerups = std::iter::repeat_with(|| {
             let kind = rng.below(Powerup::ALL.len());
@@ -65,7 +80,7 @@ impl PreparedMap {
         state
     }
 
-    fn read_starts(&self, text: &str) -> Result<[Cell; 2]> {
+    pub fn read_starts(&self, text: &str) -> Result<[Cell; 2]> {
         let empty = |cell: &Cell| self.map.cells().any(|on_map| on_map == *cell) && self.map.tile(*cell) == Tile::Empty;
         match read_cells(text).as_deref() {
             Some([]) => Ok(self.map.starts()),

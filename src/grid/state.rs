@@ -203,6 +203,19 @@ impl<S: Size> GridState<S> {
         self.beside(index).iter().map(|&content| u8::from(content.is_open())).sum()
     }
 
+    /// The directions in which the cell next to `index` has three open neighbours beyond it.
+    #[inline(always)]
+    pub fn wide_open(&self, index: CellIndex) -> Exits {
+        let open = |rows: isize, cols: isize| {
+            let at = usize::from(index.0).wrapping_add_signed(rows * S::STRIDE as isize + cols);
+            self.contents.as_ref().get(at).map_or(0, |content| u8::from(content.is_open()))
+        };
+        let [up_left, up_right, down_left, down_right] = [open(-1, -1), open(-1, 1), open(1, -1), open(1, 1)];
+        let [up, down] = [open(-2, 0) & up_left & up_right, open(2, 0) & down_left & down_right];
+        let [left, right] = [open(0, -2) & up_left & down_left, open(0, 2) & up_right & down_right];
+        Exits(up | down << 1 | left << 2 | right << 3)
+    }
+
     #[inline(always)]
     pub fn armored_exits(&self, index: CellIndex) -> Exits {
         self.exits_by(index, Content::Empty as u8 | Content::Barrier as u8)
@@ -305,7 +318,7 @@ impl AnyGridState {
     }
 
     /// The safe moves of the player to move.
-    #[inline]
+    #[inline(always)]
     pub fn exits(&self) -> Exits {
         sized!(self, grid => grid.exits(grid.head()))
     }

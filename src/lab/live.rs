@@ -170,9 +170,9 @@ impl WithGame for &LiveMatch<'_> {
                 let log = &mut GameLog::default();
                 match &resumed {
                     Some((state, _)) => {
-                        referee::play_from(state.clone(), &mut sides, seating.seat, streams(), log, observe)
+                        referee::play_from(&mut state.clone(), &mut sides, seating.seat, &mut streams(), log, observe)
                     }
-                    None => referee::play_game(&setup, &mut sides, seating, streams(), log, observe),
+                    None => referee::play_game(&setup, &mut sides, seating, &mut streams(), log, observe),
                 }
             };
             let (end, _) = crate::bridge::supervise(crate::bridge::hash_seed(*seed, number as u32 / 2, false), play)?;

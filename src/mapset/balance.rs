@@ -1,20 +1,20 @@
-//! Keeps the maps on which moving first is no great help or harm, by playing a bot against itself.
+//! Whether moving first is a great help or harm on a map, found by playing a bot against itself.
 
 use std::fmt;
 use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use crate::base::numbers::percent;
-use crate::base::{Digest, Error, Kind, Params, Result, Source};
-use crate::games::tron::Tron;
-use crate::grid::generate::DistinctMaps;
+use super::CONFIDENCE;
+use super::duel::{Contender, MapGames};
+use crate::base::{Digest, Result};
 use crate::grid::map::Map;
-use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Player, Registry, Starts};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
+use crate::grid::prepared_map::PreparedMap;
+use crate::problem::Starts;
+use crate::stats::{Estimate, Sample};
 
-/// After this many maps in a row outside the band, it counts as out of reach.
-const MOST_REJECTED: usize = 100;
+/// The games between two looks at the rate, at first. Later they are a quarter of those played.
+const FIRST_BATCH: u32 = 8;
 
 /// First-mover rates, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,53 +41,108 @@ impl fmt::Display for Band {
     }
 }
 
+impl Band {
+    fn contains(self, rate: f64) -> bool {
+        (self.low..=self.high).contains(&rate)
+    }
+
+    fn excludes(self, rate: Estimate) -> bool {
+        rate.high < self.low || self.high < rate.low
+    }
+
+    /// Whether `rate` is in the band, and its interval at most half the band's width outside.
+    fn surely_contains(self, rate: Estimate) -> bool {
+        let margin = (self.high - self.low) / 2.0;
+        self.contains(rate.value) && self.low - margin <= rate.low && rate.high <= self.high + margin
+    }
+}
+
 pub struct Balance {
-    band: Band,
-    games: u32,
-    starts: Starts,
-    bot: ConfiguredBot<Tron>,
+    pub band: Band,
+    pub bot: Contender,
+    pub starts: Starts,
+    pub seed: u64,
+    /// The most in one measurement.
+    pub games: u32,
+    /// Whether to stop as soon as the answer is clear, and confirm it on fresh seeds. Otherwise the rate in all the
+    /// games decides.
+    pub is_sequential: bool,
 }
 
 impl Balance {
-    /// `bot` is a built-in one, and plays with its defaults.
-    pub fn new(band: Band, bot: &str, games: u32, starts: Starts, added: &Registry) -> Result<Self> {
-        let defaults = Params::default().checked(&Kind::find(&Tron::catalog(added).bots, "bot", bot)?.params)?;
-        Ok(Self { band, games, starts, bot: Tron.bot(bot, &defaults, added)? })
-    }
-
-    /// The next of `candidates` whose first-mover rate lies in the band, with that rate.
-    pub fn next(&self, candidates: &mut DistinctMaps<'_>, seed: u64) -> Result<(Map, f64)> {
-        let (mut lowest, mut highest) = (1.0, 0.0);
-        for _ in 0..MOST_REJECTED {
-            let map = candidates.draw()?;
-            let rate = self.first_mover_rate(&map, seed)?;
-            if (self.band.low..=self.band.high).contains(&rate) {
-                return Ok((map, rate));
-            }
-            (lowest, highest) = (rate.min(lowest), rate.max(highest));
+    /// The first-mover rate of `map`, and whether it is kept.
+    pub fn measure(&self, map: &Map) -> Result<(Estimate, bool)> {
+        let (key, map) = (Digest::of(map.text()).and_number(self.seed), &PreparedMap::new(map.clone()));
+        let (rate, is_kept) = self.play(&MapGames { map, starts: self.starts, key })?;
+        if !(is_kept && self.is_sequential) {
+            return Ok((rate, is_kept));
         }
-        let (band, lowest, highest) = (self.band, percent(lowest), percent(highest));
-        Err(Error::bad_input(format!(
-            "{MOST_REJECTED} maps in a row had a first-mover rate outside {band}: from {lowest} to {highest}"
-        ))
-        .remedy("widen the band, or choose another family or size"))
+        self.play(&MapGames { map, starts: self.starts, key: key.and("confirmation") })
     }
 
     /// Every game has a start of its own: swapping a bot with itself would tell nothing new.
-    fn first_mover_rate(&self, map: &Map, seed: u64) -> Result<f64> {
-        let text = map.text();
-        let board = Tron.read_map(&Source::new("a generated map", &text))?;
-        self.bot.factory.accepts(&board)?;
-        let setup = GameSetup { game: &Tron, map: &board, starts: self.starts, opening_plies: 0 };
-        let key = Digest::of(&text).and_number(seed);
-        let first_mover_wins = |game: u32| {
-            let instance = || self.bot.factory.make().map(|bot| Contestant::built_in(bot, Budget::DEFAULT));
-            let streams = Streams::named(|name| key.and(name), ["first", "second"], game.into(), game.into());
-            let (mut sides, mut log) = ([instance()?, instance()?], GameLog::default());
-            let end = referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None)?;
-            Ok(u32::from(end.result == GameResult::Win(Player::One)))
+    fn play(&self, games: &MapGames<'_>) -> Result<(Estimate, bool)> {
+        let (mut scores, mut played) = (Sample::default(), 0);
+        loop {
+            let batch = played..self.games.min(played + FIRST_BATCH.max(played / 4));
+            played = batch.end;
+            let batch = batch.into_par_iter().with_max_len(1).map(|game| games.first_mover_score([&self.bot; 2], game));
+            batch.collect::<Result<Vec<_>>>()?.into_iter().for_each(|score| scores.add(score));
+            if let Some(is_kept) = verdict(self.band, &scores, self.games, self.is_sequential) {
+                return Ok((scores.rate(CONFIDENCE).expect("games were played"), is_kept));
+            }
+        }
+    }
+}
+
+/// Whether to keep a map, once that can be told from `scores`.
+fn verdict(band: Band, scores: &Sample, most_games: u32, is_sequential: bool) -> Option<bool> {
+    /// So sure that the remaining games would not bring the rate back.
+    const CERTAIN: f64 = 1.0 - 1e-9;
+    /// Maps are cheap and games are not, so a map is dropped on slight evidence, and kept only on strong.
+    const SLIGHT: f64 = 0.6;
+    const STRONG: f64 = 0.99;
+    const GAMES_OF_GRACE: u64 = 48;
+    let (rate, at) = (scores.mean()?, |confidence| scores.rate(confidence));
+    if scores.count() >= most_games.into() {
+        Some(band.contains(rate))
+    } else if !is_sequential {
+        band.excludes(at(CERTAIN)?).then_some(false)
+    } else if band.excludes(at(SLIGHT)?) || (scores.count() >= GAMES_OF_GRACE && !band.contains(rate)) {
+        Some(false)
+    } else {
+        band.surely_contains(at(STRONG)?).then_some(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Rng;
+
+    /// The share of maps with this true rate that are kept, and the mean number of games that one takes.
+    fn simulate(rate: f64) -> (f64, f64) {
+        let (band, mut rng, mut games) = (Band { low: 0.4, high: 0.6 }, Rng::seeded(1), 0);
+        let mut measure = || {
+            let mut scores = Sample::default();
+            loop {
+                let batch = u64::from(FIRST_BATCH).max(scores.count() / 4);
+                (0..batch).for_each(|_| scores.add(f64::from(rng.chance(rate))));
+                games += batch;
+                if let Some(is_kept) = verdict(band, &scores, 400, true) {
+                    return is_kept;
+                }
+            }
         };
-        let wins: u32 = (0..self.games).into_par_iter().map(first_mover_wins).sum::<Result<u32>>()?;
-        Ok(f64::from(wins) / f64::from(self.games))
+        let kept = (0..2000).filter(|_| (0..2).all(|_| measure())).count();
+        (kept as f64 / 2000.0, games as f64 / 2000.0)
+    }
+
+    #[test]
+    fn the_sequential_rule_keeps_even_maps_and_soon_drops_lopsided_ones() {
+        let [even, edge, lopsided] = [0.5, 0.7, 0.9].map(simulate);
+        assert!(even.0 > 0.4 && even.1 < 130.0, "{even:?}");
+        assert!(edge.0 < 0.005, "{edge:?}");
+        assert!(lopsided.0 == 0.0 && lopsided.1 < 12.0, "{lopsided:?}");
     }
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::GeneratedMap;
 use crate::base::{Error, Result, files};
+use crate::grid::prepared_map::write_cells;
 use crate::problem::scene::Scene;
 use crate::report::csv;
 use crate::report::picture::contact_sheet;
+use crate::spec::BOOK_FILE;
 
 const MANIFEST: &str = "manifest.csv";
 const COMMAND: &str = "regenerate.sh";
@@ -26,40 +28,41 @@ impl File {
     }
 
     fn is_written(&self) -> bool {
-        self.old_content().is_some_and(|old| old == self.content)
-    }
-
-    fn old_content(&self) -> Option<Vec<u8>> {
-        self.path.is_file().then(|| fs::read(&self.path).ok())?
+        self.path.is_file() && fs::read(&self.path).is_ok_and(|old| old == self.content)
     }
 }
 
 pub struct MapSetFolder {
     path: PathBuf,
-    maps: Vec<File>,
-    /// The sheets and the command: what describes the maps, as the manifest does.
-    descriptions: [File; 3],
-    manifest: File,
+    /// The maps, and the book if there is one.
+    contents: Vec<File>,
+    /// What describes the maps. The manifest is last.
+    descriptions: [File; 4],
+    maps: usize,
 }
 
 impl MapSetFolder {
     /// `command` makes `maps` again when given an `--out`.
     pub fn new(path: &Path, maps: &[GeneratedMap], command: &str) -> Result<Self> {
         let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
-        let scenes: Vec<Scene> = maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(&one.facts.name)).collect();
+        let scenes: Vec<Scene> =
+            maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(one.facts.caption())).collect();
         let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
         let script = format!(
             "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{command} --out \"${{1:-$(dirname \"$0\")}}\"\n"
         );
+        let texts = maps.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into()));
+        let book = maps.iter().any(|one| !one.book.is_empty()).then(|| file(BOOK_FILE, book(maps)));
         Ok(Self {
             path: path.to_owned(),
-            maps: maps.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into())).collect(),
+            contents: texts.chain(book).collect(),
             descriptions: [
                 file("contact_sheet.svg", sheet.svg().into()),
                 file("contact_sheet.png", sheet.png()?),
                 file(COMMAND, script.into()),
+                file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
             ],
-            manifest: file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
+            maps: maps.len(),
         })
     }
 
@@ -73,18 +76,20 @@ impl MapSetFolder {
         }
     }
 
-    /// How many maps of this very set the folder's manifest lists, if it lists no others and not all.
-    pub fn extends(&self) -> Option<usize> {
-        let old = self.manifest.old_content()?;
-        let rows = old.iter().filter(|&&byte| byte == b'\n').count().checked_sub(1)?;
-        (self.manifest.content.starts_with(&old) && (1..self.maps.len()).contains(&rows)).then_some(rows)
+    /// How many maps of this very set the folder's manifest lists, if it lists no others.
+    pub fn maps_listed(&self) -> Option<usize> {
+        let [.., manifest] = &self.descriptions;
+        let (old, new) = (fs::read_to_string(&manifest.path).ok()?, String::from_utf8_lossy(&manifest.content));
+        // An older lab wrote only the first columns.
+        let is_alike = old.lines().zip(new.lines()).all(|(old, new)| new.starts_with(old));
+        old.lines().count().checked_sub(1).filter(|rows| is_alike && (1..=self.maps).contains(rows))
     }
 
     /// Writes nothing if a file with other content is in the way, unless `force`. The manifest,
-    /// sheets and command of a set that this one [extends](Self::extends) give way.
+    /// sheets and command of [the same maps](Self::maps_listed), or of the first of them, give way.
     pub fn write(&self, force: bool) -> Result<()> {
-        let all = || self.maps.iter().chain(&self.descriptions).chain([&self.manifest]);
-        let guarded = all().take(if self.extends().is_some() { self.maps.len() } else { usize::MAX });
+        let all = || self.contents.iter().chain(&self.descriptions);
+        let guarded = all().take(if self.maps_listed().is_some() { self.contents.len() } else { usize::MAX });
         let in_the_way: Vec<&File> = guarded.filter(|file| !force && file.clashes()).collect();
         if let [first, others @ ..] = &in_the_way[..] {
             let others = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
@@ -101,6 +106,15 @@ impl MapSetFolder {
     pub fn other_text_files(&self) -> usize {
         let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
         let texts = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
-        texts.count().saturating_sub(self.maps.len())
+        texts.count().saturating_sub(self.maps)
     }
+}
+
+fn book(maps: &[GeneratedMap]) -> Vec<u8> {
+    let rows = maps.iter().flat_map(|one| one.book.iter().map(move |cells| (one, cells))).map(|(one, cells)| {
+        let mut starts = String::new();
+        write_cells(cells, &mut starts);
+        [one.facts.name.clone(), one.facts.hash.to_string(), starts]
+    });
+    csv::in_memory(std::iter::once(["map", "hash", "starts"].map(String::from)).chain(rows))
 }

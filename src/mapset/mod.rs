@@ -1,18 +1,34 @@
 //! Sets of generated maps: choosing them, and the folder that holds them.
 
 mod balance;
+mod duel;
 mod facts;
+mod filters;
 mod folder;
+mod hunt;
+mod mirror;
 mod proof;
+mod search;
+mod sharp;
+mod spacing;
 
 pub use balance::{Balance, Band};
+pub use duel::Contender;
 pub use facts::Facts;
 pub use folder::MapSetFolder;
+pub use hunt::{HuntEffort, HuntLimit, Hunted};
+pub use mirror::MirrorTest;
 pub use proof::ProvenStarts;
 
-use crate::base::{Event, EventSink, Params, Result};
+use self::filters::Filters;
+use self::spacing::{MinDistance, Spacing};
+use crate::base::numbers::counted;
+use crate::base::{Error, Event, EventSink, Params, Result};
 use crate::grid::generate::{DistinctMaps, MapGenerator};
-use crate::grid::map::Map;
+use crate::grid::map::{Cell, Map};
+
+/// Of the intervals in a manifest.
+const CONFIDENCE: f64 = 0.95;
 
 pub struct MapSetRequest {
     pub family: String,
@@ -20,35 +36,80 @@ pub struct MapSetRequest {
     pub count: usize,
     pub seed: u64,
     pub exclude: Vec<Map>,
+    pub min_distance: Option<usize>,
+    pub mirror_games: Option<u32>,
+    pub max_mirror_rate: Option<f64>,
     pub balance: Option<Balance>,
 }
 
 pub struct GeneratedMap {
     pub map: Map,
     pub facts: Facts,
+    /// Empty unless the set is sharp.
+    pub book: Vec<[Cell; 2]>,
 }
 
 impl MapSetRequest {
+    /// The first maps of the family that pass the filters.
     pub fn make(&self, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
+        let generator = self.generator()?;
+        let mut distinct = DistinctMaps::new(&generator, self.seed);
+        self.exclude.iter().for_each(|map| distinct.exclude(map));
+        self.take(|| distinct.draw(), self.filters(None)?, events)
+    }
+
+    fn generator(&self) -> Result<MapGenerator> {
         let mut options = self.options.clone();
         if self.balance.is_some() {
             options.set("mirror_wins", false);
         }
-        let generator = MapGenerator::new(&self.family, &options)?;
-        let mut distinct = DistinctMaps::new(&generator, self.seed);
-        self.exclude.iter().for_each(|map| distinct.exclude(map));
-        let generated = |number: usize| {
-            let (map, first_mover_rate) = match &self.balance {
-                Some(balance) => balance.next(&mut distinct, self.seed).map(|(map, rate)| (map, Some(rate)))?,
-                None => (distinct.draw()?, None),
-            };
+        MapGenerator::new(&self.family, &options)
+    }
+
+    fn filters(&self, default_distance: Option<MinDistance>) -> Result<Filters<'_>> {
+        let distance = self.min_distance.map(MinDistance::Cells).or(default_distance);
+        Ok(Filters {
+            spacing: distance.map(|least| Spacing::new(least, &self.exclude)).transpose()?,
+            mirror: MirrorTest::new(self.mirror_games)?,
+            max_mirror_rate: self.max_mirror_rate,
+            balance: self.balance.as_ref(),
+        })
+    }
+
+    /// Without a distance, a search would fill the set with near copies of its best map.
+    fn search_filters(&self) -> Result<Filters<'_>> {
+        self.filters(Some(MinDistance::Tenth))
+    }
+
+    /// The first of a search's maps that pass the filters. `remedy` says how to get more.
+    fn take_best(&self, ranked: Vec<Map>, remedy: &str, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
+        let too_few = Error::bad_input(format!(
+            "the search tried {}, too few to choose {} that differ and pass the filters",
+            counted(ranked.len() as u64, "map"),
+            self.count
+        ))
+        .remedy(format!("lower --count or --min-distance, or {remedy}"));
+        let mut ranked = ranked.into_iter();
+        self.take(|| ranked.next().ok_or_else(|| too_few.clone()), self.search_filters()?, events)
+    }
+
+    fn take(
+        &self,
+        mut candidates: impl FnMut() -> Result<Map>,
+        mut filters: Filters<'_>,
+        events: &EventSink<'_>,
+    ) -> Result<Vec<GeneratedMap>> {
+        let symmetry = self.generator()?.symmetry().name;
+        let generated = |index: usize| {
+            let (map, facts) = filters.next(index, &mut candidates)?;
             // A fixed width, since a larger count must not rename the maps.
-            let name = format!("{}_{number:04}", self.family);
-            let (family, symmetry) = (self.family.clone(), generator.symmetry().name);
-            let facts = Facts { family, symmetry, first_mover_rate, ..Facts::of(&name, &map) };
-            events(Event::progress(number as u64 + 1, self.count as u64, "maps", ""));
-            Ok(GeneratedMap { map, facts })
+            let facts =
+                Facts { name: format!("{}_{index:04}", self.family), family: self.family.clone(), symmetry, ..facts };
+            events(Event::progress(index as u64 + 1, self.count as u64, "maps", ""));
+            Ok(GeneratedMap { map, facts, book: Vec::new() })
         };
-        (0..self.count).map(generated).collect()
+        let maps = (0..self.count).map(generated).collect();
+        events(Event::ProgressEnded);
+        maps
     }
 }

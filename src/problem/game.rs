@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use crate::base::{Catalog, Params, Result, Rng, Source, cancel};
+use crate::base::{Catalog, Error, Params, Result, Rng, Source, cancel};
 use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Adapters, ConfiguredBot, Registry};
 
@@ -74,6 +74,23 @@ impl GameResult {
 pub enum Starts {
     Random,
     Map,
+    /// Those of the map's book take turns, and it is this one's.
+    Book(u32),
+}
+
+impl Starts {
+    /// `name` has been checked.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "map" => Self::Map,
+            "book" => Self::Book(0),
+            _ => Self::Random,
+        }
+    }
+
+    pub fn is_book(self) -> bool {
+        matches!(self, Self::Book(_))
+    }
 }
 
 /// What tells one start on a map from another, as `games.csv` has it.
@@ -120,6 +137,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What a user should know before playing on `map`, with the remedy.
     fn map_warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
         None
+    }
+
+    /// Adds a start, written as in [`StartText::starts`], to the map's book.
+    fn add_to_book(_map: &mut Self::Map, _starts: &str) -> Result<()> {
+        Err(Error::bad_input(format!("{} has no books of starts", Self::NAME)).remedy("leave out starts = \"book\""))
     }
 
     /// Draws a start, and appends what reproduces it to `text`.

@@ -3,6 +3,7 @@
 use super::chart::Spacing;
 use crate::analysis::{Analysis, Comparison, ExpectationResult, Versus};
 use crate::base::numbers;
+use crate::problem::Starts;
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, Scope};
 use crate::stats::Estimate;
@@ -34,7 +35,11 @@ static WIN_RATES: Style = Style {
     difference_unit: Some("points"),
     resolution: (|_| 0.02, "2 points"),
     design: |plan| {
-        let starts = if plan.random_starts { "random starts" } else { "the maps' own starts" };
+        let starts = match plan.starts() {
+            Starts::Random => "random starts",
+            Starts::Map => "the maps' own starts",
+            Starts::Book(_) => "the starts of the maps' book, taken in turn",
+        };
         let opening = (plan.opening_plies > 0).then(|| format!(" and {} random opening plies", plan.opening_plies));
         format!(
             "Games come in pairs, which share a start and swap the bots, from {starts}{}. \

@@ -7,7 +7,7 @@ pub mod csv;
 mod document;
 mod folder;
 pub mod image;
-mod labels;
+pub mod labels;
 pub mod mark;
 pub mod picture;
 pub mod plots;

@@ -1,7 +1,7 @@
 //! Where games get their maps: in a run, a training, a watched game or a server.
 
 use super::runner::Rules;
-use crate::base::{Error, Result, Rng, cancel};
+use crate::base::{Digest, Error, Result, Rng, cancel};
 use crate::problem::Generator;
 use crate::spec::{MapText, Maps};
 
@@ -20,6 +20,26 @@ pub(super) fn check_text_size(bytes: usize) -> Result<()> {
     .remedy("list fewer or smaller ones, or leave out a generator's count, so that each is drawn when it is needed"))
 }
 
+fn read_with_book<R: Rules>(rules: &R, text: &MapText) -> Result<R::Map> {
+    let mut map = rules.read(&text.source)?;
+    if text.book.is_empty() {
+        return Ok(map);
+    }
+    let hash = Digest::of(rules.write(&map)).to_string();
+    for row in &text.book {
+        if !row.hash.is_empty() && row.hash != hash {
+            return Err(Error::bad_input(format!(
+                "the book is stale: {} has changed since it was made",
+                text.source.name()
+            ))
+            .at(row.place.as_ref())
+            .remedy("make the set again with its regenerate.sh, or set starts = \"random\""));
+        }
+        R::add_start(&mut map, &row.starts).map_err(|error| error.at(row.place.as_ref()))?;
+    }
+    Ok(map)
+}
+
 /// One item of a spec's `maps`, ready to play on.
 pub enum MapSource<M> {
     /// Never empty.
@@ -30,7 +50,7 @@ pub enum MapSource<M> {
 
 impl<M> MapSource<M> {
     pub fn load(rules: &impl Rules<Map = M>, maps: &Maps) -> Result<Self> {
-        let read = |map: &MapText| cancel::check().and_then(|()| rules.read(&map.source));
+        let read = |map| cancel::check().and_then(|()| read_with_book(rules, map));
         Ok(match maps {
             Maps::Listed(maps) => Self::Fixed(maps.iter().map(read).collect::<Result<_>>()?),
             Maps::Set { family, options, count, seed } => {

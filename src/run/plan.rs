@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::Shard;
 use crate::base::{Digest, Params, Source, Value};
 use crate::problem::{Budget, Starts, TrialKind};
-use crate::spec::{BotSpec, ChartSettings, Expectation, MapText, Maps, Matchup, SearchTrace, SpecFile, StopRule};
+use crate::spec::{
+    BookStart, BotSpec, ChartSettings, Expectation, MapText, Maps, Matchup, SearchTrace, SpecFile, StopRule,
+};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -113,10 +115,22 @@ pub struct PlannedMap {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
-    /// Canonical text, with its SHA-256.
-    Fixed { text: String, hash: Digest },
+    /// Canonical text, with its SHA-256 and the starts of its book.
+    Fixed {
+        text: String,
+        hash: Digest,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        book: Vec<String>,
+    },
     /// Drawn anew for every trial, whose [`map`](super::Trial::map) holds the text.
     Fresh { family: String, options: Params },
+}
+
+impl PlannedMap {
+    /// Empty unless the run plays a book.
+    pub fn book(&self) -> &[String] {
+        if let Origin::Fixed { book, .. } = &self.origin { book } else { &[] }
+    }
 }
 
 impl PlannedEntry {
@@ -129,8 +143,10 @@ impl PlannedEntry {
         let mut listed = Vec::new();
         for PlannedMap { name, origin, .. } in &self.maps {
             match origin {
-                Origin::Fixed { text, .. } => {
-                    listed.push(MapText { name: name.clone(), source: Source::new(name, text) })
+                Origin::Fixed { text, book, .. } => {
+                    let book = book.iter().map(|starts| BookStart { starts: starts.clone(), ..BookStart::default() });
+                    listed
+                        .push(MapText { book: book.collect(), ..MapText::new(name.clone(), Source::new(name, text)) });
                 }
                 Origin::Fresh { family, options } => {
                     return Maps::Fresh { family: family.clone(), options: options.clone() };
@@ -157,7 +173,11 @@ impl Plan {
     }
 
     pub fn starts(&self) -> Starts {
-        if self.random_starts { Starts::Random } else { Starts::Map }
+        match (self.entries[0].maps[0].book(), self.random_starts) {
+            ([], true) => Starts::Random,
+            ([], false) => Starts::Map,
+            _ => Starts::Book(0),
+        }
     }
 
     /// How `bot`, an index into [`Self::bots`], is configured at `point`.

@@ -67,7 +67,7 @@ impl<'a> Trial<'a> {
         self.records().for_each(|record| record.encode(out));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn decode(number: u32, input: &mut Reader<'a>) -> Option<Self> {
         let (map, starts, dealt) = (input.text()?, input.text()?, input.text()?);
         let paired = input.number()? == 1;
@@ -104,7 +104,7 @@ impl<'a> GameRecord<'a> {
         put_bytes(out, self.counters.0.as_flattened());
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(seat: Player, input: &mut Reader<'a>) -> Option<Self> {
         Some(Self {
             seat,

@@ -93,12 +93,12 @@ impl Streams {
 ///
 /// `observe` sees the position after the opening and after each ply, with the number of plies that
 /// the bots have made. It may end the game with a result. A cancelled game is an error.
-#[inline]
+#[inline(always)]
 pub fn play_game<G: Game>(
     setup: &GameSetup<'_, G>,
     sides: &mut [Contestant<'_, G>; 2],
     Seating { seat, first }: Seating,
-    mut streams: Streams,
+    streams: &mut Streams,
     log: &mut GameLog,
     observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
@@ -113,47 +113,47 @@ pub fn play_game<G: Game>(
         G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
         opening += 1;
     }
-    let end = play_from(state, sides, seat, streams, log, observe)?;
+    let end = play_from(&mut state, sides, seat, streams, log, observe)?;
     Ok(GameEnd { plies: opening + end.plies, ..end })
 }
 
 /// As [`play_game`], from a position that is given. The first of `sides` has `seat`.
 #[inline(always)]
 pub fn play_from<G: Game>(
-    mut state: G::State,
+    state: &mut G::State,
     sides: &mut [Contestant<'_, G>; 2],
     seat: Player,
-    mut streams: Streams,
+    streams: &mut Streams,
     log: &mut GameLog,
     mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
     let [bot, opponent] = sides;
     let mut seats = if seat == Player::One { [bot, opponent] } else { [opponent, bot] };
     for player in Player::BOTH {
-        seats[player].bot.begin(&G::view(&state), player, &mut streams.bots[player]);
+        seats[player].bot.begin(&G::view(state), player, &mut streams.bots[player]);
     }
     let (mut plies, mut counts, mut last_faults) = (0, [SideCounts::default(); 2], [None; 2]);
     let result = loop {
-        let adjudicated = observe(&state, plies);
-        if let Some(result) = G::result(&state).or(adjudicated) {
+        let adjudicated = observe(state, plies);
+        if let Some(result) = G::result(state).or(adjudicated) {
             break result;
         }
-        let player = G::to_move(&state);
-        let answer = ask(seats[player], &state, &mut streams.bots[player], &mut counts[player]);
+        let player = G::to_move(state);
+        let answer = ask(seats[player], state, &mut streams.bots[player], &mut counts[player]);
         cancel::check()?;
         last_faults[player] = answer.err();
         let Some(mv) = answer.ok().or_else(G::fault_move) else {
             let other = player.other();
             // In a simultaneous step the opponent must answer too. It cannot see which move stands in.
-            if G::awaits_both(&state) {
+            if G::awaits_both(state) {
                 let mut step = state.clone();
-                G::play(&mut step, G::legal_moves(&state)[0], &mut streams.chance, &mut String::new());
+                G::play(&mut step, G::legal_moves(state)[0], &mut streams.chance, &mut String::new());
                 last_faults[other] = ask(seats[other], &step, &mut streams.bots[other], &mut counts[other]).err();
                 cancel::check()?;
             }
             break if last_faults[other].is_some() { GameResult::Draw } else { GameResult::Win(other) };
         };
-        G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
+        G::play(state, mv, &mut streams.chance, &mut log.moves);
         plies += 1;
     };
     seats.into_iter().for_each(|contestant| contestant.bot.end(result));
@@ -161,7 +161,7 @@ pub fn play_from<G: Game>(
         GameResult::Win(winner) => last_faults[winner.other()],
         GameResult::Draw => last_faults[0].or(last_faults[1]),
     };
-    Ok(GameEnd { result, ending, plies, counts, counters: G::counters(&state) })
+    Ok(GameEnd { result, ending, plies, counts, counters: G::counters(state) })
 }
 
 #[inline(always)]
@@ -217,7 +217,7 @@ mod tests {
         let budget = Budget::Time(Duration::from_millis(1));
         let mut sides = scripts.map(|script| Contestant::built_in(Box::new(Scripted(script.chars())), budget));
         let setup = GameSetup { game: &game, map: &map, starts: Starts::Map, opening_plies: 0 };
-        let (streams, mut log) = (Streams::named(|name| Digest::of(name), ["a", "b"], 0, 0), GameLog::default());
+        let (streams, mut log) = (&mut Streams::named(|name| Digest::of(name), ["a", "b"], 0, 0), GameLog::default());
         (play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None).unwrap(), log.moves)
     }
 

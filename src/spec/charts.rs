@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::setting::Setting;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use super::{Setting, Spec, expect, keys, names};
+use super::{Spec, expect, keys, names};
 use crate::base::{Error, Param, Result, Value, ValueType};
 use crate::problem::TrialKind;
 

@@ -1,12 +1,13 @@
 //! A validated experiment: what is to be played, and what is to be concluded from it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
+use super::{BookStart, Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
 use crate::base::{Params, Place, Source, Value};
 use crate::problem::{Budget, Starts};
 
@@ -127,4 +128,14 @@ pub struct MapText {
     /// The file's stem, or its path where two files share a stem.
     pub name: String,
     pub source: Source,
+    /// Where it lies, unless it is bundled.
+    pub file: Option<PathBuf>,
+    /// Empty unless the spec asks for the book.
+    pub book: Vec<BookStart>,
+}
+
+impl MapText {
+    pub fn new(name: String, source: Source) -> Self {
+        Self { name, source, file: None, book: Vec::new() }
+    }
 }

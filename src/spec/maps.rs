@@ -96,8 +96,11 @@ impl<'a> MapsReader<'a> {
     /// The maps that `text` names: a bundled one, a file or a pattern. A file that cannot be read is
     /// an error of its own in the list, which is never empty.
     pub fn find(&self, text: &str) -> Result<Vec<Result<MapText>>> {
-        let map = |path: &str, source: Result<Source>| Ok(MapText { name: names::printable(path), source: source? });
+        let map = |path: &str, source: Result<Source>| Ok(MapText::new(names::printable(path), source?));
         let limit = self.problem.file_limit;
+        let open = |written: &str, path: &Path| {
+            Ok(MapText { file: Some(path.into()), ..map(written, Source::open(path, limit))? })
+        };
         if let Some(source) = (self.problem.named_map)(text) {
             return Ok(vec![map(text, Ok(source))]);
         }
@@ -107,11 +110,11 @@ impl<'a> MapsReader<'a> {
                 return Err(Error::bad_input(format!("{text:?} is a folder"))
                     .remedy(format!("name its files with a pattern, such as {pattern:?}")));
             }
-            return Ok(vec![map(text, Source::open(&path, limit))]);
+            return Ok(vec![open(text, &path)]);
         }
         let found = if pattern::has_wildcard(text) { Pattern::new(text).find(self.base)? } else { Vec::new() };
         let on_disk = found.iter().filter(|found| found.path.is_file());
-        let mut maps: Vec<_> = on_disk.map(|found| map(&found.written, Source::open(&found.path, limit))).collect();
+        let mut maps: Vec<_> = on_disk.map(|found| open(&found.written, &found.path)).collect();
         if maps.is_empty() {
             for (path, bytes) in pattern::find_bundled(text) {
                 maps.push(map(

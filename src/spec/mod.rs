@@ -1,10 +1,12 @@
 //! From TOML to a validated experiment.
 
+mod book;
 mod charts;
 mod expect;
 mod experiment;
 mod idle;
 mod keys;
+mod lineup;
 mod maps;
 mod names;
 mod near_misses;
@@ -29,6 +31,7 @@ mod tuning;
 mod written;
 
 pub use self::{
+    book::{BOOK_FILE, BookStart},
     charts::{ChartSettings, Reference, SpecFile},
     expect::*,
     experiment::*,
@@ -39,7 +42,6 @@ pub use self::{
     range::round_to,
     schema::schema,
     search::{Measurement, SearchTrace},
-    setting::{Setting, split_outside_brackets},
     stop::*,
     tree::*,
     tuning::*,

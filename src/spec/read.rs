@@ -18,7 +18,7 @@ use super::template::PointTemplate;
 use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
-use super::{expect, idle, names, overrides, resolved};
+use super::{book, expect, idle, names, overrides, resolved};
 use crate::base::{Error, Params, Result, Value};
 use crate::problem::{Registry, Starts};
 
@@ -71,7 +71,7 @@ impl Experiment {
             opponents: template.bots.opponents.clone(),
             pairing,
             maps,
-            starts: if top.text("starts") == "map" { Starts::Map } else { Starts::Random },
+            starts: Starts::named(top.text("starts")),
             opening_plies: top.count("opening_plies"),
             keeps_seats: false,
             confidence: top.float("confidence"),
@@ -140,6 +140,9 @@ fn read_maps(
         (maps, instances) => maps.or(instances),
     };
     let mut entries = MapsReader { problem, base: &template.base, seed: top.int("seed").unsigned_abs() }.read(list)?;
+    if Starts::named(top.text("starts")).is_book() {
+        book::attach(&mut entries)?;
+    }
     // Unless asked, a puzzle's given instances are solved once each.
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));

@@ -96,9 +96,13 @@ impl Sample {
         Self { excess, ..self }
     }
 
+    pub fn variance(&self) -> f64 {
+        self.scatter() / (self.count as f64 - 1.0)
+    }
+
     /// If the values were independent.
     pub(super) fn variance_of_mean(&self) -> f64 {
-        self.scatter() / (self.count as f64 - 1.0) / self.count as f64
+        self.variance() / self.count as f64
     }
 
     pub fn count(&self) -> u64 {

@@ -72,10 +72,10 @@ impl<G: GridGame> Training<G> {
                 starts: self.starts,
                 opening_plies: self.settings.count("opening_plies"),
             };
-            let streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
+            let mut streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
             let (mut sides, mut log) = ([contestant(sides[0])?, contestant(sides[1])?], GameLog::default());
             let mut resignation = Resignation::new(self.settings.int("resign") as i32);
-            referee::play_game(&setup, &mut sides, Seating::at(learner), streams, &mut log, |state, plies| {
+            referee::play_game(&setup, &mut sides, Seating::at(learner), &mut streams, &mut log, |state, plies| {
                 if plies > 0 { resignation.after(state) } else { None }
             })
         })?;

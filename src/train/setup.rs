@@ -103,7 +103,7 @@ impl<G: GridGame> Training<G> {
                 .error("kind", format!("{} cannot learn", learner.0))
                 .remedy("choose a search, such as alphabeta or mcts"));
         }
-        let starts = if settings.text("starts") == "map" { Starts::Map } else { Starts::Random };
+        let starts = Starts::named(settings.text("starts"));
         Ok(Self {
             game,
             settings,

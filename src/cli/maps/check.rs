@@ -3,18 +3,19 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::base::numbers::counted;
+use crate::base::Result;
+use crate::base::numbers::{counted, percent};
 use crate::cli::solve::parse_time;
 use crate::cli::threads::Threads;
 use crate::cli::{Exit, console};
 use crate::games::tron::solver::Prospect;
 use crate::grid::map::Map;
-use crate::mapset::{Facts, ProvenStarts};
+use crate::mapset::{Facts, MirrorTest, ProvenStarts};
 use crate::problem::Player;
 use crate::report::csv;
 
 #[derive(clap::Args)]
-#[command(mut_arg("threads", |threads| threads.help("How many threads prove [default: one for each core]")))]
+#[command(mut_arg("threads", |threads| threads.help("How many threads work [default: one for each core]")))]
 pub struct Args {
     /// Files, folders, patterns or names of bundled maps
     #[arg(required = true, value_name = "MAP")]
@@ -26,20 +27,25 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = parse_time)]
     prove: Option<Duration>,
     #[command(flatten)]
+    mirror: super::MirrorArgs,
+    #[command(flatten)]
     threads: Threads,
 }
 
 /// A file that is no map, or too large to prove, is bad input, but the others are still checked.
-pub fn execute(args: &Args) -> Exit {
+pub fn execute(args: &Args) -> Result<Exit> {
     let mut exit = Exit::Done;
     let mut first_with_layout = HashMap::new();
     let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.lab());
-    for map in super::read(&args.maps) {
+    let mirror = MirrorTest::new(args.mirror.games)?;
+    for (index, map) in super::read(&args.maps).enumerate() {
         let Ok((name, map)) = map.inspect_err(console::error) else {
             exit = Exit::BadInput;
             continue;
         };
-        let facts = Facts::of(&name, &map);
+        let measure = || lab.install(|| mirror.rate(&map));
+        let mirror_rate = mirror.is_shown(&map, index).then(measure).transpose()?;
+        let facts = Facts { mirror_rate, ..Facts::of(&name, &map) };
         let proof = args.prove.map(|time| lab.install(|| ProvenStarts::of(&map, time, &*lab.events))).transpose();
         let Ok(proof) = proof.map_err(|error| console::error(&error.context(&name))) else {
             exit = Exit::BadInput;
@@ -62,7 +68,7 @@ pub fn execute(args: &Args) -> Exit {
     }
     let table = if args.prove.is_some() { csv::in_memory(&proven_rows) } else { csv::in_memory(&rows) };
     console::print(format_args!("{}", String::from_utf8_lossy(&table)));
-    exit
+    Ok(exit)
 }
 
 /// The map, with a mark on each cell where the first mover can start.
@@ -81,12 +87,13 @@ fn show_proof(map: &Map, proof: &ProvenStarts) {
     marks.chunks(map.width()).for_each(|row| say!("  {:16}{}", "", String::from_iter(row)));
 }
 
-fn describe(map: &Map, facts: &Facts) -> [(&'static str, String); 7] {
+fn describe(map: &Map, facts: &Facts) -> [(&'static str, String); 8] {
     let swap = map.swap().map_or(String::new(), |swap| format!(" ({} swaps the starts)", swap.name()));
     let connectivity = match facts.start_distance {
         Some(distance) => format!("connected, {} between the starts", counted(distance.into(), "move")),
         None => "separated: no safe moves lead from one player to the other".into(),
     };
+    let mirror_rate = |rate| format!("{} (how often mirror, moving second, beats ta2)", percent(rate));
     [
         ("size", facts.size.clone()),
         ("symmetry", format!("{}{swap}", facts.symmetry)),
@@ -95,6 +102,7 @@ fn describe(map: &Map, facts: &Facts) -> [(&'static str, String); 7] {
         ("chokepoints", facts.chokepoints.to_string()),
         ("powerups", facts.powerups.to_string()),
         ("mirror_win", facts.mirror_win.to_string()),
+        ("mirror_rate", facts.mirror_rate.map_or("not measured; see --mirror-games".into(), mirror_rate)),
     ]
 }
 

@@ -2,6 +2,8 @@
 
 mod check;
 mod generate;
+mod hunt;
+mod set_args;
 mod show;
 
 use super::Exit;
@@ -20,16 +22,27 @@ pub struct Args {
 enum Command {
     /// Write a set of distinct, symmetric maps, with a manifest and a contact sheet
     Generate(Box<generate::Args>),
+    /// Search for the maps on which a bot does worst against an opponent
+    Hunt(Box<hunt::Args>),
     /// Report the size, symmetry, connectivity, fairness and problems of maps
     Check(check::Args),
     /// Draw maps in the terminal or to an image
     Show(show::Args),
 }
 
+#[derive(clap::Args)]
+struct MirrorArgs {
+    /// The games that measure a map's mirror rate, or 0 [default: 400, on the first 100 maps of up to 400 cells]
+    #[arg(id = "mirror_games", long = "mirror-games", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=1_000_000))]
+    games: Option<u32>,
+}
+
 pub fn execute(args: Args) -> Result<Exit> {
     match args.command {
         Command::Generate(args) => generate::execute(&args),
-        Command::Check(args) => Ok(check::execute(&args)),
+        Command::Hunt(args) => hunt::execute(&args),
+        Command::Check(args) => check::execute(&args),
         Command::Show(args) => show::execute(&args),
     }
 }

@@ -1,17 +1,9 @@
-//! Bots and settings on the command line, as the keys of a spec.
+//! The options of every command that names bots without a spec.
 
-use std::path::Path;
-
-use crate::base::{Error, Result, Value};
-use crate::bridge::{PROCESS, PYTHON};
+use crate::base::Result;
 use crate::lab::RunOptions;
-use crate::spec::{Setting, Spec, split_outside_brackets};
+use crate::spec::Spec;
 
-/// The course's name for the bot in the working directory, and its file.
-const STUDENT: &str = "student";
-const COURSE_FILE: &str = "bots.py";
-
-/// The options of every command that names bots without a spec.
 #[derive(clap::Args)]
 pub struct Options {
     /// A map's name or file
@@ -37,31 +29,9 @@ pub struct Options {
 impl Options {
     /// A spec in which the first of `bots` plays the last.
     pub fn spec(&self, game: &str, bots: &[String]) -> Result<Spec> {
-        let (mut spec, mut names) = (Spec::new("play").set("game", game).set("seed", self.seed), Vec::new());
-        for text in bots {
-            let (head, settings) = split(text);
-            let (mut name, mut keys) = identify(head)?;
-            if names.contains(&name) {
-                name += "_2";
-            }
-            let is_python = keys[0].1.as_text() == Some(PYTHON);
-            keys.extend(self.python.clone().filter(|_| is_python).map(|python| ("interpreter", python.into())));
-            spec = spec.set(
-                &format!("bots.{name}"),
-                Value::Table(keys.into_iter().map(|(key, value)| (key.into(), value)).collect()),
-            );
-            for setting in settings {
-                let setting = Setting::parse(setting).map_err(|_| {
-                    Error::bad_input(format!("{setting:?} in {text:?} is not KEY=VALUE"))
-                        .remedy("write a bot's settings as in alphabeta:depth=5,eval=voronoi")
-                })?;
-                spec = spec.set(&format!("bots.{name}.{}", setting.key()), setting.node.to_value());
-            }
-            names.push(name);
-        }
-        Ok(spec
-            .set("players", &*names[0])
-            .set("opponents", &*names[names.len() - 1])
+        Ok(Spec::of_bots("play", bots, self.python.as_deref())?
+            .set("game", game)
+            .set("seed", self.seed)
             .set_some("budget.time", self.time.clone())
             .set_some("budget.nodes", self.nodes)
             .set_some("maps", self.map.clone()))
@@ -70,49 +40,5 @@ impl Options {
     pub fn run_options(&self) -> RunOptions {
         let echo: fn(&[u8]) = |bytes| drop(std::io::Write::write_all(&mut std::io::stderr(), bytes));
         RunOptions { echo: self.show_output.then_some(echo), ..RunOptions::default() }
-    }
-}
-
-/// `alphabeta:depth=5,eval=voronoi` as its head and its settings. Commas in brackets or quotes stay.
-fn split(text: &str) -> (&str, Vec<&str>) {
-    let (head, rest) = text.split_once(':').filter(|_| !Path::new(text).exists()).unwrap_or((text, ""));
-    (head, split_outside_brackets(rest, ',').into_iter().map(str::trim).filter(|setting| !setting.is_empty()).collect())
-}
-
-/// The name and the keys of the bot that `head` stands for: a kind, a Python bot or a program.
-fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
-    let path = Path::new(if head == STUDENT { COURSE_FILE } else { head });
-    let text = Value::from(&*path.to_string_lossy());
-    let is_python = path.extension().is_some_and(|extension| extension == "py");
-    let (kind, source) = if is_python || (head.contains('/') && path.is_dir()) {
-        (PYTHON, Some(("path", text)))
-    } else if head.contains('/') {
-        (PROCESS, Some(("command", vec![text].into())))
-    } else {
-        (head, None)
-    };
-    if source.is_some() && !path.exists() {
-        return Err(Error::bad_input(format!("cannot find {}", path.display())).remedy(match head {
-            STUDENT => "student is the bot in ./bots.py: go to its folder, or give the file's path",
-            _ => "check the path",
-        }));
-    }
-    let named_by = if path.ends_with(COURSE_FILE) { path.parent().and_then(Path::file_name) } else { path.file_stem() };
-    let name = named_by.map_or(STUDENT.into(), |name| name.to_string_lossy());
-    let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
-    if ["rules", "budget", "bots"].contains(&name.as_str()) {
-        name += "_bot";
-    }
-    Ok((name, [("kind", kind.into())].into_iter().chain(source).collect()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn settings_are_split_at_commas_outside_brackets_and_quotes() {
-        assert_eq!(split("wall"), ("wall", vec![]));
-        assert_eq!(split("a.py:x=[1,2], y='a,]',z=3"), ("a.py", vec!["x=[1,2]", "y='a,]'", "z=3"]));
     }
 }

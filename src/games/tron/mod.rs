@@ -63,7 +63,7 @@ impl Game for Tron {
         Some(Direction::Up)
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(state: &mut AnyGridState, direction: Direction, chance: &mut Rng, log: &mut String) {
         sized!(state, grid => notation::play(grid, direction, chance, log));
     }

@@ -50,16 +50,10 @@ impl DirectionOrder {
 }
 
 impl Wall {
-    #[inline]
+    #[inline(always)]
     fn choose<S: Size>(&self, grid: &GridState<S>) -> Direction {
-        let (head, exits) = (grid.head(), grid.exits(grid.head()));
-        let mut hugging = 0;
-        for direction in Direction::ALL {
-            // An unsafe target may be off the board, so the head stands in for it.
-            let target = if exits.contains(direction) { head.step::<S>(direction) } else { head };
-            hugging |= u8::from(grid.exit_count(target) < 3) << direction as u8;
-        }
-        hugging &= exits.0;
+        let exits = grid.exits(grid.head());
+        let hugging = exits.0 & !grid.wide_open(grid.head()).0;
         let (preference, choices) = if hugging != 0 { (self.hugging, hugging) } else { (self.fallback, exits.0) };
         preference.first_of(choices)
     }

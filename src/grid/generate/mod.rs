@@ -83,11 +83,16 @@ impl MapGenerator {
         Err(self.refusal(rejections))
     }
 
-    fn sketch(&self, (width, height): (usize, usize), rng: &mut Rng) -> Sketch {
+    fn blank_sketch(&self, (width, height): (usize, usize)) -> Sketch {
         let mut sketch = Sketch::new(width, height, self.options.group);
         if self.options.separated {
             sketch.divide();
         }
+        sketch
+    }
+
+    fn sketch(&self, size: (usize, usize), rng: &mut Rng) -> Sketch {
+        let mut sketch = self.blank_sketch(size);
         (self.family.draw)(&mut sketch, &self.options, rng);
         sketch
     }
@@ -106,6 +111,26 @@ impl MapGenerator {
         };
         regions::join(&mut sketch, rng)?;
         sketch.group = options.group;
+        self.finish(sketch, variations, rng)
+    }
+
+    /// `map`, which this generator made, with a few walls changed and its starts placed anew.
+    /// There is none if that would break a guarantee.
+    pub fn mutate(&self, map: &Map, changes: usize, rng: &mut Rng) -> Option<Map> {
+        let mut sketch = self.blank_sketch((map.width(), map.height()));
+        sketch.copy(map);
+        // Half of the mutations keep whatever symmetry the map has beyond the one that was asked for.
+        let own = SymmetryGroup::of(map).filter(|own| own.swap() == sketch.group.swap() && !self.options.separated);
+        if let Some(own) = own.filter(|_| rng.chance(0.5)) {
+            sketch.group = own;
+        }
+        (0..changes).for_each(|_| retouch::vary(&mut sketch, rng));
+        sketch.group = self.options.group;
+        self.finish(sketch, 0, rng).ok()
+    }
+
+    fn finish(&self, mut sketch: Sketch, variations: usize, rng: &mut Rng) -> Result<Map, Rejection> {
+        let options = &self.options;
         (0..variations).for_each(|_| retouch::vary(&mut sketch, rng));
         if let Some(density) = options.density {
             retouch::settle(&mut sketch, density, rng)?;

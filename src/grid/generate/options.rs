@@ -35,7 +35,7 @@ pub fn declared() -> Vec<Param> {
         Param::new("kinds", ValueType::List, "Powerups to draw from: mystery, trap, armor, speed, bomb")
             .or(vec![Value::from("mystery")]),
         Param::flag("separated", "Put a wall between the players").or(false),
-        Param::flag("mirror_wins", "Allow maps that player 2 wins by mirroring; secret never does").or(true),
+        Param::flag("mirror_wins", "Allow maps that player 2 surely wins by mirroring; secret never does").or(true),
     ]
 }
 

@@ -26,6 +26,11 @@ impl Sketch {
         Map::new(self.bounds.width as usize, self.tiles, starts.map(cell))
     }
 
+    /// Paints the tiles of a map of this size and symmetry.
+    pub fn copy(&mut self, map: &Map) {
+        map.cells().for_each(|cell| self.paint(coord(cell), map.tile(cell)));
+    }
+
     /// All but the border.
     pub fn inside(&self) -> Rect {
         self.bounds.inset(1, 1)

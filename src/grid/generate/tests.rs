@@ -153,6 +153,28 @@ fn any_options_give_what_they_ask_for_or_a_refusal() {
 }
 
 #[test]
+fn mutations_keep_every_guarantee() {
+    let (mut rng, mut changed) = (Rng::seeded(11), 0);
+    for _ in 0..120 {
+        let ((symmetry, turns), separated) = (*rng.pick(&PROMISES).unwrap(), rng.chance(0.3));
+        let options = sized(rng.between(9, 14) as i64).with("symmetry", symmetry).with("separated", separated);
+        let options = if rng.chance(0.5) { options.with("powerups", 4).with("density", 0.2) } else { options };
+        let family = rng.pick(&FAMILIES).unwrap().name;
+        let Ok(generator) = MapGenerator::new(family, &options) else { continue };
+        let mut map = generator.draw(&mut rng).unwrap();
+        for _ in 0..10 {
+            let Some(child) = generator.mutate(&map, rng.between(1, 5), &mut rng) else { continue };
+            assert_guarantees(&child, turns, separated);
+            assert_eq!(count(&rows(&child), "?"), count(&rows(&map), "?"), "{child:?}");
+            assert!(family != "secret" || !child.mirror_win(), "{child:?}");
+            changed += usize::from(child.layout().distance(&map.layout()) > Some(0));
+            map = child;
+        }
+    }
+    assert!(changed > 800, "only {changed} mutations changed a map");
+}
+
+#[test]
 fn every_family_reaches_from_small_boards_to_the_largest() {
     for family in &FAMILIES {
         for size in ["7", "8", "9x6", "128x7", "128"] {

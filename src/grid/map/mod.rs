@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use bundled::{named, names};
 pub(super) use scene::{describe, key, picture};
-pub use symmetry::Symmetry;
+pub use symmetry::{Layout, Symmetry};
 pub use tile::{Powerup, Tile};
 
 pub const MAX_SIDE: usize = 128;

@@ -53,6 +53,18 @@ impl Symmetry {
     }
 }
 
+/// A map's width and tiles in each of its eight orientations.
+pub struct Layout([Vec<u8>; 8]);
+
+impl Layout {
+    /// The fewest cells in which two maps differ, however they are turned. Maps of two sizes have none.
+    pub fn distance(&self, other: &Self) -> Option<usize> {
+        let own = &self.0[0];
+        let alike = other.0.iter().filter(|turned| (turned[0], turned.len()) == (own[0], own.len()));
+        alike.map(|turned| own.iter().zip(turned).filter(|(one, two)| one != two).count()).min()
+    }
+}
+
 impl Map {
     #[inline]
     fn image(&self, symmetry: Symmetry, cell: Cell) -> Cell {
@@ -131,8 +143,11 @@ impl Map {
     /// A key that two maps share if their tiles are the same up to rotation and reflection. The
     /// starts are left out, as random starts make one map of two that differ in nothing else.
     pub fn canonical_key(&self) -> u128 {
-        let orientations = (0..8).map(|bits| self.oriented(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
-        orientations.map(|bytes| xxhash_rust::xxh3::xxh3_128(&bytes)).min().expect("there are eight")
+        self.layout().0.iter().map(|bytes| xxhash_rust::xxh3::xxh3_128(bytes)).min().expect("there are eight")
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout(std::array::from_fn(|bits| self.oriented(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0)))
     }
 
     fn oriented(&self, transposed: bool, flip_rows: bool, flip_cols: bool) -> Vec<u8> {

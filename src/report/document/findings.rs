@@ -9,6 +9,8 @@ use crate::spec::StopRule;
 use crate::stats::{Estimate, Hypothesis, Sprt};
 
 const MOST_OF_A_KIND: usize = 12;
+const ON_A_BOOK: &str = "The games began from a book of chosen starts. A win rate on a book is not the one on random \
+                         starts: a sharp book makes a gap look larger, in Elo too.";
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let plan = &*analysis.plan;
@@ -41,6 +43,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
         let between_bots = analysis.comparisons.iter().filter(|found| found.versus == Versus::FirstBot);
         findings.extend(some(&mut between_bots.map(|found| gains::of_bot(analysis, found)), "comparisons.csv"));
     }
+    findings.extend(plan.starts().is_book().then(|| ON_A_BOOK.into()));
     findings
 }
 

@@ -4,6 +4,7 @@ use super::listed;
 use crate::analysis::{Analysis, FaultCounts, SideTotals};
 use crate::base::numbers;
 use crate::bridge::FAULT_LOG;
+use crate::problem::Starts;
 
 /// Fewer games than this repeat too easily to be worth a warning.
 const FEW_GAMES: u64 = 10;
@@ -27,10 +28,17 @@ pub fn status(analysis: &Analysis) -> Option<String> {
 }
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
-    [idle_keys(analysis), duplicates(analysis), few_starts(analysis), faults(analysis), set_aside(analysis)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        idle_keys(analysis),
+        duplicates(analysis),
+        few_starts(analysis),
+        short_book(analysis),
+        faults(analysis),
+        set_aside(analysis),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn idle_keys(analysis: &Analysis) -> Option<String> {
@@ -55,7 +63,7 @@ fn duplicates(analysis: &Analysis) -> Option<String> {
         0 => String::new(),
         others => format!(" (likewise in {})", numbers::counted(others, "other row")),
     };
-    let remedy = analysis.style().variety[usize::from(plan.random_starts)];
+    let remedy = analysis.style().variety[usize::from(plan.starts() != Starts::Map)];
     Some(format!(
         "Most {unit} are duplicates: of {} by {} on {}, only {} distinct{others}. The figures describe just those few. {remedy}",
         numbers::count(worst.games),
@@ -72,6 +80,21 @@ fn few_starts(analysis: &Analysis) -> Option<String> {
         let starts = numbers::counted(starts, "start");
         format!("All matchups share the same {starts}, so the ratings may not carry over to others. Raise games.")
     })
+}
+
+fn short_book(analysis: &Analysis) -> Option<String> {
+    let plan = &*analysis.plan;
+    let tallies = |condition| plan.series(condition).zip(analysis.maps(condition));
+    let mut played = plan.conditions().filter(|_| plan.starts().is_book()).flat_map(tallies);
+    let (series, tally) =
+        played.find(|(series, tally)| tally.scores.count() > plan.map(*series).book().len() as u64)?;
+    Some(format!(
+        "The book has {} on {}, and {} pairs were played there, so its starts repeat. More games then say more about \
+         these very starts only. For a closer look, generate a sharp set with a larger --count.",
+        numbers::counted(plan.map(series).book().len() as u64, "start"),
+        plan.map(series).name,
+        numbers::count(tally.scores.count())
+    ))
 }
 
 fn faults(analysis: &Analysis) -> Option<String> {

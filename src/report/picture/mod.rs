@@ -41,7 +41,7 @@ pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
             let middle = MARGIN + column as f64 * (SHEET_SIDE + MARGIN) + SHEET_SIDE / 2.0;
             let area = Area::new([(middle - width / 2.0).floor(), top + tallest - height], [width, height]);
             paint(&mut image, &scene.picture, area);
-            let caption = font.wrap(&scene.caption, SHEET_SIDE);
+            let caption: Vec<_> = scene.caption.lines().flat_map(|line| font.wrap(line, SHEET_SIDE)).collect();
             let bottom = write_caption(&mut image, &caption, [middle, area.bottom() + 3.0], font);
             image.size[1] = image.size[1].max(bottom.ceil() + MARGIN);
         }

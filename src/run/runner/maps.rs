@@ -40,15 +40,19 @@ impl<R: Rules> BlockJob<'_, R> {
     #[inline]
     pub fn each_trial(&self, rules: &R, mut play: impl FnMut(u32, &R::Map, &str, &Rng) -> Result<()>) -> Result<()> {
         self.trials.clone().try_for_each(|number| {
-            self.entry.source.with_map(self.series.map, &mut Rng::new(self.keys.start, number.into()), |map, rng| {
-                if let MapSource::Fixed(_) = self.entry.source {
-                    return play(number, map, "", rng);
-                }
-                for side in &self.sides {
-                    R::accepts(side.bot, map).map_err(|error| refusal(error, side.spec, "a generated map"))?;
-                }
-                play(number, map, &rules.write(map), rng)
-            })
+            self.entry.source.with_map(
+                self.series.map,
+                Rng::new(self.keys.start, number.into()).primed(),
+                |map, rng| {
+                    if let MapSource::Fixed(_) = self.entry.source {
+                        return play(number, map, "", rng);
+                    }
+                    for side in &self.sides {
+                        R::accepts(side.bot, map).map_err(|error| refusal(error, side.spec, "a generated map"))?;
+                    }
+                    play(number, map, &rules.write(map), rng)
+                },
+            )
         })
     }
 
@@ -82,15 +86,15 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -
         let (label, mut maps) = (entry.label.clone(), Vec::new());
         let source = MapSource::load(rules, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
         for (index, text) in source.fixed().iter().map(|map| rules.write(map)).enumerate() {
-            let name = if let Maps::Listed(listed) = &entry.maps {
-                listed[index].name.clone()
+            let (name, book): (_, Vec<String>) = if let Maps::Listed(listed) = &entry.maps {
+                (listed[index].name.clone(), listed[index].book.iter().map(|row| row.starts.clone()).collect())
             } else {
-                format!("{label}#{index}")
+                (format!("{label}#{index}"), Vec::new())
             };
             bytes += copies * text.len();
             cancel::check().and(check_text_size(bytes)).map_err(|error| error.at(entry.place.as_ref()))?;
             let hash = Digest::of(&text);
-            maps.push(plan_map(name, hash, Origin::Fixed { text, hash }));
+            maps.push(plan_map(name, book.iter().fold(hash, Digest::and), Origin::Fixed { text, hash, book }));
         }
         if let Maps::Fresh { family, options } = &entry.maps {
             let origin = Origin::Fresh { family: family.clone(), options: options.clone() };

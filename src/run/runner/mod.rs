@@ -76,6 +76,9 @@ pub trait Rules: Sized + Send + Sync + 'static {
     fn read(&self, source: &Source) -> Result<Self::Map>;
     fn write(&self, map: &Self::Map) -> String;
     fn family(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Self::Map>>>;
+    fn add_start(_map: &mut Self::Map, _starts: &str) -> Result<()> {
+        Err(Error::bad_input("a puzzle has no starts").remedy("leave out starts = \"book\""))
+    }
     fn warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
         None
     }

@@ -36,6 +36,10 @@ impl<G: Game> Rules for G {
         self.generator(family, options)
     }
 
+    fn add_start(map: &mut G::Map, starts: &str) -> Result<()> {
+        G::add_to_book(map, starts)
+    }
+
     fn warning(&self, map: &G::Map, starts: Starts) -> Option<String> {
         self.map_warning(map, starts)
     }
@@ -59,16 +63,21 @@ impl<G: Game> Rules for G {
         let mut sides = [instance(&job.sides[0])?, instance(&job.sides[1])?];
         let mut logs = [GameLog::default(), GameLog::default()];
         let seatings = Seating::pair(job.plan.keeps_seats);
+        let starts = job.plan.starts();
+        // A book is played through in order, so that no start repeats before it must. The seed says from where.
+        let first_turn = u32::from(u16::from_le_bytes([job.keys.start.0[0], job.keys.start.0[1]]));
         job.each_trial(self, |number, map, generated, start| {
-            let setup = GameSetup { game: self, map, starts: job.plan.starts(), opening_plies: job.plan.opening_plies };
+            let starts = if starts.is_book() { Starts::Book(first_turn + number) } else { starts };
+            let setup = GameSetup { game: self, map, starts, opening_plies: job.plan.opening_plies };
             let stream = |key| Rng::new(key, number.into());
+            let chance = stream(job.keys.chance);
             let mut play = |game: usize| {
-                let (seating, seats) = (seatings[game], Player::BOTH);
+                let seating = seatings[game];
                 // A bot's streams go by game, which is its seat unless the seats are kept.
                 let key =
                     |player| if player == seating.seat { job.keys.bots[0][game] } else { job.keys.bots[1][1 - game] };
-                let streams =
-                    Streams { start: start.clone(), chance: stream(job.keys.chance), bots: seats.map(key).map(stream) };
+                let bots = [stream(key(Player::One)), stream(key(Player::Two))];
+                let streams = &mut Streams { start: start.clone(), chance: chance.clone(), bots };
                 referee::play_game(&setup, &mut sides, seating, streams, &mut logs[game], |_, _| None)
             };
             let ends = job.supervised(number, block, || Ok([play(0)?, play(1)?]))?;

@@ -39,7 +39,7 @@ pub static FAMILIES: [Family; 8] = [
     Family::new("powerups", "Arenas with ? caches and x barriers", powerups::draw),
     Family {
         rejects_mirror_wins: true,
-        ..Family::new("secret", "A mix in the style of the course's maps, never won by mirroring", secret)
+        ..Family::new("secret", "A mix in the style of the course's maps, with no sure win by mirroring", secret)
     },
 ];
 

@@ -1,5 +1,8 @@
 //! `lab maps`, and runs over sets of maps.
 
+mod books;
+mod choosing;
+
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -38,8 +41,8 @@ fn a_set_holds_maps_a_manifest_sheets_and_the_command_that_makes_it_again() {
     assert!(files["contact_sheet.png"].starts_with(b"\x89PNG"));
     assert!(sandbox.read("a/contact_sheet.svg").contains("rooms_0001"));
     let header =
-        "name,hash,family,size,symmetry,free_cells,start_distance,chokepoints,powerups,mirror_win,first_mover_rate";
-    assert_eq!(sandbox.read("a/manifest.csv").lines().next(), Some(header));
+        "name,hash,family,size,symmetry,free_cells,start_distance,chokepoints,powerups,mirror_win,first_mover_rate,";
+    assert!(sandbox.read("a/manifest.csv").starts_with(header));
     for row in sandbox.rows("a/manifest.csv") {
         let text = sandbox.read(&format!("a/{}.txt", row["name"]));
         assert_eq!(row["free_cells"], text.matches([' ', '1', '2', '!', '*']).count().to_string());
@@ -176,9 +179,16 @@ fn the_bundled_secret_set_is_what_its_command_makes() {
         |file: &str| fs::read_to_string(format!("{}/maps/secret/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     // Balancing all twenty would take long, and tell little more.
     regenerate(&sandbox, &bundled("regenerate.sh").replace("--count 20", "--count 2"), "a");
-    assert!(bundled("manifest.csv").starts_with(&sandbox.read("a/manifest.csv")));
+    let manifest = bundled("manifest.csv");
+    assert!(sandbox.read("a/manifest.csv").lines().zip(manifest.lines()).all(|(new, old)| new.starts_with(old)));
+    // The manifest and sheet of an older lab give way, and one with a user's notes does not.
+    let older: String = manifest.split_inclusive('\n').take(3).collect();
+    sandbox.write("a/manifest.csv", &older).write("a/contact_sheet.svg", bundled("contact_sheet.svg"));
+    let command = "maps generate --count 2 --seed 141 --balance --out a";
+    sandbox.lab(command).ok();
+    sandbox.write("a/manifest.csv", older.replace('\n', ",note\n")).lab(command).refuses("manifest.csv already exists");
     sandbox.write("listed.csv", bundled("manifest.csv"));
-    sandbox.write("found.csv", sandbox.lab("maps check --csv maps/secret").ok().stdout);
+    sandbox.write("found.csv", sandbox.lab("maps check --csv --mirror-games 0 maps/secret").ok().stdout);
     let hashes = column(&sandbox, "listed.csv", "hash");
     assert_eq!((hashes.len(), column(&sandbox, "found.csv", "hash")), (20, hashes));
 }

@@ -1,0 +1,91 @@
+//! `starts = "book"`: the starts that the `starts.csv` beside each map lists for it.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::experiment::{MapText, Maps, MapsEntry};
+use super::pattern;
+use crate::base::{Error, Place, Result, Source, bundle};
+
+pub const BOOK_FILE: &str = "starts.csv";
+const FILE_LIMIT: u64 = 64 << 20;
+const REMEDY: &str = "make maps with a book by `lab maps generate --sharp`, or set starts = \"random\"";
+
+/// A row of a book.
+#[derive(Clone, Debug, Default)]
+pub struct BookStart {
+    /// As in `games.csv`.
+    pub starts: String,
+    /// Of the map that it was chosen for, or empty.
+    pub hash: String,
+    pub place: Option<Place>,
+}
+
+/// The rows by the names of their maps.
+type Book = HashMap<String, Vec<BookStart>>;
+
+/// Gives every map its rows.
+pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<()> {
+    let mut books = HashMap::new();
+    for entry in entries {
+        let at = |error: Error| error.at(entry.place.as_ref());
+        let Maps::Listed(maps) = &mut entry.maps else {
+            return Err(at(Error::bad_input("maps that a run generates have no book of starts").remedy(REMEDY)));
+        };
+        for map in maps {
+            let file = map.file.clone().unwrap_or_else(|| map.source.name().into());
+            let (path, name) = (file.with_file_name(BOOK_FILE), file.to_string_lossy());
+            if !books.contains_key(&path) {
+                books.insert(path.clone(), read(&open(map, &path).map_err(at)?)?);
+            }
+            let book: &Book = &books[&path];
+            map.book = book.get(pattern::stem(&name)).cloned().ok_or_else(|| {
+                at(Error::bad_input(format!("{} has no starts for {name}", path.display()))
+                    .remedy("leave that map out, or make the set again with its regenerate.sh"))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn open(map: &MapText, path: &Path) -> Result<Source> {
+    let name = path.to_string_lossy();
+    let found = match map.file {
+        Some(_) => path.exists().then(|| Source::open(path, FILE_LIMIT)),
+        None => bundle::file(&name).map(|bytes| Source::read(&name, bytes, FILE_LIMIT)),
+    };
+    found.ok_or_else(|| {
+        Error::bad_input(format!("there is no {BOOK_FILE} beside {}", map.source.name())).remedy(REMEDY)
+    })?
+}
+
+fn read(source: &Source) -> Result<Book> {
+    let text = source.text();
+    let mut reader = csv::ReaderBuilder::new().flexible(true).has_headers(false).from_reader(text.as_bytes());
+    let records = reader.records().map(|record| record.expect("text in memory, with rows of any length"));
+    let mut records = records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty()));
+    let line = |record: &csv::StringRecord| {
+        let rest = text[record.position().map_or(0, |position| position.byte() as usize)..].trim_start();
+        source.span_of(rest.lines().next().unwrap_or(rest))
+    };
+    let header = records.next().unwrap_or_default();
+    let column = |name: &str| header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
+    let (Some(map), Some(starts), hash) = (column("map"), column("starts"), column("hash")) else {
+        return Err(source
+            .error(line(&header), "a book begins with the names of its columns, among them map and starts")
+            .remedy("save it with commas between the columns, as in map,hash,starts"));
+    };
+    let mut book = Book::new();
+    for record in records {
+        let cell = |column: Option<usize>| column.and_then(|column| record.get(column)).unwrap_or_default().trim();
+        if cell(Some(starts)).is_empty() {
+            return Err(source.error(line(&record), "this row has no starts").remedy("give them as in 1:1;11:11"));
+        }
+        book.entry(cell(Some(map)).trim_end_matches(".txt").into()).or_default().push(BookStart {
+            starts: cell(Some(starts)).into(),
+            hash: cell(hash).to_ascii_lowercase(),
+            place: Some(source.place(line(&record))),
+        });
+    }
+    Ok(book)
+}

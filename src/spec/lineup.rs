@@ -1,0 +1,85 @@
+//! Bots and settings on the command line, as the keys of a spec.
+
+use std::path::Path;
+
+use super::Spec;
+use super::setting::{Setting, split_outside_brackets};
+use crate::base::{Error, Result, Value};
+use crate::bridge::{PROCESS, PYTHON};
+
+/// The course's name for the bot in the working directory, and its file.
+const STUDENT: &str = "student";
+const COURSE_FILE: &str = "bots.py";
+
+impl Spec {
+    /// One in which the first of `bots` plays the last. `python` is the interpreter of those that need one.
+    pub(crate) fn of_bots(name: &str, bots: &[impl AsRef<str>], python: Option<&str>) -> Result<Self> {
+        let (mut spec, mut names) = (Self::new(name), Vec::new());
+        for text in bots.iter().map(AsRef::as_ref) {
+            let (head, settings) = split(text);
+            let (mut name, mut keys) = identify(head)?;
+            if names.contains(&name) {
+                name += "_2";
+            }
+            let is_python = keys[0].1.as_text() == Some(PYTHON);
+            keys.extend(python.filter(|_| is_python).map(|python| ("interpreter", python.into())));
+            spec = spec.set(
+                &format!("bots.{name}"),
+                Value::Table(keys.into_iter().map(|(key, value)| (key.into(), value)).collect()),
+            );
+            for setting in settings {
+                let setting = Setting::parse(setting).map_err(|_| {
+                    Error::bad_input(format!("{setting:?} in {text:?} is not KEY=VALUE"))
+                        .remedy("write a bot's settings as in alphabeta:depth=5,eval=voronoi")
+                })?;
+                spec = spec.set(&format!("bots.{name}.{}", setting.key()), setting.node.to_value());
+            }
+            names.push(name);
+        }
+        Ok(spec.set("players", &*names[0]).set("opponents", &*names[names.len() - 1]))
+    }
+}
+
+/// `alphabeta:depth=5,eval=voronoi` as its head and its settings. Commas in brackets or quotes stay.
+fn split(text: &str) -> (&str, Vec<&str>) {
+    let (head, rest) = text.split_once(':').filter(|_| !Path::new(text).exists()).unwrap_or((text, ""));
+    (head, split_outside_brackets(rest, ',').into_iter().map(str::trim).filter(|setting| !setting.is_empty()).collect())
+}
+
+/// The name and the keys of the bot that `head` stands for: a kind, a Python bot or a program.
+fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
+    let path = Path::new(if head == STUDENT { COURSE_FILE } else { head });
+    let text = Value::from(&*path.to_string_lossy());
+    let is_python = path.extension().is_some_and(|extension| extension == "py");
+    let (kind, source) = if is_python || (head.contains('/') && path.is_dir()) {
+        (PYTHON, Some(("path", text)))
+    } else if head.contains('/') {
+        (PROCESS, Some(("command", vec![text].into())))
+    } else {
+        (head, None)
+    };
+    if source.is_some() && !path.exists() {
+        return Err(Error::bad_input(format!("cannot find {}", path.display())).remedy(match head {
+            STUDENT => "student is the bot in ./bots.py: go to its folder, or give the file's path",
+            _ => "check the path",
+        }));
+    }
+    let named_by = if path.ends_with(COURSE_FILE) { path.parent().and_then(Path::file_name) } else { path.file_stem() };
+    let name = named_by.map_or(STUDENT.into(), |name| name.to_string_lossy());
+    let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+    if ["rules", "budget", "bots"].contains(&name.as_str()) {
+        name += "_bot";
+    }
+    Ok((name, [("kind", kind.into())].into_iter().chain(source).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_are_split_at_commas_outside_brackets_and_quotes() {
+        assert_eq!(split("wall"), ("wall", vec![]));
+        assert_eq!(split("a.py:x=[1,2], y='a,]',z=3"), ("a.py", vec!["x=[1,2]", "y='a,]'", "z=3"]));
+    }
+}
