@@ -15,6 +15,13 @@ use crate::stats::{Estimate, Sample};
 
 /// The games between two looks at the rate, at first. Later they are a quarter of those played.
 const FIRST_BATCH: u32 = 8;
+/// Levels of confidence. This one is so sure that the remaining games would not bring the rate back.
+const CERTAIN: f64 = 1.0 - 1e-9;
+/// Maps are cheap and games are not, so a map is dropped on slight evidence, and kept only on strong.
+const SLIGHT: f64 = 0.6;
+const STRONG: f64 = 0.99;
+/// After so many games, a rate outside the band is evidence enough.
+const GAMES_OF_GRACE: u32 = 48;
 
 /// First-mover rates, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,22 +80,48 @@ impl Balance {
     /// The first-mover rate of `map`, and whether it is kept.
     pub fn measure(&self, map: &Map) -> Result<(Estimate, bool)> {
         let (key, map) = (Digest::of(map.text()).and_number(self.seed), &PreparedMap::new(map.clone()));
-        let (rate, is_kept) = self.play(&MapGames { map, starts: self.starts, key })?;
-        if !(is_kept && self.is_sequential) {
-            return Ok((rate, is_kept));
+        let games = |key| MapGames { map, starts: self.starts, key };
+        let in_full = |key| {
+            self.play(&self.bot, games(key), self.games, |scores| {
+                verdict(self.band, scores, self.games, self.is_sequential)
+            })
+        };
+        if !self.is_sequential {
+            return in_full(key);
         }
-        self.play(&MapGames { map, starts: self.starts, key: key.and("confirmation") })
+        // Most maps are lopsided, and a hurried bot finds that out for a fraction of the cost.
+        if let Some(hurried) = self.bot.hurried() {
+            let first_look = |scores: &Sample| match self.band.excludes(scores.rate(SLIGHT)?) {
+                true => Some(false),
+                false => (scores.count() >= GAMES_OF_GRACE.into()).then_some(true),
+            };
+            if let dropped @ (_, false) =
+                self.play(&hurried, games(key.and("first look")), GAMES_OF_GRACE, first_look)?
+            {
+                return Ok(dropped);
+            }
+        }
+        match in_full(key)? {
+            (_, true) => in_full(key.and("confirmation")),
+            dropped => Ok(dropped),
+        }
     }
 
-    /// Every game has a start of its own: swapping a bot with itself would tell nothing new.
-    fn play(&self, games: &MapGames<'_>) -> Result<(Estimate, bool)> {
+    /// Plays until there is a `verdict`. Every game has a start of its own: swapping a bot with itself would tell nothing new.
+    fn play(
+        &self,
+        bot: &Contender,
+        games: MapGames<'_>,
+        most: u32,
+        verdict: impl Fn(&Sample) -> Option<bool>,
+    ) -> Result<(Estimate, bool)> {
         let (mut scores, mut played) = (Sample::default(), 0);
         loop {
-            let batch = played..self.games.min(played + FIRST_BATCH.max(played / 4));
+            let batch = played..most.min(played + FIRST_BATCH.max(played / 4));
             played = batch.end;
-            let batch = batch.into_par_iter().with_max_len(1).map(|game| games.first_mover_score([&self.bot; 2], game));
+            let batch = batch.into_par_iter().with_max_len(1).map(|game| games.first_mover_score([bot; 2], game));
             batch.collect::<Result<Vec<_>>>()?.into_iter().for_each(|score| scores.add(score));
-            if let Some(is_kept) = verdict(self.band, &scores, self.games, self.is_sequential) {
+            if let Some(is_kept) = verdict(&scores) {
                 return Ok((scores.rate(CONFIDENCE).expect("games were played"), is_kept));
             }
         }
@@ -97,18 +130,12 @@ impl Balance {
 
 /// Whether to keep a map, once that can be told from `scores`.
 fn verdict(band: Band, scores: &Sample, most_games: u32, is_sequential: bool) -> Option<bool> {
-    /// So sure that the remaining games would not bring the rate back.
-    const CERTAIN: f64 = 1.0 - 1e-9;
-    /// Maps are cheap and games are not, so a map is dropped on slight evidence, and kept only on strong.
-    const SLIGHT: f64 = 0.6;
-    const STRONG: f64 = 0.99;
-    const GAMES_OF_GRACE: u64 = 48;
     let (rate, at) = (scores.mean()?, |confidence| scores.rate(confidence));
     if scores.count() >= most_games.into() {
         Some(band.contains(rate))
     } else if !is_sequential {
         band.excludes(at(CERTAIN)?).then_some(false)
-    } else if band.excludes(at(SLIGHT)?) || (scores.count() >= GAMES_OF_GRACE && !band.contains(rate)) {
+    } else if band.excludes(at(SLIGHT)?) || (scores.count() >= GAMES_OF_GRACE.into() && !band.contains(rate)) {
         Some(false)
     } else {
         band.surely_contains(at(STRONG)?).then_some(true)

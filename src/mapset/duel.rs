@@ -7,7 +7,7 @@ use crate::bridge::{self, Bridge};
 use crate::games::tron::Tron;
 use crate::grid::map::{Cell, Map};
 use crate::grid::prepared_map::PreparedMap;
-use crate::problem::{BotFactory, GameResult, Player, Registry, Starts};
+use crate::problem::{BotFactory, Budget, GameResult, Player, Registry, Starts};
 use crate::run::Rules;
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::spec::{BotSpec, Experiment, Spec};
@@ -18,7 +18,7 @@ pub const GAMES_PER_HASH_SEED: u32 = 16;
 /// A bot that is known to start.
 pub struct Contender {
     spec: Arc<BotSpec>,
-    factory: Box<dyn BotFactory<Tron>>,
+    factory: Arc<dyn BotFactory<Tron>>,
 }
 
 impl Contender {
@@ -29,7 +29,8 @@ impl Contender {
             if spec.outside {
                 bridge.check(experiment.problem.name, &spec.name, &spec.kind, &spec.params)?;
             }
-            Tron.configure(&spec, &experiment.problem.added, bridge).map(|(factory, _)| Self { spec, factory })
+            Tron.configure(&spec, &experiment.problem.added, bridge)
+                .map(|(factory, _)| Self { spec, factory: factory.into() })
         });
         Ok([player?, opponent?])
     }
@@ -38,6 +39,14 @@ impl Contender {
     pub fn built_in(bots: [&str; 2]) -> Result<[Self; 2]> {
         let experiment = Experiment::read(Spec::of_bots("panel", &bots, None)?, &Registry::EMPTY)?;
         Self::pair(&experiment, &Bridge::new(0, experiment.move_timeout))
+    }
+
+    /// The same bot with a small share of its nodes, if it is a built-in one that has many.
+    pub fn hurried(&self) -> Option<Self> {
+        const SHARE: u64 = 20;
+        let Budget::Nodes(nodes @ 2_000..) = self.spec.budget else { return None };
+        let spec = Arc::new(BotSpec { budget: Budget::Nodes(nodes / SHARE), ..BotSpec::clone(&self.spec) });
+        (!spec.outside).then(|| Self { spec, factory: self.factory.clone() })
     }
 
     fn contestant(&self, map: &PreparedMap) -> Result<Contestant<'_, Tron>> {

@@ -11,7 +11,8 @@ use crate::grid::map::Map;
 
 /// After this many misses of one kind in a row, the request counts as out of reach.
 const MOST_MEASURED_MISSES: usize = 100;
-const MOST_NEAR_COPIES: usize = 2_000;
+/// The same for those that cost little.
+const MOST_QUICK_MISSES: usize = 2_000;
 
 /// Why a map was turned down, with the figure at fault.
 #[derive(Clone, Copy)]
@@ -42,13 +43,16 @@ impl Filters<'_> {
                 Err(miss) => miss,
             };
             let (figure, most) = match miss {
-                Miss::NearCopy(cells) => (cells as f64, MOST_NEAR_COPIES),
+                Miss::NearCopy(cells) => (cells as f64, MOST_QUICK_MISSES),
+                Miss::FirstMoverRate(rate) if self.balance.is_some_and(|balance| balance.is_sequential) => {
+                    (rate, MOST_QUICK_MISSES)
+                }
                 Miss::MirrorRate(rate) | Miss::FirstMoverRate(rate) => (rate, MOST_MEASURED_MISSES),
             };
             let figures = misses.entry(discriminant(&miss)).or_default();
             figures.push(figure);
             if figures.len() == most {
-                return Err(self.refusal(miss, figures));
+                return Err(self.refusal(miss, figures, index));
             }
         }
     }
@@ -80,7 +84,8 @@ impl Filters<'_> {
             if !is_balanced {
                 return Ok(Err(Miss::FirstMoverRate(rate.value)));
             }
-            facts.first_mover_rate = Some(rate.value);
+            // The rate in a fixed number of games keeps all its digits.
+            facts.first_mover_rate = if balance.is_sequential { Facts::rounded(rate.value) } else { Some(rate.value) };
             [facts.first_mover_low, facts.first_mover_high] = [rate.low, rate.high].map(Facts::rounded);
         }
         if facts.mirror_rate.is_none() && self.mirror.is_shown(map, index) {
@@ -89,12 +94,12 @@ impl Filters<'_> {
         Ok(Ok(facts))
     }
 
-    fn refusal(&self, miss: Miss, figures: &[f64]) -> Error {
-        let [lowest, highest] =
-            [f64::min, f64::max].map(|pick| percent(figures.iter().copied().fold(figures[0], pick)));
+    fn refusal(&self, miss: Miss, figures: &[f64], found: usize) -> Error {
+        let [lowest, highest] = [f64::min, f64::max]
+            .map(|pick| percent((100.0 * figures.iter().copied().fold(figures[0], pick)).round() / 100.0));
         let (fault, remedy) = match miss {
             Miss::NearCopy(cells) => {
-                (format!("differed in fewer than {cells} cells from another"), "lower --min-distance or --count")
+                (format!("differed in fewer than {cells} cells from another"), "lower --min-distance")
             }
             Miss::MirrorRate(_) => {
                 (format!("had too high a mirror rate: from {lowest} to {highest}"), "raise --max-mirror-rate")
@@ -104,7 +109,8 @@ impl Filters<'_> {
                 (format!("had a first-mover rate outside {band}: from {lowest} to {highest}"), "widen the band")
             }
         };
+        let fewer = if found > 0 { format!("; --count {found} gives the maps before these") } else { String::new() };
         Error::bad_input(format!("{} maps in a row {fault}", figures.len()))
-            .remedy(format!("{remedy}, or choose another family or size"))
+            .remedy(format!("{remedy}, or choose another family or size{fewer}"))
     }
 }

@@ -100,12 +100,17 @@ impl MapSetRequest {
         events: &EventSink<'_>,
     ) -> Result<Vec<GeneratedMap>> {
         let symmetry = self.generator()?.symmetry().name;
+        let mut tried = 0;
         let generated = |index: usize| {
-            let (map, facts) = filters.next(index, &mut candidates)?;
+            let (map, facts) = filters.next(index, || {
+                let detail = if tried > index { format!("of {tried} tried") } else { String::new() };
+                events(Event::progress(index as u64, self.count as u64, "maps", detail));
+                tried += 1;
+                candidates()
+            })?;
             // A fixed width, since a larger count must not rename the maps.
             let facts =
                 Facts { name: format!("{}_{index:04}", self.family), family: self.family.clone(), symmetry, ..facts };
-            events(Event::progress(index as u64 + 1, self.count as u64, "maps", ""));
             Ok(GeneratedMap { map, facts, book: Vec::new() })
         };
         let maps = (0..self.count).map(generated).collect();

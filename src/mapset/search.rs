@@ -35,14 +35,10 @@ const SURE: f64 = -2.0;
 const FRESH_AT_FIRST: usize = 300;
 const FRESH_SHARE: f64 = 0.3;
 const MOST_CHANGES: usize = 5;
-/// Among the leaders. More would make a set of one idea.
-const MOST_RELATIVES: usize = 3;
 
 struct Candidate {
     map: Map,
     layout: Layout,
-    /// The index of the fresh map that it descends from.
-    founder: usize,
     prior: f64,
     pairs: u32,
     /// The sum of the pairs' mean scores.
@@ -120,18 +116,8 @@ impl<'a> MapSearch<'a> {
         }
         for ((map, parent), &score) in newcomers.into_iter().zip(&scores[again.len()..]) {
             let usual = self.family.mean().unwrap_or(0.5);
-            let (founder, prior) = parent.map_or((self.candidates.len(), usual), |parent| {
-                let parent = &self.candidates[parent];
-                (parent.founder, usual + HEREDITY * (parent.estimate(0.0) - usual))
-            });
-            self.candidates.push(Candidate {
-                layout: map.layout(),
-                map,
-                founder,
-                prior,
-                pairs: PAIRS_PER_ROUND,
-                score,
-            });
+            let prior = usual + parent.map_or(0.0, |parent| HEREDITY * (self.candidates[parent].estimate(0.0) - usual));
+            self.candidates.push(Candidate { layout: map.layout(), map, prior, pairs: PAIRS_PER_ROUND, score });
             if parent.is_none() {
                 self.family.add(score / f64::from(PAIRS_PER_ROUND));
             }
@@ -141,11 +127,9 @@ impl<'a> MapSearch<'a> {
         Ok(true)
     }
 
-    /// The leaders, and then the other maps that were tried, the surest of a high score first.
+    /// Every map that was tried, the surest of a high score first.
     pub fn best_first(&self) -> Vec<Map> {
-        let (leaders, mut ranking) = (self.leaders(), self.ranking(SURE));
-        ranking.sort_by_key(|index| !leaders.contains(index));
-        ranking.into_iter().map(|index| self.candidates[index].map.clone()).collect()
+        self.ranking(SURE).into_iter().map(|index| self.candidates[index].map.clone()).collect()
     }
 
     fn ranking(&self, errors: f64) -> Vec<usize> {
@@ -159,11 +143,9 @@ impl<'a> MapSearch<'a> {
     fn leaders(&self) -> Vec<usize> {
         let mut leaders: Vec<usize> = Vec::new();
         for index in self.ranking(SURE) {
-            let Candidate { map, layout, founder, .. } = &self.candidates[index];
-            let others = || leaders.iter().map(|&leader| &self.candidates[leader]);
-            if others().filter(|other| other.founder == *founder).count() < MOST_RELATIVES
-                && is_apart(layout, others().map(|other| &other.layout), self.filters.min_distance(map))
-            {
+            let Candidate { map, layout, .. } = &self.candidates[index];
+            let others = leaders.iter().map(|&leader| &self.candidates[leader].layout);
+            if is_apart(layout, others, self.filters.min_distance(map)) {
                 leaders.push(index);
             }
             if leaders.len() == self.count {

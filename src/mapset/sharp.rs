@@ -16,33 +16,33 @@ use crate::stats::Sample;
 /// and neighbours differ most. A change here changes the set that a seed names.
 const PANEL: [[&str; 2]; 24] = [
     ["alphabeta:depth=5", "alphabeta:depth=2"],
-    ["alphabeta:eval=chambers,depth=4", "alphabeta:eval=chambers,depth=2"],
-    ["alphabeta:depth=2", "alphabeta:eval=space,depth=4"],
+    ["alphabeta:eval=chambers,depth=3", "alphabeta:eval=chambers,depth=1"],
     ["alphabeta:budget.nodes=150", "alphabeta:budget.nodes=40"],
-    ["best_first:eval=learned,budget.nodes=150", "best_first:eval=learned,budget.nodes=30"],
     ["alphabeta:eval=edges,depth=5", "alphabeta:depth=5"],
     ["alphabeta:depth=6", "alphabeta:depth=3"],
-    ["alphabeta:eval=chambers,depth=5", "alphabeta:eval=chambers,depth=3"],
+    ["alphabeta:eval=chambers,depth=4", "alphabeta:depth=5"],
+    ["alphabeta:depth=6", "alphabeta:depth=5"],
     ["alphabeta:eval=learned,depth=2", "alphabeta:eval=chambers,depth=2"],
     ["alphabeta:depth=7", "alphabeta:depth=4"],
-    ["alphabeta:eval=chambers,depth=3", "alphabeta:eval=chambers,depth=1"],
-    ["alphabeta:depth=4", "alphabeta:eval=manhattan,depth=4"],
-    ["alphabeta:eval=chambers,depth=4", "alphabeta:depth=5"],
+    ["alphabeta:eval=edges,depth=5", "alphabeta:eval=edges,depth=2"],
     ["alphabeta:budget.nodes=400", "alphabeta:budget.nodes=100"],
     ["alphabeta:eval=chambers,depth=4", "alphabeta:eval=chambers,depth=3"],
     ["alphabeta:eval=edges,depth=6", "alphabeta:eval=edges,depth=4"],
-    ["best_first:budget.nodes=300", "best_first:budget.nodes=60"],
+    ["alphabeta:depth=9", "alphabeta:depth=6"],
+    ["alphabeta:eval=chambers,depth=4", "alphabeta:eval=chambers,depth=2"],
+    ["alphabeta:depth=4", "alphabeta:depth=2"],
+    ["alphabeta:eval=chambers,budget.nodes=80", "alphabeta:budget.nodes=200"],
     ["alphabeta:depth=8", "alphabeta:depth=5"],
-    ["alphabeta:eval=learned,depth=3", "alphabeta:eval=learned,depth=1"],
-    ["alphabeta:depth=6", "alphabeta:depth=5"],
+    ["alphabeta:eval=edges,depth=4", "alphabeta:depth=3"],
+    ["alphabeta:budget.nodes=800", "alphabeta:budget.nodes=150"],
+    ["alphabeta:eval=learned,depth=3", "alphabeta:depth=4"],
+    ["alphabeta:depth=5", "alphabeta:depth=4"],
     ["alphabeta:eval=chambers,budget.nodes=100", "alphabeta:eval=chambers,budget.nodes=25"],
     ["alphabeta:depth=3", "alphabeta:eval=space,depth=2"],
-    ["alphabeta:budget.nodes=800", "alphabeta:budget.nodes=150"],
-    ["alphabeta:eval=chambers,depth=5", "alphabeta:eval=chambers,depth=2"],
 ];
 
 const FIRST_ROUNDS: u32 = 20;
-const ROUNDS_PER_MAP: u32 = 10;
+const ROUNDS_PER_MAP: u32 = 12;
 /// A book has at least so many starts on each map, and in all, as far as the maps have twice as many. The default
 /// 1,000 games then repeat none.
 const STARTS_PER_MAP: usize = 26;
