@@ -29,6 +29,11 @@ fn main() -> io::Result<()> {
         assert!(Path::new(path).exists(), "{path} has moved: give build.rs its new place");
         println!("cargo::rerun-if-changed={path}");
     }
+    // The main thread gets the 8 MB of stack that it has elsewhere, instead of Windows' 1 MB.
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc");
+        println!("cargo::rustc-link-arg-bins={}8388608", if is_msvc { "/STACK:" } else { "-Wl,--stack," });
+    }
     let hash = BEHAVIOUR.iter().try_fold(FNV_START, |hash, path| extend(hash, Path::new(path)))?;
     println!("cargo::rustc-env=LAB_BUILT_IN_HASH={hash:016x}");
     Ok(())

@@ -1,6 +1,5 @@
 //! Writing files so that they appear whole or not at all.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -32,7 +31,14 @@ impl PendingFile {
     }
 
     pub fn commit(mut self) -> Result<()> {
-        self.writer.flush().and_then(|()| fs::rename(&self.draft, &self.path)).map_err(|cause| self.error(&cause))
+        self.writer.flush().map_err(|cause| self.error(&cause))?;
+        fs::rename(&self.draft, &self.path).map_err(|cause| match crate::os::files::is_held_open(&cause) {
+            true => self.error(&cause).remedy(
+                "if it is open in Excel or another program, close it and run the same command again; games that were \
+                 played are kept",
+            ),
+            false => self.error(&cause),
+        })
     }
 }
 
@@ -68,30 +74,6 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut PendingFile) -> io::Result
     let mut file = PendingFile::create(path)?;
     fill(&mut file).map_err(|cause| file.error(&cause))?;
     file.commit()
-}
-
-/// Where a path written in a spec points: below the spec's folder `base` if it exists there,
-/// else below the working directory.
-pub fn locate(base: &Path, path: &str) -> Option<PathBuf> {
-    [base, Path::new("")].into_iter().map(|root| join_spelt(root, path)).find(|candidate| candidate.exists())
-}
-
-/// A file's name as text. Bytes that are not UTF-8, as old archives leave them, are spelt like `%E9`.
-pub fn spell(name: &OsStr) -> String {
-    name.as_encoded_bytes().utf8_chunks().fold(String::new(), |text, chunk| {
-        chunk.invalid().iter().fold(text + chunk.valid(), |text, byte| format!("{text}%{byte:02X}"))
-    })
-}
-
-/// `path` below `root`, where its parts may be [spelt](spell).
-pub fn join_spelt(root: &Path, path: &str) -> PathBuf {
-    if !path.contains('%') {
-        return root.join(path);
-    }
-    Path::new(path).iter().fold(root.to_owned(), |folder, part| {
-        let mut names = fs::read_dir(folder.join(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        folder.join(names.find(|name| *part == *spell(name)).as_deref().unwrap_or(part))
-    })
 }
 
 #[cfg(test)]

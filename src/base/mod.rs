@@ -10,6 +10,7 @@ pub mod event;
 pub mod files;
 pub mod numbers;
 pub mod params;
+pub mod paths;
 pub mod program;
 pub mod random;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::base::{Error, Place, Result, files};
+use crate::base::{Error, Place, Result, paths};
 
 /// The value of a key in a spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -241,10 +241,8 @@ impl Params {
     /// The existing file or folder that the text at `key` names.
     pub fn path(&self, key: &str) -> Result<PathBuf> {
         let path = self.text(key);
-        files::locate(&self.base, path).ok_or_else(|| {
-            self.error(key, format!("cannot find {path:?}"))
-                .remedy("paths are relative to the spec, then to the working directory")
-        })
+        paths::locate(&self.base, path)
+            .ok_or_else(|| self.error(key, format!("cannot find {path:?}")).remedy(paths::remedy(path)))
     }
 }
 

@@ -27,7 +27,7 @@ impl Source {
 
     /// Reads a file of at most `limit` bytes.
     pub fn open(path: &Path, limit: u64) -> Result<Self> {
-        Self::read(&path.to_string_lossy(), open(path)?, limit)
+        Self::read(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), open(path)?, limit)
     }
 
     /// Reads a stream of at most `limit` bytes.

@@ -1,6 +1,6 @@
 //! Another program's speed at the same work.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::str::FromStr;
 
 use super::Speed;
@@ -26,7 +26,7 @@ impl Peer {
     /// Its speed at the work of `ours`.
     pub fn measure(&self, ours: &Speed) -> Result<Speed> {
         let fail = |cause: &dyn std::fmt::Display| Error::failed(format!("the peer of {} {cause}", self.benchmark));
-        let ran = Command::new("sh").args(["-c", &self.command]).stdin(Stdio::null()).stderr(Stdio::inherit()).output();
+        let ran = crate::os::process::shell(&self.command).stdin(Stdio::null()).stderr(Stdio::inherit()).output();
         let ran = ran.map_err(|cause| fail(&format!("cannot start: {cause}")))?;
         if !ran.status.success() {
             return Err(fail(&format!("ended with {}", ran.status)));

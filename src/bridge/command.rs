@@ -8,8 +8,9 @@ use super::files::Sources;
 use super::launch::{self, Launch};
 use super::program::Parts;
 use super::protocol::Protocol;
+use crate::base::paths::is_path;
 use crate::base::{Params, Result, Value};
-use crate::os::process::is_executable;
+use crate::os::process::executable;
 use crate::problem::Adapters;
 
 pub fn prepare(adapters: Adapters, params: &Params) -> Result<Parts> {
@@ -38,9 +39,9 @@ pub fn prepare(adapters: Adapters, params: &Params) -> Result<Parts> {
 
     let mut command: Vec<String> = template.iter().map(|word| fill_in(word, values)).collect();
     let folder = working_folder(params, &command)?;
-    if !command[0].contains('/') && is_executable(&folder.join(&command[0])) {
+    if let Some(own) = executable(&folder.join(&command[0])).filter(|_| !is_path(&command[0])) {
         let local = format!("./{}", command[0]);
-        let installed = launch::find_on_path(command[0].as_ref()).filter(|path| *path != folder.join(&command[0]));
+        let installed = launch::find_on_path(command[0].as_ref()).filter(|path| *path != own);
         warnings.extend(installed.map(|path| {
             format!(
                 "{local} in its folder is run, not {} on the PATH: write the path of the one you mean",
@@ -102,7 +103,7 @@ fn command_sources(folder: &Path, command: &[String]) -> Sources {
     let mut sources = Sources::at(folder);
     for (index, word) in command.iter().enumerate() {
         let word = word.split_once('=').filter(|_| word.starts_with('-')).map_or(word.as_str(), |(_, value)| value);
-        let path = folder.join(word);
+        let path = executable(&folder.join(word)).filter(|_| index == 0).unwrap_or_else(|| folder.join(word));
         if path.is_file() {
             let installed = index == 0 && Path::new(word).is_absolute();
             sources.folders.extend(path.parent().filter(|_| !installed).map(Path::to_owned));

@@ -6,9 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::base::{Error, Params, Result, Value, files};
-use crate::os::process::{SpawnError, is_executable};
-use crate::os::{self, limits, trace};
+use crate::base::paths::{self, is_path};
+use crate::base::{Error, Params, Result, Value};
+use crate::os::process::{PYTHON_NAMES, executable, may_be_a_stub};
+use crate::os::{self, SpawnError, limits, trace};
 
 /// The numerical libraries' switches for their thread pools.
 const THREAD_LIMITS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
@@ -98,6 +99,13 @@ impl Launch {
             }
         };
         let remedy = match cause.kind() {
+            _ if self.words[0].to_string_lossy().contains(char::is_control) => paths::ESCAPES.into(),
+            _ if !cfg!(target_os = "linux") && self.words[0] == "bwrap" => {
+                "that sandbox needs Linux: run there, or remove the wrapper".into()
+            }
+            _ if cfg!(windows) && find_program(&self.folder, &self.words[0]).is_some() => {
+                "Windows runs a script only through its interpreter, as in [\"python3\", \"bot.py\"]".into()
+            }
             io::ErrorKind::PermissionDenied => format!("make it executable with: chmod +x {program}"),
             io::ErrorKind::NotFound if find_program(&self.folder, &self.words[0]).is_some() => {
                 "check its first line: the interpreter must exist, and the line must not end in CRLF".into()
@@ -122,19 +130,24 @@ fn script(path: &Path) -> Option<String> {
 }
 
 pub fn find_on_path(program: &OsStr) -> Option<PathBuf> {
-    let search_path = std::env::var_os("PATH").filter(|_| !program.as_encoded_bytes().contains(&b'/'))?;
-    std::env::split_paths(&search_path).map(|folder| absolute(&folder.join(program))).find(|path| is_executable(path))
+    let search_path = std::env::var_os("PATH").filter(|_| !is_path(&program.to_string_lossy()))?;
+    let names: Vec<&OsStr> =
+        if program == "python3" { PYTHON_NAMES.iter().map(OsStr::new).collect() } else { vec![program] };
+    let places =
+        names.into_iter().flat_map(|name| std::env::split_paths(&search_path).map(move |folder| folder.join(name)));
+    places.filter_map(|path| executable(&absolute(&path))).min_by_key(|path| may_be_a_stub(path))
 }
 
 /// The file that runs for `program` in `folder`. A bare name is looked for on the PATH first, so that
 /// a submission cannot put a file of its own in the place of a wrapper.
 pub fn find_program(folder: &Path, program: &OsStr) -> Option<PathBuf> {
-    find_on_path(program).or_else(|| Some(absolute(&folder.join(program))).filter(|path| path.is_file()))
+    let local = absolute(&folder.join(program));
+    find_on_path(program).or_else(|| executable(&local)).or_else(|| local.is_file().then_some(local))
 }
 
 /// A program named in a spec, spelt so that it is found from any folder.
 pub fn program_path(base: &Path, program: &str) -> OsString {
-    let located = program.contains('/').then(|| files::locate(base, program)).flatten();
+    let located = is_path(program).then(|| paths::locate(base, program)).flatten();
     located.map_or_else(|| program.into(), |path| absolute(&path).into())
 }
 

@@ -11,9 +11,9 @@ use super::deadline::Deadline;
 use super::launch::Launch;
 use super::stderr::{Echo, StderrTail};
 use crate::base::{Result, cancel};
-use crate::os::limits;
-use crate::os::process::{Child, SpawnError};
+use crate::os::process::Child;
 use crate::os::trace::Observer;
+use crate::os::{SpawnError, limits};
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
@@ -148,9 +148,8 @@ impl Process {
 
     /// Waits until the program has read some of its input, which shows that it has started.
     pub fn await_reading(&mut self, time: Duration) -> Result<(), ReadError> {
-        let sent = self.sent;
-        self.await_condition(time, |child| child.unread_input() < sent || child.has_exited())?;
-        if self.child.unread_input() < sent { Ok(()) } else { Err(ReadError::Ended) }
+        self.await_condition(time, |child| child.has_read() || child.has_exited())?;
+        if self.child.has_read() { Ok(()) } else { Err(ReadError::Ended) }
     }
 
     fn await_condition(&mut self, time: Duration, is_met: impl Fn(&Child) -> bool) -> Result<(), ReadError> {

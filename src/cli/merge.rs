@@ -1,6 +1,6 @@
 //! `lab merge`: joins shards, and writes the outputs of the whole run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::report::show_written;
 use super::{Exit, Threads};
@@ -27,6 +27,15 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Exit> {
     cancel::on_interrupt();
+    let folders: Vec<PathBuf> = args.folders.iter().flat_map(|folder| expand(folder)).collect();
     let options = MergeOptions { partial: args.partial, fresh: args.fresh };
-    Ok(show_written(&args.threads.lab().merge(&args.folders, &args.out, &options)?, &args.out))
+    Ok(show_written(&args.threads.lab().merge(&folders, &args.out, &options)?, &args.out))
+}
+
+/// Windows' shells leave patterns to the program.
+fn expand(folder: &Path) -> Vec<PathBuf> {
+    let pattern = folder.to_str().filter(|_| !folder.exists()).and_then(|text| glob::glob(text).ok());
+    Some(pattern.into_iter().flatten().flatten().collect::<Vec<_>>())
+        .filter(|found| !found.is_empty())
+        .unwrap_or(vec![folder.into()])
 }

@@ -34,6 +34,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
+    slurm::user()?;
     slurm::check_options(&args.options)?;
     let (lab, (spec, out)) = (Threads::default().lab().with_threads(1), args.spec.open()?);
     let experiment = lab.experiment(spec)?;

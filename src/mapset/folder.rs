@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::GeneratedMap;
+use super::{Command, GeneratedMap};
 use crate::base::{Error, Result, files};
 use crate::grid::prepared_map::write_cells;
 use crate::problem::scene::Scene;
@@ -12,7 +12,6 @@ use crate::report::picture::contact_sheet;
 use crate::spec::BOOK_FILE;
 
 const MANIFEST: &str = "manifest.csv";
-const COMMAND: &str = "regenerate.sh";
 /// More would make a picture too large to open.
 const MAPS_ON_SHEET: usize = 100;
 
@@ -37,31 +36,31 @@ pub struct MapSetFolder {
     /// The maps, and the book if there is one.
     contents: Vec<File>,
     /// What describes the maps. The manifest is last.
-    descriptions: [File; 4],
+    descriptions: Vec<File>,
     maps: usize,
 }
 
 impl MapSetFolder {
-    /// `command` makes `maps` again when given an `--out`.
-    pub fn new(path: &Path, maps: &[GeneratedMap], command: &str) -> Result<Self> {
+    pub fn new(path: &Path, maps: &[GeneratedMap], command: &Command) -> Result<Self> {
         let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
         let scenes: Vec<Scene> =
             maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(one.facts.caption())).collect();
         let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
-        let script = format!(
-            "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{command} --out \"${{1:-$(dirname \"$0\")}}\"\n"
-        );
+        let for_windows = cfg!(windows).then(|| file("regenerate.cmd", command.for_cmd().into()));
         let texts = maps.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into()));
         let book = maps.iter().any(|one| !one.book.is_empty()).then(|| file(BOOK_FILE, book(maps)));
         Ok(Self {
             path: path.to_owned(),
             contents: texts.chain(book).collect(),
-            descriptions: [
-                file("contact_sheet.svg", sheet.svg().into()),
-                file("contact_sheet.png", sheet.png()?),
-                file(COMMAND, script.into()),
-                file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
-            ],
+            descriptions: for_windows
+                .into_iter()
+                .chain([
+                    file("contact_sheet.svg", sheet.svg().into()),
+                    file("contact_sheet.png", sheet.png()?),
+                    file("regenerate.sh", command.for_sh().into()),
+                    file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
+                ])
+                .collect(),
             maps: maps.len(),
         })
     }
@@ -78,7 +77,7 @@ impl MapSetFolder {
 
     /// How many maps of this very set the folder's manifest lists, if it lists no others.
     pub fn maps_listed(&self) -> Option<usize> {
-        let [.., manifest] = &self.descriptions;
+        let manifest = self.descriptions.last()?;
         let (old, new) = (fs::read_to_string(&manifest.path).ok()?, String::from_utf8_lossy(&manifest.content));
         // An older lab wrote only the first columns.
         let is_alike = old.lines().zip(new.lines()).all(|(old, new)| new.starts_with(old));

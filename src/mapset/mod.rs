@@ -1,6 +1,7 @@
 //! Sets of generated maps: choosing them, and the folder that holds them.
 
 mod balance;
+mod command;
 mod duel;
 mod facts;
 mod filters;
@@ -13,6 +14,7 @@ mod sharp;
 mod spacing;
 
 pub use balance::{Balance, Band};
+pub use command::Command;
 pub use duel::Contender;
 pub use facts::Facts;
 pub use folder::MapSetFolder;

@@ -14,6 +14,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 pub use self::options::check_options;
+pub use self::queue::user;
 use self::queue::{State, Task};
 use self::script::{MERGE_EXIT, MERGE_LOG, SHARD_LOG};
 pub use self::script::{Scripts, ranges};

@@ -34,9 +34,15 @@ pub fn submit(script: &Path, options: &[String]) -> Result<u64> {
     number.ok_or_else(|| Error::failed(format!("sbatch gave no job number: {:?}", answer.trim())))
 }
 
+pub fn user() -> Result<u32> {
+    crate::os::process::user_id().ok_or_else(|| {
+        Error::bad_input("Slurm does not run on Windows").remedy("log in to the cluster, and run lab submit there")
+    })
+}
+
 /// This user's tasks with one of these job names.
 pub fn tasks(names: &[&str]) -> Result<Vec<Task>> {
-    let user = crate::os::user_id();
+    let user = user()?;
     let mut squeue = Command::new("squeue");
     squeue.args(["--noheader", "--all", "--array", "--format=%j %F %K %T"]);
     let listing = output(squeue.arg(format!("--user={user}")).arg(format!("--name={}", names.join(","))))?;

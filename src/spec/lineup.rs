@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Spec;
 use super::setting::{Setting, split_outside_brackets};
-use crate::base::{Error, Result, Value};
+use crate::base::{Error, Result, Value, paths};
 use crate::bridge::{PROCESS, PYTHON};
 
 /// The course's name for the bot in the working directory, and its file.
@@ -17,7 +17,7 @@ impl Spec {
         let (mut spec, mut names) = (Self::new(name), Vec::new());
         for text in bots.iter().map(AsRef::as_ref) {
             let (head, settings) = split(text);
-            let (mut name, mut keys) = identify(head)?;
+            let (mut name, mut keys) = identify(&paths::with_slashes("".as_ref(), head))?;
             if names.contains(&name) {
                 name += "_2";
             }
@@ -42,7 +42,9 @@ impl Spec {
 
 /// `alphabeta:depth=5,eval=voronoi` as its head and its settings. Commas in brackets or quotes stay.
 fn split(text: &str) -> (&str, Vec<&str>) {
-    let (head, rest) = text.split_once(':').filter(|_| !Path::new(text).exists()).unwrap_or((text, ""));
+    let is_drive = |colon: usize| colon == 1 && text[2..].starts_with(['/', '\\']);
+    let colon = text.match_indices(':').map(|(at, _)| at).find(|&at| !is_drive(at) && !Path::new(text).exists());
+    let (head, rest) = colon.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
     (head, split_outside_brackets(rest, ',').into_iter().map(str::trim).filter(|setting| !setting.is_empty()).collect())
 }
 
@@ -79,6 +81,7 @@ mod tests {
 
     #[test]
     fn settings_are_split_at_commas_outside_brackets_and_quotes() {
+        assert_eq!(split(r"C:\me\bots.py:class=A"), (r"C:\me\bots.py", vec!["class=A"]));
         assert_eq!(split("wall"), ("wall", vec![]));
         assert_eq!(split("a.py:x=[1,2], y='a,]',z=3"), ("a.py", vec!["x=[1,2]", "y='a,]'", "z=3"]));
     }

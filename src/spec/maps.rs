@@ -8,7 +8,7 @@ use super::names;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::{Error, Kind, Param, Result, Source, files};
+use crate::base::{Error, Kind, Param, Result, Source, paths};
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";
@@ -44,6 +44,7 @@ impl<'a> MapsReader<'a> {
 
     /// As [`Self::find`], but a file comes before a bundled map of its name, and a folder stands for its `.txt` files.
     pub fn find_argument(&self, text: &str) -> Vec<Result<Source>> {
+        let text = &paths::with_slashes(self.base, text);
         let path = Path::new(text);
         if path.exists() && !path.is_dir() {
             return vec![Source::open(path, self.problem.file_limit)];
@@ -79,6 +80,7 @@ impl<'a> MapsReader<'a> {
         let (label, short_label, maps) = match (&item.value, item.as_text()) {
             (TomlValue::Table(table), _) => self.generator(table)?,
             (_, Some(text)) => {
+                let text = &paths::with_slashes(self.base, text);
                 (names::printable(text), None, Maps::Listed(self.find(text)?.into_iter().collect::<Result<_>>()?))
             }
             _ => {
@@ -104,7 +106,7 @@ impl<'a> MapsReader<'a> {
         if let Some(source) = (self.problem.named_map)(text) {
             return Ok(vec![map(text, Ok(source))]);
         }
-        if let Some(path) = files::locate(self.base, text) {
+        if let Some(path) = paths::locate(self.base, text) {
             if path.is_dir() {
                 let pattern = Path::new(text).join("*.txt");
                 return Err(Error::bad_input(format!("{text:?} is a folder"))
@@ -132,9 +134,9 @@ impl<'a> MapsReader<'a> {
             Error::bad_input(format!("unknown {word} {text:?}"))
                 .remedy(format!("for generated ones, write {{ generate = {text:?} }}"))
         } else if pattern::has_wildcard(text) {
-            Error::bad_input(format!("no {word} matches {text:?}")).remedy(pattern::WHERE_PATHS_LEAD)
-        } else if text.contains(['/', '.']) || catalog.maps.is_empty() {
-            Error::bad_input(format!("cannot find the {word} {text:?}")).remedy(pattern::WHERE_PATHS_LEAD)
+            Error::bad_input(format!("no {word} matches {text:?}")).remedy(paths::remedy(text))
+        } else if text.contains(['/', '.']) || text.contains(char::is_control) || catalog.maps.is_empty() {
+            Error::bad_input(format!("cannot find the {word} {text:?}")).remedy(paths::remedy(text))
         } else {
             Error::unknown(word, text, &catalog.maps)
         }

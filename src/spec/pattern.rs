@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result, bundle, files};
-
-pub const WHERE_PATHS_LEAD: &str = "paths are relative to the spec, then to the working directory";
+use crate::base::{Error, Result, bundle, paths};
 
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
@@ -55,7 +53,7 @@ impl<'a> Pattern<'a> {
         let mut found = Vec::new();
         walk(folder, "", &parts.collect::<Result<Vec<_>, _>>().map_err(invalid)?, &mut |wild, path| {
             if path.is_dir() != self.tail.is_empty() && !wild.is_empty() {
-                let path = files::join_spelt(folder, &format!("{wild}{}", self.tail));
+                let path = paths::join_spelt(folder, &format!("{wild}{}", self.tail));
                 found.push(Match { written: format!("{}{wild}{}", self.head, self.tail), wild: wild.into(), path });
             }
         })?;
@@ -84,7 +82,7 @@ fn walk(path: &Path, wild: &str, parts: &[glob::Pattern], visit: &mut dyn FnMut(
         |cause| Error::bad_input(format!("cannot search {}: {cause}", path.display())).remedy("check its permissions");
     for entry in std::fs::read_dir(path.join(".")).map_err(unreadable)? {
         let file = entry.map_err(unreadable)?.file_name();
-        let name = files::spell(&file);
+        let name = paths::spell(&file);
         if !is_clutter(&name) && (is_recursive || part.matches(&name)) {
             walk(&path.join(file), &below(&name), if is_recursive { parts } else { rest }, visit)?;
         }

@@ -19,7 +19,7 @@ use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
 use super::{book, expect, idle, names, overrides, resolved};
-use crate::base::{Error, Params, Result, Value};
+use crate::base::{Error, Params, Result, Value, paths};
 use crate::problem::{Registry, Starts};
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
@@ -147,8 +147,10 @@ fn read_maps(
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));
     let listed = list.cloned().map(TomlNode::into_list).unwrap_or_default();
-    let misses =
-        |text: &str| near_misses(text, &template.base, &Pattern::new(text).find(&template.base).unwrap_or_default());
+    let misses = |text: &str| {
+        let text = &paths::with_slashes(&template.base, text);
+        near_misses(text, &template.base, &Pattern::new(text).find(&template.base).unwrap_or_default())
+    };
     Ok((
         entries,
         listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)).flat_map(misses).collect(),

@@ -9,7 +9,7 @@ use super::near_misses::near_misses;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 const COURSE_FILE: &str = "bots.py";
@@ -82,12 +82,16 @@ impl Reader<'_> {
     fn declare(&mut self, name: String, node: TomlNode) -> Result<()> {
         let table = node.into_table(&format!("bots.{name}"))?;
         if is_python(&name) {
-            self.shared.insert(name, table);
+            self.shared.insert(self.spelt(&name), table);
         } else {
             names::check_bot_name(&name).map_err(|error| error.at(table.place.as_ref()))?;
             self.bots.tables.insert(name, table);
         }
         self.check_count()
+    }
+
+    fn spelt(&self, item: &str) -> String {
+        if is_python(item) { paths::with_slashes(self.base, item) } else { item.into() }
     }
 
     fn check_count(&self) -> Result<()> {
@@ -119,6 +123,7 @@ impl Reader<'_> {
                 .error(format!("{} is not a bot's name", item.to_value().to_toml()))
                 .remedy("list names in quotes, and put a bot's settings in a table [bots.NAME]"));
         };
+        let text = &*self.spelt(text);
         if let Some(name) = self.written_python_bot(text) {
             self.bots.tables.insert(name.clone(), self.written.tables[&name].clone());
             self.bots.submitted.extend(self.written.submitted.get(&name).cloned());
@@ -139,7 +144,7 @@ impl Reader<'_> {
 
     /// The bot of the spec's own Python files that `text` stands for, by its name or its path.
     fn written_python_bot(&self, text: &str) -> Option<String> {
-        let file = |path: &str| files::locate(self.base, path)?.canonicalize().ok();
+        let file = |path: &str| paths::locate(self.base, path)?.canonicalize().ok();
         let wanted = file(text).filter(|_| is_python(text));
         let path = |bot: &String| file(self.written.tables[bot].get("path")?.as_text()?);
         let mut found = self.written.groups.values().flatten();
@@ -147,14 +152,14 @@ impl Reader<'_> {
     }
 
     fn find_python(&mut self, text: &str, item: &TomlNode) -> Result<Vec<String>> {
-        if files::locate(self.base, text).is_some() {
+        if paths::locate(self.base, text).is_some() {
             return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
         }
         let pattern = Pattern::new(text);
         let found = if pattern::has_wildcard(text) { pattern.find(self.base)? } else { Vec::new() };
         let misses = near_misses(text, self.base, &found);
         if found.is_empty() {
-            let remedy = misses.into_iter().next().unwrap_or(pattern::WHERE_PATHS_LEAD.into());
+            let remedy = misses.into_iter().next().unwrap_or(paths::remedy(text).into());
             return Err(item.error(format!("cannot find {text:?}")).remedy(remedy));
         }
         self.bots.warnings.extend(misses);

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::base::text::LookAlike;
-use crate::base::{Error, Param, Params, Place, Result, Source, Value};
+use crate::base::{Error, Param, Params, Place, Result, Source, Value, paths};
 
 const MAX_KEY_PARTS: usize = 32;
 /// Of tables and lists within each other. The journal must be able to read them back.
@@ -249,7 +249,7 @@ fn syntax_error(source: &Source, cause: &toml::de::Error) -> Error {
     let remedy = if cause.message().contains("duplicate") {
         "give each key and each [table] once"
     } else if cause.message().contains("escape") || cause.message().contains("unicode") {
-        "write paths with / or put them in 'single quotes'"
+        paths::ESCAPES
     } else {
         "a spec is TOML: key = value on each line, text and times in \"quotes\", numbers like 0.5, lists in [brackets]"
     };

@@ -1,4 +1,6 @@
-//! Tests that use `lab` as people do: through its command line and its files.
+//! Tests that use `lab` as people do: through its command line and its files. Many need a Unix shell and signals;
+//! `tests/systems.rs` has those for every system.
+#![cfg(unix)]
 
 #[path = "../../src/base/reference.rs"]
 mod reference;

@@ -5,12 +5,12 @@ from __future__ import annotations
 import importlib
 import json
 import os
-import signal
 import sys
 import traceback
 from typing import Any, BinaryIO
 
 import lab_errors
+import lab_interrupt
 import lab_loader
 import lab_workers
 from lab_settings import Settings
@@ -32,9 +32,7 @@ class Host:
         self.deciding = False
         self.late_at: str | None = None
         self.process = os.getpid()
-        # The lab sends the first. The second is for bots that set an alarm and count on the course's handler.
-        for number in (signal.SIGURG, signal.SIGALRM):
-            signal.signal(number, self.on_late)
+        lab_interrupt.listen(self.on_late)
         self.settings = Settings(boot)
         boot.update(folder=os.getcwd(), file=sys.argv[1] if sys.argv[1:] else None)
         lab_workers.prepare(boot)

@@ -8,7 +8,7 @@ use crate::base::numbers::{count, counted};
 use crate::base::{Error, Params, Result, Value};
 use crate::cli::{Threads, console};
 use crate::grid::generate::{SymmetryGroup, families};
-use crate::mapset::{GeneratedMap, MapSetFolder, MapSetRequest};
+use crate::mapset::{Command, GeneratedMap, MapSetFolder, MapSetRequest};
 
 /// The most maps that a search chooses.
 pub const MOST_SEARCHED: u32 = 200;
@@ -73,21 +73,6 @@ pub struct SetArgs {
     pub threads: Threads,
 }
 
-/// The words of a command that makes a set again.
-pub struct Command(Vec<String>);
-
-impl Command {
-    pub fn add(&mut self, flag: &str, value: impl ToString) {
-        let value = value.to_string();
-        let quoted = shlex::try_quote(&value).expect("an argument holds no NUL");
-        self.0.push(format!("--{flag}{}{quoted}", if value.starts_with('-') { "=" } else { " " }));
-    }
-
-    pub fn switch(&mut self, flag: &str, is_on: bool) {
-        self.0.extend(is_on.then(|| format!("--{flag}")));
-    }
-}
-
 fn parse_rate(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or("give a rate from 0 to 1, such as 0.65")
 }
@@ -138,7 +123,7 @@ impl SetArgs {
     }
 
     pub fn write(&self, maps: &[GeneratedMap], command: &Command) -> Result<()> {
-        let folder = MapSetFolder::new(&self.out, maps, &command.0.join(" "))?;
+        let folder = MapSetFolder::new(&self.out, maps, command)?;
         let extended = folder.maps_listed().filter(|&listed| listed < maps.len());
         folder.write(self.force)?;
         say!("{} in {}", counted(self.count.into(), "map"), self.out.display());
@@ -172,9 +157,9 @@ impl SetArgs {
         options
     }
 
-    /// `lab maps` with these options for a shell, without `--out` and `--force`.
+    /// `lab maps` with these options.
     pub fn command(&self, subcommand: &str) -> Command {
-        let mut command = Command(vec![format!("lab maps {subcommand}")]);
+        let mut command = Command::new(subcommand);
         command.add("family", &self.family);
         command.add("count", self.count);
         command.add("seed", self.seed);

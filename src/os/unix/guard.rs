@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-/// The process group catches ordinary children. Where `/proc` lists children, the walk also
-/// catches those that left the group; stopping each parent first keeps it from making more.
+/// The process group catches ordinary children, and the walk those that left the group. It asks `/proc`, or
+/// on macOS `pgrep`. Stopping each parent first keeps it from making more.
 const SCRIPT: &str = r#"
 trap '' HUP INT TERM
 end() {
@@ -16,6 +16,7 @@ end() {
         read -r children < "$list"
         for child in $children; do end "$child"; done
     done
+    [ -d /proc/self ] || for child in $(/usr/bin/pgrep -P "$1"); do end "$child"; done
     kill -s KILL -- "-$1" "$1"
 }
 read -r bot || exit

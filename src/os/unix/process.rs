@@ -1,28 +1,27 @@
 //! Starting, talking to and ending another program. No call blocks for longer than it is told to.
 
+mod guard;
+
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
+use self::guard::Guard;
+use super::SpawnError;
 use super::activity::Activity;
-use super::guard::Guard;
 use super::limits::{self, INHERITED_FILE_LIMIT};
-use super::trace::{self, Observer, Tracer};
+use super::trace::Observer;
+#[cfg(target_os = "linux")]
+use super::trace::seccomp;
 
-pub enum SpawnError {
-    /// The system would not run this command.
-    Program(io::Error),
-    /// The system would not run any.
-    Machine(io::Error),
-    /// The cap on memory is above this many megabytes, the most that the account may have.
-    MemoryCap(u64),
-}
+/// What to run for `python3`.
+pub const PYTHON_NAMES: &[&str] = &["python3"];
 
 /// A program that is killed with all its descendants when this is dropped, or when the lab dies.
 pub struct Child {
@@ -31,7 +30,11 @@ pub struct Child {
     guard: Option<Guard>,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
-    tracer: Option<Tracer>,
+    written: u64,
+    #[cfg(target_os = "linux")]
+    tracer: Option<seccomp::Tracer>,
+    #[cfg(not(target_os = "linux"))]
+    memory_mb: Option<u64>,
     resident: Option<u64>,
 }
 
@@ -48,12 +51,10 @@ impl Child {
         // SAFETY: `confine` makes only async-signal-safe system calls, and allocates nothing.
         unsafe { command.pre_exec(move || confine(memory_mb, open_files)) };
         let mut guard = Guard::start().map_err(SpawnError::Machine)?;
-        let (child, tracer) = match observer {
-            Some(observer) => trace::spawn(&mut command, observer)
-                .map(|(child, tracer)| (child, Some(tracer)))
-                .map_err(SpawnError::Machine)?,
-            None => (command.spawn(), None),
-        };
+        #[cfg(target_os = "linux")]
+        let (child, tracer) = seccomp::spawn_if_observed(&mut command, observer).map_err(SpawnError::Machine)?;
+        #[cfg(not(target_os = "linux"))]
+        let (child, _) = (command.spawn(), observer);
         let mut child =
             child.map_err(|cause| match limits::memory_cap_mb().filter(|&most| memory_mb > Some(most)) {
                 Some(most) if cause.raw_os_error() == Some(libc::EPERM) => SpawnError::MemoryCap(most),
@@ -64,21 +65,43 @@ impl Child {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.expect("all three are piped");
         rustix::io::ioctl_fionbio(&stdin, true).map_err(|cause| SpawnError::Machine(cause.into()))?;
-        Ok((Self { child, guard: Some(guard), stdin: Some(stdin), stdout, tracer, resident: None }, stderr))
+        let child = Self {
+            child,
+            guard: Some(guard),
+            stdin: Some(stdin),
+            stdout,
+            written: 0,
+            #[cfg(target_os = "linux")]
+            tracer,
+            #[cfg(not(target_os = "linux"))]
+            memory_mb,
+            resident: None,
+        };
+        Ok((child, stderr))
     }
 
     /// Writes what the pipe takes now, or fails with `WouldBlock`.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write(bytes)
+        self.stdin
+            .as_mut()
+            .ok_or(io::ErrorKind::BrokenPipe)?
+            .write(bytes)
+            .inspect(|&count| self.written += count as u64)
     }
 
     pub fn close_input(&mut self) {
         self.stdin = None;
     }
 
-    /// How many of the written bytes it has yet to read.
-    pub fn unread_input(&self) -> usize {
-        self.stdin.as_ref().and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok()).unwrap_or(0) as usize
+    /// Whether it has begun to read its input.
+    pub fn has_read(&self) -> bool {
+        let unread = |stdin| {
+            cfg_select! {
+                target_os = "linux" => rustix::io::ioctl_fionread(stdin).ok(),
+                _ => rustix::fs::fstat(stdin).ok().map(|pipe| pipe.st_size as u64),
+            }
+        };
+        self.stdin.as_ref().and_then(unread).unwrap_or(0) < self.written
     }
 
     /// Waits up to `timeout` for output, or with `writing` until there is room for more input.
@@ -99,14 +122,26 @@ impl Child {
         !matches!(process::waitid(WaitId::Pid(Pid::from_child(&self.child)), options), Ok(None))
     }
 
+    #[cfg(target_os = "linux")]
     pub fn activity(&self) -> Activity {
         let mut activity = Activity::default();
         // The tracer is looked at before and after, as it and the program take turns.
-        let tracer = self.tracer.as_ref().and_then(Tracer::thread);
+        let tracer = self.tracer.as_ref().and_then(seccomp::Tracer::thread);
         tracer.inspect(|thread| activity.add_thread(thread));
         activity.queued = Duration::ZERO;
         activity.add_process(self.child.id());
         tracer.inspect(|thread| activity.add_thread(thread));
+        activity
+    }
+
+    /// macOS has no cap on memory, so a program that is found above its own is aborted.
+    #[cfg(not(target_os = "linux"))]
+    pub fn activity(&self) -> Activity {
+        let mut activity = Activity::default();
+        activity.add_process(self.child.id());
+        if self.guard.is_some() && self.memory_mb.is_some_and(|most| activity.resident >> 20 > most) {
+            let _ = process::kill_process_group(Pid::from_child(&self.child), Signal::ABORT);
+        }
         activity
     }
 
@@ -148,7 +183,9 @@ fn confine(memory_mb: Option<u64>, open_files: Rlimit) -> io::Result<()> {
     // A crashing bot would otherwise leave a core file for every move.
     limit(Resource::Core, 0)?;
     // Unlike a cap on address space, this spares runtimes that reserve far more than they use.
-    Ok(memory_mb.map_or(Ok(()), |megabytes| limit(Resource::Data, megabytes << 20))?)
+    Ok(memory_mb
+        .filter(|_| cfg!(target_os = "linux"))
+        .map_or(Ok(()), |megabytes| limit(Resource::Data, megabytes << 20))?)
 }
 
 /// Whether a program ended by a signal that asks for that, unlike those of a crash. A shell adds 128 to its child's.
@@ -157,6 +194,24 @@ pub fn was_killed(status: ExitStatus) -> bool {
     signal.is_some_and(|signal| [libc::SIGKILL, libc::SIGTERM, libc::SIGHUP, libc::SIGINT].contains(&signal))
 }
 
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+/// The program that `path` stands for.
+pub fn executable(path: &Path) -> Option<PathBuf> {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0).then(|| path.into())
+}
+
+/// Whether `program` may only be an offer to install it.
+pub fn may_be_a_stub(_program: &Path) -> bool {
+    false
+}
+
+/// Runs `line` as a user's shell would.
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// The number by which Slurm knows the user, on a system that can have Slurm.
+pub fn user_id() -> Option<u32> {
+    Some(process::getuid().as_raw())
 }

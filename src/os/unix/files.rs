@@ -34,3 +34,8 @@ impl Stamp {
 pub fn grants_rights(file: &Metadata) -> bool {
     file.mode() & 0o6000 != 0
 }
+
+/// Whether `error` is what replacing a file gives while another program has it open. Here that does no harm.
+pub fn is_held_open(_error: &io::Error) -> bool {
+    false
+}
