@@ -13,11 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { system: ubuntu-24.04, tests: "" }
-          # The other command-line tests lean on Linux.
-          - { system: macos-15, tests: --lib --test library --test systems }
-          - { system: windows-2025, tests: --lib --test library --test systems }
+        system: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.system }}
     defaults:
       run:
@@ -29,5 +25,5 @@ jobs:
           python-version: "3.13"
       - run: rustup toolchain install 1.95 --profile minimal --component clippy && rustup default 1.95
       - run: cargo clippy --locked --all-targets --features python -- -D warnings
-      - run: cargo test --locked ${{ matrix.tests }}
+      - run: cargo test --locked
       - run: cargo test --locked --test systems -- --ignored

@@ -1,6 +1,6 @@
-//! Tests that use `lab` as people do: through its command line and its files. Many need a Unix shell and signals;
+//! Tests that use `lab` as people do: through its command line and its files. Many lean on Linux;
 //! `tests/systems.rs` has those for every system.
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
 #[path = "../../src/base/reference.rs"]
 mod reference;

@@ -144,8 +144,10 @@ mod tests {
         std::os::unix::fs::symlink(folder.path(), folder.path().join("lib/circle")).unwrap();
         let sources = Sources { folders: vec![folder.path().to_owned()], ..Sources::at(folder.path()) };
         let Listing { named, guessed, .. } = sources.list(params, false).unwrap();
-        let names =
-            named.iter().chain(&guessed).map(|path| path.strip_prefix(folder.path()).unwrap().display().to_string());
+        let names = named
+            .iter()
+            .chain(&guessed)
+            .map(|path| path.strip_prefix(folder.path()).unwrap().to_string_lossy().replace('\\', "/"));
         names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -79,7 +79,7 @@ pub fn resolve(root: &Path, name: &str) -> PathBuf {
     })
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
     use crate::base::Rng;

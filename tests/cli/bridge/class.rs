@@ -39,7 +39,6 @@ fn broken_bots_are_set_aside_and_only_changed_ones_play_again() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn submissions_play_under_names_that_are_not_utf_8() {
     use std::os::unix::ffi::OsStrExt;
     let lab = Sandbox::new();

@@ -84,7 +84,6 @@ fn an_exception_an_exit_and_a_wrong_value_each_cost_one_move() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_memory_cap_stops_a_greedy_bot() {
     python_fault("bytearray(1 << 30)", "memory_mb=200", "60").tells("MemoryError");
 }

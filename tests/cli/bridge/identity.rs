@@ -30,7 +30,6 @@ fn replays(lab: &Sandbox, reason: &str) {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_python_bot_is_its_imports_and_its_data_but_not_its_neighbours() {
     let lab = with_python("");
     let decide = "import helper\nopen('moves.txt', 'a').write('.')\nos.path.exists('book.bin')\n\
@@ -62,7 +61,6 @@ fn a_python_bot_is_its_imports_and_its_data_but_not_its_neighbours() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_program_is_what_it_runs_lists_and_reads_back() {
     let lab = with_bot("kind = 'process'\ncommand = ['sh', 'bot.sh']\nfolder = 'bot'");
     let learn = "cat learnt > /dev/null; echo $$ >> learnt";
@@ -85,7 +83,6 @@ fn behind_a_sandbox_the_folder_counts_and_listed_files_take_the_place_of_either(
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn an_edit_during_a_run_stops_it_and_none_of_its_games_are_kept() {
     let lab = with_python("");
     let wait = "if len(open('moves.log').read()) == 2 and not os.path.exists('waiting'):\n    open('waiting', 'w')\n    \
@@ -121,7 +118,6 @@ fn the_fault_log_has_the_faults_of_the_games_shown() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn shards_merge_with_their_faults_unless_their_files_differ() {
     let lab = with_python("");
     lab.write("bot/bots.py", course_bot("", "return safe[int(open('../index').read())]")).write("index", "0");

@@ -74,7 +74,7 @@ fn a_missing_stale_or_wrong_book_is_refused_before_any_game() {
 fn a_sharp_set_tells_other_bots_apart_better_than_its_family_and_can_be_made_again() {
     let lab = Sandbox::new();
     lab.lab("maps generate --sharp --size 9 --count 2 --out set").ok().prints("starts = \"book\"");
-    let listed =
+    let listed: usize =
         column(&lab, "set/manifest.csv", "book_starts").iter().map(|count| count.parse::<usize>().unwrap()).sum();
     assert_eq!(lab.rows("set/starts.csv").len(), listed);
     assert!(column(&lab, "set/manifest.csv", "worth").iter().all(|worth| worth.parse::<f64>().unwrap() > 1.0));
