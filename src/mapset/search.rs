@@ -23,16 +23,16 @@ const MAPS_PER_ROUND: usize = 48;
 /// On one map: in a round, before it may have children, and in all.
 const PAIRS_PER_ROUND: u32 = 4;
 const PAIRS_OF_A_PARENT: u32 = 32;
-const MOST_PAIRS: u32 = 72;
+const MOST_PAIRS: u32 = 96;
 /// What is expected of a map before its first game counts as so many pairs.
-const PRIOR_PAIRS: f64 = 10.0;
+const PRIOR_PAIRS: f64 = 12.0;
 /// The share of its parent's lead over the family that is expected of a child.
 const HEREDITY: f64 = 0.65;
 /// Standard errors: a map is played again for what it may score, and leads by what it surely scores.
 const HOPEFUL: f64 = 0.3;
 const SURE: f64 = -2.0;
 /// Children of early leaders would crowd out better kinds of map, so the first maps are all fresh.
-const FRESH_AT_FIRST: usize = 300;
+const FRESH_AT_FIRST: usize = 400;
 const FRESH_SHARE: f64 = 0.3;
 const MOST_CHANGES: usize = 5;
 

@@ -14,31 +14,23 @@ use crate::stats::Sample;
 
 /// Pairs of bots, the better first. What is sharp for one pair is sharp only for its like, so they differ in many ways,
 /// and neighbours differ most. A change here changes the set that a seed names.
-const PANEL: [[&str; 2]; 24] = [
+const PANEL: [[&str; 2]; 16] = [
     ["alphabeta:depth=5", "alphabeta:depth=2"],
     ["alphabeta:eval=chambers,depth=3", "alphabeta:eval=chambers,depth=1"],
     ["alphabeta:budget.nodes=150", "alphabeta:budget.nodes=40"],
-    ["alphabeta:eval=edges,depth=5", "alphabeta:depth=5"],
     ["alphabeta:depth=6", "alphabeta:depth=3"],
-    ["alphabeta:eval=chambers,depth=4", "alphabeta:depth=5"],
+    ["alphabeta:eval=chambers,depth=3", "alphabeta:depth=4"],
     ["alphabeta:depth=6", "alphabeta:depth=5"],
     ["alphabeta:eval=learned,depth=2", "alphabeta:eval=chambers,depth=2"],
     ["alphabeta:depth=7", "alphabeta:depth=4"],
     ["alphabeta:eval=edges,depth=5", "alphabeta:eval=edges,depth=2"],
     ["alphabeta:budget.nodes=400", "alphabeta:budget.nodes=100"],
     ["alphabeta:eval=chambers,depth=4", "alphabeta:eval=chambers,depth=3"],
-    ["alphabeta:eval=edges,depth=6", "alphabeta:eval=edges,depth=4"],
-    ["alphabeta:depth=9", "alphabeta:depth=6"],
-    ["alphabeta:eval=chambers,depth=4", "alphabeta:eval=chambers,depth=2"],
-    ["alphabeta:depth=4", "alphabeta:depth=2"],
-    ["alphabeta:eval=chambers,budget.nodes=80", "alphabeta:budget.nodes=200"],
-    ["alphabeta:depth=8", "alphabeta:depth=5"],
-    ["alphabeta:eval=edges,depth=4", "alphabeta:depth=3"],
-    ["alphabeta:budget.nodes=800", "alphabeta:budget.nodes=150"],
-    ["alphabeta:eval=learned,depth=3", "alphabeta:depth=4"],
     ["alphabeta:depth=5", "alphabeta:depth=4"],
-    ["alphabeta:eval=chambers,budget.nodes=100", "alphabeta:eval=chambers,budget.nodes=25"],
-    ["alphabeta:depth=3", "alphabeta:eval=space,depth=2"],
+    ["alphabeta:eval=edges,depth=3", "alphabeta:depth=3"],
+    ["alphabeta:depth=8", "alphabeta:depth=6"],
+    ["alphabeta:depth=4", "alphabeta:depth=2"],
+    ["alphabeta:eval=chambers,budget.nodes=60", "alphabeta:budget.nodes=120"],
 ];
 
 const FIRST_ROUNDS: u32 = 20;
@@ -95,22 +87,22 @@ impl Panel<'_> {
         let (key, map) = (self.key.and(map.text()).and("worth"), &PreparedMap::new(map.clone()).with_book(book.into()));
         // Each duel moves on by one start in each of its turns.
         let games = |number: u32| MapGames { map, starts: Starts::Book(number / PANEL.len() as u32), key };
-        sample(8 * PANEL.len() as u32, |number| games(number).pair_score(self.duel(number), number))
+        sample(12 * PANEL.len() as u32, |number| games(number).pair_score(self.duel(number), number))
     }
 
     /// The same from random starts, with a fresh map for each pair.
     fn on_fresh_maps(&self, generator: &MapGenerator) -> Result<Sample> {
         let key = self.key.and("family");
-        sample(100 * PANEL.len() as u32, |number| {
+        sample(150 * PANEL.len() as u32, |number| {
             let map = &PreparedMap::new(generator.draw(&mut Rng::new(key, number.into()))?);
             MapGames { map, starts: Starts::Random, key }.pair_score(self.duel(number), number)
         })
     }
 
-    /// In random order. Stage by stage, other duels play the starts that are left, and the dullest are dropped.
+    /// In random order. Stage by stage, the next duels play the starts that are left, and the dullest are dropped.
     fn choose_starts(&self, map: &Map, wanted: usize) -> Result<Vec<Start>> {
         const STAGES: u32 = 4;
-        const PAIRS: u32 = PANEL.len() as u32 / STAGES;
+        const PAIRS: u32 = 6;
         const MOST_TRIED: usize = 100;
         /// A start that favours a seat is worth less than its score says, since other bots will use the seat better.
         const SEAT_PENALTY: f64 = 0.4;
