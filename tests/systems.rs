@@ -140,6 +140,7 @@ fn hanging_program(timeout: &str) -> (Sandbox, TcpListener) {
 }
 
 fn assert_ends(mut connection: TcpStream) {
+    connection.set_nonblocking(false).unwrap();
     connection.set_read_timeout(Some(PATIENCE)).unwrap();
     let ending = connection.read(&mut [0]).map_err(|cause| cause.kind());
     assert!(matches!(ending, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "it still lives: {ending:?}");
@@ -153,7 +154,7 @@ fn a_program_that_hangs_is_killed_with_its_helper() {
     listener.set_nonblocking(true).unwrap();
     let connections: Vec<TcpStream> = listener.incoming().map_while(Result::ok).collect();
     assert!(connections.len() >= 2);
-    connections.into_iter().inspect(|connection| connection.set_nonblocking(false).unwrap()).for_each(assert_ends);
+    connections.into_iter().for_each(assert_ends);
 }
 
 #[test]
