@@ -103,7 +103,7 @@ fn a_python_bot_is_interrupted_when_late_and_its_text_stays_text() {
     lab.write("bots.py", format!("WORD = ''\n{}", course_bot(body)));
     let spec = "players = ['bots.py']\nopponents = ['wall']\nmaps = ['empty_room']\ngames = 8\nmove_timeout = '300ms'";
     lab.write("s.toml", format!("{spec}\nbots.'bots.py'.constants.WORD = 'Zoë中'")).lab("run s.toml").ok();
-    assert!(total(&lab, "bot_timeouts") >= 8 && total(&lab, "bot_crashes") > 0);
+    assert!(total(&lab, "timeouts") >= 8 && total(&lab, "crashes") > 0);
     let log = lab.read("results/s/faults.log");
     assert!(log.contains("It was at") && log.contains("ValueError: Zoë中"), "{log}");
 }
@@ -115,7 +115,7 @@ fn a_bot_above_its_memory_cap_crashes() {
     let spec = "players = ['bots.py']\nopponents = ['wall']\nmaps = ['small_room']\ngames = 2\nmove_timeout = '20s'";
     lab.write("s.toml", format!("{spec}\nbots.'bots.py'.memory_mb = 200")).lab("run s.toml").ok();
     // Wine accepts the cap, but does not enforce it.
-    assert_eq!(total(&lab, "bot_crashes") >= 2, std::env::var_os("WINELOADER").is_none());
+    assert_eq!(total(&lab, "crashes") >= 2, std::env::var_os("WINELOADER").is_none());
 }
 
 /// A program that starts a helper and hangs when it is asked for a move. Both hold a connection for as long as they live.
@@ -150,7 +150,7 @@ fn assert_ends(mut connection: TcpStream) {
 fn a_program_that_hangs_is_killed_with_its_helper() {
     let (lab, listener) = hanging_program("2s");
     lab.lab("run s.toml").ok();
-    assert!(total(&lab, "bot_timeouts") >= 2 && lab.read("results/s/faults.log").contains("it was killed"));
+    assert!(total(&lab, "timeouts") >= 2 && lab.read("results/s/faults.log").contains("it was killed"));
     listener.set_nonblocking(true).unwrap();
     let connections: Vec<TcpStream> = listener.incoming().map_while(Result::ok).collect();
     assert!(connections.len() >= 2);

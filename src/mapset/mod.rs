@@ -25,7 +25,7 @@ pub use proof::ProvenStarts;
 use self::filters::Filters;
 use self::spacing::{MinDistance, Spacing};
 use crate::base::numbers::counted;
-use crate::base::{Error, Event, EventSink, Params, Result};
+use crate::base::{Error, ErrorKind, Event, EventSink, Params, Result};
 use crate::grid::generate::{DistinctMaps, MapGenerator};
 use crate::grid::map::{Cell, Map};
 
@@ -57,7 +57,11 @@ impl MapSetRequest {
         let generator = self.generator()?;
         let mut distinct = DistinctMaps::new(&generator, self.seed);
         self.exclude.iter().for_each(|map| distinct.exclude(map));
-        self.take(|| distinct.draw(), self.filters(None)?, events)
+        let used_up = |error: Error| match (error.kind, self.min_distance) {
+            (ErrorKind::BadInput, Some(_)) => error.remedy("lower --min-distance or --count, or choose a larger size"),
+            _ => error,
+        };
+        self.take(|| distinct.draw().map_err(used_up), self.filters(None)?, events)
     }
 
     fn generator(&self) -> Result<MapGenerator> {

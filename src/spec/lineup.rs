@@ -22,6 +22,8 @@ impl Spec {
                 name += "_2";
             }
             let is_python = keys[0].1.as_text() == Some(PYTHON);
+            // A bot under its kind's name needs no kind, and a misspelt one is then called an unknown bot.
+            keys.retain(|(key, kind)| *key != "kind" || kind.as_text() != Some(&name) || !settings.is_empty());
             keys.extend(python.filter(|_| is_python).map(|python| ("interpreter", python.into())));
             spec = spec.set(
                 &format!("bots.{name}"),

@@ -52,7 +52,7 @@ fn a_map_check_counts_the_winners_of_its_starts() {
         .write("corridor.txt", "#######\n#1   2#\n#######\n")
         .write("dealt.txt", "#########\n#1? #2  #\n#########\n");
     let table = sandbox.lab("maps check corridor.txt center_block dealt.txt --prove 5m --csv").ok().stdout;
-    let ends = ["first_mover_rate,first_mover_wins,second_mover_wins,unproven", ",2,2,0", ",0,96,0", ",0,0,1"];
+    let ends = [",first_mover_wins,second_mover_wins,unproven", ",2,2,0", ",0,96,0", ",0,0,1"];
     assert_eq!(table.lines().zip(ends).filter(|(line, end)| line.ends_with(end)).count(), 4, "{table}");
     sandbox.lab("maps check corridor.txt --prove 5m").ok().prints("#WL LW#");
 }

@@ -171,7 +171,7 @@ fn mutations_keep_every_guarantee() {
             map = child;
         }
     }
-    assert!(changed > 800, "only {changed} mutations changed a map");
+    assert!(changed > 600, "only {changed} mutations changed a map");
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_bot_with_keys_balances_maps_for_itself() {
 #[test]
 fn the_mirror_rate_is_what_a_run_finds_and_can_be_capped() {
     let lab = Sandbox::new();
-    lab.lab("maps generate --count 8 --out plain").ok();
+    lab.lab("maps generate --count 8 --seed 141 --balance --out plain").ok();
     assert!(figures(&lab, "plain/manifest.csv", "mirror_rate").iter().any(|&rate| rate > 0.8));
     lab.lab("maps generate --count 3 --max-mirror-rate 0.6 --out set").ok();
     let listed = figures(&lab, "set/manifest.csv", "mirror_rate");
@@ -125,5 +125,5 @@ fn maps_keep_their_distance_from_each_other_and_from_the_public_ones() {
     assert!(least_distance(&lab, &public) < 16);
     lab.lab("maps generate --count 40 --mirror-games 0 --min-distance 16 --out set --force").ok();
     assert!(least_distance(&lab, &public) >= 16);
-    lab.lab("maps generate --size 7 --min-distance 26 --out none").refuses("fewer than 26 cells");
+    lab.lab("maps generate --size 7 --min-distance 26 --out none").refuses("lower --min-distance");
 }
