@@ -44,7 +44,20 @@ pub fn printable(name: &str) -> String {
 /// The name of the folder for the results of the spec at `path`.
 pub fn experiment_name(path: &Path) -> String {
     let stem = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-    if stem.chars().all(|letter| letter == '.') { "experiment".into() } else { stem }
+    if stem.chars().all(|letter| letter == '.') {
+        "experiment".into()
+    } else if cfg!(windows) && is_refused_by_windows(&stem) {
+        format!("_{stem}_")
+    } else {
+        stem
+    }
+}
+
+/// It takes some names for devices, and drops a final dot or space.
+fn is_refused_by_windows(name: &str) -> bool {
+    let first = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
+    let is_numbered = matches!(first.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    is_numbered || ["con", "prn", "aux", "nul"].contains(&&*first) || name.ends_with(['.', ' '])
 }
 
 /// A warning if some text of a spec was saved in an older encoding, whose accented letters cannot be read.
@@ -54,4 +67,17 @@ pub fn undecoded(spec: &Value) -> Option<String> {
         .split(|letter: char| !letter.is_alphanumeric() && letter != UNDECODED)
         .find(|word| word.contains(UNDECODED))?;
     Some(format!("the spec is not saved as UTF-8, so a letter of {word:?} is lost: save it as UTF-8"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn devices_and_final_dots_name_no_folder_on_windows() {
+        assert_eq!(
+            ["AUX", "com1.v2", "try.", "auxiliary", "com10"].map(is_refused_by_windows),
+            [true, true, true, false, false]
+        );
+    }
 }

@@ -30,6 +30,6 @@ if sys.platform == "win32":
 else:
 
     def listen(handler: Callable[[int, Any], None]) -> None:
-        """The lab sends the first signal. The second is for bots that set an alarm and count on the course's handler."""
+        """The lab sends the first signal. The other is for bots that set an alarm and expect the course's handler."""
         for number in (signal.SIGURG, signal.SIGALRM):
             signal.signal(number, handler)
