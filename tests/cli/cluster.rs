@@ -77,21 +77,25 @@ fn a_merge_job_that_is_killed_leaves_no_exit_code_under_bash() {
     assert!(!lab.path("results/a/slurm/merge.exit").exists());
 }
 
-/// Plays its first safe move. In task 1 it stops answering after five games, while the file
+/// Plays its first safe move. In task 1 it stops answering after ten games, while the file
 /// `$GATE` exists, so that the task is sure to be cancelled midway.
 const GATED_BOT: &str = r#"
 import os, time
-games = 0
+GATE = os.environ.get("GATE") if os.environ.get("SLURM_ARRAY_TASK_ID") == "1" else None
+def count_games(more):
+    with open(GATE + ".games", "a") as file:
+        file.write("." * more)
+        return file.tell()
 class StudentBot:
     def decide(self, asp):
-        while games >= 5 and os.environ.get("SLURM_ARRAY_TASK_ID") == "1" and os.path.exists(os.environ["GATE"]):
-            open(os.environ["GATE"] + ".reached", "w").close()
+        while GATE and count_games(0) >= 10 and os.path.exists(GATE):
+            open(GATE + ".reached", "w").close()
             time.sleep(0.1)
         state = asp.get_start_state()
         return min(asp.get_safe_actions(state.board, state.player_locs[state.ptm]), default="U")
     def cleanup(self):
-        global games
-        games += 1
+        if GATE:
+            count_games(1)
 "#;
 
 fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
@@ -111,7 +115,7 @@ fn a_cancelled_task_is_resubmitted_alone_and_the_merge_equals_a_single_run() {
     lab.write(
         "a.toml",
         "games = 60\nplayers = ['bot/gated.py']\nopponents = ['ta1']\nmaps = ['small_room']\n\
-                         move_timeout = '5m'\n[[expect]]\nat_least = 0.9",
+                         move_timeout = '5m'\nbots.'bot/gated.py'.files = ['gated.py']\n[[expect]]\nat_least = 0.9",
     );
     let on_cluster = |command: &mut Command| Ran::of(command.env("SLURM_CONF", &conf).env("GATE", lab.path("gate")));
     let submit =
