@@ -22,6 +22,7 @@ mod base;
 mod bench;
 mod bridge;
 mod cli;
+mod course;
 mod export;
 mod games;
 mod grid;

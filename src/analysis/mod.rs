@@ -4,10 +4,12 @@
 mod comparisons;
 mod distinct;
 mod expectations;
+mod grades;
 mod standings;
 mod subject;
 mod summary;
 mod tally;
+mod timing;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -16,14 +18,17 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::comparisons::{Comparison, Versus};
-pub use self::expectations::{ExpectationResult, Verdict};
+pub use self::expectations::ExpectationResult;
+pub use self::grades::{Grade, GradedClaim};
 pub use self::standings::Standing;
 pub use self::subject::Subject;
 pub use self::summary::{DuelFigures, SummaryRow};
 pub use self::tally::{FaultCounts, SideTotals, Tally};
+pub use self::timing::{Timing, Timings};
 use crate::base::{InterruptDeadline, Result};
 use crate::problem::Registry;
 use crate::review::Review;
+pub use crate::run::claims::Verdict;
 use crate::run::{Condition, Plan, Results, Series};
 use crate::spec::{Matchup, ProblemInfo, StopRule};
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
@@ -42,6 +47,8 @@ pub struct Analysis {
     /// For each point, the players from best to worst.
     pub standings: Vec<Vec<Standing>>,
     pub expectations: Vec<ExpectationResult>,
+    pub grades: Vec<Grade>,
+    pub timings: Timings,
     /// What `lab review` has found, for a run that is kept in a folder.
     pub review: Option<Review>,
     has_first_mover: bool,
@@ -67,6 +74,7 @@ impl Analysis {
         });
         let varies = |key: &usize| plan.points.iter().any(|point| point.values[*key] != plan.points[0].values[*key]);
         let mut analysis = Self {
+            timings: timing::all(&results, deadline)?,
             results,
             plan: plan.clone(),
             best,
@@ -74,6 +82,7 @@ impl Analysis {
             comparisons: Vec::new(),
             standings: Vec::new(),
             expectations: Vec::new(),
+            grades: Vec::new(),
             review: None,
             has_first_mover: ProblemInfo::named(&plan.game, &Registry::EMPTY).is_ok_and(|game| game.has_first_mover),
             entries: ends.collect(),
@@ -84,6 +93,7 @@ impl Analysis {
             analysis.comparisons = comparisons::all(&analysis)?;
             analysis.standings = standings::all(&analysis)?;
             analysis.expectations = expectations::judge(&analysis);
+            analysis.grades = grades::all(&analysis);
         }
         Ok(analysis)
     }
@@ -117,7 +127,7 @@ impl Analysis {
 
     /// The win rate or mean score.
     pub fn mean(&self, tally: &Tally) -> Option<Estimate> {
-        self.plan.trial.scale.mean(&tally.groups.widen(&tally.scores, self.plan.confidence), self.plan.confidence)
+        self.plan.mean(&tally.scores, &tally.groups, self.plan.confidence)
     }
 
     /// The mean on other maps like those of an entry that has several.

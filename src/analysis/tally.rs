@@ -38,6 +38,8 @@ pub struct Details {
     /// Equal for the same games in the same places.
     pub fingerprint: u64,
     pub plies: u64,
+    /// Whether any [`Answer`](crate::run::Answer) is kept of the games.
+    pub has_answers: bool,
     pub bot: SideTotals,
     pub opponent: SideTotals,
     counters: Vec<i128>,
@@ -88,6 +90,11 @@ impl SideTotals {
         self.faults.illegal += other.faults.illegal;
     }
 
+    /// Whether more than half of its answers were faults.
+    pub fn mostly_fails(self) -> bool {
+        2 * self.faults.total() > self.moves
+    }
+
     pub fn nodes_per_move(self) -> Option<f64> {
         (self.moves > 0).then(|| self.nodes as f64 / self.moves as f64)
     }
@@ -127,6 +134,7 @@ impl Details {
         self.losses += u64::from(lost);
         self.halves_as_first += u64::from(record.seat == Player::One) * (u64::from(won) + u64::from(!lost));
         self.plies += u64::from(record.plies);
+        self.has_answers |= !record.answers.is_empty();
         self.bot.add(record.bot);
         self.opponent.add(record.opponent);
         self.add_counters(record.counters.iter().map(|value| (value * COUNTER_UNITS).round() as i128));
@@ -144,6 +152,7 @@ impl Details {
         self.distinct += other.distinct;
         self.fingerprint = self.fingerprint.wrapping_mul(31).wrapping_add(other.fingerprint);
         self.plies += other.plies;
+        self.has_answers |= other.has_answers;
         self.bot.merge(other.bot);
         self.opponent.merge(other.opponent);
         self.add_counters(other.counters.iter().copied());

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::time::Duration;
+
 /// `1,234,567`.
 pub fn count(number: u64) -> String {
     group(&number.to_string())
@@ -45,6 +47,11 @@ pub fn brief(number: f64, digits: i32) -> String {
 /// A round share such as a confidence: `95%`, `99.5%`.
 pub fn percent(share: f64) -> String {
     format!("{}%", brief(100.0 * share, 8))
+}
+
+/// `0.42 ms`, `1,025 ms`.
+pub fn milliseconds(time: Duration) -> String {
+    format!("{} ms", brief(1e3 * time.as_secs_f64(), 3))
 }
 
 fn group(digits: &str) -> String {

@@ -57,7 +57,7 @@ impl Value {
         self.to_toml_value().to_string()
     }
 
-    fn to_toml_value(&self) -> toml::Value {
+    pub(crate) fn to_toml_value(&self) -> toml::Value {
         match self {
             Self::Float(float) => (*float).into(),
             Self::List(items) => items.iter().map(Self::to_toml_value).collect::<Vec<_>>().into(),

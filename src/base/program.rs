@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 
 /// Set where this process is not `lab` itself, but a Python that runs it as a script.
 pub static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
+/// The extension module that such a Python has loaded.
+pub static PYTHON_MODULE: OnceLock<PathBuf> = OnceLock::new();
 
 pub fn path() -> io::Result<PathBuf> {
     SCRIPT.get().map_or_else(std::env::current_exe, std::path::absolute)

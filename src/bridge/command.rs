@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::Bridge;
 use super::files::Sources;
 use super::launch::{self, Launch};
 use super::program::Parts;
@@ -13,7 +14,7 @@ use crate::base::{Params, Result, Value};
 use crate::os::process::executable;
 use crate::problem::Adapters;
 
-pub fn prepare(adapters: Adapters, params: &Params) -> Result<Parts> {
+pub fn prepare(bridge: &Bridge, adapters: Adapters, params: &Params) -> Result<Parts> {
     let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
     let template = launch::words(params, "command")?;
     if template.is_empty() {
@@ -51,7 +52,8 @@ pub fn prepare(adapters: Adapters, params: &Params) -> Result<Parts> {
         command[0] = local;
     }
     let sources = command_sources(&folder, &command);
-    let launch = Launch::new(command.into_iter().map(OsString::from).collect(), folder, params)?;
+    let launch =
+        Launch::new(bridge, command.into_iter().map(OsString::from).collect(), folder, &sources.files, params)?;
     Ok(Parts { launch, sources, protocol, warnings })
 }
 

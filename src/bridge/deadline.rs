@@ -16,6 +16,15 @@ const SUSPENSION: Duration = Duration::from_millis(50);
 const STALL_LIMIT: Duration = Duration::from_secs(10);
 /// The CPU time of ended helpers is rounded down, so the total can fall back by this much.
 const CPU_ROUNDING: Duration = Duration::from_millis(20);
+/// Under the CPU clock, a bot that sleeps or hangs is late after so many times its allowance, but no sooner than this.
+const CPU_CLOCK_WALL_FACTOR: u32 = 5;
+const CPU_CLOCK_LEAST_WALL: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    Wall,
+    Cpu,
+}
 
 pub struct Deadline {
     left: Duration,
@@ -25,6 +34,8 @@ pub struct Deadline {
     interval: Duration,
     seen: Option<Activity>,
     stalled: Duration,
+    /// It also passes once the bot's CPU time has reached this.
+    cpu_end: Option<Duration>,
 }
 
 impl Deadline {
@@ -36,7 +47,14 @@ impl Deadline {
             interval: FIRST_LOOK.min(allowance / 4),
             seen: None,
             stalled: Duration::ZERO,
+            cpu_end: None,
         }
+    }
+
+    /// For `allowance` of CPU time beyond the `used` that the bot has had so far.
+    pub fn after_cpu(allowance: Duration, used: Duration) -> Self {
+        let left = (CPU_CLOCK_WALL_FACTOR * allowance).max(CPU_CLOCK_LEAST_WALL);
+        Self { left, cpu_end: Some(used + allowance), ..Self::after(allowance) }
     }
 
     /// How long to wait for the bot before calling [`Self::update`].
@@ -61,6 +79,9 @@ impl Deadline {
 
     fn charge(&mut self, elapsed: Duration, mut now: Activity) -> Duration {
         let watched = if elapsed > self.interval + SUSPENSION { self.interval } else { elapsed };
+        if self.cpu_end.is_some_and(|end| now.cpu > end) {
+            self.left = Duration::ZERO;
+        }
         let used = self.seen.take().map_or(self.interval, |before| {
             if before.cpu.saturating_sub(now.cpu) <= CPU_ROUNDING {
                 now.cpu = now.cpu.max(before.cpu);
@@ -87,8 +108,11 @@ mod tests {
     use super::*;
 
     /// The wall time after which a deadline of 100 ms passes. `advance` plays the bot for one wait of the lab.
-    fn wall_millis(mut advance: impl FnMut(&mut Activity, Duration) -> Duration) -> u128 {
-        let mut deadline = Deadline::after(Duration::from_millis(100));
+    fn wall_millis(advance: impl FnMut(&mut Activity, Duration) -> Duration) -> u128 {
+        passes_after(Deadline::after(Duration::from_millis(100)), advance)
+    }
+
+    fn passes_after(mut deadline: Deadline, mut advance: impl FnMut(&mut Activity, Duration) -> Duration) -> u128 {
         let (mut bot, mut wall) = (Activity::default(), Duration::ZERO);
         while !deadline.has_passed() {
             let elapsed = advance(&mut bot, deadline.interval);
@@ -108,6 +132,17 @@ mod tests {
     #[test]
     fn sleeping_and_computing_on_any_number_of_cores_take_the_wall_time() {
         assert_eq!([wall_millis(|_, wait| wait), computing(1.0), computing(4.0)], [100; 3]);
+    }
+
+    #[test]
+    fn the_cpu_clock_charges_every_core_and_lets_a_bot_sleep_up_to_its_cap() {
+        let on = |cores: u32| {
+            passes_after(Deadline::after_cpu(Duration::from_millis(100), Duration::ZERO), |bot, wait| {
+                (bot.runnable, bot.cpu) = (cores > 0, bot.cpu + wait * cores);
+                wait
+            })
+        };
+        assert_eq!([0, 1, 4].map(on), [2000, 102, 27]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Each bot's first faults, with their tracebacks, at a bounded size.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::program::Program;
@@ -25,6 +27,10 @@ pub struct FaultDetail {
 impl FaultDetail {
     pub fn new(fault: Fault, summary: impl Into<String>) -> Self {
         Self { fault, summary: summary.into(), output: String::new() }
+    }
+
+    pub fn late(allowance: Duration) -> Self {
+        Self::new(Fault::Timeout, format!("no move within {}", humantime::format_duration(allowance)))
     }
 
     pub fn failed_start(error: Error) -> Self {
@@ -55,16 +61,16 @@ pub struct FaultEntry {
 impl FaultEntry {
     /// `question` says what the bot was asked.
     pub(super) fn new(program: &Program, detail: &FaultDetail, question: &str) -> Self {
-        let kind = match detail.fault {
-            Fault::Timeout => "timeout",
-            Fault::Crash => "crash",
-            Fault::Illegal => "illegal",
-        };
+        let kind = detail.fault.name();
         let (bot, summary) = (printable(&program.name), printable(ending(&detail.summary)));
         let heading = format!("== {bot} [{:.12}] {kind}: {summary}\n", program.id);
         let lines = question.lines().filter(|_| question.len() <= DETAIL_LIMIT).chain(ending(&detail.output).lines());
         let text = lines.fold(heading, |text, line| format!("{text}    {}\n", printable(line))) + "\n";
         Self { bot, kind: kind.into(), text }
+    }
+
+    pub fn is_by(&self, bot: &str) -> bool {
+        self.bot == printable(bot)
     }
 
     /// Whether it is the same kind of fault by the same bot.

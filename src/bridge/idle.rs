@@ -6,6 +6,7 @@ use std::thread;
 
 use super::process::Process;
 use super::program::Program;
+use super::trial::Group;
 use crate::os::limits;
 
 /// Its three pipes, its guard and its tracer.
@@ -34,10 +35,10 @@ pub struct Idle {
 pub struct IdleProcesses(VecDeque<Idle>);
 
 impl IdleProcesses {
-    /// A process of `program`: one with `hash_seed` if there is one, and else the longest idle.
-    pub fn take(&mut self, program: &Program, hash_seed: u32) -> Option<Process> {
-        let is_its = |idle: &Idle| idle.program.id == program.id;
-        let fitting = self.0.iter().rposition(|idle| is_its(idle) && idle.process.hash_seed == hash_seed);
+    /// A process of `program`: one of `group` if there is one, and else the longest idle that it would replace.
+    pub fn take(&mut self, program: &Program, group: Group) -> Option<Process> {
+        let is_its = |idle: &Idle| idle.program.id == program.id && idle.process.group.withheld == group.withheld;
+        let fitting = self.0.iter().rposition(|idle| is_its(idle) && idle.process.group == group);
         self.0.remove(fitting.or_else(|| self.0.iter().position(is_its))?).map(|idle| idle.process)
     }
 

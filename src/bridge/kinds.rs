@@ -62,17 +62,27 @@ fn command_keys() -> Vec<Param> {
     ]
 }
 
-fn shared_keys() -> Vec<Param> {
+/// These may also stand at the top of a spec, for all its outside bots.
+pub fn common_keys() -> Vec<Param> {
     vec![
+        Param::choice("clock", &["wall", "cpu"], "What an outside bot's deadline is measured in; wall by default"),
+        Param::flag("sandbox", "Whether an outside bot is kept from the network and from files that are not its own"),
+    ]
+}
+
+fn shared_keys() -> Vec<Param> {
+    let own = vec![
         Param::new("margin", ValueType::Duration, "How long after the deadline an answer still counts")
             .or(humantime::format_duration(TIME_MARGIN).to_string()),
         Param::new("start_timeout", ValueType::Duration, "The time to start up: 20s, or 2s for contest programs"),
         Param::int("memory_mb", 1..=1 << 24, "A cap on each process's memory"),
-        Param::new("wrapper", ValueType::List, "A command, such as a sandbox, to put before the bot's"),
+        Param::new("wrapper", ValueType::List, "A command to put before the bot's"),
         Param::new(
             "files",
             ValueType::List,
             "Patterns for the files that shape its play; by default those that it uses",
         ),
-    ]
+        Param::new("readable", ValueType::List, "More files and folders that it may read in a sandbox"),
+    ];
+    [own, common_keys()].concat()
 }

@@ -5,7 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
+use super::Bridge;
+use super::sandbox::{self, Sandbox, Scratch};
 use crate::base::paths::{self, is_path};
 use crate::base::{Error, Params, Result, Value};
 use crate::os::process::{PYTHON_NAMES, executable, may_be_a_stub};
@@ -36,16 +39,29 @@ const SCRIPT_LIMIT: u64 = 16 << 10;
 pub struct Launch {
     /// The wrapper's, then the bot's. Never empty.
     words: Vec<OsString>,
-    folder: PathBuf,
+    pub folder: PathBuf,
     pub memory_mb: Option<u64>,
+    pub sandbox: Option<Arc<Sandbox>>,
     /// What may run: the command's words, and the text of the scripts among them.
     mentioned: String,
     has_wrapper: bool,
 }
 
 impl Launch {
-    /// Runs the non-empty `command` in `folder`, under the wrapper and the memory cap in `params`.
-    pub fn new(command: Vec<OsString>, folder: PathBuf, params: &Params) -> Result<Self> {
+    /// Runs the non-empty `command`, which names `files`, in `folder`. The wrapper, the sandbox and the memory cap are in `params`.
+    pub fn new(
+        bridge: &Bridge,
+        mut command: Vec<OsString>,
+        folder: PathBuf,
+        files: &[PathBuf],
+        params: &Params,
+    ) -> Result<Self> {
+        let mut memory_mb = params.get("memory_mb").and_then(Value::as_int).map(i64::unsigned_abs);
+        let sandbox = sandbox::is_wanted(params).then(|| {
+            let own = [std::slice::from_ref(&folder), files].concat();
+            Sandbox::new(bridge, &mut command[0], &own, params, *memory_mb.get_or_insert(sandbox::MEMORY_MB))
+        });
+        let sandbox = sandbox.transpose()?.map(Arc::new);
         let wrapper = words(params, "wrapper")?;
         let is_plain = |program: &String| PLAIN_WRAPPERS.iter().any(|plain| Path::new(program).ends_with(plain));
         let has_wrapper = wrapper.first().is_some_and(|program| !is_plain(program));
@@ -56,8 +72,7 @@ impl Launch {
         let mut mentioned = words.join(" ".as_ref()).to_string_lossy().into_owned();
         mentioned += &format!(" {}", program.display());
         mentioned.extend(words.iter().map(|word| folder.join(word)).chain([program]).filter_map(|path| script(&path)));
-        let memory_mb = params.get("memory_mb").and_then(Value::as_int).map(i64::unsigned_abs);
-        Ok(Self { words, folder, memory_mb, mentioned, has_wrapper })
+        Ok(Self { words, folder, memory_mb, sandbox, mentioned, has_wrapper })
     }
 
     pub fn may_run_python(&self) -> bool {
@@ -75,13 +90,16 @@ impl Launch {
             && trace::is_available()
     }
 
-    pub fn command(&self, hash_seed: u32) -> Command {
+    /// In a sandbox, it comes with its scratch folder.
+    pub fn command(&self, hash_seed: u32) -> Result<(Command, Option<Scratch>)> {
         let program = find_program(&self.folder, &self.words[0]);
         let mut command = Command::new(program.as_ref().map_or(&*self.words[0], |path| path.as_os_str()));
         command.args(&self.words[1..]).current_dir(&self.folder);
+        let scratch = self.sandbox.as_ref().map(|sandbox| sandbox.enclose(&mut command)).transpose();
+        let scratch = scratch.map_err(|cause| self.error(SpawnError::Machine(cause)))?;
         command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", hash_seed.to_string());
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
-        command
+        Ok((command, scratch))
     }
 
     /// The error for a command that did not start. It is bad input only if the command is at fault.
@@ -105,6 +123,11 @@ impl Launch {
             }
             _ if cfg!(windows) && find_program(&self.folder, &self.words[0]).is_some() => {
                 "Windows runs a script only through its interpreter, as in [\"python3\", \"bot.py\"]".into()
+            }
+            io::ErrorKind::PermissionDenied if self.sandbox.is_some() => {
+                format!(
+                    "make it executable with chmod +x {program}, and list any interpreter that it needs in readable"
+                )
             }
             io::ErrorKind::PermissionDenied => format!("make it executable with: chmod +x {program}"),
             io::ErrorKind::NotFound if find_program(&self.folder, &self.words[0]).is_some() => {

@@ -12,9 +12,11 @@ mod process;
 mod program;
 mod protocol;
 mod python;
+mod sandbox;
 mod solver;
 mod startup;
 mod stderr;
+mod stopwatch;
 mod trial;
 
 use std::collections::{BTreeMap, HashMap};
@@ -24,11 +26,12 @@ use std::time::Duration;
 
 pub use faults::{ENTRIES_PER_BOT_AND_FAULT, FAULT_LOG, FaultEntry, excerpt, log_text};
 pub use files::{FileRecord, conflict, is_current, own_files};
-pub use kinds::{PROCESS, PYTHON, kinds};
+pub use kinds::{PROCESS, PYTHON, common_keys, kinds};
 pub use process::ReadError;
 pub use program::{HashSeeds, Program};
+pub use sandbox::{PrivatePaths, check as check_sandbox};
 pub use stderr::Echo;
-pub use trial::supervise;
+pub use trial::{Group, supervise};
 
 use self::faults::FaultDetail;
 use self::files::Disk;
@@ -62,6 +65,8 @@ struct Shared {
     /// `None` when no game is stored, so that no bot's files need to be followed.
     disk: Option<Arc<Disk>>,
     scratch: python::Scratch,
+    private: PrivatePaths,
+    installations: sandbox::Installations,
     state: Mutex<State>,
 }
 
@@ -93,7 +98,15 @@ impl Bridge {
 
     fn with(seed: u64, move_timeout: Duration, disk: Option<Arc<Disk>>, echo: Option<Echo>) -> Self {
         let (hash_seed, scratch, state) = (hash_seed(seed, 0, false), Default::default(), Mutex::default());
-        Self(Arc::new(Shared { seed, hash_seed, move_timeout, echo, disk, scratch, state }))
+        let (private, installations) = Default::default();
+        Self(Arc::new(Shared { seed, hash_seed, move_timeout, echo, disk, scratch, private, installations, state }))
+    }
+
+    /// Keeps `private` from the bots in sandboxes. Call it on a new bridge.
+    #[must_use]
+    pub fn hiding(mut self, private: PrivatePaths) -> Self {
+        Arc::get_mut(&mut self.0).expect("a new bridge has one handle").private = private;
+        self
     }
 
     /// The bot or solver with this table. Nothing is started.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::deadline::Deadline;
+use super::deadline::{Clock, Deadline};
 use super::faults::{FaultDetail, excerpt};
 use super::process::{Process, ReadError};
 use super::program::Program;
 use super::protocol::{self, Protocol, ProtocolError, Reply, Request};
-use super::{Bridge, startup, trial};
+use super::{Bridge, startup};
 use crate::base::Rng;
-use crate::problem::{Bot, Fault, Game, GameResult, Player, Turn};
+use crate::problem::{Bot, Fault, Game, GameResult, MoveTime, Player, Turn};
 
 /// How long a late bot has to finish before it counts as hung. The lab waits, so that the late
 /// answer cannot pass for the next one, and the bot does not run in its opponent's time.
@@ -27,11 +27,13 @@ pub struct OutsideBot {
     seat: Player,
     seed: u32,
     requests: u64,
+    /// Of the latest request.
+    took: Option<MoveTime>,
 }
 
 impl OutsideBot {
     pub fn new(bridge: Bridge, program: Arc<Program>) -> Self {
-        Self { bridge, program, process: None, seat: Player::One, seed: 0, requests: 0 }
+        Self { bridge, program, process: None, seat: Player::One, seed: 0, requests: 0, took: None }
     }
 
     fn open(&self) -> Result<Process, FaultDetail> {
@@ -47,10 +49,14 @@ impl OutsideBot {
         let mut process = self.process.take().map_or_else(|| self.open(), Ok)?;
         self.requests += 1;
         process.discard_output(|text| protocol.is_whole(text));
+        let deadline = process.start_clock(program.clock, time);
         process.send(&protocol.request(&Request::<G> { id: self.requests, state, allowance }));
-        let name = match self.await_answer(&mut process, time) {
+        let name = match self.await_answer(&mut process, deadline) {
             Ok(answer) => {
                 self.process = Some(process);
+                if program.clock == Clock::Cpu && self.took.is_some_and(|took| took.cpu > time) {
+                    return Err(FaultDetail::late(allowance));
+                }
                 answer?
             }
             Err(ProtocolError::Read(ReadError::Late)) => return Err(self.overdue(process, allowance)),
@@ -63,17 +69,21 @@ impl OutsideBot {
         })
     }
 
-    fn await_answer(&self, process: &mut Process, time: Duration) -> Result<Answer, ProtocolError> {
-        let (protocol, mut deadline) = (self.program.protocol(), Deadline::after(time));
+    fn await_answer(&mut self, process: &mut Process, deadline: Deadline) -> Result<Answer, ProtocolError> {
+        let answer = self.read_answer(process, deadline);
+        self.took = Some(process.move_time());
+        answer
+    }
+
+    fn read_answer(&self, process: &mut Process, mut deadline: Deadline) -> Result<Answer, ProtocolError> {
+        let protocol = self.program.protocol();
         loop {
             let line = process.reply(&mut deadline, |text| protocol.is_whole(text)).map_err(ProtocolError::Read)?;
             match protocol.reply(&line, self.requests) {
                 Reply::Move(name) => return Ok(Ok(name)),
                 Reply::Fault(detail) => return Ok(Err(detail)),
                 Reply::MachineError(cause) => {
-                    let error = startup::machine_error(&self.program, &cause);
-                    trial::fail(&error);
-                    return Ok(Err(FaultDetail::failed_start(error)));
+                    return Ok(Err(FaultDetail::failed_start(startup::machine_error(&self.program, &cause))));
                 }
                 Reply::Garbage => return Err(ProtocolError::Garbage(line)),
                 Reply::Stale if deadline.has_passed() => return Err(ProtocolError::Read(ReadError::Late)),
@@ -84,17 +94,17 @@ impl OutsideBot {
 
     /// Keeps a late process if it finishes soon, and kills it otherwise.
     fn overdue(&mut self, mut process: Process, allowance: Duration) -> FaultDetail {
-        let summary = format!("no move within {}", humantime::format_duration(allowance));
+        let mut late = FaultDetail::late(allowance);
         if matches!(self.program.protocol(), Protocol::Python { .. }) {
             process.child.interrupt();
         }
-        if let Ok(answer) = self.await_answer(&mut process, HUNG_AFTER) {
+        if let Ok(answer) = self.await_answer(&mut process, Deadline::after(HUNG_AFTER)) {
             self.process = Some(process);
-            return FaultDetail::new(Fault::Timeout, summary)
-                .with(answer.err().map(|it| it.output).unwrap_or_default());
+            return late.with(answer.err().map(|it| it.output).unwrap_or_default());
         }
         let exit = self.bridge.note_exit(&self.program, process.kill());
-        FaultDetail::new(Fault::Timeout, summary + "; it was killed").with(exit.stderr)
+        late.summary += "; it was killed";
+        late.with(exit.stderr)
     }
 
     /// Ends a process that can no longer be talked to.
@@ -132,7 +142,9 @@ impl<G: Game> Bot<G> for OutsideBot {
     }
 
     fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
-        self.ask::<G>(state, self.bridge.allowance(turn.budget)).map_err(|detail| {
+        let answer = self.ask::<G>(state, self.bridge.allowance(turn.budget));
+        turn.took = self.took.take();
+        answer.map_err(|detail| {
             self.bridge.note_fault(&self.program, &detail, &format!("position: {}", G::json(state)));
             detail.fault
         })

@@ -7,13 +7,17 @@ use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::deadline::Deadline;
+use super::deadline::{Clock, Deadline};
 use super::launch::Launch;
+use super::sandbox::{Excess, Scratch};
 use super::stderr::{Echo, StderrTail};
+use super::stopwatch::Stopwatch;
+use super::trial::Group;
 use crate::base::{Result, cancel};
 use crate::os::process::Child;
 use crate::os::trace::Observer;
 use crate::os::{SpawnError, limits};
+use crate::problem::MoveTime;
 
 /// The longest reply line.
 pub const LINE_LIMIT: usize = 64 << 10;
@@ -28,6 +32,8 @@ pub enum ReadError {
     Ended,
     TooLong,
     Interrupted,
+    /// It has passed a limit of its sandbox.
+    Excess(Excess),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,7 +55,12 @@ pub struct ExitReport {
 
 pub struct Process {
     pub child: Child,
-    pub hash_seed: u32,
+    pub group: Group,
+    /// In a sandbox. It comes after the child, so that it is removed after that has ended.
+    scratch: Option<Scratch>,
+    /// What the latest look found.
+    excess: Option<Excess>,
+    stopwatch: Stopwatch,
     unsent: VecDeque<u8>,
     sent: usize,
     /// Whether stdin closes once all is sent.
@@ -62,14 +73,18 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(launch: &Launch, hash_seed: u32, observer: Option<Observer>, echo: Option<Echo>) -> Result<Self> {
+    pub fn start(launch: &Launch, group: Group, observer: Option<Observer>, echo: Option<Echo>) -> Result<Self> {
         let (waiting_since, memory_kills) = (Instant::now(), limits::memory_kills());
-        let spawned = Child::spawn(launch.command(hash_seed), launch.memory_mb, observer);
+        let (command, scratch) = launch.command(group.hash_seed)?;
+        let spawned = Child::spawn(command, launch.memory_mb, observer);
         let (child, stderr) = spawned.map_err(|cause| launch.error(cause))?;
         Ok(Self {
             stderr: StderrTail::follow(stderr, echo).map_err(|cause| launch.error(SpawnError::Machine(cause)))?,
             child,
-            hash_seed,
+            group,
+            scratch,
+            excess: None,
+            stopwatch: Stopwatch::default(),
             unsent: VecDeque::new(),
             sent: 0,
             last_input: false,
@@ -87,6 +102,22 @@ impl Process {
         }
         self.unsent.extend(text.as_bytes());
         self.flush();
+    }
+
+    /// Starts the clock for an answer that may take `time`.
+    pub fn start_clock(&mut self, clock: Clock, time: Duration) -> Deadline {
+        self.stopwatch = Stopwatch::start(&self.child, self.usage.wall);
+        if clock == Clock::Wall {
+            return Deadline::after(time);
+        }
+        let used = self.child.activity().cpu;
+        self.stopwatch.note_look(&self.child, used);
+        Deadline::after_cpu(time, used)
+    }
+
+    /// What it has taken since its clock was started.
+    pub fn move_time(&self) -> MoveTime {
+        self.stopwatch.read(&self.child, self.usage.wall)
     }
 
     /// Ends the input once all of it is sent.
@@ -167,7 +198,12 @@ impl Process {
     }
 
     fn watch(&mut self, deadline: &mut Deadline) {
-        let held_up = deadline.update(|| self.child.activity());
+        let held_up = deadline.update(|| {
+            let activity = self.child.activity();
+            self.stopwatch.note_look(&self.child, activity.cpu);
+            self.excess = self.scratch.as_ref().and_then(|scratch| scratch.excess(activity.resident));
+            activity
+        });
         self.count_wait();
         self.usage.wall = self.usage.wall.saturating_sub(held_up);
     }
@@ -184,6 +220,7 @@ impl Process {
             let was_overdue = deadline.has_passed();
             let read = self.read(if exited { Duration::ZERO } else { deadline.next_wait() });
             self.watch(deadline);
+            self.excess.map_or(Ok(()), |excess| Err(ReadError::Excess(excess)))?;
             match read {
                 _ if cancel::requested() => return Err(ReadError::Interrupted),
                 Some(1..) => return Ok(()),

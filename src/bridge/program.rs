@@ -1,13 +1,17 @@
 //! An outside bot's table, turned into what to run and how to talk to it.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::deadline::Clock;
 use super::files::{BotFiles, Sources};
 use super::kinds::{self, PYTHON};
 use super::launch::Launch;
 use super::protocol::Protocol;
 use super::{Bridge, command, python};
 use crate::base::{Digest, Params, Result, Value};
+use crate::os::trace::{Access, Observer};
 use crate::problem::Adapters;
 
 /// The time to start for a bot that says when it is ready, so that only a broken one uses it up.
@@ -36,6 +40,7 @@ pub struct Program {
     /// `None` for a solver.
     pub(super) protocol: Option<Protocol>,
     pub(super) process_per_game: bool,
+    pub(super) clock: Clock,
     pub(super) margin: Duration,
     pub(super) start_timeout: Duration,
 }
@@ -58,7 +63,7 @@ impl Program {
         let Parts { launch, sources, protocol, mut warnings } = if kind == PYTHON {
             python::prepare(bridge, id, adapters, params)?
         } else {
-            command::prepare(adapters, params)?
+            command::prepare(bridge, adapters, params)?
         };
         let handshake = protocol.as_ref().is_some_and(Protocol::has_handshake);
         let restart = params.get("restart").and_then(Value::as_text);
@@ -91,6 +96,7 @@ impl Program {
             launch,
             protocol,
             process_per_game,
+            clock: if params.get("clock").and_then(Value::as_text) == Some("cpu") { Clock::Cpu } else { Clock::Wall },
             margin: params.duration("margin"),
             start_timeout: match params.get("start_timeout") {
                 Some(_) => params.duration("start_timeout"),
@@ -98,6 +104,22 @@ impl Program {
                 None => CONTEST_START_TIMEOUT,
             },
         })
+    }
+
+    /// What a sandbox refuses is no part of the bot.
+    pub(super) fn observer(&self) -> Option<Observer> {
+        let observer = self.files.observer()?;
+        let Some(sandbox) = self.launch.sandbox.clone() else { return Some(observer) };
+        Some(Arc::new(move |path: &Path, access| {
+            if access != Access::Write && sandbox.admits(path) {
+                observer(path, access);
+            }
+        }))
+    }
+
+    /// Where it runs.
+    pub fn folder(&self) -> &Path {
+        &self.launch.folder
     }
 
     pub(super) fn protocol(&self) -> &Protocol {

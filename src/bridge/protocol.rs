@@ -122,6 +122,7 @@ impl ProtocolError {
             }
             Self::Read(ReadError::Late | ReadError::Interrupted) => "it did not answer in time".into(),
             Self::Read(ReadError::TooLong) => format!("its reply is longer than {} KB", LINE_LIMIT >> 10),
+            Self::Read(ReadError::Excess(excess)) => excess.to_string(),
             Self::Garbage(line) => format!("it wrote {}, which is not a reply", excerpt(line)),
         };
         (summary, process.kill())

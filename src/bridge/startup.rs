@@ -8,22 +8,25 @@ use super::faults::printable;
 use super::process::{ExitReport, Process, ReadError};
 use super::program::{HashSeeds, Program};
 use super::protocol::{self, Protocol, ProtocolError};
-use super::{Bridge, trial};
+use super::trial::{self, Group};
+use super::{Bridge, sandbox};
 use crate::base::{Error, ErrorKind, Result, cancel};
 use crate::problem::Player;
 
 /// A process that is ready for the game with `seed`, and its answer to the start message.
 pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Result<(Process, Value)> {
     cancel::check()?;
+    let group = trial::group().unwrap_or(Group::public(bridge.0.hash_seed));
     let hash_seed = match program.hash_seeds {
         HashSeeds::PerGame => seed,
-        HashSeeds::PerGroup => trial::hash_seed().unwrap_or(bridge.0.hash_seed),
+        HashSeeds::PerGroup => group.hash_seed,
         HashSeeds::One => bridge.0.hash_seed,
     };
+    let group = Group { hash_seed, ..group };
     let start = program.protocol().start(&program.game, seat, seed);
-    let idle = bridge.state().idle.take(program, hash_seed);
+    let idle = bridge.state().idle.take(program, group);
     match idle {
-        Some(mut idle) if idle.hash_seed == hash_seed => {
+        Some(mut idle) if idle.group == group => {
             idle.discard_output(|_| false);
             if let Ok(ready) = handshake(bridge, idle, program, &start) {
                 return Ok(ready);
@@ -32,7 +35,7 @@ pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Resu
         Some(outdated) => bridge.retire(program, outdated),
         None => {}
     }
-    let process = spawn(bridge, program, hash_seed)?;
+    let process = spawn(bridge, program, group)?;
     match program.protocol() {
         Protocol::Python { boot } => handshake(bridge, handshake(bridge, process, program, boot)?.0, program, &start),
         Protocol::Jsonl { .. } => handshake(bridge, process, program, &start),
@@ -41,8 +44,8 @@ pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Resu
 }
 
 /// If the machine lacks the means, the idle processes make room. If it still does, the trial is void.
-pub fn spawn(bridge: &Bridge, program: &Program, hash_seed: u32) -> Result<Process> {
-    let start = || Process::start(&program.launch, hash_seed, program.files.observer(), bridge.0.echo);
+pub fn spawn(bridge: &Bridge, program: &Program, group: Group) -> Result<Process> {
+    let start = || Process::start(&program.launch, group, program.observer(), bridge.0.echo);
     match start() {
         Err(error) if error.kind == ErrorKind::Failed => {
             bridge.end_idle();
@@ -56,9 +59,15 @@ pub fn spawn(bridge: &Bridge, program: &Program, hash_seed: u32) -> Result<Proce
     }
 }
 
+/// Voids the trial of a bot that reports a full disk. The word of one in a sandbox is not enough for that.
 pub fn machine_error(program: &Program, cause: &str) -> Error {
-    Error::failed(format!("the machine failed {}: {}", program.name, printable(cause)))
-        .remedy("make room and run it again: the games so far are kept")
+    if program.launch.sandbox.is_some() && sandbox::has_room() {
+        return Error::bad_input(printable(cause));
+    }
+    let error = Error::failed(format!("the machine failed {}: {}", program.name, printable(cause)))
+        .remedy("make room and run it again: the games so far are kept");
+    trial::fail(&error);
+    error
 }
 
 /// Sends `message`, and waits for the bot to say that it is ready.
@@ -83,6 +92,7 @@ fn handshake(bridge: &Bridge, mut process: Process, program: &Program, message: 
             Error::bad_input(format!("it was not ready after {}", humantime::format_duration(program.start_timeout)))
                 .remedy(advice.map_or(remedy.into(), |advice| format!("{advice}; {remedy}")))
         }
+        ProtocolError::Read(ReadError::Excess(_)) => Error::bad_input(summary),
         _ => Error::bad_input(summary).remedy(advice.unwrap_or("check interpreter and wrapper".into())),
     })
 }
@@ -94,7 +104,7 @@ fn accept(bridge: &Bridge, program: &Program, reply: &Value) -> Result<()> {
             bridge.warn(format!("{}: {}", program.name, printable(warning)));
         }
         if let Some(cause) = reply["machine"].as_str() {
-            return Err(machine_error(program, cause)).inspect_err(trial::fail);
+            return Err(machine_error(program, cause));
         }
     }
     let Some(message) = protocol::reported_error(reply) else { return Ok(()) };
@@ -112,7 +122,7 @@ fn early_end(exit: &ExitReport) -> Error {
 
 /// Starts `program` as for a game, to find out whether it can be. Returns its answer to the start message.
 pub fn check(bridge: &Bridge, program: &Arc<Program>) -> Result<Value> {
-    let started = trial::supervise(bridge.0.hash_seed, || {
+    let started = trial::supervise(Group::public(bridge.0.hash_seed), || {
         if !program.protocol.as_ref().is_some_and(Protocol::has_handshake) {
             return check_reads(bridge, program).map(|()| Value::Null);
         }
@@ -128,7 +138,7 @@ pub fn check(bridge: &Bridge, program: &Arc<Program>) -> Result<Value> {
 
 /// A program without a handshake has started unless it fails before reading anything.
 fn check_reads(bridge: &Bridge, program: &Program) -> Result<()> {
-    let mut process = spawn(bridge, program, 0)?;
+    let mut process = spawn(bridge, program, Group::default())?;
     process.send(" ");
     if process.await_reading(program.start_timeout) == Err(ReadError::Ended) {
         let exit = bridge.note_exit(program, process.end());

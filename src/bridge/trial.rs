@@ -12,9 +12,24 @@ thread_local! {
     static CURRENT: RefCell<Option<Trial>> = const { RefCell::new(None) };
 }
 
+/// The trials of one group may share a process.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Group {
+    /// Python's.
+    pub hash_seed: u32,
+    /// A process that has seen a withheld map could show it in a traceback on a public one.
+    pub withheld: bool,
+}
+
+impl Group {
+    pub fn public(hash_seed: u32) -> Self {
+        Self { hash_seed, withheld: false }
+    }
+}
+
 #[derive(Default)]
 struct Trial {
-    hash_seed: u32,
+    group: Group,
     faults: Vec<FaultEntry>,
     failure: Option<Error>,
     /// Whether a bot was killed by a signal that the lab did not send.
@@ -23,13 +38,13 @@ struct Trial {
     out_of_memory: Option<String>,
 }
 
-/// Plays one trial under Python's hash seed `hash_seed`, and returns the bots' first faults with its result.
+/// Plays one trial of `group`, and returns the bots' first faults with its result.
 ///
 /// A failure of the machine is an error, whatever `play` made of it. If a bot is killed from outside, `play` is
 /// called once more: only a death that repeats is the bot's own.
-pub fn supervise<T>(hash_seed: u32, mut play: impl FnMut() -> Result<T>) -> Result<(T, Vec<FaultEntry>)> {
+pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result<(T, Vec<FaultEntry>)> {
     let mut attempt = || {
-        CURRENT.set(Some(Trial { hash_seed, ..Trial::default() }));
+        CURRENT.set(Some(Trial { group, ..Trial::default() }));
         (play(), CURRENT.take().unwrap_or_default())
     };
     let (mut played, mut trial) = attempt();
@@ -44,8 +59,8 @@ pub fn supervise<T>(hash_seed: u32, mut play: impl FnMut() -> Result<T>) -> Resu
     trial.failure.or(out_of_memory).map_or_else(|| Ok((played?, trial.faults)), Err)
 }
 
-pub(super) fn hash_seed() -> Option<u32> {
-    CURRENT.with_borrow(|trial| trial.as_ref().map(|trial| trial.hash_seed))
+pub(super) fn group() -> Option<Group> {
+    CURRENT.with_borrow(|trial| trial.as_ref().map(|trial| trial.group))
 }
 
 fn update(change: impl FnOnce(&mut Trial)) {

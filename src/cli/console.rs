@@ -10,6 +10,7 @@ use anstyle::AnsiColor;
 use super::Exit;
 use crate::base::text::for_terminal;
 use crate::base::{Error, Result};
+pub use crate::report::terminal::table;
 
 /// `println!` for results.
 macro_rules! say {
@@ -57,19 +58,4 @@ pub fn warn(message: impl fmt::Display) {
 
 pub fn error(error: &Error) {
     let _ = writeln!(anstream::stderr(), "{}", error.render(true));
-}
-
-/// A table whose first `text_columns` are aligned left, and the others right.
-pub fn table(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(
-        rows.into_iter().map(|row| row.iter().map(|cell| for_terminal(cell).into_owned()).collect::<Vec<_>>()),
-    );
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if index >= text_columns {
-            column.set_cell_alignment(comfy_table::CellAlignment::Right);
-        }
-    }
-    table.trim_fmt()
 }

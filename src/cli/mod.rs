@@ -3,13 +3,16 @@
 #[macro_use]
 mod console;
 
+mod autograder;
 mod bench;
 mod bots;
 mod check;
 mod completions;
 mod connect;
 mod export;
+mod grade;
 mod init;
+mod league;
 mod maps;
 mod merge;
 mod play;
@@ -53,6 +56,12 @@ enum Command {
     Replay(replay::Args),
     /// Say why the games of a Tron run were lost
     Review(review::Args),
+    /// Grade a class: a gradebook, and feedback for each student
+    Grade(grade::Args),
+    /// Pack a rubric as a Gradescope autograder
+    Autograder(autograder::Args),
+    /// Play the next round of a class's league
+    League(league::Args),
     /// Generate, check and draw maps
     Maps(maps::Args),
     /// Train a model
@@ -135,6 +144,9 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Play(args) => play::execute(args),
         Command::Replay(args) => replay::execute(args),
         Command::Review(args) => review::execute(args),
+        Command::Grade(args) => grade::execute(args),
+        Command::Autograder(args) => autograder::execute(args),
+        Command::League(args) => league::execute(args),
         Command::Maps(args) => maps::execute(args),
         Command::Train(args) => train::execute(args),
         Command::Positions(args) => positions::execute(args),

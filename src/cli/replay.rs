@@ -9,12 +9,12 @@ use super::{Exit, console};
 use crate::base::text::for_terminal;
 use crate::base::{Error, Result, Source, parse_duration};
 use crate::problem::scene::PlayerNames;
-use crate::problem::{Player, Registry, StartText};
+use crate::problem::{Fault, Player, Registry, StartText};
 use crate::report::image::write_gif;
 use crate::report::{csv, mark, picture, terminal};
 use crate::review::{self, Verdict};
-use crate::run::Results;
 use crate::run::replay::Recording;
+use crate::run::{Answer, Results};
 use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo, Spec};
 
 const MOST_GIF_FRAMES: usize = 500;
@@ -88,12 +88,18 @@ pub fn execute(args: Args) -> Result<Exit> {
         explanation
             .filter(|_| args.ply.is_none() || args.ply != marked_ply)
             .inspect(|text| say!("{}", for_terminal(text)));
+        for &fault in recording.faults.iter().filter(|_| args.ply.is_none()) {
+            say!("{}", for_terminal(&recording.describe(fault)));
+        }
     }
     if args.json {
         let mut ply = 0;
         recording.positions(|mut position| {
             if let Some(verdict) = verdict.filter(|_| marked_ply == Some(ply)) {
                 position["review"] = serde_json::json!(csv::VerdictCells::from(verdict));
+            }
+            if let Some(answer) = recording.faults.iter().find(|answer| answer.ply as usize == ply) {
+                position["fault"] = fault_json(answer);
             }
             if args.ply.is_none_or(|wanted| wanted == ply) {
                 say!("{position}");
@@ -102,6 +108,16 @@ pub fn execute(args: Args) -> Result<Exit> {
         })?;
     }
     Ok(Exit::Done)
+}
+
+fn fault_json(answer: &Answer) -> serde_json::Value {
+    let millis = |time: Duration| time.as_micros() as f64 / 1e3;
+    serde_json::json!({
+        "player": answer.seat.number(),
+        "kind": answer.fault.map(Fault::name),
+        "wall_ms": answer.time.map(|time| millis(time.wall)),
+        "cpu_ms": answer.time.map(|time| millis(time.cpu)),
+    })
 }
 
 pub(super) fn game_number(game: &str) -> Result<u64> {
@@ -143,6 +159,7 @@ fn from_flags(args: &Args) -> Result<Recording> {
         title: String::new(),
         players: PlayerNames::default(),
         mark: None,
+        faults: Vec::new(),
     })
 }
 
@@ -178,7 +195,7 @@ fn show(recording: &Recording, args: &Args) -> Result<()> {
     recording.scenes(|scene| {
         let text = terminal::text(scene, colour);
         if animate && shown_lines > 0 {
-            let is_marked = recording.mark.as_ref().is_some_and(|mark| mark.ply + 1 == step);
+            let is_marked = recording.marked_ply().is_some_and(|ply| ply + 1 == step);
             std::thread::sleep(args.delay * if is_marked { MARK_DELAYS } else { 1 });
             erase(shown_lines);
         }

@@ -63,7 +63,7 @@ pub(super) fn show_written(outcome: &Outcome, folder: &Path) -> Exit {
     }
 }
 
-fn show(document: &Document) {
+pub(super) fn show(document: &Document) {
     document.tables.iter().filter(|table| table.is_main).for_each(|table| show_table(&table.first_rows(MOST_ROWS)));
     document.findings.iter().for_each(|finding| say!("{}", for_terminal(finding)));
     document.warnings.iter().for_each(console::warn);
@@ -72,8 +72,7 @@ fn show(document: &Document) {
 
 pub(super) fn show_table(table: &Table) {
     let (bold, caption) = (Style::new().bold(), table.caption());
-    let header: Vec<&str> = table.header.iter().map(String::as_str).collect();
-    say!("{bold}{}{bold:#}\n{}", table.title, console::table(&header, table.text_columns, table.rows.clone()));
+    say!("{bold}{}{bold:#}\n{}", table.title, console::table(&table.header, table.text_columns, table.rows.clone()));
     if !caption.is_empty() {
         say!("{caption}");
     }

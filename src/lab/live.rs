@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Lab, RunOptions};
 use crate::base::{Digest, Error, Kind, Result, Rng};
-use crate::bridge::Bridge;
+use crate::bridge::{self, Bridge, Group};
 use crate::games;
 use crate::problem::scene::{PlayerNames, Scene};
 use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Turn, WithGame};
@@ -175,7 +175,8 @@ impl WithGame for &LiveMatch<'_> {
                     None => referee::play_game(&setup, &mut sides, seating, &mut streams(), log, observe),
                 }
             };
-            let (end, _) = crate::bridge::supervise(crate::bridge::hash_seed(*seed, number as u32 / 2, false), play)?;
+            let group = Group::public(bridge::hash_seed(*seed, number as u32 / 2, false));
+            let (end, _) = bridge::supervise(group, play)?;
             if self.left.load(Ordering::Relaxed) {
                 return Ok(false);
             }

@@ -1,7 +1,10 @@
 //! The library's entry: a [`Lab`] runs an [`Experiment`] and returns its [`Outcome`].
 
+mod autograder;
 #[cfg(test)]
 mod damaged_input;
+mod grade;
+mod league;
 mod live;
 mod merge;
 mod outcome;

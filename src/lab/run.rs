@@ -1,13 +1,14 @@
 //! The steps of a run: prepare, tune, play, analyse and write.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Lab, Outcome, cores};
 use crate::analysis::Analysis;
-use crate::base::{ErrorKind, Event, InterruptDeadline, Result, cancel};
-use crate::bridge::{Bridge, Echo, FAULT_LOG};
+use crate::base::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
+use crate::bridge::{Bridge, Echo, FAULT_LOG, PrivatePaths};
 use crate::report::{self, Document};
 use crate::review::Review;
 use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, finish_bots};
@@ -23,6 +24,8 @@ pub struct RunOptions {
     pub shard: Option<Shard>,
     /// In a run without a folder, what to do with the output of outside bots.
     pub echo: Option<Echo>,
+    /// Outside bots whose games are played again although they have not changed.
+    pub again: Vec<String>,
 }
 
 impl Lab {
@@ -58,39 +61,46 @@ impl Lab {
     pub(crate) fn run_with(&self, experiment: &Experiment, options: &RunOptions) -> Result<Outcome> {
         let folder = options.folder.as_deref();
         self.with_bridge(experiment, options, |bridge| {
-            let tuning = Tuning::new(experiment)?;
-            let mut prepared = self.prepare(experiment, bridge, options.shard, true)?;
-            let journal =
-                Arc::new(folder.map_or_else(Journal::scratch, |folder| Journal::create(folder, options.fresh))?);
-            self.warn(journal.warning());
-            prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
-            if let Some(tuning) = &tuning {
-                self.note(tuning.describe());
-                let comparison =
-                    tuning.run(bridge, &journal, folder, &*self.events).map_err(|error| match error.kind {
-                        ErrorKind::Interrupted => {
-                            error.remedy("the rounds so far are saved, and the same command goes on from there")
-                        }
-                        _ => error,
-                    })?;
-                (self.events)(Event::ProgressEnded);
-                prepared = Prepared::new(&comparison, bridge, None, false)?;
-                prepared.resume(&journal, true)?;
-            }
-            journal.adopt(&prepared.plan)?;
-            let Results { played, planned, .. } = Results::new(prepared.plan.clone(), journal.clone())?;
-            if played > 0 {
-                let games = prepared.plan.trial.words.games;
-                self.note(format!(
-                    "{played} of {planned} {games} are in the journal already (--fresh plays them again)"
-                ));
-            }
-            let outcome = conclude(self.play(&prepared, &journal, bridge)?, folder)?;
+            let outcome = conclude(self.play_all(experiment, options, bridge)?.0, folder)?;
             self.warn(outcome.analysis.results.bot_warnings());
             let log = folder.map(|folder| folder.join(FAULT_LOG)).filter(|log| log.exists());
             self.warn(log.map(|log| format!("outside bots had faults; the first of each are in {}", log.display())));
             Ok(outcome)
         })
+    }
+
+    /// Every step up to the analysis. It also returns why each bot that is set aside cannot start.
+    pub(super) fn play_all(
+        &self,
+        experiment: &Experiment,
+        options: &RunOptions,
+        bridge: &Bridge,
+    ) -> Result<(Results, BTreeMap<String, Error>)> {
+        let (folder, tuning) = (options.folder.as_deref(), Tuning::new(experiment)?);
+        let mut prepared = self.prepare(experiment, bridge, options.shard, true)?;
+        let journal = Arc::new(folder.map_or_else(Journal::scratch, |folder| Journal::create(folder, options.fresh))?);
+        self.warn(journal.warning());
+        options.again.iter().try_for_each(|bot| prepared.renew(bot))?;
+        prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
+        if let Some(tuning) = &tuning {
+            self.note(tuning.describe());
+            let comparison = tuning.run(bridge, &journal, folder, &*self.events).map_err(|error| match error.kind {
+                ErrorKind::Interrupted => {
+                    error.remedy("the rounds so far are saved, and the same command goes on from there")
+                }
+                _ => error,
+            })?;
+            (self.events)(Event::ProgressEnded);
+            prepared = Prepared::new(&comparison, bridge, None, false)?;
+            prepared.resume(&journal, true)?;
+        }
+        journal.adopt(&prepared.plan)?;
+        let Results { played, planned, .. } = Results::new(prepared.plan.clone(), journal.clone())?;
+        if played > 0 {
+            let games = prepared.plan.trial.words.games;
+            self.note(format!("{played} of {planned} {games} are in the journal already (--fresh plays them again)"));
+        }
+        Ok((self.play(&prepared, &journal, bridge)?, prepared.set_aside))
     }
 
     /// What a run would find in its folder, and what tuning would come first. It starts no bot and writes nothing.
@@ -126,6 +136,7 @@ impl Lab {
         } else {
             Bridge::unrecorded(seed, move_timeout, options.echo)
         };
+        let bridge = bridge.hiding(PrivatePaths::new(experiment.class.private.iter().chain(&options.folder)));
         let done = self.install(|| work(&bridge));
         self.warn(bridge.finish().into_iter().map(|(_, warning)| warning).chain(bridge.take_warnings()));
         // Without a folder there is no log to look in.

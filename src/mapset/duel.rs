@@ -82,7 +82,8 @@ impl MapGames<'_> {
             let log = &mut GameLog::default();
             referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, log, |_, _| None)
         };
-        let (end, _) = bridge::supervise(bridge::hash_seed(0, number / GAMES_PER_HASH_SEED, false), play)?;
+        let (end, _) =
+            bridge::supervise(bridge::Group::public(bridge::hash_seed(0, number / GAMES_PER_HASH_SEED, false)), play)?;
         Ok(f64::from(end.result == GameResult::Win(Player::One)))
     }
 

@@ -7,6 +7,9 @@ mod of_processes;
 
 use std::time::Duration;
 
+#[cfg(target_os = "linux")]
+pub(super) use self::of_processes::cpu_clock;
+
 /// Totals over all their threads. Where the system does not tell, they seem to be asleep.
 #[derive(Clone, Debug, Default)]
 pub struct Activity {

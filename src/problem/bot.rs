@@ -1,6 +1,6 @@
 //! What the referee needs from those who play a game.
 
-use super::budget::{Budget, Meter};
+use super::budget::{Budget, Meter, MoveTime};
 use super::game::{Game, GameResult, Player};
 use crate::base::{Digest, Result, Rng};
 
@@ -12,6 +12,17 @@ pub enum Fault {
     Illegal,
 }
 
+impl Fault {
+    /// As the CSV files spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Timeout => "timeout",
+            Self::Crash => "crash",
+            Self::Illegal => "illegal",
+        }
+    }
+}
+
 /// What a bot has for one move.
 pub struct Turn<'a> {
     pub budget: Budget,
@@ -19,12 +30,14 @@ pub struct Turn<'a> {
     pub meter: Meter,
     /// The bot's own stream for this game.
     pub rng: &'a mut Rng,
+    /// A bot that keeps its own clock reports here.
+    pub took: Option<MoveTime>,
 }
 
 impl<'a> Turn<'a> {
     #[inline]
     pub fn new(budget: Budget, rng: &'a mut Rng) -> Self {
-        Self { budget, meter: Meter::new(budget), rng }
+        Self { budget, meter: Meter::new(budget), rng, took: None }
     }
 }
 

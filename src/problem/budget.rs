@@ -33,6 +33,15 @@ impl fmt::Display for Budget {
     }
 }
 
+/// What an answer took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MoveTime {
+    /// Of an outside bot, without the time in which the machine is known to have held it up.
+    pub wall: Duration,
+    /// With that of its helpers.
+    pub cpu: Duration,
+}
+
 /// Counts nodes against a budget. It also runs out on Ctrl-C.
 pub struct Meter {
     nodes: u64,
@@ -133,6 +142,11 @@ impl Meter {
             clock.earliest_end.elapsed() > TIME_MARGIN
                 && clock.elapsed() > clock.allowance.div_f64(Self::TIME_SHARE) + TIME_MARGIN
         })
+    }
+
+    /// So far, under a time budget.
+    pub fn time(&self) -> Option<MoveTime> {
+        self.clock.as_ref().map(|clock| MoveTime { wall: clock.wall_start.elapsed(), cpu: clock.elapsed() })
     }
 
     /// Runs `work` on `share` of what is left, and charges the nodes it made.

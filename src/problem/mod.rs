@@ -11,7 +11,7 @@ pub mod trial;
 
 pub use self::adapters::{Adapters, TextProtocol};
 pub use self::bot::{Bot, BotFactory, ConfiguredBot, Fault, Turn};
-pub use self::budget::{Budget, Meter, TIME_MARGIN};
+pub use self::budget::{Budget, Meter, MoveTime, TIME_MARGIN};
 pub use self::game::{Game, GameResult, Generator, Player, StartText, Starts, WithGame};
 pub use self::puzzle::{Puzzle, Solver, WithPuzzle};
 pub use self::registry::Registry;

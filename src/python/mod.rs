@@ -58,9 +58,11 @@ mod native {
     const MAX_SPEED: u8 = crate::games::tron::rules::SPEED_MOVES;
 
     /// Runs the `lab` command, which was started as `script`, and returns its exit code.
-    #[pyfunction]
-    fn main(py: Python<'_>, script: PathBuf, args: Vec<OsString>) -> u8 {
+    #[pyfunction(pass_module)]
+    fn main(module: &Bound<'_, PyModule>, script: PathBuf, args: Vec<OsString>) -> PyResult<u8> {
+        let file = module.filename()?.extract()?;
         crate::base::program::SCRIPT.get_or_init(|| script);
-        py.detach(|| crate::cli::exit_code(args))
+        crate::base::program::PYTHON_MODULE.get_or_init(|| file);
+        Ok(module.py().detach(|| crate::cli::exit_code(args)))
     }
 }

@@ -5,7 +5,7 @@ use crate::analysis::{Analysis, Comparison, ExpectationResult, Versus};
 use crate::base::numbers;
 use crate::problem::Starts;
 use crate::run::{Condition, Plan};
-use crate::spec::{Bound, Scope};
+use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;
 
 /// How the figures of a kind of trial are presented.
@@ -129,7 +129,11 @@ impl Analysis {
 
     /// `at least 95% on every map`.
     pub fn claim_label(&self, result: &ExpectationResult) -> String {
-        let claim = &self.plan.expectations[result.claim];
+        self.claim_text(&self.plan.expectations[result.claim], str::to_owned)
+    }
+
+    /// The same, with `name` for the labels of maps entries.
+    pub fn claim_text(&self, claim: &Expectation, name: impl Fn(&str) -> String) -> String {
         let (side, level) = match claim.bound {
             Bound::AtLeast(level) => ("least", level),
             Bound::AtMost(level) => ("most", level),
@@ -140,7 +144,11 @@ impl Analysis {
             Scope::EveryMap => format!("on every {}", self.plan.trial.words.map),
             Scope::MostMaps => format!("on most {}s", self.plan.trial.words.map),
         };
-        let among = if claim.maps.is_empty() { String::new() } else { format!(" ({})", claim.maps.join(", ")) };
+        let among = if claim.maps.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", joined(claim.maps.iter().map(|label| name(label))))
+        };
         format!("at {side} {level} {scope}{among}")
     }
 }

@@ -4,7 +4,7 @@
 
 pub mod chart;
 pub mod csv;
-mod document;
+pub mod document;
 mod folder;
 pub mod image;
 pub mod labels;

@@ -1,7 +1,8 @@
-//! A scene as text for a terminal.
+//! A scene or a table as text for a terminal.
 
 use anstyle::{AnsiColor, Style};
 
+use crate::base::text::for_terminal;
 use crate::problem::Player;
 use crate::problem::scene::{Ink, Picture, Scene, Square};
 
@@ -40,6 +41,21 @@ fn coloured(Square { glyph, ink, .. }: Square) -> String {
         Ink::Item(item) => AnsiColor::Black.on(ITEMS[usize::from(item) % ITEMS.len()]),
     };
     format!("{style}{glyph} {style:#}")
+}
+
+/// A table whose first `text_columns` are aligned left, and the others right.
+pub fn table(header: &[impl AsRef<str>], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header.iter().map(AsRef::as_ref)).add_rows(
+        rows.into_iter().map(|row| row.iter().map(|cell| for_terminal(cell).into_owned()).collect::<Vec<_>>()),
+    );
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if index >= text_columns {
+            column.set_cell_alignment(comfy_table::CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }
 
 #[cfg(test)]

@@ -65,9 +65,10 @@ impl Plan {
         trials_of(self.first_group(series), group)
     }
 
-    pub(super) fn hash_seed(&self, series: Series, trial: u32) -> u32 {
+    pub(super) fn process_group(&self, series: Series, trial: u32) -> bridge::Group {
         let group = if self.is_grouped(series.condition) { self.group(series, trial) } else { 0 };
-        bridge::hash_seed(self.seed, group, series.condition.confirmation)
+        let hash_seed = bridge::hash_seed(self.seed, group, series.condition.confirmation);
+        bridge::Group { hash_seed, withheld: self.entries[series.entry].withheld }
     }
 }
 

@@ -1,5 +1,7 @@
 //! From an experiment to a journal of its games.
 
+mod answers;
+pub mod claims;
 mod confirmation;
 pub mod hash_groups;
 mod journal;
@@ -20,6 +22,7 @@ mod shard;
 mod stopping;
 mod timing;
 
+pub use self::answers::Answer;
 pub use self::confirmation::Confirmation;
 pub use self::journal::Journal;
 pub use self::maps::MapSource;

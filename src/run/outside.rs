@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::journal::Note;
-use super::{Condition, Journal, Plan, PlannedBot, Prepared, Results};
+use super::{Condition, Journal, Plan, PlannedBot, Prepared, Results, Series};
 use crate::base::{Digest, ErrorKind, Result};
-use crate::bridge::{self, Bridge, HashSeeds};
+use crate::bridge::{self, Bridge, FaultEntry, HashSeeds};
 
 /// One state of an outside bot's files. It cannot be a hash of them, since they become known only as the bot plays.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -43,6 +43,12 @@ impl Prepared {
             );
         }
         Ok(news)
+    }
+
+    /// Gives `bot` a new version, so that its games are played again. Call it before [`Self::resume`].
+    pub fn renew(&self, bot: &str) -> Result<()> {
+        let mut programs = self.programs.iter().flatten().filter(|program| program.name == bot);
+        programs.try_for_each(|program| program.files.resume(&[]).map(drop))
     }
 
     /// Stores the files that the bots of `condition` have used, or fails if one of those has changed.
@@ -82,14 +88,19 @@ impl Results {
     pub fn fault_log(&self) -> String {
         let confirming = self.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]);
         let conditions = self.plan.conditions().chain(confirming).take_while(|_| self.journal.has_faults());
+        bridge::log_text(&self.first_faults(conditions.flat_map(|condition| self.plan.series(condition))))
+    }
+
+    /// The same, of these series alone.
+    pub fn first_faults(&self, series: impl Iterator<Item = Series>) -> Vec<FaultEntry> {
         let mut log = Vec::new();
-        for series in conditions.flat_map(|condition| self.plan.series(condition)) {
+        for series in series {
             let faults = self.journal.faults(self.plan.series_key(series)).into_iter();
             faults
                 .filter(|(trial, _)| self.counted(series).contains(trial))
                 .for_each(|(_, entry)| entry.add_to(&mut log));
         }
-        bridge::log_text(&log)
+        log
     }
 
     /// About how the outside bots played these games: at most one for each name.

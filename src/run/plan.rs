@@ -3,7 +3,7 @@
 //!
 //! The names of the fields are the journal's format: rename one only with `serde(rename)`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,9 @@ pub struct Plan {
     pub confirm: bool,
     pub stop: Option<StopRule>,
     pub expectations: Vec<Expectation>,
+    /// Under `lab grade`, each bot with the entries that only other bots are graded on. It does not play those.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub excused: BTreeSet<(usize, usize)>,
     pub shard: Option<Shard>,
     /// The resolved spec.
     pub spec: serde_json::Value,
@@ -102,6 +105,9 @@ pub struct PlannedEntry {
     pub maps: Vec<PlannedMap>,
     /// Pairs of games, or puzzle instances, on each of the maps.
     pub trials_per_map: u32,
+    /// Whether students must not see it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withheld: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -188,6 +194,12 @@ impl Plan {
     /// Whether a clock can decide a game, so that games need not repeat.
     pub fn is_timed(&self) -> bool {
         self.configured.iter().any(|bot| bot.spec.outside || matches!(bot.spec.budget, Budget::Time(_)))
+    }
+
+    /// The time that `bot` has for a move at `point`, if it plays against a clock.
+    pub fn time_limit(&self, point: usize, bot: usize) -> Option<Duration> {
+        let spec = &self.bot(point, bot).spec;
+        if let Budget::Time(time) = spec.budget { Some(time) } else { spec.outside.then_some(self.move_timeout) }
     }
 
     /// Whether the sweep changes anything about a matchup.

@@ -10,9 +10,9 @@ use super::runner::{self, TrialRunner};
 use super::series::{BUILT_IN_HASH, point_key};
 use super::{LAB_VERSION, Plan, PlannedBot, PlannedPoint, Shard, is_swept};
 use crate::base::{Error, ErrorKind, Params, Result, cancel};
-use crate::bridge::{Bridge, Program};
+use crate::bridge::{self, Bridge, Program};
 use crate::problem::{Registry, Starts};
-use crate::spec::{BotSpec, Experiment, Matchup};
+use crate::spec::{BotSpec, Experiment, Matchup, Purpose, StopRule};
 
 /// The hashes of the built-in bots' code in released versions. Within a game's revision they all play alike.
 const RELEASED_HASHES: [&str; 1] = ["b6c5d4a3e90a10de"];
@@ -21,6 +21,8 @@ pub struct Prepared {
     pub plan: Arc<Plan>,
     /// About the maps, and the bots that were set aside.
     pub warnings: Vec<String>,
+    /// Why each of those cannot start.
+    pub set_aside: BTreeMap<String, Error>,
     pub(super) runner: Box<dyn TrialRunner>,
     /// For each of [`Plan::configured`] that is an outside bot and plays.
     pub(super) programs: Vec<Option<Arc<Program>>>,
@@ -35,7 +37,9 @@ impl Prepared {
         let entries = runner.plan_entries(&experiment.maps)?;
         runner.load_maps(&entries, experiment.seed)?;
 
-        let (mut files, mut set_aside) = (vec![Vec::new(); specs.len()], BTreeMap::new());
+        specs.iter().filter(|bot| bot.outside).try_for_each(|bot| bridge::check_sandbox(&bot.params))?;
+        let unusable = experiment.class.unusable.iter().map(|(bot, why)| (bot.clone(), Error::bad_input(why)));
+        let (mut files, mut set_aside) = (vec![Vec::new(); specs.len()], unusable.collect::<BTreeMap<_, _>>());
         for (bot, rules) in bots_with_rules(&points) {
             match runner.add_bot(rules, bot, &specs[bot], bridge) {
                 Ok(found) => files[bot] = found,
@@ -53,10 +57,10 @@ impl Prepared {
         }
 
         let mut warnings: Vec<_> =
-            set_aside.iter().map(|(bot, reason)| format!("{bot} is set aside: {reason}")).collect();
+            set_aside.iter().map(|(bot, error)| format!("{bot} is set aside: {}", error.message)).collect();
         let round_robin = experiment.pairing.is_round_robin();
         let mut matchups = experiment.matchups(|bot| !set_aside.contains_key(bot));
-        if matchups.is_empty() {
+        if matchups.is_empty() && (round_robin || experiment.class.purpose == Purpose::Run) {
             let error = Error::bad_input(format!("too few bots can start to play a game\n{}", warnings.join("\n")));
             return Err(error.remedy("mend the bots, or check the pattern in players"));
         }
@@ -93,10 +97,11 @@ impl Prepared {
             keeps_seats: experiment.keeps_seats,
             move_timeout: experiment.move_timeout,
             confidence: experiment.confidence,
+            excused: excused(experiment),
             bots: names,
             round_robin,
             matchups,
-            set_aside,
+            set_aside: set_aside.iter().map(|(bot, error)| (bot.clone(), error.message.clone())).collect(),
             entries,
             swept: experiment.swept.clone(),
             points,
@@ -111,7 +116,7 @@ impl Prepared {
             spec_file: experiment.spec_file.clone(),
             search: experiment.search.clone(),
         };
-        Ok(Self { plan: Arc::new(plan), warnings, runner, programs })
+        Ok(Self { plan: Arc::new(plan), warnings, set_aside, runner, programs })
     }
 
     /// Readies a merged plan for its confirmation, which no shard could choose, provided that this
@@ -137,17 +142,29 @@ impl Prepared {
                 return Err(changed());
             }
         }
-        Ok(Self { plan, warnings: Vec::new(), runner, programs: Vec::new() })
+        Ok(Self { plan, warnings: Vec::new(), set_aside: BTreeMap::new(), runner, programs: Vec::new() })
     }
 }
 
 /// Only a submitted bot can be set aside, and only for a fault of its own. Otherwise `error` ends the run.
-fn put_aside(set_aside: &mut BTreeMap<String, String>, bot: &BotSpec, error: Error) -> Result<()> {
+fn put_aside(set_aside: &mut BTreeMap<String, Error>, bot: &BotSpec, error: Error) -> Result<()> {
     if error.kind != ErrorKind::BadInput || !bot.submitted {
         return Err(error);
     }
-    set_aside.entry(bot.name.clone()).or_insert(error.message);
+    set_aside.entry(bot.name.clone()).or_insert(error);
     Ok(())
+}
+
+fn excused(experiment: &Experiment) -> BTreeSet<(usize, usize)> {
+    let mut excused = BTreeSet::new();
+    for (entry, listed) in experiment.maps.iter().enumerate().filter(|_| experiment.stop == Some(StopRule::Claims)) {
+        let claims: Vec<_> = experiment.expectations.iter().filter(|claim| claim.covers(&listed.label)).collect();
+        let is_excused = |bot: &str| !claims.is_empty() && !claims.iter().any(|claim| claim.is_about(bot, None));
+        excused.extend(
+            experiment.players.iter().enumerate().filter(|(_, bot)| is_excused(bot)).map(|(bot, _)| (bot, entry)),
+        );
+    }
+    excused
 }
 
 /// Each configured bot with each set of rules that it plays under.

@@ -1,5 +1,6 @@
 //! What is kept of a trial, and its compact form in the journal.
 
+use super::answers::Answers;
 use crate::problem::{Fault, Player};
 
 /// A pair of games with the bots swapped, or one solved instance.
@@ -32,6 +33,7 @@ pub struct GameRecord<'a> {
     pub bot: SideCounts,
     pub opponent: SideCounts,
     pub counters: Counters<'a>,
+    pub answers: Answers<'a>,
 }
 
 /// What one side did in one game.
@@ -63,63 +65,82 @@ impl<'a> Trial<'a> {
         for text in [self.map, self.starts, self.dealt] {
             put_bytes(out, text.as_bytes());
         }
-        out.push(self.second.is_some().into());
-        self.records().for_each(|record| record.encode(out));
+        let has_answers = self.has_answers();
+        out.push(if self.second.is_some() { PAIRED } else { 0 } | if has_answers { WITH_ANSWERS } else { 0 });
+        self.records().for_each(|record| record.encode(has_answers, out));
+    }
+
+    pub(super) fn has_answers(&self) -> bool {
+        self.records().any(|record| !record.answers.is_empty())
     }
 
     #[inline(always)]
     pub(super) fn decode(number: u32, input: &mut Reader<'a>) -> Option<Self> {
         let (map, starts, dealt) = (input.text()?, input.text()?, input.text()?);
-        let paired = input.number()? == 1;
-        let first = GameRecord::decode(Player::One, input)?;
-        let second = if paired { Some(GameRecord::decode(Player::Two, input)?) } else { None };
+        let flags = input.number()? as u8;
+        let has_answers = flags & WITH_ANSWERS != 0;
+        let first = GameRecord::decode(Player::One, has_answers, input)?;
+        let second =
+            if flags & PAIRED != 0 { Some(GameRecord::decode(Player::Two, has_answers, input)?) } else { None };
         Some(Self { number, map, starts, dealt, first, second })
     }
 }
 
+/// A trial's flags. Format 1 has only the first.
+const PAIRED: u8 = 1;
+const WITH_ANSWERS: u8 = 2;
+
 /// The index of each is its code.
-const ENDINGS: [Option<Fault>; 4] = [None, Some(Fault::Timeout), Some(Fault::Crash), Some(Fault::Illegal)];
+pub(super) const FAULT_CODES: [Option<Fault>; 4] =
+    [None, Some(Fault::Timeout), Some(Fault::Crash), Some(Fault::Illegal)];
+
+pub(super) fn fault_code(fault: Option<Fault>) -> u8 {
+    FAULT_CODES.iter().position(|known| *known == fault).expect("every fault is listed") as u8
+}
 
 impl<'a> GameRecord<'a> {
     /// As `games.csv` spells it.
     pub fn ending_name(&self) -> &'static str {
-        match self.ending {
-            None => "normal",
-            Some(Fault::Timeout) => "timeout",
-            Some(Fault::Crash) => "crash",
-            Some(Fault::Illegal) => "illegal",
-        }
+        self.ending.map_or("normal", Fault::name)
     }
 
-    fn encode(&self, out: &mut Vec<u8>) {
+    fn encode(&self, with_answers: bool, out: &mut Vec<u8>) {
         // With its bytes reversed, a round score is a small number, which takes little room.
         put_number(out, self.score.to_bits().swap_bytes());
         put_number(out, self.plies.into());
-        out.push(ENDINGS.iter().position(|ending| *ending == self.ending).expect("every ending is listed") as u8);
+        out.push(fault_code(self.ending));
         put_bytes(out, self.moves.as_bytes());
         for SideCounts { nodes, moves, timeouts, crashes, illegal } in [self.bot, self.opponent] {
             put_number(out, nodes);
             [moves, timeouts, crashes, illegal].into_iter().for_each(|count| put_number(out, count.into()));
         }
         put_bytes(out, self.counters.0.as_flattened());
+        if with_answers {
+            put_bytes(out, self.answers.0);
+        }
     }
 
     #[inline(always)]
-    fn decode(seat: Player, input: &mut Reader<'a>) -> Option<Self> {
+    fn decode(seat: Player, with_answers: bool, input: &mut Reader<'a>) -> Option<Self> {
         Some(Self {
             seat,
             score: f64::from_bits(input.number()?.swap_bytes()),
             plies: input.count()?,
-            ending: *ENDINGS.get(input.count()? as usize)?,
+            ending: *FAULT_CODES.get(input.count()? as usize)?,
             moves: input.text()?,
             bot: input.counts()?,
             opponent: input.counts()?,
             counters: Counters(input.bytes()?.as_chunks().0),
+            answers: Answers(if with_answers { input.bytes()? } else { &[] }),
         })
     }
 }
 
 impl SideCounts {
+    pub fn faults(self) -> u32 {
+        self.timeouts + self.crashes + self.illegal
+    }
+
     /// Counts an answer and the nodes it took. A late one becomes a timeout.
     #[inline(always)]
     pub(super) fn count_answer<T>(&mut self, answer: Result<T, Fault>, nodes: u64, late: bool) -> Result<T, Fault> {
@@ -147,7 +168,7 @@ impl Counters<'_> {
 
 /// LEB128: seven bits a byte, the lowest first.
 #[inline]
-fn put_number(out: &mut Vec<u8>, mut number: u64) {
+pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -166,7 +187,7 @@ pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    fn number(&mut self) -> Option<u64> {
+    pub fn number(&mut self) -> Option<u64> {
         if let [byte @ ..0x80, rest @ ..] = self.0 {
             self.0 = rest;
             return Some((*byte).into());
@@ -187,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn count(&mut self) -> Option<u32> {
+    pub fn count(&mut self) -> Option<u32> {
         self.number()?.try_into().ok()
     }
 
@@ -232,6 +253,7 @@ impl Trial<'_> {
             bot: SideCounts { nodes: u64::MAX, moves: 150, timeouts: 1, crashes: 2, illegal: 3 },
             opponent: SideCounts::default(),
             counters: Counters(const { &[2.5f64.to_le_bytes()] }),
+            answers: Answers(if number.is_multiple_of(2) { &[] } else { &[9, 4] }),
         };
         let second = Some(GameRecord { seat: Player::Two, ending: None, ..first });
         Self { number, map: "#é#\n", starts: "1:1;5:5", dealt: "", first, second }
@@ -244,10 +266,10 @@ mod tests {
 
     #[test]
     fn a_trial_reads_back_as_written_and_a_cut_one_not_at_all() {
-        for trial in [Trial::example(7, 0.5), Trial { second: None, ..Trial::example(7, -1234.567) }] {
+        for trial in [Trial::example(7, 0.5), Trial { second: None, ..Trial::example(8, -1234.567) }] {
             let mut bytes = Vec::new();
             trial.encode(&mut bytes);
-            assert_eq!(Trial::decode(7, &mut Reader(&bytes)), Some(trial));
+            assert_eq!(Trial::decode(trial.number, &mut Reader(&bytes)), Some(trial));
             assert!((0..bytes.len()).all(|length| Trial::decode(7, &mut Reader(&bytes[..length])).is_none()));
         }
     }

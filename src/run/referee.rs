@@ -1,7 +1,7 @@
 //! Plays one game between two bots, under the game's rule for faults. Every game of a run, a
 //! training, a benchmark or `lab play` goes through [`play_game`].
 
-use super::SideCounts;
+use super::{Answer, SideCounts};
 use crate::base::{Digest, Result, Rng, cancel};
 use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::spec::BotSpec;
@@ -57,6 +57,10 @@ pub struct Streams {
 pub struct GameLog {
     pub start: StartText,
     pub moves: String,
+    /// The plies before the bots took over.
+    opening: u32,
+    /// Each [`Answer`] that is kept, encoded.
+    pub(super) answers: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +107,7 @@ pub fn play_game<G: Game>(
     observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
     [&mut log.start.starts, &mut log.start.dealt, &mut log.moves].into_iter().for_each(String::clear);
+    log.answers.clear();
     let mut state = setup.game.start(setup.map, setup.starts, &mut streams.start, &mut log.start);
     if first != Player::One {
         state = setup.game.restart(setup.map, &log.start, first)?;
@@ -113,6 +118,7 @@ pub fn play_game<G: Game>(
         G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
         opening += 1;
     }
+    log.opening = opening;
     let end = play_from(&mut state, sides, seat, streams, log, observe)?;
     Ok(GameEnd { plies: opening + end.plies, ..end })
 }
@@ -139,7 +145,7 @@ pub fn play_from<G: Game>(
             break result;
         }
         let player = G::to_move(state);
-        let answer = ask(seats[player], state, &mut streams.bots[player], &mut counts[player]);
+        let answer = ask(seats[player], state, plies, &mut streams.bots[player], &mut counts[player], log);
         cancel::check()?;
         last_faults[player] = answer.err();
         let Some(mv) = answer.ok().or_else(G::fault_move) else {
@@ -148,7 +154,8 @@ pub fn play_from<G: Game>(
             if G::awaits_both(state) {
                 let mut step = state.clone();
                 G::play(&mut step, G::legal_moves(state)[0], &mut streams.chance, &mut String::new());
-                last_faults[other] = ask(seats[other], &step, &mut streams.bots[other], &mut counts[other]).err();
+                last_faults[other] =
+                    ask(seats[other], &step, plies, &mut streams.bots[other], &mut counts[other], log).err();
                 cancel::check()?;
             }
             break if last_faults[other].is_some() { GameResult::Draw } else { GameResult::Win(other) };
@@ -168,19 +175,24 @@ pub fn play_from<G: Game>(
 fn ask<G: Game>(
     side: &mut Contestant<'_, G>,
     state: &G::State,
+    plies: u32,
     rng: &mut Rng,
     counts: &mut SideCounts,
+    log: &mut GameLog,
 ) -> Result<G::Move, Fault> {
-    let view = G::view(state);
+    let (view, seat) = (G::view(state), G::to_move(state));
     // This separate case lets the compiler leave the clock out of turns at node budgets.
     if let Budget::Nodes(nodes) = side.budget {
         let mut turn = Turn::new(Budget::Nodes(nodes), rng);
         let answer = side.bot.choose(&view, &mut turn);
+        Answer::keep(&turn, log.opening + plies, seat, answer.err(), &mut log.answers);
         return counts.count_answer(answer, turn.meter.nodes(), false);
     }
     let mut turn = Turn::new(side.budget, rng);
     let answer = side.bot.choose(&view, &mut turn);
-    counts.count_answer(answer, turn.meter.nodes(), !side.outside && turn.meter.late())
+    let answer = counts.count_answer(answer, turn.meter.nodes(), !side.outside && turn.meter.late());
+    Answer::keep(&turn, log.opening + plies, seat, answer.err(), &mut log.answers);
+    answer
 }
 
 #[cfg(test)]

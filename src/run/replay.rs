@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use crate::base::{Error, Params, Result, Source, numbers};
 use crate::games;
-use crate::problem::scene::{Mark, PlayerNames, Scene};
+use crate::problem::scene::{Ink, Mark, PlayerNames, Scene};
 use crate::problem::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
-use crate::run::{Origin, Results, Series};
+use crate::run::{Answer, Origin, Results, Series};
 use crate::spec::with_problem;
 
 /// Enough to play a game again, or to draw a puzzle's answer.
@@ -27,6 +27,8 @@ pub struct Recording {
     pub players: PlayerNames,
     /// It shows in the scene of its ply.
     pub mark: Option<Mark>,
+    /// The answers that were no usable move. Each is marked too.
+    pub faults: Vec<Answer>,
 }
 
 /// The positions of a recorded game, the start first. An impossible move ends them with an error.
@@ -78,11 +80,43 @@ impl Recording {
                     title: format!("{title} on {}{}", map.name, ending(record.ending)),
                     players: PlayerNames::new(seated),
                     mark: None,
+                    faults: record.answers.iter().filter(|answer| answer.fault.is_some()).collect(),
                 }
             });
             Ok(())
         })?;
         Ok(recording)
+    }
+
+    /// A sentence on one of its [faults](Self::faults).
+    pub fn describe(&self, Answer { ply, seat, fault, time }: Answer) -> String {
+        let what = match fault {
+            Some(Fault::Timeout) => "is late",
+            Some(Fault::Crash) => "crashes",
+            _ => "names no legal move",
+        };
+        let time = time.map(|time| [time.wall, time.cpu].map(numbers::milliseconds));
+        let time = time.map(|[wall, cpu]| format!(" after {wall} of wall time and {cpu} of CPU time"));
+        format!("Fault at ply {ply}: {} {what}{}.", &self.players[seat], time.unwrap_or_default())
+    }
+
+    /// Those of the position after `ply` moves. An arrow shows the move that the referee substitutes for a fault.
+    fn marks<G: Game>(&self, state: &G::State, ply: usize) -> Vec<Mark> {
+        let faults = self.faults.iter().filter(|answer| answer.ply as usize == ply).map(|&answer| {
+            let (mut text, mut arrows) = (self.describe(answer), Vec::new());
+            if let Some(substitute) = G::fault_move() {
+                text += &format!(" The referee plays {} in its place.", G::move_name(substitute));
+                let side = G::legal_moves(state).into_iter().position(|mv| mv == substitute);
+                arrows.extend(side.map(|side| (side, Ink::Piece(answer.seat))));
+            }
+            Mark { ply, text, player: answer.seat, arrows }
+        });
+        faults.chain(self.mark.clone().filter(|mark| mark.ply == ply)).collect()
+    }
+
+    /// The ply that a viewer should jump to: that of the mark, or else of the last fault.
+    pub fn marked_ply(&self) -> Option<usize> {
+        self.mark.as_ref().map(|mark| mark.ply).or(self.faults.last().map(|answer| answer.ply as usize))
     }
 
     /// `G` is the game that it is of.
@@ -136,8 +170,7 @@ impl Recording {
         self.scenes(|scene| {
             let step = next;
             next += 1;
-            skipped = (step % stride != 0 && self.mark.as_ref().is_none_or(|mark| mark.ply != step))
-                .then(|| (step, scene.clone()));
+            skipped = (step % stride != 0 && self.marked_ply() != Some(step)).then(|| (step, scene.clone()));
             if skipped.is_none() { visit(step, scene) } else { ControlFlow::Continue(()) }
         })?;
         let _ = skipped.map(|(step, last)| visit(step, &last));
@@ -236,8 +269,11 @@ impl WithGame for Walk<'_, '_> {
                 Visitor::Json(visit) => visit(G::json(&state)),
                 Visitor::Scenes(visit) => {
                     let next = G::scene(&state, scene.as_ref(), &self.0.players);
-                    let marked = self.0.mark.as_ref().filter(|mark| mark.ply + 1 == count).map(|mark| mark.on(&next));
-                    if scene.as_ref() != Some(&next) && visit(marked.as_ref().unwrap_or(&next)).is_break() {
+                    let marks = self.0.marks::<G>(&state, count - 1);
+                    let marked =
+                        marks.iter().fold(None, |marked, mark| Some(mark.on(marked.as_ref().unwrap_or(&next))));
+                    let is_new = marked.is_some() || scene.as_ref() != Some(&next);
+                    if is_new && visit(marked.as_ref().unwrap_or(&next)).is_break() {
                         break;
                     }
                     scene = Some(next);

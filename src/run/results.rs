@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::stopping::{StopMonitor, Stopped};
-use super::{Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
+use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
 use crate::base::{Result, Value};
 use crate::spec::SpecFile;
 
@@ -125,6 +125,22 @@ impl Results {
         visit: impl FnMut(&Trial<'_>) -> Result<()>,
     ) -> Result<()> {
         self.journal.trials(self.plan.series_key(series), part, visit)
+    }
+
+    /// Visits each answer that is kept of `series`, with the number of its game and the index of its bot.
+    pub fn answers(
+        &self,
+        (series, first_game): (Series, u64),
+        mut visit: impl FnMut(u64, usize, Answer) -> Result<()>,
+    ) -> Result<()> {
+        let (counted, sides) = (self.counted(series), self.plan.matchups[series.condition.matchup]);
+        self.trials_in(series, counted.clone(), |trial| {
+            let first = first_game + u64::from(trial.number - counted.start) * self.plan.trial.games;
+            (first..).zip(trial.records()).try_for_each(|(game, record)| {
+                let bot = |seat| sides.opponent.filter(|_| seat != record.seat).unwrap_or(sides.bot);
+                record.answers.iter().try_for_each(|answer| visit(game, bot(answer.seat), answer))
+            })
+        })
     }
 
     /// Visits the number and the [`Trial::score`] of each trial that counts, in order, at far less cost than [`Self::trials_in`].

@@ -13,6 +13,7 @@ use super::stopping::StopMonitor;
 use super::{Condition, Journal, Plan, Prepared, Results};
 use crate::base::{Event, EventSink, Result, files};
 use crate::bridge::{self, FAULT_LOG, FaultEntry};
+use crate::spec::StopRule;
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -84,7 +85,11 @@ impl Scheduler<'_> {
             let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
             let conditions = self.distinct(monitors.iter().map(|monitor| monitor.condition));
             let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len() * self.plan.entries.len()) as u64;
-            let round = self.missing(&conditions, from..from + fewest.max(from / ROUND_SHARE));
+            let until = match self.plan.stop {
+                Some(StopRule::Claims) => self.plan.next_look(from),
+                _ => from + fewest.max(from / ROUND_SHARE),
+            };
+            let round = self.missing(&conditions, from..until);
             self.play(round, self.total(&conditions), &mut sizes)?;
         }
     }

@@ -114,6 +114,9 @@ impl Plan {
     /// The trials of `series` that these steps of the pair order take, and that are the shard's.
     pub(super) fn wanted(&self, series: Series, steps: Range<u64>) -> Range<u32> {
         let entry = &self.entries[series.entry];
+        if self.excused.contains(&(self.matchups[series.condition.matchup].bot, series.entry)) {
+            return 0..0;
+        }
         let before = |step: u64| {
             step.min(entry.trials()).saturating_sub(series.map as u64).div_ceil(entry.maps.len() as u64) as u32
         };

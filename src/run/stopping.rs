@@ -25,6 +25,7 @@ pub struct Stopped {
 pub enum StopReason {
     Accepted(Hypothesis),
     NarrowEnough,
+    ClaimsDecided,
 }
 
 /// Follows one condition as its trials arrive.
@@ -58,17 +59,35 @@ impl StopMonitor {
 
     /// Takes in the steps that the journal has completed since the last call.
     pub fn advance(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
+        if self.rule == StopRule::Claims {
+            return self.look_at_claims(plan, journal);
+        }
         walk(plan, journal, self.condition, self.steps..plan.steps(), |scores| {
             self.step(plan, scores);
             self.stopped.is_none()
         })
     }
 
+    fn look_at_claims(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
+        while self.steps < plan.steps() && self.stopped.is_none() {
+            let steps = plan.next_look(self.steps);
+            let missing = |series| journal.missing(plan.series_key(series), plan.wanted(series, 0..steps));
+            if plan.series(self.condition).any(|series| !missing(series).is_empty()) {
+                break;
+            }
+            self.steps = steps;
+            if steps < plan.steps() && plan.are_claims_decided(journal, self.condition, steps)? {
+                self.stopped = Some(Stopped { steps, reason: StopReason::ClaimsDecided });
+            }
+        }
+        Ok(())
+    }
+
     fn step(&mut self, plan: &Plan, scores: &[f64]) {
         for &score in scores {
             match self.rule {
                 StopRule::Sprt(_) => self.pairs.add(score, score),
-                StopRule::Width(_) => self.scores.add(score),
+                _ => self.scores.add(score),
             }
         }
         plan.add_to_groups(&mut self.groups, self.condition, self.steps, scores);
@@ -83,10 +102,9 @@ impl StopMonitor {
         match self.rule {
             StopRule::Sprt(sprt) => sprt.decide(&self.pairs, &self.groups).map(StopReason::Accepted),
             StopRule::Width(_) if self.scores.count() < scale.fewest_to_stop => None,
-            StopRule::Width(width) => {
-                let scores = self.groups.widen(&self.scores, plan.confidence);
-                (scale.mean(&scores, plan.confidence)?.width() <= width).then_some(StopReason::NarrowEnough)
-            }
+            StopRule::Width(width) => (plan.mean(&self.scores, &self.groups, plan.confidence)?.width() <= width)
+                .then_some(StopReason::NarrowEnough),
+            StopRule::Claims => None,
         }
     }
 }

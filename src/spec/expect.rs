@@ -12,7 +12,7 @@ use crate::problem::TrialKind;
 /// In a round robin it holds for either side of a matchup.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
-    /// Never empty: every player, if the spec names none.
+    /// Every player, unless the spec names some or asks for a file.
     pub bots: Vec<String>,
     /// Empty for every opponent that the bot meets.
     pub opponents: Vec<String>,
@@ -20,6 +20,23 @@ pub struct Expectation {
     pub maps: Vec<String>,
     pub bound: Bound,
     pub on: Scope,
+    /// What its table is worth, in equal shares for the opponents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Whether it is the second bound of a table with points, which are earned only if both hold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_second: bool,
+}
+
+impl Expectation {
+    pub fn is_about(&self, bot: &str, opponent: Option<&str>) -> bool {
+        let has = |names: &[String], name: &str| names.iter().any(|known| known == name);
+        has(&self.bots, bot) && opponent.is_none_or(|name| self.opponents.is_empty() || has(&self.opponents, name))
+    }
+
+    pub fn covers(&self, entry: &str) -> bool {
+        self.maps.is_empty() || self.maps.iter().any(|label| label == entry)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,13 +66,17 @@ pub(super) fn declared() -> Vec<Param> {
         any("at_least", "The lowest acceptable win rate, such as 0.95 or \"95%\", or a puzzle's score"),
         any("at_most", "The highest acceptable win rate or score"),
         Param::choice("on", &["average", "every_map", "most_maps"], "Where the bound must hold").or("average"),
+        Param::float("points", 0.0..=1e6, "What it is worth under lab grade, in equal shares for its opponents"),
+        Param::text("with_file", "Only for Python bots whose folder holds this file, by which students opt in"),
+        Param::text("without_file", "Only for the others"),
     ]
 }
 
 /// Adds the claims of one `[[expect]]` table: two if it gives both bounds. Where `--set` has given other bots
 /// or other maps, a claim holds for those of its own that are left.
 pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: bool, other_maps: bool) -> Result<()> {
-    let on = match table.checked(&declared(), "".as_ref())?.text("on") {
+    let params = table.checked(&declared(), "".as_ref())?;
+    let on = match params.text("on") {
         "every_map" => Scope::EveryMap,
         "most_maps" => Scope::MostMaps,
         _ => Scope::Average,
@@ -72,12 +93,18 @@ pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: b
         experiment.notes.push(format!("the expectation {claim} is skipped, since --set has left out what it is about"));
         return Ok(());
     };
-    let bots = if bots.is_empty() { experiment.players.clone() } else { bots };
+    let mut bots = if bots.is_empty() { experiment.players.clone() } else { bots };
     if experiment.pairing.is_round_robin() && bots.len() == 1 && bots == opponents {
         return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
     }
-    let claim = |bound| Expectation { bots: bots.clone(), opponents: opponents.clone(), maps: maps.clone(), bound, on };
-    experiment.expectations.extend(bounds.into_iter().map(claim));
+    for (key, wanted) in [("with_file", true), ("without_file", false)] {
+        let file = params.get(key).and_then(Value::as_text);
+        bots.retain(|bot| file.is_none_or(|file| experiment.points[0].bots[bot].has_file(file) == wanted));
+    }
+    let points = params.get("points").and_then(Value::as_float);
+    let first = Expectation { bots, opponents, maps, bound: bounds[0], on, points, is_second: false };
+    let second = bounds.get(1).map(|&bound| Expectation { bound, is_second: points.is_some(), ..first.clone() });
+    experiment.expectations.extend(std::iter::once(first).chain(second));
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::class::Class;
 use super::{BookStart, Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
 use crate::base::{Params, Place, Source, Value};
 use crate::problem::{Budget, Starts};
@@ -46,6 +47,7 @@ pub struct Experiment {
     /// The search that this experiment is the final comparison of.
     pub(crate) search: Option<SearchTrace>,
     pub(crate) spec_file: Option<SpecFile>,
+    pub(crate) class: Class,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
     /// The spec with `--set` applied and every default filled in.
@@ -85,7 +87,7 @@ pub struct BotSpec {
     pub budget: Budget,
     /// Whether the kind is one of the bridge's.
     pub outside: bool,
-    /// Found by a pattern in `players`: if it cannot start, it is set aside and the run goes on.
+    /// Found by a pattern in `players`, or a player of a class: if it cannot start, it is set aside and the run goes on.
     #[serde(skip)]
     pub submitted: bool,
 }
@@ -98,6 +100,8 @@ pub struct MapsEntry {
     pub maps: Maps,
     /// Pairs of games, or puzzle instances, for each matchup and point: a multiple of the number of maps.
     pub trials: u64,
+    /// Whether students must not see it.
+    pub withheld: bool,
     pub place: Option<Place>,
 }
 
@@ -112,6 +116,15 @@ pub enum Maps {
 }
 
 impl Maps {
+    /// Leaves only one, unless they are drawn afresh.
+    pub fn keep_first(&mut self) {
+        match self {
+            Self::Listed(maps) => maps.truncate(1),
+            Self::Set { count, .. } => *count = 1,
+            Self::Fresh { .. } => {}
+        }
+    }
+
     /// How many maps share the trials; a fresh generator counts as one.
     pub fn count(&self) -> usize {
         match self {

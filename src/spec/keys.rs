@@ -3,6 +3,7 @@
 use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::tree::TomlNode;
 use crate::base::{Param, Result, ValueType};
+use crate::bridge;
 use crate::problem::Budget;
 
 pub const MAX_GAMES: i64 = 1_000_000_000;
@@ -14,7 +15,7 @@ pub const MAX_BOTS: usize = 1_000;
 pub fn top_level() -> Vec<Param> {
     // These have readers of their own.
     let section = |name, help| Param::new(name, ValueType::Any, help);
-    vec![
+    let own = vec![
         Param::text("title", "The heading of the report"),
         Param::choice("game", &ProblemInfo::names(), "What is played").or(DEFAULT_GAME),
         Param::int("seed", 0..=i64::MAX, "Fixes every random choice").or(0),
@@ -36,10 +37,11 @@ pub fn top_level() -> Vec<Param> {
         section("bots", "A table for each configured bot"),
         section("sweep", "Keys to vary, each with a list or a range"),
         section("stop", "Ends a matchup early, by SPRT or interval width"),
-        section("expect", "Claims that set the exit code"),
+        section("expect", "Claims that set the exit code, or a grade"),
         section("tune", "Parameters to search, each with a range"),
         section("charts", "Titles, labels, size, lines and formats of the charts"),
-    ]
+    ];
+    [own, bridge::common_keys()].concat()
 }
 
 pub fn is_top_level(key: &str) -> bool {

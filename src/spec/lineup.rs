@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use super::Spec;
 use super::setting::{Setting, split_outside_brackets};
+use super::{COURSE_FILE, Spec};
 use crate::base::{Error, Result, Value, paths};
 use crate::bridge::{PROCESS, PYTHON};
 
-/// The course's name for the bot in the working directory, and its file.
+/// The course's name for the bot in the working directory.
 const STUDENT: &str = "student";
-const COURSE_FILE: &str = "bots.py";
 
 impl Spec {
     /// One in which the first of `bots` plays the last. `python` is the interpreter of those that need one.

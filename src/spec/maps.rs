@@ -16,11 +16,23 @@ const MAX_SET: i64 = 100_000;
 
 /// What a generator's table holds beside its family's options.
 pub fn generator_keys() -> Vec<Param> {
-    vec![
+    let own = vec![
         Param::text("generate", "The family"),
         Param::int("count", 1..=MAX_SET, "Replay a set of this many; without it every pair gets a fresh one"),
         Param::int("seed", 0..=i64::MAX, "The set's seed; the spec's by default"),
+    ];
+    [own, entry_keys()].concat()
+}
+
+/// What a table that names files holds.
+pub fn listing_keys() -> Vec<Param> {
+    [vec![Param::text("maps", "A named map, a file or a pattern")], entry_keys()].concat()
+}
+
+fn entry_keys() -> Vec<Param> {
+    vec![
         Param::text("label", "Its name in the results"),
+        Param::flag("withheld", "Feedback shows scores on these, but no board, name or output of the bot"),
     ]
 }
 
@@ -34,6 +46,8 @@ pub struct MapsReader<'a> {
 struct UnnamedEntry {
     entry: MapsEntry,
     short_label: Option<String>,
+    /// Whether the spec gives its label.
+    is_labelled: bool,
 }
 
 impl<'a> MapsReader<'a> {
@@ -77,12 +91,13 @@ impl<'a> MapsReader<'a> {
     }
 
     fn entry(&self, item: &TomlNode) -> Result<UnnamedEntry> {
-        let (label, short_label, maps) = match (&item.value, item.as_text()) {
-            (TomlValue::Table(table), _) => self.generator(table)?,
-            (_, Some(text)) => {
-                let text = &paths::with_slashes(self.base, text);
-                (names::printable(text), None, Maps::Listed(self.find(text)?.into_iter().collect::<Result<_>>()?))
+        let table = if let TomlValue::Table(table) = &item.value { Some(table) } else { None };
+        let (mut label, mut short_label, maps) = match (table, item.as_text()) {
+            (Some(table), _) if table.get("maps").is_some() => {
+                self.listing(table.checked(&listing_keys(), self.base)?.text("maps"))?
             }
+            (Some(table), _) => self.generator(table)?,
+            (_, Some(text)) => self.listing(text)?,
             _ => {
                 return Err(Error::bad_input(format!(
                     "{} is no {}",
@@ -92,7 +107,23 @@ impl<'a> MapsReader<'a> {
                 .remedy("give a name, a path or a pattern in quotes, or { generate = \"FAMILY\" }"));
             }
         };
-        Ok(UnnamedEntry { entry: MapsEntry { label, maps, trials: 0, place: item.place.clone() }, short_label })
+        let given = table.and_then(|table| table.get("label"));
+        if let Some(node) = given {
+            (label, short_label) = (node.to_value().to_string(), None);
+            names::check_label("a label", &label)?;
+            if label == POOLED {
+                return Err(node.error("\"all\" labels the pooled results").remedy("choose another label"));
+            }
+        }
+        let withheld = table.and_then(|table| table.get("withheld")).is_some_and(|node| node.to_value() == true.into());
+        let entry = MapsEntry { label, maps, trials: 0, withheld, place: item.place.clone() };
+        Ok(UnnamedEntry { entry, short_label, is_labelled: given.is_some() })
+    }
+
+    /// The long label, no short one, and the maps.
+    fn listing(&self, text: &str) -> Result<(String, Option<String>, Maps)> {
+        let text = &paths::with_slashes(self.base, text);
+        Ok((names::printable(text), None, Maps::Listed(self.find(text)?.into_iter().collect::<Result<_>>()?)))
     }
 
     /// The maps that `text` names: a bundled one, a file or a pattern. A file that cannot be read is
@@ -148,12 +179,12 @@ impl<'a> MapsReader<'a> {
         let Some(node) = table.get("generate") else {
             let names: Vec<&str> = families.iter().map(|family| family.name).collect();
             return Err(Error::bad_input("this table does not say what to generate")
-                .remedy(format!("add generate = \"...\", one of: {}", names.join(", "))));
+                .remedy(format!("add maps = \"PATTERN\", or generate = \"...\", one of: {}", names.join(", "))));
         };
         let family = Kind::find(families, "family", &node.to_value().to_string());
         let family = family.map_err(|error| error.at(node.place.as_ref()))?;
         let mut options = table.checked(&[&family.params[..], &generator_keys()].concat(), self.base)?;
-        let [_, count, seed, label] = ["generate", "count", "seed", "label"].map(|key| options.remove(key));
+        let [count, seed, ..] = ["count", "seed", "generate", "label", "withheld"].map(|key| options.remove(key));
         let [count, seed] = [count, seed].map(|value| value?.as_int());
         let maps = match (count, seed) {
             (Some(count), _) => {
@@ -167,14 +198,7 @@ impl<'a> MapsReader<'a> {
                     .remedy("add a count, or remove this seed: fresh draws follow the spec's"));
             }
         };
-        if let Some(label) = label.map(|label| label.to_string()) {
-            names::check_label("a label", &label)?;
-            if label == POOLED {
-                return Err(table.error("label", "\"all\" labels the pooled results").remedy("choose another label"));
-            }
-            return Ok((label, None, maps));
-        }
-        let written = table.entries.iter().filter(|(key, _)| key != "generate");
+        let written = table.entries.iter().filter(|(key, _)| key != "generate" && key != "withheld");
         let options: Vec<String> = written.map(|(key, node)| format!(" {key}={}", node.to_value())).collect();
         Ok((names::printable(&(family.name.to_owned() + &options.concat())), Some(family.name.into()), maps))
     }
@@ -185,8 +209,10 @@ fn shorten(unnamed: Vec<UnnamedEntry>) -> Vec<MapsEntry> {
     let mut meanings: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut claim = |short: &str, long: &str| meanings.entry(short.into()).or_default().insert(long.into());
     claim(POOLED, "");
-    for UnnamedEntry { entry, short_label } in &unnamed {
-        claim(short_label.as_ref().unwrap_or(&entry.label), &entry.label);
+    for UnnamedEntry { entry, short_label, is_labelled } in &unnamed {
+        if !(*is_labelled && matches!(entry.maps, Maps::Listed(_))) {
+            claim(short_label.as_ref().unwrap_or(&entry.label), &entry.label);
+        }
         if let Maps::Listed(maps) = &entry.maps {
             for map in maps {
                 claim(pattern::stem(&map.name), &map.name);
@@ -198,11 +224,11 @@ fn shorten(unnamed: Vec<UnnamedEntry>) -> Vec<MapsEntry> {
         POOLED => format!("./{long}"),
         _ => long.to_owned(),
     };
-    let finish = |UnnamedEntry { mut entry, short_label }| {
+    let finish = |UnnamedEntry { mut entry, short_label, is_labelled }| {
         if let Some(short) = short_label {
             entry.label = choose(&short, &entry.label);
         } else if let Maps::Listed(maps) = &mut entry.maps {
-            let is_one_file = maps[0].name == entry.label;
+            let is_one_file = maps[0].name == entry.label && !is_labelled;
             maps.iter_mut().for_each(|map| map.name = choose(pattern::stem(&map.name), &map.name));
             if is_one_file {
                 entry.label.clone_from(&maps[0].name);

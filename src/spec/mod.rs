@@ -2,6 +2,7 @@
 
 mod book;
 mod charts;
+mod class;
 mod expect;
 mod experiment;
 mod idle;
@@ -33,6 +34,7 @@ mod written;
 pub use self::{
     book::{BOOK_FILE, BookStart},
     charts::{ChartSettings, Reference, SpecFile},
+    class::Purpose,
     expect::*,
     experiment::*,
     keys::read_budget,
@@ -40,6 +42,7 @@ pub use self::{
     pairing::{Matchup, Pairing},
     problem::*,
     range::round_to,
+    roster::COURSE_FILE,
     schema::schema,
     search::{Measurement, SearchTrace},
     stop::*,

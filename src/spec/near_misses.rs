@@ -10,21 +10,42 @@ const ARCHIVES: [&str; 6] = ["zip", "tar", "gz", "tgz", "7z", "rar"];
 /// How many folders too deep a file is looked for.
 const DEPTH: usize = 3;
 
+fn name(path: &str) -> String {
+    path.rsplit('/').next().unwrap_or(path).to_lowercase()
+}
+
+fn suffix(path: &str) -> String {
+    name(path).rsplit_once('.').map(|(_, suffix)| suffix.to_owned()).unwrap_or_default()
+}
+
+pub fn is_archive(path: &str) -> bool {
+    ARCHIVES.contains(&&*suffix(path))
+}
+
+fn files(pattern: &str, base: &Path) -> impl Iterator<Item = Match> + use<> {
+    Pattern::new(pattern).find(base).unwrap_or_default().into_iter().filter(|file| file.path.is_file())
+}
+
+/// The files in and a little below `folder`, a pattern that ends in a slash. The nearest come first, and each
+/// [`Match::wild`] is the path from that folder.
+pub fn below(folder: &str, base: &Path) -> Vec<Match> {
+    let at_depth = |depth| {
+        files(&format!("{folder}{}*", "*/".repeat(depth)), base).map(move |file| {
+            let start = file.written.rmatch_indices('/').nth(depth).map_or(0, |(slash, _)| slash + 1);
+            Match { wild: file.written[start..].into(), ..file }
+        })
+    };
+    (0..=DEPTH).flat_map(at_depth).collect()
+}
+
 /// A sentence on each file that the pattern `text`, which has `found` these, leaves out.
 pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
     if !pattern::has_wildcard(text) {
         return Vec::new();
     }
     let Pattern { head, wild, tail } = Pattern::new(text);
-    let list =
-        |text: &str| Pattern::new(text).find(base).unwrap_or_default().into_iter().filter(|file| file.path.is_file());
-    let below = |folder: &str| {
-        (0..=DEPTH).flat_map(|depth| list(&format!("{folder}{}*", "*/".repeat(depth)))).collect::<Vec<_>>()
-    };
-    let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let list = |text: &str| files(text, base);
     let wanted = glob::Pattern::new(&name(text)).unwrap_or_default();
-    let suffix = |path: &str| name(path).rsplit_once('.').map(|(_, suffix)| suffix.to_owned()).unwrap_or_default();
-    let is_archive = |path: &str| ARCHIVES.contains(&&*suffix(path));
     let is_code = suffix(text) == "py";
 
     let mut missed = BTreeSet::new();
@@ -36,7 +57,7 @@ pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
     // In a folder that gave nothing: the file one level too deep, or under another name.
     for empty in found.iter().filter(|file| !file.path.is_file()) {
         let folder = format!("{head}{}/", glob::Pattern::escape(&empty.wild));
-        let files: Vec<String> = below(&folder).into_iter().map(|file| file.wild).collect();
+        let files: Vec<String> = below(&folder, base).into_iter().map(|file| file.wild).collect();
         let like = files.iter().find(|path| wanted.matches(&name(path)));
         let other = || files.iter().find(|path| suffix(path) == suffix(text) || is_archive(path));
         missed.extend(like.or_else(other).map(|path| format!("{head}{}/{path}", empty.wild)));

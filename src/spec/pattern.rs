@@ -44,6 +44,12 @@ impl<'a> Pattern<'a> {
         Ok(Vec::new())
     }
 
+    /// As [`Self::find`], but also if no folder that it matches has the file.
+    pub fn find_all(&self, base: &Path) -> Result<Vec<Match>> {
+        let found = self.find(base)?;
+        if found.is_empty() { self.find_below(&base.join(self.head)) } else { Ok(found) }
+    }
+
     fn find_below(&self, folder: &Path) -> Result<Vec<Match>> {
         let invalid = |cause: glob::PatternError| {
             Error::bad_input(format!("{:?} is not a valid pattern: {}", self.wild, cause.msg))

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::charts::ChartSettings;
+use super::class::{self, Class, Purpose};
 use super::experiment::{Experiment, Maps, MapsEntry};
 use super::keys::{self, MAX_GAMES};
 use super::maps::{self, MapsReader};
@@ -20,6 +21,7 @@ use super::tuning::Tune;
 use super::written::Spec;
 use super::{book, expect, idle, names, overrides, resolved};
 use crate::base::{Error, Params, Result, Value, paths};
+use crate::bridge;
 use crate::problem::{Registry, Starts};
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
@@ -29,9 +31,12 @@ impl Experiment {
     /// Checks `spec`, which may name the `added` bots.
     pub(crate) fn read(spec: Spec, added: &Registry) -> Result<Self> {
         let spec_file = spec.spec_file();
-        let Spec { name, base, table: mut spec, settings, .. } = spec;
+        let Spec { name, base, purpose, file, table: mut spec, settings } = spec;
         let mut original = spec.clone();
         let settings = overrides::apply_to_spec(&mut spec, settings)?;
+        if purpose != Purpose::Run && spec.get("sandbox").is_none() {
+            spec.insert("sandbox", TomlNode::new(&true.into(), None));
+        }
         let written = spec.clone();
         let top = spec.checked(&keys::top_level(), &base)?;
         let problem = ProblemInfo::named(top.text("game"), added)?;
@@ -40,8 +45,10 @@ impl Experiment {
         };
         let (other_bots, other_maps) = (is_changed(&["players", "opponents"]), is_changed(&["maps", "instances"]));
         // What `--set` replaces need not be valid.
-        let before = other_bots.then(|| BotTables::read(&mut original, &problem, &base, &BotTables::default()).ok());
-        let mut template = read_template(&mut spec, problem, &base, &before.flatten().unwrap_or_default())?;
+        let before =
+            other_bots.then(|| BotTables::read(&mut original, &problem, &base, &BotTables::default(), purpose).ok());
+        let before = before.flatten().unwrap_or_default();
+        let mut template = read_template(&mut spec, problem, &base, &before, purpose)?;
         let pairing = Pairing::read(&written, &top, &template.problem, &template.bots)?;
         overrides::apply_to_template(&mut template, &settings)?;
         let template = Arc::new(template);
@@ -85,6 +92,16 @@ impl Experiment {
             tune: Tune::read(spec.take_table("tune")?, &template)?,
             search: None,
             spec_file,
+            class: Class {
+                purpose,
+                unusable: template.bots.unusable.clone(),
+                left_out: template.bots.left_out.clone(),
+                private: [&before, &template.bots]
+                    .iter()
+                    .flat_map(|bots| class::python_paths(bots, &base))
+                    .chain(file)
+                    .collect(),
+            },
             notes,
             warnings: [&template.bots.warnings[..], &map_warnings].concat(),
             resolved: serde_json::Value::Null,
@@ -104,14 +121,28 @@ impl Experiment {
         };
         experiment.warnings.extend(idle::warnings(&template, &varied, &[&experiment.points[..], &points].concat()));
         experiment.warnings.extend(names::undecoded(&top.to_value()));
+        experiment.warnings.extend(experiment.class_warnings());
+        experiment.class.private.extend(experiment.withheld_paths());
         experiment.resolved = resolved::json(&top, &experiment, &sweep);
         Ok(experiment)
     }
 }
 
-fn read_template(spec: &mut TomlTable, problem: ProblemInfo, base: &Path, before: &BotTables) -> Result<PointTemplate> {
-    let bots = BotTables::read(spec, &problem, base, before)?;
-    let entries = ["rules", "budget"].into_iter().filter_map(|key| Some((key.to_owned(), spec.take(key)?))).collect();
+fn read_template(
+    spec: &mut TomlTable,
+    problem: ProblemInfo,
+    base: &Path,
+    before: &BotTables,
+    purpose: Purpose,
+) -> Result<PointTemplate> {
+    let mut bots = BotTables::read(spec, &problem, base, before, purpose)?;
+    if purpose != Purpose::Run {
+        let is_outside = |kind: &TomlNode| kind.as_text().is_some_and(|kind| !problem.is_built_in(kind));
+        let outside = bots.players.iter().filter(|bot| bots.tables[*bot].get("kind").is_some_and(is_outside));
+        bots.submitted.extend(outside.cloned());
+    }
+    let common = ["rules", "budget"].into_iter().chain(bridge::common_keys().into_iter().map(|param| param.name));
+    let entries = common.filter_map(|key| Some((key.to_owned(), spec.take(key)?))).collect();
     Ok(PointTemplate {
         problem: problem.into(),
         base: base.to_owned(),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::class::{self, Purpose, Submission};
 use super::keys::MAX_BOTS;
 use super::names;
 use super::near_misses::near_misses;
@@ -12,7 +13,7 @@ use super::tree::{TomlNode, TomlTable};
 use crate::base::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
-const COURSE_FILE: &str = "bots.py";
+pub const COURSE_FILE: &str = "bots.py";
 const COURSE_BOT: &str = "student";
 
 #[derive(Default)]
@@ -24,6 +25,10 @@ pub struct BotTables {
     /// The bots that each Python file or pattern stands for.
     pub groups: BTreeMap<String, Vec<String>>,
     pub submitted: BTreeSet<String>,
+    /// Those of the submitted bots that have one, as the spec would spell them.
+    pub folders: Vec<String>,
+    /// Submissions that hold no bot, each with the reason.
+    pub unusable: BTreeMap<String, String>,
     /// The bots that play in the spec as written, but not after `--set`.
     pub left_out: BTreeSet<String>,
     /// About files that a pattern just misses.
@@ -32,8 +37,14 @@ pub struct BotTables {
 
 impl BotTables {
     /// `written` are the bots of the spec before `--set` changed its lists. Those that stay keep their names and settings.
-    pub fn read(spec: &mut TomlTable, problem: &ProblemInfo, base: &Path, written: &Self) -> Result<Self> {
-        let mut reader = Reader { bots: Self::default(), shared: BTreeMap::new(), written, problem, base };
+    pub fn read(
+        spec: &mut TomlTable,
+        problem: &ProblemInfo,
+        base: &Path,
+        written: &Self,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let mut reader = Reader { bots: Self::default(), shared: BTreeMap::new(), written, problem, base, purpose };
         for (name, node) in spec.take_table("bots")?.entries {
             reader.declare(name, node)?;
         }
@@ -72,6 +83,7 @@ struct Reader<'a> {
     written: &'a BotTables,
     problem: &'a ProblemInfo,
     base: &'a Path,
+    purpose: Purpose,
 }
 
 fn is_python(text: &str) -> bool {
@@ -127,6 +139,7 @@ impl Reader<'_> {
         if let Some(name) = self.written_python_bot(text) {
             self.bots.tables.insert(name.clone(), self.written.tables[&name].clone());
             self.bots.submitted.extend(self.written.submitted.get(&name).cloned());
+            self.bots.unusable.extend(self.written.unusable.get(&name).map(|why| (name.clone(), why.clone())));
             self.bots.groups.extend(is_python(text).then(|| (text.into(), vec![name.clone()])));
             return Ok(vec![name]);
         }
@@ -155,22 +168,36 @@ impl Reader<'_> {
         if paths::locate(self.base, text).is_some() {
             return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
         }
-        let pattern = Pattern::new(text);
-        let found = if pattern::has_wildcard(text) { pattern.find(self.base)? } else { Vec::new() };
-        let misses = near_misses(text, self.base, &found);
-        if found.is_empty() {
+        let (mut found, misses) = self.submissions(text)?;
+        if found.is_empty() && self.purpose == Purpose::Autograder {
+            found.push(Submission { name: COURSE_BOT.into(), path: text.into(), trouble: None });
+        } else if found.is_empty() {
             let remedy = misses.into_iter().next().unwrap_or(paths::remedy(text).into());
             return Err(item.error(format!("cannot find {text:?}")).remedy(remedy));
         }
         self.bots.warnings.extend(misses);
-        let mut group = Vec::new();
-        for found in found {
-            let wanted = if pattern.tail.is_empty() { found.wild.trim_end_matches(".py") } else { &found.wild };
-            let name = self.add_python(wanted, &found.written, text, item)?;
+        let (mut group, head) = (Vec::new(), Pattern::new(text).head);
+        for Submission { name, path, trouble } in found {
+            self.bots.folders.push(format!("{head}{name}"));
+            let name = self.add_python(&name, &path, text, item)?;
             self.bots.submitted.insert(name.clone());
+            self.bots.unusable.extend(trouble.map(|trouble| (name.clone(), trouble)));
             group.push(name);
         }
         Ok(group)
+    }
+
+    /// What `text` finds if it is a pattern, and the sentences on what it just misses.
+    fn submissions(&self, text: &str) -> Result<(Vec<Submission>, Vec<String>)> {
+        if !pattern::has_wildcard(text) {
+            return Ok(Default::default());
+        } else if self.purpose != Purpose::Run {
+            return Ok((class::submissions(text, self.base)?, Vec::new()));
+        }
+        let pattern = Pattern::new(text);
+        let found = pattern.find(self.base)?;
+        let misses = near_misses(text, self.base, &found);
+        Ok((found.into_iter().map(|found| Submission::as_found(&pattern, found)).collect(), misses))
     }
 
     /// Adds the bot in the file `path`, under that path if the `wanted` name is taken.

@@ -28,7 +28,7 @@ pub fn schema(added: &Registry, training: &[(&str, Vec<Param>)]) -> Json {
     let mut generator = any_of_the_keys(families().flat_map(|family| &family.params).chain(&maps::generator_keys()));
     generator["properties"]["generate"] = json!({ "description": "The family", "enum": names(families()) });
     let named: Vec<_> = catalogs().flat_map(|catalog| &catalog.maps).collect();
-    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": named }, generator] }));
+    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": named }, generator, listing()] }));
     let bot_names = || one_or_more(json!({ "type": "string" }));
 
     let mut spec = any_of_the_keys(top_level.iter().chain(&of_training("")));
@@ -110,7 +110,8 @@ fn game(problem: &ProblemInfo) -> Json {
         "properties": { "generate": { "enum": names(problem.catalog.families.iter()) } },
         "allOf": families.chain([json!(true)]).collect::<Json>(),
     });
-    let maps = one_or_more(json!({ "anyOf": [{ "type": "string", "examples": problem.catalog.maps }, generator] }));
+    let maps =
+        one_or_more(json!({ "anyOf": [{ "type": "string", "examples": problem.catalog.maps }, generator, listing()] }));
     json!({
         "if": { "properties": { "game": { "const": problem.name } }, "required": required },
         "then": { "properties": {
@@ -121,6 +122,10 @@ fn game(problem: &ProblemInfo) -> Json {
             "instances": maps,
         } },
     })
+}
+
+fn listing() -> Json {
+    merged(table(&maps::listing_keys()), json!({ "required": ["maps"] }))
 }
 
 fn bots(problem: &ProblemInfo) -> Json {

@@ -14,6 +14,8 @@ pub enum StopRule {
     Sprt(Sprt),
     /// Stops once `ci_high - ci_low` is at most this.
     Width(f64),
+    /// Stops once every claim about the matchup is decided. It is the rule of `lab grade`.
+    Claims,
 }
 
 pub(super) fn declared() -> Vec<Param> {

@@ -9,13 +9,14 @@ use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::base::{Error, Kind, Param, Params, Result, ValueType};
+use crate::bridge;
 use crate::problem::Budget;
 
 pub struct PointTemplate {
     pub problem: Arc<ProblemInfo>,
     pub base: PathBuf,
     pub bots: BotTables,
-    /// `rules` and `budget`.
+    /// `rules`, `budget`, and the keys that outside bots have in common.
     pub common: TomlTable,
 }
 
@@ -161,13 +162,17 @@ impl PointTemplate {
         let kind = self.kind(name, &table)?;
         check_keys(&table, &[&kind.params[..], &own_keys].concat())?;
         table.take("kind");
+        let outside = !self.problem.is_built_in(kind.name);
+        for key in bridge::common_keys().iter().map(|param| param.name).filter(|_| outside) {
+            self.common.get(key).filter(|_| table.get(key).is_none()).inspect(|&node| table.insert(key, node.clone()));
+        }
         let budget = table.take("budget").or(self.changed(None, changes)?.take("budget"));
         Ok(BotSpec {
             name: name.clone(),
             kind: kind.name.into(),
             params: table.checked(&kind.params, &self.base)?,
             budget: budget.as_ref().map_or(Ok(Budget::DEFAULT), keys::read_budget)?,
-            outside: !self.problem.is_built_in(kind.name),
+            outside,
             submitted: self.bots.submitted.contains(name),
         })
     }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::names;
 use super::setting::Setting;
 use super::tree::{TomlNode, TomlTable};
+use super::{Purpose, names};
 use crate::base::{Result, Source, Value};
 
 const FILE_LIMIT: u64 = 1 << 20;
@@ -27,6 +27,7 @@ pub struct Spec {
     pub(crate) name: String,
     /// The folder that its paths are relative to.
     pub(crate) base: PathBuf,
+    pub(crate) purpose: Purpose,
     pub(super) file: Option<PathBuf>,
     pub(super) table: TomlTable,
     pub(super) settings: Vec<Setting>,
@@ -35,7 +36,14 @@ pub struct Spec {
 impl Spec {
     /// A spec with no keys yet. Its paths are relative to the working directory.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), base: PathBuf::new(), file: None, table: TomlTable::default(), settings: Vec::new() }
+        Self {
+            name: name.into(),
+            base: PathBuf::new(),
+            purpose: Purpose::Run,
+            file: None,
+            table: TomlTable::default(),
+            settings: Vec::new(),
+        }
     }
 
     /// Reads a TOML file. Its paths are relative to its folder.
@@ -60,6 +68,11 @@ impl Spec {
     #[must_use]
     pub(crate) fn set_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
         value.into_iter().fold(self, |spec, value| spec.set(key, value))
+    }
+
+    #[must_use]
+    pub(crate) fn with_purpose(self, purpose: Purpose) -> Self {
+        Self { purpose, ..self }
     }
 
     /// Makes the changes of `--set`, each `KEY=VALUE`.

@@ -159,6 +159,6 @@ fn direction(connection: &mut Connection, deadline: &mut Instant) -> Result<&'st
         Ok(Some(index)) => Ok(DIRECTIONS[index].1),
         Ok(None) | Err(ReadError::TooLong) => Err(ClientFault::BadWord),
         Err(ReadError::Late) => Err(ClientFault::Timeout),
-        Err(ReadError::Ended | ReadError::Interrupted) => Err(ClientFault::Disconnect),
+        Err(_) => Err(ClientFault::Disconnect),
     }
 }

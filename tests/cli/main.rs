@@ -8,6 +8,7 @@ mod sandbox;
 
 mod bridge;
 mod cluster;
+mod course;
 mod four;
 mod guide;
 mod learning;

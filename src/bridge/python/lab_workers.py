@@ -17,7 +17,9 @@ from lab_settings import Settings
 
 
 def prepare(boot: dict[str, Any]) -> None:
-    """Runs in the host. A sandbox may have nowhere to write, and most bots have no workers."""
+    """Runs in the host. A wrapper may leave nowhere to write, and most bots have no workers."""
+    if boot["sandboxed"]:
+        boot["scratch"] = os.path.join(os.environ["TMPDIR"], ".workers")
     scratch = boot["scratch"]
     if not scratch:
         return

@@ -8,11 +8,11 @@ use std::sync::OnceLock;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::Bridge;
 use super::files::{SCRATCH_PREFIX, Sources};
 use super::launch::{self, Launch};
 use super::program::Parts;
 use super::protocol::Protocol;
+use super::{Bridge, sandbox};
 use crate::base::{Digest, Params, Result, Value};
 use crate::problem::Adapters;
 
@@ -60,6 +60,7 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
     let named_module = params.get("module").and_then(Value::as_text);
     let modules: serde_json::Map<_, _> =
         HOST.iter().chain(adapters.python_modules).map(|&(name, source)| (name.to_owned(), source.into())).collect();
+    let is_sandboxed = sandbox::is_wanted(params);
     let boot = json!({
         "modules": modules,
         "module": named_module.unwrap_or("bots"),
@@ -68,7 +69,9 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
         "attributes": table("attributes"),
         "constants": table("constants"),
         "keep_instance": params.text("restart") == "never",
-        "seed": bridge.0.seed as u32,
+        // The spec's own seed would give away its generated maps.
+        "seed": if is_sandboxed { bridge.0.hash_seed } else { bridge.0.seed as u32 },
+        "sandboxed": is_sandboxed,
         "asked": params.get(ASKED),
         "scratch": bridge.0.scratch.path().map(|path| path.join(format!("{id:.16}")).to_string_lossy().into_owned()),
     });
@@ -76,7 +79,7 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
     let mut command = vec![interpreter, OsString::from("-c"), STARTER.into()];
     // As an argument, since JSON could not hold a name that is not UTF-8.
     command.extend(file.filter(|_| named_module.is_none()).and_then(Path::file_name).map(OsString::from));
-    let launch = Launch::new(command, folder.to_owned(), params)?;
+    let launch = Launch::new(bridge, command, folder.to_owned(), &sources.files, params)?;
     Ok(Parts { launch, sources, protocol: Some(Protocol::Python { boot: format!("{boot}\n") }), warnings: Vec::new() })
 }
 

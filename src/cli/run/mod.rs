@@ -30,7 +30,8 @@ pub fn execute(args: Args) -> Result<Exit> {
     let (lab, (spec, mut folder)) = (args.threads.lab(), args.spec.open()?);
     folder.extend(args.shard.map(Shard::folder));
     let experiment = lab.experiment(spec)?;
-    let options = RunOptions { folder: Some(folder.clone()), fresh: args.fresh, shard: args.shard, echo: None };
+    let options =
+        RunOptions { folder: Some(folder.clone()), fresh: args.fresh, shard: args.shard, ..RunOptions::default() };
     cancel::on_interrupt();
     if args.dry_run {
         let (results, tuning) = lab.dry_run(&experiment, &options)?;

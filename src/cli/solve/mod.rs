@@ -121,7 +121,7 @@ fn solve_puzzle<P: Puzzle>(args: &PuzzleArgs) -> Result<Exit> {
         Budget::Time(time) => Meter::wall(time.saturating_sub(started.elapsed())),
         Budget::Nodes(_) => Meter::new(budget),
     };
-    let mut turn = Turn { budget, meter, rng: &mut Rng::seeded(args.seed) };
+    let mut turn = Turn { budget, meter, rng: &mut Rng::seeded(args.seed), took: None };
     let answer = solver.solve(&instance, &mut turn).expect("built-in solvers always answer");
 
     console::print(format_args!("{}", P::write_answer(&answer)));

@@ -44,7 +44,7 @@ fn fields(stat: &str) -> impl Iterator<Item = &str> {
     stat.rsplit(')').next().unwrap_or_default().split_whitespace()
 }
 
-fn cpu_clock(process: u32) -> Option<Duration> {
+pub fn cpu_clock(process: u32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: each call fills the one value that it is pointed to.
     let known = unsafe {

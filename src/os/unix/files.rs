@@ -39,3 +39,7 @@ pub fn grants_rights(file: &Metadata) -> bool {
 pub fn is_held_open(_error: &io::Error) -> bool {
     false
 }
+
+pub fn make_executable(path: &std::path::Path) -> io::Result<()> {
+    Ok(rustix::fs::chmod(path, rustix::fs::Mode::from_raw_mode(0o755))?)
+}

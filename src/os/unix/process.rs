@@ -145,6 +145,14 @@ impl Child {
         activity
     }
 
+    /// Its CPU time, at little cost. That of its descendants may be left out.
+    pub fn own_cpu(&self) -> Duration {
+        cfg_select! {
+            target_os = "linux" => super::activity::cpu_clock(self.child.id()).unwrap_or_default(),
+            _ => self.activity().cpu,
+        }
+    }
+
     /// The bytes of memory that it and its descendants held when this was first asked.
     pub fn resident(&mut self) -> u64 {
         let resident = self.resident.unwrap_or_else(|| self.activity().resident);

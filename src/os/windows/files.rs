@@ -64,3 +64,8 @@ impl Stamp {
 pub fn grants_rights(_file: &Metadata) -> bool {
     false
 }
+
+/// Here a file's suffix decides that.
+pub fn make_executable(_path: &std::path::Path) -> io::Result<()> {
+    Ok(())
+}

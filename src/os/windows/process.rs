@@ -99,6 +99,11 @@ impl Child {
         self.job.activity()
     }
 
+    /// Its CPU time, at little cost. Here that of its descendants is included.
+    pub fn own_cpu(&self) -> Duration {
+        self.activity().cpu
+    }
+
     /// The most bytes of memory that it and its descendants have held.
     pub fn resident(&mut self) -> u64 {
         self.activity().resident

@@ -80,6 +80,8 @@ struct Layout<'a> {
     entries: bool,
     generated_maps: bool,
     is_partial: bool,
+    /// Only a bot that plays against a clock makes any.
+    faults: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -88,6 +90,7 @@ impl<'a> Layout<'a> {
         Self {
             plan,
             is_partial,
+            faults: plan.is_timed(),
             entries: maps().any(|(entry, map)| map.name != entry.label),
             generated_maps: maps().any(|(_, map)| matches!(map.origin, Origin::Fresh { .. })),
         }
@@ -95,7 +98,8 @@ impl<'a> Layout<'a> {
 
     fn header(&self) -> String {
         let optional = [(self.entries, "entry"), (self.generated_maps, "generated_map"), (self.is_partial, STATUS)];
-        let optional = optional.into_iter().filter_map(|(needed, name)| needed.then_some(name));
+        let faults = ["bot_faults", "opponent_faults"].map(|name| (self.faults, name));
+        let optional = optional.into_iter().chain(faults).filter_map(|(needed, name)| needed.then_some(name));
         let last = self.plan.counters.iter().map(String::as_str).chain(optional);
         format!("game{},{COLUMNS}{}\n", cells(self.plan.swept.iter().map(|key| text(key))), cells(last.map(text)))
     }
@@ -122,6 +126,10 @@ impl<'a> Layout<'a> {
                 }
                 if self.is_partial {
                     row.text(PARTIAL);
+                }
+                if self.faults {
+                    row.whole(record.bot.faults().into());
+                    row.whole(record.opponent.faults().into());
                 }
                 row.0.push(b'\n');
             }

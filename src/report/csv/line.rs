@@ -39,7 +39,7 @@ impl Line {
     }
 
     #[inline]
-    fn whole(&mut self, count: u64) {
+    pub fn whole(&mut self, count: u64) {
         if count < 10 {
             self.0.extend_from_slice(&[b',', b'0' + count as u8])
         } else {

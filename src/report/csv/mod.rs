@@ -1,6 +1,7 @@
 //! The CSV files. Users' text never starts a formula, and what does not apply is an empty cell.
 
 mod conclusions;
+mod evidence;
 mod games;
 mod line;
 mod review;
@@ -26,7 +27,7 @@ const PARTIAL: &str = "partial";
 pub const LINE_BREAK: &str = "|";
 
 /// Every file but `games.csv` and `review.csv`.
-const FILES: [CsvFile; 8] = [
+const FILES: [CsvFile; 10] = [
     CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
     CsvFile {
@@ -47,6 +48,8 @@ const FILES: [CsvFile; 8] = [
         fill: conclusions::expectations,
     },
     CsvFile { name: "verdicts.csv", applies: conclusions::has_verdicts, fill: conclusions::verdicts },
+    CsvFile { name: "timing.csv", applies: |analysis| !analysis.timings.is_empty(), fill: evidence::timing },
+    CsvFile { name: "faults.csv", applies: evidence::has_faults, fill: evidence::faults },
 ];
 
 pub struct CsvFile {
@@ -89,13 +92,20 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
+    /// Writes the header, unless that is done.
+    fn head<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
+        if std::mem::replace(&mut self.headed, true) {
+            return Ok(());
+        }
+        let mut names: Vec<&str> = names.into_iter().collect();
+        names.extend((self.is_partial && !names.contains(&STATUS)).then_some(STATUS));
+        Ok(self.writer.write_record(self.plan.swept.iter().map(String::as_str).chain(names).map(text))?)
+    }
+
     fn add(&mut self, point: usize, mut row: Row<'_>) -> io::Result<()> {
+        self.head(row.iter().map(|(name, _)| *name))?;
         if self.is_partial && row.iter().all(|(name, _)| *name != STATUS) {
             row.push((STATUS, PARTIAL.into()));
-        }
-        if !std::mem::replace(&mut self.headed, true) {
-            let names = self.plan.swept.iter().map(String::as_str).chain(row.iter().map(|(name, _)| *name));
-            self.writer.write_record(names.map(text))?;
         }
         let cells = row.into_iter().map(|(_, cell)| cell);
         Ok(self.writer.write_record(self.plan.points[point].values.iter().map(swept).chain(cells))?)
@@ -133,7 +143,7 @@ pub fn swept(value: &Value) -> String {
 }
 
 /// To twelve significant digits, which hides the noise of rounding.
-fn number(figure: impl Into<Option<f64>>) -> String {
+pub fn number(figure: impl Into<Option<f64>>) -> String {
     let rounded = |figure: f64| format!("{figure:.11e}").parse().unwrap_or(figure) + 0.0;
     figure.into().filter(|figure| figure.is_finite()).map(|figure| rounded(figure).to_string()).unwrap_or_default()
 }

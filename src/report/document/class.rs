@@ -71,7 +71,7 @@ fn unmet(analysis: &Analysis, standing: &Standing, verdict: &str) -> String {
 }
 
 /// `3 late, 1 crashed`.
-fn faults(FaultCounts { timeouts, crashes, illegal }: FaultCounts) -> String {
+pub fn faults(FaultCounts { timeouts, crashes, illegal }: FaultCounts) -> String {
     let kinds = [(timeouts, "late"), (crashes, "crashed"), (illegal, "illegal")].into_iter();
     joined(kinds.filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{} {kind}", numbers::count(count))))
 }

@@ -1,6 +1,6 @@
 //! What the results come to, in sentences.
 
-use super::{gains, limited, listed, sweep};
+use super::{gains, grades, limited, listed, sweep};
 use crate::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
 use crate::base::numbers;
 use crate::report::labels::Format;
@@ -16,6 +16,8 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     let plan = &*analysis.plan;
     if plan.shard.is_some() {
         return Vec::new();
+    } else if !analysis.grades.is_empty() {
+        return grades::findings(analysis);
     }
     let some = |sentences: &mut dyn Iterator<Item = String>, rest_in| limited(sentences, MOST_OF_A_KIND, rest_in);
     let mut findings = expectations(analysis);
@@ -156,6 +158,7 @@ fn stop(analysis: &Analysis, condition: Condition) -> Option<String> {
         }
         (StopRule::Width(_), Some(_)) => format!("For {who}, the interval was narrow enough to stop after {games}."),
         (StopRule::Width(_), None) => format!("For {who}, the interval is still wider than wanted after {games}."),
+        (StopRule::Claims, _) => return None,
     })
 }
 

@@ -58,6 +58,7 @@ pub fn text(
         status => document.status.clone().unwrap_or_default(),
         findings => document.findings.clone(),
         tuned => document.tuned.clone().unwrap_or_default(),
+        listings => document.listings.iter().map(|(title, text)| vec![title.clone(), text.clone()]).collect::<Vec<_>>(),
         warnings => document.warnings.clone(),
         rosters => shown(true),
         tables => shown(false),

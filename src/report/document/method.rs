@@ -130,6 +130,9 @@ fn stopping(analysis: &Analysis) -> Option<String> {
             )
         }
         StopRule::Width(width) => format!("its interval is at most {width} wide"),
+        StopRule::Claims => {
+            "every claim about it is decided, at a confidence that allows for the repeated looks".into()
+        }
     };
     Some(format!(
         "A matchup stops once {rule}. The interval of a stopped matchup is approximate, as its results chose its length."

@@ -3,6 +3,7 @@
 mod class;
 mod findings;
 mod gains;
+mod grades;
 mod html;
 mod latex;
 mod markdown;
@@ -12,20 +13,25 @@ mod sweep;
 mod table;
 mod tables;
 mod tidy;
+mod timing;
 mod viewer;
 mod warnings;
 
 use std::path::Path;
 
 pub use self::review::ReviewSummary;
-pub use self::table::Table;
+pub use self::table::{FAULTS, Table, VERDICT, field};
+pub use self::viewer::sample::{SampledGame, games as sample_games};
+pub use self::{class::faults as fault_counts, grades::points, timing::table as timing_table};
 use super::plots::Plot;
 use crate::analysis::Analysis;
 use crate::base::{InterruptDeadline, Result, files};
+use crate::spec::ChartSettings;
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 
 /// No text in it is escaped.
+#[derive(Default)]
 pub struct Document {
     /// The experiment's, for labels.
     name: String,
@@ -36,10 +42,12 @@ pub struct Document {
     pub findings: Vec<String>,
     /// The spec's table for a bot that tuning found.
     pub tuned: Option<String>,
+    /// Headings with text whose lines must stay as they are.
+    pub listings: Vec<(String, String)>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
     review: Option<ReviewSummary>,
-    method: Vec<String>,
+    pub method: Vec<String>,
 }
 
 impl Document {
@@ -51,6 +59,7 @@ impl Document {
             status: warnings::status(analysis),
             findings: findings::all(analysis),
             tuned: analysis.tuned().map(String::from),
+            listings: Vec::new(),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
             review: analysis
@@ -62,6 +71,17 @@ impl Document {
         }
     }
 
+    /// One that is about no single run, for the caller to fill.
+    pub fn titled(title: String) -> Self {
+        Self { name: tidy::slug(&title), title, ..Self::default() }
+    }
+
+    /// As a page that needs no other file.
+    pub fn page(&self, plots: &[Plot], games: Vec<SampledGame>) -> Result<String> {
+        let replays = viewer::data(games, &InterruptDeadline::default())?;
+        Ok(html::text(self, &tidy::all(&self.tables, &ChartSettings::stored(None, &None.into())), plots, None, replays))
+    }
+
     pub(super) fn write(
         &self,
         analysis: &Analysis,
@@ -69,7 +89,8 @@ impl Document {
         folder: &Path,
         deadline: &InterruptDeadline,
     ) -> Result<()> {
-        let replays = viewer::data(analysis, deadline)?;
+        let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
+        let replays = viewer::data(sample, deadline)?;
         let settings = analysis.plan.charts();
         let review = self.review.as_ref().map(|summary| {
             let tables = tidy::all(&summary.tables, &settings);
@@ -97,7 +118,7 @@ fn limited(sentences: impl IntoIterator<Item = String>, most: usize, rest_in: &s
 }
 
 /// `a, b and c`, or `a, b, c, d, e and 7 more`.
-fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 6;
     let mut items: Vec<String> = items.into_iter().collect();
     if items.len() > MOST {

@@ -24,7 +24,7 @@ pub struct Table {
     /// Whether a terminal shows it too.
     pub is_main: bool,
     /// Whether it has a row for each bot of a class. It then comes first, and is never cut short.
-    pub(super) is_roster: bool,
+    pub is_roster: bool,
     /// The rows that stand out as the best.
     pub(super) best: Vec<usize>,
     /// For files and labels; given when it is tidied.
@@ -42,12 +42,12 @@ pub fn field(heading: impl Into<String>, cell: impl Into<String>) -> Field {
 }
 
 impl Table {
-    pub(super) fn new(title: impl Into<String>, source: &'static str) -> Self {
+    pub fn new(title: impl Into<String>, source: &'static str) -> Self {
         Self { title: title.into(), source, ..Self::default() }
     }
 
     /// The first row gives the header.
-    pub(super) fn add(&mut self, texts: Vec<Field>, figures: Vec<Field>) {
+    pub fn add(&mut self, texts: Vec<Field>, figures: Vec<Field>) {
         self.add_ranked(texts, figures, false);
     }
 
@@ -72,7 +72,7 @@ impl Table {
     }
 
     /// Takes out the columns that have nothing in them.
-    pub(super) fn prune(&mut self) {
+    pub fn prune(&mut self) {
         for column in (0..self.header.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_empty()) {
                 self.remove_column(column);

@@ -1,7 +1,7 @@
 //! The tables of a report.
 
-use super::class;
 use super::table::{Field, Table, field};
+use super::{class, grades, timing};
 use crate::analysis::{Analysis, Comparison, Subject, SummaryRow, Versus};
 use crate::base::numbers;
 use crate::report::labels::{Format, capitalised};
@@ -25,13 +25,17 @@ pub fn all(analysis: &Analysis) -> Vec<Table> {
     tables.extend(
         [Versus::FreshSeeds, Versus::BaselinePoint, Versus::FirstBot].map(|kind| comparisons(analysis, kind, format)),
     );
-    tables.extend([differences_by_entry(analysis), by_entry(analysis, format)]);
+    tables.extend([differences_by_entry(analysis), by_entry(analysis, format), timing::table(analysis, |_| true)]);
+    if !analysis.grades.is_empty() {
+        tables.iter_mut().for_each(|table| table.is_main = false);
+        tables[0] = grades::table(analysis);
+    }
     tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::prune);
     tables
 }
 
-fn settings(analysis: &Analysis, point: usize) -> Vec<Field> {
+pub(super) fn settings(analysis: &Analysis, point: usize) -> Vec<Field> {
     let plan = &*analysis.plan;
     analysis.varying.iter().map(|&key| field(&plan.swept[key], plan.points[point].values[key].to_string())).collect()
 }

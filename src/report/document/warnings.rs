@@ -119,7 +119,7 @@ fn faults(analysis: &Analysis) -> Option<String> {
     });
     let outside = faulty.iter().any(|&bot| plan.bot(0, bot).spec.outside);
     let remedy = if outside {
-        format!("A run keeps the first of them in {FAULT_LOG}")
+        format!("A run lists them in faults.csv, and keeps the first tracebacks in {FAULT_LOG}")
     } else {
         "Give them a larger budget".into()
     };

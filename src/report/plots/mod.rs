@@ -51,6 +51,11 @@ pub struct Plot {
 }
 
 impl Plot {
+    /// For a page that is no run's report.
+    pub fn new(name: &str, mut chart: Chart) -> Self {
+        Self { name: name.into(), title: chart.heading().0.clone(), image: chart.draw(ChartSize::PAGE), chart }
+    }
+
     /// Its path within the run's folder.
     pub fn file(&self, extension: &str) -> String {
         format!("{FOLDER}{}.{extension}", self.name)

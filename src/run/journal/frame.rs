@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The file opens with this, then its format in four bytes.
 pub const MAGIC: &[u8] = b"tron-lab journal";
 pub const FIRST_FORMAT: u32 = 1;
-/// A journal takes this format with its first note.
-pub const FORMAT_WITH_NOTES: u32 = 2;
+/// A journal takes this format with its first note, or its first trial with [answers](crate::run::Answer).
+pub const SECOND_FORMAT: u32 = 2;
 pub const HEADER_LENGTH: usize = MAGIC.len() + 4;
 
 /// What reading looks for to go on after damage. No text holds it, as it is not UTF-8.

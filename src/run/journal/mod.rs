@@ -108,13 +108,23 @@ impl Journal {
     }
 
     pub(super) fn add_block(&self, block: &Block) -> Result<()> {
+        block.has_answers.then(|| self.raise_format()).transpose()?;
         block.with_payload(|parts| self.append(Kind::Block, parts))
+    }
+
+    /// A lab that knows only the first format would take what comes next for damage.
+    fn raise_format(&self) -> Result<()> {
+        let raised = crate::os::files::write_at(&self.file, &frame::header(frame::SECOND_FORMAT), 0);
+        raised.map_err(|cause| Error::io("write", &self.path, &cause))
     }
 
     /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
     /// the keys of the series that are known here by another.
     pub(super) fn absorb(&self, other: &Self, renamed: &HashMap<SeriesKey, SeriesKey>) -> Result<()> {
         let fail = |cause| Error::io("read", &other.path, &cause);
+        if open::read_version(&other.file, &other.path)? > Some(frame::FIRST_FORMAT) {
+            self.raise_format()?;
+        }
         let mut scanner = Scanner::new(&other.file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
             cancel::check()?;

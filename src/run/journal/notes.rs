@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::{self, Kind};
+use super::frame::Kind;
 use super::{Journal, to_json};
-use crate::base::{Digest, Error, Result};
+use crate::base::{Digest, Result};
 use crate::bridge::{ENTRIES_PER_BOT_AND_FAULT, FaultEntry, FileRecord};
 use crate::run::BotVersion;
 use crate::run::series::SeriesKey;
@@ -59,9 +59,7 @@ impl Journal {
         if !self.contents().notes.is_needed(note) {
             return Ok(());
         }
-        // A lab that knows no notes would take them for damage.
-        let raised = crate::os::files::write_at(&self.file, &frame::header(frame::FORMAT_WITH_NOTES), 0);
-        raised.map_err(|cause| Error::io("write", &self.path, &cause))?;
+        self.raise_format()?;
         self.append(Kind::Note, &[&to_json(note)])
     }
 

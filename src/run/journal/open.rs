@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::frame::{self, FIRST_FORMAT, FORMAT_WITH_NOTES, HEADER_LENGTH, MAGIC, Scanner};
+use super::frame::{self, FIRST_FORMAT, HEADER_LENGTH, MAGIC, SECOND_FORMAT, Scanner};
 use super::{Contents, Journal};
 use crate::base::{Error, Result, cancel};
 
@@ -68,10 +68,10 @@ impl Journal {
 
     fn scan(file: File, path: PathBuf) -> Result<Self> {
         if let Some(version) =
-            read_version(&file, &path)?.filter(|version| !(FIRST_FORMAT..=FORMAT_WITH_NOTES).contains(version))
+            read_version(&file, &path)?.filter(|version| !(FIRST_FORMAT..=SECOND_FORMAT).contains(version))
         {
             let message =
-                format!("{} has format {version}, and this lab reads up to format {FORMAT_WITH_NOTES}", path.display());
+                format!("{} has format {version}, and this lab reads up to format {SECOND_FORMAT}", path.display());
             return Err(Error::bad_input(message).remedy("use the lab that wrote it, or start over with --fresh"));
         }
         let fail = |cause| Error::io("read", &path, &cause);
@@ -106,7 +106,7 @@ fn lock(file: &File, folder: &Path) -> Result<()> {
 }
 
 /// None for a journal that was cut off within its header.
-fn read_version(mut file: &File, path: &Path) -> Result<Option<u32>> {
+pub(super) fn read_version(mut file: &File, path: &Path) -> Result<Option<u32>> {
     let mut header = Vec::new();
     let fail = |cause: io::Error| Error::io("read", path, &cause);
     file.rewind().map_err(fail)?;

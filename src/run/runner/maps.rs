@@ -67,7 +67,7 @@ impl<R: Rules> BlockJob<'_, R> {
         if !self.sides.iter().any(|side| side.spec.outside) {
             return play();
         }
-        let (played, faults) = crate::bridge::supervise(self.plan.hash_seed(self.series, number), play)?;
+        let (played, faults) = crate::bridge::supervise(self.plan.process_group(self.series, number), play)?;
         block.faults.extend(faults.into_iter().map(|entry| (number, entry)));
         Ok(played)
     }
@@ -100,7 +100,12 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -
             let origin = Origin::Fresh { family: family.clone(), options: options.clone() };
             maps.push(plan_map(label.clone(), Digest::of(family).and(options.canonical()), origin));
         }
-        Ok(PlannedEntry { label, trials_per_map: (entry.trials / maps.len() as u64) as u32, maps })
+        Ok(PlannedEntry {
+            label,
+            withheld: entry.withheld,
+            trials_per_map: (entry.trials / maps.len() as u64) as u32,
+            maps,
+        })
     };
     entries.iter().map(plan_entry).collect()
 }

@@ -4,6 +4,7 @@ use super::{BlockJob, Rules, Side};
 use crate::base::{Params, Result, Rng, Source};
 use crate::bridge::{Bridge, Files};
 use crate::problem::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
+use crate::run::answers::Answers;
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Contestant, GameEnd, GameLog, GameSetup, Seating, Streams};
@@ -93,6 +94,7 @@ impl<G: Game> Rules for G {
                     bot: counts[seat],
                     opponent: counts[seat.other()],
                     counters: Counters(&counters[game]),
+                    answers: Answers(&logs[game].answers),
                 }
             });
             let start = &logs[0].start;

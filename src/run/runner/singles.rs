@@ -6,6 +6,7 @@ use super::{BlockJob, Rules};
 use crate::base::{Params, Result, Rng, Source, cancel};
 use crate::bridge::{Bridge, Files};
 use crate::problem::{Generator, Player, Puzzle, Registry, Solver, Turn};
+use crate::run::answers::{Answer, Answers};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::{GameRecord, SideCounts, Trial};
@@ -43,14 +44,15 @@ impl<P: Puzzle> Rules for PuzzleRules<P> {
     fn play_block(&self, job: &BlockJob<'_, Self>, (): &mut (), block: &mut Block) -> Result<()> {
         let (solver, seat) = (&job.sides[0], Player::One);
         job.each_trial(self, |number, instance, map, _| {
-            let mut counts = SideCounts::default();
-            let (answer, nodes, is_late) = job.supervised(number, block, || {
+            let (answer, counts, answers) = job.supervised(number, block, || {
+                let (mut counts, mut answers) = (SideCounts::default(), Vec::new());
                 let mut rng = Rng::new(job.keys.bots[0][seat], number.into());
                 let mut turn = Turn::new(solver.spec.budget, &mut rng);
                 let answer = solver.bot.solve(instance, &mut turn);
-                Ok((answer, turn.meter.nodes(), !solver.spec.outside && turn.meter.late()))
+                let answer = counts.count_answer(answer, turn.meter.nodes(), !solver.spec.outside && turn.meter.late());
+                Answer::keep(&turn, 0, seat, answer.as_ref().err().copied(), &mut answers);
+                Ok((answer, counts, answers))
             })?;
-            let answer = counts.count_answer(answer, nodes, is_late);
             let ending = answer.as_ref().err().copied();
             let answer = answer.unwrap_or_else(|_| P::fault_answer(instance));
             let counters = Counters::encode(&P::counters(instance, &answer));
@@ -65,6 +67,7 @@ impl<P: Puzzle> Rules for PuzzleRules<P> {
                 bot: counts,
                 opponent: SideCounts::default(),
                 counters: Counters(&counters),
+                answers: Answers(&answers),
             };
             block.push(&Trial { number, map, starts: "", dealt: "", first, second: None });
             Ok(())

@@ -1,12 +1,14 @@
 //! Outside bots and solvers, `lab play`, and lightbike over TCP.
 
 mod class;
+mod evidence;
 mod faults;
 mod identity;
 mod machine;
 mod play;
 mod process;
 mod python;
+mod sandboxed;
 mod set_order;
 mod settings;
 mod solvers;
@@ -22,7 +24,7 @@ use crate::sandbox::{Ran, Sandbox};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The interpreter itself: a version manager's shim would cost more than the tests.
-static PYTHON: LazyLock<String> = LazyLock::new(|| {
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     Ran::of(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])).ok().stdout.trim().to_owned()
 });
 
@@ -30,7 +32,7 @@ static PYTHON: LazyLock<String> = LazyLock::new(|| {
 const CORNER: &str = "######\n#1 #2#\n######\n";
 
 /// A course bot whose `decide` has the body `decide`, with `state` and its `safe` moves at hand.
-fn course_bot(preamble: &str, decide: &str) -> String {
+pub fn course_bot(preamble: &str, decide: &str) -> String {
     format!(
         "import os, random, sys, time\nfrom tronproblem import *\n{preamble}\nclass StudentBot:\n    \
          def decide(self, asp):\n        state = asp.get_start_state()\n        \
@@ -56,7 +58,7 @@ fn play(lab: &Sandbox, args: &str) -> Ran {
 }
 
 #[track_caller]
-fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !condition() {
         assert!(Instant::now() < deadline, "never happened: {what}");
@@ -65,15 +67,15 @@ fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
 }
 
 /// A `lab` in the background, which a failing test does not leave behind.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Running {
-    fn signal(&self, signal: i32) {
+    pub fn signal(&self, signal: i32) {
         // SAFETY: the call takes no pointer, and the id is that of an unreaped child.
         assert_eq!(unsafe { libc::kill(self.0.id() as i32, signal) }, 0);
     }
 
-    fn exit_code(&mut self) -> Option<i32> {
+    pub fn exit_code(&mut self) -> Option<i32> {
         self.0.wait().unwrap().code()
     }
 }

@@ -3,7 +3,7 @@
 //! A position is two lists: a tile for each cell of a board, and the lines of an SVG image that holds all else.
 //! Each tile and line is sent once, and a frame says only what changed, so the page's script knows no game.
 
-mod sample;
+pub mod sample;
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -11,7 +11,6 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use self::sample::SampledGame;
-use crate::analysis::Analysis;
 use crate::base::{InterruptDeadline, Result};
 use crate::problem::scene::{Picture, Square};
 use crate::report::picture;
@@ -32,9 +31,9 @@ struct ViewerData {
     svg_drawn: usize,
 }
 
-pub fn data(analysis: &Analysis, deadline: &InterruptDeadline) -> Result<Option<Value>> {
+pub fn data(sample: Vec<SampledGame>, deadline: &InterruptDeadline) -> Result<Option<Value>> {
     let (mut data, mut games, mut lines_used) = (ViewerData::default(), Vec::new(), 0);
-    for game in if deadline.is_overdue() { Vec::new() } else { sample::games(analysis)? } {
+    for game in sample {
         let Some(frames) = data.game(&game, deadline)? else { break };
         games.push(((game.result, game.number), frames));
         lines_used = data.lines.len();
@@ -89,8 +88,9 @@ impl ViewerData {
         if let Some(verdict) = &game.verdict {
             (data["number"], data["verdict"]) = (json!(game.number), json!(verdict));
         }
-        if let Some(mark) = &game.recording.mark {
-            data["mark"] = json!(mark.ply);
+        if let Some(ply) = game.recording.marked_ply() {
+            let name = if game.recording.mark.is_some() { "Losing move" } else { "Last fault" };
+            (data["mark"], data["mark_name"]) = (json!(ply), json!(name));
         }
         Ok(fits.then_some(data))
     }

@@ -22,15 +22,20 @@ pub struct SampledGame {
     pub number: u64,
     pub title: String,
     pub recording: Recording,
-    /// Why it was lost, once it is reviewed.
+    /// Why it was lost, once it is reviewed; or else its last fault.
     pub verdict: Option<String>,
 }
 
-/// Any first part of the list is a fair sample too, since large games may leave no room for the rest.
-pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
+pub fn of_run(analysis: &Analysis) -> Result<Vec<SampledGame>> {
+    games(analysis, MOST_GAMES, |_| true)
+}
+
+/// Up to `counts` losses, draws and wins from the series that are `wanted`. Any first part of the list is a
+/// fair sample too, since large games may leave no room for the rest.
+pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) -> bool) -> Result<Vec<SampledGame>> {
     let (results, plan) = (&analysis.results, &*analysis.plan);
     let tallies = plan.conditions().flat_map(|condition| analysis.maps(condition));
-    let all: Vec<_> = results.numbered_series().zip(tallies).collect();
+    let all: Vec<_> = results.numbered_series().zip(tallies).filter(|((series, _), _)| wanted(*series)).collect();
     let (mut sample, mut seen) = (Vec::new(), HashSet::new());
     let mut take = |result, (series, first): (Series, u64), index| -> Result<Option<SampledGame>> {
         let Some(mut recording) = Recording::of_series(results, series, index)? else { return Ok(None) };
@@ -41,13 +46,16 @@ pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
         let (number, title) = (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
         let verdict = analysis.review.as_ref().map_or(Ok(None), |review| review.verdict(results, number))?;
         let verdict = verdict.map(|verdict| mark::explain(&mut recording, verdict));
+        let verdict = verdict.or_else(|| recording.faults.last().map(|&fault| recording.describe(fault)));
         Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, verdict }))
     };
     // The review's gallery links to these.
-    for loss in analysis.review.iter().flat_map(Review::examples).map(|example| example.loss) {
+    for loss in
+        analysis.review.iter().flat_map(Review::examples).map(|example| example.loss).filter(|loss| wanted(loss.series))
+    {
         sample.extend(take(0, (loss.series, loss.number - loss.index), loss.index)?.map(|game| (0, game)));
     }
-    for (result, most) in MOST_GAMES.into_iter().enumerate() {
+    for (result, most) in counts.into_iter().enumerate() {
         let with_examples = all.iter().map(|(series, tally)| (*series, &tally.details.examples[result]));
         let sources = scattered(with_examples.filter(|(_, examples)| !examples.is_empty()).collect());
         // The points of a sweep share their starts, so each series begins at another of its examples.
@@ -60,7 +68,7 @@ pub fn games(analysis: &Analysis) -> Result<Vec<SampledGame>> {
             let index =
                 u64::from(trial - results.counted(series).start) * plan.trial.games + u64::from(seat == Player::Two);
             if let Some(game) = take(result, (series, first), index)? {
-                sample.push((taken * MOST_GAMES[0] / most, game));
+                sample.push((taken * counts[0] / most, game));
                 taken += 1;
             }
             if taken == most {

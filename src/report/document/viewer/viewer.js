@@ -89,6 +89,7 @@ function openGame(number) {
   game = data.games[picker.selectedIndex];
   element("game-title").textContent = game.title;
   element("verdict").textContent = game.verdict ?? "";
+  element("losing-move").textContent = game.mark_name ?? "";
   const entry = ([tile, text]) => {
     const item = create("li", { textContent: text });
     item.prepend(create("i", { className: `tile-${tile}` }));

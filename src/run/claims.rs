@@ -1,0 +1,128 @@
+//! Holding scores against an `[[expect]]`: for its verdict, and to stop playing once that is clear.
+
+use super::{Condition, Journal, Plan, Series};
+use crate::base::Result;
+use crate::spec::{Bound, Expectation, Scope};
+use crate::stats::{Estimate, Groups, Sample};
+
+/// Under [`StopRule::Claims`](crate::spec::StopRule::Claims), the first look comes after so many steps, and each
+/// other after twice as many as the one before.
+const FIRST_LOOK: u64 = 8;
+
+/// What the intervals say of an `[[expect]]`. The order is from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The whole interval is on the right side of the bound.
+    Pass,
+    /// The interval includes the bound.
+    Undecided,
+    /// The whole interval is on the wrong side.
+    Fail,
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Self; 3] = [Self::Pass, Self::Undecided, Self::Fail];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Undecided => "undecided",
+            Self::Fail => "fail",
+        }
+    }
+
+    pub(crate) fn of(estimate: Option<Estimate>, bound: Bound) -> Self {
+        match estimate.map(|estimate| surplus(estimate, bound)) {
+            Some(surplus) if surplus.low >= 0.0 => Self::Pass,
+            Some(surplus) if surplus.high < 0.0 => Self::Fail,
+            _ => Self::Undecided,
+        }
+    }
+}
+
+/// How far an estimate lies on the right side of the bound.
+pub fn surplus(estimate: Estimate, bound: Bound) -> Estimate {
+    estimate.map(|figure| match bound {
+        Bound::AtLeast(level) => figure - level,
+        Bound::AtMost(level) => level - figure,
+    })
+}
+
+/// The scores on one map.
+pub type MapScores<'a> = (Series, &'a Sample, &'a Groups);
+
+/// The estimate whose verdict is the claim's, and its map unless it is the average. `mean` gives an interval.
+pub fn deciding<'a>(
+    plan: &Plan,
+    claim: &Expectation,
+    maps: impl Iterator<Item = MapScores<'a>>,
+    mean: impl Fn(&Sample, &Groups) -> Option<Estimate>,
+) -> (Option<Estimate>, Option<Series>) {
+    let maps = maps.filter(|(series, ..)| claim.covers(&plan.entries[series.entry].label));
+    if claim.on == Scope::Average {
+        let (mut all, mut all_groups, mut is_whole) = (Sample::default(), Groups::default(), true);
+        for (_, scores, groups) in maps {
+            // An average that leaves out maps still to be played would be a claim about the others only.
+            is_whole &= scores.count() > 0;
+            all.merge(scores);
+            all_groups.merge(groups);
+        }
+        return (mean(&all, &all_groups).filter(|_| is_whole), None);
+    }
+    let mut maps: Vec<_> = maps.map(|(series, scores, groups)| (mean(scores, groups), Some(series))).collect();
+    let shortfall = |mean: Option<Estimate>| mean.map_or(f64::INFINITY, |mean| -surplus(mean, claim.bound).value);
+    maps.sort_by(|(a, _), (b, _)| {
+        Verdict::of(*a, claim.bound).cmp(&Verdict::of(*b, claim.bound)).then(shortfall(*a).total_cmp(&shortfall(*b)))
+    });
+    // From best to worst, the last map that has to pass decides.
+    let last_needed = if claim.on == Scope::EveryMap { maps.len().saturating_sub(1) } else { maps.len() / 2 };
+    maps.get(last_needed).copied().unwrap_or_default()
+}
+
+impl Plan {
+    /// The win rate or mean score.
+    pub fn mean(&self, scores: &Sample, groups: &Groups, confidence: f64) -> Option<Estimate> {
+        self.trial.scale.mean(&groups.widen(scores, confidence), confidence)
+    }
+
+    /// The steps at which the claims are next looked at, or all of them.
+    pub(super) fn next_look(&self, steps: u64) -> u64 {
+        (2 * steps).max(FIRST_LOOK).min(self.steps())
+    }
+
+    /// Whether the first `steps` of `condition` decide every claim about it. The looks share the chance of an error.
+    pub(super) fn are_claims_decided(&self, journal: &Journal, condition: Condition, steps: u64) -> Result<bool> {
+        let looks = self.steps().div_ceil(FIRST_LOOK).next_power_of_two().ilog2() + 1;
+        let confidence = 1.0 - (1.0 - self.confidence) / f64::from(looks);
+        let mut maps = Vec::new();
+        for series in self.series(condition) {
+            let (mut scores, mut groups) = (Sample::default(), Groups::default());
+            journal.scores(self.series_key(series), self.wanted(series, 0..steps), |trial, score| {
+                scores.add(score);
+                self.is_grouped(condition).then(|| groups.add(self.group(series, trial), score));
+            })?;
+            maps.push((series, scores, groups));
+        }
+        let sides = self.matchups[condition.matchup];
+        let (bot, opponent) = (&self.bots[sides.bot], sides.opponent.map(|opponent| &*self.bots[opponent]));
+        Ok(self.expectations.iter().filter(|claim| claim.is_about(bot, opponent)).all(|claim| {
+            let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
+            let (estimate, _) = deciding(self, claim, maps, |scores, groups| self.mean(scores, groups, confidence));
+            Verdict::of(estimate, claim.bound) != Verdict::Undecided
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_interval_decides() {
+        let estimate = Some(Estimate { value: 0.9, low: 0.85, high: 0.95 });
+        let verdicts = |bound: fn(f64) -> Bound| [0.8, 0.88, 0.96].map(|level| Verdict::of(estimate, bound(level)));
+        assert_eq!(verdicts(Bound::AtLeast), [Verdict::Pass, Verdict::Undecided, Verdict::Fail]);
+        assert_eq!(verdicts(Bound::AtMost), [Verdict::Fail, Verdict::Undecided, Verdict::Pass]);
+        assert_eq!(Verdict::of(None, Bound::AtLeast(0.0)), Verdict::Undecided);
+    }
+}
