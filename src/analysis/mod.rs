@@ -173,7 +173,9 @@ impl Analysis {
     pub fn status(&self, condition: Condition) -> &'static str {
         let short =
             |(series, tally): (Series, &Tally)| tally.scores.count() < self.results.counted(series).len() as u64;
-        if self.results.stopped(condition).is_some() {
+        if self.results.is_dropped(condition) {
+            "dropped"
+        } else if self.results.stopped(condition).is_some() {
             "stopped"
         } else if self.plan.series(condition).zip(self.maps(condition)).any(short) {
             "partial"
@@ -184,6 +186,11 @@ impl Analysis {
 
     pub fn any_stopped(&self) -> bool {
         self.plan.stop.is_some() && self.plan.conditions().any(|condition| self.results.stopped(condition).is_some())
+    }
+
+    /// How many conditions a race has dropped.
+    pub fn dropped(&self) -> usize {
+        self.plan.conditions().filter(|&condition| self.results.is_dropped(condition)).count()
     }
 
     /// Whether the run compares a tuned bot with the original, on seeds that the search never saw.

@@ -3,7 +3,7 @@
 use super::{Condition, Journal, Plan, Series};
 use crate::base::Result;
 use crate::spec::{Bound, Expectation, Scope};
-use crate::stats::{Estimate, Groups, Sample};
+use crate::stats::{Estimate, Groups, Sample, corrected};
 
 /// Under [`StopRule::Claims`](crate::spec::StopRule::Claims), the first look comes after so many steps, and each
 /// other after twice as many as the one before.
@@ -85,15 +85,14 @@ impl Plan {
         self.trial.scale.mean(&groups.widen(scores, confidence), confidence)
     }
 
-    /// The steps at which the claims are next looked at, or all of them.
-    pub(super) fn next_look(&self, steps: u64) -> u64 {
-        (2 * steps).max(FIRST_LOOK).min(self.steps())
+    /// The numbers of steps after which the claims are looked at. The end is not among them.
+    pub(super) fn looks_at_claims(&self) -> Vec<u64> {
+        (0..).map(|look| FIRST_LOOK << look).take_while(|steps| *steps < self.steps()).collect()
     }
 
     /// Whether the first `steps` of `condition` decide every claim about it. The looks share the chance of an error.
     pub(super) fn are_claims_decided(&self, journal: &Journal, condition: Condition, steps: u64) -> Result<bool> {
-        let looks = self.steps().div_ceil(FIRST_LOOK).next_power_of_two().ilog2() + 1;
-        let confidence = 1.0 - (1.0 - self.confidence) / f64::from(looks);
+        let confidence = corrected(self.confidence, self.looks_at_claims().len() + 1);
         let mut maps = Vec::new();
         for series in self.series(condition) {
             let (mut scores, mut groups) = (Sample::default(), Groups::default());

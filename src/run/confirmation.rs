@@ -14,11 +14,14 @@ pub struct Confirmation {
 }
 
 impl Results {
-    /// The point with the best mean in `matchup`. Of equals it is the baseline, or else the first.
+    /// The point with the best mean in `matchup`, of those that no race has dropped. Of equals it is the baseline, or else the first.
     pub fn best_point(&self, matchup: usize) -> Result<usize> {
         let merit = |point| self.mean(Condition::new(point, matchup)).map(|mean| self.plan.trial.direction * mean);
-        let mut best = (self.plan.baseline, merit(self.plan.baseline)?);
-        for point in 0..self.plan.points.len() {
+        let points = std::iter::once(self.plan.baseline).chain(0..self.plan.points.len());
+        let mut left = points.filter(|&point| !self.is_dropped(Condition::new(point, matchup)));
+        let first = left.next().expect("a race keeps its leader");
+        let mut best = (first, merit(first)?);
+        for point in left {
             let merit = merit(point)?;
             if merit > best.1 {
                 best = (point, merit);

@@ -11,6 +11,7 @@ mod outside;
 mod plan;
 mod prepare;
 mod queue;
+mod race;
 mod record;
 pub mod referee;
 pub mod replay;

@@ -6,13 +6,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::stopping::{StopMonitor, Stopped};
+use super::stopping::{StopMonitor, StopReason, Stopped};
 use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
 use crate::base::{Result, Value};
 use crate::spec::SpecFile;
-
-/// How many scores are in memory at once.
-pub(super) const CHUNK: u32 = 1 << 16;
 
 pub struct Results {
     pub plan: Arc<Plan>,
@@ -44,7 +41,7 @@ impl Results {
         let mut stops = BTreeMap::new();
         for mut monitor in StopMonitor::all(&plan) {
             monitor.advance(&plan, &journal)?;
-            stops.extend(monitor.stopped.map(|stopped| (monitor.condition, stopped)));
+            stops.extend(monitor.stops);
         }
         let timings = journal.timings();
         let mut results = Self { plan, played: 0, planned: 0, confirmations: Vec::new(), timings, journal, stops };
@@ -99,6 +96,11 @@ impl Results {
         self.stops.get(&condition).copied()
     }
 
+    /// Whether `condition` has dropped out of a race.
+    pub fn is_dropped(&self, condition: Condition) -> bool {
+        self.stopped(condition).is_some_and(|stopped| stopped.reason == StopReason::Dropped)
+    }
+
     /// The trials of `series` that count. In a partial run, any of them may be missing.
     pub fn counted(&self, series: Series) -> Range<u32> {
         let steps = self.stopped(series.condition).map_or(u64::MAX, |stopped| stopped.steps);
@@ -106,7 +108,7 @@ impl Results {
     }
 
     /// The games of `conditions` that are played, and that are planned.
-    pub(super) fn count(&self, conditions: impl IntoIterator<Item = Condition>) -> (u64, u64) {
+    pub fn count(&self, conditions: impl IntoIterator<Item = Condition>) -> (u64, u64) {
         let (mut planned, mut missing) = (0, 0);
         for series in conditions.into_iter().flat_map(|condition| self.plan.series(condition)) {
             let counted = self.counted(series);
@@ -149,21 +151,11 @@ impl Results {
     }
 
     /// Visits the scores of `series`, and of the same map in `other`, on each start that counts in both.
-    pub fn shared_scores(&self, series: Series, other: Condition, mut visit: impl FnMut(u32, f64, f64)) -> Result<()> {
+    pub fn shared_scores(&self, series: Series, other: Condition, visit: impl FnMut(u32, f64, f64)) -> Result<()> {
         let twin = Series { condition: other, ..series };
         let (own, theirs) = (self.counted(series), self.counted(twin));
-        let (own_key, their_key) = (self.plan.series_key(series), self.plan.series_key(twin));
-        let end = own.end.min(theirs.end);
-        for start in (own.start.max(theirs.start)..end).step_by(CHUNK as usize) {
-            let part = start..end.min(start + CHUNK);
-            let mut scores = vec![None; part.len()];
-            self.journal
-                .scores(own_key, part.clone(), |number, score| scores[(number - start) as usize] = Some(score))?;
-            self.journal.scores(their_key, part, |number, theirs| {
-                scores[(number - start) as usize].into_iter().for_each(|own| visit(number, own, theirs));
-            })?;
-        }
-        Ok(())
+        let keys = [series, twin].map(|series| self.plan.series_key(series));
+        self.journal.shared_scores(keys, own.start.max(theirs.start)..own.end.min(theirs.end), visit)
     }
 
     /// The mean score over every trial of `condition` that counts; NaN when there is none.

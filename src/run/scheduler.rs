@@ -13,7 +13,6 @@ use super::stopping::StopMonitor;
 use super::{Condition, Journal, Plan, Prepared, Results};
 use crate::base::{Event, EventSink, Result, files};
 use crate::bridge::{self, FAULT_LOG, FaultEntry};
-use crate::spec::StopRule;
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -77,18 +76,15 @@ impl Scheduler<'_> {
     }
 
     fn play_until_stopped(&self) -> Result<()> {
-        let mut monitors: Vec<_> = StopMonitor::all(self.plan).collect();
+        let mut monitors = StopMonitor::all(self.plan);
         let mut sizes = BlockSizes::default();
         loop {
             monitors.iter_mut().try_for_each(|monitor| monitor.advance(self.plan, self.journal))?;
-            monitors.retain(|monitor| monitor.stopped.is_none() && monitor.steps < self.plan.steps());
+            monitors.retain(|monitor| !monitor.is_done(self.plan));
             let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
-            let conditions = self.distinct(monitors.iter().map(|monitor| monitor.condition));
+            let conditions = self.distinct(monitors.iter().flat_map(|monitor| monitor.running.iter().copied()));
             let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len() * self.plan.entries.len()) as u64;
-            let until = match self.plan.stop {
-                Some(StopRule::Claims) => self.plan.next_look(from),
-                _ => from + fewest.max(from / ROUND_SHARE),
-            };
+            let until = self.plan.next_look(from).unwrap_or(from + fewest.max(from / ROUND_SHARE));
             let round = self.missing(&conditions, from..until);
             self.play(round, self.total(&conditions), &mut sizes)?;
         }

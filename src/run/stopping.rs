@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::results::CHUNK;
+use super::journal::CHUNK;
 use super::{Condition, Journal, Plan, Series};
 use crate::base::Result;
 use crate::spec::StopRule;
@@ -26,61 +26,96 @@ pub enum StopReason {
     Accepted(Hypothesis),
     NarrowEnough,
     ClaimsDecided,
+    /// From a race.
+    Dropped,
+    WonRace,
 }
 
-/// Follows one condition as its trials arrive.
+/// Follows one condition as its trials arrive, or in a race all the points of one matchup.
 pub(super) struct StopMonitor {
-    pub condition: Condition,
+    /// Those that have not stopped.
+    pub running: Vec<Condition>,
     /// How many have been seen.
     pub steps: u64,
-    pub stopped: Option<Stopped>,
+    pub stops: Vec<(Condition, Stopped)>,
     rule: StopRule,
     pairs: Pairs,
     scores: Sample,
     groups: Groups,
 }
 
+impl Plan {
+    /// For a rule that is not asked after every step: the steps after `steps` at which it next is, or else the last.
+    pub(super) fn next_look(&self, steps: u64) -> Option<u64> {
+        let looks = match self.stop? {
+            StopRule::Sprt(_) | StopRule::Width(_) => return None,
+            StopRule::Claims => self.looks_at_claims(),
+            StopRule::Race => self.race().looks,
+        };
+        Some(looks.into_iter().find(|look| *look > steps).unwrap_or(self.steps()))
+    }
+}
+
 impl StopMonitor {
-    /// One for each condition, or none without a rule.
-    pub fn all(plan: &Plan) -> impl Iterator<Item = Self> {
-        plan.stop.into_iter().flat_map(|rule| {
-            let (pairs, scores) = (Pairs::default(), Sample::default());
-            plan.conditions().map(move |condition| Self {
-                condition,
-                steps: 0,
-                stopped: None,
-                rule,
-                pairs,
-                scores,
-                groups: Groups::default(),
-            })
-        })
+    /// There are none without a rule.
+    pub fn all(plan: &Plan) -> Vec<Self> {
+        let Some(rule) = plan.stop else { return Vec::new() };
+        let points_of = |matchup| (0..plan.points.len()).map(|point| Condition::new(point, matchup)).collect();
+        let followed: Vec<Vec<Condition>> = match rule {
+            StopRule::Race => (0..plan.matchups.len()).map(points_of).collect(),
+            _ => plan.conditions().map(|condition| vec![condition]).collect(),
+        };
+        let new = |running| {
+            let (stops, pairs, scores, groups) = Default::default();
+            Self { running, steps: 0, stops, rule, pairs, scores, groups }
+        };
+        followed.into_iter().map(new).collect()
+    }
+
+    pub fn is_done(&self, plan: &Plan) -> bool {
+        self.running.is_empty() || self.steps == plan.steps()
     }
 
     /// Takes in the steps that the journal has completed since the last call.
     pub fn advance(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
-        if self.rule == StopRule::Claims {
-            return self.look_at_claims(plan, journal);
-        }
-        walk(plan, journal, self.condition, self.steps..plan.steps(), |scores| {
-            self.step(plan, scores);
-            self.stopped.is_none()
-        })
-    }
-
-    fn look_at_claims(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
-        while self.steps < plan.steps() && self.stopped.is_none() {
-            let steps = plan.next_look(self.steps);
-            let missing = |series| journal.missing(plan.series_key(series), plan.wanted(series, 0..steps));
-            if plan.series(self.condition).any(|series| !missing(series).is_empty()) {
+        while !self.is_done(plan) {
+            let Some(look) = plan.next_look(self.steps) else {
+                return walk(plan, journal, self.running[0], self.steps..plan.steps(), |scores| {
+                    self.step(plan, scores);
+                    !self.running.is_empty()
+                });
+            };
+            let missing = |series| journal.missing(plan.series_key(series), plan.wanted(series, self.steps..look));
+            if self
+                .running
+                .iter()
+                .flat_map(|&condition| plan.series(condition))
+                .any(|series| !missing(series).is_empty())
+            {
                 break;
             }
-            self.steps = steps;
-            if steps < plan.steps() && plan.are_claims_decided(journal, self.condition, steps)? {
-                self.stopped = Some(Stopped { steps, reason: StopReason::ClaimsDecided });
+            self.steps = look;
+            if look < plan.steps() {
+                self.look(plan, journal)?;
             }
         }
         Ok(())
+    }
+
+    fn look(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
+        if self.rule == StopRule::Race {
+            self.stop(plan.leaving_race(journal, &self.running, self.steps)?);
+        } else if plan.are_claims_decided(journal, self.running[0], self.steps)? {
+            self.stop([(self.running[0], StopReason::ClaimsDecided)]);
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, leaving: impl IntoIterator<Item = (Condition, StopReason)>) {
+        for (condition, reason) in leaving {
+            self.running.retain(|running| *running != condition);
+            self.stops.push((condition, Stopped { steps: self.steps, reason }));
+        }
     }
 
     fn step(&mut self, plan: &Plan, scores: &[f64]) {
@@ -90,10 +125,10 @@ impl StopMonitor {
                 _ => self.scores.add(score),
             }
         }
-        plan.add_to_groups(&mut self.groups, self.condition, self.steps, scores);
+        plan.add_to_groups(&mut self.groups, self.running[0], self.steps, scores);
         self.steps += 1;
         if self.steps.is_multiple_of((self.steps / CLOSELY_WATCHED).next_power_of_two()) {
-            self.stopped = self.reason(plan).map(|reason| Stopped { steps: self.steps, reason });
+            self.stop(self.reason(plan).map(|reason| (self.running[0], reason)));
         }
     }
 
@@ -104,7 +139,7 @@ impl StopMonitor {
             StopRule::Width(_) if self.scores.count() < scale.fewest_to_stop => None,
             StopRule::Width(width) => (plan.mean(&self.scores, &self.groups, plan.confidence)?.width() <= width)
                 .then_some(StopReason::NarrowEnough),
-            StopRule::Claims => None,
+            StopRule::Claims | StopRule::Race => None,
         }
     }
 }

@@ -16,6 +16,8 @@ pub enum StopRule {
     Width(f64),
     /// Stops once every claim about the matchup is decided. It is the rule of `lab grade`.
     Claims,
+    /// Stops each point that cannot be its matchup's best.
+    Race,
 }
 
 pub(super) fn declared() -> Vec<Param> {
@@ -28,16 +30,20 @@ pub(super) fn declared() -> Vec<Param> {
         rate("alpha", "SPRT: the chance of accepting elo1 when elo0 is true").or(0.05),
         rate("beta", "SPRT: the chance of accepting elo0 when elo1 is true").or(0.05),
         Param::float("width", 1e-9..=1e15, "Stop once the interval, from end to end, is no wider than this"),
+        Param::flag("race", "Drop the sweep points that cannot be the best"),
     ]
 }
 
 impl StopRule {
     /// An empty table stops nothing.
     pub(super) fn read(table: &TomlTable, problem: &ProblemInfo) -> Result<Option<Self>> {
+        let (params, mut table) = (table.checked(&declared(), "".as_ref())?, table.clone());
+        let is_race = table.take("race").is_some() && params.flag("race");
         if table.entries.is_empty() {
-            return Ok(None);
+            return Ok(is_race.then_some(Self::Race));
+        } else if is_race {
+            return Err(params.error("race", "a race takes no other rule").remedy("leave only race = true in [stop]"));
         }
-        let params = table.checked(&declared(), "".as_ref())?;
         let implied = if table.get("width").is_some() { "width" } else { "sprt" };
         let rule = params.get("rule").and_then(Value::as_text).unwrap_or(implied);
         let needed = if rule == "width" { "width" } else { "elo1" };

@@ -48,12 +48,23 @@ impl Scale {
         Some(self.mean(contrasts, confidence)?.map(|mean| self.contrast[1] * mean - self.contrast[0]))
     }
 
+    /// The same for a test at a very high confidence, where a rate's interval would add many trials to few.
+    pub(super) fn sharp_difference(self, contrasts: &Sample, confidence: f64) -> Option<Estimate> {
+        let interval = if self.range[1].is_finite() { Sample::t_interval } else { self.interval };
+        Self { interval, ..self }.difference(&self.with_extremes(contrasts), confidence)
+    }
+
+    /// That a few pairs agreed does not mean that the next ones will.
+    fn with_extremes(self, contrasts: &Sample) -> Sample {
+        let mut spread = *contrasts;
+        self.range.into_iter().filter(|end| end.is_finite()).for_each(|end| spread.add(end));
+        spread
+    }
+
     /// About how many more trials like these would narrow the difference to `margin` either way.
     pub fn trials_to_resolve(self, contrasts: &Sample, confidence: f64, margin: f64) -> Option<u64> {
         const TOO_MANY: u64 = 1 << 40;
-        let mut spread = *contrasts;
-        // That a few pairs agreed does not mean that the next ones will.
-        self.range.into_iter().filter(|end| end.is_finite()).for_each(|end| spread.add(end));
+        let spread = self.with_extremes(contrasts);
         let sizes = std::iter::successors(Some(contrasts.count()), |size| Some(size + size / 32 + 1));
         let resolves = |size: &u64| {
             self.difference(&spread.resized(*size), confidence).is_some_and(|found| found.width() <= 2.0 * margin)

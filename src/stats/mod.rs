@@ -4,6 +4,7 @@ mod difference;
 mod groups;
 mod laplacian;
 mod pairs;
+mod race;
 mod ratings;
 mod sample;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod sprt;
 pub use difference::{Scale, corrected};
 pub use groups::Groups;
 pub use pairs::{Pairs, elo};
+pub use race::Race;
 pub use ratings::{Matchup, Rating, ratings};
 pub use sample::{Estimate, Sample};
 pub use sprt::{Hypothesis, Sprt};

@@ -272,3 +272,51 @@ fn the_sprt_stays_near_its_error_rate_when_set_order_matters() {
     });
     assert!(errors < 1.0 - GROUPED_COVERAGE, "{errors}");
 }
+
+/// Races settings of these `skills` over at most `PAIRS` pairs. Returns those that are left, the winner first, and the
+/// share of a full sweep's games that it took.
+fn race(model: Model, skills: &[f64], rng: &mut Rng) -> (Vec<usize>, f64) {
+    const PAIRS: u64 = 1000;
+    let race = Race::new(PAIRS, 1, 1, Scale::RATE, CONFIDENCE);
+    let (mut scores, mut left) = (vec![Vec::new(); skills.len()], Vec::from_iter(0..skills.len()));
+    for &look in race.looks.iter().chain(&[PAIRS]) {
+        for &point in &left {
+            scores[point].resize_with(look as usize, || Model { skill: skills[point], ..model }.score(rng));
+        }
+        left.sort_by_cached_key(|&point| -(4.0 * scores[point].iter().sum::<f64>()) as i64);
+        let (leader, rivals) = (&scores[left[0]], left.len() - 1);
+        left.retain(|&point| {
+            let contrasts = scores[point].iter().zip(leader).map(|(own, best)| Scale::RATE.contrast(*own, *best));
+            look == PAIRS || !race.is_beaten(&contrasts.collect(), &Groups::default(), rivals)
+        });
+        if left.len() == 1 {
+            break;
+        }
+    }
+    (left, scores.iter().map(Vec::len).sum::<usize>() as f64 / (skills.len() as u64 * PAIRS) as f64)
+}
+
+#[test]
+fn a_race_ends_near_the_best_on_a_quarter_of_the_games() {
+    let skills: Vec<f64> =
+        [0.7, 0.69, 0.66].into_iter().chain((0..17).map(|point| 0.58 - 0.015 * f64::from(point))).collect();
+    let mut shares = Sample::default();
+    let near = frequency("a race ends within 2 points of the best", |rng| {
+        let (left, share) = race(INDEPENDENT, &skills, rng);
+        shares.add(share);
+        skills[left[0]] >= 0.68
+    });
+    println!("it plays {:.1}% of the games", 100.0 * shares.mean().unwrap());
+    assert!(near >= CONFIDENCE && shares.mean() < Some(0.25));
+}
+
+#[test]
+fn a_race_seldom_drops_the_best_even_among_equals() {
+    let few_equals: Vec<f64> = (0..20).map(|point| if point < 2 { 0.6 } else { 0.3 }).collect();
+    for (model, skills) in
+        [(INDEPENDENT, &[0.6; 20][..]), (MODELS[3], &[0.95; 5]), (MODELS[2], &[0.5; 2]), (INDEPENDENT, &few_equals)]
+    {
+        let what = format!("a race of {} drops the best, {model:?}", skills.len());
+        assert!(frequency(what, |rng| !race(model, skills, rng).0.contains(&0)) <= 1.0 - CONFIDENCE);
+    }
+}

@@ -19,7 +19,7 @@ use crate::base::numbers;
 use crate::base::{Digest, Error, EventSink, Result, Rng, Value, files};
 use crate::bridge::Bridge;
 use crate::run::Journal;
-use crate::spec::{Experiment, SearchTrace, SweepPoint, Tune, TuneMethod, TunedRange};
+use crate::spec::{Experiment, SearchTrace, StopRule, SweepPoint, Tune, TuneMethod, TunedRange};
 
 const TRACE_FILE: &str = "tuning.csv";
 
@@ -123,6 +123,7 @@ impl<'a> Tuning<'a> {
             swept: vec!["settings".into()],
             points: vec![labelled("original", &experiment.points[0]), labelled("tuned", &tune.points(&[best])?[0])],
             confirm: false,
+            stop: experiment.stop.filter(|rule| *rule != StopRule::Race),
             tune: None,
             search: Some(search),
             ..experiment.clone()

@@ -6,7 +6,7 @@ use super::Scorer;
 use crate::base::{Digest, Event, EventSink, Result, Rng, Value};
 use crate::bridge::Bridge;
 use crate::run::{Condition, Journal, Prepared};
-use crate::spec::{Experiment, MapsEntry, Measurement, Tune};
+use crate::spec::{Experiment, MapsEntry, Measurement, StopRule, Tune, TuneMethod};
 
 pub struct Rounds<'a> {
     pub experiment: &'a Experiment,
@@ -42,7 +42,10 @@ impl Scorer for Rounds<'_> {
             swept: self.tune.key_names(),
             points: self.tune.points(candidates)?,
             confirm: false,
-            stop: None,
+            stop: self
+                .experiment
+                .stop
+                .filter(|rule| *rule == StopRule::Race && self.tune.method == TuneMethod::Halving),
             ..self.experiment.clone()
         };
         let before: u64 = self.trace.iter().map(|measured| measured.games).sum();
@@ -58,11 +61,11 @@ impl Scorer for Rounds<'_> {
         let results = prepared.play(self.journal, &of_search)?;
 
         let matchups = results.plan.matchups.len();
-        let games = batches * batch_games(self.experiment);
         let mut merits = Vec::new();
         for (point, values) in candidates.iter().enumerate() {
             let means = (0..matchups).map(|matchup| results.mean(Condition::new(point, matchup)));
             let score = means.sum::<Result<f64>>()? / matchups as f64;
+            let (games, _) = results.count((0..matchups).map(|matchup| Condition::new(point, matchup)));
             self.trace.push(Measurement { round, values: values.clone(), games, score });
             merits.push(results.plan.trial.direction * score);
         }

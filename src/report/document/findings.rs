@@ -30,6 +30,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     }
     findings.extend(some(&mut sweeps.into_iter().flatten(), "comparisons.csv"));
     if plan.points.len() > 1 {
+        findings.extend(race(analysis));
         findings.extend(
             analysis
                 .best
@@ -158,7 +159,20 @@ fn stop(analysis: &Analysis, condition: Condition) -> Option<String> {
         }
         (StopRule::Width(_), Some(_)) => format!("For {who}, the interval was narrow enough to stop after {games}."),
         (StopRule::Width(_), None) => format!("For {who}, the interval is still wider than wanted after {games}."),
-        (StopRule::Claims, _) => return None,
+        (StopRule::Claims | StopRule::Race, _) => return None,
+    })
+}
+
+fn race(analysis: &Analysis) -> Option<String> {
+    let (plan, dropped) = (&*analysis.plan, analysis.dropped());
+    let conditions = plan.conditions().count() as u64;
+    (dropped > 0).then(|| {
+        format!(
+            "The race dropped {dropped} of {conditions} {} that could not be the best, and played {} in place of {}.",
+            if plan.matchups.len() > 1 { "settings and matchups" } else { "settings" },
+            analysis.games_label(analysis.results.played),
+            numbers::count(conditions * plan.trials_per_condition() * plan.trial.games)
+        )
     })
 }
 

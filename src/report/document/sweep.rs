@@ -19,7 +19,9 @@ pub fn findings(analysis: &Analysis, best: Condition) -> Vec<String> {
     };
     let (subject, games) = (analysis.subject(best), analysis.plan.trial.words.games);
     let swept: Vec<&Comparison> = of_kind(Versus::BaselinePoint).filter(|found| !found.is_repeat).collect();
-    let Some(leader) = strongest(swept.iter().copied()) else {
+    // In a race each is compared with the baseline on as many games as the two have, so the largest gain need not be the best's.
+    let winner = swept.iter().copied().find(|found| found.conditions[0] == best && analysis.dropped() > 0);
+    let Some(leader) = winner.or(strongest(swept.iter().copied())) else {
         let settings = if analysis.is_tuning() { "the tuned bot and the original" } else { "all settings" };
         let sentence = |_| format!("For {subject}, {settings} played the very same {games}.");
         return of_kind(Versus::BaselinePoint).take(1).map(sentence).collect();

@@ -112,6 +112,7 @@ fn results(analysis: &Analysis, format: Format) -> Table {
         figures.push(field(format!("Nodes/{}", plan.trial.words.turn), nodes));
         figures
             .extend(row.counters.iter().map(|(name, mean)| field(name, shown(*mean, |mean| numbers::fixed(mean, 3)))));
+        figures.push(field("Race", if analysis.results.is_dropped(condition) { "dropped" } else { "" }));
         figures.push(faults(row.faults.unwrap_or_default().total()));
         table.add_ranked(identity(analysis, &row.subject), figures, is_best(analysis, condition));
     }

@@ -107,8 +107,12 @@ fn means_on<'a>(
         tallies.chain(pooled).map(|(line, tally)| (settings.label(line).into(), analysis.mean(&tally))).collect()
     };
     let callouts = |condition, x| {
-        let both = [best(analysis, settings, condition, x), fresh_mean(analysis, condition, x)];
-        both.into_iter().flatten().filter(|_| is_pooled && suffix.is_empty()).collect()
+        let all = [
+            best(analysis, settings, condition, x),
+            dropped(analysis, condition, x),
+            fresh_mean(analysis, condition, x),
+        ];
+        all.into_iter().flatten().filter(|_| is_pooled && suffix.is_empty()).collect()
     };
     lines(analysis, settings, template, figures, callouts)
 }
@@ -127,6 +131,12 @@ fn best(analysis: &Analysis, settings: &ChartSettings, condition: Condition, x: 
         ("The best settings".into(), String::new())
     };
     Some(Callout { shape: CalloutShape::Ring, name, x, y, text })
+}
+
+fn dropped(analysis: &Analysis, condition: Condition, x: f64) -> Option<Callout> {
+    let y =
+        Estimate::exact(analysis.pooled(condition).scores.mean().filter(|_| analysis.results.is_dropped(condition))?);
+    Some(Callout { shape: CalloutShape::Square, name: "Dropped from the race".into(), x, y, text: String::new() })
 }
 
 /// The comparison on fresh seeds that `condition` had a part in, and its twin there.
@@ -221,17 +231,22 @@ pub fn heat_maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Cha
             x.places[condition.point].0,
             y.places[condition.point].0,
             mean.value,
-            format.bare(mean.value),
+            if analysis.results.is_dropped(condition) {
+                format!("({})", format.bare(mean.value))
+            } else {
+                format.bare(mean.value)
+            },
         ));
     }
     let colour = mean_axis(analysis, settings);
     let template = HeatMap {
         title: titled(&colour.title, &shared),
         note: format!(
-            "{}Over all {}s, from {}.",
+            "{}Over all {}s, from {}.{}",
             partial(analysis),
             analysis.plan.trial.words.map,
-            per_point(analysis)
+            per_point(analysis),
+            if analysis.dropped() > 0 { " Those in brackets were dropped from the race." } else { "" }
         ),
         x_title: settings.label(&analysis.plan.swept[x.key]).into(),
         y_title: settings.label(&analysis.plan.swept[y.key]).into(),

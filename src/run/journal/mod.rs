@@ -24,6 +24,9 @@ use super::record::Reader;
 use super::{Plan, RunTiming, SeriesKey, Trial};
 use crate::base::{Error, Result, cancel};
 
+/// How many scores are in memory at once.
+pub const CHUNK: u32 = 1 << 16;
+
 pub struct Journal {
     file: File,
     path: PathBuf,
@@ -171,6 +174,24 @@ impl Journal {
             let skipped = block::HEAD_LENGTH + (part.start - block.trials.start) as usize * block::SCORE_LENGTH;
             self.read_at(block.offset + skipped as u64, part.len() * block::SCORE_LENGTH, &mut bytes)?;
             part.zip(bytes.as_chunks().0).for_each(|(number, score)| visit(number, f64::from_le_bytes(*score)));
+        }
+        Ok(())
+    }
+
+    /// Visits the number and the two scores of each trial of `wanted` that is held under both `keys`, in order.
+    pub(super) fn shared_scores(
+        &self,
+        [own, other]: [SeriesKey; 2],
+        wanted: Range<u32>,
+        mut visit: impl FnMut(u32, f64, f64),
+    ) -> Result<()> {
+        for start in wanted.clone().step_by(CHUNK as usize) {
+            let part = start..wanted.end.min(start + CHUNK);
+            let mut scores = vec![None; part.len()];
+            self.scores(own, part.clone(), |number, score| scores[(number - start) as usize] = Some(score))?;
+            self.scores(other, part, |number, theirs| {
+                scores[(number - start) as usize].into_iter().for_each(|own| visit(number, own, theirs));
+            })?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod conclusions;
 mod crashes;
 mod fairness;
+mod race;
 mod refusals;
 mod reuse;
 mod shards;
