@@ -14,6 +14,8 @@
 use super::direction::Direction;
 #[cfg(target_arch = "x86_64")]
 use super::kernel::{Plane, Vector, Words, x86};
+#[cfg(target_arch = "aarch64")]
+use super::kernel::{Plane, Words, neon};
 use super::state::{AnyGridState, Content, GridState};
 use crate::base::bits::ones;
 
@@ -38,12 +40,14 @@ pub trait Size: Copy + Send + Sync + 'static {
     type OneAvx512: Plane<Self>;
     #[cfg(target_arch = "x86_64")]
     type ManyAvx512: Vector<Self>;
+    #[cfg(target_arch = "aarch64")]
+    type Neon: Plane<Self>;
 
     fn erase(grid: GridState<Self>) -> AnyGridState;
 }
 
 macro_rules! sizes {
-    ($($name:ident = $side:literal: $($slot:ident = $vector:ty),*;)*) => {$(
+    ($($name:ident = $side:literal: Neon = $neon:ty, $($slot:ident = $vector:ty),*;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $name;
 
@@ -55,6 +59,8 @@ macro_rules! sizes {
             type Plane = [u64; $side * $side / 128];
             type Contents = [Content; ($side + 2) * 2 * $side];
             $(#[cfg(target_arch = "x86_64")] type $slot = $vector;)*
+            #[cfg(target_arch = "aarch64")]
+            type Neon = $neon;
 
             fn erase(grid: GridState<Self>) -> AnyGridState {
                 AnyGridState::$name(grid.into())
@@ -63,13 +69,14 @@ macro_rules! sizes {
     )*};
 }
 sizes! {
-    S16 = 16: OneAvx2 = x86::OneSmall, ManyAvx2 = x86::TwoSmall,
+    S16 = 16: Neon = neon::OneSmall, OneAvx2 = x86::OneSmall, ManyAvx2 = x86::TwoSmall,
         OneAvx512 = x86::OneSmall, ManyAvx512 = x86::FourSmall;
-    S32 = 32: OneAvx2 = x86::SplitMedium, ManyAvx2 = x86::SplitMedium,
+    S32 = 32: Neon = neon::SplitMedium, OneAvx2 = x86::SplitMedium, ManyAvx2 = x86::SplitMedium,
         OneAvx512 = x86::OneMedium, ManyAvx512 = x86::OneMedium;
-    S64 = 64: OneAvx2 = x86::SplitLarge, ManyAvx2 = x86::SplitLarge,
+    S64 = 64: Neon = Words<Self>, OneAvx2 = x86::SplitLarge, ManyAvx2 = x86::SplitLarge,
         OneAvx512 = x86::SplitLarge, ManyAvx512 = x86::SplitLarge;
-    S128 = 128: OneAvx2 = Words<Self>, ManyAvx2 = Words<Self>, OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
+    S128 = 128: Neon = Words<Self>, OneAvx2 = Words<Self>, ManyAvx2 = Words<Self>,
+        OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
 }
 
 /// A cell as an index into [`Size::Contents`].

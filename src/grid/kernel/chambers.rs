@@ -171,9 +171,9 @@ fn room<S: Size, P: Plane<S>>(cell: Region<S, P>, rooms: Region<S, P>) -> Region
 
 kernels! {
     /// No path from `head` through `free` has more moves.
-    fn path_bound(free: &'a Board<S>, head: CellIndex) -> i32 {
+    fn path_bound(simd, free: &'a Board<S>, head: CellIndex) -> i32 {
         let head = head.bit::<S>();
-        let region = reach::<S, One>(free, head);
+        let region = reach::<S, One>(simd, free, head);
         fill(region, head, region.or(Region::single(head)).bottlenecks().dead_ends, Region::empty()).bound
     }
 }

@@ -1,5 +1,6 @@
 //! Vectors as plain words, for any CPU and for the largest size.
 
+use super::bands::Band;
 use super::vector::{Plane, Vector, count_bits, first_bit, upper_rows};
 use crate::grid::board::Size;
 
@@ -65,6 +66,7 @@ impl<S: Size> Words<S> {
 
 impl<S: Size> Vector<S> for Words<S> {
     const BOARDS: usize = 1;
+    const IN_BANDS: bool = S::SIDE > 16;
 
     #[inline(always)]
     fn splat(plane: &S::Plane) -> Self {
@@ -150,5 +152,58 @@ impl<S: Size> Plane<S> for Words<S> {
     #[inline(always)]
     fn first(self) -> usize {
         Self::work(|| first_bit(self.0.as_ref()))
+    }
+}
+
+/// The lowest bit of each lane in a word that is a [`Band`].
+#[inline(always)]
+fn band_lane_starts<S: Size>() -> u64 {
+    const { u64::MAX / (u64::MAX >> (64 - S::SIDE / 2)) }
+}
+
+impl<S: Size> Band<S> for u64 {
+    #[inline(always)]
+    fn empty() -> Self {
+        0
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == 0
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        self & !other
+    }
+
+    #[inline(always)]
+    fn right(self) -> Self {
+        self << 1 & !band_lane_starts::<S>()
+    }
+
+    #[inline(always)]
+    fn left(self) -> Self {
+        (self & !band_lane_starts::<S>()) >> 1
+    }
+
+    #[inline(always)]
+    fn lane_down(self, above: Self) -> Self {
+        self.unbounded_shl(S::SIDE as u32 / 2) | above >> (64 - S::SIDE / 2)
+    }
+
+    #[inline(always)]
+    fn lane_up(self, below: Self) -> Self {
+        self.unbounded_shr(S::SIDE as u32 / 2) | below << (64 - S::SIDE / 2)
     }
 }

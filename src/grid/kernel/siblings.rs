@@ -29,6 +29,12 @@ impl Siblings {
         Self { indices: lanes | columns, plane: heads[0].bit::<S>().plane, count, opponent: opponent.bit::<S>() }
     }
 
+    /// The first sibling's head, and the opponent.
+    #[inline(always)]
+    fn first_heads(&self) -> [Bit; 2] {
+        [Bit { plane: self.plane, index: (self.indices as u16).into() }, self.opponent]
+    }
+
     /// The heads' plane and vector, and the opponent's plane and vector.
     #[inline(always)]
     fn waves<S: Size, V: Vector<S>>(&self) -> (usize, V, usize, V) {
@@ -92,7 +98,11 @@ kernels! {
     /// [`Self::space`] of as many siblings as fit a register; returns how many that is. Each head
     /// and the opponent are taken off `free` first.
     #[inline]
-    fn sibling_spaces(free: &'a Board<S>, siblings: &'a Siblings, spaces: &'a mut [i32; 4]) -> usize {
+    fn sibling_spaces(simd, free: &'a Board<S>, siblings: &'a Siblings, spaces: &'a mut [i32; 4]) -> usize {
+        if Many::IN_BANDS {
+            [spaces[0]] = simd.spread_in_bands(free, siblings.first_heads(), None);
+            return 1;
+        }
         let (plane, heads, opponent_plane, opponent) = siblings.waves::<S, Many>();
         let (near, far) = planes_from::<S, Many>(free, plane);
         let near = near.without(heads);
@@ -105,7 +115,12 @@ kernels! {
 
     /// The same for [`Self::voronoi`].
     #[inline]
-    fn sibling_voronois(free: &'a Board<S>, siblings: &'a Siblings, leads: &'a mut [i32; 4]) -> usize {
+    fn sibling_voronois(simd, free: &'a Board<S>, siblings: &'a Siblings, leads: &'a mut [i32; 4]) -> usize {
+        if Many::IN_BANDS {
+            let [mine, theirs] = simd.spread_in_bands(free, siblings.first_heads(), None);
+            leads[0] = mine - theirs;
+            return 1;
+        }
         let (plane, heads, opponent_plane, opponent) = siblings.waves::<S, Many>();
         let shared = Many::BOARDS == 4;
         let [mine, theirs] = if shared {

@@ -52,6 +52,7 @@ pub struct Measurements {
 }
 
 struct Measure<'a, S: Size> {
+    simd: Simd,
     free: &'a Board<S>,
     marks: Option<&'a Marks<S>>,
     heads: [CellIndex; 2],
@@ -70,7 +71,7 @@ impl<S: Size> Kernel<S> for Measure<'_, S> {
     #[inline(always)]
     fn run<One: Plane<S>, Many: Vector<S>>(self) -> Measurements {
         let heads = [self.heads[0].bit::<S>(), self.heads[1].bit::<S>()];
-        let [one, two] = claims::<S, One>(self.free, heads);
+        let [one, two] = claims::<S, One>(self.simd, self.free, heads);
         let (ties, all) = (one.and(two), one.or(two));
         let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
         let separated = ties.or(one.neighbours().and(two)).is_empty();
@@ -124,6 +125,6 @@ impl Simd {
         heads: [CellIndex; 2],
         detail: Detail,
     ) -> Measurements {
-        self.run(Measure { free, marks, heads, detail })
+        self.run(Measure { simd: self, free, marks, heads, detail })
     }
 }

@@ -2,10 +2,27 @@
 
 use crate::grid::board::Size;
 
+/// Writes the methods of a [`Vector`] as one `unsafe` expression each.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! methods {
+    ($(fn $name:ident($($args:tt)*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($args)*) -> $result {
+            // SAFETY: the CPU has the instructions (see the top of the file that uses this), and the
+            // transmutes, loads and stores are between registers and integer arrays of one size.
+            unsafe { $body }
+        }
+    )*};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use methods;
+
 /// One plane each of [`Self::BOARDS`] boards, side by side.
 pub trait Vector<S: Size>: Copy {
     /// 1, 2 or 4.
     const BOARDS: usize;
+    /// Whether a plane is too large for waves to stay in registers, so that they take [`super::bands`].
+    const IN_BANDS: bool = false;
 
     /// The same plane in every board.
     fn splat(plane: &S::Plane) -> Self;

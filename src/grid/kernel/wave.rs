@@ -1,6 +1,6 @@
 //! Flood fill and Voronoi as wavefronts: each step takes every cell at the next distance at once.
 
-use super::dispatch::kernels;
+use super::dispatch::{Simd, kernels};
 use super::region::Region;
 use super::vector::{Plane, Vector};
 use crate::grid::board::{Bit, Board, CellIndex, Size};
@@ -66,14 +66,24 @@ pub(super) fn race<S: Size, V: Vector<S>>(
 
 /// The cells that each head reaches no later than the other.
 #[inline(always)]
-pub(super) fn claims<S: Size, P: Plane<S>>(free: &Board<S>, [one, two]: [Bit; 2]) -> [Region<S, P>; 2] {
+pub(super) fn claims<S: Size, P: Plane<S>>(simd: Simd, free: &Board<S>, [one, two]: [Bit; 2]) -> [Region<S, P>; 2] {
+    if P::IN_BANDS {
+        let mut boards = [Board::EMPTY; 2];
+        simd.spread_in_bands(free, [one, two], Some(&mut boards));
+        return [Region::load(&boards[0]), Region::load(&boards[1])];
+    }
     let [first, second] = race(free, one.plane, P::single(one.index), P::single(two.index), one.plane == two.plane);
     [Region::from_near_and_far(first, one.plane), Region::from_near_and_far(second, one.plane)]
 }
 
 /// What `head` can reach.
 #[inline(always)]
-pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<S, P> {
+pub(super) fn reach<S: Size, P: Plane<S>>(simd: Simd, free: &Board<S>, head: Bit) -> Region<S, P> {
+    if P::IN_BANDS {
+        let mut boards = [Board::EMPTY];
+        simd.spread_in_bands(free, [head; 2], Some(&mut boards));
+        return Region::load(&boards[0]);
+    }
     let left = flood(P::single(head.index), head.plane, planes_from(free, head.plane));
     Region::load(free).without(Region::from_near_and_far(left, head.plane))
 }
@@ -81,29 +91,36 @@ pub(super) fn reach<S: Size, P: Plane<S>>(free: &Board<S>, head: Bit) -> Region<
 kernels! {
     /// The free cells that `head` can reach.
     #[inline]
-    fn space(free: &'a Board<S>, head: CellIndex) -> i32 {
-        reach::<S, One>(free, head.bit::<S>()).count()
+    fn space(simd, free: &'a Board<S>, head: CellIndex) -> i32 {
+        if One::IN_BANDS {
+            return simd.spread_in_bands::<S, 1>(free, [head.bit::<S>(); 2], None)[0];
+        }
+        reach::<S, One>(simd, free, head.bit::<S>()).count()
     }
 
     /// The free cells that the first head reaches strictly first, minus those of the second.
     #[inline]
-    fn voronoi(free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
+    fn voronoi(simd, free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
         let [one, two] = [heads[0].bit::<S>(), heads[1].bit::<S>()];
+        if One::IN_BANDS {
+            let [mine, theirs] = simd.spread_in_bands(free, [one, two], None);
+            return mine - theirs;
+        }
         let [mine, theirs] =
             race(free, one.plane, One::single(one.index), One::single(two.index), one.plane == two.plane);
         mine.0.counts(mine.1)[0] - theirs.0.counts(theirs.1)[0]
     }
 
     /// [`Self::voronoi`] by Manhattan distance, which nothing blocks.
-    fn manhattan(free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
+    fn manhattan(simd, free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
         let unobstructed = Board([One::repeat(u64::MAX).words(); 2]);
-        let [mine, theirs] = claims::<S, One>(&unobstructed, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
+        let [mine, theirs] = claims::<S, One>(simd, &unobstructed, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
         mine.and(Region::load(free)).count() - theirs.and(Region::load(free)).count()
     }
 
     /// The free cells that each head reaches strictly first.
-    fn territories(free: &'a Board<S>, heads: [CellIndex; 2]) -> [Board<S>; 2] {
-        let [one, two] = claims::<S, One>(free, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
+    fn territories(simd, free: &'a Board<S>, heads: [CellIndex; 2]) -> [Board<S>; 2] {
+        let [one, two] = claims::<S, One>(simd, free, [heads[0].bit::<S>(), heads[1].bit::<S>()]);
         [one.without(two).store(), two.without(one).store()]
     }
 }

@@ -6,20 +6,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::vector::{Plane, Vector};
-use crate::grid::board::{S16, S32, S64};
-
-/// Writes the methods of a [`Vector`] as one `unsafe` expression each.
-macro_rules! methods {
-    ($(fn $name:ident($($args:tt)*) -> $result:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name($($args)*) -> $result {
-            // SAFETY: the CPU has the instructions (see the top of the file), and the transmutes
-            // are between registers and integer arrays of one size.
-            unsafe { $body }
-        }
-    )*};
-}
+use super::bands::Band;
+use super::vector::{Plane, Vector, methods};
+use crate::grid::board::{S16, S32, S64, Size};
 
 /// The set bits of each value from 0 to 15, a byte each.
 const NIBBLE_COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
@@ -274,6 +263,7 @@ impl SplitLarge {
 
 impl Vector<S64> for SplitLarge {
     const BOARDS: usize = 1;
+    const IN_BANDS: bool = true;
 
     #[inline(always)]
     fn counts(self, other: Self) -> [i32; 4] {
@@ -325,6 +315,27 @@ impl Plane<S64> for SplitLarge {
             }
             let [a, b, c, d] = transmute::<__m256i, [i64; 4]>(_mm256_sad_epu8(bytes, _mm256_setzero_si256()));
             (a + b + c + d) as i32
+        }
+    }
+}
+
+/// For the sizes from 64.
+impl<S: Size> Band<S> for __m256i {
+    methods! {
+        fn empty() -> Self { _mm256_setzero_si256() }
+        fn is_empty(self) -> bool { _mm256_testz_si256(self, self) != 0 }
+        fn and(self, other: Self) -> Self { _mm256_and_si256(self, other) }
+        fn or(self, other: Self) -> Self { _mm256_or_si256(self, other) }
+        fn without(self, other: Self) -> Self { _mm256_andnot_si256(other, self) }
+        fn right(self) -> Self { if S::SIDE == 64 { _mm256_add_epi32(self, self) } else { _mm256_add_epi64(self, self) } }
+        fn left(self) -> Self { if S::SIDE == 64 { _mm256_srli_epi32::<1>(self) } else { _mm256_srli_epi64::<1>(self) } }
+        fn lane_down(self, above: Self) -> Self {
+            let before = _mm256_permute2x128_si256::<0x21>(above, self);
+            if S::SIDE == 64 { _mm256_alignr_epi8::<12>(self, before) } else { _mm256_alignr_epi8::<8>(self, before) }
+        }
+        fn lane_up(self, below: Self) -> Self {
+            let after = _mm256_permute2x128_si256::<0x21>(self, below);
+            if S::SIDE == 64 { _mm256_alignr_epi8::<4>(after, self) } else { _mm256_alignr_epi8::<8>(after, self) }
         }
     }
 }
