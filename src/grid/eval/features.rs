@@ -5,7 +5,7 @@
 //! about the length of the front, which is how much they can still change.
 
 use super::term::{heads, items};
-use crate::grid::kernel::{Detail, Measurements, Simd, Territory};
+use crate::grid::kernel::{Detail, Measurements, Simd, Territory, TerritoryCache};
 use crate::grid::{GridState, Size};
 use crate::problem::Player;
 
@@ -69,13 +69,24 @@ const NEAR: i32 = 4;
 
 /// The features for `player`, who takes tied cells if `first`. Without `chambers`, those that need
 /// them are zero.
-#[inline(always)]
 pub fn measure<S: Size>(simd: Simd, grid: &GridState<S>, player: Player, first: bool, chambers: bool) -> Features {
+    measure_with(None, simd, grid, player, first, chambers)
+}
+
+/// The same, sooner if `cache` has served nearby positions. It must always be used with the same `chambers`.
+pub(super) fn measure_with<S: Size>(
+    cache: Option<&mut TerritoryCache>,
+    simd: Simd,
+    grid: &GridState<S>,
+    player: Player,
+    first: bool,
+    chambers: bool,
+) -> Features {
     let heads = heads(grid, player);
     let detail = Detail { first_takes_ties: first, connectivity: true, chambers, distances: true };
     let items = items(grid);
     let Measurements { territories: [own, opponent], ties, separated } =
-        simd.measure(&grid.free, items.as_ref(), heads, detail);
+        simd.measure_with(cache, &grid.free, items.as_ref(), heads, detail);
     let scale = 1.0 / ((own.cells + opponent.cells + 4) as f32).sqrt();
     let lead = |measure: fn(&Territory) -> i32| (measure(&own) - measure(&opponent)) as f32 * scale;
     let sum = |measure: fn(&Territory) -> i32| (measure(&own) + measure(&opponent)) as f32 * scale;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Features};
 use crate::grid::board::{S16, Size};
-use crate::grid::kernel::{Kernel, Plane, Simd, Vector};
+use crate::grid::kernel::{Kernel, Plane, Simd, TerritoryCache, Vector};
 use crate::grid::state::GridState;
 use crate::learn::{Block, LANES, Network, ReluLayer};
 use crate::problem::Player;
@@ -67,8 +67,21 @@ impl Learned {
     /// The network's output for `player`. Search uses it as it is, since it keeps rising where the
     /// value levels off.
     pub fn output<S: Size>(&self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
+        self.output_with(None, simd, grid, player)
+    }
+
+    /// The same, with a `cache` that serves no other model.
+    #[inline]
+    pub(super) fn output_with<S: Size>(
+        &self,
+        cache: Option<&mut TerritoryCache>,
+        simd: Simd,
+        grid: &GridState<S>,
+        player: Player,
+    ) -> f32 {
+        let About { turns, chambers, .. } = self.about;
         let viewpoint = self.about.viewpoint(grid, player);
-        let output = self.apply(simd, &self.about.measure(simd, grid, viewpoint));
+        let output = self.apply(simd, &features::measure_with(cache, simd, grid, viewpoint, turns, chambers));
         if viewpoint == player { output } else { -output }
     }
 

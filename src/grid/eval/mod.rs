@@ -16,7 +16,7 @@ use super::added::EvalFn;
 use super::board::{CellIndex, Size};
 use super::direction::Direction;
 use super::game::{GridGame, SearchPosition};
-use super::kernel::{Detail, Measurements, Siblings, Simd};
+use super::kernel::{Detail, Measurements, Siblings, Simd, TerritoryCache};
 use super::state::{Content, GridState};
 use crate::base::{Param, Params, Result};
 use crate::problem::{Player, Registry};
@@ -36,6 +36,8 @@ pub struct Evaluator {
     formula: Formula,
     /// See [`Self::with_contact_bonus`].
     contact_bonus: Score,
+    /// For its one `learned` term.
+    cache: TerritoryCache,
 }
 
 #[derive(Clone)]
@@ -78,7 +80,7 @@ pub fn params(added: &Registry) -> Vec<Param> {
 
 impl Evaluator {
     pub fn of(term: Term) -> Self {
-        Self { simd: Simd::best(), formula: Formula::Term(term), contact_bonus: 0 }
+        Self { simd: Simd::best(), formula: Formula::Term(term), contact_bonus: 0, cache: TerritoryCache::default() }
     }
 
     /// `load` reads the bot's model, or the bundled one of the given name if it names none.
@@ -101,7 +103,7 @@ impl Evaluator {
             },
             name => Formula::Term(term(name)?),
         };
-        Ok(Self { simd: Simd::best(), formula, contact_bonus: 0 })
+        Ok(Self { simd: Simd::best(), formula, contact_bonus: 0, cache: TerritoryCache::default() })
     }
 
     /// The same, but `log_odds` better for whoever searches while the players can still meet.
@@ -126,12 +128,13 @@ impl Evaluator {
 
     #[inline]
     pub fn score<S: Size>(&mut self, grid: &GridState<S>, player: Player) -> Score {
-        let simd = self.simd;
+        let (simd, cache) = (self.simd, &mut self.cache);
         match &mut self.formula {
-            Formula::Term(term) => term.score(simd, grid, player),
+            Formula::Term(term) => term.score(cache, simd, grid, player),
             Formula::Weighted(terms) => {
-                let cells =
-                    terms.iter().map(|(weight, term)| weight * term.score(simd, grid, player) as f32 / term.unit());
+                let cells = terms
+                    .iter()
+                    .map(|(weight, term)| weight * term.score(cache, simd, grid, player) as f32 / term.unit());
                 bounded(cells.sum::<f32>() * CELL as f32)
             }
             Formula::Blend { alpha, in_cells, model } => {

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::{CELL, SCALE_IN_CELLS, UNIT, bounded};
 use crate::base::{Param, Params, Result};
 use crate::grid::added::EvalFn;
-use crate::grid::kernel::{Detail, Marks, Simd, Territory};
+use crate::grid::kernel::{Detail, Marks, Simd, Territory, TerritoryCache};
 use crate::grid::{Board, CellIndex, Content, GridState, Size};
 use crate::problem::{Player, Registry};
 use crate::search::Score;
@@ -126,7 +126,7 @@ impl Term {
             }
     }
 
-    pub fn score<S: Size>(&self, simd: Simd, grid: &GridState<S>, player: Player) -> Score {
+    pub fn score<S: Size>(&self, cache: &mut TerritoryCache, simd: Simd, grid: &GridState<S>, player: Player) -> Score {
         let heads = heads(grid, player);
         let space = |side: usize| simd.space(&grid.free, heads[side]);
         let lead = |connectivity, chambers, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
@@ -154,7 +154,9 @@ impl Term {
                 let near = lead(false, false, items(grid).as_ref(), Territory::all_marked);
                 return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
             }
-            Self::Learned(learned) => return bounded(learned.output(simd, grid, player) * self.unit()),
+            Self::Learned(learned) => {
+                return bounded(learned.output_with(Some(cache), simd, grid, player) * self.unit());
+            }
             Self::Added(eval) => return bounded(eval(S::erase(grid.clone()), player) as f32 * self.unit()),
         };
         cells * CELL

@@ -91,19 +91,22 @@ impl Chamber {
     }
 }
 
-/// A room or a narrow cell on the search's current path.
+/// A room or a narrow cell, in the order of the search.
 #[derive(Clone, Copy)]
 struct Visit<S, P> {
-    /// The neighbours of it and of what was found from it in the same chamber.
+    /// The neighbours of it, and at last of what was found from it in the same chamber.
     around: Region<S, P>,
     /// What had been visited before it.
     earlier: Region<S, P>,
-    /// Its colour, if it is a narrow cell.
-    door: Option<usize>,
+    /// The visit from which it was found.
+    parent: usize,
+    is_narrow: bool,
+    /// Of a narrow cell.
+    colour: usize,
     chamber: Chamber,
 }
 
-/// The fill of `region` from `head`, which is next to it. `dead_ends` are those of both together.
+/// The fill of `region` from `head`, which reaches all of it. `dead_ends` are those of both together.
 #[inline(always)]
 pub(super) fn fill<S: Size, P: Plane<S>>(
     region: Region<S, P>,
@@ -123,36 +126,46 @@ pub(super) fn fill<S: Size, P: Plane<S>>(
         return Fill { bound: fill.bound.max(stub), contested: fill.contested.max(stub), ..fill };
     }
 
-    let rooms = region.without(narrows);
-    let mut path = SmallVec::<[Visit<S, P>; 24]>::new();
-    let mut top = Visit { around: visited.neighbours(), earlier: Region::empty(), door: Some(head.plane), chamber };
-    loop {
-        let unseen = top.around.and(region).without(visited);
-        if !unseen.is_empty() {
-            let bit = unseen.any();
-            let cell = Region::single(bit);
-            let door = cell.and(rooms).is_empty().then_some(bit.plane);
-            let cells = if door.is_some() { cell } else { room(cell, rooms) };
-            let chamber = Chamber::new(cells, stubs, front);
-            path.push(top);
-            top = Visit { around: cells.neighbours(), earlier: visited, door, chamber };
-            visited = visited.or(cells);
-            continue;
+    let (rooms, mut unseen) = (region.without(narrows), region);
+    let mut visits = SmallVec::<[Visit<S, P>; 32]>::new();
+    let (mut around, mut parent) = (visited.neighbours(), 0);
+    visits.push(Visit { around, earlier: Region::empty(), parent, is_narrow: true, colour: head.plane, chamber });
+    while !unseen.is_empty() {
+        while around.and(unseen).is_empty() {
+            parent = visits[parent].parent;
+            around = visits[parent].around;
         }
-        let Some(mut parent) = path.pop() else {
-            let Chamber { beyond, sheltered, exposed, refuge, .. } = top.chamber;
-            let contested = sheltered[head.plane].max(exposed).max(0);
-            return Fill { bound: beyond[head.plane].max(0), contested, refuge };
-        };
-        match parent.door {
-            Some(door) if top.around.and(parent.earlier).is_empty() => parent.chamber.attach(&top.chamber, door),
-            _ => {
-                parent.around = parent.around.or(top.around);
-                parent.chamber.absorb(&top.chamber);
-            }
-        }
-        top = parent;
+        let cell = around.and(unseen).lowest();
+        let is_narrow = cell.and(rooms).is_empty();
+        let cells = if is_narrow { cell } else { room(cell, rooms) };
+        around = cells.neighbours();
+        let chamber = Chamber::new(cells, stubs, front);
+        visits.push(Visit {
+            around,
+            earlier: visited,
+            parent,
+            is_narrow,
+            colour: chamber.colours[1] as usize & 1,
+            chamber,
+        });
+        (visited, unseen, parent) = (visited.or(cells), unseen.without(cells), visits.len() - 1);
     }
+
+    // Backwards, each visit is complete before it joins the one from which it was found.
+    let mut rest = &mut visits[..];
+    while let [earlier @ .., last] = rest
+        && let Some(parent) = earlier.get_mut(last.parent)
+    {
+        if parent.is_narrow & last.around.and(parent.earlier).is_empty() {
+            parent.chamber.attach(&last.chamber, parent.colour);
+        } else {
+            parent.around = parent.around.or(last.around);
+            parent.chamber.absorb(&last.chamber);
+        }
+        rest = earlier;
+    }
+    let Chamber { beyond, sheltered, exposed, refuge, .. } = visits[0].chamber;
+    Fill { bound: beyond[head.plane].max(0), contested: sheltered[head.plane].max(exposed).max(0), refuge }
 }
 
 /// The part of `rooms` that `cell` lies in.

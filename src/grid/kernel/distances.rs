@@ -1,5 +1,7 @@
 //! How far a territory's cells and its front lie from the head.
 
+use std::hint::select_unpredictable;
+
 use super::region::Region;
 use super::vector::Plane;
 use crate::grid::board::{Bit, Size};
@@ -17,64 +19,33 @@ pub struct Distances {
     pub near: [i32; 2],
 }
 
-/// A wave through one territory. Its pairs of planes have the head's first.
-struct DistanceWave<P> {
-    plane: usize,
-    cells: P,
-    unreached: [P; 2],
-    front: [P; 2],
-    found: Distances,
-}
-
-impl<P> DistanceWave<P> {
-    #[inline(always)]
-    fn new<S: Size>(region: Region<S, P>, head: Bit, front: Region<S, P>) -> Self
-    where
-        P: Plane<S>,
-    {
-        let region = Region::<S, P>::from_near_and_far((region.0, region.1), head.plane);
-        let front = Region::<S, P>::from_near_and_far((front.0, front.1), head.plane);
-        let (unreached, front) = ([region.0, region.1], [front.0, front.1]);
-        Self { plane: head.plane, cells: P::single(head.index), unreached, front, found: Distances::default() }
-    }
-
-    /// Takes the wave to the cells at `distance`, which are on its plane number `onto`.
-    #[inline(always)]
-    fn step<S: Size>(&mut self, distance: i32, onto: usize)
-    where
-        P: Plane<S>,
-    {
-        self.cells = self.cells.neighbours(self.plane ^ onto ^ 1).and(self.unreached[onto]);
-        self.unreached[onto] = self.unreached[onto].without(self.cells);
-        let met = i32::from(!self.cells.and(self.front[onto]).is_empty()) * distance;
-        let [nearest, farthest] = self.found.front;
-        self.found.front = [if farthest == 0 { met } else { nearest }, farthest.max(met)];
-        self.found.farthest += i32::from(!self.cells.is_empty());
-    }
-}
-
-/// For both `regions`, each next to its head. Two waves at once hide each other's latency.
+/// For a `region` that `head` reaches all of.
 #[inline(always)]
-pub(super) fn distances<S: Size, P: Plane<S>>(
-    regions: [Region<S, P>; 2],
-    heads: [Bit; 2],
-    fronts: [Region<S, P>; 2],
-) -> [Distances; 2] {
-    let mut waves =
-        [DistanceWave::new(regions[0], heads[0], fronts[0]), DistanceWave::new(regions[1], heads[1], fronts[1])];
-    let mut distance = 0;
-    while distance < NEAR || !waves[0].cells.or(waves[1].cells).is_empty() {
+pub(super) fn distances<S: Size, P: Plane<S>>(region: Region<S, P>, head: Bit, front: Region<S, P>) -> Distances {
+    // The head's plane comes first.
+    let region = Region::<S, P>::from_near_and_far((region.0, region.1), head.plane);
+    let front = Region::<S, P>::from_near_and_far((front.0, front.1), head.plane);
+    let (mut wave, mut unreached, mut beyond_near) = (P::single(head.index), region, region);
+    let (mut distance, mut nearest, mut farthest) = (0, i32::MAX, 0);
+    loop {
+        let odd = wave.neighbours(head.plane).and(unreached.1);
+        wave = odd.neighbours(head.plane ^ 1).and(unreached.0);
+        unreached = unreached.without(Region::new(wave, odd));
         distance += 2;
-        for wave in &mut waves {
-            wave.step::<S>(distance - 1, 1);
-            wave.step::<S>(distance, 0);
+        for (met, distance) in [(odd.and(front.1), distance - 1), (wave.and(front.0), distance)] {
+            let is_met = !met.is_empty();
+            nearest = select_unpredictable(is_met, nearest.min(distance), nearest);
+            farthest = select_unpredictable(is_met, distance, farthest);
         }
-        if distance == NEAR {
-            for (side, wave) in waves.iter_mut().enumerate() {
-                let beyond = Region::from_near_and_far((wave.unreached[0], wave.unreached[1]), wave.plane);
-                wave.found.near = [regions[side].without(beyond).count(), fronts[side].without(beyond).count()];
-            }
+        if distance <= NEAR {
+            beyond_near = unreached;
+        }
+        if wave.is_empty() {
+            return Distances {
+                front: [nearest.min(farthest), farthest],
+                farthest: distance - 1 - i32::from(odd.is_empty()),
+                near: [region.without(beyond_near).count(), front.without(beyond_near).count()],
+            };
         }
     }
-    [waves[0].found, waves[1].found]
 }

@@ -2,6 +2,7 @@
 //! instruction set that the CPU has and `LAB_SIMD` allows. All levels give the same numbers.
 
 mod bands;
+mod cache;
 mod chambers;
 mod dispatch;
 mod distances;
@@ -19,6 +20,7 @@ mod wave;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
 
+pub use cache::TerritoryCache;
 pub use dispatch::{Kernel, Simd};
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) use portable::Words;

@@ -81,11 +81,11 @@ impl<S: Size, P: Plane<S>> Region<S, P> {
         [self.0.count(), self.1.count()]
     }
 
-    /// Some cell of it; there must be one.
+    /// Only its first cell; there must be one.
     #[inline(always)]
-    pub fn any(self) -> Bit {
-        let odd = self.0.is_empty();
-        Bit { plane: odd.into(), index: self.0.or(self.1.and(P::repeat(u64::from(odd).wrapping_neg()))).first() }
+    pub fn lowest(self) -> Self {
+        let (even, odd) = self.0.lowest(self.1);
+        Self::new(even, odd)
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Everything that evaluations measure in the two Voronoi territories, in one pass.
 
+use super::cache::TerritoryCache;
 use super::chambers::{Fill, alternating, fill};
 use super::dispatch::{Kernel, Simd};
 use super::distances::{Distances, distances};
@@ -57,6 +58,7 @@ struct Measure<'a, S: Size> {
     marks: Option<&'a Marks<S>>,
     heads: [CellIndex; 2],
     detail: Detail,
+    cache: Option<&'a mut TerritoryCache>,
 }
 
 impl Territory {
@@ -69,51 +71,51 @@ impl<S: Size> Kernel<S> for Measure<'_, S> {
     type Output = Measurements;
 
     #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(self) -> Measurements {
+    fn run<One: Plane<S>, Many: Vector<S>>(mut self) -> Measurements {
         let heads = [self.heads[0].bit::<S>(), self.heads[1].bit::<S>()];
         let [one, two] = claims::<S, One>(self.simd, self.free, heads);
         let (ties, all) = (one.and(two), one.or(two));
         let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
         let separated = ties.or(one.neighbours().and(two)).is_empty();
         let mut measure = Measurements { ties: ties.count(), separated, ..Measurements::default() };
-        let fronts = [
-            all.without(regions[0]).neighbours().and(regions[0]),
-            all.without(regions[1]).neighbours().and(regions[1]),
-        ];
-        for side in 0..2 {
-            measure.territories[side] = self.territory(regions[side], heads[side], fronts[side]);
-        }
-        if self.detail.distances {
-            [measure.territories[0].distances, measure.territories[1].distances] = distances(regions, heads, fronts);
+        for (side, territory) in measure.territories.iter_mut().enumerate() {
+            let (region, head) = (regions[side], heads[side]);
+            let front = all.without(region).neighbours().and(region);
+            let (slot, is_known) = match &mut self.cache {
+                Some(cache) => cache.entry(&region.store(), &front.store(), head),
+                None => (&mut Territory::default(), false),
+            };
+            if !is_known {
+                *slot = unmarked(region, head, front, self.detail);
+            }
+            *territory = *slot;
+            for (count, mark) in territory.marked.iter_mut().zip(self.marks.map_or(&[][..], |marks| marks)) {
+                *count = region.and(Region::load(mark)).count();
+            }
         }
         measure
     }
 }
 
-impl<S: Size> Measure<'_, S> {
-    #[inline(always)]
-    fn territory<P: Plane<S>>(&self, region: Region<S, P>, head: Bit, front: Region<S, P>) -> Territory {
-        let colours = region.colours();
-        let mut territory = Territory {
-            cells: colours[0] + colours[1],
-            path: alternating(colours, head.plane),
-            ..Territory::default()
-        };
-        let connectivity = region.or(Region::single(head)).bottlenecks();
-        if self.detail.connectivity {
-            territory.edges = region.edges();
-            territory.dead_ends = connectivity.dead_ends.and(region).without(front).count();
-            territory.narrows = connectivity.narrows.and(region).count();
-            territory.front = front.count();
-        }
-        for (count, mark) in territory.marked.iter_mut().zip(self.marks.map_or(&[][..], |marks| marks)) {
-            *count = region.and(Region::load(mark)).count();
-        }
-        if self.detail.chambers {
-            territory.fill = fill(region, head, connectivity.dead_ends, front);
-        }
-        territory
+#[inline(always)]
+fn unmarked<S: Size, P: Plane<S>>(region: Region<S, P>, head: Bit, front: Region<S, P>, detail: Detail) -> Territory {
+    let colours = region.colours();
+    let mut territory =
+        Territory { cells: colours[0] + colours[1], path: alternating(colours, head.plane), ..Territory::default() };
+    let connectivity = region.or(Region::single(head)).bottlenecks();
+    if detail.connectivity {
+        territory.edges = region.edges();
+        territory.dead_ends = connectivity.dead_ends.and(region).without(front).count();
+        territory.narrows = connectivity.narrows.and(region).count();
+        territory.front = front.count();
     }
+    if detail.distances {
+        territory.distances = distances(region, head, front);
+    }
+    if detail.chambers {
+        territory.fill = fill(region, head, connectivity.dead_ends, front);
+    }
+    territory
 }
 
 impl Simd {
@@ -125,6 +127,19 @@ impl Simd {
         heads: [CellIndex; 2],
         detail: Detail,
     ) -> Measurements {
-        self.run(Measure { simd: self, free, marks, heads, detail })
+        self.measure_with(None, free, marks, heads, detail)
+    }
+
+    /// The same, but it skips a territory that `cache` knows.
+    #[inline]
+    pub fn measure_with<S: Size>(
+        self,
+        cache: Option<&mut TerritoryCache>,
+        free: &Board<S>,
+        marks: Option<&Marks<S>>,
+        heads: [CellIndex; 2],
+        detail: Detail,
+    ) -> Measurements {
+        self.run(Measure { simd: self, free, marks, heads, detail, cache })
     }
 }

@@ -88,6 +88,14 @@ pub trait Plane<S: Size>: Vector<S> {
     fn first(self) -> usize {
         first_bit(self.words().as_ref())
     }
+
+    /// Of both planes only the lowest bit, which is `other`'s if this one has none. There must be one.
+    #[inline(always)]
+    fn lowest(self, other: Self) -> (Self, Self) {
+        let is_others = Self::repeat(u64::from(self.is_empty()).wrapping_neg());
+        let bit = Self::single(self.or(other.and(is_others)).first());
+        (bit.without(is_others), bit.and(is_others))
+    }
 }
 
 /// The bits of a word of `plane` that lie in the upper row of their lane.

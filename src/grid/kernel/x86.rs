@@ -46,6 +46,15 @@ impl Vector<S16> for OneSmall {
 impl Plane<S16> for OneSmall {
     methods! {
         fn words(self) -> [u64; 2] { transmute::<__m128i, [u64; 2]>(self.0) }
+        fn lowest(self, other: Self) -> (Self, Self) {
+            // x & !(x − 1), with the borrow taken through the words that are zero.
+            let (zero, borrow) = (_mm_setzero_si128(), _mm_set1_epi64x(-1));
+            let (zeros, other_zeros) = (_mm_cmpeq_epi64(self.0, zero), _mm_cmpeq_epi64(other.0, zero));
+            let other_borrow = _mm_and_si128(zeros, _mm_shuffle_epi32::<0x4e>(zeros));
+            let less = _mm_add_epi64(self.0, _mm_unpacklo_epi64(borrow, zeros));
+            let other_less = _mm_add_epi64(other.0, _mm_and_si128(other_borrow, _mm_unpacklo_epi64(borrow, other_zeros)));
+            (self.without(Self(less)), other.without(Self(other_less)))
+        }
     }
 }
 
