@@ -216,6 +216,22 @@ impl<S: Size> GridState<S> {
         Exits(up | down << 1 | left << 2 | right << 3)
     }
 
+    /// Whether the open neighbours of `index` fail to join up within its 3×3 square. Only then can
+    /// taking it cut a region in two.
+    #[inline(always)]
+    pub fn may_cut(&self, index: CellIndex) -> bool {
+        let open = |rows: isize, cols: isize| {
+            let at = usize::from(index.0).wrapping_add_signed(rows * S::STRIDE as isize + cols);
+            self.contents.as_ref().get(at).map_or(0, |content| u8::from(content.is_open()))
+        };
+        let [up, down, left, right] = self.beside(index).map(|content| u8::from(content.is_open()));
+        let joins = (up & open(-1, 1) & right)
+            + (right & open(1, 1) & down)
+            + (down & open(1, -1) & left)
+            + (left & open(-1, -1) & up);
+        up + down + left + right > joins + 1
+    }
+
     #[inline(always)]
     pub fn armored_exits(&self, index: CellIndex) -> Exits {
         self.exits_by(index, Content::Empty as u8 | Content::Barrier as u8)

@@ -1,6 +1,6 @@
 //! The course's own bots, and the wrapper for one that a program adds.
 
-use super::mirror;
+use super::{mirror, space_search};
 use crate::base::Rng;
 use crate::grid::added::{BotFn, ChooseFn};
 use crate::grid::eval::Evaluator;
@@ -80,6 +80,9 @@ impl TeachingAssistant {
     const PLIES: u8 = 3;
 
     fn choose<S: Size, G: GridGame>(&mut self, grid: &GridState<S>, turn: &mut Turn<'_>) -> Option<Direction> {
+        if self.eval.is_space() && !G::SIMULTANEOUS && space_search::applies(grid) {
+            return space_search::choose(self.eval.simd, grid, turn);
+        }
         let mirrored = if self.mirrors && !G::SIMULTANEOUS { mirror::find(grid) } else { None };
         mirrored
             .map(|mirror| mirror.direction)

@@ -5,6 +5,7 @@ mod endgame;
 mod mirror;
 mod outwit;
 mod searching;
+mod space_search;
 #[cfg(test)]
 mod tests;
 

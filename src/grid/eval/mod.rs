@@ -111,6 +111,12 @@ impl Evaluator {
         Self { contact_bonus: bounded(log_odds * self.scale()), ..self.clone() }
     }
 
+    /// Whether it is the searcher's own space alone.
+    #[inline]
+    pub fn is_space(&self) -> bool {
+        matches!(self.formula, Formula::Term(Term::Space))
+    }
+
     /// See [`Eval::scale`].
     fn scale(&self) -> f32 {
         match &self.formula {

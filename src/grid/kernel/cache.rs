@@ -5,7 +5,7 @@ use super::territory::Territory;
 use crate::grid::board::{Bit, Board, Size};
 
 /// The words of all keys together. More gain little, and leave the processor's cache.
-const KEY_WORDS: usize = 1 << 13;
+const KEY_WORDS: usize = 1 << 14;
 
 /// For use with one [`Detail`](super::Detail) only. Whole keys are compared, so it never changes a result.
 #[derive(Clone, Default)]

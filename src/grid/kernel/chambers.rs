@@ -85,7 +85,7 @@ impl Chamber {
         let stay = alternating(self.colours, door);
         let (to_same, to_other) = (2 * same.min(other), 2 * other.min(same + 1) - 1);
         let through = |next: [i32; 2]| stay.max(to_same + next[door]).max(to_other + next[door ^ 1]);
-        let crossing = (stay as f32).sqrt() as i32;
+        let crossing = u8::try_from(stay).map_or_else(|_| (stay as f32).sqrt() as i32, |stay| stay.isqrt().into());
         let (bound, contested) = (through(self.beyond), through(self.sheltered).max(crossing + self.exposed));
         Fill { bound, contested, refuge: if self.at_front { self.refuge } else { bound } }
     }

@@ -98,6 +98,14 @@ kernels! {
         reach::<S, One>(simd, free, head.bit::<S>()).count()
     }
 
+    /// The number of free cells that are joined to the free `cell`, itself included. They go to `cells`.
+    #[inline]
+    fn region(simd, free: &'a Board<S>, cell: CellIndex, cells: &'a mut Board<S>) -> i32 {
+        let region = reach::<S, One>(simd, free, cell.bit::<S>()).or(Region::single(cell.bit::<S>()));
+        *cells = region.store();
+        region.count()
+    }
+
     /// The free cells that the first head reaches strictly first, minus those of the second.
     #[inline]
     fn voronoi(simd, free: &'a Board<S>, heads: [CellIndex; 2]) -> i32 {
