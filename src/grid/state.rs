@@ -216,20 +216,33 @@ impl<S: Size> GridState<S> {
         Exits(up | down << 1 | left << 2 | right << 3)
     }
 
-    /// Whether the open neighbours of `index` fail to join up within its 3×3 square. Only then can
+    /// The exits of `index`, and whether they fail to join up within its 3×3 square. Only then can
     /// taking it cut a region in two.
     #[inline(always)]
-    pub fn may_cut(&self, index: CellIndex) -> bool {
-        let open = |rows: isize, cols: isize| {
-            let at = usize::from(index.0).wrapping_add_signed(rows * S::STRIDE as isize + cols);
-            self.contents.as_ref().get(at).map_or(0, |content| u8::from(content.is_open()))
+    pub fn surroundings(&self, index: CellIndex) -> (Exits, bool) {
+        /// By the square's open cells, column by column.
+        static TABLE: [(Exits, bool); 512] = {
+            let (mut table, mut square) = ([(Exits(0), false); 512], 0);
+            while square < 512 {
+                let [left, up, down, right] = [square >> 1 & 1, square >> 3 & 1, square >> 5 & 1, square >> 7 & 1];
+                let joins = (up & square & left)
+                    + (down & square >> 2 & left)
+                    + (up & square >> 6 & right)
+                    + (down & square >> 8 & right);
+                let exits = Exits((up | down << 1 | left << 2 | right << 3) as u8);
+                table[square] = (exits, up + down + left + right > joins + 1);
+                square += 1;
+            }
+            table
         };
-        let [up, down, left, right] = self.beside(index).map(|content| u8::from(content.is_open()));
-        let joins = (up & open(-1, 1) & right)
-            + (right & open(1, 1) & down)
-            + (down & open(1, -1) & left)
-            + (left & open(-1, -1) & up);
-        up + down + left + right > joins + 1
+        // A bit in each of three bytes. Only the row above the first cell starts outside the array, and it is wall.
+        let row = |below: usize| {
+            let start = (usize::from(index.0) + below * S::STRIDE).wrapping_sub(S::STRIDE + 1);
+            let cells = self.contents.as_ref().get(start..).and_then(<[Content]>::first_chunk::<4>);
+            cells.map_or(0, |cells| u32::from_le_bytes(cells.map(|content| content as u8)) & 0x01_0101)
+        };
+        let columns = row(0) | row(1) << 1 | row(2) << 2;
+        TABLE[(columns & 0o7 | columns >> 5 & 0o70 | columns >> 10 & 0o700) as usize]
     }
 
     #[inline(always)]

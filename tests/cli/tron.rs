@@ -1,9 +1,11 @@
 //! Tron's bots against the course's figures, and the same play on every instruction set.
 
+use std::io::Write;
+
 use crate::reference;
 use crate::sandbox::{Ran, Sandbox};
 
-const SIMD_LEVELS: [&str; 3] = ["off", "avx2", "avx512"];
+const SIMD_LEVELS: [&str; 4] = ["off", "neon", "avx2", "avx512"];
 
 #[test]
 fn the_signature_is_pinned_and_the_same_on_every_instruction_set() {
@@ -13,6 +15,10 @@ fn the_signature_is_pinned_and_the_same_on_every_instruction_set() {
             ran.stdout, "signature: 453032 nodes, moves 4634f1f525f3b047\n",
             "at {level}; if a bot changed on purpose, raise grid::REVISION and pin this"
         );
+        if !ran.stderr.contains(&format!("the instruction set is {level}")) {
+            // The test harness would swallow `eprintln!`.
+            writeln!(std::io::stderr(), "the signature test skipped {level}, which the CPU lacks").unwrap();
+        }
     }
 }
 
@@ -22,7 +28,7 @@ fn results_are_the_same_bytes_on_every_instruction_set_and_thread_count() {
     let spec = "players = ['mine', 'champion', 'ta1']\nopponents = ['ta2']\ngames = 4\nbudget = { nodes = 200 }\n\
                 maps = ['center_block', 'vault']\n[bots.mine]\nkind = 'alphabeta'\neval = 'blend'\nscale = 'unit'";
     sandbox.write("spec.toml", spec);
-    let outputs = SIMD_LEVELS.into_iter().zip([1, 2, 3]).map(|(level, threads)| {
+    let outputs = SIMD_LEVELS.into_iter().zip([1, 2, 2, 3]).map(|(level, threads)| {
         Ran::of(sandbox.command(&format!("run spec.toml --out {level} --threads {threads}")).env("LAB_SIMD", level))
             .ok();
         ["games.csv", "summary.csv"].map(|file| sandbox.read(&format!("{level}/{file}")))

@@ -4,6 +4,8 @@
 //! A leaf is worth the size of the region that the bot has entered. Taking a cell out of a region makes it one smaller
 //! unless that cuts it, which the eight cells around can mostly rule out.
 
+use arrayvec::ArrayVec;
+
 use crate::grid::kernel::Siblings;
 use crate::grid::{Board, CellIndex, Direction, Exits, GridState, Simd, Size};
 use crate::problem::Turn;
@@ -27,8 +29,11 @@ pub fn choose<S: Size>(simd: Simd, grid: &GridState<S>, turn: &mut Turn<'_>) -> 
     }
     turn.rng.shuffle(&mut moves);
     let opponent = grid.status.heads[grid.status.to_move.other()];
-    let replies = grid.exits(opponent);
-    let mut search = Search { simd, grid, opponent, replies, region: Board::EMPTY, size: 0, nodes: 0 };
+    let mut search = Search { simd, grid, replies: ArrayVec::new(), region: Board::EMPTY, size: 0, nodes: 0 };
+    for &direction in grid.exits(opponent).moves().iter() {
+        let cell = opponent.step::<S>(direction);
+        search.replies.push(Reply { cell, may_cut: grid.surroundings(cell).1, is_inside: false });
+    }
     let mut best = (moves[0], LOST - 1);
     for &direction in moves.iter() {
         let score = search.worst_reply(grid.head().step::<S>(direction), best.1);
@@ -40,29 +45,28 @@ pub fn choose<S: Size>(simd: Simd, grid: &GridState<S>, turn: &mut Turn<'_>) -> 
     Some(best.0)
 }
 
+struct Reply {
+    cell: CellIndex,
+    may_cut: bool,
+    /// Whether it lies in [`Search::region`].
+    is_inside: bool,
+}
+
 struct Search<'a, S: Size> {
     simd: Simd,
     grid: &'a GridState<S>,
-    opponent: CellIndex,
-    replies: Exits,
+    replies: ArrayVec<Reply, 4>,
     /// The free cells that are joined to the first move being tried, and their number.
     region: Board<S>,
     size: i32,
     nodes: u64,
 }
 
-/// Those of `exits` from `cell` that do not lead to `taken`.
-#[inline(always)]
-fn except<S: Size>(exits: Exits, cell: CellIndex, taken: CellIndex) -> Exits {
-    let barred = Direction::ALL.map(|direction| u8::from(cell.step::<S>(direction) == taken) << direction as u8);
-    Exits(exits.0 & !(barred[0] | barred[1] | barred[2] | barred[3]))
-}
-
-/// Whether two cells share a side or a corner.
+/// Whether two cells are the same, or share a side or a corner.
 #[inline(always)]
 fn touch<S: Size>(one: CellIndex, two: CellIndex) -> bool {
     let apart = usize::from(one.0.abs_diff(two.0));
-    (apart == 1) | (apart.abs_diff(S::STRIDE) <= 1)
+    (apart <= 1) | (apart.abs_diff(S::STRIDE) <= 1)
 }
 
 impl<S: Size> Search<'_, S> {
@@ -70,24 +74,28 @@ impl<S: Size> Search<'_, S> {
     #[inline(always)]
     fn worst_reply(&mut self, first: CellIndex, to_beat: i32) -> i32 {
         self.nodes += 1;
-        let (exits, is_cut) = (self.grid.exits(first), self.grid.may_cut(first));
-        if !is_cut && !self.region.contains(first) {
+        if !self.region.contains(first) {
             self.size = self.simd.region(&self.grid.free, first, &mut self.region);
+            self.replies.iter_mut().for_each(|reply| reply.is_inside = self.region.contains(reply.cell));
         }
-        let mut worst = WON;
-        for &direction in except::<S>(self.replies, self.opponent, first).moves().iter() {
-            let reply = self.opponent.step::<S>(direction);
-            let seconds = except::<S>(exits, first, reply).moves();
-            let is_inside = self.region.contains(reply);
-            let (best, leaves) = if seconds.is_empty() {
-                (LOST, 0)
-            } else if is_cut || is_inside && self.grid.may_cut(reply) | touch::<S>(first, reply) {
-                self.best_by_flooding(first, reply, &seconds, worst)
+        let (exits, may_cut) = self.grid.surroundings(first);
+        let (mut worst, mut undisturbed) = (WON, None);
+        for reply in &self.replies {
+            let spaces = if touch::<S>(first, reply.cell) {
+                if reply.cell == first {
+                    continue;
+                }
+                let taken = Direction::ALL.map(|to| u8::from(first.step::<S>(to) == reply.cell) << to as u8);
+                self.flood(first, reply.cell, Exits(exits.0 & !taken.iter().sum::<u8>()))
+            } else if !(may_cut | reply.is_inside & reply.may_cut) {
+                ([self.size - 2 - i32::from(reply.is_inside); 3], exits.count())
+            } else if reply.is_inside {
+                self.flood(first, reply.cell, exits)
             } else {
-                let space = self.size - 2 - i32::from(is_inside);
-                (space, if space >= worst { 1 } else { seconds.len() })
+                *undisturbed.get_or_insert_with(|| self.flood(first, reply.cell, exits))
             };
-            self.nodes += 1 + leaves as u64;
+            let (best, leaves) = best_leaf(spaces, worst);
+            self.nodes += 1 + leaves;
             worst = worst.min(best);
             if worst <= to_beat {
                 break;
@@ -96,22 +104,65 @@ impl<S: Size> Search<'_, S> {
         worst
     }
 
-    /// The most space after one of `seconds`, and how many it takes to find that or else `enough`.
-    #[inline(always)]
-    fn best_by_flooding(&self, first: CellIndex, reply: CellIndex, seconds: &[Direction], enough: i32) -> (i32, usize) {
-        let (mut free, mut best, mut tried, mut spaces) = (self.grid.free, LOST, 0, [0; 4]);
+    /// The space after each of `exits` from `first`, and their number. The last one fills the array.
+    #[inline(never)]
+    fn flood(&self, first: CellIndex, reply: CellIndex, exits: Exits) -> ([i32; 3], usize) {
+        let (mut free, seconds) = (self.grid.free, exits.moves());
         free.toggle(first);
-        while tried < seconds.len() {
-            let heads = std::array::from_fn(|index| first.step::<S>(seconds[(tried + index).min(seconds.len() - 1)]));
-            let siblings = Siblings::new::<S>(heads, seconds.len() - tried, reply);
-            let count = self.simd.sibling_spaces(&free, &siblings, &mut spaces);
-            for &space in &spaces[..count] {
-                (best, tried) = (best.max(space), tried + 1);
-                if best >= enough {
-                    return (best, tried);
-                }
+        let (mut spaces, mut done) = ([LOST; 3], 0);
+        while done < seconds.len() {
+            let heads = std::array::from_fn(|index| first.step::<S>(seconds[(done + index).min(seconds.len() - 1)]));
+            let (siblings, mut found) = (Siblings::new::<S>(heads, seconds.len() - done, reply), [0; 4]);
+            let count = self.simd.sibling_spaces(&free, &siblings, &mut found);
+            for (index, space) in spaces.iter_mut().enumerate().skip(done) {
+                *space = found[(index - done).min(count - 1)];
+            }
+            done += count;
+        }
+        (spaces, done)
+    }
+}
+
+/// The best of `count` leaves, and how many alpha-beta looks at if it stops at one that is `enough`.
+#[inline(always)]
+fn best_leaf(([one, two, three], count): ([i32; 3], usize), enough: i32) -> (i32, u64) {
+    let leaves = 1 + u64::from(one < enough) + u64::from(one.max(two) < enough);
+    (if count == 0 { LOST } else { one.max(two).max(three) }, leaves.min(count as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Rng;
+    use crate::games::tron::Tron;
+    use crate::grid::eval::{Evaluator, Term};
+    use crate::grid::samples::{noise, start};
+    use crate::grid::{GridGame, SearchPosition, Tile, sized};
+    use crate::problem::Budget;
+    use crate::search::fixed_depth;
+
+    #[test]
+    fn it_makes_the_moves_and_counts_the_nodes_of_alpha_beta() {
+        fn check_game<S: Size>(grid: &mut GridState<S>, simd: Simd, rng: &mut Rng) {
+            for _ in 0..100 {
+                let mut same_rng = rng.clone();
+                let (mut turn, mut same) = (Turn::new(Budget::DEFAULT, rng), Turn::new(Budget::DEFAULT, &mut same_rng));
+                let found = choose(simd, grid, &mut turn);
+                let expected =
+                    fixed_depth(SearchPosition::<S, Tron>::new(grid), &mut Evaluator::of(Term::Space), 3, &mut same);
+                assert_eq!((found, turn.meter.nodes()), (expected, same.meter.nodes()), "{simd:?}");
+                let Some(direction) = found else { break };
+                Tron::make(grid, direction);
             }
         }
-        (best, tried)
+        let mut rng = Rng::seeded(4);
+        for simd in Simd::tested() {
+            for side in [(5, 400), (16, 200), (32, 20), (70, 4)].into_iter().flat_map(|(side, count)| vec![side; count])
+            {
+                let share = 0.3 * rng.unit();
+                let mut state = start(noise(&mut rng, side, share, &[Tile::Wall, Tile::Barrier]));
+                sized!(&mut state, grid => check_game(grid, simd, &mut rng));
+            }
+        }
     }
 }

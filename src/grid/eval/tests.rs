@@ -116,6 +116,7 @@ fn children_scored_together_score_as_they_do_alone() {
 
 #[test]
 fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
+    let levels = Simd::tested();
     let mut rng = Rng::seeded(6);
     for (board, joint) in [(vec![32], vec![16]), (vec![20, 5], vec![35]), (vec![3], vec![])] {
         let about = q::About { width: 18, height: 5 };
@@ -133,7 +134,7 @@ fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
             };
             let expected = state.exits().moves().iter().map(value).reduce(f32::max).unwrap_or(q::LOST);
             let found: Vec<f32> =
-                Simd::all().map(|simd| sized!(&state, grid => model.value(simd, grid, Player::One))).collect();
+                levels.iter().map(|&simd| sized!(&state, grid => model.value(simd, grid, Player::One))).collect();
             assert!(
                 found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-3),
                 "{found:?}, {expected}"
@@ -144,14 +145,14 @@ fn the_incremental_q_network_equals_the_trained_one_on_every_instruction_set() {
 
 #[test]
 fn the_packed_value_network_equals_the_trained_one_on_every_instruction_set() {
-    let mut rng = Rng::seeded(7);
+    let (mut rng, levels) = (Rng::seeded(7), Simd::tested());
     for hidden in [&[][..], &[5], &[40], &[32, 16], &[7, 35]] {
         let network = shaken(Network::new(features::NAMES.len(), &[], hidden, &mut rng), &mut rng);
         let about =
             AboutValue { features: features::NAMES.map(String::from).into(), chambers: true, turns: true, tanh: true };
         let learned = Learned::new(&network, about).unwrap();
         let features = features::NAMES.map(|_| rng.normal() as f32);
-        let found: Vec<f32> = Simd::all().map(|simd| learned.apply(simd, &features)).collect();
+        let found: Vec<f32> = levels.iter().map(|&simd| learned.apply(simd, &features)).collect();
         let expected = network.forward(&features, &mut Activations::default());
         assert!(
             found.iter().all(|&value| value == found[0] && (value - expected).abs() < 1e-4),

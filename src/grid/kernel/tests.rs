@@ -46,13 +46,13 @@ fn space<S: Size>(grid: &GridState<S>) -> i32 {
 
 #[test]
 fn flood_and_voronoi_equal_breadth_first_search() {
-    fn check<S: Size>(grid: &GridState<S>) {
+    fn check<S: Size>(grid: &GridState<S>, levels: &[Simd]) {
         let (one, two, space) = (&distances(grid, 0), &distances(grid, 1), space(grid));
         let lead: i32 = one.iter().zip(two).map(|(one, two)| two.cmp(one) as i32).sum();
         assert_eq!(QueueVoronoi::default().voronoi(grid), lead);
         let shared = one.iter().zip(two).filter(|&(&one, &two)| one != UNREACHED && two != UNREACHED);
         let (separated, ties) = (shared.clone().count() == 0, shared.filter(|(one, two)| one == two).count());
-        for simd in Simd::all() {
+        for &simd in levels {
             assert_eq!(simd.space(&grid.free, grid.head()), space, "{simd:?}");
             assert_eq!(simd.voronoi(&grid.free, grid.status.heads), lead, "{simd:?}");
             let found = measure(simd, grid);
@@ -63,7 +63,8 @@ fn flood_and_voronoi_equal_breadth_first_search() {
             assert!(mine.indices().eq(grid.free.indices().filter(nearer)), "{simd:?}");
         }
     }
-    positions().for_each(|position| sized!(&position, grid => check(grid)));
+    let levels = Simd::tested();
+    positions().for_each(|position| sized!(&position, grid => check(grid, &levels)));
 }
 
 #[test]
@@ -89,13 +90,13 @@ fn distances_within_the_territories_equal_breadth_first_search() {
 
 #[test]
 fn siblings_score_as_they_do_one_by_one() {
-    fn check<S: Size>(grid: &GridState<S>) {
+    fn check<S: Size>(grid: &GridState<S>, levels: &[Simd]) {
         let heads: Vec<CellIndex> =
             grid.exits(grid.head()).moves().iter().map(|&mv| grid.head().step::<S>(mv)).collect();
         let Some(&first) = heads.first() else { return };
         let padded = std::array::from_fn(|index| *heads.get(index).unwrap_or(&first));
         let siblings = Siblings::new::<S>(padded, heads.len(), grid.status.heads[1]);
-        for simd in Simd::all() {
+        for &simd in levels {
             let (mut spaces, mut leads) = ([0; 4], [0; 4]);
             let spaced = simd.sibling_spaces(&grid.free, &siblings, &mut spaces);
             let raced = simd.sibling_voronois(&grid.free, &siblings, &mut leads);
@@ -113,7 +114,27 @@ fn siblings_score_as_they_do_one_by_one() {
             );
         }
     }
-    positions().for_each(|position| sized!(&position, grid => check(grid)));
+    let levels = Simd::tested();
+    positions().for_each(|position| sized!(&position, grid => check(grid, &levels)));
+}
+
+#[test]
+fn a_cache_changes_no_measurement_whatever_it_has_seen() {
+    /// Every line of `plies` moves. Most of them leave a territory as another did, or with another head or front.
+    fn check<S: Size>(grid: &GridState<S>, plies: usize, cache: &mut TerritoryCache) {
+        let simd = Simd::best();
+        assert_eq!(simd.measure_with(Some(cache), &grid.free, None, grid.status.heads, ALL), measure(simd, grid));
+        let (player, head) = (Player::BOTH[plies % 2], grid.status.heads[plies % 2]);
+        for &direction in grid.exits(head).moves().iter().filter(|_| plies > 0) {
+            let mut child = grid.clone();
+            child.advance(player, head.step::<S>(direction));
+            check(&child, plies - 1, cache);
+        }
+    }
+    let (mut rng, mut cache) = (Rng::seeded(3), TerritoryCache::default());
+    for (side, plies) in [(6, 6), (16, 4), (40, 2), (6, 6), (24, 3)].repeat(10) {
+        sized!(&start(noise(&mut rng, side, 0.25, &[Tile::Wall])), grid => check(grid, plies, &mut cache));
+    }
 }
 
 #[test]
