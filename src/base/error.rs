@@ -65,7 +65,12 @@ impl Error {
 
     /// `unknown key "alfa": did you mean "alpha"?`, or the list of names when none is close.
     pub(crate) fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        Self::not_among(what, name, &mut known.into_iter().map(|name| name.as_ref().to_owned()))
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn not_among(what: &str, name: &str, known: &mut dyn Iterator<Item = String>) -> Self {
+        let known: Vec<String> = known.collect();
         if let Some(found) = name.chars().find_map(LookAlike::of) {
             return Self::bad_input(format!("unknown {what} {name:?}: it holds {}", found.name)).remedy(found.remedy);
         }

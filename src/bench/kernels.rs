@@ -1,4 +1,4 @@
-//! Voronoi against the queue, on four sizes and every instruction set.
+//! Voronoi against the queue, on five sizes and every instruction set.
 
 use std::hint::black_box;
 
@@ -16,17 +16,19 @@ type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;
 
 pub fn measure() -> Result<Vec<Speed>> {
     let mut speeds = Vec::new();
-    for (side, border) in [(13, true), (17, true), (30, false), (50, true)] {
-        let (mut small, mut medium, mut large) = (Vec::new(), Vec::new(), Vec::new());
+    for (side, border) in [(13, true), (17, true), (30, false), (50, true), (100, true)] {
+        let (mut small, mut medium, mut large, mut largest) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for position in contested(&room(side, border))? {
             match position {
                 AnyGridState::S16(grid) => small.push(grid),
                 AnyGridState::S32(grid) => medium.push(*grid),
                 AnyGridState::S64(grid) => large.push(*grid),
-                AnyGridState::S128(_) => unreachable!("the rooms are smaller"),
+                AnyGridState::S128(grid) => largest.push(*grid),
             }
         }
-        speeds.extend([compare(side, &small), compare(side, &medium), compare(side, &large)].concat());
+        speeds.extend(
+            [compare(side, &small), compare(side, &medium), compare(side, &large), compare(side, &largest)].concat(),
+        );
     }
     Ok(speeds)
 }

@@ -16,6 +16,7 @@ pub use searches::signature;
 use serde::Serialize;
 
 use crate::base::Result;
+use crate::os::cpu;
 
 pub type Measure = fn() -> Result<Vec<Speed>>;
 
@@ -58,18 +59,18 @@ fn once(work: impl FnOnce() -> Result<u64>) -> Result<f64> {
 }
 
 /// The median speed of each of `jobs`. They take turns, so that a change in the machine's speed
-/// reaches all alike.
+/// reaches all alike, and only the thread's own time counts.
 fn side_by_side(jobs: &mut [Box<dyn FnMut() -> u64 + '_>]) -> Vec<f64> {
     const ROUNDS: usize = 9;
     const SLICE: Duration = Duration::from_millis(20);
     let mut speeds = vec![Vec::new(); jobs.len()];
     for _ in 0..ROUNDS {
         for (job, speeds) in jobs.iter_mut().zip(&mut speeds) {
-            let (start, mut done) = (Instant::now(), 0);
+            let (start, cpu_start, mut done) = (Instant::now(), cpu::thread_time(), 0);
             while start.elapsed() < SLICE {
                 done += job();
             }
-            speeds.push(done as f64 / start.elapsed().as_secs_f64());
+            speeds.push(done as f64 / (cpu::thread_time() - cpu_start).as_secs_f64());
         }
     }
     speeds.into_iter().map(median).collect()
