@@ -79,7 +79,8 @@ fn specs_and_settings() {
     for (path, spec) in
         bundle::files().into_iter().filter(|(path, _)| path.ends_with(".toml") && !path.contains("train"))
     {
-        let lines = str::from_utf8(spec).unwrap().lines().filter(|line| !line.starts_with('#'));
+        let spec = str::from_utf8(spec).unwrap().replace("submissions/*/bots.py", "mirror");
+        let lines = spec.lines().filter(|line| !line.starts_with('#'));
         survives(lines.collect::<Vec<_>>().join("\n"), 60, |bytes| {
             lab.experiment(Spec::parse(&path, text(bytes)?.text())?)
         });

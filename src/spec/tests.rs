@@ -250,7 +250,7 @@ fn one_student_keeps_the_name_and_the_settings_of_the_class() {
 #[test]
 fn files_that_a_pattern_just_misses_are_pointed_out() {
     let missed = |files: &[&str], spec: &str| -> Vec<String> {
-        let warnings = load_beside(files, &format!("opponents = ['wall']\n{spec}")).unwrap().warnings;
+        let warnings = load_beside(files, &format!("opponents = ['wall']\nsandbox = false\n{spec}")).unwrap().warnings;
         warnings.iter().map(|warning| warning.split(' ').next().unwrap().into()).collect()
     };
     let odd = ["s/c/upload/bots.py", "s/d/Bots.py", "s/e.zip", "s/f.py", "s/g/my_bot.py"];

@@ -95,11 +95,17 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
         let value = logits[bot] - other.map_or(0.0, |other| logits[other]);
         Estimate::around(value, z_score(confidence) * variance.sqrt()).map(|logit| logit * ELO_PER_LOGIT)
     };
+    // Where no finite gap fits, its variance says nothing, but the games between the two still bound it from below.
+    let lead = |bot: usize, next: usize| {
+        let confidence = super::corrected(confidence, rated.len() - 1);
+        let (lead, swept) = (estimate(bot, Some(next), confidence), components[bot] != components[next]);
+        let least_rate = edges.iter().filter(|_| swept).find_map(|edge| edge.least_rate([bot, next], confidence));
+        Estimate { low: least_rate.map_or(lead.low, |rate| super::elo(rate).min(lead.value).max(lead.low)), ..lead }
+    };
     let rating = |bot: usize| {
         let weaker = (0..rated.len()).filter(|&other| logits[other] < logits[bot] - SAME_STRENGTH);
         let next = weaker.max_by(|&a, &b| logits[a].total_cmp(&logits[b]));
-        let lead = next.map(|_| estimate(bot, next, super::corrected(confidence, rated.len() - 1)));
-        Rating { elo: estimate(bot, None, confidence), capped: capped(bot), lead }
+        Rating { elo: estimate(bot, None, confidence), capped: capped(bot), lead: next.map(|next| lead(bot, next)) }
     };
     (0..bots).map(|bot| place(bot).map(rating)).collect()
 }
@@ -123,6 +129,16 @@ impl<'a> Edge<'a> {
         let [bot, opponent] = self.bots;
         let (won, lost) = (self.points > 0.0, self.points < self.games);
         won.then_some([bot, opponent]).into_iter().chain(lost.then_some([opponent, bot]))
+    }
+
+    /// The lower bound of the win rate of `bot`, if this is its matchup with `opponent`.
+    fn least_rate(&self, [bot, opponent]: [usize; 2], confidence: f64) -> Option<f64> {
+        let rate = || self.matchup.pairs.win_rate(confidence);
+        match self.bots {
+            bots if bots == [bot, opponent] => Some(rate()?.low),
+            bots if bots == [opponent, bot] => Some(1.0 - rate()?.high),
+            _ => None,
+        }
     }
 
     /// How far one more point here moves the rating whose row of the inverse information is `row`.
@@ -263,6 +279,16 @@ mod tests {
         let found: Vec<Rating> = rate(&wins).into_iter().flatten().collect();
         assert!(found.iter().all(|rating| rating.capped && rating.elo.width().is_finite()), "{found:?}");
         assert!(found.is_sorted_by(|a, b| a.elo.value > b.elo.value), "{found:?}");
+    }
+
+    #[test]
+    fn a_clean_sweep_is_a_real_lead_unless_it_is_short() {
+        for (pairs, is_real) in [(2, false), (12, true), (200, true)] {
+            for (wins, winner) in [([vec![0, pairs], vec![0, 0]], 0), ([vec![0, 0], vec![pairs, 0]], 1)] {
+                let lead = rate(&wins)[winner].unwrap().lead.unwrap();
+                assert_eq!((lead.low > 0.0, lead.low <= lead.value), (is_real, true), "{pairs} pairs: {lead:?}");
+            }
+        }
     }
 
     #[test]

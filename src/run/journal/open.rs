@@ -113,7 +113,9 @@ pub(super) fn read_version(mut file: &File, path: &Path) -> Result<Option<u32>> 
     file.take(HEADER_LENGTH as u64).read_to_end(&mut header).map_err(fail)?;
     match header.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk) {
         Some(version) => Ok(Some(u32::from_le_bytes(*version))),
-        None if frame::header(FIRST_FORMAT).starts_with(&header) => Ok(None),
+        None if [FIRST_FORMAT, SECOND_FORMAT].iter().any(|&format| frame::header(format).starts_with(&header)) => {
+            Ok(None)
+        }
         None => Err(foreign(path)),
     }
 }

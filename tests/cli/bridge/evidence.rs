@@ -69,6 +69,15 @@ fn the_ply_of_a_fault_counts_the_opening_and_shards_keep_their_evidence() {
     let faults = faults_of(&lab, "move_timeout = '60s'\nopening_plies = 2", "return 'sideways'");
     assert_eq!([&faults[0]["ply"], &faults[0]["kind"]], ["2", "illegal"]);
     (0..2).for_each(|shard| drop(lab.lab(&format!("run a.toml --set games=4 --out split --shard {shard}/2")).ok()));
-    lab.lab("merge split").ok();
+    lab.lab("merge split --out split").ok();
     assert_eq!(lab.rows("split/faults.csv").iter().map(|row| row["game"].clone()).collect::<Vec<_>>(), ["0", "2"]);
+}
+
+/// A change that breaks this test needs a new format version.
+#[test]
+fn a_journal_of_format_2_keeps_its_answers() {
+    let lab = Sandbox::new();
+    lab.write("r/journal.lab", include_bytes!("../../fixtures/answers-2/journal.lab")).lab("report r").ok();
+    assert_eq!(lab.read("r/faults.csv"), include_str!("../../fixtures/answers-2/faults.csv"));
+    assert_eq!(lab.read("r/timing.csv"), include_str!("../../fixtures/answers-2/timing.csv"));
 }

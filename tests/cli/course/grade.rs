@@ -93,7 +93,8 @@ fn regrading_plays_one_student_and_keeps_the_others_rows() {
     lab.write("a.toml", SPEC).lab("grade a.toml").ok();
     let played = || {
         let run: serde_json::Value = lab.read("results/a/run.json").parse().unwrap();
-        run["timings"].as_array().unwrap().iter().map(|timing| timing["games"].as_u64().unwrap()).sum::<u64>()
+        let sittings = run["timings"]["sittings"].as_array().unwrap();
+        sittings.iter().map(|sitting| sitting["games"].as_u64().unwrap()).sum::<u64>()
     };
     let games_of = |bot: &str| lab.rows("results/a/games.csv").iter().filter(|game| game["bot"] == bot).count() as u64;
     for (changed, more) in [(true, ""), (false, "--regrade ann")] {

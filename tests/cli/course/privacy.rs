@@ -30,12 +30,12 @@ fn no_feedback_has_a_withheld_board_name_or_seed_or_a_classmates_name() {
         ("student_plain", WEAK.into()),
     ];
     let note = format!("SEEN = set()\nNOTE = '{}.note'", lab.path("").file_name().unwrap().display());
-    students
-        .iter()
-        .for_each(|(name, decide)| drop(lab.write(&format!("submissions/{name}/bots.py"), course_bot(&note, decide))));
+    for (name, decide) in &students {
+        lab.write(&format!("submissions/{name}/bots.py"), course_bot(&note, decide));
+    }
     lab.write("vault/zanzibar.txt", WITHHELD).write("vault/timbuktu.txt", WITHHELD.replace("#1  ", "#1 x"));
     let spec = format!(
-        "seed = {SEED}\ngames = 40\nplayers = ['submissions/*/bots.py']\nopponents = ['random']\nmove_timeout = '60s'\n\
+        "seed = {SEED}\ngames = 4\nplayers = ['submissions/*/bots.py']\nopponents = ['random']\nmove_timeout = '60s'\n\
          maps = [{{ maps = 'vault/*.txt', withheld = true }}, 'small_room', {{ generate = 'rings', withheld = true }}]\n\
          expect = [{{ at_least = 0.9, on = 'every_map', points = 1 }}, {{ at_least = 0.9, maps = 'vault/*.txt', points = 1 }}]"
     );

@@ -59,8 +59,10 @@ fn halving_races_its_rounds() {
     let spec = "games = 20\nplayers = ['alphabeta']\nopponents = ['ta2']\nmaps = ['empty_room']\n\
                 [tune]\ngames = 2000\n'alphabeta.depth' = [1, 4]";
     let searched = |more: &str| {
-        lab.write("a.toml", spec).lab(&format!("run a.toml {more}")).ok().prints("depth = 4");
-        lab.rows("results/a/tuning.csv").iter().map(|row| row["games"].parse::<u32>().unwrap()).sum::<u32>()
+        lab.write("a.toml", spec).lab(&format!("run a.toml {more}")).ok();
+        let rows = lab.rows("results/a/tuning.csv");
+        assert_eq!(rows.iter().max_by_key(|row| &row["score"]).unwrap()["alphabeta.depth"], "4");
+        rows.iter().map(|row| row["games"].parse::<u32>().unwrap()).sum::<u32>()
     };
     assert!(3 * searched("--set stop.race=true") < 2 * searched(""));
 }
