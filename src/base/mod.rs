@@ -15,6 +15,7 @@ pub mod program;
 pub mod random;
 #[cfg(test)]
 pub mod reference;
+pub mod sheet;
 pub mod source;
 pub mod text;
 
@@ -26,4 +27,5 @@ pub use self::event::{Event, EventSink};
 pub use self::files::PendingFile;
 pub use self::params::{Params, Value, parse_duration};
 pub use self::random::Rng;
+pub use self::sheet::Sheet;
 pub use self::source::Source;

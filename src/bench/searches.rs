@@ -44,7 +44,7 @@ pub fn signature() -> Result<(u64, Digest)> {
 fn add_games<G: Game>(game: &G, maps: &[G::Map], models: &[&str], total: &mut (u64, Digest)) -> Result<()> {
     let evals = ["space", "voronoi", "manhattan", "chambers", "edges"].iter().chain(models);
     let searches = evals.map(|&eval| ("alphabeta", Params::default().with("eval", eval)));
-    let others = ["champion", "mcts", "path"].map(|kind| (kind, Params::default()));
+    let others = ["champion_v1", "mcts", "path"].map(|kind| (kind, Params::default()));
     for (kind, params) in searches.chain(others) {
         let budget = Budget::Nodes(500);
         let mut bots = [bot(game, kind, params, budget)?, bot(game, "ta2", Params::default(), budget)?];

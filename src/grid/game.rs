@@ -7,7 +7,7 @@ use super::direction::{Direction, Moves};
 use super::prepared_map::PreparedMap;
 use super::state::{AnyGridState, GridState};
 use crate::base::Rng;
-use crate::problem::{Game, GameResult, Player};
+use crate::problem::{Game, GameResult, Meter, Player};
 use crate::search::Position;
 
 /// The part of the rules in which Tron and lightbike differ; see [`Position`] for the meanings.
@@ -31,6 +31,24 @@ pub trait GridGame: Game<Map = PreparedMap, State = AnyGridState, Move = Directi
     fn make_sampled<S: Size>(grid: &mut GridState<S>, direction: Direction, _rng: &mut Rng) -> Self::Undo {
         Self::make(grid, direction)
     }
+
+    /// The game's exact solver, if it has one.
+    fn prover() -> Option<Box<dyn Prover>> {
+        None
+    }
+}
+
+/// An exact solver, as bots and trainings use it. It remembers its work from call to call.
+pub trait Prover: Send + Sync {
+    /// It gives up when `meter` runs out, and at once if it expects to need more nodes than `max_cost`.
+    fn prove(&mut self, state: &AnyGridState, max_cost: u64, meter: &mut Meter) -> Option<Proof>;
+}
+
+/// For the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    Win(Direction),
+    Loss,
 }
 
 /// The items of [`Game`] that are the same for every grid game.

@@ -17,7 +17,7 @@ pub mod state;
 
 pub use board::{Board, CellIndex, Size};
 pub use direction::{Direction, Exits, Moves};
-pub use game::{GridGame, SearchPosition};
+pub use game::{GridGame, Proof, Prover, SearchPosition};
 pub use kernel::Simd;
 pub use map::{Cell, Map, Tile};
 pub use prepared_map::PreparedMap;

@@ -1,4 +1,4 @@
-//! Where the proof ends, `champion`'s search goes on: back to the last position in which it
+//! Where the proof ends, `champion_v1`'s search goes on: back to the last position in which it
 //! gives another move better than even chances.
 
 use std::time::Duration;
@@ -28,7 +28,7 @@ pub struct Champion {
 impl Champion {
     pub fn new() -> Result<Self> {
         let kinds = bots::kinds(&Registry::EMPTY);
-        let params = Params::default().checked(&Kind::find(&kinds, "bot", "champion")?.params)?;
+        let params = Params::default().checked(&Kind::find(&kinds, "bot", "champion_v1")?.params)?;
         let mut load = |name: &str| Model::decode(&model::read(&params, name)?.1);
         Ok(Self {
             search: BestFirst::new(&params),

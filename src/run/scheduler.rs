@@ -141,7 +141,11 @@ impl Scheduler<'_> {
             block.faults.iter().try_for_each(|(trial, entry)| self.add_fault(task, *trial, entry))?;
             let games = u64::from(block.count()) * self.plan.trial.games;
             let done = self.done.fetch_add(games, Ordering::Relaxed) + games;
-            let detail = if task.series.condition.confirmation { "confirming the best setting" } else { "" };
+            let detail = match (task.series.condition.confirmation, self.plan.stop) {
+                (true, _) => "confirming the best setting",
+                (false, Some(_)) => "at most: play may stop early",
+                (false, None) => "",
+            };
             (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
         }
         played

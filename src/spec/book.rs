@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::pattern;
-use crate::base::{Error, Place, Result, Source, bundle};
+use crate::base::{Error, Place, Result, Sheet, Source, bundle};
 
 pub const BOOK_FILE: &str = "starts.csv";
 const FILE_LIMIT: u64 = 64 << 20;
@@ -60,31 +60,20 @@ fn open(map: &MapText, path: &Path) -> Result<Source> {
 }
 
 fn read(source: &Source) -> Result<Book> {
-    let text = source.text();
-    let mut reader = csv::ReaderBuilder::new().flexible(true).has_headers(false).from_reader(text.as_bytes());
-    let records = reader.records().map(|record| record.expect("text in memory, with rows of any length"));
-    let mut records = records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty()));
-    let line = |record: &csv::StringRecord| {
-        let rest = text[record.position().map_or(0, |position| position.byte() as usize)..].trim_start();
-        source.span_of(rest.lines().next().unwrap_or(rest))
-    };
-    let header = records.next().unwrap_or_default();
-    let column = |name: &str| header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
-    let (Some(map), Some(starts), hash) = (column("map"), column("starts"), column("hash")) else {
+    let (sheet, mut book) = (Sheet::read(source), Book::new());
+    let [Some(map), Some(starts), hash] = ["map", "starts", "hash"].map(|name| sheet.column(name)) else {
         return Err(source
-            .error(line(&header), "a book begins with the names of its columns, among them map and starts")
-            .remedy("save it with commas between the columns, as in map,hash,starts"));
+            .error(sheet.header.span, "a book begins with the names of its columns, among them map and starts")
+            .remedy("make its first line map,hash,starts"));
     };
-    let mut book = Book::new();
-    for record in records {
-        let cell = |column: Option<usize>| column.and_then(|column| record.get(column)).unwrap_or_default().trim();
-        if cell(Some(starts)).is_empty() {
-            return Err(source.error(line(&record), "this row has no starts").remedy("give them as in 1:1;11:11"));
+    for row in sheet.rows {
+        if row.cell(starts).is_empty() {
+            return Err(source.error(row.span, "this row has no starts").remedy("give them as in 1:1;11:11"));
         }
-        book.entry(cell(Some(map)).trim_end_matches(".txt").into()).or_default().push(BookStart {
-            starts: cell(Some(starts)).into(),
-            hash: cell(hash).to_ascii_lowercase(),
-            place: Some(source.place(line(&record))),
+        book.entry(row.cell(map).trim_end_matches(".txt").into()).or_default().push(BookStart {
+            starts: row.cell(starts).into(),
+            hash: hash.map_or("", |hash| row.cell(hash)).to_ascii_lowercase(),
+            place: Some(source.place(row.span)),
         });
     }
     Ok(book)

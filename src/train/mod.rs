@@ -6,6 +6,7 @@ mod curve;
 mod episode;
 mod fit;
 mod policy;
+mod proofs;
 mod q;
 mod resignation;
 mod setup;

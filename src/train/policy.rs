@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::checkpoint::Checkpoint;
 use super::curve::{self, Iteration};
+use super::proofs::Proofs;
 use super::setup::{self, SELF, Training};
 use super::targets::{self, GameSamples};
 use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
-use crate::base::{Error, Param, Params, Result, Rng, files};
-use crate::grid::eval::model::{About, AboutValue, Model};
+use crate::base::{Digest, Error, Param, Params, Result, Rng, files};
+use crate::grid::eval::model::{self, About, AboutValue, Model};
 use crate::grid::eval::{Learned, features};
 use crate::grid::game::GridGame;
 use crate::learn::{self, Network};
@@ -25,6 +26,7 @@ pub fn keys() -> Vec<Param> {
         Param::int("snapshots", 1..=100, "In self-play, how many of the last promoted networks take turns").or(3),
         Param::int("match_games", 2..=1_000_000, "Games between a new network and the best so far").or(1000),
         Param::float("promote", 0.0..=1.0, "The win rate that a new network must exceed in them").or(0.5),
+        Param::int("proof_nodes", 0..=1_000_000_000, "Nodes that the exact solver may spend on each position's target"),
         Param::flag("export", "Write each iteration's positions and targets as CSV").or(false),
     ];
     [shared.with_default("epsilon", 0.02).with_default("opponent", SELF).params, own.into()].concat()
@@ -35,6 +37,7 @@ pub fn network_keys() -> Vec<Param> {
         Param::int("hidden", 0..=Learned::WIDEST as i64, "adam: units of the hidden layer, or 0 for none").or(32),
         Param::int("second_hidden", 0..=Learned::WIDEST as i64, "adam: units of another, or 0 for none").or(0),
         Param::flag("chambers", "Measure the tree of chambers too, which is slower and tells more").or(false),
+        Param::text("model", "A value model to start from: a file from lab train, or a bundled model's name"),
     ]
 }
 
@@ -58,7 +61,20 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
     let widths = [shape.count("hidden"), shape.count("second_hidden")];
     let hidden: Vec<usize> = widths.into_iter().filter(|&units| units > 0 && about.tanh).collect();
     let network = Network::new(features::NAMES.len(), &[], &hidden, &mut Rng::new(training.key("network", 0), 0));
-    let start = Checkpoint::new(training.identity, network);
+    let mut start = Checkpoint::new(training.identity, network);
+    if shape.get("model").is_some() {
+        let (name, bytes) = model::read(&shape, "")?;
+        let place = shape.place_of("model");
+        let (given, its_about) = learn::decode::<About>(&bytes).map_err(|error| error.context(&name).at(place))?;
+        let network = widened(&given, start.latest).filter(|_| its_about == About::Value(about.clone()));
+        let network = network.ok_or_else(|| {
+            shape.error("model", format!("{name:?} does not fit this training")).remedy(
+                "give a value model of this game, with the same chambers and fit.by, and as many layers, none wider",
+            )
+        })?;
+        start = Checkpoint::new(training.identity.and(Digest::of(bytes)), network.clone());
+        start.promoted.push(network);
+    }
     let mut state = if output.fresh { start } else { start.or_saved(output.folder)? };
 
     let iterations = training.settings.count("iterations");
@@ -75,6 +91,21 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
         return Err(Error::failed("no network won its match, so there is no model").remedy("raise iterations or games"));
     }
     Ok(state.curve)
+}
+
+/// `network` with the weights of `given`, and so with its values: the further units keep their
+/// inputs, but feed nothing of `given` yet. `None` if `given` does not fit into it.
+fn widened(given: &Network, mut network: Network) -> Option<Network> {
+    (given.branches.is_empty() && given.trunk.len() == network.trunk.len()).then_some(())?;
+    for (old, new) in given.trunk.iter().zip(&mut network.trunk) {
+        (old.inputs() <= new.inputs() && old.outputs() <= new.outputs()).then_some(())?;
+        let (mut old_rows, zeros, width) = (old.rows(), vec![0.0; old.outputs()], new.outputs());
+        for row in new.weights.chunks_exact_mut(width) {
+            row[..old.outputs()].copy_from_slice(old_rows.next().unwrap_or(&zeros));
+        }
+        new.bias[..old.outputs()].copy_from_slice(&old.bias);
+    }
+    Some(network)
 }
 
 impl<G: GridGame> PolicyIteration<'_, G> {
@@ -111,19 +142,22 @@ impl<G: GridGame> PolicyIteration<'_, G> {
     }
 
     fn play_games(&self, state: &Checkpoint, iteration: usize) -> Result<Vec<GameSamples>> {
-        let training = &self.training;
+        let (training, settings) = (&self.training, &self.training.settings);
         let best = self.player(state.promoted.last())?;
         let snapshots: Vec<_> =
             state.promoted.iter().map(|network| self.player(Some(network))).collect::<Result<_>>()?;
-        let epsilon = training.settings.float("epsilon");
+        let epsilon = settings.float("epsilon");
         // Pairs take the maps in turn, so the snapshots change more slowly, to meet every map.
         let opponent = |pair: usize| match &training.opponent {
             Some(fixed) => (&*fixed.factory, 0.0),
             None if snapshots.is_empty() => (&*best, epsilon),
             None => (&*snapshots[pair / training.sources.len() % snapshots.len()], epsilon),
         };
-        let (sides, export) = (|pair| [(&*best, epsilon), opponent(pair)], training.settings.flag("export"));
-        training.record(iteration, sides, |episode| GameSamples::new(&episode, &self.about, export))
+        let (sides, export) = (|pair| [(&*best, epsilon), opponent(pair)], settings.flag("export"));
+        let nodes = settings.get("proof_nodes").map_or(0, |_| settings.int("proof_nodes") as u64);
+        training.record(iteration, sides, |episode| {
+            GameSamples::new(&episode, &Proofs::find::<G>(&episode.steps, nodes), &self.about, export)
+        })
     }
 
     fn write_outputs(&self, state: &Checkpoint) -> Result<()> {

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::episode::{Episode, Step};
+use super::proofs::Proofs;
 use crate::base::{Result, files};
 use crate::grid::eval::Learned;
 use crate::grid::eval::features::{self, Features};
 use crate::grid::eval::model::AboutValue;
-use crate::grid::{Simd, sized};
+use crate::grid::{AnyGridState, Simd, sized};
 use crate::problem::Player;
 use crate::report::csv::defuse;
 
@@ -23,7 +24,10 @@ pub struct Example {
 
 /// The positions of one game.
 pub struct GameSamples {
-    pub samples: Vec<Example>,
+    /// The positions of the game in their order, then the proven ones that it did not come to.
+    samples: Vec<Example>,
+    /// How many come before the first proven one.
+    unproven: usize,
     /// For player 1.
     result: f32,
 }
@@ -44,27 +48,30 @@ fn sign(player: Player) -> f32 {
 }
 
 impl GameSamples {
-    /// Its targets are zero until [`Self::set_targets`].
-    pub fn new(episode: &Episode, about: &AboutValue, export: bool) -> Self {
-        let sample = |step: &Step| {
-            let mover = step.state.status().to_move;
-            Example {
-                features: sized!(&step.state, grid => about.measure(Simd::best(), grid, mover)),
-                target: (!step.explored).then_some(0.0),
-                mover,
-                board: export.then(|| step.state.rows().join("/").into()),
-            }
+    /// The targets that `proofs` does not give are zero until [`Self::set_targets`].
+    pub fn new(episode: &Episode, proofs: &Proofs, about: &AboutValue, export: bool) -> Self {
+        let sample = |state: &AnyGridState, target| {
+            let mover = state.status().to_move;
+            let features = sized!(state, grid => about.measure(Simd::best(), grid, mover));
+            Example { features, target, mover, board: export.then(|| state.rows().join("/").into()) }
         };
+        let (early, late) = episode.steps.split_at(episode.steps.len() - proofs.steps.len());
+        let late = late.iter().map(|step| &step.state).zip(proofs.steps.iter().rev());
+        let proven = late.chain(proofs.alternatives.iter().map(|(state, wins)| (state, wins)));
+        let samples = (early.iter().map(|Step { state, explored, .. }| sample(state, (!explored).then_some(0.0))))
+            .chain(proven.map(|(state, &wins)| sample(state, Some(if wins { 1.0 } else { -1.0 }))));
         let result = 2.0 * episode.result.score(Player::One) as f32 - 1.0;
-        Self { samples: episode.steps.iter().map(sample).collect(), result }
+        Self { samples: samples.collect(), unproven: early.len(), result }
     }
 
     /// Sets the targets, which build on the values of `model`.
     pub fn set_targets(&mut self, model: &Learned, lambda: f32) {
         let value =
             |sample: &Example| sign(sample.mover) * model.about.value(model.apply(Simd::best(), &sample.features));
-        let values: Vec<f32> = self.samples.iter().map(value).collect();
-        let targets = returns(&values, |step| self.samples[step].target.is_none(), self.result, lambda);
+        let (early, proven) = self.samples.split_at(self.unproven);
+        let values: Vec<f32> = early.iter().map(value).collect();
+        let result = proven.first().and_then(|first| Some(sign(first.mover) * first.target?)).unwrap_or(self.result);
+        let targets = returns(&values, |step| self.samples[step].target.is_none(), result, lambda);
         for (sample, target) in self.samples.iter_mut().zip(targets) {
             sample.target = target.map(|target| sign(sample.mover) * target);
         }

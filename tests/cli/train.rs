@@ -60,6 +60,42 @@ fn least_squares_learns_to_beat_the_evaluation_it_started_from() {
 }
 
 #[test]
+fn proofs_give_exact_targets_and_the_positions_beside_the_game() {
+    let sandbox = Sandbox::new();
+    let exact = |more: &str| {
+        let settings = format!("--fresh --set iterations=1 --set export=true --set test_games=2 {more}");
+        sandbox.write("p.toml", POLICY).lab(&format!("train p.toml {settings}")).ok();
+        let rows = sandbox.rows("results/p/positions/iteration-1.csv");
+        (
+            rows.len(),
+            rows.into_iter().filter(|row| row["target"].parse::<f32>().unwrap().abs() == 1.0).collect::<Vec<_>>(),
+        )
+    };
+    let ((plain, _), (all, proven)) = (exact(""), exact("--set proof_nodes=300"));
+    assert!(all > plain && 2 * proven.len() > all, "{plain}, {all}, {}", proven.len());
+    for row in proven.iter().step_by(proven.len() / 12) {
+        sandbox.write("board.txt", row["board"].replace('/', "\n"));
+        let solved = sandbox.lab(&format!("solve tron board.txt --to-move {} --json", row["to_move"])).ok();
+        let expected = if row["target"].starts_with('-') { "loss" } else { "win" };
+        assert_eq!(solved.stdout.parse::<serde_json::Value>().unwrap()["result"], expected, "{row:?}");
+    }
+}
+
+#[test]
+fn a_training_goes_on_from_a_model_that_fits_its_network() {
+    let sandbox = Sandbox::new();
+    let wider = "--set network.model=tron --set network.chambers=true --set network.hidden=40 --set iterations=1";
+    sandbox.write("p.toml", POLICY).lab(&format!("train p.toml {wider}")).refuses("does not fit this training");
+    // No network is promoted, so the model is the given one with idle units.
+    sandbox.lab(&format!("train p.toml {wider} --set network.second_hidden=24 --set promote=1")).ok();
+    let game = |model: &str| {
+        let bots = format!("alphabeta:eval=learned,depth=2,model={model} ta2");
+        sandbox.lab(&format!("play --bots {bots} --games 20")).ok().stdout
+    };
+    assert_eq!(game("results/p/model.safetensors"), game("tron"));
+}
+
+#[test]
 fn a_bad_training_spec_is_refused_and_nothing_is_written() {
     let sandbox = Sandbox::new();
     for (spec, message) in [

@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Exit> {
     let (lab, mut request) = (args.set.threads.lab(), args.set.request(args.sharp.then_some(MOST_SEARCHED))?);
-    let self_play = lab.experiment(Spec::of_bots("balance", &[&args.balance_bot], None)?)?;
+    let self_play = lab.experiment(Spec::of_bots("balance", &[args.bot()], None)?)?;
     let is_sequential = args.is_sequential(self_play.points[0].bots.values().any(|bot| bot.outside));
     cancel::on_interrupt();
     let maps = lab.with_bridge(&self_play, &RunOptions::default(), |bridge| {
@@ -69,9 +69,14 @@ pub fn execute(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
+    /// A seed has to go on naming the same maps, however strong `champion` becomes.
+    fn bot(&self) -> &str {
+        if self.balance_bot == "champion" { "champion_v1" } else { &self.balance_bot }
+    }
+
     /// A built-in bot under its bare name is judged by all its games, since a seed has to go on naming the same
     /// maps. `champion` is too slow for that, unless the games are given.
     fn is_sequential(&self, is_outside: bool) -> bool {
-        is_outside || self.balance_bot.contains(':') || (self.balance_bot == "champion" && self.balance_games.is_none())
+        is_outside || self.balance_bot.contains(':') || (self.bot() == "champion_v1" && self.balance_games.is_none())
     }
 }

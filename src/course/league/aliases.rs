@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::SystemTime;
 
-use crate::base::{Digest, Result, Rng, Source, files};
+use crate::base::{Digest, Result, Rng, Sheet, Source, files};
 use crate::report::csv::{self, defuse, restore};
 
 const FILE: &str = "aliases.csv";
@@ -24,31 +24,16 @@ impl Aliases {
     }
 
     fn parse(source: &Source) -> Result<Self> {
-        let (text, mut aliases) = (source.text(), BTreeMap::new());
-        let mut reader = ::csv::ReaderBuilder::new()
-            .flexible(true)
-            .has_headers(false)
-            .trim(::csv::Trim::All)
-            .from_reader(text.as_bytes());
-        let records = reader.records().map(|record| record.expect("text in memory, with rows of any length"));
-        let mut records = records.filter(|record| record.iter().any(|cell| !cell.is_empty()));
-        let error = |record: &::csv::StringRecord, message: String| {
-            let rest = text[record.position().map_or(0, |position| position.byte() as usize)..].trim_start();
-            source.error(source.span_of(rest.lines().next().unwrap_or(rest)), message)
+        let (sheet, mut aliases) = (Sheet::read(source), BTreeMap::new());
+        let [Some(bot), Some(alias)] = ["bot", "alias"].map(|name| sheet.column(name)) else {
+            return Err(source.error(sheet.header.span, "the first line must name the columns bot and alias").remedy("make it bot,alias"));
         };
-        let header = records.next().unwrap_or_default();
-        let [Some(bot), Some(alias)] =
-            ["bot", "alias"].map(|name| header.iter().position(|cell| cell.eq_ignore_ascii_case(name)))
-        else {
-            return Err(error(&header, "the first line must name the columns bot and alias".into())
-                .remedy("save it with commas between the columns, as in bot,alias"));
-        };
-        for record in records {
-            let [bot, alias] = [bot, alias].map(|column| restore(record.get(column).unwrap_or_default()).to_owned());
+        for row in sheet.rows {
+            let [bot, alias] = [bot, alias].map(|column| restore(row.cell(column)).to_owned());
             if [&bot, &alias].iter().any(|cell| cell.contains(char::REPLACEMENT_CHARACTER)) {
-                return Err(error(&record, "this line is not UTF-8".into()).remedy("save the file as CSV UTF-8"));
+                return Err(source.error(row.span, "this line is not UTF-8").remedy("save the file as CSV UTF-8"));
             } else if aliases.contains_key(&bot) || aliases.values().any(|known| *known == alias) {
-                return Err(error(&record, "this bot or this alias is listed twice".into())
+                return Err(source.error(row.span, "this bot or this alias is listed twice")
                     .remedy("give each bot one alias of its own"));
             } else if !alias.is_empty() {
                 aliases.insert(bot, alias);

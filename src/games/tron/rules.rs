@@ -3,14 +3,16 @@
 use arrayvec::ArrayVec;
 
 use super::Tron;
+use super::solver::Solver;
 use crate::base::Rng;
-use crate::grid::{CellIndex, Content, Direction, GridGame, GridState, Moves, Size};
+use crate::grid::{CellIndex, Content, Direction, GridGame, GridState, Moves, Prover, Size};
 use crate::problem::GameResult;
 
 pub const TRAP_BARRIERS: usize = 3;
 pub const TRAP_RADIUS: isize = 2;
 pub const BOMB_RADIUS: isize = 4;
 pub const SPEED_MOVES: u8 = 4;
+const PROVER_MEGABYTES: u32 = 64;
 
 pub type Barriers = ArrayVec<CellIndex, TRAP_BARRIERS>;
 
@@ -110,6 +112,10 @@ impl GridGame for Tron {
     const SIMULTANEOUS: bool = false;
 
     type Undo = Undo;
+
+    fn prover() -> Option<Box<dyn Prover>> {
+        Some(Box::new(Solver::new(PROVER_MEGABYTES)))
+    }
 
     #[inline(always)]
     fn moves<S: Size>(grid: &GridState<S>) -> Moves {

@@ -80,6 +80,38 @@ fn the_endgame_waits_while_a_bomb_or_armor_can_undo_the_separation() {
 }
 
 #[test]
+fn with_proofs_a_misled_search_still_finds_the_winning_moves() {
+    use crate::games::tron::solver::{Effort, Goal, Prospect, Solver};
+    let blunders = |prove: f64| {
+        let mut bot = bot::<Tron>("best_first", Params::default().with("eval", "manhattan").with("prove", prove));
+        let (mut rng, mut solver) = (Rng::seeded(3), Solver::new(16));
+        let is_blunder = |&seed: &u64| {
+            let state = start(noise(&mut rng, 7, 0.2, &[Tile::Wall]));
+            let effort = &mut Effort::Metered(&mut crate::problem::Meter::new(Budget::UNLIMITED));
+            let solution = solver.solve(&state, Goal::EveryMove, effort).unwrap();
+            let played = ask(&mut *bot, &state, Budget::Nodes(3000), seed);
+            solution.result == Prospect::Win && solution.moves_with(Prospect::Loss).any(|lost| lost == played)
+        };
+        (0..300).filter(is_blunder).count()
+    };
+    let (plain, proving) = (blunders(0.0), blunders(0.5));
+    assert!(3 * proving < plain, "{proving} blunders with proofs, and {plain} without");
+}
+
+#[test]
+fn a_wide_board_is_searched_on_voronoi() {
+    let moves = |params: Params| {
+        let (mut bot, mut rng) = (bot::<Tron>("best_first", params), Rng::seeded(4));
+        let chosen = |seed| ask(&mut *bot, &start(noise(&mut rng, 12, 0.1, &[Tile::Wall])), Budget::Nodes(50), seed);
+        (0..40).map(chosen).collect::<Vec<_>>()
+    };
+    let learned = Params::default().with("eval", "learned");
+    assert_eq!(moves(learned.clone().with("voronoi_above", 0)), moves(Params::default()));
+    assert_eq!(moves(learned.clone().with("voronoi_above", 144)), moves(learned.clone()));
+    assert_ne!(moves(learned), moves(Params::default()));
+}
+
+#[test]
 fn a_second_player_who_can_mirror_always_wins() {
     for (map, kind) in [("center_block", "mirror"), ("diagonal_blocks", "champion")] {
         let prepared = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();

@@ -47,7 +47,7 @@ fn twins_tie_and_once_there_are_aliases_the_page_never_has_a_name() {
     let lab = Sandbox::new();
     ["student_a", "student_b"].into_iter().for_each(|student| submit(&lab, student, WEAK));
     lab.write("a.toml", SPEC).lab("league a.toml --aliases --set games=4").ok().prints("2=");
-    lab.write("results/a/aliases.csv", "\u{feff}Bot,Alias\r\nstudent_a,<Zorro>\r\n");
+    lab.write("results/a/aliases.csv", "\u{feff}Bot;Alias\r\nstudent_a;<Zorro>\r\n");
     for is_edited in [true, false] {
         lab.lab("league a.toml --set games=4").ok();
         let page = lab.read("results/a/leaderboard.html");
@@ -55,7 +55,7 @@ fn twins_tie_and_once_there_are_aliases_the_page_never_has_a_name() {
         assert_eq!(page.contains("&lt;Zorro&gt;"), is_edited);
         std::fs::remove_file(lab.path("results/a/aliases.csv")).unwrap();
     }
-    lab.write("results/a/aliases.csv", "bot;alias\n").lab("league a.toml").refuses("with commas");
+    lab.write("results/a/aliases.csv", "student_a,Zorro\n").lab("league a.toml").refuses("must name the columns");
 }
 
 #[test]

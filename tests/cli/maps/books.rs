@@ -44,12 +44,13 @@ fn another_book_or_none_never_reuses_the_games() {
 fn a_book_that_a_spreadsheet_saved_gives_the_same_games() {
     let saved =
         "\u{feff}Starts , Map,note\r\n\"1:2;3:4\",room.txt,good\r\n,,\r\n2:1;2:5, room\r\n1:5;3:1,room,\r\n\r\n";
-    let games = [BOOK, saved].map(|book| {
+    let with_semicolons = "map;starts\nroom;\"1:2;3:4\"\nroom;\"2:1;2:5\"\nroom;\"1:5;3:1\"\n";
+    let games = [BOOK, saved, with_semicolons].map(|book| {
         let lab = with_book(book);
         lab.lab("run s.toml").ok();
         lab.read("results/s/games.csv")
     });
-    assert_eq!(games[0], games[1]);
+    assert_eq!([&games[1], &games[2]], [&games[0]; 2]);
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_missing_stale_or_wrong_book_is_refused_before_any_game() {
         ("map,hash,starts\nroom,0123,1:2;3:4\n", "seed=1", "the book is stale: set/room.txt has changed"),
         ("map,starts\nroom,1:2;3:4\nroom,0:0;4:6\n", "seed=1", "starts.csv:3:1"),
         ("map,starts\nroom,\n", "seed=1", "this row has no starts"),
-        ("map;starts\nroom;\"1:2;3:4\"\n", "seed=1", "with commas between the columns"),
+        ("room,1:2;3:4\n", "seed=1", "the names of its columns"),
         ("", "seed=1", "the names of its columns"),
     ] {
         let lab = with_book(book);

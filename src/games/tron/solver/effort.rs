@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::geometry::Geometry;
 use super::position::Position;
-use super::search::{Occupancy, Search, Tables};
+use super::search::{Node, Occupancy, Search, Tables};
 use crate::base::CancelToken;
 use crate::problem::{Budget, Meter};
 
@@ -16,10 +16,12 @@ const NODES_ALONE: u64 = 2000;
 const FIRST_INTERVAL: Duration = Duration::from_millis(2);
 const INTERVAL_DIVISOR: u32 = 128;
 
-/// What a solver may spend. Either kind also ends when the work is cancelled.
+/// What a solver may spend. Every kind also ends when the work is cancelled.
 pub enum Effort<'a> {
     /// The calling thread alone. At a node budget, the same calls always give the same results.
     Metered(&'a mut Meter),
+    /// The same, but it does not begin a proof whose estimated cost is above `max_cost`.
+    IfCheap { meter: &'a mut Meter, max_cost: u64 },
     /// All threads of the current rayon pool. They pass the nodes they have made to `progress`.
     Parallel { deadline: Option<Instant>, progress: &'a (dyn Fn(u64) + Sync) },
 }
@@ -34,6 +36,11 @@ impl Effort<'_> {
     ) -> Option<bool> {
         let (deadline, progress) = match self {
             Self::Metered(meter) => return Search::new(geometry, tables, None, meter).prove(position),
+            Self::IfCheap { meter, max_cost } => {
+                let estimate = Node::new(geometry, tables, *position).proof;
+                let is_cheap = estimate.win.min(estimate.loss) <= *max_cost;
+                return is_cheap.then(|| Search::new(geometry, tables, None, meter).prove(position))?;
+            }
             Self::Parallel { deadline, progress } => (*deadline, *progress),
         };
         let (start, token) = (Instant::now(), CancelToken::current());

@@ -17,6 +17,7 @@ mod paths;
 mod plain;
 mod position;
 mod powered;
+mod prover;
 mod rectangle;
 mod root;
 mod sealing;
