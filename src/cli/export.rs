@@ -13,7 +13,7 @@ use crate::train::MODEL_FILE;
   lab export tron --out value.py
   lab export results/train_q --out value.py")]
 pub struct Args {
-    /// The folder of a training, a model's file, or a bundled model: tron, lightbike or q
+    /// The folder of a training, a model's file, or a bundled model: tron, tron_v2, lightbike or q
     model: String,
     /// The Python module to write
     #[arg(long, value_name = "FILE.py")]

@@ -15,6 +15,8 @@ pub trait GridGame: Game<Map = PreparedMap, State = AnyGridState, Move = Directi
     const SIMULTANEOUS: bool;
     /// The bundled model that `learned` uses unless told otherwise.
     const VALUE_MODEL: &'static str = Self::NAME;
+    /// The one that `champion` takes in its place.
+    const CHAMPION_MODEL: &'static str = Self::VALUE_MODEL;
 
     type Undo;
 

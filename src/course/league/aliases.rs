@@ -26,14 +26,17 @@ impl Aliases {
     fn parse(source: &Source) -> Result<Self> {
         let (sheet, mut aliases) = (Sheet::read(source), BTreeMap::new());
         let [Some(bot), Some(alias)] = ["bot", "alias"].map(|name| sheet.column(name)) else {
-            return Err(source.error(sheet.header.span, "the first line must name the columns bot and alias").remedy("make it bot,alias"));
+            return Err(source
+                .error(sheet.header.span, "the first line must name the columns bot and alias")
+                .remedy("make it bot,alias"));
         };
         for row in sheet.rows {
             let [bot, alias] = [bot, alias].map(|column| restore(row.cell(column)).to_owned());
             if [&bot, &alias].iter().any(|cell| cell.contains(char::REPLACEMENT_CHARACTER)) {
                 return Err(source.error(row.span, "this line is not UTF-8").remedy("save the file as CSV UTF-8"));
             } else if aliases.contains_key(&bot) || aliases.values().any(|known| *known == alias) {
-                return Err(source.error(row.span, "this bot or this alias is listed twice")
+                return Err(source
+                    .error(row.span, "this bot or this alias is listed twice")
                     .remedy("give each bot one alias of its own"));
             } else if !alias.is_empty() {
                 aliases.insert(bot, alias);

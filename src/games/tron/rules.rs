@@ -111,6 +111,8 @@ fn unmake_special<S: Size>(grid: &mut GridState<S>, from: CellIndex, special: &S
 impl GridGame for Tron {
     const SIMULTANEOUS: bool = false;
 
+    const CHAMPION_MODEL: &'static str = "tron_v2";
+
     type Undo = Undo;
 
     fn prover() -> Option<Box<dyn Prover>> {

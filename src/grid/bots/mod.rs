@@ -35,7 +35,7 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
             .with_default("outwit", 5);
     let champion =
         Kind { name: "champion", help: "The strongest setting of best_first that we know", ..first_champion.clone() }
-            .with_default("prove", 0.3)
+            .with_default("prove", 0.2)
             .with_default("voronoi_above", 2500);
     let plain = [
         ("random", "Any safe move"),
@@ -74,6 +74,7 @@ pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> 
 fn searching<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {
     let mut files = added.identity(params.text("eval"));
     let bot = Searching::new::<G>(kind, params, added, &mut |fallback| {
+        let fallback = if kind == "champion" && fallback == G::VALUE_MODEL { G::CHAMPION_MODEL } else { fallback };
         let (name, bytes) = model::read(params, fallback)?;
         let model = Model::decode(&bytes).map_err(|error| error.context(&name).at(params.place_of("model")));
         files.push((name, Digest::of(bytes)));

@@ -6,10 +6,11 @@ use crate::problem::{Budget, Turn};
 
 /// No solver takes more cells, and counting them is quicker than asking.
 const MAX_CELLS: i32 = 256;
+/// A proof is begun only if its estimated cost is at most this many times the nodes allowed.
+const OPTIMISM: f64 = 4.0;
 
 pub struct Proving {
     share: f64,
-    gate: f64,
     /// Made anew for each game.
     prover: Option<Box<dyn Prover>>,
 }
@@ -22,13 +23,14 @@ impl Clone for Proving {
 
 impl Proving {
     pub fn param() -> Param {
-        Param::float("prove", 0.0..=1.0, "The share of the budget in which Tron's solver may look for a sure win").or(0.0)
+        Param::float("prove", 0.0..=1.0, "The share of the budget in which Tron's solver may look for a sure win")
+            .or(0.0)
     }
 
     /// `None` for a bot that does not prove.
     pub fn new(params: &Params) -> Option<Self> {
         let share = params.float("prove");
-        (share > 0.0).then_some(Self { share, gate: params.float("gate"), prover: None })
+        (share > 0.0).then_some(Self { share, prover: None })
     }
 
     pub fn begin<G: GridGame>(&mut self) {
@@ -44,7 +46,7 @@ impl Proving {
             // A node of the solver takes about a microsecond.
             Budget::Time(time) => time.as_micros() as f64,
         };
-        let max_cost = (self.gate * self.share * nodes) as u64;
+        let max_cost = (OPTIMISM * self.share * nodes) as u64;
         match turn.meter.lend(self.share, |meter| prover.prove(&S::erase(grid.clone()), max_cost, meter))? {
             Proof::Win(direction) => Some(direction),
             Proof::Loss => None,

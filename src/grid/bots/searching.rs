@@ -30,7 +30,6 @@ impl Searching {
             Param::flag("endgame", "Once the players are apart for good, look only for the longest path").or(false),
             Param::flag("mirror", "Take a sure win by mirroring the opponent when there is one").or(false),
             Proving::param(),
-            Param::float("gate", 0.0..=1e9, "").or(1.0),
             Param::int("voronoi_above", 0..=16384, "Search on voronoi while a player can reach more cells than this"),
         ]
     }
