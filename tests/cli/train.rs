@@ -75,7 +75,7 @@ fn proofs_give_exact_targets_and_the_positions_beside_the_game() {
     assert!(all > plain && 2 * proven.len() > all, "{plain}, {all}, {}", proven.len());
     for row in proven.iter().step_by(proven.len() / 12) {
         sandbox.write("board.txt", row["board"].replace('/', "\n"));
-        let solved = sandbox.lab(&format!("solve tron board.txt --to-move {} --json", row["to_move"])).ok();
+        let solved = sandbox.lab(&format!("solve tron board.txt --first {} --json", row["to_move"])).ok();
         let expected = if row["target"].starts_with('-') { "loss" } else { "win" };
         assert_eq!(solved.stdout.parse::<serde_json::Value>().unwrap()["result"], expected, "{row:?}");
     }
@@ -90,7 +90,7 @@ fn a_training_goes_on_from_a_model_that_fits_its_network() {
     sandbox.lab(&format!("train p.toml {wider} --set network.second_hidden=24 --set promote=1")).ok();
     let game = |model: &str| {
         let bots = format!("alphabeta:eval=learned,depth=2,model={model} ta2");
-        sandbox.lab(&format!("play --bots {bots} --games 20")).ok().stdout
+        sandbox.lab(&format!("play --bots {bots} --games 200")).ok().stdout.replace(model, "")
     };
     assert_eq!(game("results/p/model.safetensors"), game("tron"));
 }

@@ -35,7 +35,6 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
             .with_default("outwit", 5);
     let champion =
         Kind { name: "champion", help: "The strongest setting of best_first that we know", ..first_champion.clone() }
-            .with_default("prove", 0.2)
             .with_default("voronoi_above", 2500);
     let plain = [
         ("random", "Any safe move"),

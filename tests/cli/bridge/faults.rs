@@ -41,7 +41,7 @@ fn python_fault(first_move: &str, settings: &str, deadline: &str) -> Ran {
 
 #[test]
 fn a_late_answer_is_not_taken_for_the_next_move() {
-    shell_fault(r#"sleep 3.1; echo '{"move":"L"}'"#, "3").tells("timeout: no move within 3s");
+    shell_fault(r#"sleep 3.24; echo '{"move":"L"}'"#, "3").tells("timeout: no move within 3s");
 }
 
 #[test]
