@@ -109,9 +109,13 @@ impl Plane<S32> for SplitMedium {
 
 /// For the sizes from 64.
 impl<S: Size> Band<S> for uint32x4_t {
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        is_zero(self)
+    }
+
     methods! {
         fn empty() -> Self { vdupq_n_u32(0) }
-        fn is_empty(self) -> bool { is_zero(self) }
         fn and(self, other: Self) -> Self { vandq_u32(self, other) }
         fn or(self, other: Self) -> Self { vorrq_u32(self, other) }
         fn without(self, other: Self) -> Self { vbicq_u32(self, other) }
