@@ -7,6 +7,7 @@ use super::{Speed, side_by_side};
 use crate::base::Result;
 use crate::games::tron::Tron;
 use crate::grid::eval::{Evaluator, Term};
+use crate::grid::kernel::Detail;
 use crate::grid::kernel::queue::QueueVoronoi;
 use crate::grid::{AnyGridState, GridState, SearchPosition, Simd, Size};
 use crate::problem::Player;
@@ -46,9 +47,13 @@ fn compare<S: Size>(side: usize, grids: &[GridState<S>]) -> Vec<Speed> {
         jobs.push(each(&positions, move |position| simd.voronoi(&position.grid.free, position.grid.status.heads)));
         jobs.push(siblings(&positions, simd));
     }
-    let mut chambers = Evaluator::of(Term::Chambers { battlefront: true });
+    // Not through an evaluator, whose cache would soon know every position.
+    let (simd, detail) = (Simd::best(), Detail { chambers: true, ..Detail::default() });
     names.push(format!("chambers/{side}"));
-    jobs.push(each(&positions, move |position| chambers.score(&position.grid, Player::One)));
+    jobs.push(each(&positions, move |position| {
+        let [own, other] = simd.measure(&position.grid.free, None, position.grid.status.heads, detail).territories;
+        own.fill.contested - other.fill.contested
+    }));
 
     let speeds =
         names.into_iter().zip(side_by_side(&mut jobs)).map(|(name, speed)| Speed::new(name, "position", speed));

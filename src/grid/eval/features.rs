@@ -73,7 +73,7 @@ pub fn measure<S: Size>(simd: Simd, grid: &GridState<S>, player: Player, first: 
     measure_with(None, simd, grid, player, first, chambers)
 }
 
-/// The same, sooner if `cache` has served nearby positions. It must always be used with the same `chambers`.
+/// The same, sooner if `cache` has served nearby positions.
 pub(super) fn measure_with<S: Size>(
     cache: Option<&mut TerritoryCache>,
     simd: Simd,

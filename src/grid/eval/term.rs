@@ -129,9 +129,11 @@ impl Term {
     pub fn score<S: Size>(&self, cache: &mut TerritoryCache, simd: Simd, grid: &GridState<S>, player: Player) -> Score {
         let heads = heads(grid, player);
         let space = |side: usize| simd.space(&grid.free, heads[side]);
-        let lead = |connectivity, chambers, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
-            let measured =
-                simd.measure(&grid.free, marks, heads, Detail { connectivity, chambers, ..Detail::default() });
+        let mut lead = |connectivity, chambers: bool, marks: Option<&Marks<S>>, measure: fn(&Territory) -> i32| {
+            // Only chambers take longer to measure than to look up.
+            let (cache, detail) =
+                (chambers.then_some(&mut *cache), Detail { connectivity, chambers, ..Detail::default() });
+            let measured = simd.measure_with(cache, &grid.free, marks, heads, detail);
             measure(&measured.territories[0]) - measure(&measured.territories[1])
         };
         let cells = match self {

@@ -82,7 +82,7 @@ impl<S: Size> Kernel<S> for Measure<'_, S> {
             let (region, head) = (regions[side], heads[side]);
             let front = all.without(region).neighbours().and(region);
             let (slot, is_known) = match &mut self.cache {
-                Some(cache) => cache.entry(&region.store(), &front.store(), head),
+                Some(cache) => cache.entry(&region.store(), &front.store(), head, self.detail),
                 None => (&mut Territory::default(), false),
             };
             if !is_known {

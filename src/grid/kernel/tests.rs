@@ -123,7 +123,9 @@ fn a_cache_changes_no_measurement_whatever_it_has_seen() {
     /// Every line of `plies` moves. Most of them leave a territory as another did, or with another head or front.
     fn check<S: Size>(grid: &GridState<S>, plies: usize, cache: &mut TerritoryCache) {
         let simd = Simd::best();
-        assert_eq!(simd.measure_with(Some(cache), &grid.free, None, grid.status.heads, ALL), measure(simd, grid));
+        let detail = Detail { distances: plies != 1, chambers: plies != 2, ..ALL };
+        let found = simd.measure_with(Some(cache), &grid.free, None, grid.status.heads, detail);
+        assert_eq!(found, simd.measure(&grid.free, None, grid.status.heads, detail));
         let (player, head) = (Player::BOTH[plies % 2], grid.status.heads[plies % 2]);
         for &direction in grid.exits(head).moves().iter().filter(|_| plies > 0) {
             let mut child = grid.clone();
