@@ -6,8 +6,7 @@ use std::io;
 use std::path::Path;
 
 const BUNDLED: [&str; 3] = ["experiments", "maps", "models"];
-const BEHAVIOUR: [&str; 7] =
-    ["src/problem/budget.rs", "src/games", "src/grid", "src/learn", "src/puzzles", "src/base/random.rs", "src/search"];
+const BEHAVIOUR: [&str; 3] = ["src/engine", "src/games", "src/random.rs"];
 
 const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;

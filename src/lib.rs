@@ -16,46 +16,55 @@
 //! [`tron`] is for writing bots and evaluations in Rust. [`main`] and [`run`] are the `lab` command.
 #![warn(missing_docs)]
 
-mod adapters;
-mod analysis;
-mod base;
-mod bench;
-mod bridge;
+mod bundle;
+mod cancel;
+mod catalog;
 mod cli;
-mod course;
-mod export;
+mod digest;
+mod engine;
+mod error;
+mod event;
+mod files;
 mod games;
-mod grid;
+mod jobs;
 mod lab;
-mod learn;
-mod mapset;
+mod numbers;
 mod os;
-mod positions;
-mod problem;
-mod puzzles;
+mod outside;
+mod params;
+mod paths;
 #[cfg(feature = "python")]
 mod python;
+mod random;
+#[cfg(test)]
+mod reference_data;
 mod report;
-mod review;
 mod run;
-mod search;
-mod slurm;
+mod source;
 mod spec;
 mod stats;
-mod tcp;
-mod train;
-mod tune;
+mod text;
 
-pub use analysis::{
+pub use cancel::CancelToken;
+pub use cli::{main, run};
+pub use error::{Error, ErrorKind, Result};
+pub use event::{Event, Progress};
+#[doc(inline)]
+pub use games::lightcycle::tron::library as tron;
+pub use lab::{Lab, Outcome};
+pub use params::Value;
+pub use report::analysis::{
     Comparison, DuelFigures, ExpectationResult, FaultCounts, Standing, Subject, SummaryRow, Verdict, Versus,
 };
-pub use base::cancel::CancelToken;
-pub use base::error::{Error, ErrorKind, Result};
-pub use base::event::{Event, Progress};
-pub use base::params::Value;
-pub use cli::{main, run};
-#[doc(inline)]
-pub use games::tron::library as tron;
-pub use lab::{Lab, Outcome};
 pub use spec::{Experiment, Spec};
 pub use stats::Estimate;
+
+use cancel::InterruptDeadline;
+use catalog::{Catalog, Kind, Param, ValueType};
+use digest::Digest;
+use error::Place;
+use event::EventSink;
+use files::PendingFile;
+use params::{Params, parse_duration};
+use random::Rng;
+use source::Source;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Exit, Threads};
-use crate::base::{Result, parse_duration};
 use crate::spec::{Purpose, Spec};
+use crate::{Result, parse_duration};
 
 #[derive(clap::Args)]
 pub struct Args {

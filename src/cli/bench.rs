@@ -3,10 +3,10 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, console};
-use crate::base::numbers::count;
-use crate::base::{Error, Result};
-use crate::bench::{self, GROUPS, Peer, Speed};
-use crate::grid::kernel::Simd;
+use crate::games::lightcycle::kernel::Simd;
+use crate::jobs::bench::{self, GROUPS, Peer, Speed};
+use crate::numbers::count;
+use crate::{Error, Result};
 
 const SIGNATURE: &str = "signature";
 

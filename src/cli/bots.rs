@@ -2,8 +2,8 @@
 
 use super::{Exit, console};
 use crate::Lab;
-use crate::base::{Error, Kind, Param, Result, Value, ValueType};
 use crate::spec::{DEFAULT_GAME, ProblemInfo};
+use crate::{Error, Kind, Param, Result, Value, ValueType};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Exit;
 use super::solve::{is_standard_input, read_input};
-use crate::base::{Error, ErrorKind, Result};
-use crate::problem::Puzzle;
-use crate::puzzles::tetris::Tetris;
-use crate::puzzles::tsp::Tsp;
+use crate::engine::Puzzle;
+use crate::games::tetris::Tetris;
+use crate::games::tsp::Tsp;
+use crate::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "An invalid answer exits with 1, and a bad instance with 2.")]

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Exit, console};
-use crate::base::{Error, Result};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "For bash, add to ~/.bashrc: source <(lab completions bash)")]

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, Threads, console};
-use crate::base::{Digest, Error, Result, Rng, cancel};
-use crate::bridge::Bridge;
-use crate::games::lightbike::Lightbike;
-use crate::problem::Game;
-use crate::tcp::{Client, MatchResult};
+use crate::engine::Game;
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::jobs::serve::{Client, MatchResult};
+use crate::outside::Bridge;
+use crate::{Digest, Error, Result, Rng, cancel};
 use crate::{Experiment, Lab};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);

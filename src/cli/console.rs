@@ -8,9 +8,9 @@ use std::sync::Mutex;
 use anstyle::AnsiColor;
 
 use super::Exit;
-use crate::base::text::for_terminal;
-use crate::base::{Error, Result};
 pub use crate::report::terminal::table;
+use crate::text::for_terminal;
+use crate::{Error, Result};
 
 /// `println!` for results.
 macro_rules! say {

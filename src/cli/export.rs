@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Exit, console};
-use crate::base::{Params, Result};
-use crate::export;
-use crate::grid::eval::model;
-use crate::train::MODEL_FILE;
+use crate::games::lightcycle::eval::model;
+use crate::jobs::export;
+use crate::jobs::train::MODEL_FILE;
+use crate::{Params, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{Exit, SpecArgs, Threads, console, report};
-use crate::base::{Result, cancel, parse_duration};
-use crate::course::{feedback, gradebook};
+use crate::jobs::course::{feedback, gradebook};
 use crate::lab::RunOptions;
 use crate::spec::Purpose;
+use crate::{Result, cancel, parse_duration};
 
 #[derive(clap::Args)]
 #[command(after_help = "Run it again after a resubmission: only that student's games are played.

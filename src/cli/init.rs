@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::base::{Result, bundle, files};
+use crate::{Result, bundle, files};
 
 #[derive(clap::Args)]
 #[command(after_help = "A file that is already there is never replaced: delete it to get the bundled one again.")]

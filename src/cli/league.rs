@@ -1,9 +1,9 @@
 //! `lab league`.
 
 use super::{Exit, SpecArgs, Threads, console, report};
-use crate::base::{Result, cancel};
-use crate::course::league::PAGE;
+use crate::jobs::course::league::PAGE;
 use crate::spec::Purpose;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Each call plays one round. After a kill, the same command finishes the round that was begun.")]

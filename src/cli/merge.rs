@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::report::show_written;
 use super::{Exit, Threads};
-use crate::base::{Result, cancel};
 use crate::lab::MergeOptions;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -36,7 +36,7 @@ use clap::{Parser, Subcommand};
 
 use self::spec_args::SpecArgs;
 use self::threads::Threads;
-use crate::base::{ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 /// A headless lab for experiments on game bots.
 #[derive(Parser)]
@@ -138,7 +138,7 @@ pub fn exit_code(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 }
 
 fn execute(command: Command) -> Result<Exit> {
-    crate::grid::kernel::Simd::check_setting()?;
+    crate::games::lightcycle::kernel::Simd::check_setting()?;
     match command {
         Command::Run(args) => run::execute(args),
         Command::Play(args) => play::execute(args),

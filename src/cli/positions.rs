@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{Exit, Threads, console};
-use crate::base::numbers::counted;
-use crate::base::text::for_terminal;
-use crate::base::{Result, cancel};
-use crate::positions;
+use crate::jobs::positions;
+use crate::numbers::counted;
 use crate::run::Results;
+use crate::text::for_terminal;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::base::text::for_terminal;
-use crate::base::{Error, Result, Source, parse_duration};
-use crate::problem::scene::PlayerNames;
-use crate::problem::{Fault, Player, Registry, StartText};
+use crate::engine::scene::PlayerNames;
+use crate::engine::{Fault, Player, Registry, StartText};
+use crate::report::analysis::review::{self, Diagnosis};
 use crate::report::image::write_gif;
 use crate::report::{csv, mark, picture, terminal};
-use crate::review::{self, Verdict};
 use crate::run::replay::Recording;
 use crate::run::{Answer, Results};
 use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo, Spec};
+use crate::text::for_terminal;
+use crate::{Error, Result, Source, parse_duration};
 
 const MOST_GIF_FRAMES: usize = 500;
 /// How many times longer than the others a marked position stays in a terminal.
@@ -71,12 +71,12 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let (mut recording, verdict) = match &args.folder {
+    let (mut recording, diagnosis) = match &args.folder {
         Some(folder) => from_run(folder, args.game.as_deref().unwrap_or_default())?,
         None => (from_flags(&args)?, None),
     };
     recording.check()?;
-    let explanation = verdict.map(|verdict| mark::explain(&mut recording, verdict));
+    let explanation = diagnosis.map(|diagnosis| mark::explain(&mut recording, diagnosis));
     let marked_ply = recording.mark.as_ref().map(|mark| mark.ply);
     if let Some(ply) = args.ply {
         recording = recording.until(ply)?;
@@ -95,8 +95,8 @@ pub fn execute(args: Args) -> Result<Exit> {
     if args.json {
         let mut ply = 0;
         recording.positions(|mut position| {
-            if let Some(verdict) = verdict.filter(|_| marked_ply == Some(ply)) {
-                position["review"] = serde_json::json!(csv::VerdictCells::from(verdict));
+            if let Some(diagnosis) = diagnosis.filter(|_| marked_ply == Some(ply)) {
+                position["review"] = serde_json::json!(csv::DiagnosisCells::from(diagnosis));
             }
             if let Some(answer) = recording.faults.iter().find(|answer| answer.ply as usize == ply) {
                 position["fault"] = fault_json(answer);
@@ -127,14 +127,14 @@ pub(super) fn game_number(game: &str) -> Result<u64> {
     })
 }
 
-/// With the verdict on the game, if it is reviewed.
-fn from_run(folder: &Path, game: &str) -> Result<(Recording, Option<Verdict>)> {
+/// With the diagnosis on the game, if it is reviewed.
+fn from_run(folder: &Path, game: &str) -> Result<(Recording, Option<Diagnosis>)> {
     let (number, results) = (game_number(game)?, Results::peek(folder)?);
-    let verdict = review::verdict(&results, folder, number).unwrap_or_else(|error| {
+    let diagnosis = review::diagnosis(&results, folder, number).unwrap_or_else(|error| {
         console::warn(format_args!("the review is left out, as {}", error.message));
         None
     });
-    Ok((Recording::numbered(&results, number)?, verdict))
+    Ok((Recording::numbered(&results, number)?, diagnosis))
 }
 
 fn from_flags(args: &Args) -> Result<Recording> {

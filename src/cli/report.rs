@@ -6,10 +6,10 @@ use anstyle::Style;
 
 use super::spec_args::results_folder;
 use super::{Exit, console};
-use crate::base::text::for_terminal;
-use crate::base::{Error, Result};
 use crate::cli::Threads;
 use crate::report::{Document, Table};
+use crate::text::for_terminal;
+use crate::{Error, Result};
 use crate::{Outcome, Spec, Verdict};
 
 const MOST_ROWS: usize = 60;

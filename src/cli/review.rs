@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::report::show_table;
 use super::solve::parse_time;
 use super::{Exit, Threads, console};
-use crate::base::text::for_terminal;
-use crate::base::{Result, cancel};
+use crate::jobs::review::Options;
 use crate::report::csv;
-use crate::review::Options;
+use crate::text::for_terminal;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

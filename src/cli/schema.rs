@@ -1,8 +1,9 @@
 //! `lab schema`.
 
 use super::Exit;
-use crate::base::Result;
-use crate::{Lab, spec, train};
+use crate::Result;
+use crate::jobs::train;
+use crate::{Lab, spec};
 
 #[derive(clap::Args)]
 #[command(after_help = "Save it as lab.schema.json, and start a spec with the line #:schema ./lab.schema.json")]

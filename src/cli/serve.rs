@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::base::{Error, Params, Result, cancel, numbers, parse_duration};
-use crate::games::lightbike::Lightbike;
-use crate::problem::{Game, GameResult, Registry, Starts};
+use crate::engine::{Game, GameResult, Registry, Starts};
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::jobs::serve::{Match, Server, Standings, TeamRecord};
 use crate::report::csv;
 use crate::run::MapSource;
 use crate::spec::{MapsReader, ProblemInfo, TomlNode};
-use crate::tcp::{League, Match, Server, TeamRecord};
+use crate::{Error, Params, Result, cancel, numbers, parse_duration};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +49,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     };
     let listener = TcpListener::bind((args.host, args.port)).map_err(cannot_listen)?;
     cancel::on_interrupt();
-    let (mut league, warning) = League::open(&args.out)?;
+    let (mut league, warning) = Standings::open(&args.out)?;
     warning.into_iter().for_each(console::warn);
     if !args.host.is_loopback() {
         console::warn("anyone who can reach this machine can play, under any team name");

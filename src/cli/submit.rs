@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::SpecArgs;
 use super::{Exit, Threads};
-use crate::base::{Error, Result};
+use crate::jobs::cluster::{self, ArrayJob, Job, Scripts, Submitted, ranges};
 use crate::lab::RunOptions;
 use crate::run::Shard;
-use crate::slurm::{self, Job, Scripts, Submission, Submitted, ranges};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "The folder for the results must be on a disk that the nodes share.
@@ -34,8 +34,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    slurm::user()?;
-    slurm::check_options(&args.options)?;
+    cluster::user()?;
+    cluster::check_options(&args.options)?;
     let (lab, (spec, out)) = (Threads::default().lab().with_threads(1), args.spec.open()?);
     let experiment = lab.experiment(spec)?;
     if !args.spec.spec.is_file() {
@@ -45,7 +45,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     // What would fail in every task is found here, once.
     let plan =
         lab.plan(&experiment, &RunOptions { folder: Some(out.clone()), ..RunOptions::default() }, !args.dry_run)?;
-    let submission = Submission {
+    let submission = ArrayJob {
         plan: &plan,
         scripts: Scripts::new(&experiment.name, &args.spec.spec, &args.spec.settings, &out, args.shards)?,
         options: &args.options,
@@ -67,7 +67,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         .unwrap_or(Exit::Done))
 }
 
-fn print_jobs(submission: &Submission<'_>) {
+fn print_jobs(submission: &ArrayJob<'_>) {
     let print = |Job { file, options, script }| {
         let options = shlex::try_join(options.iter().map(String::as_str)).unwrap_or_default();
         say!("# sbatch {} {file}\n{script}", options.replace('\n', "\n# "));

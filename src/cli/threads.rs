@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::console;
-use crate::base::CancelToken;
+use crate::CancelToken;
 use crate::{Event, Lab, Progress};
 
 pub const LOG_INTERVAL: Duration = Duration::from_secs(60);
@@ -19,7 +19,7 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// Once the command has called [`on_interrupt`](crate::base::cancel::on_interrupt), Ctrl-C cancels it.
+    /// Once the command has called [`on_interrupt`](crate::cancel::on_interrupt), Ctrl-C cancels it.
     pub fn lab(&self) -> Lab {
         let display = Mutex::new(None);
         let show = move |event| {

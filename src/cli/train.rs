@@ -2,9 +2,9 @@
 
 use super::Exit;
 use super::SpecArgs;
-use crate::base::{Result, cancel};
 use crate::cli::Threads;
-use crate::train::{self, MODEL_FILE, TrainingOutput};
+use crate::jobs::train::{self, MODEL_FILE, TrainingOutput};
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 pub struct Args {

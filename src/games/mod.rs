@@ -1,13 +1,19 @@
 //! The two-player games, and their registry.
 
+mod bits;
 #[cfg(test)]
 mod conformance;
 pub mod four;
-pub mod lightbike;
+pub mod lightcycle;
 pub mod pursuit;
-pub mod tron;
+mod puzzle_text;
+pub mod tetris;
+pub mod tsp;
 
-use crate::problem::{Game, WithGame};
+use self::lightcycle::{lightbike, tron};
+use self::tetris::Tetris;
+use self::tsp::Tsp;
+use crate::engine::{Game, Puzzle, WithGame, WithPuzzle};
 
 /// Makes each game known by its name, and puts it through the conformance suite.
 macro_rules! register {
@@ -34,4 +40,15 @@ register! {
     lightbike::Lightbike,
     four::Four,
     pursuit::Pursuit,
+}
+
+pub const PUZZLES: &[&str] = &[Tetris::NAME, Tsp::NAME];
+
+/// Calls `job` with the puzzle called `name`, if there is one.
+pub fn with_puzzle<J: WithPuzzle>(name: &str, job: J) -> Option<J::Output> {
+    match name {
+        Tetris::NAME => Some(job.with::<Tetris>()),
+        Tsp::NAME => Some(job.with::<Tsp>()),
+        _ => None,
+    }
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Lab, RunOptions};
-use crate::base::{Error, Result};
-use crate::course::autograder::{Package, SPEC_FILE};
-use crate::course::rubric;
+use crate::jobs::course::autograder::{Package, SPEC_FILE};
+use crate::jobs::course::rubric;
 use crate::spec::{Experiment, Purpose, Spec};
+use crate::{Error, Result};
 
 impl Lab {
     /// Writes the zip file `out`. `binary` is the `lab` to put into it, by default this one.

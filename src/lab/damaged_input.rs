@@ -3,13 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Lab;
-use crate::base::{Digest, Result, Rng, Source, bundle};
+use crate::games::lightcycle::eval::model::Model;
 use crate::games::{four, pursuit};
-use crate::grid::eval::model::Model;
-use crate::mapset::Band;
+use crate::jobs::maps::Band;
 use crate::run::replay::Recording;
 use crate::run::{Journal, Shard};
 use crate::spec::{ProblemInfo, Spec};
+use crate::{Digest, Result, Rng, Source, bundle};
 
 const PIECES: [&str; 24] = [
     "",

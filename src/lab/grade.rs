@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::run::conclude;
 use super::{Lab, Outcome, RunOptions};
-use crate::base::{CancelToken, Error, ErrorKind, Result};
-use crate::bridge::WATCH_INTERVAL;
-use crate::course::{feedback, gradebook, rubric};
+use crate::jobs::course::{feedback, gradebook, rubric};
+use crate::outside::WATCH_INTERVAL;
 use crate::spec::Experiment;
+use crate::{CancelToken, Error, ErrorKind, Result};
 
 impl Lab {
     /// Grades the players into the folder of `options`. After `time_limit`, the games so far decide.

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{Lab, RunOptions};
-use crate::analysis::Analysis;
-use crate::base::{Event, InterruptDeadline, Result, cancel};
-use crate::course::league::{Entrants, League, Troubles};
+use crate::jobs::course::league::{Entrants, League, Troubles};
 use crate::report::Document;
+use crate::report::analysis::Analysis;
 use crate::spec::Experiment;
+use crate::{Event, InterruptDeadline, Result, cancel};
 
 impl Lab {
     /// Plays the next round of the league in `folder`, and returns the leaderboard under the students' own names.

@@ -3,15 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Lab, RunOptions};
-use crate::base::{Digest, Error, Kind, Result, Rng};
-use crate::bridge::{self, Bridge, Group};
+use crate::engine::scene::{PlayerNames, Scene};
+use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Turn, WithGame};
 use crate::games;
-use crate::problem::scene::{PlayerNames, Scene};
-use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Turn, WithGame};
+use crate::outside::{self, Bridge, Group};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::run::replay::Recording;
 use crate::run::{MapSource, Rules};
 use crate::spec::{BotSpec, Experiment};
+use crate::{Digest, Error, Kind, Result, Rng};
 
 /// The kind of a bot whose moves the spectator makes.
 pub const HUMAN: &str = "human";
@@ -175,8 +175,8 @@ impl WithGame for &LiveMatch<'_> {
                     None => referee::play_game(&setup, &mut sides, seating, &mut streams(), log, observe),
                 }
             };
-            let group = Group::public(bridge::hash_seed(*seed, number as u32 / 2, false));
-            let (end, _) = bridge::supervise(group, play)?;
+            let group = Group::public(outside::hash_seed(*seed, number as u32 / 2, false));
+            let (end, _) = outside::supervise(group, play)?;
             if self.left.load(Ordering::Relaxed) {
                 return Ok(false);
             }

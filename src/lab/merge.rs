@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::run::conclude;
 use super::{Lab, Outcome};
-use crate::base::{Error, Result};
-use crate::bridge::Bridge;
+use crate::outside::Bridge;
 use crate::run::{Journal, Prepared, Shards};
+use crate::{Error, Result};
 
 pub struct MergeOptions {
     /// Whether shards may be missing or unfinished.

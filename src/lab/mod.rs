@@ -19,11 +19,11 @@ pub use self::live::{HUMAN, LiveStart, Spectator};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
 pub use self::run::RunOptions;
-use crate::base::{CancelToken, Error, Event, EventSink, Result};
-use crate::grid::kernel::Simd;
-use crate::problem::Registry;
+use crate::engine::Registry;
+use crate::games::lightcycle::kernel::Simd;
 use crate::spec::{Experiment, Spec};
 use crate::tron::{self, Direction, Player, Position, Turn};
+use crate::{CancelToken, Error, Event, EventSink, Result};
 
 /// A search along one corridor of the largest board is thousands of calls deep.
 const STACK_SIZE: usize = 64 << 20;

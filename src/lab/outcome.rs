@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::analysis::{Analysis, Comparison, ExpectationResult, Standing, SummaryRow, Verdict};
 use crate::report::Document;
+use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Standing, SummaryRow, Verdict};
 
 /// The tables, findings and verdict of an experiment. The command line and the reports show this same value.
 ///

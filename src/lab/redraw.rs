@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::run::conclude;
 use super::{Lab, Outcome};
-use crate::base::Result;
+use crate::Result;
 use crate::report;
 use crate::run::{Plan, Results};
 use crate::spec::Spec;

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::Lab;
 use super::run::conclude;
-use crate::base::{ErrorKind, Event, Result, cancel};
+use crate::jobs::review;
+use crate::report::analysis::review::Review;
 use crate::report::{ReviewSummary, csv};
-use crate::review::{self, Review};
 use crate::run::Results;
+use crate::{ErrorKind, Event, Result, cancel};
 
 impl Lab {
     /// After cancelling, it sums up the games so far, and writes `review.csv` but not the report.

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Lab, Outcome, cores};
-use crate::analysis::Analysis;
-use crate::base::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
-use crate::bridge::{Bridge, Echo, FAULT_LOG, PrivatePaths};
+use crate::jobs::tune::Tuning;
+use crate::outside::{Bridge, Echo, FAULT_LOG, PrivatePaths};
+use crate::report::analysis::Analysis;
+use crate::report::analysis::review::Review;
 use crate::report::{self, Document};
-use crate::review::Review;
 use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, finish_bots};
 use crate::spec::Experiment;
-use crate::tune::Tuning;
+use crate::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
 
 #[derive(Default)]
 pub struct RunOptions {

@@ -15,6 +15,7 @@ pub mod memory;
 #[cfg_attr(unix, path = "unix/process.rs")]
 #[cfg_attr(windows, path = "windows/process.rs")]
 pub mod process;
+pub mod program;
 pub mod sandbox;
 pub mod signals;
 pub mod trace;

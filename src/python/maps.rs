@@ -4,8 +4,8 @@ use pyo3::prelude::*;
 
 use super::work::with_lab;
 use crate::Spec;
-use crate::games::tron::Tron;
-use crate::problem::Game;
+use crate::engine::Game;
+use crate::games::lightcycle::tron::Tron;
 use crate::run::MapSource;
 
 /// The fixed maps of the first entry of the Tron spec `toml`.

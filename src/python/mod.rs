@@ -10,9 +10,9 @@ mod work;
 
 use pyo3::prelude::*;
 
-use crate::base::text::for_terminal;
-use crate::base::{Error, ErrorKind};
-use crate::problem::Player;
+use crate::engine::Player;
+use crate::text::for_terminal;
+use crate::{Error, ErrorKind};
 
 pyo3::import_exception!(tron_lab._errors, LabError);
 pyo3::import_exception!(tron_lab._errors, InputError);
@@ -51,18 +51,18 @@ mod native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
-    const PLANES: [&str; 12] = crate::positions::planes::NAMES;
+    const PLANES: [&str; 12] = crate::jobs::positions::planes::NAMES;
     #[pymodule_export]
-    const FEATURES: [&str; 48] = crate::grid::eval::features::NAMES;
+    const FEATURES: [&str; 48] = crate::games::lightcycle::eval::features::NAMES;
     #[pymodule_export]
-    const MAX_SPEED: u8 = crate::games::tron::rules::SPEED_MOVES;
+    const MAX_SPEED: u8 = crate::games::lightcycle::tron::rules::SPEED_MOVES;
 
     /// Runs the `lab` command, which was started as `script`, and returns its exit code.
     #[pyfunction(pass_module)]
     fn main(module: &Bound<'_, PyModule>, script: PathBuf, args: Vec<OsString>) -> PyResult<u8> {
         let file = module.filename()?.extract()?;
-        crate::base::program::SCRIPT.get_or_init(|| script);
-        crate::base::program::PYTHON_MODULE.get_or_init(|| file);
+        crate::os::program::SCRIPT.get_or_init(|| script);
+        crate::os::program::PYTHON_MODULE.get_or_init(|| file);
         Ok(module.py().detach(|| crate::cli::exit_code(args)))
     }
 }

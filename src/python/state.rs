@@ -7,19 +7,19 @@ use pyo3::types::PyByteArray;
 
 use super::player;
 use super::work::with_lab;
-use crate::base::{Error, Event, Params, Result, Rng, Source, parse_duration};
 use crate::cli::solve::tron::to_json;
-use crate::games::tron::Tron;
-use crate::games::tron::rules::SPEED_MOVES;
-use crate::games::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Solver};
-use crate::grid::eval::model::{self, Model};
-use crate::grid::{Direction, Simd, sized};
-use crate::positions::{planes, walk};
-use crate::problem::scene::PlayerNames;
-use crate::problem::{Game, Player, Registry, StartText, Starts};
+use crate::engine::scene::PlayerNames;
+use crate::engine::{Game, Player, Registry, StartText, Starts};
+use crate::games::lightcycle::eval::model::{self, Model};
+use crate::games::lightcycle::tron::Tron;
+use crate::games::lightcycle::tron::rules::SPEED_MOVES;
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Solver};
+use crate::games::lightcycle::{Direction, Simd, sized};
+use crate::jobs::positions::{planes, walk};
 use crate::report::picture;
 use crate::spec::{MapsReader, ProblemInfo};
 use crate::tron;
+use crate::{Error, Event, Params, Result, Rng, Source, parse_duration};
 
 #[pyclass(frozen, module = "_tron_lab.native")]
 pub struct Position(tron::Position);

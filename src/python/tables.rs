@@ -2,9 +2,9 @@
 
 use pyo3::prelude::*;
 
-use crate::analysis::Analysis;
-use crate::base::{Error, InterruptDeadline, Result, cancel};
+use crate::report::analysis::Analysis;
 use crate::report::csv::{files, restore, write_games};
+use crate::{Error, InterruptDeadline, Result, cancel};
 
 const GAMES: &str = "games";
 /// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::{csv, plots};
-use crate::base::{Error, Result};
+use crate::{Error, Result};
 
 /// Removes each of `earlier` that is not `current`. The list comes from a file that anyone may have
 /// edited, so only names that the lab gives count.

@@ -1,9 +1,9 @@
 //! What the parts of an experiment are called, and how its figures are written, in every output.
 
 use super::chart::Spacing;
-use crate::analysis::{Analysis, Comparison, ExpectationResult, Versus};
-use crate::base::numbers;
-use crate::problem::Starts;
+use crate::engine::Starts;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Versus};
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;

@@ -2,6 +2,7 @@
 //!
 //! It only renders: `csv`, `plots` and `document` each present what an [`Analysis`] has found.
 
+pub mod analysis;
 pub mod chart;
 pub mod csv;
 pub mod document;
@@ -21,9 +22,9 @@ use rayon::prelude::*;
 pub use self::document::{Document, ReviewSummary, Table};
 use self::plots::Plot;
 pub use self::plots::idle_chart_settings;
-use crate::analysis::Analysis;
-use crate::base::{InterruptDeadline, Result, files};
-use crate::bridge::FAULT_LOG;
+use crate::outside::FAULT_LOG;
+use crate::report::analysis::Analysis;
+use crate::{InterruptDeadline, Result, files};
 
 /// Writes every output into `folder`, and removes those of an earlier run that no longer apply.
 pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: &InterruptDeadline) -> Result<()> {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::Analysis;
-use crate::base::{Result, files};
+use crate::report::analysis::Analysis;
 use crate::run::{Origin, Plan, PlannedBot, Results};
+use crate::{Result, files};
 
 const NAME: &str = "run.json";
 /// Raised when a key is removed or changes its meaning.

@@ -2,9 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::text::for_terminal;
-use crate::problem::Player;
-use crate::problem::scene::{Ink, Picture, Scene, Square};
+use crate::engine::Player;
+use crate::engine::scene::{Ink, Picture, Scene, Square};
+use crate::text::for_terminal;
 
 const ITEMS: [AnsiColor; 7] = [
     AnsiColor::Magenta,
@@ -61,7 +61,7 @@ pub fn table(header: &[impl AsRef<str>], text_columns: usize, rows: impl IntoIte
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::scene::GridPicture;
+    use crate::engine::scene::GridPicture;
 
     #[test]
     fn plain_text_is_the_glyphs_and_the_caption() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::record::{FAULT_CODES, Reader, fault_code, put_number};
-use crate::problem::{Fault, MoveTime, Player, Turn};
+use crate::engine::{Fault, MoveTime, Player, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {

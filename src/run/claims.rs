@@ -1,7 +1,7 @@
 //! Holding scores against an `[[expect]]`: for its verdict, and to stop playing once that is clear.
 
 use super::{Condition, Journal, Plan, Series};
-use crate::base::Result;
+use crate::Result;
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::{Estimate, Groups, Sample, corrected};
 

@@ -2,7 +2,7 @@
 //! and games that played no part in choosing it measure its gain without that.
 
 use super::{Condition, Results};
-use crate::base::Result;
+use crate::Result;
 
 /// A matchup's best point and the baseline, both on the same fresh seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

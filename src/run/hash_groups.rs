@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Condition, Plan, Series};
-use crate::bridge;
+use crate::outside;
 use crate::stats::Groups;
 
 /// So many trials on each map take turns among so many groups, from a first that depends on the map.
@@ -65,10 +65,10 @@ impl Plan {
         trials_of(self.first_group(series), group)
     }
 
-    pub(super) fn process_group(&self, series: Series, trial: u32) -> bridge::Group {
+    pub(super) fn process_group(&self, series: Series, trial: u32) -> outside::Group {
         let group = if self.is_grouped(series.condition) { self.group(series, trial) } else { 0 };
-        let hash_seed = bridge::hash_seed(self.seed, group, series.condition.confirmation);
-        bridge::Group { hash_seed, withheld: self.entries[series.entry].withheld }
+        let hash_seed = outside::hash_seed(self.seed, group, series.condition.confirmation);
+        outside::Group { hash_seed, withheld: self.entries[series.entry].withheld }
     }
 }
 

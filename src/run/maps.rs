@@ -1,9 +1,9 @@
 //! Where games get their maps: in a run, a training, a watched game or a server.
 
 use super::runner::Rules;
-use crate::base::{Digest, Error, Result, Rng, cancel};
-use crate::problem::Generator;
+use crate::engine::Generator;
 use crate::spec::{MapText, Maps};
+use crate::{Digest, Error, Result, Rng, cancel};
 
 /// The most text that the fixed maps of a run may come to. They are all in memory, and in the journal.
 const MAX_TEXT: usize = 256 << 20;

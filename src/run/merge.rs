@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::journal::Note;
 use super::{Journal, Plan, Results, Shard};
-use crate::base::{Error, Result, files};
-use crate::bridge::{self, FAULT_LOG, FileRecord};
+use crate::outside::{self, FAULT_LOG, FileRecord};
+use crate::{Error, Result, files};
 
 /// How many shards an error names.
 const NAMED: usize = 20;
@@ -49,7 +49,7 @@ impl Shards {
             for (index, bot) in results.plan.configured.iter().enumerate() {
                 let records = bot.version.map(|version| results.journal.files_of(version)).unwrap_or_default();
                 let earlier: &mut Vec<FileRecord> = files.entry(index).or_default();
-                if let Some(file) = bridge::conflict(earlier, &records) {
+                if let Some(file) = outside::conflict(earlier, &records) {
                     let message = format!(
                         "{} was played with another {file} of {} than an earlier shard",
                         folder.display(),

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::Note;
 use super::{Condition, Journal, Plan, PlannedBot, Prepared, Results, Series};
-use crate::base::{Digest, ErrorKind, Result};
-use crate::bridge::{self, Bridge, FaultEntry, HashSeeds};
+use crate::outside::{self, Bridge, FaultEntry, HashSeeds};
+use crate::{Digest, ErrorKind, Result};
 
 /// One state of an outside bot's files. It cannot be a hash of them, since they become known only as the bot plays.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -88,7 +88,7 @@ impl Results {
     pub fn fault_log(&self) -> String {
         let confirming = self.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]);
         let conditions = self.plan.conditions().chain(confirming).take_while(|_| self.journal.has_faults());
-        bridge::log_text(&self.first_faults(conditions.flat_map(|condition| self.plan.series(condition))))
+        outside::log_text(&self.first_faults(conditions.flat_map(|condition| self.plan.series(condition))))
     }
 
     /// The same, of these series alone.
@@ -111,12 +111,12 @@ impl Results {
 
     /// The models and sources that shaped a bot's play, with their hashes.
     pub fn files_of(&self, bot: &PlannedBot) -> Vec<(String, Digest)> {
-        bot.version.map_or_else(|| bot.files.clone(), |version| bridge::own_files(&self.journal.files_of(version)))
+        bot.version.map_or_else(|| bot.files.clone(), |version| outside::own_files(&self.journal.files_of(version)))
     }
 
     /// Whether the outside bots' files are still as they were in these games.
     pub fn is_current(&self) -> bool {
         let mut versions = self.plan.configured.iter().filter_map(|bot| bot.version);
-        versions.all(|version| bridge::is_current(&self.journal.files_of(version)))
+        versions.all(|version| outside::is_current(&self.journal.files_of(version)))
     }
 }

@@ -9,11 +9,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use crate::base::{Digest, Params, Source, Value};
-use crate::problem::{Budget, Starts, TrialKind};
+use crate::engine::{Budget, Starts, TrialKind};
 use crate::spec::{
     BookStart, BotSpec, ChartSettings, Expectation, MapText, Maps, Matchup, SearchTrace, SpecFile, StopRule,
 };
+use crate::{Digest, Params, Source, Value};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::runner::{self, TrialRunner};
 use super::series::{BUILT_IN_HASH, point_key};
 use super::{LAB_VERSION, Plan, PlannedBot, PlannedPoint, Shard, is_swept};
-use crate::base::{Error, ErrorKind, Params, Result, cancel};
-use crate::bridge::{self, Bridge, Program};
-use crate::problem::{Registry, Starts};
+use crate::engine::{Registry, Starts};
+use crate::outside::{self, Bridge, Program};
 use crate::spec::{BotSpec, Experiment, Matchup, Purpose, StopRule};
+use crate::{Error, ErrorKind, Params, Result, cancel};
 
 /// The hashes of the built-in bots' code in released versions. Within a game's revision they all play alike.
 const RELEASED_HASHES: [&str; 1] = ["b6c5d4a3e90a10de"];
@@ -37,7 +37,7 @@ impl Prepared {
         let entries = runner.plan_entries(&experiment.maps)?;
         runner.load_maps(&entries, experiment.seed)?;
 
-        specs.iter().filter(|bot| bot.outside).try_for_each(|bot| bridge::check_sandbox(&bot.params))?;
+        specs.iter().filter(|bot| bot.outside).try_for_each(|bot| outside::check_sandbox(&bot.params))?;
         let unusable = experiment.class.unusable.iter().map(|(bot, why)| (bot.clone(), Error::bad_input(why)));
         let (mut files, mut set_aside) = (vec![Vec::new(); specs.len()], unusable.collect::<BTreeMap<_, _>>());
         for (bot, rules) in bots_with_rules(&points) {

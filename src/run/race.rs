@@ -2,7 +2,7 @@
 
 use super::stopping::StopReason;
 use super::{Condition, Journal, Plan, Series};
-use crate::base::Result;
+use crate::Result;
 use crate::stats::{Groups, Race, Sample};
 
 /// Up to so many maps in an entry are each played as often before a look. More are taken for a sample.

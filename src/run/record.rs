@@ -1,7 +1,7 @@
 //! What is kept of a trial, and its compact form in the journal.
 
 use super::answers::Answers;
-use crate::problem::{Fault, Player};
+use crate::engine::{Fault, Player};
 
 /// A pair of games with the bots swapped, or one solved instance.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,9 +2,9 @@
 //! training, a benchmark or `lab play` goes through [`play_game`].
 
 use super::{Answer, SideCounts};
-use crate::base::{Digest, Result, Rng, cancel};
-use crate::problem::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
+use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::spec::BotSpec;
+use crate::{Digest, Result, Rng, cancel};
 
 /// Where and how a game begins.
 pub struct GameSetup<'a, G: Game> {
@@ -200,9 +200,10 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::base::Params;
-    use crate::games::{four::Four, lightbike::Lightbike, tron::Tron};
-    use crate::problem::{Registry, TIME_MARGIN};
+    use crate::Params;
+    use crate::engine::{Registry, TIME_MARGIN};
+    use crate::games::four::Four;
+    use crate::games::lightcycle::{lightbike::Lightbike, tron::Tron};
 
     /// Answers with the moves of a script, where `!` is a crash and `~` the first legal move, too late.
     struct Scripted(std::str::Chars<'static>);

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use crate::base::{Error, Params, Result, Source, numbers};
+use crate::engine::scene::{Ink, Mark, PlayerNames, Scene};
+use crate::engine::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
 use crate::games;
-use crate::problem::scene::{Ink, Mark, PlayerNames, Scene};
-use crate::problem::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
 use crate::run::{Answer, Origin, Results, Series};
 use crate::spec::with_problem;
+use crate::{Error, Params, Result, Source, numbers};
 
 /// Enough to play a game again, or to draw a puzzle's answer.
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::stopping::{StopMonitor, StopReason, Stopped};
 use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
-use crate::base::{Result, Value};
 use crate::spec::SpecFile;
+use crate::{Result, Value};
 
 pub struct Results {
     pub plan: Arc<Plan>,

@@ -11,8 +11,8 @@ use super::queue::{BlockSizes, Queue, Task};
 use super::runner::TrialWorker;
 use super::stopping::StopMonitor;
 use super::{Condition, Journal, Plan, Prepared, Results};
-use crate::base::{Event, EventSink, Result, files};
-use crate::bridge::{self, FAULT_LOG, FaultEntry};
+use crate::outside::{self, FAULT_LOG, FaultEntry};
+use crate::{Event, EventSink, Result, files};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -158,7 +158,7 @@ impl Scheduler<'_> {
         let before = log.len();
         entry.add_to(&mut log);
         let folder = self.journal.folder().filter(|_| log.len() > before);
-        folder.map_or(Ok(()), |folder| files::write_whole(&folder.join(FAULT_LOG), bridge::log_text(&log)))
+        folder.map_or(Ok(()), |folder| files::write_whole(&folder.join(FAULT_LOG), outside::log_text(&log)))
     }
 }
 

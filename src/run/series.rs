@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{Plan, PlannedBot, PlannedMap};
-use crate::base::{Digest, Params};
-use crate::problem::{Budget, Player, Starts};
+use crate::engine::{Budget, Player, Starts};
 use crate::spec::{BotSpec, Experiment};
+use crate::{Digest, Params};
 
 /// Raised whenever the referee or the streams play differently.
 const REFEREE_REVISION: u64 = 2;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::journal::CHUNK;
 use super::{Condition, Journal, Plan, Series};
-use crate::base::Result;
+use crate::Result;
 use crate::spec::StopRule;
 use crate::stats::{Groups, Hypothesis, Pairs, Sample};
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::stopping::Stopped;
 use super::*;
-use crate::base::{Digest, Event};
-use crate::bridge::Bridge;
-use crate::problem::Registry;
+use crate::engine::Registry;
+use crate::outside::Bridge;
 use crate::spec::{Experiment, Spec};
 use crate::stats::{Hypothesis, Pairs, Sprt};
+use crate::{Digest, Event};
 
 /// Its entries have one map, and three.
 const MATCH: &str =

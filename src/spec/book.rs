@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::Sheet;
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::pattern;
-use crate::base::{Error, Place, Result, Sheet, Source, bundle};
+use crate::{Error, Place, Result, Source, bundle};
 
 pub const BOOK_FILE: &str = "starts.csv";
 const FILE_LIMIT: u64 = 64 << 20;

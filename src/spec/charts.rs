@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::setting::Setting;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use super::{Spec, expect, keys, names};
-use crate::base::{Error, Param, Result, Value, ValueType};
-use crate::problem::TrialKind;
+use crate::engine::TrialKind;
+use crate::{Error, Param, Result, Value, ValueType};
 
 const UNITS_PER_INCH: [(&str, f64); 5] = [("in", 1.0), ("cm", 2.54), ("mm", 25.4), ("pt", 72.0), ("px", 96.0)];
 const LONGEST_INCHES: f64 = 20.0;

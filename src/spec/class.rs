@@ -8,7 +8,7 @@ use super::names::printable;
 use super::near_misses::{below, is_archive};
 use super::pattern::{self, Match, Pattern};
 use super::roster::BotTables;
-use crate::base::{Result, paths};
+use crate::{Result, paths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::experiment::Experiment;
 use super::maps::POOLED;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::{Error, Param, Result, Value, ValueType};
-use crate::problem::TrialKind;
+use crate::engine::TrialKind;
+use crate::{Error, Param, Result, Value, ValueType};
 
 /// A claim about a win rate or a solver's mean score, judged for each point, bot and opponent.
 /// In a round robin it holds for either side of a matchup.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::class::Class;
 use super::{BookStart, Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
-use crate::base::{Params, Place, Source, Value};
-use crate::problem::{Budget, Starts};
+use crate::engine::{Budget, Starts};
+use crate::{Params, Place, Source, Value};
 
 /// A [`Spec`](crate::Spec) that has been checked, with its maps read: what [`Lab::run`](crate::Lab::run) takes.
 /// It comes from [`Lab::experiment`](crate::Lab::experiment), and can be run any number of times.

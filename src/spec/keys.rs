@@ -2,9 +2,9 @@
 
 use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::tree::TomlNode;
-use crate::base::{Param, Result, ValueType};
-use crate::bridge;
-use crate::problem::Budget;
+use crate::engine::Budget;
+use crate::outside;
+use crate::{Param, Result, ValueType};
 
 pub const MAX_GAMES: i64 = 1_000_000_000;
 pub const MAX_POINTS: usize = 10_000;
@@ -41,7 +41,7 @@ pub fn top_level() -> Vec<Param> {
         section("tune", "Parameters to search, each with a range"),
         section("charts", "Titles, labels, size, lines and formats of the charts"),
     ];
-    [own, bridge::common_keys()].concat()
+    [own, outside::common_keys()].concat()
 }
 
 pub fn is_top_level(key: &str) -> bool {

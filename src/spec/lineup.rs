@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::setting::{Setting, split_outside_brackets};
 use super::{COURSE_FILE, Spec};
-use crate::base::{Error, Result, Value, paths};
-use crate::bridge::{PROCESS, PYTHON};
+use crate::outside::{PROCESS, PYTHON};
+use crate::{Error, Result, Value, paths};
 
 /// The course's name for the bot in the working directory.
 const STUDENT: &str = "student";

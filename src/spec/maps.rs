@@ -8,7 +8,7 @@ use super::names;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::{Error, Kind, Param, Result, Source, paths};
+use crate::{Error, Kind, Param, Result, Source, paths};
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";

@@ -22,6 +22,7 @@ mod roster;
 mod schema;
 mod search;
 mod setting;
+mod sheet;
 mod stop;
 mod sweep;
 mod template;
@@ -31,6 +32,7 @@ mod tree;
 mod tuning;
 mod written;
 
+pub use self::sheet::Sheet;
 pub use self::{
     book::{BOOK_FILE, BookStart},
     charts::{ChartSettings, Reference, SpecFile},

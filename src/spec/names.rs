@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::{Error, Result, Value};
+use crate::{Error, Result, Value};
 
 const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 const MAX_LENGTH: usize = 200;

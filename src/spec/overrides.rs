@@ -5,7 +5,7 @@ use super::sweep::{self, RANGE_KEYS, Sweep};
 use super::template::PointTemplate;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use super::{charts, keys};
-use crate::base::{Error, Result};
+use crate::{Error, Result};
 
 /// The tables whose keys are themselves dotted.
 const DOTTED_SECTIONS: [&str; 3] = ["sweep", "tune", "baseline"];

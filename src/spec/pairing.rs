@@ -8,7 +8,7 @@ use super::Experiment;
 use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::TomlTable;
-use crate::base::{Digest, Params, Result};
+use crate::{Digest, Params, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {

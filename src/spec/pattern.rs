@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result, bundle, paths};
+use crate::{Error, Result, bundle, paths};
 
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])

@@ -1,8 +1,8 @@
 //! A game or puzzle by name: its declarations, without its types.
 
-use crate::base::{Catalog, Error, Kind, Result, Source};
-use crate::problem::{Game, Puzzle, Registry, Scoring, TrialKind, WithGame, WithPuzzle};
-use crate::{bridge, games, puzzles};
+use crate::engine::{Game, Puzzle, Registry, Scoring, TrialKind, WithGame, WithPuzzle};
+use crate::{Catalog, Error, Kind, Result, Source};
+use crate::{games, outside};
 
 pub const DEFAULT_GAME: &str = "tron";
 const MAP_FILE_LIMIT: u64 = 1 << 20;
@@ -27,13 +27,13 @@ pub fn with_problem<T, J>(name: &str, job: J) -> Result<T>
 where
     J: WithGame<Output = Result<T>> + WithPuzzle<Output = Result<T>>,
 {
-    let done = if games::NAMES.contains(&name) { games::with_game(name, job) } else { puzzles::with_puzzle(name, job) };
+    let done = if games::NAMES.contains(&name) { games::with_game(name, job) } else { games::with_puzzle(name, job) };
     done.unwrap_or_else(|| Err(Error::unknown("game", name, ProblemInfo::names())))
 }
 
 impl ProblemInfo {
     pub fn names() -> Vec<&'static str> {
-        [games::NAMES, puzzles::NAMES].concat()
+        [games::NAMES, games::PUZZLES].concat()
     }
 
     pub fn all(added: &Registry) -> Vec<Self> {
@@ -70,7 +70,7 @@ impl WithGame for Describe<'_> {
             has_first_mover: G::HAS_FIRST_MOVER,
             counters: G::COUNTERS,
             catalog: G::catalog(self.0),
-            outside: bridge::kinds(G::NAME),
+            outside: outside::kinds(G::NAME),
             added: self.0.clone(),
             named_map: G::named_map,
             file_limit: MAP_FILE_LIMIT,
@@ -94,7 +94,7 @@ impl WithPuzzle for Describe<'_> {
             has_first_mover: false,
             counters: P::COUNTERS,
             catalog: P::catalog(),
-            outside: bridge::kinds(P::NAME),
+            outside: outside::kinds(P::NAME),
             added: self.0.clone(),
             named_map: |_| None,
             file_limit: P::FILE_LIMIT,

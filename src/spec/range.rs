@@ -2,7 +2,7 @@
 
 use super::keys::MAX_POINTS;
 use super::tree::TomlTable;
-use crate::base::{Error, Param, Params, Result, Value};
+use crate::{Error, Param, Params, Result, Value};
 
 /// What is left of a geometric series' values, which have no exact decimal form.
 const SIGNIFICANT_DIGITS: usize = 12;
@@ -103,7 +103,7 @@ pub fn round_to(number: f64, digits: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Source;
+    use crate::Source;
 
     fn listed(range: &str) -> Result<String> {
         let table = TomlTable::parse(&Source::new("range", &range.replace(", ", "\n")))?;

@@ -20,9 +20,9 @@ use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
 use super::{book, expect, idle, names, overrides, resolved};
-use crate::base::{Error, Params, Result, Value, paths};
-use crate::bridge;
-use crate::problem::{Registry, Starts};
+use crate::engine::{Registry, Starts};
+use crate::outside;
+use crate::{Error, Params, Result, Value, paths};
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
 const MAX_COMBINATIONS: u128 = 1_000_000;
@@ -141,7 +141,7 @@ fn read_template(
         let outside = bots.players.iter().filter(|bot| bots.tables[*bot].get("kind").is_some_and(is_outside));
         bots.submitted.extend(outside.cloned());
     }
-    let common = ["rules", "budget"].into_iter().chain(bridge::common_keys().into_iter().map(|param| param.name));
+    let common = ["rules", "budget"].into_iter().chain(outside::common_keys().into_iter().map(|param| param.name));
     let entries = common.filter_map(|key| Some((key.to_owned(), spec.take(key)?))).collect();
     Ok(PointTemplate {
         problem: problem.into(),

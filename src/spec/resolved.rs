@@ -5,8 +5,8 @@ use serde_json::{Map, json};
 use super::experiment::{BotSpec, Experiment};
 use super::sweep::Sweep;
 use super::tree::TomlNode;
-use crate::base::Params;
-use crate::problem::Budget;
+use crate::Params;
+use crate::engine::Budget;
 
 /// Bots and rules are those of the baseline point.
 pub fn json(top: &Params, experiment: &Experiment, sweep: &Sweep) -> serde_json::Value {

@@ -10,7 +10,7 @@ use super::near_misses::near_misses;
 use super::pattern::{self, Pattern};
 use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable};
-use crate::base::{Error, Result, paths};
+use crate::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 pub const COURSE_FILE: &str = "bots.py";

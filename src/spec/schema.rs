@@ -9,8 +9,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::{charts, expect, keys, maps, range, stop, tuning};
-use crate::base::{Kind, Param, ValueType};
-use crate::problem::Registry;
+use crate::engine::Registry;
+use crate::{Kind, Param, ValueType};
 
 /// `training` has the keys of a training spec, each list with the name of its table, or none for the top level.
 pub fn schema(added: &Registry, training: &[(&str, Vec<Param>)]) -> Json {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::Value;
+use crate::Value;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SearchTrace {

@@ -1,7 +1,7 @@
 //! `--set KEY=VALUE`: TOML as people type it into a shell, where quotes are hard to come by.
 
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::{Place, Result, Source};
+use crate::{Place, Result, Source};
 
 /// The keys below which `a,b` is a list even without brackets.
 const LIST_KEYS: [&str; 5] = ["players", "opponents", "maps", "instances", "sweep"];

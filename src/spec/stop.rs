@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::ProblemInfo;
 use super::tree::TomlTable;
-use crate::base::{Param, Params, Result, Value};
 use crate::stats::Sprt;
+use crate::{Param, Params, Result, Value};
 
 /// Applies to each point and matchup, over the pooled pairs of every maps entry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use super::keys::{MAX_POINTS, MAX_VARIED_KEYS};
 use super::range;
 use super::template::{Key, PointTemplate};
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::{Error, Place, Result};
+use crate::{Error, Place, Result};
 
 pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
 

@@ -8,9 +8,9 @@ use super::keys;
 use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::base::{Error, Kind, Param, Params, Result, ValueType};
-use crate::bridge;
-use crate::problem::Budget;
+use crate::engine::Budget;
+use crate::outside;
+use crate::{Error, Kind, Param, Params, Result, ValueType};
 
 pub struct PointTemplate {
     pub problem: Arc<ProblemInfo>,
@@ -163,7 +163,7 @@ impl PointTemplate {
         check_keys(&table, &[&kind.params[..], &own_keys].concat())?;
         table.take("kind");
         let outside = !self.problem.is_built_in(kind.name);
-        for key in bridge::common_keys().iter().map(|param| param.name).filter(|_| outside) {
+        for key in outside::common_keys().iter().map(|param| param.name).filter(|_| outside) {
             self.common.get(key).filter(|_| table.get(key).is_none()).inspect(|&node| table.insert(key, node.clone()));
         }
         let budget = table.take("budget").or(self.changed(None, changes)?.take("budget"));

@@ -6,8 +6,8 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::base::text::LookAlike;
-use crate::base::{Error, Param, Params, Place, Result, Source, Value, paths};
+use crate::text::LookAlike;
+use crate::{Error, Param, Params, Place, Result, Source, Value, paths};
 
 const MAX_KEY_PARTS: usize = 32;
 /// Of tables and lists within each other. The journal must be able to read them back.

@@ -7,7 +7,7 @@ use super::keys::{MAX_GAMES, MAX_VARIED_KEYS};
 use super::template::{Key, PointTemplate};
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use super::{range, sweep};
-use crate::base::{Error, Param, Place, Result, Value, ValueType};
+use crate::{Error, Param, Place, Result, Value, ValueType};
 
 #[derive(Clone)]
 pub struct Tune {

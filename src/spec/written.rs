@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::setting::Setting;
 use super::tree::{TomlNode, TomlTable};
 use super::{Purpose, names};
-use crate::base::{Result, Source, Value};
+use crate::{Result, Source, Value};
 
 const FILE_LIMIT: u64 = 1 << 20;
 

@@ -63,7 +63,7 @@ impl Laplacian {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Rng;
+    use crate::Rng;
 
     #[test]
     fn the_solution_satisfies_the_equations_on_rings_with_chords() {

@@ -53,7 +53,7 @@ pub(super) fn expected_score(elo: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::reference;
+    use crate::reference_data;
 
     fn assert_interval(counts: [u64; 5], confidence: f64, low: f64, high: f64) {
         let found = Pairs(counts).win_rate(confidence).unwrap();
@@ -76,7 +76,7 @@ mod tests {
     #[test]
     #[ignore = "needs the reference data"]
     fn intervals_match_the_reference() {
-        for (counts, confidence, low, high) in reference::rows::<([u64; 5], f64, f64, f64)>("stats/paired.csv") {
+        for (counts, confidence, low, high) in reference_data::rows::<([u64; 5], f64, f64, f64)>("stats/paired.csv") {
             assert_interval(counts, confidence, low, high);
         }
     }

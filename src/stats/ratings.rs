@@ -238,7 +238,7 @@ impl Noise {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::reference;
+    use crate::reference_data;
 
     /// `wins[i][j]` pairs are swept by bot i against bot j.
     fn rate(wins: &[Vec<u64>]) -> Vec<Option<Rating>> {
@@ -300,7 +300,7 @@ mod tests {
     #[test]
     #[ignore = "needs the reference data"]
     fn ratings_match_choix() {
-        let file: serde_json::Value = serde_json::from_str(&reference::text("stats/ratings.json")).unwrap();
+        let file: serde_json::Value = serde_json::from_str(&reference_data::text("stats/ratings.json")).unwrap();
         assert!(file["cases"][0].is_object());
         for case in file["cases"].as_array().unwrap() {
             let wins: Vec<Vec<u64>> = serde_json::from_value(case["wins"].clone()).unwrap();

@@ -196,7 +196,7 @@ fn wilson(rate: f64, size: f64, z: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::reference;
+    use crate::reference_data;
 
     #[test]
     fn a_t_interval_keeps_its_precision_far_from_zero() {
@@ -242,7 +242,7 @@ mod tests {
     #[ignore = "needs the reference data"]
     fn wilson_bounds_match_statsmodels() {
         for (wins, games, confidence, low, high, _, _) in
-            reference::rows::<(f64, f64, f64, f64, f64, f64, f64)>("stats/intervals.csv")
+            reference_data::rows::<(f64, f64, f64, f64, f64, f64, f64)>("stats/intervals.csv")
         {
             let z = z_score(confidence);
             assert!((wilson(wins / games, games, -z) - low).abs() < 1e-9, "{wins} of {games}");

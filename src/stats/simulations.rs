@@ -2,7 +2,7 @@
 
 use super::pairs::expected_score;
 use super::*;
-use crate::base::Rng;
+use crate::Rng;
 
 const CONFIDENCE: f64 = 0.95;
 const REPEATS: usize = 2000;

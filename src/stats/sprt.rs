@@ -80,7 +80,7 @@ fn best_fit(counts: &[f64; 5], mean: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::reference;
+    use crate::reference_data;
 
     fn assert_llr(counts: [u64; 5], elo0: f64, elo1: f64, expected: f64) {
         let found = Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }.llr(&Pairs(counts));
@@ -103,7 +103,7 @@ mod tests {
     #[test]
     #[ignore = "needs the reference data"]
     fn ratios_match_fishtest() {
-        for (counts, elo0, elo1, llr) in reference::rows::<([u64; 5], f64, f64, f64)>("stats/sprt.csv") {
+        for (counts, elo0, elo1, llr) in reference_data::rows::<([u64; 5], f64, f64, f64)>("stats/sprt.csv") {
             assert_llr(counts, elo0, elo1, llr);
         }
     }

@@ -2,17 +2,17 @@
 //! `tests/systems.rs` has those for every system.
 #![cfg(target_os = "linux")]
 
-#[path = "../../src/base/reference.rs"]
-mod reference;
+#[path = "../../src/reference_data.rs"]
+mod reference_data;
 mod sandbox;
 
-mod bridge;
 mod cluster;
 mod course;
 mod four;
 mod guide;
 mod learning;
 mod maps;
+mod outside;
 mod pursuit;
 mod puzzles;
 mod report;

@@ -46,7 +46,7 @@ fn a_path_is_looked_up_beside_the_spec_and_then_in_the_working_directory() {
 #[test]
 fn every_bundled_experiment_passes_a_dry_run_after_init() {
     let lab = Sandbox::new();
-    lab.write("submissions/ann/bots.py", crate::bridge::course_bot("", "return safe[0]")).lab("init").ok();
+    lab.write("submissions/ann/bots.py", crate::outside::course_bot("", "return safe[0]")).lab("init").ok();
     let names = fs::read_dir(lab.path("experiments")).unwrap().map(|file| file.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap());
     let specs: Vec<String> = names.filter(|name| name.ends_with(".toml") && !name.starts_with("train_")).collect();

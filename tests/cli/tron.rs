@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::reference;
+use crate::reference_data;
 use crate::sandbox::{Ran, Sandbox};
 
 const SIMD_LEVELS: [&str; 4] = ["off", "neon", "avx2", "avx512"];
@@ -68,7 +68,7 @@ fn wall_and_ta1_win_as_often_as_the_courses_own() {
     const GAMES: f64 = 4000.0;
     let sandbox = Sandbox::new();
     for (bot, opponent, map, games, wins, plies) in
-        reference::rows::<(String, String, String, f64, f64, f64)>("tron/course_win_rates.csv")
+        reference_data::rows::<(String, String, String, f64, f64, f64)>("tron/course_win_rates.csv")
     {
         let spec = format!(
             "players = ['{bot}']\nopponents = ['{opponent}']\nmaps = ['{map}']\nstarts = 'map'\ngames = {GAMES}"

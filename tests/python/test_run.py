@@ -131,6 +131,6 @@ def test_ctrl_c_stops_the_command_as_it_stops_the_binary(lab_script):
 
 @pytest.mark.parametrize("page", ["python.md", "environments.md"])
 def test_the_examples_of_the_manual_run(root, page, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs" / "reference" / page).read_text(encoding="utf-8"), re.DOTALL)
     exec("\n".join(blocks), {})
     assert "#########" in capsys.readouterr().out

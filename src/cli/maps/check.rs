@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::base::Result;
-use crate::base::numbers::{counted, percent};
+use crate::Result;
 use crate::cli::solve::parse_time;
 use crate::cli::threads::Threads;
 use crate::cli::{Exit, console};
-use crate::games::tron::solver::Prospect;
-use crate::grid::map::Map;
-use crate::mapset::{Facts, MirrorTest, ProvenStarts};
-use crate::problem::Player;
+use crate::engine::Player;
+use crate::games::lightcycle::map::Map;
+use crate::games::lightcycle::tron::solver::Prospect;
+use crate::jobs::maps::{Facts, MirrorTest, ProvenStarts};
+use crate::numbers::{counted, percent};
 use crate::report::csv;
 
 #[derive(clap::Args)]

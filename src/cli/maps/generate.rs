@@ -1,12 +1,12 @@
 //! `lab maps generate`.
 
 use super::set_args::{MOST_SEARCHED, SetArgs};
-use crate::base::{Result, cancel};
 use crate::cli::Exit;
+use crate::engine::Starts;
+use crate::jobs::maps::{Balance, Band, Contender};
 use crate::lab::RunOptions;
-use crate::mapset::{Balance, Band, Contender};
-use crate::problem::Starts;
 use crate::spec::Spec;
+use crate::{Result, cancel};
 
 const BALANCE: &str = "Balance";
 const BALANCE_GAMES: u32 = 400;

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use super::set_args::{MOST_SEARCHED, SetArgs};
-use crate::analysis::SummaryRow;
-use crate::base::numbers::counted;
-use crate::base::text::for_terminal;
-use crate::base::{Result, cancel};
 use crate::cli::Exit;
 use crate::cli::solve::parse_time;
+use crate::jobs::maps::{HuntEffort, HuntLimit, Hunted};
 use crate::lab::RunOptions;
-use crate::mapset::{HuntEffort, HuntLimit, Hunted};
+use crate::numbers::counted;
+use crate::report::analysis::SummaryRow;
 use crate::report::labels::Format;
 use crate::spec::Spec;
+use crate::text::for_terminal;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(mut_arg("count", |count| count.default_value("10").help("How many maps")))]

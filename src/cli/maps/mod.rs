@@ -7,9 +7,9 @@ mod set_args;
 mod show;
 
 use super::Exit;
-use crate::base::Result;
-use crate::grid::map::Map;
-use crate::problem::Registry;
+use crate::Result;
+use crate::engine::Registry;
+use crate::games::lightcycle::map::Map;
 use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo};
 
 #[derive(clap::Args)]

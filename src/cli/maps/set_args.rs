@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use crate::base::numbers::{count, counted};
-use crate::base::{Error, Params, Result, Value};
 use crate::cli::{Threads, console};
-use crate::grid::generate::{SymmetryGroup, families};
-use crate::mapset::{Command, GeneratedMap, MapSetFolder, MapSetRequest};
+use crate::games::lightcycle::generate::{SymmetryGroup, families};
+use crate::jobs::maps::{Command, GeneratedMap, MapSetFolder, MapSetRequest};
+use crate::numbers::{count, counted};
+use crate::{Error, Params, Result, Value};
 
 /// The most maps that a search chooses.
 pub const MOST_SEARCHED: u32 = 200;

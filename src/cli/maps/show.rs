@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
 use crate::cli::{Exit, console};
-use crate::problem::scene::Scene;
+use crate::engine::scene::Scene;
 use crate::report::{picture, terminal};
+use crate::{Error, Result};
 
 /// Keeps an image within what a viewer can open.
 const MOST_IN_AN_IMAGE: usize = 1000;

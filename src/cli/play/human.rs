@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-use crate::base::cancel;
-use crate::bridge::WATCH_INTERVAL;
+use crate::cancel;
 use crate::cli::console;
-use crate::problem::Player;
+use crate::engine::Player;
+use crate::outside::WATCH_INTERVAL;
 
 const LONG_NAMES: [(&str, &str); 4] = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R")];
 

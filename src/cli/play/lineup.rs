@@ -1,6 +1,6 @@
 //! The options of every command that names bots without a spec.
 
-use crate::base::Result;
+use crate::Result;
 use crate::lab::RunOptions;
 use crate::spec::Spec;
 

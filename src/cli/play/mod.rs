@@ -13,13 +13,13 @@ pub use course_flags::respell_course_flags;
 use self::screen::Screen;
 use super::replay::game_number;
 use super::{Exit, Threads, console};
-use crate::base::{Error, Result, cancel, numbers};
+use crate::engine::Player;
 use crate::lab::{HUMAN, LiveStart};
-use crate::problem::Player;
 use crate::run::Results;
 use crate::run::replay::Recording;
 use crate::spec::DEFAULT_GAME;
 use crate::stats::Pairs;
+use crate::{Error, Result, cancel, numbers};
 use crate::{Estimate, Experiment, Lab, games};
 
 const NO_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);

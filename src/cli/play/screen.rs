@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::Args;
 use super::human::Keyboard;
-use crate::base::cancel;
-use crate::bridge::WATCH_INTERVAL;
+use crate::cancel;
 use crate::cli::console;
+use crate::engine::scene::Scene;
+use crate::engine::{GameResult, Player};
 use crate::lab::Spectator;
-use crate::problem::scene::Scene;
-use crate::problem::{GameResult, Player};
+use crate::outside::WATCH_INTERVAL;
 use crate::report::terminal;
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(200);

@@ -5,9 +5,9 @@ mod dry_run;
 use super::SpecArgs;
 use super::report::show_written;
 use super::{Exit, Threads};
-use crate::base::{Result, cancel};
 use crate::lab::RunOptions;
 use crate::run::Shard;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 pub struct Args {

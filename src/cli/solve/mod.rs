@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Exit, console};
-use crate::base::{Error, ErrorKind, Kind, Result, Rng, Source, cancel, parse_duration, source};
+use crate::engine::scene::Scene;
+use crate::engine::{Budget, Meter, Puzzle, Turn};
+use crate::games::tetris::Tetris;
+use crate::games::tsp::Tsp;
 use crate::games::{four, pursuit};
-use crate::problem::scene::Scene;
-use crate::problem::{Budget, Meter, Puzzle, Turn};
-use crate::puzzles::tetris::Tetris;
-use crate::puzzles::tsp::Tsp;
 use crate::report::{image, picture};
 use crate::spec::Spec;
+use crate::{Error, ErrorKind, Kind, Result, Rng, Source, cancel, parse_duration, source};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);

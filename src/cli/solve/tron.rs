@@ -8,15 +8,15 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::{parse_time, read_input};
-use crate::base::numbers::count;
-use crate::base::{Result, cancel};
 use crate::cli::threads::{LOG_INTERVAL, Threads};
 use crate::cli::{Exit, console};
-use crate::games::tron::positions::{self, Given};
-use crate::games::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solution, Solver};
-use crate::grid::direction::Direction;
-use crate::grid::state::AnyGridState;
-use crate::problem::Player;
+use crate::engine::Player;
+use crate::games::lightcycle::direction::Direction;
+use crate::games::lightcycle::state::AnyGridState;
+use crate::games::lightcycle::tron::positions::{self, Given};
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solution, Solver};
+use crate::numbers::count;
+use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -1,8 +1,8 @@
 //! Checks of every built-in bot of a game.
 
 use super::{defaults, game, maps};
-use crate::base::{Digest, Kind, Params, Rng, ValueType};
-use crate::problem::{Bot, Budget, ConfiguredBot, Game, Player, Registry, StartText, Starts, Turn};
+use crate::engine::{Bot, Budget, ConfiguredBot, Game, Player, Registry, StartText, Starts, Turn};
+use crate::{Digest, Kind, Params, Rng, ValueType};
 
 const NODES: u64 = 200;
 /// Bots that are defined by a depth or by an exact solution, and so take the nodes they need.

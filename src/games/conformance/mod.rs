@@ -1,10 +1,11 @@
 //! What the runner, the replays and outside bots rely on, checked for every registered game.
 
 pub mod bots;
+pub mod puzzles;
 pub mod rules;
 
-use crate::base::{Kind, Param, Params, Rng};
-use crate::problem::{Game, Registry};
+use crate::engine::{Game, Registry};
+use crate::{Kind, Param, Params, Rng};
 
 /// The tests of one game, in a module named after it.
 macro_rules! suite {

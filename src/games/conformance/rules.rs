@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
-use crate::base::{ErrorKind, Kind, Rng, Source, Value};
-use crate::problem::scene::{Picture, PlayerNames};
-use crate::problem::{Game, GameResult, Player, Registry, StartText, Starts};
+use crate::engine::scene::{Picture, PlayerNames};
+use crate::engine::{Game, GameResult, Player, Registry, StartText, Starts};
+use crate::{ErrorKind, Kind, Rng, Source, Value};
 
 const GAMES: usize = 30;
 

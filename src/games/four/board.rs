@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::cells::{self, ALL, BOTTOM, CELLS, COLUMNS, Cells};
-use crate::base::{Error, Result};
-use crate::problem::{GameResult, Player};
-use crate::search::Position;
+use crate::engine::search::Position;
+use crate::engine::{GameResult, Player};
+use crate::{Error, Result};
 
 /// How the board is written before any move.
 pub const NO_MOVES: &str = "-";

@@ -5,9 +5,9 @@ use super::board::{Board, Column};
 use super::eval::Evaluation;
 use super::solver::Solver;
 use super::table::TranspositionTable;
-use crate::base::{Kind, Param, Params, Rng};
-use crate::problem::{Bot, ConfiguredBot, Fault, Player, Turn};
-use crate::search::{self, Deepening, Position, Searcher};
+use crate::engine::search::{self, Deepening, Position, Searcher};
+use crate::engine::{Bot, ConfiguredBot, Fault, Player, Turn};
+use crate::{Kind, Param, Params, Rng};
 
 pub fn kinds() -> Vec<Kind> {
     let own = vec![

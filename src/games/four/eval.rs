@@ -3,9 +3,9 @@
 use super::board::Board;
 use super::cells::{self, ALL, COLUMNS, Cells, DIRECTIONS, EVEN_ROWS, ODD_ROWS};
 use super::tactics::Tactics;
-use crate::base::{Param, Params};
-use crate::problem::Player;
-use crate::search::{Eval, Position, Score, WIN};
+use crate::engine::Player;
+use crate::engine::search::{Eval, Position, Score, WIN};
+use crate::{Param, Params};
 
 /// Weights are kept to this many parts of 1.
 const RESOLUTION: f64 = 100.0;
@@ -120,7 +120,7 @@ fn count(cells: Cells) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Rng;
+    use crate::Rng;
     use crate::games::four::cells::ROWS;
     use crate::games::four::opening::random_position;
 

@@ -15,10 +15,10 @@ pub use scores::scores;
 
 use serde_json::json;
 
-use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
-use crate::problem::scene::{PlayerNames, Scene};
-use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
-use crate::search::Position;
+use crate::engine::scene::{PlayerNames, Scene};
+use crate::engine::search::Position;
+use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
+use crate::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use board::{Board, Column, NO_MOVES};
 use cells::{COLUMNS, ROWS};
 use tactics::Tactics;

@@ -2,8 +2,8 @@
 
 use super::board::{Board, Column, columns};
 use super::tactics::Tactics;
-use crate::base::Rng;
-use crate::search::Position;
+use crate::Rng;
+use crate::engine::search::Position;
 
 /// A random move that leaves the game open: it neither ends it nor lets the next move win.
 pub fn random_move(board: &Board, rng: &mut Rng) -> Option<Column> {

@@ -3,9 +3,9 @@
 use super::board::{Board, Column};
 use super::cells::{self, COLUMNS, Cells, DIRECTIONS, ROWS};
 use super::{glyph, rows};
-use crate::problem::scene::{Annotation, GridPicture, Ink, Picture, PlayerNames, Point, Scene, Square};
-use crate::problem::{GameResult, Player};
-use crate::search::Position;
+use crate::engine::scene::{Annotation, GridPicture, Ink, Picture, PlayerNames, Point, Scene, Square};
+use crate::engine::search::Position;
+use crate::engine::{GameResult, Player};
 
 pub fn scene(board: &Board, previous: Option<&Scene>, names: &PlayerNames) -> Scene {
     let stone = |owner: Option<Player>| Square::new(glyph(owner), owner.map_or(Ink::Empty, Ink::Piece));

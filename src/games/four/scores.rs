@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::solver::Solver;
-use crate::base::{Error, Result, source};
-use crate::problem::{Budget, Meter};
+use crate::engine::{Budget, Meter};
+use crate::{Error, Result, source};
 
 /// 64 MB.
 const TABLE_BITS: u32 = 22;

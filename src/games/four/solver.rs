@@ -8,7 +8,7 @@ use super::board::{Board, Column, columns};
 use super::cells::{self, COLUMNS, Cells};
 use super::table::{Bounds, Slot, TranspositionTable};
 use super::tactics::Tactics;
-use crate::problem::Meter;
+use crate::engine::Meter;
 
 /// How far the solver got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,10 +226,10 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::base::Rng;
+    use crate::Rng;
+    use crate::engine::search::Position;
+    use crate::engine::{Budget, GameResult};
     use crate::games::four::opening::random_position;
-    use crate::problem::{Budget, GameResult};
-    use crate::search::Position;
 
     /// Minimax over every legal move, by the definition of a score.
     fn twin(board: Board, memo: &mut HashMap<Board, i32>) -> i32 {
@@ -290,7 +290,7 @@ mod tests {
 
     fn reproduce(set: &str, every: usize) {
         let mut solver = Solver::new(20);
-        let text = crate::base::reference::text(&format!("four/{set}"));
+        let text = crate::reference_data::text(&format!("four/{set}"));
         assert_eq!(text.lines().count(), 1000);
         for line in text.lines().step_by(every) {
             let (moves, score) = line.split_once(' ').unwrap();

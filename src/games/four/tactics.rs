@@ -3,7 +3,7 @@
 
 use super::board::Board;
 use super::cells::{self, ALL, BOTTOM, CELLS, Cells, EVEN_ROWS, ODD_ROWS};
-use crate::search::Position;
+use crate::engine::search::Position;
 
 /// An unfinished position as the player to move sees it.
 #[derive(Clone, Copy, Default)]

@@ -6,8 +6,8 @@ use super::graph::Node;
 use super::rules::{ROLES, Rules};
 use super::solver::{MAX_STATES, Solver, Unsolved};
 use super::world::World;
-use crate::base::{Error, Result, Source};
-use crate::problem::{Budget, Meter, Player};
+use crate::engine::{Budget, Meter, Player};
+use crate::{Error, Result, Source};
 
 /// For each runner of the world in `source`: the result and time, then both first moves.
 /// `time` limits each runner's solution.
@@ -43,7 +43,7 @@ fn refusal(unsolved: Unsolved) -> Error {
             Error::bad_input(format!("solving this world takes more than the limit of {MAX_STATES} states"))
                 .remedy("use less fuel, lower speeds or fewer nodes")
         }
-        Unsolved::OutOfBudget if crate::base::cancel::requested() => Error::interrupted(),
+        Unsolved::OutOfBudget if crate::cancel::requested() => Error::interrupted(),
         Unsolved::OutOfBudget => {
             Error::failed("the world was not solved in time").remedy("raise --time, or leave it out")
         }
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     #[ignore = "needs LAB_REFERENCE_DIR"]
     fn every_reference_world_is_solved_as_recorded() {
-        let text = crate::base::reference::text("pursuit/solved.jsonl");
+        let text = crate::reference_data::text("pursuit/solved.jsonl");
         assert_eq!(text.lines().count(), 200);
         for line in text.lines() {
             let mut world: toml::Table = serde_json::from_str(line).unwrap();

@@ -7,9 +7,9 @@ use super::rules::{Chase, MISSILE, RUNNER, Rules};
 use super::solver::Solver;
 use super::world::World;
 use super::{Pursuit, State};
-use crate::base::{Kind, Params, Result, Rng};
-use crate::problem::{Bot, BotFactory, Budget, ConfiguredBot, Fault, Meter, Player, Turn};
-use crate::search::{self, Searcher};
+use crate::engine::search::{self, Searcher};
+use crate::engine::{Bot, BotFactory, Budget, ConfiguredBot, Fault, Meter, Player, Turn};
+use crate::{Kind, Params, Result, Rng};
 
 pub fn kinds() -> Vec<Kind> {
     let own = vec![

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::graph::{Graph, Label, MAX_LENGTH, MAX_NODES, Node};
 use super::rules::Rules;
 use super::world::{DEFAULT_SETTINGS, World};
-use crate::base::{Kind, Param, Params, Result, Rng};
-use crate::problem::Generator;
+use crate::engine::Generator;
+use crate::{Kind, Param, Params, Result, Rng};
 
 const MAX_SIDE: i64 = MAX_NODES.isqrt() as i64;
 /// The refuge and a missile each take a node that no runner starts on.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
-use crate::problem::scene::Point;
+use crate::engine::scene::Point;
 
 /// A node as files, moves and people number it.
 pub type Label = u32;

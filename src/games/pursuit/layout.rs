@@ -2,7 +2,7 @@
 //! distances on the page close to those along the graph.
 
 use super::graph::{Graph, Node, UNREACHABLE};
-use crate::problem::scene::Point;
+use crate::engine::scene::Point;
 
 const MAX_SWEEPS: usize = 300;
 /// Pairs of nodes looked at over all sweeps, so that a large world is laid out roughly but soon.

@@ -18,9 +18,9 @@ pub use world::FILE_LIMIT;
 
 use std::fmt::Write;
 
-use crate::base::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
-use crate::problem::scene::{PlayerNames, Scene};
-use crate::problem::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
+use crate::engine::scene::{PlayerNames, Scene};
+use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
+use crate::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use generate::GridGenerator;
 use graph::{Label, Node};
 use rules::{EndReason, MAX_FUEL, MAX_SPEED, Rules, Settings};

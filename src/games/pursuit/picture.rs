@@ -4,8 +4,8 @@ use super::State;
 use super::graph::Node;
 use super::layout::layout;
 use super::rules::{MISSILE, ROLES, RUNNER};
-use crate::problem::scene::{Dot, GraphPicture, Ink, Picture, PlayerNames, Point, Polyline, Scene, Square};
-use crate::problem::{GameResult, Player};
+use crate::engine::scene::{Dot, GraphPicture, Ink, Picture, PlayerNames, Point, Polyline, Scene, Square};
+use crate::engine::{GameResult, Player};
 
 const LETTERS: [char; 2] = ['M', 'R'];
 const REFUGE: Ink = Ink::Item(2);

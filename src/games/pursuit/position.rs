@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::State;
 use super::graph::{MAX_DEGREE, UNREACHABLE};
 use super::rules::{Chase, MISSILE, RUNNER};
-use crate::base::{Param, Params};
-use crate::problem::{GameResult, Player};
-use crate::search::{Eval, Position, Score, WIN};
+use crate::engine::search::{Eval, Position, Score, WIN};
+use crate::engine::{GameResult, Player};
+use crate::{Param, Params};
 
 /// The score of one step of time.
 const STEP: f64 = 1000.0;

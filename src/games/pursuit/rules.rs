@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::graph::{Graph, Link, Node};
-use crate::problem::{GameResult, Player};
+use crate::engine::{GameResult, Player};
 
 pub const MISSILE: Player = Player::One;
 pub const RUNNER: Player = Player::Two;

@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::graph::{Link, Node};
 use super::rules::{Chase, EndReason, Ending, MISSILE, RUNNER, Rules, Ticks};
-use crate::problem::Meter;
+use crate::engine::Meter;
 
 /// The most states that are kept at once: about 200 MB.
 pub const MAX_STATES: usize = 3_000_000;
@@ -257,10 +257,10 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::base::Rng;
+    use crate::Rng;
+    use crate::engine::Budget;
     use crate::games::pursuit::graph::Graph;
     use crate::games::pursuit::rules::Settings;
-    use crate::problem::Budget;
 
     /// Plain minimax, ranking endings as the rules word it.
     fn twin(rules: &Rules, chase: &Chase) -> (Link, Ending) {

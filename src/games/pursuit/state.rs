@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::graph::{Label, Link};
 use super::rules::{Chase, MISSILE, ROLES, RUNNER, Rules};
-use crate::base::{Error, Result};
-use crate::problem::{GameResult, Player};
+use crate::engine::{GameResult, Player};
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub struct State {

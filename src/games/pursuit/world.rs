@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::graph::{Graph, Label, MAX_DEGREE, MAX_LENGTH, MAX_NODES, Node};
 use super::rules::{MAX_FUEL, MAX_SPEED, ROLES, Rules, Settings};
-use crate::base::{Error, Result, Source};
-use crate::problem::scene::Point;
+use crate::engine::scene::Point;
+use crate::{Error, Result, Source};
 
 pub const FILE_LIMIT: u64 = 4 << 20;
 pub const DEFAULT_SETTINGS: Settings = Settings { speeds: [2, 1], fuel: 20 };

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::episode::{Episode, Feedback};
 use super::setup::Setup;
-use crate::base::{Error, Result, cancel};
-use crate::grid::{Direction, GridGame};
-use crate::positions::planes::{self, Shape};
-use crate::problem::Player;
-use crate::problem::scene::Scene;
+use crate::engine::Player;
+use crate::engine::scene::Scene;
+use crate::games::lightcycle::{Direction, GridGame};
+use crate::jobs::positions::planes::{self, Shape};
+use crate::{Error, Result, cancel};
 
 /// What each episode is to do.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 //! One game after another, played a move at a time by a caller who holds the loop.
 
 use super::setup::Setup;
-use crate::base::{Digest, Error, Result, Rng, cancel};
-use crate::grid::{AnyGridState, Direction, Exits, GridGame, sized};
-use crate::problem::scene::{PlayerNames, Scene};
-use crate::problem::{Bot, Player, StartText, Turn};
+use crate::engine::scene::{PlayerNames, Scene};
+use crate::engine::{Bot, Player, StartText, Turn};
+use crate::games::lightcycle::{AnyGridState, Direction, Exits, GridGame, sized};
+use crate::{Digest, Error, Result, Rng, cancel};
 
 /// How many games in a row may end before the caller's first move.
 const MOST_ATTEMPTS: usize = 1000;

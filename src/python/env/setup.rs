@@ -1,13 +1,13 @@
 //! What all games of an environment share: the rules, the maps and the opponent, read from a spec.
 
 use crate::Lab;
-use crate::base::{Error, Event, Params, Result};
-use crate::grid::generate::size::SizeRange;
-use crate::grid::{GridGame, PreparedMap};
-use crate::positions::planes::Shape;
-use crate::problem::{BotFactory, Budget, Player, Starts};
+use crate::engine::{BotFactory, Budget, Player, Starts};
+use crate::games::lightcycle::generate::size::SizeRange;
+use crate::games::lightcycle::{GridGame, PreparedMap};
+use crate::jobs::positions::planes::Shape;
 use crate::run::MapSource;
 use crate::spec::{BotSpec, Experiment, Maps};
+use crate::{Error, Event, Params, Result};
 
 pub struct Setup<G: GridGame> {
     pub game: G,

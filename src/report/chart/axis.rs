@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::base::numbers;
+use crate::numbers;
 use crate::report::image::Font;
 
 #[derive(Clone, Debug, Default, PartialEq)]

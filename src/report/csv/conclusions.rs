@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
-use crate::analysis::{Analysis, Comparison, Standing, Verdict};
+use crate::report::analysis::{Analysis, Comparison, Standing, Verdict};
 use crate::report::labels;
 use crate::spec::POOLED;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use super::{Rows, number, text, whole};
-use crate::analysis::Analysis;
+use crate::report::analysis::Analysis;
 
 const FAULT_COLUMNS: [&str; 9] = ["game", "bot", "ply", "kind", "wall_ms", "cpu_ms", "limit_ms", "opponent", "map"];
 

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::line::{Line, cells};
 use super::{PARTIAL, STATUS, swept, text};
-use crate::base::{InterruptDeadline, PendingFile, Result};
 use crate::report::folder;
 use crate::run::{Origin, Plan, Results, Series};
+use crate::{InterruptDeadline, PendingFile, Result};
 
 const COLUMNS: &str = "bot,opponent,map,pair,seat,score,plies,ending,starts,powerups,moves,bot_nodes,opponent_nodes";
 /// A series of more trials is cut into chunks, by the size of the rows of its first few.

@@ -13,11 +13,11 @@ use std::path::Path;
 
 pub(super) use self::conclusions::verdict;
 pub use self::games::write as write_games;
-pub use self::review::{REVIEW, VerdictCells, write_review};
-use crate::analysis::{Analysis, FaultCounts, Subject};
-use crate::base::{PendingFile, Result, Value};
+pub use self::review::{DiagnosisCells, REVIEW, write_review};
+use crate::report::analysis::{Analysis, FaultCounts, Subject};
 use crate::run::Plan;
 use crate::stats::Estimate;
+use crate::{PendingFile, Result, Value};
 
 pub(super) const GAMES: &str = "games.csv";
 /// Every file of a partial run has this column, and says so in it.
@@ -68,7 +68,7 @@ pub(super) fn is_output(name: &str) -> bool {
 
 impl CsvFile {
     pub fn write(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
-        crate::base::files::write_with(&folder.join(self.name), |file| {
+        crate::files::write_with(&folder.join(self.name), |file| {
             let mut rows = Rows {
                 writer: ::csv::Writer::from_writer(file),
                 plan: &analysis.plan,

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
-use crate::analysis::{Analysis, SummaryRow};
+use crate::report::analysis::{Analysis, SummaryRow};
 
 pub fn by_entry(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     for condition in analysis.plan.conditions() {

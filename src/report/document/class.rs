@@ -2,8 +2,8 @@
 
 use super::listed;
 use super::table::{FAULTS, Table, VERDICT, field};
-use crate::analysis::{Analysis, FaultCounts, Standing, Subject};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, FaultCounts, Standing, Subject};
 use crate::report::csv;
 use crate::report::labels::{against, capitalised, joined};
 

@@ -1,8 +1,8 @@
 //! What the results come to, in sentences.
 
 use super::{gains, grades, limited, listed, sweep};
-use crate::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
 use crate::report::labels::Format;
 use crate::run::{Condition, StopReason};
 use crate::spec::StopRule;

@@ -1,8 +1,8 @@
 //! Comparisons in words.
 
 use super::listed;
-use crate::analysis::{Analysis, Comparison};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Comparison};
 use crate::stats::Estimate;
 
 /// How a player compares with the first one.

@@ -3,8 +3,8 @@
 use super::class::faults;
 use super::listed;
 use super::table::{FAULTS, Table, field};
-use crate::analysis::{Analysis, Grade};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Grade};
 use crate::report::labels::{Format, capitalised, joined};
 
 pub fn points(points: f64) -> String {

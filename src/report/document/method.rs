@@ -1,13 +1,13 @@
 //! How the results were obtained, for the method section of a write-up.
 
 use super::{limited, listed};
-use crate::analysis::{Analysis, Versus};
-use crate::base::{Value, numbers};
-use crate::problem::{Budget, Registry};
+use crate::engine::{Budget, Registry};
+use crate::report::analysis::{Analysis, Versus};
 use crate::report::labels::joined;
 use crate::run::{Origin, PlannedEntry};
 use crate::spec::{BotSpec, ProblemInfo, StopRule};
 use crate::stats::Sprt;
+use crate::{Value, numbers};
 
 const MOST_BOTS: usize = 16;
 

@@ -24,9 +24,9 @@ pub use self::table::{FAULTS, Table, VERDICT, field};
 pub use self::viewer::sample::{SampledGame, games as sample_games};
 pub use self::{class::faults as fault_counts, grades::points, timing::table as timing_table};
 use super::plots::Plot;
-use crate::analysis::Analysis;
-use crate::base::{InterruptDeadline, Result, files};
+use crate::report::analysis::Analysis;
 use crate::spec::ChartSettings;
+use crate::{InterruptDeadline, Result, files};
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 
@@ -65,7 +65,7 @@ impl Document {
             review: analysis
                 .review
                 .as_ref()
-                .filter(|review| review.has_verdicts())
+                .filter(|review| review.has_diagnoses())
                 .map(|review| ReviewSummary::new(review, plan)),
             method: method::paragraphs(analysis),
         }

@@ -2,8 +2,8 @@
 
 use super::gains::{change, maps_sentence, outlook};
 use super::listed;
-use crate::analysis::{Analysis, Comparison, Versus};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Comparison, Versus};
 use crate::run::Condition;
 
 /// A key with more values than this is not summed up value by value.

@@ -1,6 +1,6 @@
 //! A table of text, cut to a size that a page can hold.
 
-use crate::base::numbers;
+use crate::numbers;
 
 const MOST_ROWS: usize = 400;
 const MOST_BYTES: usize = 40_000;

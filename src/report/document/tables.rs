@@ -2,8 +2,8 @@
 
 use super::table::{Field, Table, field};
 use super::{class, grades, timing};
-use crate::analysis::{Analysis, Comparison, Subject, SummaryRow, Versus};
-use crate::base::numbers;
+use crate::numbers;
+use crate::report::analysis::{Analysis, Comparison, Subject, SummaryRow, Versus};
 use crate::report::labels::{Format, capitalised};
 use crate::run::Condition;
 use crate::stats::Estimate;

@@ -2,8 +2,8 @@
 
 use super::table::{Table, field};
 use super::tables::settings;
-use crate::analysis::{Analysis, Timing};
-use crate::base::numbers::{self, milliseconds};
+use crate::numbers::{self, milliseconds};
+use crate::report::analysis::{Analysis, Timing};
 use crate::report::labels::{capitalised, joined};
 
 /// Of the bots that `is_shown`. Those closest to their limits come first.

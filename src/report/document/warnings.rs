@@ -1,10 +1,10 @@
 //! What a reader should know before trusting the figures, each with its remedy.
 
 use super::listed;
-use crate::analysis::{Analysis, FaultCounts, SideTotals};
-use crate::base::numbers;
-use crate::bridge::FAULT_LOG;
-use crate::problem::Starts;
+use crate::engine::Starts;
+use crate::numbers;
+use crate::outside::FAULT_LOG;
+use crate::report::analysis::{Analysis, FaultCounts, SideTotals};
 
 /// Fewer games than this repeat too easily to be worth a warning.
 const FEW_GAMES: u64 = 10;

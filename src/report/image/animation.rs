@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
 use super::Image;
-use crate::base::{PendingFile, Result};
+use crate::{PendingFile, Result};
 
 /// In hundredths of a second. Browsers play shorter delays slowly.
 const SHORTEST_DELAY: u16 = 2;

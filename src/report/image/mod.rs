@@ -12,7 +12,7 @@ pub use font::Font;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::base::{Error, Result, files};
+use crate::{Error, Result, files};
 
 /// A position or a size, in CSS pixels from the top left.
 pub type Xy = [f64; 2];

@@ -6,7 +6,7 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
 use super::{Image, Xy, font};
-use crate::base::{Error, Result};
+use crate::{Error, Result};
 
 /// Pixels to a CSS pixel in a PNG: a chart is five inches wide at 300 dots an inch.
 const PRINT_ZOOM: f64 = 2.0;

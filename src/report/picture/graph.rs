@@ -1,7 +1,7 @@
 //! Graphs and routes: lines, with dots on top.
 
 use super::colour;
-use crate::problem::scene::{GraphPicture, Ink, Point};
+use crate::engine::scene::{GraphPicture, Ink, Point};
 use crate::report::image::{Area, Font, Image, Xy, palette};
 
 /// The lower left corner of everything in the graph, and its width and height.

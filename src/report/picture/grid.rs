@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plotters::style::RGBColor;
 
 use super::{colour, tint};
-use crate::problem::scene::{Annotation, GridPicture, Ink, Point, Square};
+use crate::engine::scene::{Annotation, GridPicture, Ink, Point, Square};
 use crate::report::image::{Area, Colour, Font, Image, Xy, palette};
 
 const LARGEST_CELL: f64 = 32.0;

@@ -5,8 +5,8 @@ mod grid;
 
 pub(super) use self::grid::tile;
 use super::image::{Area, Colour, Font, Image, Xy, palette};
-use crate::problem::Player;
-use crate::problem::scene::{Ink, Picture, Scene, Square};
+use crate::engine::Player;
+use crate::engine::scene::{Ink, Picture, Scene, Square};
 
 const MARGIN: f64 = 12.0;
 const CAPTION_LINE: f64 = 1.35;

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::settings::chosen_conditions;
-use crate::analysis::Analysis;
-use crate::base::{Value, parse_duration};
+use crate::report::analysis::Analysis;
 use crate::report::chart::{Callout, ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Condition;
 use crate::spec::ChartSettings;
 use crate::stats::Estimate;
+use crate::{Value, parse_duration};
 
 /// As many as there are colours.
 pub const MOST_LINES: usize = 7;

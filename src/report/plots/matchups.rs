@@ -3,8 +3,8 @@
 use super::facets::{self, MOST_LINES, distinct};
 use super::settings::{chosen, chosen_conditions, references};
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
-use crate::analysis::Analysis;
-use crate::base::Result;
+use crate::Result;
+use crate::report::analysis::Analysis;
 use crate::report::chart::{ChartAxis, DataSeries, IntervalChart, LineChart, Spacing};
 use crate::run::Condition;
 use crate::spec::{ChartSettings, POOLED};

@@ -12,9 +12,9 @@ pub use self::settings::idle_chart_settings;
 use super::chart::{Chart, ChartAxis, ChartSize};
 use super::image::Image;
 use super::labels;
-use crate::analysis::Analysis;
-use crate::base::{Result, numbers};
+use crate::report::analysis::Analysis;
 use crate::spec::ChartSettings;
+use crate::{Result, numbers};
 
 const FOLDER: &str = "plots/";
 const EXTENSIONS: [&str; 3] = ["svg", "png", "pdf"];

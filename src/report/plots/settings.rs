@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{KINDS, is_name};
-use crate::analysis::Analysis;
-use crate::base::{Error, numbers};
+use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, ChartSize};
 use crate::report::image::Image;
 use crate::report::labels::capitalised;
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, ChartSettings, POOLED, Reference};
+use crate::{Error, numbers};
 
 const PIXELS_PER_INCH: f64 = 96.0;
 /// In points, of a chart as it is laid out.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::facets::{self, Dimension, MOST_LINES, Mark};
 use super::settings::references;
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
-use crate::analysis::{Analysis, Comparison, Tally, Versus};
+use crate::report::analysis::{Analysis, Comparison, Tally, Versus};
 use crate::report::chart::{Callout, CalloutShape, ChartAxis, HeatMap, HeatPanel, LineChart, Spacing};
 use crate::run::Condition;
 use crate::spec::{ChartSettings, POOLED};

@@ -2,7 +2,7 @@
 
 use super::facets::{MOST_LINES, distinct};
 use super::{Charts, mean_axis, no_charts};
-use crate::analysis::Analysis;
+use crate::report::analysis::Analysis;
 use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
 use crate::spec::{ChartSettings, Measurement, SearchTrace};
 

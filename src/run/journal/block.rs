@@ -16,7 +16,7 @@ pub struct Block {
     encoded: Vec<u8>,
     pub(super) has_answers: bool,
     /// Of outside bots, by trial. They are stored as notes.
-    pub faults: Vec<(u32, crate::bridge::FaultEntry)>,
+    pub faults: Vec<(u32, crate::outside::FaultEntry)>,
 }
 
 impl Block {

@@ -51,7 +51,7 @@ impl Index {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Rng;
+    use crate::Rng;
 
     #[test]
     fn each_trial_belongs_to_the_first_block_that_held_it() {

@@ -22,7 +22,7 @@ pub use self::notes::Note;
 use self::notes::Notes;
 use super::record::Reader;
 use super::{Plan, RunTiming, SeriesKey, Trial};
-use crate::base::{Error, Result, cancel};
+use crate::{Error, Result, cancel};
 
 /// How many scores are in memory at once.
 pub const CHUNK: u32 = 1 << 16;

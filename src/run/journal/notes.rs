@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Kind;
 use super::{Journal, to_json};
-use crate::base::{Digest, Result};
-use crate::bridge::{ENTRIES_PER_BOT_AND_FAULT, FaultEntry, FileRecord};
+use crate::outside::{ENTRIES_PER_BOT_AND_FAULT, FaultEntry, FileRecord};
 use crate::run::BotVersion;
 use crate::run::series::SeriesKey;
+use crate::{Digest, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

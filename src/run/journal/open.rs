@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::frame::{self, FIRST_FORMAT, HEADER_LENGTH, MAGIC, SECOND_FORMAT, Scanner};
 use super::{Contents, Journal};
-use crate::base::{Error, Result, cancel};
+use crate::{Error, Result, cancel};
 
 impl Journal {
     pub const FILE: &str = "journal.lab";

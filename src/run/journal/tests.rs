@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::base::ErrorKind;
+use crate::ErrorKind;
 
 const KEY: SeriesKey = SeriesKey([7; 16]);
 

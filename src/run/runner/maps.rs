@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
-use crate::base::{Digest, Result, Rng, cancel};
 use crate::run::maps::check_text_size;
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
 use crate::spec::{Maps, MapsEntry};
+use crate::{Digest, Result, Rng, cancel};
 
 pub struct LoadedEntry<M> {
     source: MapSource<M>,
@@ -67,7 +67,7 @@ impl<R: Rules> BlockJob<'_, R> {
         if !self.sides.iter().any(|side| side.spec.outside) {
             return play();
         }
-        let (played, faults) = crate::bridge::supervise(self.plan.process_group(self.series, number), play)?;
+        let (played, faults) = crate::outside::supervise(self.plan.process_group(self.series, number), play)?;
         block.faults.extend(faults.into_iter().map(|entry| (number, entry)));
         Ok(played)
     }

@@ -13,10 +13,10 @@ use self::singles::PuzzleRules;
 use super::journal::Block;
 use super::series::StreamKeys;
 use super::{Plan, PlannedEntry, Series};
-use crate::base::{Error, Params, Result, Source, cancel};
-use crate::bridge::{Bridge, Files};
-use crate::problem::{Game, Generator, Puzzle, Registry, Starts, WithGame, WithPuzzle};
+use crate::engine::{Game, Generator, Puzzle, Registry, Starts, WithGame, WithPuzzle};
+use crate::outside::{Bridge, Files};
 use crate::spec::{BotSpec, MapsEntry, with_problem};
+use crate::{Error, Params, Result, Source, cancel};
 
 pub trait TrialRunner: Send + Sync {
     /// Reads or generates a spec's maps, and gives them their canonical text and their keys.

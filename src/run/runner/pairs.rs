@@ -1,15 +1,15 @@
 //! The trial of a two-player game: two games from one start, with the bots swapped.
 
 use super::{BlockJob, Rules, Side};
-use crate::base::{Params, Result, Rng, Source};
-use crate::bridge::{Bridge, Files};
-use crate::problem::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
+use crate::engine::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
+use crate::outside::{Bridge, Files};
 use crate::run::answers::Answers;
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Contestant, GameEnd, GameLog, GameSetup, Seating, Streams};
 use crate::run::{GameRecord, Trial};
 use crate::spec::BotSpec;
+use crate::{Params, Result, Rng, Source};
 
 /// How many bot instances a worker keeps between blocks. Each may hold a process or a large table.
 const CACHED_BOTS: usize = 8;

@@ -3,14 +3,14 @@
 use std::marker::PhantomData;
 
 use super::{BlockJob, Rules};
-use crate::base::{Params, Result, Rng, Source, cancel};
-use crate::bridge::{Bridge, Files};
-use crate::problem::{Generator, Player, Puzzle, Registry, Solver, Turn};
+use crate::engine::{Generator, Player, Puzzle, Registry, Solver, Turn};
+use crate::outside::{Bridge, Files};
 use crate::run::answers::{Answer, Answers};
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::{GameRecord, SideCounts, Trial};
 use crate::spec::BotSpec;
+use crate::{Params, Result, Rng, Source, cancel};
 
 pub struct PuzzleRules<P>(pub PhantomData<fn() -> P>);
 

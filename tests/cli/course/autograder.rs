@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::GOOD;
-use crate::bridge::course_bot;
+use crate::outside::course_bot;
 use crate::sandbox::{Ran, Sandbox};
 
 /// It has a Python opponent, a withheld file, a generator, and no submission yet.

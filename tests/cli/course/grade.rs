@@ -1,7 +1,7 @@
 //! Points and the gradebook.
 
 use super::{GOOD, WEAK, cells, submit};
-use crate::bridge::course_bot;
+use crate::outside::course_bot;
 use crate::sandbox::Sandbox;
 
 const SPEC: &str = "games = 64\nplayers = ['submissions/*/bots.py']\nopponents = ['random']\nmaps = ['empty_room']\n\

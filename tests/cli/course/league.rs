@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use super::{GOOD, WEAK, cells, submit};
-use crate::bridge::{Running, eventually};
+use crate::outside::{Running, eventually};
 use crate::sandbox::Sandbox;
 
 const SPEC: &str =

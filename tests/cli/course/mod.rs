@@ -5,7 +5,7 @@ mod grade;
 mod league;
 mod privacy;
 
-use crate::bridge::course_bot;
+use crate::outside::course_bot;
 use crate::sandbox::Sandbox;
 
 /// Keeps to walls, which beats `random` four times in five.

@@ -1,7 +1,7 @@
 //! What feedback must not show.
 
 use super::{GOOD, WEAK, cells, submit};
-use crate::bridge::course_bot;
+use crate::outside::course_bot;
 use crate::sandbox::Sandbox;
 
 const SEED: &str = "918273645546372";

@@ -176,7 +176,7 @@ fn the_key_the_button_and_the_gallery_jump_to_the_losing_move() {
         assert!(caption.starts_with(&format!("Step {ply} of")), "{caption}");
         assert!(caption.contains(&format!("Blunder at ply {ply}: wall moves")), "{caption}");
         assert!(text(opened, "drawing").contains("<polyline") && opened["overflows"] == false);
-        assert!(shows(opened, "verdict") && !text(end, "caption").contains("Blunder"));
+        assert!(shows(opened, "diagnosis") && !text(end, "caption").contains("Blunder"));
         assert!(by_key == opened && by_button == opened);
     }
 }

@@ -3,11 +3,11 @@
 use minijinja::{Environment, Value, context};
 
 use super::ReviewSummary;
-use crate::analysis::Analysis;
-use crate::base::Result;
-use crate::problem::scene::Scene;
+use crate::Result;
+use crate::engine::scene::Scene;
+use crate::report::analysis::Analysis;
+use crate::report::analysis::review::{Example, Review};
 use crate::report::{mark, picture};
-use crate::review::{Example, Review};
 use crate::run::replay::Recording;
 
 pub fn html(summary: &ReviewSummary, tables: Vec<Value>, analysis: &Analysis) -> Result<String> {
@@ -23,9 +23,9 @@ pub fn html(summary: &ReviewSummary, tables: Vec<Value>, analysis: &Analysis) ->
     Ok(Environment::new().render_named_str("section.html", template, section).expect("the template is valid"))
 }
 
-fn figure(Example { loss, verdict, mistake }: &Example, analysis: &Analysis) -> Result<Value> {
+fn figure(Example { loss, diagnosis, mistake }: &Example, analysis: &Analysis) -> Result<Value> {
     let mut recording = Recording::numbered(&analysis.results, loss.number)?;
-    let text = mark::explain(&mut recording, *verdict);
+    let text = mark::explain(&mut recording, *diagnosis);
     let scene = recording.until(mistake.ply as usize)?.last_scene()?;
     let board = picture::draw(&Scene { caption: String::new(), key: Vec::new(), ..scene });
     Ok(context! {

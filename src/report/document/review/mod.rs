@@ -5,10 +5,10 @@ mod gallery;
 pub(super) use self::gallery::html;
 use super::table::field;
 use super::{Table, limited, listed};
-use crate::base::numbers;
-use crate::bridge::FAULT_LOG;
+use crate::numbers;
+use crate::outside::FAULT_LOG;
+use crate::report::analysis::review::{Cause, LossCounts, Review};
 use crate::report::csv;
-use crate::review::{Cause, Review, Tally};
 use crate::run::Plan;
 
 const MOST_BOTS: usize = 4;
@@ -42,7 +42,7 @@ fn share(part: u64, whole: u64) -> String {
     format!("{}%", if part == 0 || part == whole { percent } else { percent.clamp(1.0, 99.0) })
 }
 
-fn of_bot(tally: &Tally, name: &str) -> String {
+fn of_bot(tally: &LossCounts, name: &str) -> String {
     let causes = [
         (tally.count(Cause::Blunder), "by a blunder"),
         (tally.count(Cause::Fault), "by a fault"),
@@ -63,7 +63,7 @@ fn of_bot(tally: &Tally, name: &str) -> String {
     sentences.join(" ")
 }
 
-fn advice(tally: &Tally) -> Option<String> {
+fn advice(tally: &LossCounts) -> Option<String> {
     let blunders = tally.count(Cause::Blunder);
     if tally.count(Cause::LostStart) > blunders.max(tally.reviewed() / 2) {
         return Some("No move saves a lost start, so look at the maps and starts before you change the bot.".into());
@@ -84,9 +84,9 @@ fn advice(tally: &Tally) -> Option<String> {
 }
 
 /// How much of the run is reviewed, and how much of that proven.
-fn coverage(tallies: &[Tally]) -> Vec<String> {
-    let sum = |figure: fn(&Tally) -> u64| tallies.iter().map(figure).sum::<u64>();
-    let (losses, reviewed, proven) = (sum(|tally| tally.losses), sum(Tally::reviewed), sum(|tally| tally.proven));
+fn coverage(tallies: &[LossCounts]) -> Vec<String> {
+    let sum = |figure: fn(&LossCounts) -> u64| tallies.iter().map(figure).sum::<u64>();
+    let (losses, reviewed, proven) = (sum(|tally| tally.losses), sum(LossCounts::reviewed), sum(|tally| tally.proven));
     if losses == 0 {
         return vec!["No game was lost, so there is nothing to review. With --bot you can review an opponent.".into()];
     }
@@ -110,7 +110,7 @@ fn coverage(tallies: &[Tally]) -> Vec<String> {
     sentences
 }
 
-fn causes(tallies: &[&Tally], plan: &Plan) -> Table {
+fn causes(tallies: &[&LossCounts], plan: &Plan) -> Table {
     let mut table = Table::new("Losses by cause", csv::REVIEW);
     table.notes.push("A blunder is the last move that turned a won position into a lost one.".into());
     for tally in tallies {
@@ -126,7 +126,7 @@ fn causes(tallies: &[&Tally], plan: &Plan) -> Table {
     table
 }
 
-fn blunders(tallies: &[&Tally], plan: &Plan) -> Table {
+fn blunders(tallies: &[&LossCounts], plan: &Plan) -> Table {
     let mut table = Table::new("When the blunders came", csv::REVIEW);
     table.notes.push("Early, middle and late are thirds of the game. In contact, the players can still meet.".into());
     for tally in tallies.iter().filter(|tally| tally.count(Cause::Blunder) > 0) {

@@ -11,9 +11,9 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use self::sample::SampledGame;
-use crate::base::{InterruptDeadline, Result};
-use crate::problem::scene::{Picture, Square};
+use crate::engine::scene::{Picture, Square};
 use crate::report::picture;
+use crate::{InterruptDeadline, Result};
 
 const MOST_FRAMES: usize = 600;
 const MOST_BYTES: usize = 1_500_000;
@@ -85,8 +85,8 @@ impl ViewerData {
         })?;
         let mut data =
             json!({ "title": game.title, "key": key, "columns": columns, "territory": territory, "frames": frames });
-        if let Some(verdict) = &game.verdict {
-            (data["number"], data["verdict"]) = (json!(game.number), json!(verdict));
+        if let Some(diagnosis) = &game.diagnosis {
+            (data["number"], data["diagnosis"]) = (json!(game.number), json!(diagnosis));
         }
         if let Some(ply) = game.recording.marked_ply() {
             let name = if game.recording.mark.is_some() { "Losing move" } else { "Last fault" };

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::Analysis;
-use crate::base::Result;
-use crate::problem::Player;
+use crate::Result;
+use crate::engine::Player;
+use crate::report::analysis::Analysis;
+use crate::report::analysis::review::Review;
 use crate::report::mark;
-use crate::review::Review;
 use crate::run::Series;
 use crate::run::replay::Recording;
 
@@ -23,7 +23,7 @@ pub struct SampledGame {
     pub title: String,
     pub recording: Recording,
     /// Why it was lost, once it is reviewed; or else its last fault.
-    pub verdict: Option<String>,
+    pub diagnosis: Option<String>,
 }
 
 pub fn of_run(analysis: &Analysis) -> Result<Vec<SampledGame>> {
@@ -44,10 +44,10 @@ pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) ->
             return Ok(None);
         }
         let (number, title) = (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
-        let verdict = analysis.review.as_ref().map_or(Ok(None), |review| review.verdict(results, number))?;
-        let verdict = verdict.map(|verdict| mark::explain(&mut recording, verdict));
-        let verdict = verdict.or_else(|| recording.faults.last().map(|&fault| recording.describe(fault)));
-        Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, verdict }))
+        let diagnosis = analysis.review.as_ref().map_or(Ok(None), |review| review.diagnosis(results, number))?;
+        let diagnosis = diagnosis.map(|diagnosis| mark::explain(&mut recording, diagnosis));
+        let diagnosis = diagnosis.or_else(|| recording.faults.last().map(|&fault| recording.describe(fault)));
+        Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, diagnosis }))
     };
     // The review's gallery links to these.
     for loss in

@@ -80,7 +80,7 @@ const FEATURES = {
   steps: () => lastIndex() > 0,
   games: () => data.games.length > 1,
   territory: () => game.territory,
-  verdict: () => game.verdict !== undefined,
+  diagnosis: () => game.diagnosis !== undefined,
   mark: () => game.mark !== undefined,
 };
 
@@ -88,7 +88,7 @@ function openGame(number) {
   picker.selectedIndex = (number + data.games.length) % data.games.length;
   game = data.games[picker.selectedIndex];
   element("game-title").textContent = game.title;
-  element("verdict").textContent = game.verdict ?? "";
+  element("diagnosis").textContent = game.diagnosis ?? "";
   element("losing-move").textContent = game.mark_name ?? "";
   const entry = ([tile, text]) => {
     const item = create("li", { textContent: text });

@@ -1,0 +1,86 @@
+//! The families: each draws walls, barriers and `?` caches in a style of its own.
+
+mod blocks;
+mod diagonals;
+mod lattice;
+mod powerups;
+mod rings;
+mod scatter;
+
+use super::figure::one_of;
+use super::options::GeneratorOptions;
+use super::placement;
+use super::sketch::Sketch;
+use super::symmetry_group::SymmetryGroup;
+use crate::Rng;
+
+type Draw = fn(&mut Sketch, &GeneratorOptions, &mut Rng);
+
+pub struct Family {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub draw: Draw,
+    pub rejects_mirror_wins: bool,
+}
+
+impl Family {
+    const fn new(name: &'static str, help: &'static str, draw: Draw) -> Self {
+        Self { name, help, draw, rejects_mirror_wins: false }
+    }
+}
+
+pub static FAMILIES: [Family; 8] = [
+    Family::new("blocks", "Solid blocks in an open room", blocks::draw),
+    Family::new("diagonals", "Chains of blocks, slashes and stairs", diagonals::draw),
+    Family::new("rings", "Rings within rings, with gates", rings::draw),
+    Family::new("rooms", "Dividers with gates", lattice::rooms),
+    Family::new("scatter", "Pillars and small figures", scatter::draw),
+    Family::new("maze", "Corridors with loops", lattice::maze),
+    Family::new("powerups", "Arenas with ? caches and x barriers", powerups::draw),
+    Family {
+        rejects_mirror_wins: true,
+        ..Family::new("secret", "A mix in the style of the course's maps, with no sure win by mirroring", secret)
+    },
+];
+
+fn secret(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) {
+    const PLAIN: [Draw; 8] = [
+        blocks::draw,
+        blocks::draw,
+        blocks::draw,
+        diagonals::draw,
+        diagonals::draw,
+        rings::draw,
+        rings::draw,
+        lattice::rooms,
+    ];
+    const ARENAS: f64 = 0.2;
+    if options.powerups != Some(0) && rng.chance(ARENAS) {
+        return powerups::draw(sketch, options, rng);
+    }
+    one_of(rng, &PLAIN)(sketch, options, rng);
+    if !sketch.has_fixed_cell() {
+        placement::cache(sketch, rng);
+    }
+}
+
+/// With this probability, draws from here on with more symmetry than the half turn that was asked
+/// for. A half turn alone is hard to notice, and most maps that people draw have more.
+fn add_symmetry(
+    sketch: &mut Sketch,
+    options: &GeneratorOptions,
+    probability: f64,
+    richer: &[SymmetryGroup],
+    rng: &mut Rng,
+) {
+    if sketch.group == SymmetryGroup::ROTATE_180 && !options.separated && rng.chance(probability) {
+        let group = one_of(rng, richer);
+        let fits = sketch.bounds.width == sketch.bounds.height || !group.needs_square();
+        sketch.group = if fits { group } else { SymmetryGroup::FOUR_FOLD };
+    }
+}
+
+/// The density that was asked for, else one between `low` and `high`.
+fn density(options: &GeneratorOptions, low: f64, high: f64, rng: &mut Rng) -> f64 {
+    options.density.unwrap_or_else(|| low + (high - low) * rng.unit())
+}

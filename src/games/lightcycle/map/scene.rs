@@ -1,0 +1,57 @@
+//! Boards as drawing data.
+
+use super::{Map, Powerup, Tile};
+use crate::engine::Player;
+use crate::engine::scene::{GridPicture, Ink, Picture, Scene, Square};
+
+/// The colour after those of the four powerups.
+const RANDOM_POWERUP_COLOUR: u8 = 4;
+
+/// `rows` are in map characters, `width` to a row.
+pub fn picture(width: usize, rows: &[String]) -> GridPicture {
+    GridPicture::new(width, rows.iter().flat_map(|row| row.chars()).map(square).collect())
+}
+
+/// Its name and what it does.
+pub fn describe(powerup: Powerup) -> (&'static str, &'static str) {
+    match powerup {
+        Powerup::Trap => ("trap", "puts 3 barriers near the opponent"),
+        Powerup::Armor => ("armor", "breaks through one barrier"),
+        Powerup::Speed => ("speed boost", "gives 4 extra moves"),
+        Powerup::Bomb => ("bomb", "clears the barriers within 4 cells"),
+    }
+}
+
+/// An entry for each kind of powerup on the board.
+pub fn key(grid: &GridPicture) -> Vec<(Square, String)> {
+    let known = [Powerup::Trap, Powerup::Armor, Powerup::Speed, Powerup::Bomb].map(|powerup| {
+        let (name, effect) = describe(powerup);
+        (Tile::Powerup(powerup), format!("{name}: {effect}"))
+    });
+    let entries = known.into_iter().chain([(Tile::RandomPowerup, "a random powerup".into())]);
+    let present = entries.filter(|(tile, _)| grid.squares.iter().any(|square| square.glyph == tile.glyph()));
+    present.map(|(tile, text)| (square(tile.glyph()), text)).collect()
+}
+
+fn square(glyph: char) -> Square {
+    Square::new(glyph, ink(glyph))
+}
+
+fn ink(glyph: char) -> Ink {
+    match (glyph, Tile::from_glyph(glyph)) {
+        ('1', _) => Ink::Piece(Player::One),
+        ('2', _) => Ink::Piece(Player::Two),
+        (_, Some(Tile::Wall)) => Ink::Wall,
+        (_, Some(Tile::Barrier)) => Ink::Barrier,
+        (_, Some(Tile::Powerup(powerup))) => Ink::Item(powerup as u8),
+        (_, Some(Tile::RandomPowerup)) => Ink::Item(RANDOM_POWERUP_COLOUR),
+        (_, Some(Tile::Empty) | None) => Ink::Empty,
+    }
+}
+
+impl Map {
+    pub fn scene(&self, caption: impl Into<String>) -> Scene {
+        let grid = picture(self.width, &self.rows());
+        Scene { caption: caption.into(), key: key(&grid), picture: Picture::Grid(grid) }
+    }
+}

@@ -1,0 +1,141 @@
+//! The exact solver of Tron-141: who wins a position with perfect play, and by which moves.
+//!
+//! [`search`] is the main search. It stops early where a shortcut proves the result: the players are
+//! separated ([`paths`]), one can mirror the other ([`symmetry`]), or one can seal off enough room
+//! ([`sealing`]). [`estimate`] only decides what is tried first.
+
+mod cells;
+mod chambers;
+mod effort;
+mod estimate;
+mod extract;
+#[cfg(test)]
+mod fit;
+mod geometry;
+mod graph;
+mod paths;
+mod plain;
+mod position;
+mod powered;
+mod prover;
+mod rectangle;
+mod root;
+mod sealing;
+mod search;
+mod symmetry;
+mod table;
+#[cfg(test)]
+mod tests;
+mod voronoi;
+
+pub use effort::Effort;
+use extract::Extract;
+use graph::Graph;
+use rectangle::{Medium, Small};
+use search::Tables;
+
+use crate::engine::GameResult;
+use crate::games::lightcycle::direction::Direction;
+use crate::games::lightcycle::state::AnyGridState;
+use crate::{Error, Result};
+
+pub const DEFAULT_MEGABYTES: u32 = 1024;
+
+/// What a position or a move holds for the player to move, with perfect play from there on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// Proven, wherever the barriers of traps fall.
+    Win,
+    /// Likewise.
+    Loss,
+    /// Proven to depend on chance.
+    Chance,
+    /// The search ended first.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Only who wins.
+    Winner,
+    /// Who wins, and one winning move if there is any.
+    OneWin,
+    /// Who wins, and then the prospect of every move, which can take much longer.
+    EveryMove,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub result: Prospect,
+    /// In the order of [`Direction::ALL`]. A move that crashes is a loss.
+    pub moves: [Prospect; 4],
+}
+
+impl Solution {
+    /// The moves that have `prospect`.
+    pub fn moves_with(&self, prospect: Prospect) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(move |&direction| self.moves[direction as usize] == prospect)
+    }
+}
+
+/// It remembers what it has proven, so related positions, such as those of one game, are quicker on
+/// one solver. A new one costs next to nothing: memory is taken only as it is needed.
+pub struct Solver {
+    max_bytes: usize,
+    memory: Memory,
+}
+
+/// The tables of the geometry that was used last.
+enum Memory {
+    Empty,
+    Small(Small, Tables<u64>),
+    Medium(Medium, Tables<u128>),
+}
+
+impl Solver {
+    /// A solver whose tables take at most `megabytes`.
+    pub fn new(megabytes: u32) -> Self {
+        Self { max_bytes: (megabytes as usize).saturating_mul(1 << 20), memory: Memory::Empty }
+    }
+
+    /// Solves `state` for the player to move, as far as `effort` allows. It fails only on a position
+    /// that is too large. In a finished game the result is the player's own, and no move wins.
+    pub fn solve(&mut self, state: &AnyGridState, goal: Goal, effort: &mut Effort<'_>) -> Result<Solution> {
+        if let Some(result) = state.status().result {
+            let won = result == GameResult::Win(state.status().to_move);
+            return Ok(Solution {
+                result: if won { Prospect::Win } else { Prospect::Loss },
+                moves: [Prospect::Loss; 4],
+            });
+        }
+        let extract = Extract::new(state);
+        let origins = (extract.origin(Small::CORNER), extract.origin(Medium::CORNER));
+        loop {
+            self.memory = match (origins, &self.memory) {
+                ((Some(origin), _), Memory::Small(small, tables)) => {
+                    return Ok(root::solve(small, tables, extract.position(small, origin), goal, effort));
+                }
+                ((None, Some(origin)), Memory::Medium(medium, tables)) => {
+                    return Ok(root::solve(medium, tables, extract.position(medium, origin), goal, effort));
+                }
+                ((Some(_), _), _) => Memory::Small(Small::new(), Tables::new(self.max_bytes)),
+                ((None, Some(_)), _) => Memory::Medium(Medium::new(), Tables::new(self.max_bytes)),
+                ((None, None), _) => break,
+            };
+        }
+        // Each graph numbers its cells in its own way, so its tables serve no other position.
+        let graph = Graph::new(extract.coords()).ok_or_else(|| too_large(extract.coords().len()))?;
+        self.memory = Memory::Empty;
+        Ok(root::solve(&*graph, &Tables::new(self.max_bytes), extract.position(&*graph, (0, 0)), goal, effort))
+    }
+}
+
+fn too_large(cells: usize) -> Error {
+    let each = Graph::MAX_PER_COLOUR;
+    Error::bad_input(format!(
+        "the position is too large to solve: {cells} cells are in play, and the limit is {}, \
+         {each} of each colour of the checkerboard",
+        2 * each
+    ))
+    .remedy("give a smaller board, or a later position of the game")
+}

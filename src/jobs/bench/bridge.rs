@@ -1,0 +1,41 @@
+//! Measures what the bridge adds to each move of a Python bot.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::{Budget, Game, GameResult, Player, StartText, Turn};
+use crate::games::lightcycle::tron::Tron;
+use crate::outside::{Bridge, PYTHON, kinds};
+use crate::{Error, Kind, Params, Result, Rng, cancel, files};
+
+const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return 'U'\n";
+const MAP: &str = "empty_room";
+/// About one bot's share of a game on the map, over which starting and ending it are spread.
+const MOVES_PER_GAME: u32 = 40;
+const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The mean wall time of a move on 13×13, over `games` games, by a course bot that answers at once:
+/// the whole round trip, with the building of its `asp`. It fails where there is no `python3`.
+pub fn cost_per_move(games: u32) -> Result<Duration> {
+    let folder = tempfile::tempdir().map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
+    files::write_whole(&folder.path().join("bots.py"), BOT)?;
+    let params = Params::default().with("path", &*folder.path().to_string_lossy());
+    let params = params.checked(&Kind::find(&kinds(Tron::NAME), "kind", PYTHON)?.params)?;
+    let bridge = Bridge::unrecorded(0, MOVE_TIMEOUT, None);
+    bridge.check(Tron::NAME, PYTHON, PYTHON, &params)?;
+    let mut bot = bridge.bot::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
+
+    let map = Tron.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
+    let state = Tron.restart(&map, &StartText::default(), Player::One)?;
+    let mut rng = Rng::seeded(0);
+    let start = Instant::now();
+    for _ in 0..games {
+        bot.begin(&state, Player::One, &mut rng);
+        for _ in 0..MOVES_PER_GAME {
+            let answer = bot.choose(&state, &mut Turn::new(Budget::DEFAULT, &mut rng));
+            cancel::check()?;
+            answer.map_err(|_| Error::failed(format!("the measured bot had a fault:\n{}", bridge.faults())))?;
+        }
+        bot.end(GameResult::Win(Player::One));
+    }
+    Ok(start.elapsed() / (games * MOVES_PER_GAME).max(1))
+}

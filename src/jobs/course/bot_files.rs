@@ -1,0 +1,71 @@
+//! A bot's own files, to be copied elsewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::outside::PrivatePaths;
+use crate::{Error, Result, cancel, files};
+
+const MOST_FILES: usize = 5000;
+const MOST_MB: u64 = 200;
+
+/// One file, by its path from the bot's folder.
+pub struct BotFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub is_executable: bool,
+}
+
+impl BotFile {
+    pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), is_executable: false }
+    }
+
+    pub fn write_below(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(&self.path);
+        files::write_whole(&path, &self.bytes)?;
+        let made = self.is_executable.then(|| crate::os::files::make_executable(&path));
+        made.transpose().map(drop).map_err(|cause| Error::io("write", &path, &cause))
+    }
+}
+
+/// What a sandbox would let the bot at `path` read of its folder, in order. Links, hidden files, caches and virtual
+/// environments are left out. An error is bad input if the bot's files are at fault.
+pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
+    let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(path).join(".");
+    let unreadable = |path: &Path, cause| Error::bad_input(format!("cannot read {}: {cause}", path.display()));
+    let folder = folder.canonicalize().map_err(|cause| unreadable(&folder, cause))?;
+    let (mut waiting, mut found, mut bytes) = (private.open_parts(&folder, &[path.into()]), Vec::new(), 0);
+    while let Some(path) = waiting.pop() {
+        cancel::check()?;
+        let (file, name) = (
+            path.symlink_metadata().map_err(|cause| unreadable(&path, cause))?,
+            path.strip_prefix(&folder).unwrap_or(&path),
+        );
+        let is_hidden = name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if is_hidden || name.ends_with("__pycache__") || name.ends_with("__MACOSX") || path.join("pyvenv.cfg").exists()
+        {
+            continue;
+        } else if file.is_dir() {
+            waiting.extend(
+                fs::read_dir(&path).map_err(|cause| unreadable(&path, cause))?.flatten().map(|entry| entry.path()),
+            );
+        } else if file.is_file() {
+            bytes += file.len();
+            if found.len() == MOST_FILES || bytes > MOST_MB << 20 {
+                return Err(Error::bad_input(format!(
+                    "{} holds more than {MOST_FILES} files or {MOST_MB} MB",
+                    folder.display()
+                ))
+                .remedy("give the bot a folder of its own, with only what it needs"));
+            }
+            let is_executable = crate::os::process::executable(&path).is_some();
+            found.push(BotFile {
+                is_executable,
+                ..BotFile::new(name, fs::read(&path).map_err(|cause| unreadable(&path, cause))?)
+            });
+        }
+    }
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(found)
+}

@@ -1,0 +1,116 @@
+//! What a map must meet to join a set, and the error when map after map does not.
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+
+use super::spacing::Spacing;
+use super::{Balance, Facts, MirrorTest};
+use crate::games::lightcycle::map::Map;
+use crate::numbers::percent;
+use crate::{Error, Result};
+
+/// After this many misses of one kind in a row, the request counts as out of reach.
+const MOST_MEASURED_MISSES: usize = 100;
+/// The same for those that cost little.
+const MOST_QUICK_MISSES: usize = 2_000;
+
+/// Why a map was turned down, with the figure at fault.
+#[derive(Clone, Copy)]
+enum Miss {
+    NearCopy(usize),
+    MirrorRate(f64),
+    FirstMoverRate(f64),
+}
+
+pub struct Filters<'a> {
+    pub spacing: Option<Spacing>,
+    pub mirror: MirrorTest,
+    pub max_mirror_rate: Option<f64>,
+    pub balance: Option<&'a Balance>,
+}
+
+impl Filters<'_> {
+    /// The first of `candidates` that may be map number `index` of the set, with its facts.
+    pub fn next(&mut self, index: usize, mut candidates: impl FnMut() -> Result<Map>) -> Result<(Map, Facts)> {
+        let mut misses: HashMap<Discriminant<Miss>, Vec<f64>> = HashMap::new();
+        loop {
+            let map = candidates()?;
+            let miss = match self.judge(&map, index)? {
+                Ok(facts) => {
+                    self.spacing.iter_mut().for_each(|spacing| spacing.take(&map));
+                    return Ok((map, facts));
+                }
+                Err(miss) => miss,
+            };
+            let (figure, most) = match miss {
+                Miss::NearCopy(cells) => (cells as f64, MOST_QUICK_MISSES),
+                Miss::FirstMoverRate(rate) if self.balance.is_some_and(|balance| balance.is_sequential) => {
+                    (rate, MOST_QUICK_MISSES)
+                }
+                Miss::MirrorRate(rate) | Miss::FirstMoverRate(rate) => (rate, MOST_MEASURED_MISSES),
+            };
+            let figures = misses.entry(discriminant(&miss)).or_default();
+            figures.push(figure);
+            if figures.len() == most {
+                return Err(self.refusal(miss, figures, index));
+            }
+        }
+    }
+
+    pub fn min_distance(&self, map: &Map) -> usize {
+        self.spacing.as_ref().map_or(0, |spacing| spacing.least.on(map))
+    }
+
+    /// A quick look, which keeps a search away from maps that it could not use.
+    pub fn may_pass(&self, map: &Map) -> Result<bool> {
+        Ok(self.spacing.as_ref().is_none_or(|spacing| spacing.has_room_for(map))
+            && self.max_mirror_rate.map_or(Ok(true), |most| self.mirror.rough_rate(map).map(|rate| rate <= most))?)
+    }
+
+    /// The cheapest test comes first.
+    fn judge(&self, map: &Map, index: usize) -> Result<Result<Facts, Miss>> {
+        if let Some(spacing) = self.spacing.as_ref().filter(|spacing| !spacing.has_room_for(map)) {
+            return Ok(Err(Miss::NearCopy(spacing.least.on(map))));
+        }
+        let mut facts = Facts::of("", map);
+        if let Some(most) = self.max_mirror_rate {
+            let rate = *facts.mirror_rate.insert(self.mirror.confirmed_rate(map, most)?);
+            if rate > most {
+                return Ok(Err(Miss::MirrorRate(rate)));
+            }
+        }
+        if let Some(balance) = self.balance {
+            let (rate, is_balanced) = balance.measure(map)?;
+            if !is_balanced {
+                return Ok(Err(Miss::FirstMoverRate(rate.value)));
+            }
+            // The rate in a fixed number of games keeps all its digits.
+            facts.first_mover_rate = if balance.is_sequential { Facts::rounded(rate.value) } else { Some(rate.value) };
+            [facts.first_mover_low, facts.first_mover_high] = [rate.low, rate.high].map(Facts::rounded);
+        }
+        if facts.mirror_rate.is_none() && self.mirror.is_shown(map, index) {
+            facts.mirror_rate = Some(self.mirror.rate(map)?);
+        }
+        Ok(Ok(facts))
+    }
+
+    fn refusal(&self, miss: Miss, figures: &[f64], found: usize) -> Error {
+        let [lowest, highest] = [f64::min, f64::max]
+            .map(|pick| percent((100.0 * figures.iter().copied().fold(figures[0], pick)).round() / 100.0));
+        let (fault, remedy) = match miss {
+            Miss::NearCopy(cells) => {
+                (format!("differed in fewer than {cells} cells from another"), "lower --min-distance")
+            }
+            Miss::MirrorRate(_) => {
+                (format!("had too high a mirror rate: from {lowest} to {highest}"), "raise --max-mirror-rate")
+            }
+            Miss::FirstMoverRate(_) => {
+                let band = self.balance.expect("it measured the rate").band;
+                (format!("had a first-mover rate outside {band}: from {lowest} to {highest}"), "widen the band")
+            }
+        };
+        let fewer = if found > 0 { format!("; --count {found} gives the maps before these") } else { String::new() };
+        Error::bad_input(format!("{} maps in a row {fault}", figures.len()))
+            .remedy(format!("{remedy}, or choose another family or size{fewer}"))
+    }
+}

@@ -1,0 +1,108 @@
+//! Hunting for the maps on which a bot does worst against an opponent.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::duel::Contender;
+use super::search::MapSearch;
+use super::{Facts, GeneratedMap, MapSetRequest};
+use crate::numbers::counted;
+use crate::outside::Bridge;
+use crate::report::analysis::{Analysis, SummaryRow};
+use crate::run::{Condition, Journal, Prepared};
+use crate::spec::{Experiment, MapText, Maps, MapsEntry};
+use crate::{Digest, Event, EventSink, InterruptDeadline, Result, Rng, Source};
+
+/// The share of the time that goes into the search. The rest is for measuring what it found.
+const SEARCH_SHARE: f64 = 0.85;
+const MOST_GAMES_PER_MAP: u64 = 1_000;
+
+/// The work of a hunt, which with its seed names the set.
+#[derive(Clone, Copy)]
+pub struct HuntEffort {
+    pub rounds: u32,
+    /// On each map that was found.
+    pub games: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum HuntLimit {
+    Time(Duration),
+    Effort(HuntEffort),
+}
+
+pub struct Hunted {
+    pub maps: Vec<GeneratedMap>,
+    pub effort: HuntEffort,
+    /// The bot's results on the set and on fresh maps of the family, on seeds that the search never used.
+    pub on_set: SummaryRow,
+    pub on_family: SummaryRow,
+}
+
+impl MapSetRequest {
+    /// `experiment` has the bot as its player, and its opponent.
+    pub fn hunt(
+        &self,
+        experiment: &Experiment,
+        bridge: &Bridge,
+        limit: HuntLimit,
+        events: &EventSink<'_>,
+    ) -> Result<Hunted> {
+        let [bot, opponent] = Contender::pair(experiment, bridge)?;
+        let (generator, filters, duels) = (self.generator()?, self.search_filters()?, [[&opponent, &bot]]);
+        let (mut search, begun) = (MapSearch::new(&generator, &filters, &duels, self.count, self.seed), Instant::now());
+        let effort = match limit {
+            HuntLimit::Time(time) => {
+                let searching = time.mul_f64(SEARCH_SHARE);
+                while search.play_round(Some(begun + searching))? && begun.elapsed() < searching {
+                    events(Event::progress(begun.elapsed().as_secs(), searching.as_secs(), "seconds", "searching"));
+                }
+                events(Event::ProgressEnded);
+                // As many games again are played on the family.
+                let affordable = search.games as f64 * (1.0 - SEARCH_SHARE) / SEARCH_SHARE / (2 * self.count) as f64;
+                HuntEffort { rounds: search.rounds, games: (affordable as u64 / 2 * 2).clamp(2, MOST_GAMES_PER_MAP) }
+            }
+            HuntLimit::Effort(effort) => {
+                search.play_rounds(effort.rounds, events)?;
+                effort
+            }
+        };
+        let remedy = format!("give more --time than for these {}", counted(search.games, "game"));
+        let mut maps = self.take_best(search.best_first(), &remedy, events)?;
+
+        let analysis = self.measure(&maps, effort.games.div_ceil(2), experiment, bridge, events)?;
+        let condition = Condition::new(0, 0);
+        let [on_set, on_family] =
+            analysis.entry_rows(condition).collect::<Vec<_>>().try_into().expect("it has two entries");
+        for (GeneratedMap { facts, .. }, (_, row)) in maps.iter_mut().zip(analysis.map_rows(condition)) {
+            let [rate, usual] = [&row, &on_family].map(|row| row.mean.expect("games were played"));
+            [facts.win_rate, facts.win_rate_low, facts.win_rate_high, facts.family_win_rate] =
+                [rate.value, rate.low, rate.high, usual.value].map(Facts::rounded);
+        }
+        Ok(Hunted { maps, effort, on_set, on_family })
+    }
+
+    /// An ordinary run on `maps`, and one as long on the family.
+    fn measure(
+        &self,
+        maps: &[GeneratedMap],
+        pairs_per_map: u64,
+        experiment: &Experiment,
+        bridge: &Bridge,
+        events: &EventSink<'_>,
+    ) -> Result<Analysis> {
+        let text =
+            |one: &GeneratedMap| MapText::new(one.facts.name.clone(), Source::new(&one.facts.name, &one.map.text()));
+        let trials = pairs_per_map * maps.len() as u64;
+        let entry = |label: &str, maps| MapsEntry { label: label.into(), maps, trials, withheld: false, place: None };
+        let family = Maps::Fresh { family: self.family.clone(), options: self.options.clone() };
+        let experiment = Experiment {
+            seed: Rng::new(Digest::of("after a hunt"), self.seed).next_u64(),
+            maps: vec![entry("hunted", Maps::Listed(maps.iter().map(text).collect())), entry("family", family)],
+            ..experiment.clone()
+        };
+        let (mut prepared, journal) = (Prepared::new(&experiment, bridge, None, false)?, Arc::new(Journal::scratch()?));
+        prepared.resume(&journal, true)?;
+        Analysis::of(prepared.play(&journal, events)?, &InterruptDeadline::default())
+    }
+}

@@ -1,0 +1,55 @@
+//! How often `mirror`, moving second, beats `ta2` on a map.
+
+use rayon::prelude::*;
+
+use super::duel::{Contender, MapGames};
+use crate::engine::Starts;
+use crate::games::lightcycle::map::Map;
+use crate::games::lightcycle::prepared_map::PreparedMap;
+use crate::{Digest, Result};
+
+const GAMES: u32 = 400;
+const ROUGH_GAMES: u32 = 32;
+/// Unless asked for, only so many maps of at most so many cells are measured, which takes seconds.
+const UNASKED_MAPS: usize = 100;
+const UNASKED_CELLS: usize = 400;
+
+pub struct MirrorTest {
+    /// `ta2` and `mirror`.
+    bots: [Contender; 2],
+    games: Option<u32>,
+}
+
+impl MirrorTest {
+    pub fn new(games: Option<u32>) -> Result<Self> {
+        Ok(Self { bots: Contender::built_in(["ta2", "mirror"])?, games })
+    }
+
+    /// Whether the rate is measured for map number `index` of a list.
+    pub fn is_shown(&self, map: &Map, index: usize) -> bool {
+        let is_quick = index < UNASKED_MAPS && map.width() * map.height() <= UNASKED_CELLS;
+        self.games.map_or(is_quick, |games| games > 0)
+    }
+
+    /// Its seeds depend on the map alone.
+    pub fn rate(&self, map: &Map) -> Result<f64> {
+        self.play(map, "shown", self.games.unwrap_or(GAMES))
+    }
+
+    /// The first rate above `most`, or else the one that is shown, which has seeds of its own.
+    pub fn confirmed_rate(&self, map: &Map, most: f64) -> Result<f64> {
+        let first = self.play(map, "first", self.games.unwrap_or(GAMES))?;
+        if first > most { Ok(first) } else { self.rate(map) }
+    }
+
+    pub fn rough_rate(&self, map: &Map) -> Result<f64> {
+        self.play(map, "rough", ROUGH_GAMES)
+    }
+
+    fn play(&self, map: &Map, seeds: &str, count: u32) -> Result<f64> {
+        let key = Digest::of(map.text()).and(seeds);
+        let games = MapGames { map: &PreparedMap::new(map.clone()), starts: Starts::Random, key };
+        let scores = (0..count).into_par_iter().map(|number| games.first_mover_score(self.bots.each_ref(), number));
+        Ok((f64::from(count) - scores.sum::<Result<f64>>()?) / f64::from(count))
+    }
+}

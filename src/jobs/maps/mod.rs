@@ -1,0 +1,126 @@
+//! Sets of generated maps: choosing them, and the folder that holds them.
+
+mod balance;
+mod command;
+mod duel;
+mod facts;
+mod filters;
+mod folder;
+mod hunt;
+mod mirror;
+mod proof;
+mod search;
+mod sharp;
+mod spacing;
+
+pub use balance::{Balance, Band};
+pub use command::Command;
+pub use duel::Contender;
+pub use facts::Facts;
+pub use folder::MapSetFolder;
+pub use hunt::{HuntEffort, HuntLimit, Hunted};
+pub use mirror::MirrorTest;
+pub use proof::ProvenStarts;
+
+use self::filters::Filters;
+use self::spacing::{MinDistance, Spacing};
+use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
+use crate::games::lightcycle::map::{Cell, Map};
+use crate::numbers::counted;
+use crate::{Error, ErrorKind, Event, EventSink, Params, Result};
+
+/// Of the intervals in a manifest.
+const CONFIDENCE: f64 = 0.95;
+
+pub struct MapSetRequest {
+    pub family: String,
+    pub options: Params,
+    pub count: usize,
+    pub seed: u64,
+    pub exclude: Vec<Map>,
+    pub min_distance: Option<usize>,
+    pub mirror_games: Option<u32>,
+    pub max_mirror_rate: Option<f64>,
+    pub balance: Option<Balance>,
+}
+
+pub struct GeneratedMap {
+    pub map: Map,
+    pub facts: Facts,
+    /// Empty unless the set is sharp.
+    pub book: Vec<[Cell; 2]>,
+}
+
+impl MapSetRequest {
+    /// The first maps of the family that pass the filters.
+    pub fn make(&self, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
+        let generator = self.generator()?;
+        let mut distinct = DistinctMaps::new(&generator, self.seed);
+        self.exclude.iter().for_each(|map| distinct.exclude(map));
+        let used_up = |error: Error| match (error.kind, self.min_distance) {
+            (ErrorKind::BadInput, Some(_)) => error.remedy("lower --min-distance or --count, or choose a larger size"),
+            _ => error,
+        };
+        self.take(|| distinct.draw().map_err(used_up), self.filters(None)?, events)
+    }
+
+    fn generator(&self) -> Result<MapGenerator> {
+        let mut options = self.options.clone();
+        if self.balance.is_some() {
+            options.set("mirror_wins", false);
+        }
+        MapGenerator::new(&self.family, &options)
+    }
+
+    fn filters(&self, default_distance: Option<MinDistance>) -> Result<Filters<'_>> {
+        let distance = self.min_distance.map(MinDistance::Cells).or(default_distance);
+        Ok(Filters {
+            spacing: distance.map(|least| Spacing::new(least, &self.exclude)).transpose()?,
+            mirror: MirrorTest::new(self.mirror_games)?,
+            max_mirror_rate: self.max_mirror_rate,
+            balance: self.balance.as_ref(),
+        })
+    }
+
+    /// Without a distance, a search would fill the set with near copies of its best map.
+    fn search_filters(&self) -> Result<Filters<'_>> {
+        self.filters(Some(MinDistance::Tenth))
+    }
+
+    /// The first of a search's maps that pass the filters. `remedy` says how to get more.
+    fn take_best(&self, ranked: Vec<Map>, remedy: &str, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
+        let too_few = Error::bad_input(format!(
+            "the search tried {}, too few to choose {} that differ and pass the filters",
+            counted(ranked.len() as u64, "map"),
+            self.count
+        ))
+        .remedy(format!("lower --count or --min-distance, or {remedy}"));
+        let mut ranked = ranked.into_iter();
+        self.take(|| ranked.next().ok_or_else(|| too_few.clone()), self.search_filters()?, events)
+    }
+
+    fn take(
+        &self,
+        mut candidates: impl FnMut() -> Result<Map>,
+        mut filters: Filters<'_>,
+        events: &EventSink<'_>,
+    ) -> Result<Vec<GeneratedMap>> {
+        let symmetry = self.generator()?.symmetry().name;
+        let mut tried = 0;
+        let generated = |index: usize| {
+            let (map, facts) = filters.next(index, || {
+                let detail = if tried > index { format!("of {tried} tried") } else { String::new() };
+                events(Event::progress(index as u64, self.count as u64, "maps", detail));
+                tried += 1;
+                candidates()
+            })?;
+            // A fixed width, since a larger count must not rename the maps.
+            let facts =
+                Facts { name: format!("{}_{index:04}", self.family), family: self.family.clone(), symmetry, ..facts };
+            Ok(GeneratedMap { map, facts, book: Vec::new() })
+        };
+        let maps = (0..self.count).map(generated).collect();
+        events(Event::ProgressEnded);
+        maps
+    }
+}

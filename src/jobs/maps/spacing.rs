@@ -1,0 +1,49 @@
+//! Keeps the maps of a set apart from each other and from the public ones.
+
+use crate::Result;
+use crate::games::lightcycle::map::{self, Layout, Map};
+
+/// The maps that every student has. A longer list would change the set that a seed names.
+const PUBLIC: [&str; 7] =
+    ["small_room", "empty_room", "center_block", "diagonal_blocks", "vault", "crossfire", "racetrack"];
+
+/// In how many cells a map must differ from the others.
+#[derive(Clone, Copy)]
+pub enum MinDistance {
+    Cells(usize),
+    /// Of the cells inside its border.
+    Tenth,
+}
+
+impl MinDistance {
+    pub fn on(self, map: &Map) -> usize {
+        match self {
+            Self::Cells(cells) => cells,
+            Self::Tenth => (map.width() - 2) * (map.height() - 2) / 10,
+        }
+    }
+}
+
+pub struct Spacing {
+    pub least: MinDistance,
+    taken: Vec<Layout>,
+}
+
+impl Spacing {
+    pub fn new(least: MinDistance, excluded: &[Map]) -> Result<Self> {
+        let public = PUBLIC.iter().map(|name| Ok(Map::read(&map::named(name).expect("it is bundled"))?.layout()));
+        Ok(Self { least, taken: public.chain(excluded.iter().map(|map| Ok(map.layout()))).collect::<Result<_>>()? })
+    }
+
+    pub fn has_room_for(&self, map: &Map) -> bool {
+        is_apart(&map.layout(), &self.taken, self.least.on(map))
+    }
+
+    pub fn take(&mut self, map: &Map) {
+        self.taken.push(map.layout());
+    }
+}
+
+pub fn is_apart<'a>(layout: &Layout, others: impl IntoIterator<Item = &'a Layout>, least: usize) -> bool {
+    others.into_iter().filter_map(|other| layout.distance(other)).all(|distance| distance >= least)
+}

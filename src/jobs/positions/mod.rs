@@ -1,0 +1,35 @@
+//! The positions of a run as training data. They are replayed from the journal and written one by
+//! one, so a run of any length takes little memory.
+
+mod csv;
+mod npz;
+pub mod planes;
+pub mod walk;
+
+use std::path::Path;
+
+use crate::engine::Game;
+use crate::games::lightcycle::GridGame;
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::games::lightcycle::tron::Tron;
+use crate::run::Results;
+use crate::{Error, EventSink, Result};
+
+/// Writes the position before every move to `path`, in the format that its name ends in. Returns their number.
+pub fn write(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
+    match &*results.plan.game {
+        Tron::NAME => write_of::<Tron>(results, path, events),
+        Lightbike::NAME => write_of::<Lightbike>(results, path, events),
+        other => Err(Error::bad_input(format!("this is a run of {other}, which has no planes or features"))
+            .remedy("give a run of tron or lightbike; `lab replay DIR --game N --json` prints any game's positions")),
+    }
+}
+
+fn write_of<G: GridGame>(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
+    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "npz" => npz::write::<G>(results, path, events),
+        Some(extension) if extension == "csv" => csv::write::<G>(results, path, events),
+        _ => Err(Error::bad_input(format!("cannot tell what kind of file {} should be", path.display()))
+            .remedy("end the name in .npz or .csv")),
+    }
+}

@@ -1,0 +1,72 @@
+//! Where the proof ends, `champion_v1`'s search goes on: back to the last position in which it
+//! gives another move better than even chances.
+
+use std::time::Duration;
+
+use super::decisions::Decisions;
+use crate::engine::search::BestFirst;
+use crate::engine::{Budget, Meter, Registry};
+use crate::games::lightcycle::eval::Evaluator;
+use crate::games::lightcycle::eval::model::{self, Model};
+use crate::games::lightcycle::tron::Tron;
+use crate::games::lightcycle::{AnyGridState, Direction, GridGame, SearchPosition, bots, sized};
+use crate::report::analysis::review::finding::Reason;
+use crate::{Kind, Params, Result, Rng};
+
+/// For each position.
+const BUDGET: Budget = Budget::Nodes(3000);
+/// For a whole game. Only large boards come near it.
+const MOST_TIME: Duration = Duration::from_secs(2);
+const EVEN: f32 = 0.5;
+
+#[derive(Clone)]
+pub struct Champion {
+    search: BestFirst,
+    eval: Evaluator,
+}
+
+impl Champion {
+    pub fn new() -> Result<Self> {
+        let kinds = bots::kinds(&Registry::EMPTY);
+        let params = Params::default().checked(&Kind::find(&kinds, "bot", "champion_v1")?.params)?;
+        let mut load = |name: &str| Model::decode(&model::read(&params, name)?.1);
+        Ok(Self {
+            search: BestFirst::new(&params),
+            eval: Evaluator::new::<Tron>(&params, &Registry::EMPTY, &mut load)?,
+        })
+    }
+
+    /// Why the game was lost, given that it was from the ply `lost_from` on.
+    pub fn estimate(&mut self, decisions: &mut Decisions<'_>, lost_from: u32) -> Result<Reason> {
+        let clock = Meter::new(Budget::Time(MOST_TIME));
+        for decision in decisions.before(lost_from).into_iter().filter(|decision| !decision.forced) {
+            if clock.used() >= 1.0 {
+                return Ok(Reason::Unknown);
+            }
+            // A crash that could have been avoided is worth telling of, however bad the position looked.
+            let is_crash = decisions.list.last().is_some_and(|last| last.ply == decision.ply);
+            let position = decisions.position(decision)?;
+            let mut promising = self.chances(position);
+            promising.retain(|(_, chance)| is_crash || *chance > EVEN);
+            if decision.chance_follows && promising.iter().any(|(direction, _)| *direction == decision.played) {
+                return Ok(Reason::Chance);
+            }
+            let others = promising.into_iter().filter(|(direction, _)| *direction != decision.played);
+            if let Some((better, _)) = others.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                return Ok(Reason::Mistake(decision.instead_of(better, position)));
+            }
+        }
+        Ok(Reason::LostStart)
+    }
+
+    /// Each safe move with the chance of winning after it.
+    fn chances(&mut self, position: &AnyGridState) -> Vec<(Direction, f32)> {
+        self.search.forget();
+        sized!(position, grid => {
+            let (meter, rng) = (&mut Meter::new(BUDGET), &mut Rng::seeded(0));
+            let chance = self.search.think(&SearchPosition::<_, Tron>::new(grid), &mut self.eval, None, meter, rng);
+            // A single move is not searched, and has the chance of the position.
+            Tron::moves(grid).iter().copied().zip(self.search.move_chances().chain([chance])).collect()
+        })
+    }
+}

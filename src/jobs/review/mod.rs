@@ -1,0 +1,132 @@
+//! Examining the losses that the store lacks, a game to a thread. [`proof`] walks back through a game with the
+//! solver, and [`estimate`] goes on where that ends.
+
+mod decisions;
+mod estimate;
+mod proof;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use self::decisions::Decisions;
+use self::estimate::Champion;
+use self::proof::Proof;
+use crate::engine::{Budget, Game, Meter};
+use crate::games::lightcycle::tron::Tron;
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Solver};
+use crate::report::analysis::review::finding::Finding;
+use crate::report::analysis::review::store::{Entry, Store, StoreWriter};
+use crate::report::analysis::review::{Loss, losses};
+use crate::run::replay::Recording;
+use crate::run::{Plan, Results};
+use crate::{Digest, Error, Event, EventSink, Result, cancel, numbers};
+
+/// The different games that one call takes on, which bounds its memory.
+const MOST_GAMES: usize = 1_000_000;
+const LEAST_MEGABYTES: u32 = 32;
+/// Roughly what a game takes beside its proof.
+const ESTIMATE_TIME: Duration = Duration::from_millis(30);
+
+pub struct Options {
+    /// Whose losses; none means the spec's players.
+    pub bots: Vec<String>,
+    /// Of the processor, for each game's proof.
+    pub time: Duration,
+}
+
+/// Adds to the store in `folder`. When it is cancelled, the games that are finished stay there.
+pub fn examine(results: &Results, folder: &Path, options: &Options, events: &EventSink<'_>) -> Result<()> {
+    check(&results.plan, options)?;
+    let store = Store::read(folder)?.unwrap_or_default();
+    let mut writer = StoreWriter::open(folder)?;
+    if store.bots != options.bots {
+        writer.add(&Entry::Bots(options.bots.clone()))?;
+    }
+    let pending = pending(results, &store, options, events)?;
+    let megabytes = (DEFAULT_MEGABYTES / rayon::current_num_threads() as u32).max(LEAST_MEGABYTES);
+    let (champion, finished) = (Champion::new()?, Mutex::new((writer, 0)));
+    // The order of the keys is as good as random, so a review that is stopped has a fair sample.
+    pending.values().par_bridge().try_for_each(|loss| {
+        cancel::check()?;
+        let recording = Recording::of_series(results, loss.series, loss.index)?.expect("a lost game is played");
+        let mut decisions = Decisions::new(&recording, loss.seat, results.plan.opening_plies)?;
+        let lost_from = store.findings.get(&loss.key).map_or(loss.plies, |earlier| earlier.lost_from);
+        let finding = find(&mut decisions, lost_from, options.time, Solver::new(megabytes), champion.clone())?;
+        // A search that was cancelled has not had its time.
+        cancel::check()?;
+        let (writer, done) = &mut *finished.lock().expect("no holder panics");
+        writer.add(&Entry::Game(loss.key, finding))?;
+        *done += 1;
+        events(Event::progress(*done, pending.len() as u64, "games", ""));
+        Ok(())
+    })
+}
+
+fn check(plan: &Plan, options: &Options) -> Result<()> {
+    if plan.game != Tron::NAME {
+        return Err(Error::bad_input(format!("this is a run of {}, and only Tron games can be reviewed", plan.game))
+            .remedy("step through one of its games with `lab replay DIR --game N`"));
+    }
+    let unknown = options.bots.iter().find(|bot| !plan.bots.contains(bot));
+    unknown.map_or(Ok(()), |bot| Err(Error::unknown("bot", bot, &plan.bots)))
+}
+
+/// One of each different game that is to be examined. It says how long they can take.
+fn pending(
+    results: &Results,
+    store: &Store,
+    options: &Options,
+    events: &EventSink<'_>,
+) -> Result<BTreeMap<Digest, Loss>> {
+    let (mut pending, mut known, mut is_cut) = (BTreeMap::new(), 0, false);
+    losses::visit(results, &losses::chosen_bots(&results.plan, &options.bots), |loss| {
+        if store.findings.get(&loss.key).is_some_and(|finding| !finding.is_worth_retrying(options.time)) {
+            known += 1;
+        } else if pending.insert(loss.key, *loss).is_none() && pending.len() > MOST_GAMES {
+            is_cut |= pending.pop_last().is_some();
+        }
+        cancel::check()
+    })?;
+    if known > 0 {
+        events(Event::Note(format!("the review of {} is kept from before", numbers::counted(known, "lost game"))));
+    }
+    if !pending.is_empty() {
+        let threads = rayon::current_num_threads();
+        let longest = (options.time + ESTIMATE_TIME).saturating_mul(pending.len().div_ceil(threads) as u32);
+        events(Event::Note(format!(
+            "reviewing {} for up to {} each: at most about {:#} on {}. Ctrl-C keeps what is done{}",
+            numbers::counted(pending.len() as u64, "different lost game"),
+            humantime::format_duration(options.time),
+            indicatif::HumanDuration(longest.max(Duration::from_secs(1))),
+            numbers::counted(threads as u64, "thread"),
+            if is_cut { ", and the same command then takes on the games beyond these" } else { "" },
+        )));
+    }
+    Ok(pending)
+}
+
+/// Proves what `time` allows, and estimates the rest.
+fn find(
+    decisions: &mut Decisions<'_>,
+    mut lost_from: u32,
+    time: Duration,
+    mut solver: Solver,
+    mut champion: Champion,
+) -> Result<Finding> {
+    let proof = proof::prove(decisions, &mut lost_from, &mut solver, &mut Meter::new(Budget::Time(time)))?;
+    let possible_faults = decisions.list.iter().filter(|decision| Some(decision.played) == Tron::fault_move()).count();
+    Ok(Finding {
+        reason: match proof {
+            Proof::Complete(reason) | Proof::Doubtful(reason) => reason,
+            Proof::OutOfTime | Proof::TooLarge => champion.estimate(decisions, lost_from)?,
+        },
+        proven: matches!(proof, Proof::Complete(_)),
+        lost_from,
+        ran_out_of: matches!(proof, Proof::OutOfTime).then_some(time),
+        possible_faults: possible_faults as u32,
+    })
+}

@@ -1,0 +1,202 @@
+//! A server's files: the list of all matches, and the standings that follow from it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::server::{ClientFault, Match};
+use crate::engine::Player;
+use crate::{Error, Result, files, numbers};
+
+const MATCHES: &str = "matches.csv";
+const STANDINGS: &str = "standings.csv";
+const HEADER: &str = "match,team1,team2,score1,score2,steps,fault1,fault2,starts,moves\n";
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    #[serde(rename = "match")]
+    number: u64,
+    team1: String,
+    team2: String,
+    score1: f64,
+    score2: f64,
+    steps: u32,
+    fault1: String,
+    fault2: String,
+    starts: String,
+    moves: String,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct TeamRecord {
+    pub team: String,
+    pub games: u64,
+    pub wins: u64,
+    pub ties: u64,
+    pub losses: u64,
+    /// 1 for a win and ½ for a tie.
+    pub points: f64,
+}
+
+pub struct Standings {
+    folder: PathBuf,
+    /// Locked, and open for appending.
+    matches: File,
+    next_number: u64,
+    teams: BTreeMap<String, TeamRecord>,
+}
+
+impl Standings {
+    /// Carries on from the matches that `folder` already lists. The warning is about damaged ones.
+    pub fn open(folder: &Path) -> Result<(Self, Option<String>)> {
+        let path = folder.join(MATCHES);
+        let fail = |cause: io::Error| Error::io("write", &path, &cause);
+        let elsewhere = "give another folder with --out";
+        fs::create_dir_all(folder).map_err(fail)?;
+        let mut matches = File::options().read(true).append(true).create(true).open(&path).map_err(fail)?;
+        if !crate::os::files::try_lock(&matches) {
+            return Err(Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere));
+        }
+        let mut earlier = Vec::new();
+        matches.read_to_end(&mut earlier).map_err(fail)?;
+        let mut league = Self { folder: folder.to_owned(), matches, next_number: 0, teams: BTreeMap::new() };
+        let Some(Earlier { rows, damaged, length }) = read_matches(&earlier) else {
+            let message = format!("{} is not a list of matches: it has other columns", path.display());
+            return Err(Error::bad_input(message).remedy(elsewhere));
+        };
+        rows.iter().for_each(|row| league.count(row));
+        league.matches.set_len(length as u64).map_err(fail)?;
+        league.append(
+            earlier[..length].last().map_or(HEADER, |&last| if last == b'\n' { "" } else { "\n" }).as_bytes(),
+        )?;
+        let warning = damaged.first().map(|line| {
+            let count = numbers::counted(damaged.len() as u64, "damaged line");
+            format!("the standings leave out {count} of {}; the first is line {line}", path.display())
+        });
+        if !rows.is_empty() {
+            league.write_standings()?;
+        }
+        Ok((league, warning))
+    }
+
+    /// A write that fails is taken back, so that it leaves no half of a row.
+    fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let appended = self
+            .matches
+            .metadata()
+            .and_then(|before| self.matches.write_all(bytes).inspect_err(|_| _ = self.matches.set_len(before.len())));
+        appended.map_err(|cause| {
+            Error::io("write", &self.folder.join(MATCHES), &cause)
+                .remedy("make room and serve again: the matches so far are kept")
+        })
+    }
+
+    fn write_standings(&self) -> Result<()> {
+        files::write_whole(&self.folder.join(STANDINGS), csv_text(true, self.standings()))
+    }
+
+    /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
+    pub fn record(&mut self, played: &Match, as_text: impl Fn(&str) -> String) -> Result<u64> {
+        let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
+        let [score1, score2] = Player::BOTH.map(|player| played.result.score(player));
+        let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", ClientFault::word).to_owned());
+        let (number, steps, starts, moves) =
+            (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
+        let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
+        self.append(&csv_text(false, [&row]))?;
+        self.count(&row);
+        self.write_standings()?;
+        Ok(number)
+    }
+
+    fn count(&mut self, row: &Row) {
+        self.next_number = self.next_number.max(row.number.saturating_add(1));
+        for (team, score) in [(&row.team1, row.score1), (&row.team2, row.score2)] {
+            let fresh = || TeamRecord { team: team.clone(), ..TeamRecord::default() };
+            let standing = self.teams.entry(team.clone()).or_insert_with(fresh);
+            standing.games += 1;
+            standing.wins += u64::from(score > 0.5);
+            standing.ties += u64::from(score == 0.5);
+            standing.losses += u64::from(score < 0.5);
+            standing.points += score;
+        }
+    }
+
+    /// The most points first, then the fewest games.
+    pub fn standings(&self) -> Vec<TeamRecord> {
+        let mut standings: Vec<TeamRecord> = self.teams.values().cloned().collect();
+        standings.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.games.cmp(&b.games)));
+        standings
+    }
+}
+
+struct Earlier {
+    rows: Vec<Row>,
+    /// The numbers of the lines that are no match.
+    damaged: Vec<usize>,
+    /// Of the file without a last line that was cut off.
+    length: usize,
+}
+
+/// Reads line by line, so that damage to one cannot spread. `None` if this is some other file.
+fn read_matches(bytes: &[u8]) -> Option<Earlier> {
+    let fields = |line| csv::ReaderBuilder::new().has_headers(false).from_reader(line).into_records().next()?.ok();
+    let mut earlier = Earlier { rows: Vec::new(), damaged: Vec::new(), length: bytes.len() };
+    if HEADER.as_bytes().starts_with(bytes) {
+        return Some(Earlier { length: 0, ..earlier });
+    }
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
+    fields(lines.next()?.0).filter(|header| header.iter().eq(HEADER.trim_end().split(',')))?;
+    for (line, number) in lines.filter(|(line, _)| !line.trim_ascii().is_empty()) {
+        let row = fields(line).and_then(|fields| fields.deserialize::<Row>(None).ok());
+        match row.filter(|row| [row.score1, row.score2].iter().all(|score| (0.0..=1.0).contains(score))) {
+            Some(row) if line.ends_with(b"\n") || row.moves.len() as u64 == 2 * u64::from(row.steps) => {
+                earlier.rows.push(row)
+            }
+            _ if line.ends_with(b"\n") => earlier.damaged.push(number),
+            _ => earlier.length -= line.len(),
+        }
+    }
+    Some(earlier)
+}
+
+fn csv_text(header: bool, rows: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
+    rows.into_iter().for_each(|row| writer.serialize(row).expect("a row is flat"));
+    writer.into_inner().expect("memory takes every write")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    fn list() -> String {
+        (0..5).fold(HEADER.to_owned(), |list, number| list + &format!("{number},\"a,b\",é,1.0,0.0,2,,,1:1;2:2,UDLR\n"))
+    }
+
+    #[test]
+    fn a_list_cut_off_anywhere_keeps_exactly_its_whole_matches() {
+        let list = list();
+        for length in 0..=list.len() {
+            let kept = &list.as_bytes()[..length];
+            let earlier = read_matches(kept).unwrap();
+            assert_eq!(earlier.rows.len(), kept.windows(4).filter(|moves| moves == b"UDLR").count());
+            assert!(earlier.damaged.is_empty() && (earlier.length == 0 || b"R\n".contains(&kept[earlier.length - 1])));
+        }
+    }
+
+    #[test]
+    fn a_damaged_byte_costs_at_most_two_matches() {
+        let mut rng = Rng::seeded(1);
+        for _ in 0..2000 {
+            let mut list = list().into_bytes();
+            let at = HEADER.len() + rng.below(list.len() - HEADER.len());
+            list[at] = *rng.pick(b"\0\n\r\",9-\xff").unwrap();
+            assert!(read_matches(&list).unwrap().rows.len() >= 3);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Jobs that play games to make a model. At node or depth budgets the files they write are the
+//! same for any number of threads.
+
+mod checkpoint;
+mod curve;
+mod episode;
+mod fit;
+mod policy;
+mod proofs;
+mod q;
+mod resignation;
+mod setup;
+mod targets;
+
+use std::path::Path;
+
+pub use curve::Iteration;
+
+use crate::engine::{Game, Registry};
+use crate::games::lightcycle::game::GridGame;
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::games::lightcycle::tron::Tron;
+use crate::spec::{Spec, TomlTable};
+use crate::{Error, Event, EventSink, Param, Result};
+
+pub const MODEL_FILE: &str = "model.safetensors";
+
+/// A training's spec, the folder that its paths start from, and the added bots that it may name.
+struct TrainingInput<'a> {
+    spec: TomlTable,
+    base: &'a Path,
+    added: &'a Registry,
+}
+
+pub struct TrainingOutput<'a> {
+    pub folder: &'a Path,
+    /// Whether to discard the checkpoint in the folder.
+    pub fresh: bool,
+    pub events: &'a EventSink<'a>,
+}
+
+impl TrainingOutput<'_> {
+    fn report(&self, last: &Iteration, total: usize) {
+        let winning = format!("winning {:.1}%", 100.0 * last.win_rate);
+        (self.events)(Event::progress(last.iteration as u64, total as u64, "iterations", winning));
+    }
+}
+
+/// The keys of every method, each list with the name of its table, or none for the top level.
+pub fn declared_keys() -> [(&'static str, Vec<Param>); 6] {
+    [
+        ("", setup::keys().params),
+        ("", policy::keys()),
+        ("network", q::network_keys()),
+        ("network", policy::network_keys()),
+        ("fit", q::fit_keys()),
+        ("fit", fit::keys()),
+    ]
+}
+
+/// Trains what `spec` describes, which may name the `added` bots, and returns the learning curve.
+pub fn train(spec: &Spec, added: &Registry, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    let (base, spec) = (&spec.base, spec.to_table()?);
+    if spec.get("players").is_some() {
+        return Err(spec.error("players", "this is an experiment, not a training").remedy("give it to lab run"));
+    }
+    match spec.get("game").map(|node| node.to_value().to_string()).as_deref().unwrap_or(Tron::NAME) {
+        Tron::NAME => by_method::<Tron>(TrainingInput { spec, base, added }, output),
+        Lightbike::NAME => by_method::<Lightbike>(TrainingInput { spec, base, added }, output),
+        other => {
+            Err(spec.error("game", format!("no model can be trained for {other:?}")).remedy("choose tron or lightbike"))
+        }
+    }
+}
+
+fn by_method<G: GridGame>(input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    let method = input.spec.get("method");
+    match method.map(|node| node.to_value().to_string()).as_deref().unwrap_or(q::METHOD) {
+        q::METHOD => q::train::<G>(input, output),
+        policy::METHOD => policy::train::<G>(input, output),
+        other => Err(Error::unknown("method", other, [q::METHOD, policy::METHOD])
+            .at(method.and_then(|node| node.place.as_ref()))),
+    }
+}

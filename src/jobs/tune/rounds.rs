@@ -1,0 +1,74 @@
+//! Plays a search's rounds as experiments of their own, and keeps their trace.
+
+use std::sync::Arc;
+
+use super::Scorer;
+use crate::outside::Bridge;
+use crate::run::{Condition, Journal, Prepared};
+use crate::spec::{Experiment, MapsEntry, Measurement, StopRule, Tune, TuneMethod};
+use crate::{Digest, Event, EventSink, Result, Rng, Value};
+
+pub struct Rounds<'a> {
+    pub experiment: &'a Experiment,
+    pub tune: &'a Tune,
+    pub bridge: &'a Bridge,
+    pub journal: &'a Arc<Journal>,
+    pub events: &'a EventSink<'a>,
+    /// The games of the whole search.
+    pub total: u64,
+    pub trace: Vec<Measurement>,
+}
+
+/// The entries with the trials of one batch: about as many for each, and as many for each of its maps.
+fn batch(experiment: &Experiment) -> Vec<MapsEntry> {
+    let most = experiment.maps.iter().map(|entry| entry.maps.count()).max().unwrap_or(1);
+    let dealt =
+        |entry: &MapsEntry| MapsEntry { trials: most.next_multiple_of(entry.maps.count()) as u64, ..entry.clone() };
+    experiment.maps.iter().map(dealt).collect()
+}
+
+pub fn batch_games(experiment: &Experiment) -> u64 {
+    let games_per_trial = experiment.problem.trial.games * experiment.opponents.len().max(1) as u64;
+    games_per_trial * batch(experiment).iter().map(|entry| entry.trials).sum::<u64>()
+}
+
+impl Scorer for Rounds<'_> {
+    fn play(&mut self, candidates: &[Vec<Value>], batches: u64) -> Result<Vec<f64>> {
+        let round = self.trace.last().map_or(0, |last| last.round + 1);
+        let entries = batch(self.experiment).into_iter();
+        let experiment = Experiment {
+            seed: Rng::new(Digest::of("tuning round").and_number(self.experiment.seed), round).next_u64(),
+            maps: entries.map(|entry| MapsEntry { trials: entry.trials * batches, ..entry }).collect(),
+            swept: self.tune.key_names(),
+            points: self.tune.points(candidates)?,
+            confirm: false,
+            stop: self
+                .experiment
+                .stop
+                .filter(|rule| *rule == StopRule::Race && self.tune.method == TuneMethod::Halving),
+            ..self.experiment.clone()
+        };
+        let before: u64 = self.trace.iter().map(|measured| measured.games).sum();
+        let of_search = |event| match event {
+            Event::Progress(round) => {
+                (self.events)(Event::progress(before + round.done, self.total, round.unit, "tuning"))
+            }
+            other => (self.events)(other),
+        };
+        let mut prepared = Prepared::new(&experiment, self.bridge, None, false)?;
+        // Each round has a hash seed of its own, and no interval is drawn from it.
+        prepared.resume(self.journal, false)?;
+        let results = prepared.play(self.journal, &of_search)?;
+
+        let matchups = results.plan.matchups.len();
+        let mut merits = Vec::new();
+        for (point, values) in candidates.iter().enumerate() {
+            let means = (0..matchups).map(|matchup| results.mean(Condition::new(point, matchup)));
+            let score = means.sum::<Result<f64>>()? / matchups as f64;
+            let (games, _) = results.count((0..matchups).map(|matchup| Condition::new(point, matchup)));
+            self.trace.push(Measurement { round, values: values.clone(), games, score });
+            merits.push(results.plan.trial.direction * score);
+        }
+        Ok(merits)
+    }
+}

@@ -1,0 +1,108 @@
+//! Each bot's first faults, with their tracebacks, at a bounded size.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::program::Program;
+use crate::Error;
+use crate::engine::Fault;
+
+/// The log's name in a run's folder.
+pub const FAULT_LOG: &str = "faults.log";
+
+pub const ENTRIES_PER_BOT_AND_FAULT: usize = 3;
+const DETAIL_LIMIT: usize = 3000;
+const LOG_LIMIT: usize = 1 << 20;
+const EXCERPT_CHARS: usize = 60;
+
+#[derive(Debug, PartialEq)]
+pub struct FaultDetail {
+    pub fault: Fault,
+    pub summary: String,
+    /// A traceback, or the end of stderr.
+    pub output: String,
+}
+
+impl FaultDetail {
+    pub fn new(fault: Fault, summary: impl Into<String>) -> Self {
+        Self { fault, summary: summary.into(), output: String::new() }
+    }
+
+    pub fn late(allowance: Duration) -> Self {
+        Self::new(Fault::Timeout, format!("no move within {}", humantime::format_duration(allowance)))
+    }
+
+    pub fn failed_start(error: Error) -> Self {
+        Self::new(Fault::Crash, error.message).with(error.remedy.unwrap_or_default())
+    }
+
+    #[must_use]
+    pub fn with(self, output: String) -> Self {
+        Self { output, ..self }
+    }
+}
+
+/// The start of a bot's text, in quotes, for a message.
+pub fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(EXCERPT_CHARS).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+}
+
+/// A fault as the log and the journal have it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FaultEntry {
+    bot: String,
+    kind: String,
+    /// A heading, `== bot [settings] kind: summary`, and indented lines.
+    text: String,
+}
+
+impl FaultEntry {
+    /// `question` says what the bot was asked.
+    pub(super) fn new(program: &Program, detail: &FaultDetail, question: &str) -> Self {
+        let kind = detail.fault.name();
+        let (bot, summary) = (printable(&program.name), printable(ending(&detail.summary)));
+        let heading = format!("== {bot} [{:.12}] {kind}: {summary}\n", program.id);
+        let lines = question.lines().filter(|_| question.len() <= DETAIL_LIMIT).chain(ending(&detail.output).lines());
+        let text = lines.fold(heading, |text, line| format!("{text}    {}\n", printable(line))) + "\n";
+        Self { bot, kind: kind.into(), text }
+    }
+
+    pub fn is_by(&self, bot: &str) -> bool {
+        self.bot == printable(bot)
+    }
+
+    /// Whether it is the same kind of fault by the same bot.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.bot, &self.kind) == (&other.bot, &other.kind)
+    }
+
+    /// Adds it, unless it is a repeat or `log` has enough of its kind.
+    pub fn add_to(&self, log: &mut Vec<Self>) {
+        let alike = log.iter().filter(|entry| self.is_like(entry)).count();
+        if alike < ENTRIES_PER_BOT_AND_FAULT && !log.contains(self) {
+            log.push(self.clone());
+        }
+    }
+}
+
+pub fn log_text(log: &[FaultEntry]) -> String {
+    let mut text = String::new();
+    for entry in log {
+        if text.len() + entry.text.len() <= LOG_LIMIT {
+            text += &entry.text;
+        }
+    }
+    text
+}
+
+/// The end of a traceback names the cause.
+fn ending(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(DETAIL_LIMIT))..]
+}
+
+/// Without control characters, which could forge a heading or drive the reader's terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,88 @@
+//! The kinds of outside bot, with the keys of their tables.
+
+use crate::engine::{Adapters, Game, TIME_MARGIN, WithGame};
+use crate::{Kind, Param, ValueType};
+
+pub const PYTHON: &str = "python";
+pub const PROCESS: &str = "process";
+
+/// What the game called `name` offers. A puzzle has no adapters, as its solvers speak no protocol.
+pub fn adapters(name: &str) -> Option<Adapters> {
+    struct Find;
+    impl WithGame for Find {
+        type Output = Adapters;
+
+        fn with<G: Game>(self) -> Adapters {
+            G::ADAPTERS
+        }
+    }
+    crate::games::with_game(name, Find)
+}
+
+/// The outside kinds for a game or puzzle.
+pub fn kinds(game: &str) -> Vec<Kind> {
+    let Some(adapters) = adapters(game) else {
+        let help = "Any program that reads the contest's input and prints its output";
+        return vec![Kind::new(PROCESS, help, [command_keys(), shared_keys()].concat())];
+    };
+    let protocols: Vec<_> = ["jsonl"].into_iter().chain(adapters.protocols.iter().map(|other| other.name)).collect();
+    let play_keys = vec![
+        Param::choice("protocol", &protocols, "How positions and moves are written").or("jsonl"),
+        Param::choice("restart", &["never", "game"], "Whether each game gets a new process, or none does"),
+    ];
+    vec![
+        Kind::new(PYTHON, "A Python class with decide(asp), as in the course", [python_keys(), shared_keys()].concat()),
+        Kind::new(PROCESS, "Any program, over stdin and stdout", [command_keys(), play_keys, shared_keys()].concat()),
+    ]
+}
+
+fn python_keys() -> Vec<Param> {
+    vec![
+        Param::text("path", "The bot's file, or its folder"),
+        Param::text("module", "The module to import from that folder; by default the file, or bots"),
+        Param::text("class", "The class to play").or("StudentBot"),
+        Param::text("interpreter", "Python 3.7 or later").or("python3"),
+        Param::new("args", ValueType::Table, "Keyword arguments of the constructor"),
+        Param::new("attributes", ValueType::Table, "Attributes to set on the instance"),
+        Param::new("constants", ValueType::Table, "Module constants to replace"),
+        Param::choice(
+            "restart",
+            &["instance", "game", "never"],
+            "What is new in each game: the instance, the whole process, or nothing",
+        )
+        .or("instance"),
+    ]
+}
+
+fn command_keys() -> Vec<Param> {
+    vec![
+        Param::new("command", ValueType::List, "The program and its arguments; {name} stands for params.name"),
+        Param::new("params", ValueType::Table, "Values for the command, which can be swept"),
+        Param::text("folder", "The working directory; by default the spec's"),
+    ]
+}
+
+/// These may also stand at the top of a spec, for all its outside bots.
+pub fn common_keys() -> Vec<Param> {
+    vec![
+        Param::choice("clock", &["wall", "cpu"], "What an outside bot's deadline is measured in; wall by default"),
+        Param::flag("sandbox", "Whether an outside bot is kept from the network and from files that are not its own"),
+    ]
+}
+
+fn shared_keys() -> Vec<Param> {
+    let own = vec![
+        Param::new("margin", ValueType::Duration, "How long after the deadline an answer still counts")
+            .or(humantime::format_duration(TIME_MARGIN).to_string()),
+        Param::new("start_timeout", ValueType::Duration, "The time to start up: 20s, or 2s for contest programs"),
+        Param::int("memory_mb", 1..=1 << 24, "A cap on each process's memory"),
+        Param::new("wrapper", ValueType::List, "A command to put before the bot's"),
+        Param::new(
+            "files",
+            ValueType::List,
+            "Patterns for the files that shape its play; by default those that it uses",
+        ),
+        Param::new("readable", ValueType::List, "More files and folders that it may read in a sandbox"),
+    ];
+    [own, common_keys()].concat()
+}

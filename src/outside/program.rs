@@ -1,0 +1,128 @@
+//! An outside bot's table, turned into what to run and how to talk to it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::deadline::Clock;
+use super::files::{BotFiles, Sources};
+use super::kinds::{self, PYTHON};
+use super::launch::Launch;
+use super::protocol::Protocol;
+use super::{Bridge, command, python};
+use crate::engine::Adapters;
+use crate::os::trace::{Access, Observer};
+use crate::{Digest, Params, Result, Value};
+
+/// The time to start for a bot that says when it is ready, so that only a broken one uses it up.
+const START_TIMEOUT: Duration = Duration::from_secs(20);
+/// The extra time for the first answer of a program that has no handshake.
+const CONTEST_START_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// How often a bot gets another of Python's hash seeds, which fix the order of its sets of strings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HashSeeds {
+    PerGame,
+    /// A process can have only one, and may be slow to start, so groups of games share it.
+    PerGroup,
+    One,
+}
+
+pub struct Program {
+    /// Stands for the game, the name and the table.
+    pub id: Digest,
+    pub files: BotFiles,
+    pub hash_seeds: HashSeeds,
+    pub name: String,
+    pub(super) game: String,
+    pub(super) adapters: Adapters,
+    pub(super) launch: Launch,
+    /// `None` for a solver.
+    pub(super) protocol: Option<Protocol>,
+    pub(super) process_per_game: bool,
+    pub(super) clock: Clock,
+    pub(super) margin: Duration,
+    pub(super) start_timeout: Duration,
+}
+
+/// What differs between the kinds of outside bot.
+pub(super) struct Parts {
+    pub launch: Launch,
+    pub sources: Sources,
+    pub protocol: Option<Protocol>,
+    pub warnings: Vec<String>,
+}
+
+impl Program {
+    pub(super) fn id_of(game: &str, name: &str, kind: &str, params: &Params) -> Digest {
+        Digest::of(game).and(name).and(kind).and(params.canonical())
+    }
+
+    pub(super) fn new(bridge: &Bridge, game: &str, name: &str, kind: &str, params: &Params) -> Result<Self> {
+        let (id, adapters) = (Self::id_of(game, name, kind, params), kinds::adapters(game).unwrap_or(Adapters::NONE));
+        let Parts { launch, sources, protocol, mut warnings } = if kind == PYTHON {
+            python::prepare(bridge, id, adapters, params)?
+        } else {
+            command::prepare(bridge, adapters, params)?
+        };
+        let handshake = protocol.as_ref().is_some_and(Protocol::has_handshake);
+        let restart = params.get("restart").and_then(Value::as_text);
+        let process_per_game = !handshake || restart == Some("game");
+        let hash_seeds = if process_per_game {
+            HashSeeds::PerGame
+        } else if kind != PYTHON && !launch.may_run_python() {
+            HashSeeds::One
+        } else if restart == Some("never") {
+            warnings.push(
+                "restart = \"never\" keeps one order of Python's sets for the whole run: if the bot breaks ties by \
+                 that order, its intervals are too narrow"
+                    .into(),
+            );
+            HashSeeds::One
+        } else {
+            HashSeeds::PerGroup
+        };
+        let listing = bridge.0.disk.as_ref().map(|_| sources.list(params, launch.can_be_traced())).transpose()?;
+        let mut listing = listing.unwrap_or_default();
+        warnings.extend(listing.warning.take());
+        warnings.into_iter().for_each(|warning| bridge.warn(format!("{name}: {warning}")));
+        Ok(Self {
+            id,
+            files: BotFiles::new(name, id, &sources.root, listing, bridge.0.disk.clone().unwrap_or_default()),
+            hash_seeds,
+            name: name.to_owned(),
+            game: game.to_owned(),
+            adapters,
+            launch,
+            protocol,
+            process_per_game,
+            clock: if params.get("clock").and_then(Value::as_text) == Some("cpu") { Clock::Cpu } else { Clock::Wall },
+            margin: params.duration("margin"),
+            start_timeout: match params.get("start_timeout") {
+                Some(_) => params.duration("start_timeout"),
+                None if handshake => START_TIMEOUT,
+                None => CONTEST_START_TIMEOUT,
+            },
+        })
+    }
+
+    /// What a sandbox refuses is no part of the bot.
+    pub(super) fn observer(&self) -> Option<Observer> {
+        let observer = self.files.observer()?;
+        let Some(sandbox) = self.launch.sandbox.clone() else { return Some(observer) };
+        Some(Arc::new(move |path: &Path, access| {
+            if access != Access::Write && sandbox.admits(path) {
+                observer(path, access);
+            }
+        }))
+    }
+
+    /// Where it runs.
+    pub fn folder(&self) -> &Path {
+        &self.launch.folder
+    }
+
+    pub(super) fn protocol(&self) -> &Protocol {
+        self.protocol.as_ref().expect("only solvers have no protocol")
+    }
+}

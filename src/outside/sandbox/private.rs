@@ -1,0 +1,69 @@
+//! What no bot in a sandbox may read, even where it lies in the bot's own folder or in its interpreter's.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use crate::outside::launch::absolute;
+
+/// The spec, its results, its withheld maps and every outside bot's files, by their real paths.
+#[derive(Default)]
+pub struct PrivatePaths(BTreeSet<PathBuf>);
+
+/// Without links, as far as it exists. Its last part stays as it is if it is `a_file`, which a student may have made a link.
+fn real(path: &Path, a_file: bool) -> PathBuf {
+    let path = absolute(path);
+    let found = path
+        .ancestors()
+        .skip(a_file.into())
+        .find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?).components().collect()));
+    found.unwrap_or(path)
+}
+
+impl PrivatePaths {
+    pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(paths.into_iter().flat_map(|path| [false, true].map(|a_file| real(path.as_ref(), a_file))).collect())
+    }
+
+    /// The largest parts of `root` that hold nothing private but `own`: as a rule, just `root`.
+    pub fn open_parts(&self, root: &Path, own: &[PathBuf]) -> Vec<PathBuf> {
+        let own: Vec<PathBuf> = own.iter().map(|path| real(path, true)).collect();
+        let (mut open, mut to_split) = (Vec::new(), Vec::from_iter(root.canonicalize()));
+        while let Some(path) = to_split.pop() {
+            let after = self.0.range::<Path, _>((Bound::Excluded(&*path), Bound::Unbounded));
+            if after.take_while(|private| private.starts_with(&path)).all(|private| own.contains(private)) {
+                open.push(path);
+                continue;
+            }
+            // A link may lead anywhere, and a hidden folder such as `.git` may hold copies.
+            let entries =
+                fs::read_dir(&path).into_iter().flatten().flatten().filter(|entry| {
+                    !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_symlink()
+                });
+            to_split
+                .extend(entries.map(|entry| entry.path()).filter(|part| !self.0.contains(part) || own.contains(part)));
+        }
+        open
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::write_whole;
+
+    #[test]
+    fn a_folder_is_split_only_as_far_as_it_holds_what_is_private() {
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        for file in ["ann.py", "bob.py", "lib/a.py", "maps/open.txt", "maps/secret/a.txt", ".git/HEAD", "cy/bots.py"] {
+            write_whole(&top.join(file), "").unwrap();
+        }
+        let private = ["ann.py", "bob.py", "maps/secret", "cy", "cy/bots.py", "results/not-yet"];
+        let private = PrivatePaths::new(private.map(|path| top.join(path)));
+        let open = |root: &str, own: &str| BTreeSet::from_iter(private.open_parts(&top.join(root), &[top.join(own)]));
+        assert_eq!(open("", "ann.py"), ["ann.py", "lib", "maps/open.txt"].map(|path| top.join(path)).into());
+        assert_eq!(open("cy", "cy/bots.py"), [top.join("cy")].into());
+    }
+}

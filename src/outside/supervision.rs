@@ -1,0 +1,83 @@
+//! What outside bots and the lab tell each other about the trial that a thread is playing. The
+//! referee between them knows only moves and faults, so this goes around it.
+
+use std::cell::RefCell;
+
+use super::faults::FaultEntry;
+use super::process::ExitReport;
+use crate::os::process::was_killed;
+use crate::{Error, Result};
+
+thread_local! {
+    static CURRENT: RefCell<Option<Supervision>> = const { RefCell::new(None) };
+}
+
+/// The trials of one group may share a process.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Group {
+    /// Python's.
+    pub hash_seed: u32,
+    /// A process that has seen a withheld map could show it in a traceback on a public one.
+    pub withheld: bool,
+}
+
+impl Group {
+    pub fn public(hash_seed: u32) -> Self {
+        Self { hash_seed, withheld: false }
+    }
+}
+
+#[derive(Default)]
+struct Supervision {
+    group: Group,
+    faults: Vec<FaultEntry>,
+    failure: Option<Error>,
+    /// Whether a bot was killed by a signal that the lab did not send.
+    killed: bool,
+    /// The bot that was killed while the system was out of memory.
+    out_of_memory: Option<String>,
+}
+
+/// Plays one trial of `group`, and returns the bots' first faults with its result.
+///
+/// A failure of the machine is an error, whatever `play` made of it. If a bot is killed from outside, `play` is
+/// called once more: only a death that repeats is the bot's own.
+pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result<(T, Vec<FaultEntry>)> {
+    let mut attempt = || {
+        CURRENT.set(Some(Supervision { group, ..Supervision::default() }));
+        (play(), CURRENT.take().unwrap_or_default())
+    };
+    let (mut played, mut trial) = attempt();
+    if trial.killed && trial.failure.is_none() {
+        (played, trial) = attempt();
+    }
+    let out_of_memory = trial.out_of_memory.map(|bot| {
+        Error::failed(format!("the machine ran out of memory, and the system killed {bot}")).remedy(
+            "lower --threads, or set memory_mb so that a greedy bot is at fault itself; the games so far are kept",
+        )
+    });
+    trial.failure.or(out_of_memory).map_or_else(|| Ok((played?, trial.faults)), Err)
+}
+
+pub(super) fn group() -> Option<Group> {
+    CURRENT.with_borrow(|trial| trial.as_ref().map(|trial| trial.group))
+}
+
+fn update(change: impl FnOnce(&mut Supervision)) {
+    CURRENT.with_borrow_mut(|trial| trial.as_mut().map(change));
+}
+
+/// Voids the trial and ends the run.
+pub(super) fn fail(error: &Error) {
+    update(|trial| _ = trial.failure.get_or_insert_with(|| error.clone()));
+}
+
+pub(super) fn note_fault(entry: &FaultEntry) {
+    update(|trial| entry.add_to(&mut trial.faults));
+}
+
+pub(super) fn note_exit(bot: &str, exit: &ExitReport) {
+    if exit.status.is_some_and(was_killed) {
+        update(|trial| (trial.killed, trial.out_of_memory) = (true, exit.memory_ran_out.then(|| bot.to_owned())));
+    }
+}

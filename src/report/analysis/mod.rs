@@ -1,0 +1,233 @@
+//! The statistics of a run, as a pure function of its journal: means with intervals, comparisons,
+//! standings and expectations. Nothing here writes a file.
+
+mod comparisons;
+mod distinct;
+mod expectations;
+mod grades;
+pub mod review;
+mod standings;
+mod subject;
+mod summary;
+mod tally;
+mod timing;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use self::comparisons::{Comparison, Versus};
+pub use self::expectations::ExpectationResult;
+pub use self::grades::{Grade, GradedClaim};
+pub use self::standings::Standing;
+pub use self::subject::Subject;
+pub use self::summary::{DuelFigures, SummaryRow};
+pub use self::tally::{FaultCounts, SideTotals, Tally};
+pub use self::timing::{Timing, Timings};
+use crate::engine::Registry;
+use crate::report::analysis::review::Review;
+pub use crate::run::claims::Verdict;
+use crate::run::{Condition, Plan, Results, Series};
+use crate::spec::{Matchup, ProblemInfo, StopRule};
+use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
+use crate::{InterruptDeadline, Result};
+
+/// How many points of an SPRT's way are kept.
+const TRACE_POINTS: u64 = 300;
+
+pub struct Analysis {
+    pub results: Results,
+    pub plan: Arc<Plan>,
+    /// The swept keys that take more than one value.
+    pub varying: Vec<usize>,
+    /// The best point of each matchup that the sweep changes.
+    pub best: Vec<Condition>,
+    pub comparisons: Vec<Comparison>,
+    /// For each point, the players from best to worst.
+    pub standings: Vec<Vec<Standing>>,
+    pub expectations: Vec<ExpectationResult>,
+    pub grades: Vec<Grade>,
+    pub timings: Timings,
+    /// What `lab review` has found, for a run that is kept in a folder.
+    pub review: Option<Review>,
+    has_first_mover: bool,
+    /// Where each entry's maps lie among those of a condition.
+    entries: Vec<Range<usize>>,
+    /// One for each series, in the order of the outputs.
+    tallies: Vec<Tally>,
+}
+
+impl Analysis {
+    /// Once `deadline` has passed, only scores are read, and the figures that need whole games are left out.
+    pub fn of(results: Results, deadline: &InterruptDeadline) -> Result<Self> {
+        let plan = results.plan.clone();
+        let series: Vec<Series> = plan.conditions().flat_map(|condition| plan.series(condition)).collect();
+        let tallies =
+            series.into_par_iter().map(|series| Tally::read(&results, series, deadline)).collect::<Result<_>>()?;
+        let swept = (0..plan.matchups.len()).filter(|&matchup| plan.is_swept(matchup));
+        let best =
+            swept.map(|matchup| Ok(Condition::new(results.best_point(matchup)?, matchup))).collect::<Result<_>>()?;
+        let ends = plan.entries.iter().scan(0, |end, entry| {
+            *end += entry.maps.len();
+            Some(*end - entry.maps.len()..*end)
+        });
+        let varies = |key: &usize| plan.points.iter().any(|point| point.values[*key] != plan.points[0].values[*key]);
+        let mut analysis = Self {
+            timings: timing::all(&results, deadline)?,
+            results,
+            plan: plan.clone(),
+            best,
+            varying: (0..plan.swept.len()).filter(varies).collect(),
+            comparisons: Vec::new(),
+            standings: Vec::new(),
+            expectations: Vec::new(),
+            grades: Vec::new(),
+            review: None,
+            has_first_mover: ProblemInfo::named(&plan.game, &Registry::EMPTY).is_ok_and(|game| game.has_first_mover),
+            entries: ends.collect(),
+            tallies,
+        };
+        // A shard holds a slice of every series: conclusions wait for the merge.
+        if plan.shard.is_none() {
+            analysis.comparisons = comparisons::all(&analysis)?;
+            analysis.standings = standings::all(&analysis)?;
+            analysis.expectations = expectations::judge(&analysis);
+            analysis.grades = grades::all(&analysis);
+        }
+        Ok(analysis)
+    }
+
+    pub fn subject(&self, condition: Condition) -> Subject {
+        let Matchup { bot, opponent } = self.plan.matchups[condition.matchup];
+        Subject { plan: self.plan.clone(), point: condition.point, bot, opponent }
+    }
+
+    /// The tally of each map of `condition`, entry by entry.
+    pub fn maps(&self, condition: Condition) -> &[Tally] {
+        let maps = self.entries.last().map_or(0, |entry| entry.end);
+        &self.tallies[(condition.point * self.plan.matchups.len() + condition.matchup) * maps..][..maps]
+    }
+
+    pub fn maps_of(&self, condition: Condition, entry: usize) -> &[Tally] {
+        &self.maps(condition)[self.entries[entry].clone()]
+    }
+
+    pub fn entry(&self, condition: Condition, entry: usize) -> Tally {
+        self.maps_of(condition, entry).iter().sum()
+    }
+
+    pub fn pooled(&self, condition: Condition) -> Tally {
+        self.maps(condition).iter().sum()
+    }
+
+    pub fn games(&self, tally: &Tally) -> u64 {
+        tally.scores.count() * self.plan.trial.games
+    }
+
+    /// The win rate or mean score.
+    pub fn mean(&self, tally: &Tally) -> Option<Estimate> {
+        self.plan.mean(&tally.scores, &tally.groups, self.plan.confidence)
+    }
+
+    /// The mean on other maps like those of an entry that has several.
+    pub fn unseen(&self, condition: Condition, entry: usize) -> Option<Estimate> {
+        let means: Sample = self.maps_of(condition, entry).iter().filter_map(|map| map.scores.mean()).collect();
+        // The maps share their hash seeds, so their spread does not show what those add.
+        let pooled = self.entry(condition, entry);
+        let means = means.with_excess(pooled.groups.excess_variance(&pooled.scores, self.plan.confidence));
+        self.plan.trial.scale.mean(&means, self.plan.confidence).filter(|_| means.count() > 1)
+    }
+
+    /// Whether any entry replays several maps.
+    pub fn has_sets(&self) -> bool {
+        self.entries.iter().any(|maps| maps.len() > 1)
+    }
+
+    /// Equal for conditions that have played the very same games.
+    fn games_key(&self, condition: Condition) -> (u64, u64) {
+        let details = self.pooled(condition).details;
+        (details.games, details.fingerprint)
+    }
+
+    /// Whether two conditions have played games, and the very same ones.
+    pub fn have_same_games(&self, conditions: [Condition; 2]) -> bool {
+        let [one, other] = conditions.map(|condition| self.games_key(condition));
+        one.0 > 0 && one == other
+    }
+
+    /// The swept keys whose values all played the same games, whatever the other keys were.
+    pub fn idle_keys(&self) -> impl Iterator<Item = &str> {
+        let is_idle = |key: &&usize| {
+            let mut first_alike = HashMap::new();
+            self.plan.conditions().all(|condition| {
+                let others = self.plan.points[condition.point].values.iter().enumerate().filter(|(at, _)| at != *key);
+                let others: Vec<String> = others.map(|(_, value)| value.to_string()).collect();
+                self.have_same_games([condition, *first_alike.entry((condition.matchup, others)).or_insert(condition)])
+            })
+        };
+        self.varying.iter().filter(is_idle).map(|&key| &*self.plan.swept[key])
+    }
+
+    /// How the games of `condition` came to their number.
+    pub fn status(&self, condition: Condition) -> &'static str {
+        let short =
+            |(series, tally): (Series, &Tally)| tally.scores.count() < self.results.counted(series).len() as u64;
+        if self.results.is_dropped(condition) {
+            "dropped"
+        } else if self.results.stopped(condition).is_some() {
+            "stopped"
+        } else if self.plan.series(condition).zip(self.maps(condition)).any(short) {
+            "partial"
+        } else {
+            "complete"
+        }
+    }
+
+    pub fn any_stopped(&self) -> bool {
+        self.plan.stop.is_some() && self.plan.conditions().any(|condition| self.results.stopped(condition).is_some())
+    }
+
+    /// How many conditions a race has dropped.
+    pub fn dropped(&self) -> usize {
+        self.plan.conditions().filter(|&condition| self.results.is_dropped(condition)).count()
+    }
+
+    /// Whether the run compares a tuned bot with the original, on seeds that the search never saw.
+    pub fn is_tuning(&self) -> bool {
+        self.plan.spec.get("tuned").is_some()
+    }
+
+    /// What tuning found, as TOML, once the comparison is complete, and unless it did worse there.
+    pub fn tuned(&self) -> Option<&str> {
+        let gain: f64 = self.comparisons.iter().map(|comparison| comparison.gain.value).sum();
+        self.plan.spec.get("tuned")?.as_str().filter(|_| gain >= 0.0 && !self.results.is_partial())
+    }
+
+    pub fn sprt(&self) -> Option<Sprt> {
+        if let Some(StopRule::Sprt(sprt)) = self.plan.stop { Some(sprt) } else { None }
+    }
+
+    /// The games played and the log-likelihood ratio, at even steps on the way of `condition`.
+    pub fn sprt_trace(&self, condition: Condition, sprt: Sprt) -> Result<Vec<(f64, f64)>> {
+        let played = self.pooled(condition).scores.count();
+        let stride = played.div_ceil(TRACE_POINTS);
+        let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
+        let (mut groups, mut step) = (Groups::default(), 0);
+        self.results.in_pair_order(condition, |scores| {
+            self.plan.add_to_groups(&mut groups, condition, step, scores);
+            step += 1;
+            scores.iter().for_each(|&score| pairs.add(score, score));
+            if pairs.count() >= due.min(played) {
+                points.push((2.0 * pairs.count() as f64, sprt.grouped_llr(&pairs, &groups)));
+                due = pairs.count() + stride;
+            }
+        })?;
+        Ok(points)
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.expectations.iter().map(|result| result.verdict).max()
+    }
+}
