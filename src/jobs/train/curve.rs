@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, ChartSize, DataSeries, LineChart, Spacing};
+use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, DataSeries, PAGE_WIDTH, Spacing};
 use crate::report::csv;
 use crate::stats::Estimate;
 use crate::{Result, files};
@@ -57,19 +57,19 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
         Callout { shape, name: name.into(), x: figures.iteration as f64, y: strength(figures), text: String::new() }
     }));
     let title = format!("Strength against {opponent}");
-    let mut chart = LineChart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
+    let mut chart = Chart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
     chart.references.push((0.5, String::new()));
-    Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/learning_curve"))?;
+    chart.draw(PAGE_WIDTH, None).write_both(&folder.join("plots/learning_curve"))?;
 
     let losses = DataSeries::plain("Loss", curve.iter().map(|figures| (figures.iteration as f64, figures.loss)));
-    let chart = LineChart::new(
+    let chart = Chart::new(
         "Error of the fit",
         iterations(),
         ChartAxis::new("Mean squared error", Spacing::Linear),
         vec![losses],
     );
-    Chart::from(chart).draw(ChartSize::PAGE).write_both(&folder.join("plots/loss"))
+    chart.draw(PAGE_WIDTH, None).write_both(&folder.join("plots/loss"))
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ use crate::engine::Registry;
 use crate::report::analysis::review::Review;
 pub use crate::run::claims::Verdict;
 use crate::run::{Condition, Plan, Results, Series};
-use crate::spec::{Matchup, ProblemInfo, StopRule};
+use crate::spec::{Matchup, ProblemInfo};
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 use crate::{InterruptDeadline, Result};
 
@@ -131,6 +131,10 @@ impl Analysis {
         self.plan.mean(&tally.scores, &tally.groups, self.plan.confidence)
     }
 
+    pub fn pooled_mean(&self, condition: Condition) -> Option<Estimate> {
+        self.mean(&self.pooled(condition))
+    }
+
     /// The mean on other maps like those of an entry that has several.
     pub fn unseen(&self, condition: Condition, entry: usize) -> Option<Estimate> {
         let means: Sample = self.maps_of(condition, entry).iter().filter_map(|map| map.scores.mean()).collect();
@@ -203,10 +207,6 @@ impl Analysis {
     pub fn tuned(&self) -> Option<&str> {
         let gain: f64 = self.comparisons.iter().map(|comparison| comparison.gain.value).sum();
         self.plan.spec.get("tuned")?.as_str().filter(|_| gain >= 0.0 && !self.results.is_partial())
-    }
-
-    pub fn sprt(&self) -> Option<Sprt> {
-        if let Some(StopRule::Sprt(sprt)) = self.plan.stop { Some(sprt) } else { None }
     }
 
     /// The games played and the log-likelihood ratio, at even steps on the way of `condition`.

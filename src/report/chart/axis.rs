@@ -48,15 +48,22 @@ impl ChartAxis {
         Self { title: title.into(), spacing }
     }
 
+    /// Empty unless it has categories.
+    pub fn names(&self) -> &[String] {
+        if let Spacing::Categories(names) = &self.spacing { names } else { &[] }
+    }
+
     /// Reaches all finite `values`, with at most `ticks` round ticks.
-    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, ticks: usize) -> FittedAxis {
+    pub(super) fn fit(&self, values: &[f64], ticks: usize) -> FittedAxis {
         let (title, log) = (self.title.clone(), self.spacing == Spacing::Log);
         if let Spacing::Categories(names) = &self.spacing {
-            return FittedAxis::categories(&title, names);
+            let ticks = names.iter().enumerate().map(|(index, name)| (index as f64, name.clone())).collect();
+            let (low, high) = (-0.5, names.len().max(1) as f64 - 0.5);
+            return FittedAxis { title, categorical: true, log, low, high, ticks };
         }
-        let places = values.map(|value| if log { libm::log10(value) } else { value }).filter(|place| place.is_finite());
-        let (low, high) =
-            places.map(|place| (place, place)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
+        let places = values.iter().map(|&value| if log { libm::log10(value) } else { value });
+        let spans = places.filter(|place| place.is_finite()).map(|place| (place, place));
+        let (low, high) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
         let size = low.abs().max(high.abs());
         let slack = if high - low > 1e-9 * size.max(1e-9) { SLACK * (high - low) } else { (0.1 * size).max(0.1) };
         let (low, high) = (low - slack, high + slack);
@@ -67,12 +74,11 @@ impl ChartAxis {
 
     /// For a horizontal axis `length` long. Its ticks are the values themselves if their labels fit.
     pub(super) fn fit_across(&self, values: &[f64], length: f64, font: Font) -> FittedAxis {
-        let with_ticks = |ticks: usize| self.fit(values.iter().copied(), ticks);
         let mut distinct = values.to_vec();
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
-        if distinct.len() <= FEW_VALUES && !matches!(self.spacing, Spacing::Categories(_)) {
-            let own = FittedAxis { ticks: self.labelled(distinct), ..with_ticks(2) };
+        if distinct.len() <= FEW_VALUES && self.names().is_empty() {
+            let own = FittedAxis { ticks: self.labelled(distinct), ..self.fit(values, 2) };
             if own.has_room(length, font) {
                 return own;
             }
@@ -82,12 +88,8 @@ impl ChartAxis {
 
     /// For a horizontal axis, with as many round ticks as fit.
     pub(super) fn fit_round_ticks(&self, values: &[f64], length: f64, font: Font) -> FittedAxis {
-        let with_ticks = |ticks: usize| self.fit(values.iter().copied(), ticks);
-        [10, 7, 5, 4]
-            .into_iter()
-            .map(with_ticks)
-            .find(|axis| axis.has_room(length, font))
-            .unwrap_or_else(|| with_ticks(3))
+        let mut choices = [10, 7, 5, 4].into_iter().map(|ticks| self.fit(values, ticks));
+        choices.find(|axis| axis.has_room(length, font)).unwrap_or_else(|| self.fit(values, 3))
     }
 
     fn labelled(&self, ticks: Vec<f64>) -> Vec<(f64, String)> {
@@ -105,18 +107,6 @@ impl ChartAxis {
 }
 
 impl FittedAxis {
-    pub fn categories(title: &str, names: &[String]) -> Self {
-        let ticks = names.iter().enumerate().map(|(index, name)| (index as f64, name.clone())).collect();
-        Self {
-            title: title.into(),
-            categorical: true,
-            log: false,
-            low: -0.5,
-            high: names.len().max(1) as f64 - 0.5,
-            ticks,
-        }
-    }
-
     /// From 0 at the low end to 1 at the high end; what lies beyond is drawn at the end.
     pub fn share(&self, value: f64) -> f64 {
         let place = if self.log { libm::log10(value.max(0.0)) } else { value };
@@ -196,7 +186,7 @@ mod tests {
     use super::*;
 
     fn labels(spacing: Spacing, values: &[f64]) -> Vec<String> {
-        ChartAxis::new("", spacing).fit(values.iter().copied(), 6).ticks.into_iter().map(|(_, label)| label).collect()
+        ChartAxis::new("", spacing).fit(values, 6).ticks.into_iter().map(|(_, label)| label).collect()
     }
 
     #[test]
@@ -210,7 +200,7 @@ mod tests {
     fn no_data_equal_data_and_infinite_data_still_give_a_range() {
         for values in [&[][..], &[0.0], &[7.0, 7.0], &[f64::INFINITY, 1e300], &[1e-300, 2e-300]] {
             for spacing in [Spacing::Linear, Spacing::Log] {
-                let axis = ChartAxis::new("", spacing).fit(values.iter().copied(), 6);
+                let axis = ChartAxis::new("", spacing).fit(values, 6);
                 assert!(axis.low < axis.high && (0.0..=1.0).contains(&axis.share(7.0)), "{values:?}");
             }
         }

@@ -2,123 +2,88 @@
 
 use plotters::prelude::*;
 
-use super::heading::{self, Legend, Symbol};
+use super::heading::{Legend, Symbol};
 use super::panels::{Axes, PanelGrid, reference_line};
-use super::{ChartAxis, DataSeries, MARGIN, SMALL, Spacing, is_narrow};
+use super::{Chart, DataSeries, MARGIN, SMALL, is_narrow};
 use crate::report::image::{Drawn, Image, palette, stroke, units_xy};
 
 /// Longer series are drawn without markers.
 const MOST_MARKERS: usize = 40;
 const CALLOUT_ROOM: f64 = 24.0;
 
-#[derive(Clone, Debug, Default)]
-pub struct Panel {
-    pub title: String,
-    pub series: Vec<DataSeries>,
-}
+pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
+    let (width, legend) = (image.size[0], Legend::of(chart.series()));
+    let markers = chart.series().all(|series| series.points.len() <= MOST_MARKERS);
+    let callouts = || chart.series().flat_map(|series| &series.callouts);
+    let mut named: Vec<_> = callouts().map(|callout| (callout.shape, callout.name.as_str())).collect();
+    named.sort_by_key(|(shape, _)| *shape as u8);
+    legend.draw(image, markers, named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape))));
 
-#[derive(Clone, Debug, Default)]
-pub struct LineChart {
-    pub title: String,
-    /// Smaller text under the title.
-    pub note: String,
-    pub x: ChartAxis,
-    pub y: ChartAxis,
-    /// Dashed horizontal lines, with labels that may be empty.
-    pub references: Vec<(f64, String)>,
-    pub panels: Vec<Panel>,
-}
+    let (columns, height) = match chart.panels.len() {
+        0 | 1 => (1, (0.56 * width).min(320.0)),
+        _ if is_narrow(width) => (1, 130.0),
+        2 => (2, 0.36 * width),
+        count if count == 4 || width < 640.0 => (2, 0.27 * width),
+        _ => (3, 0.26 * width),
+    };
+    let height = (stretch * height).round();
+    let mut figures = chart.figures();
+    let ticks = ((height / 30.0) as usize).max(3);
+    // A callout's text needs room on its outer side.
+    let tight = chart.y.fit(&figures, ticks);
+    let (range, share) = (tight.range(), CALLOUT_ROOM / height);
+    figures.extend(callouts().filter(|callout| !callout.text.is_empty()).map(|callout| {
+        callout.y.value + ((range.end - range.start) * share).copysign(tight.share(callout.y.value) - 0.5)
+    }));
+    let y = chart.y.fit(&figures, ticks);
+    let grid = PanelGrid::new(y.clone(), columns, width - MARGIN - 10.0, height);
+    let places: Vec<f64> = chart.series().flat_map(|series| series.points.iter().map(|(x, _)| *x)).collect();
+    let x = chart.x.fit_across(&places, grid.size[0], SMALL);
+    // Categories have no values between them, so they get bars side by side in place of lines and bands.
+    let bar_gap =
+        if x.categorical { (0.6 / legend.len() as f64).min(12.0 * x.ticks.len() as f64 / grid.size[0]) } else { 0.0 };
+    let is_line = |series: &DataSeries| !x.categorical && series.points.len() > 1;
 
-impl LineChart {
-    /// A chart of one panel.
-    pub fn new(title: &str, x: ChartAxis, y: ChartAxis, series: Vec<DataSeries>) -> Self {
-        Self { title: title.into(), x, y, panels: vec![Panel { title: String::new(), series }], ..Self::default() }
-    }
-
-    /// `stretch` multiplies the height of the panels.
-    pub(super) fn draw(&self, width: f64, stretch: f64) -> Image {
-        let series = || self.panels.iter().flat_map(|panel| &panel.series);
-        let legend = Legend::of(series());
-        let markers = series().all(|series| series.points.len() <= MOST_MARKERS);
-        let mut image = heading::image(width, &self.title, &self.note);
-        let callouts = || series().flat_map(|series| &series.callouts);
-        let mut named: Vec<_> = callouts().map(|callout| (callout.shape, callout.name.as_str())).collect();
-        named.sort_by_key(|(shape, _)| *shape as u8);
-        legend.draw(&mut image, markers, named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape))));
-
-        let (columns, height) = match self.panels.len() {
-            0 | 1 => (1, (0.56 * width).min(320.0)),
-            _ if is_narrow(width) => (1, 130.0),
-            2 => (2, 0.36 * width),
-            count if count == 4 || width < 640.0 => (2, 0.27 * width),
-            _ => (3, 0.26 * width),
-        };
-        let height = (stretch * height).round();
-        let figures = series().flat_map(DataSeries::figures).chain(self.references.iter().map(|(level, _)| *level));
-        let mut figures: Vec<f64> = figures.chain(callouts().flat_map(|at| [at.y.low, at.y.high])).collect();
-        let ticks = ((height / 30.0) as usize).max(3);
-        // A callout's text needs room on its outer side.
-        let tight = self.y.fit(figures.iter().copied(), ticks);
-        let (range, share) = (tight.range(), CALLOUT_ROOM / height);
-        figures.extend(callouts().filter(|callout| !callout.text.is_empty()).map(|callout| {
-            callout.y.value + ((range.end - range.start) * share).copysign(tight.share(callout.y.value) - 0.5)
-        }));
-        let y = self.y.fit(figures.into_iter(), ticks);
-        let grid = PanelGrid::new(y.clone(), columns, width - MARGIN - 10.0, height);
-        let places: Vec<f64> = series().flat_map(|series| series.points.iter().map(|(x, _)| *x)).collect();
-        let x = self.x.fit_across(&places, grid.size[0], SMALL);
-        // Categories have no values between them, so they get bars side by side in place of lines and bands.
-        let bar_gap = if x.categorical {
-            (0.6 / legend.len() as f64).min(12.0 * x.ticks.len() as f64 / grid.size[0])
-        } else {
-            0.0
-        };
-        let is_line =
-            |series: &DataSeries| !matches!(self.x.spacing, Spacing::Categories(_)) && series.points.len() > 1;
-
-        let panels = self.panels.iter().map(|panel| (panel.title.as_str(), &panel.series));
-        let areas = grid.draw(&mut image, x.clone(), panels, |axes, all| {
-            for series in all.iter().filter(|series| is_line(series)) {
-                let bounded = || series.points.iter().filter(|(_, y)| y.width().is_finite());
-                let outline = bounded().map(|(x, y)| (*x, y.high)).chain(bounded().rev().map(|(x, y)| (*x, y.low)));
-                let band = Polygon::new(outline.collect::<Vec<_>>(), legend.style(series).colour.mix(0.13));
-                axes.draw_series(bounded().any(|(_, y)| y.width() > 0.0).then_some(band))?;
-            }
-            self.draw_references(axes, grid.size[0])?;
-            for series in *all {
-                let (style, shift) = (legend.style(series), bar_gap * legend.offset(series));
-                let points = || series.points.iter().filter(|(_, y)| y.value.is_finite()).map(|(x, y)| (x + shift, y));
-                let pen = stroke(style.colour, if series.strong { 2.4 } else { 1.6 });
-                if is_line(series) {
-                    axes.draw_series(LineSeries::new(points().map(|(x, y)| (x, y.value)), pen))?;
-                } else {
-                    axes.draw_series(points().map(|(x, y)| PathElement::new([(x, y.low), (x, y.high)], pen)))?;
-                }
-                if markers || !is_line(series) {
-                    axes.draw_series(points().map(|(x, y)| EmptyElement::at((x, y.value)) + style.marker()))?;
-                }
-            }
-            Ok(())
-        });
-        for (area, panel) in areas.into_iter().zip(&self.panels) {
-            for series in &panel.series {
-                let shift = bar_gap * legend.offset(series);
-                let place = |across, up| {
-                    [area.left + x.share(across + shift) * area.width, area.bottom() - y.share(up) * area.height]
-                };
-                series.callouts.iter().for_each(|callout| callout.draw(&mut image, place, area));
-            }
+    let areas = grid.draw(image, x.clone(), &chart.panels, |axes, panel| {
+        for series in panel.series.iter().filter(|series| is_line(series)) {
+            let bounded = || series.points.iter().filter(|(_, y)| y.width().is_finite());
+            let outline = bounded().map(|(x, y)| (*x, y.high)).chain(bounded().rev().map(|(x, y)| (*x, y.low)));
+            let band = Polygon::new(outline.collect::<Vec<_>>(), legend.style(series).colour.mix(0.13));
+            axes.draw_series(bounded().any(|(_, y)| y.width() > 0.0).then_some(band))?;
         }
-        image
-    }
-
-    fn draw_references(&self, axes: &mut Axes<'_, '_>, width: f64) -> Drawn {
-        for (level, label) in &self.references {
-            reference_line(axes, *level, true)?;
-            let inwards = if axes.as_coord_spec().y_spec().share(*level) > 0.5 { 12.0 } else { -10.0 };
-            let text = Text::new(SMALL.fit(label, width - 10.0), units_xy([8.0, inwards]), SMALL.style(palette::MUTED));
-            axes.draw_series((!label.is_empty()).then_some(EmptyElement::at((axes.x_range().start, *level)) + text))?;
+        draw_references(chart, axes, grid.size[0])?;
+        for series in &panel.series {
+            let (style, shift) = (legend.style(series), bar_gap * legend.offset(series));
+            let points = || series.points.iter().filter(|(_, y)| y.value.is_finite()).map(|(x, y)| (x + shift, y));
+            let pen = stroke(style.colour, if series.strong { 2.4 } else { 1.6 });
+            if is_line(series) {
+                axes.draw_series(LineSeries::new(points().map(|(x, y)| (x, y.value)), pen))?;
+            } else {
+                axes.draw_series(points().map(|(x, y)| PathElement::new([(x, y.low), (x, y.high)], pen)))?;
+            }
+            if markers || !is_line(series) {
+                axes.draw_series(points().map(|(x, y)| EmptyElement::at((x, y.value)) + style.marker()))?;
+            }
         }
         Ok(())
+    });
+    for (area, panel) in areas.into_iter().zip(&chart.panels) {
+        for series in &panel.series {
+            let shift = bar_gap * legend.offset(series);
+            let place = |across, up| {
+                [area.left + x.share(across + shift) * area.width, area.bottom() - y.share(up) * area.height]
+            };
+            series.callouts.iter().for_each(|callout| callout.draw(image, place, area));
+        }
     }
+}
+
+fn draw_references(chart: &Chart, axes: &mut Axes<'_, '_>, width: f64) -> Drawn {
+    for (level, label) in &chart.references {
+        reference_line(axes, *level, true)?;
+        let inwards = if axes.as_coord_spec().y_spec().share(*level) > 0.5 { 12.0 } else { -10.0 };
+        let text = Text::new(SMALL.fit(label, width - 10.0), units_xy([8.0, inwards]), SMALL.style(palette::MUTED));
+        axes.draw_series((!label.is_empty()).then_some(EmptyElement::at((axes.x_range().start, *level)) + text))?;
+    }
+    Ok(())
 }

@@ -10,9 +10,6 @@ mod panels;
 
 pub use axis::{ChartAxis, Spacing};
 pub use callout::{Callout, CalloutShape};
-pub use heat::{HeatMap, HeatPanel};
-pub use intervals::IntervalChart;
-pub use lines::{LineChart, Panel};
 
 use super::image::{Font, Image};
 use crate::stats::Estimate;
@@ -21,38 +18,66 @@ const MARGIN: f64 = 8.0;
 const SMALL: Font = Font::new(12.0);
 const AXIS_TITLE: Font = Font::new(13.0).centred();
 
-/// In pixels. The layout follows the size, and text keeps its own.
-#[derive(Clone, Copy, Debug)]
-pub struct ChartSize {
-    pub width: f64,
-    /// By default, what the content needs.
-    pub height: Option<f64>,
-}
-
-impl ChartSize {
-    pub const PAGE: Self = Self { width: 760.0, height: None };
-    pub const PHONE: Self = Self { width: 358.0, height: None };
-}
+/// Widths in pixels.
+pub const PAGE_WIDTH: f64 = 760.0;
+pub const PHONE_WIDTH: f64 = 358.0;
 
 /// Whether a chart has room for one panel only.
 fn is_narrow(width: f64) -> bool {
     width < 480.0
 }
 
-#[derive(Clone, Debug)]
-pub enum Chart {
-    Lines(LineChart),
-    Intervals(IntervalChart),
-    Heat(HeatMap),
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub kind: ChartKind,
+    pub title: String,
+    /// Smaller text under the title.
+    pub note: String,
+    /// What is varied.
+    pub x: ChartAxis,
+    /// What is measured.
+    pub y: ChartAxis,
+    /// Dashed lines at levels of `y`, with labels that may be empty.
+    pub references: Vec<(f64, String)>,
+    pub panels: Vec<Panel>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum ChartKind {
+    #[default]
+    Lines,
+    /// The categories of `x` are rows, from the top, and `y` runs across.
+    Intervals,
+    /// The categories of `x` are columns, those of this axis are rows, from the bottom, and `y` is the colour.
+    Heat(ChartAxis),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    pub title: String,
+    pub series: Vec<DataSeries>,
+    /// Of a heat map: column, row, figure, and the figure as it is written in the cell.
+    pub cells: Vec<(usize, usize, f64, String)>,
 }
 
 impl Chart {
-    pub fn draw(&self, ChartSize { width, height }: ChartSize) -> Image {
+    /// Lines in one panel.
+    pub fn new(title: &str, x: ChartAxis, y: ChartAxis, series: Vec<DataSeries>) -> Self {
+        Self { title: title.into(), x, y, panels: vec![Panel { series, ..Panel::default() }], ..Self::default() }
+    }
+
+    /// The layout follows the size, and text keeps its own. The height is by default what the content needs.
+    pub fn draw(&self, width: f64, height: Option<f64>) -> Image {
         const LEAST_STRETCH: f64 = 0.3;
-        let stretched = |stretch: f64| match self {
-            Self::Lines(chart) => chart.draw(width, stretch),
-            Self::Intervals(chart) => chart.draw(width, stretch),
-            Self::Heat(chart) => chart.draw(width, stretch),
+        // `stretch` multiplies the height of the panels.
+        let stretched = |stretch: f64| {
+            let mut image = heading::image(width, &self.title, &self.note);
+            match &self.kind {
+                ChartKind::Lines => lines::draw(self, &mut image, stretch),
+                ChartKind::Intervals => intervals::draw(self, &mut image, stretch),
+                ChartKind::Heat(rows) => heat::draw(self, rows, &mut image, stretch),
+            }
+            image
         };
         let natural = stretched(1.0);
         let Some(height) = height else { return natural };
@@ -63,45 +88,24 @@ impl Chart {
         image
     }
 
-    /// Its title and its note.
-    pub fn heading(&mut self) -> (&mut String, &mut String) {
-        match self {
-            Self::Lines(LineChart { title, note, .. })
-            | Self::Intervals(IntervalChart { title, note, .. })
-            | Self::Heat(HeatMap { title, note, .. }) => (title, note),
-        }
-    }
-
     /// Whether it says nothing: it shows one figure over and over, with no named line to hold it against.
     pub fn is_flat(&self) -> bool {
-        let values = |series: &DataSeries| series.points.iter().map(|(_, y)| y.value).collect::<Vec<_>>();
-        let (values, references): (Vec<f64>, &[_]) = match self {
-            Self::Lines(chart) => {
-                (chart.panels.iter().flat_map(|panel| &panel.series).flat_map(values).collect(), &chart.references)
-            }
-            Self::Intervals(chart) => (chart.series.iter().flat_map(values).collect(), &chart.references),
-            Self::Heat(chart) => (chart.panels.iter().flat_map(|panel| &panel.cells).map(|cell| cell.2).collect(), &[]),
-        };
+        let points = self.series().flat_map(|series| &series.points).map(|(_, y)| y.value);
+        let cells = self.panels.iter().flat_map(|panel| &panel.cells).map(|cell| cell.2);
+        let values: Vec<f64> = points.chain(cells).collect();
         let is_alike = |value: &f64| (value - values[0]).abs() <= 1e-12 * value.abs();
-        values.len() != 1 && values.iter().all(is_alike) && references.iter().all(|(_, label)| label.is_empty())
+        values.len() != 1 && values.iter().all(is_alike) && self.references.iter().all(|(_, label)| label.is_empty())
     }
-}
 
-impl From<LineChart> for Chart {
-    fn from(chart: LineChart) -> Self {
-        Self::Lines(chart)
+    fn series(&self) -> impl Iterator<Item = &DataSeries> {
+        self.panels.iter().flat_map(|panel| &panel.series)
     }
-}
 
-impl From<IntervalChart> for Chart {
-    fn from(chart: IntervalChart) -> Self {
-        Self::Intervals(chart)
-    }
-}
-
-impl From<HeatMap> for Chart {
-    fn from(chart: HeatMap) -> Self {
-        Self::Heat(chart)
+    /// Every figure that `y` should reach.
+    fn figures(&self) -> Vec<f64> {
+        let points = self.series().flat_map(|series| &series.points).flat_map(|(_, y)| [y.value, y.low, y.high]);
+        let callouts = self.series().flat_map(|series| &series.callouts).flat_map(|at| [at.y.low, at.y.high]);
+        points.chain(callouts).chain(self.references.iter().map(|(level, _)| *level)).collect()
     }
 }
 
@@ -125,11 +129,6 @@ impl DataSeries {
     pub fn plain(name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self::new(name, points.into_iter().map(|(x, y)| (x, Estimate::exact(y))))
     }
-
-    /// Every figure that the axis of the estimates should reach.
-    fn figures(&self) -> impl Iterator<Item = f64> {
-        self.points.iter().flat_map(|(_, estimate)| [estimate.value, estimate.low, estimate.high])
-    }
 }
 
 #[cfg(test)]
@@ -151,26 +150,16 @@ mod tests {
     fn long_and_many_labels_neither_overlap_nor_leave_the_image() {
         let long = |index: usize| format!("{} {index}", "a_very_long_Name".repeat(9));
         for (count, width) in [(1, 760.0), (3, 760.0), (40, 760.0), (3, 307.0), (40, 307.0)] {
-            let names: Vec<String> = (0..count).map(long).collect();
             let series =
                 |line| DataSeries::plain(&long(line), (0..count).map(|at| (at as f64, 1e5 * (at + line) as f64)));
             let (title, note, series) = (long(0), long(1), Vec::from_iter((0..3).map(series)));
-            let [x, y] =
-                [Spacing::Categories(names.clone()), Spacing::Linear].map(|spacing| ChartAxis::new(&title, spacing));
-            let panels = vec![Panel { title: long(2), series: series.clone() }; 5];
-            let lines = LineChart { title, note, x, y: y.clone(), panels, ..LineChart::default() };
-            let bars = IntervalChart { axis: y.clone(), rows: names.clone(), series, ..IntervalChart::default() };
-            let heat = HeatMap {
-                x_title: long(0),
-                y_title: long(1),
-                columns: names.clone(),
-                rows: names,
-                colour: y,
-                panels: vec![HeatPanel { title: long(2), cells: vec![(0, 0, 1.0, "1.0".into())] }; 2],
-                ..HeatMap::default()
-            };
-            for (kind, chart) in [("lines", Chart::from(lines)), ("bars", bars.into()), ("heat", heat.into())] {
-                let image = chart.draw(ChartSize { width, height: None });
+            let x = ChartAxis::new(&title, Spacing::Categories((0..count).map(long).collect()));
+            let y = ChartAxis::new(&title, Spacing::Linear);
+            let panel = Panel { title: long(2), series, cells: vec![(0, 0, 1.0, "1.0".into())] };
+            let chart = Chart { title, note, x: x.clone(), y, ..Chart::default() };
+            for (kind, panels) in [(ChartKind::Lines, 5), (ChartKind::Intervals, 1), (ChartKind::Heat(x), 2)] {
+                let chart = Chart { kind, panels: vec![panel.clone(); panels], ..chart.clone() };
+                let image = chart.draw(width, None);
                 let boxes = text_boxes(image.parsed().unwrap().root());
                 assert!(boxes.len() > 3);
                 for (index, text) in boxes.iter().enumerate() {
@@ -178,7 +167,7 @@ mod tests {
                     let inside =
                         text.left() >= 0.0 && text.top() >= 0.0 && text.right() <= right && text.bottom() <= bottom;
                     let overlapped = boxes[..index].iter().find(|other| other.intersect(text).is_some());
-                    assert!(inside && overlapped.is_none(), "{kind} of {count} in {width}: {text:?} {overlapped:?}");
+                    assert!(inside && overlapped.is_none(), "{panels} of {count} in {width}: {text:?} {overlapped:?}");
                 }
             }
         }

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::axis::FittedAxis;
-use super::{AXIS_TITLE, MARGIN, SMALL};
+use super::{AXIS_TITLE, MARGIN, Panel, SMALL};
 use crate::report::image::{Area, Drawn, Font, Image, Xy, palette, stroke, units, units_xy};
 
 pub const GAP: f64 = 18.0;
@@ -30,33 +30,34 @@ impl PanelGrid {
         Self { y, columns, left, size: [((right - left + GAP) / columns as f64 - GAP).floor(), height] }
     }
 
-    /// Adds the titled `panels` to the bottom of the image, and has `fill` draw the data of each.
+    /// Adds `panels` to the bottom of the image, and has `fill` draw the data of each.
     /// Returns where each lies.
-    pub fn draw<'a, T>(
+    pub fn draw(
         &self,
         image: &mut Image,
         mut x: FittedAxis,
-        panels: impl IntoIterator<Item = (&'a str, T)>,
-        fill: impl Fn(&mut Axes<'_, '_>, &T) -> Drawn,
+        panels: &[Panel],
+        fill: impl Fn(&mut Axes<'_, '_>, &Panel) -> Drawn,
     ) -> Vec<Area> {
         let mut areas = Vec::new();
         let ([width, height], top) = (self.size, image.size[1]);
         let turned = !x.has_room(width, SMALL);
         let label_height = if turned { x.stack_labels(width, LONGEST_TURNED_LABEL, SMALL) } else { SMALL.size };
-        for row in Vec::from_iter(panels).chunks(self.columns) {
-            let row_top = image.size[1] + if row.iter().all(|(title, _)| title.is_empty()) { 4.0 } else { 24.0 };
-            for (column, (title, data)) in row.iter().enumerate() {
+        for row in panels.chunks(self.columns) {
+            let row_top = image.size[1] + if row.iter().all(|panel| panel.title.is_empty()) { 4.0 } else { 24.0 };
+            for (column, panel) in row.iter().enumerate() {
                 let area = Area::new([self.left + column as f64 * (width + GAP), row_top], self.size);
                 areas.push(area);
-                image.text(&PANEL_TITLE.fit(title, width), [area.left, area.top - 11.0], PANEL_TITLE, palette::INK);
+                let title = PANEL_TITLE.fit(&panel.title, width);
+                image.text(&title, [area.left, area.top - 11.0], PANEL_TITLE, palette::INK);
                 image.plot(|surface| {
                     let corner = units_xy([area.left - GAP, area.top]);
-                    let panel = surface.clone().shrink(corner, units_xy([width + GAP, height + GAP]));
-                    let mut axes = ChartBuilder::on(&panel)
+                    let surface = surface.clone().shrink(corner, units_xy([width + GAP, height + GAP]));
+                    let mut axes = ChartBuilder::on(&surface)
                         .set_left_and_bottom_label_area_size(units(GAP))
                         .build_cartesian_2d(x.clone(), self.y.clone())?;
                     self.draw_mesh(&mut axes, [!turned, column == 0])?;
-                    fill(&mut axes, data)
+                    fill(&mut axes, panel)
                 });
                 // plotters would centre a turned label on its tick, and so across the axis.
                 for (value, label) in x.ticks.iter().filter(|_| turned) {

@@ -16,8 +16,7 @@ const MOST_CROSS_TABLES: usize = 4;
 const FEW_MATCHUPS: usize = 6;
 
 pub fn all(analysis: &Analysis) -> Vec<Table> {
-    let format =
-        analysis.format(analysis.plan.conditions().filter_map(|condition| analysis.mean(&analysis.pooled(condition))));
+    let format = analysis.format(analysis.plan.conditions().filter_map(|condition| analysis.pooled_mean(condition)));
     let mut tables = vec![class::table(analysis), ratings(analysis)];
     tables.extend((0..analysis.standings.len().min(MOST_CROSS_TABLES)).map(|point| cross_table(analysis, point)));
     tables.push(results(analysis, format));

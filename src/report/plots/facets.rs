@@ -1,14 +1,13 @@
 //! Sharing a sweep's many curves out among lines, panels and charts.
 
-use std::collections::HashMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::settings::chosen_conditions;
 use crate::report::analysis::Analysis;
-use crate::report::chart::{Callout, ChartAxis, DataSeries, Panel, Spacing};
+use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Condition;
 use crate::spec::ChartSettings;
-use crate::stats::Estimate;
 use crate::{Value, parse_duration};
 
 /// As many as there are colours.
@@ -48,23 +47,21 @@ impl Dimension {
         if let Some(numbers) = &numbers {
             order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
         }
-        let (names, indices) = distinct(order.iter().map(|&point| texts[point].clone()));
+        let distinct: IndexSet<&String> = order.iter().map(|&point| &texts[point]).collect();
         let names: Vec<String> =
-            names.iter().map(|text| settings.value_label(name, text).unwrap_or(text).into()).collect();
-        let mut places = vec![(0, 0.0); texts.len()];
-        for (point, index) in order.into_iter().zip(indices) {
-            places[point] = (index, numbers.as_ref().map_or(index as f64, |numbers| numbers[point]));
-        }
-        let spacing = match numbers {
+            distinct.iter().map(|text| settings.value_label(name, text).unwrap_or(text).into()).collect();
+        let indices = texts.iter().filter_map(|text| distinct.get_index_of(text)).enumerate();
+        let places = indices.map(|(point, index)| (index, numbers.as_ref().map_or(index as f64, |all| all[point])));
+        let spacing = match &numbers {
             Some(numbers) if is_geometric(name, numbers.clone()) => Spacing::Log,
             Some(_) => Spacing::Linear,
             None => Spacing::Categories(names.clone()),
         };
-        Self { key, axis: ChartAxis { title, spacing }, names, places }
+        Self { key, axis: ChartAxis { title, spacing }, names, places: places.collect() }
     }
 
     pub fn is_numeric(&self) -> bool {
-        !matches!(self.axis.spacing, Spacing::Categories(_))
+        self.axis.names().is_empty()
     }
 }
 
@@ -75,19 +72,6 @@ fn is_geometric(key: &str, mut values: Vec<f64>) -> bool {
     let (low, middle, high) = (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
     let crowded = values.len() > 2 && high >= 16.0 * low && middle - low < (high - low) / 4.0;
     low > 0.0 && (crowded || key.split('.').any(|part| part == "budget"))
-}
-
-/// The distinct items in order of first appearance, and the index of each item among them.
-pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> (Vec<T>, Vec<usize>) {
-    let (mut found, mut known) = (Vec::new(), HashMap::new());
-    let index = |item: T| {
-        *known.entry(item).or_insert_with_key(|item| {
-            found.push(item.clone());
-            found.len() - 1
-        })
-    };
-    let indices = items.into_iter().map(index).collect();
-    (found, indices)
 }
 
 /// The conditions whose matchups the sweep changes, as far as `lines` asks for them.
@@ -137,43 +121,28 @@ pub fn phrase(facets: Vec<String>) -> String {
     joined(facets).replace(", against ", " against ")
 }
 
-/// One point of one curve.
-pub struct Mark {
-    pub facets: Vec<String>,
-    pub x: f64,
-    pub y: Estimate,
-    pub callouts: Vec<Callout>,
-}
-
-/// A few curves share one panel, unless they differ by map, which is the first facet. Otherwise the first facet with
-/// few enough values makes the lines, and the others make the panels. Also returns what all of them share.
-pub fn arrange(marks: Vec<Mark>, total: &str) -> (String, Vec<Panel>) {
-    let (mut curves, indices) = distinct(marks.iter().map(|mark| mark.facets.clone()));
-    let shared = take_shared(&mut curves);
-    let values = |facet: usize| distinct(curves.iter().map(|curve| &curve[facet])).0.len();
-    let line = (0..curves.first().map_or(0, Vec::len)).find(|&facet| (2..=MOST_LINES).contains(&values(facet)));
+/// `curves` are found under their facets. A few share one panel, unless they differ by map, which is the first facet.
+/// Otherwise the first facet with few enough values makes the lines, and the others make the panels. Also returns what
+/// all of them share.
+pub fn arrange(curves: IndexMap<Vec<String>, DataSeries>, total: &str) -> (String, Vec<Panel>) {
+    let (mut facets, curves): (Vec<_>, Vec<_>) = curves.into_iter().unzip();
+    let shared = take_shared(&mut facets);
+    let values = |facet: usize| facets.iter().map(|own| &own[facet]).collect::<IndexSet<_>>().len();
+    let line = (0..facets.first().map_or(0, Vec::len)).find(|&facet| (2..=MOST_LINES).contains(&values(facet)));
     let is_one_panel = curves.len() <= MOST_LINES && line != Some(0);
 
-    let mut series: Vec<DataSeries> = Vec::new();
-    for curve in &mut curves {
-        let name = match line {
-            _ if is_one_panel => phrase(std::mem::take(curve)),
-            Some(facet) => std::mem::take(&mut curve[facet]),
+    let mut panels = IndexMap::<String, Vec<DataSeries>>::new();
+    for (mut facets, mut curve) in facets.into_iter().zip(curves) {
+        curve.name = match line {
+            _ if is_one_panel => phrase(std::mem::take(&mut facets)),
+            Some(facet) => std::mem::take(&mut facets[facet]),
             None => String::new(),
         };
-        series.push(DataSeries { strong: line == Some(0) && name == total, name, ..DataSeries::default() });
+        curve.strong = line == Some(0) && curve.name == total;
+        curve.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        panels.entry(phrase(facets)).or_default().push(curve);
     }
-    for (mark, curve) in marks.into_iter().zip(indices) {
-        series[curve].points.push((mark.x, mark.y));
-        series[curve].callouts.extend(mark.callouts);
-    }
-    let (titles, indices) = distinct(curves.into_iter().map(phrase));
-    let mut panels: Vec<Panel> = titles.into_iter().map(|title| Panel { title, series: Vec::new() }).collect();
-    for (mut series, panel) in series.into_iter().zip(indices) {
-        series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        panels[panel].series.push(series);
-    }
-    (shared, panels)
+    (shared, panels.into_iter().map(|(title, series)| Panel { title, series, ..Panel::default() }).collect())
 }
 
 #[cfg(test)]
@@ -182,18 +151,12 @@ mod tests {
 
     #[test]
     fn shared_facets_make_the_title_and_the_others_lines_then_panels() {
-        let mut marks = Vec::new();
-        for (scale, map, x) in
-            [("unit", "room", 2.0), ("unit", "all", 2.0), ("cells", "room", 1.0), ("unit", "room", 1.0)]
-        {
-            marks.push(Mark {
-                facets: [map, "mine", scale, "against ta2"].map(String::from).into(),
-                x,
-                y: Estimate::exact(0.5),
-                callouts: Vec::new(),
-            });
-        }
-        let (shared, panels) = arrange(marks, "all");
+        let curve = |(scale, map, places): (&str, &str, &[f64])| {
+            let facets = [map, "mine", scale, "against ta2"].map(String::from).into();
+            (facets, DataSeries::plain("", places.iter().map(|&x| (x, 0.5))))
+        };
+        let curves = [("unit", "room", &[2.0, 1.0][..]), ("unit", "all", &[2.0]), ("cells", "room", &[1.0])];
+        let (shared, panels) = arrange(curves.map(curve).into(), "all");
         assert_eq!(shared, "mine against ta2");
         assert_eq!(panels.iter().map(|panel| &panel.title).collect::<Vec<_>>(), ["unit", "cells"]);
         let lines = panels[0].series.iter().map(|line| (line.name.as_str(), line.points[0].0, line.strong));

@@ -1,13 +1,15 @@
 //! Charts of how matchups stand: side by side, by map, by rating, and on the way to an SPRT's decision.
 
-use super::facets::{self, MOST_LINES, distinct};
+use indexmap::{IndexMap, IndexSet};
+
+use super::facets::{self, MOST_LINES};
 use super::settings::{chosen, chosen_conditions, references};
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
 use crate::Result;
 use crate::report::analysis::Analysis;
-use crate::report::chart::{ChartAxis, DataSeries, IntervalChart, LineChart, Spacing};
+use crate::report::chart::{Chart, ChartAxis, ChartKind, DataSeries, Spacing};
 use crate::run::Condition;
-use crate::spec::{ChartSettings, POOLED};
+use crate::spec::{ChartSettings, Matchup, POOLED, StopRule};
 use crate::stats::Estimate;
 
 const MOST_BARS_IN_A_ROW: usize = 4;
@@ -19,16 +21,14 @@ const MOST_RATED_MATCHUPS: usize = 6;
 /// More are better read side by side than map by map.
 const MOST_MATCHUPS_BY_MAP: usize = 24;
 
-/// A chart of the means of `conditions`, with nothing in it yet.
-fn of_means(analysis: &Analysis, settings: &ChartSettings, conditions: &[Condition]) -> IntervalChart {
-    let axis = mean_axis(analysis, settings);
-    IntervalChart {
-        title: axis.title.clone(),
-        note: note(analysis, "Bars", ""),
-        axis,
-        references: references(analysis, settings, conditions),
-        ..IntervalChart::default()
-    }
+/// A series with a figure for each numbered row that has one.
+fn bars(name: &str, figures: impl Iterator<Item = (usize, Option<Estimate>)>) -> DataSeries {
+    DataSeries::new(name, figures.filter_map(|(row, figure)| Some((row as f64, figure?))))
+}
+
+fn intervals(analysis: &Analysis, title: &str, axis: &ChartAxis, rows: Vec<String>, series: Vec<DataSeries>) -> Chart {
+    let chart = Chart::new(title, ChartAxis::new("", Spacing::Categories(rows)), axis.clone(), series);
+    Chart { kind: ChartKind::Intervals, note: note(analysis, "Bars", ""), ..chart }
 }
 
 fn is_crowded_round_robin(analysis: &Analysis) -> bool {
@@ -42,11 +42,9 @@ fn has_one_map(analysis: &Analysis) -> bool {
 /// Every matchup over all maps: a row for each player, best first, or for each opponent of a single player.
 pub fn overview<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
     let plan = &*analysis.plan;
-    let (players, opponents) = (
-        distinct(plan.matchups.iter().map(|sides| sides.bot)).0.len(),
-        distinct(plan.matchups.iter().map(|sides| sides.opponent)).0.len(),
-    );
-    let is_in_maps = has_one_map(analysis) && players.min(opponents) == 1;
+    let all_share =
+        |side: fn(&Matchup) -> Option<usize>| plan.matchups.iter().all(|one| side(one) == side(&plan.matchups[0]));
+    let is_in_maps = has_one_map(analysis) && (all_share(|sides| Some(sides.bot)) || all_share(|sides| sides.opponent));
     if plan.points.len() > 1 || plan.matchups.len() == 1 || plan.round_robin || is_in_maps {
         return no_charts();
     }
@@ -55,25 +53,26 @@ pub fn overview<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Char
     (0..).zip(&analysis.standings[0]).for_each(|(place, standing)| places[standing.subject.bot] = place);
     conditions.sort_by_key(|condition| places[plan.matchups[condition.matchup].bot]);
     let mut facets: Vec<_> = conditions.iter().map(|&at| facets::facets(analysis, settings, at, &[])).collect();
-    let shared = facets::take_shared(&mut facets);
-    let mut template = of_means(analysis, settings, &conditions);
-    template.title = titled(&template.title, &shared);
+    let (axis, references) = (mean_axis(analysis, settings), references(analysis, settings, &conditions));
+    let title = titled(&axis.title, &facets::take_shared(&mut facets));
     // Each matchup's facets are its player and its opponent.
-    let side = |which: usize| distinct(facets.iter().map(|facets| facets[which].clone()));
-    let by_player = side(0).0.len() > 1;
-    let ((rows, row_of), (lines, line_of)) = (side(usize::from(!by_player)), side(usize::from(by_player)));
+    let by_opponent = facets.iter().all(|own| own[0] == facets[0][0]);
+    let (mut rows, mut lines) = (IndexSet::new(), IndexMap::<String, Vec<_>>::new());
+    for (own, condition) in facets.iter().zip(conditions) {
+        let (row, line) = if by_opponent { (&own[1], &own[0]) } else { (&own[0], &own[1]) };
+        lines.entry(line.clone()).or_default().push((rows.insert_full(row.clone()).0, condition));
+    }
     let starts = |count: usize, most: usize| (0..count).step_by(most).map(move |start| start..count.min(start + most));
     let line_count = lines.len();
     let parts = starts(rows.len(), MOST_ROWS)
         .flat_map(move |rows| starts(line_count, MOST_LINES).map(move |lines| (rows.clone(), lines)));
     Box::new(parts.map(move |(shown, lines_shown)| {
-        let series = lines_shown.map(|line| {
-            let own = (0..conditions.len()).filter(|&at| line_of[at] == line && shown.contains(&row_of[at]));
-            let point =
-                |at: usize| Some(((row_of[at] - shown.start) as f64, analysis.mean(&analysis.pooled(conditions[at]))?));
-            DataSeries::new(&lines[line], own.filter_map(point))
+        let series = lines[lines_shown].iter().map(|(name, own)| {
+            let own = own.iter().filter(|(row, _)| shown.contains(row));
+            bars(name, own.map(|&(row, condition)| (row - shown.start, analysis.pooled_mean(condition))))
         });
-        Ok(IntervalChart { series: series.collect(), rows: rows[shown.clone()].to_vec(), ..template.clone() }.into())
+        let chart = intervals(analysis, &title, &axis, rows[shown.clone()].iter().cloned().collect(), series.collect());
+        Ok(Chart { references: references.clone(), ..chart })
     }))
 }
 
@@ -96,28 +95,27 @@ pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
     let groups: Vec<Vec<Condition>> =
         conditions.chunks(if is_single { MOST_ROWS } else { MOST_BARS_IN_A_ROW }).map(Vec::from).collect();
     Box::new(groups.into_iter().map(move |conditions| {
-        let mut chart = of_means(analysis, settings, &conditions);
         let place = if is_single {
             format!("on {}", settings.label(&plan.entries[0].label))
         } else {
             format!("by {}", plan.trial.words.map)
         };
         let mut facets: Vec<_> = conditions.iter().map(|&at| facets::facets(analysis, settings, at, &[])).collect();
-        chart.title = titled(&format!("{} {place}", chart.title), &facets::take_shared(&mut facets));
-        let named = facets.into_iter().map(facets::phrase).zip(conditions);
-        let mut add = |name: &str, rows: Vec<(String, Option<Estimate>)>| {
-            let (names, means): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-            chart
-                .series
-                .push(DataSeries::new(name, (0..).zip(means).filter_map(|(row, mean)| Some((f64::from(row), mean?)))));
-            chart.rows = names;
-        };
+        let (axis, references) = (mean_axis(analysis, settings), references(analysis, settings, &conditions));
+        let title = titled(&format!("{} {place}", axis.title), &facets::take_shared(&mut facets));
+        let names = facets.into_iter().map(facets::phrase);
+        let (mut rows, mut series) = (Vec::new(), Vec::new());
         if is_single {
-            add("", named.map(|(name, condition)| (name, analysis.mean(&analysis.pooled(condition)))).collect());
+            rows.extend(names);
+            series.push(bars("", conditions.iter().map(|&condition| analysis.pooled_mean(condition)).enumerate()));
         } else {
-            named.for_each(|(name, condition)| add(&name, map_rows(analysis, settings, condition)));
+            for (name, condition) in names.zip(conditions) {
+                let means: Vec<_>;
+                (rows, means) = map_rows(analysis, settings, condition).into_iter().unzip();
+                series.push(bars(&name, means.into_iter().enumerate()));
+            }
         }
-        Ok(chart.into())
+        Ok(Chart { references, ..intervals(analysis, &title, &axis, rows, series) })
     }))
 }
 
@@ -136,7 +134,7 @@ fn map_rows(analysis: &Analysis, settings: &ChartSettings, condition: Condition)
         }
     }
     rows.truncate(MOST_ROWS);
-    let pooled = || (settings.label(POOLED).to_owned(), analysis.mean(&analysis.pooled(condition)));
+    let pooled = || (settings.label(POOLED).to_owned(), analysis.pooled_mean(condition));
     rows.extend((entries.len() > 1).then(pooled));
     rows
 }
@@ -149,20 +147,19 @@ pub fn ratings<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Chart
         let capped = rated.iter().any(|(_, rating)| rating.capped);
         let caveat = if capped { " † Capped: clean sweeps put the true figure at infinity." } else { "" };
         let name = |bot: &str, capped: bool| format!("{}{}", settings.label(bot), if capped { " †" } else { "" });
-        let chart = IntervalChart {
-            title: titled("Ratings", &facets::point_label(analysis, settings, point)),
-            note: note(analysis, "Bars", "") + caveat,
-            axis: ChartAxis::new("Elo, about a mean of 0", Spacing::Linear),
-            references: vec![(0.0, String::new())],
-            rows: rated.iter().map(|(bot, rating)| name(bot, rating.capped)).collect(),
-            series: vec![DataSeries::new("", (0..).zip(&rated).map(|(row, (_, rating))| (f64::from(row), rating.elo)))],
-        };
-        (!rated.is_empty()).then(|| Ok(chart.into()))
+        let rows = rated.iter().map(|(bot, rating)| name(bot, rating.capped)).collect();
+        let series = bars("", rated.iter().map(|(_, rating)| Some(rating.elo)).enumerate());
+        let title = titled("Ratings", &facets::point_label(analysis, settings, point));
+        let axis = ChartAxis::new("Elo, about a mean of 0", Spacing::Linear);
+        let mut chart = intervals(analysis, &title, &axis, rows, vec![series]);
+        chart.note += caveat;
+        chart.references.push((0.0, String::new()));
+        (!rated.is_empty()).then_some(Ok(chart))
     }))
 }
 
 pub fn sprt<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
-    let Some(sprt) = analysis.sprt() else { return no_charts() };
+    let Some(StopRule::Sprt(sprt)) = analysis.plan.stop else { return no_charts() };
     let conditions = chosen_conditions(analysis, settings, analysis.plan.conditions().collect(), &[]);
     let groups: Vec<Vec<Condition>> = conditions.chunks(MOST_LINES).map(Vec::from).collect();
     Box::new(groups.into_iter().map(move |conditions| {
@@ -174,14 +171,13 @@ pub fn sprt<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
         let [x, y] = ["Games", "Log-likelihood ratio"].map(|title| ChartAxis::new(title, Spacing::Linear));
         let (lower, upper) = sprt.bounds();
         let rates = format!("Error rates α = {} and β = {}.", sprt.alpha, sprt.beta);
-        let chart = LineChart {
+        Ok(Chart {
             note: format!("{}Play stops when the evidence reaches a dashed line. {rates}", partial(analysis)),
             references: vec![
                 (upper, format!("accept H1: {} Elo", sprt.elo1)),
                 (lower, format!("accept H0: {} Elo", sprt.elo0)),
             ],
-            ..LineChart::new("Sequential probability ratio test", x, y, series)
-        };
-        Ok(chart.into())
+            ..Chart::new("Sequential probability ratio test", x, y, series)
+        })
     }))
 }

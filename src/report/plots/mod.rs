@@ -9,7 +9,7 @@ mod tuning;
 use rayon::prelude::*;
 
 pub use self::settings::idle_chart_settings;
-use super::chart::{Chart, ChartAxis, ChartSize};
+use super::chart::{Chart, ChartAxis, PAGE_WIDTH, PHONE_WIDTH};
 use super::image::Image;
 use super::labels;
 use crate::report::analysis::Analysis;
@@ -52,8 +52,8 @@ pub struct Plot {
 
 impl Plot {
     /// For a page that is no run's report.
-    pub fn new(name: &str, mut chart: Chart) -> Self {
-        Self { name: name.into(), title: chart.heading().0.clone(), image: chart.draw(ChartSize::PAGE), chart }
+    pub fn new(name: &str, chart: Chart) -> Self {
+        Self { name: name.into(), title: chart.title.clone(), image: chart.draw(PAGE_WIDTH, None), chart }
     }
 
     /// Its path within the run's folder.
@@ -63,7 +63,7 @@ impl Plot {
 
     /// Laid out anew, if shrinking it to a phone's width would leave its text too small.
     pub fn for_phone(&self) -> Option<Image> {
-        (self.image.size[0] > 1.15 * ChartSize::PHONE.width).then(|| self.chart.draw(ChartSize::PHONE))
+        (self.image.size[0] > 1.15 * PHONE_WIDTH).then(|| self.chart.draw(PHONE_WIDTH, None))
     }
 }
 
@@ -72,19 +72,18 @@ pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Result<Vec<Plot>> {
         return Ok(Vec::new());
     }
     let named = KINDS.into_iter().flat_map(|(kind, charts)| {
-        let telling = charts(analysis, settings).filter(|chart| !chart.as_ref().is_ok_and(Chart::is_flat));
-        names(kind).zip(telling).map(|(name, chart)| Ok((name, chart?)))
+        let informative = charts(analysis, settings).filter(|chart| !chart.as_ref().is_ok_and(Chart::is_flat));
+        names(kind).zip(informative).map(|(name, chart)| Ok((name, chart?)))
     });
     let mut named: Vec<(String, Chart)> = named.collect::<Result<_>>()?;
     named.sort_by_key(|(name, _)| settings.first.as_ref() != Some(name));
     let plots = named.into_par_iter().enumerate().map(|(index, (name, mut chart))| {
-        let (shown, note) = chart.heading();
         let given = settings.title.as_ref().filter(|_| index == 0).or(settings.titles.get(&name));
-        let title = given.filter(|title| !title.is_empty()).unwrap_or(shown).clone();
-        given.inspect(|title| shown.clone_from(title));
+        let title = given.filter(|title| !title.is_empty()).unwrap_or(&chart.title).clone();
+        chart.title = given.unwrap_or(&chart.title).clone();
         if !settings.notes {
             // A chart may end up anywhere, and must not pass for final there.
-            *note = partial(analysis).into();
+            chart.note = partial(analysis).into();
         }
         Plot { name, title, image: settings::draw(&chart, settings), chart }
     });

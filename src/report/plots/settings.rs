@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{KINDS, is_name};
 use crate::report::analysis::Analysis;
-use crate::report::chart::{Chart, ChartSize};
+use crate::report::chart::{Chart, PAGE_WIDTH};
 use crate::report::image::Image;
 use crate::report::labels::capitalised;
 use crate::run::{Condition, Plan};
@@ -19,8 +19,8 @@ const FONT_SIZE: f64 = 9.0;
 pub fn draw(chart: &Chart, settings: &ChartSettings) -> Image {
     let zoom = settings.font_size / FONT_SIZE;
     let pixels = |inches: f64| (inches * PIXELS_PER_INCH / zoom).round();
-    let width = settings.width.map_or((ChartSize::PAGE.width / zoom).round(), pixels);
-    let mut image = chart.draw(ChartSize { width, height: settings.height.map(pixels) });
+    let width = settings.width.map_or((PAGE_WIDTH / zoom).round(), pixels);
+    let mut image = chart.draw(width, settings.height.map(pixels));
     image.scale = settings.width.map(|inches| inches * PIXELS_PER_INCH / width).or((zoom != 1.0).then_some(zoom));
     image
 }

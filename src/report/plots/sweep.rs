@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::facets::{self, Dimension, MOST_LINES, Mark};
+use indexmap::IndexMap;
+
+use super::facets::{self, Dimension, MOST_LINES};
 use super::settings::references;
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
 use crate::report::analysis::{Analysis, Comparison, Tally, Versus};
-use crate::report::chart::{Callout, CalloutShape, ChartAxis, HeatMap, HeatPanel, LineChart, Spacing};
+use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, ChartKind, DataSeries, Panel, Spacing};
 use crate::run::Condition;
 use crate::spec::{ChartSettings, POOLED};
 use crate::stats::Estimate;
@@ -20,40 +22,36 @@ const FRESH: &str = "Played again on fresh seeds";
 fn lines<'a>(
     analysis: &Analysis,
     settings: &ChartSettings,
-    template: LineChart,
+    template: Chart,
     figures: impl Fn(Condition) -> Vec<(String, Option<Estimate>)>,
     callouts: impl Fn(Condition, f64) -> Vec<Callout>,
 ) -> Charts<'a> {
     let Some(x) = Dimension::all(analysis, settings).into_iter().next() else { return no_charts() };
-    let mut marks = Vec::new();
+    let mut curves = IndexMap::<Vec<String>, DataSeries>::new();
     for condition in facets::swept_conditions(analysis, settings, &[x.key]) {
         let (of_condition, x) = (facets::facets(analysis, settings, condition, &[x.key]), x.places[condition.point].1);
-        let own = figures(condition).into_iter().filter_map(|(line, y)| {
-            let facets = std::iter::once(line).chain(of_condition.iter().cloned()).collect();
-            Some(Mark { facets, x, y: y?, callouts: Vec::new() })
-        });
-        let before = marks.len();
-        marks.extend(own);
-        if let Some(last) = marks[before..].last_mut() {
-            last.callouts = callouts(condition, x);
+        let mut own = figures(condition).into_iter().filter_map(|(line, y)| Some((line, y?))).peekable();
+        while let Some((line, y)) = own.next() {
+            let curve = curves.entry([&[line], &of_condition[..]].concat()).or_default();
+            curve.points.push((x, y));
+            if own.peek().is_none() {
+                curve.callouts.extend(callouts(condition, x));
+            }
         }
     }
-    let (shared, panels) = facets::arrange(marks, settings.label(POOLED));
-    let title = titled(&template.title, &shared);
+    let (shared, panels) = facets::arrange(curves, settings.label(POOLED));
     let note = if x.is_numeric() { template.note.clone() } else { template.note.replace("Bands", "Bars") };
-    let template = LineChart { title, note, x: x.axis, ..template };
-    Box::new(pages(panels, MOST_PANELS).map(move |(panels, part)| {
-        Ok(LineChart { title: format!("{}{part}", template.title), panels, ..template.clone() }.into())
-    }))
+    pages(Chart { title: titled(&template.title, &shared), note, x: x.axis, ..template }, panels, MOST_PANELS)
 }
 
-/// Even shares of `panels`, each with ` (2 of 3)` for its title if there are several.
-fn pages<T: Clone>(panels: Vec<T>, most: usize) -> impl Iterator<Item = (Vec<T>, String)> {
+/// `template` with even shares of `panels`, each with ` (2 of 3)` after its title if there are several.
+fn pages<'a>(template: Chart, panels: Vec<Panel>, most: usize) -> Charts<'a> {
     let count = panels.len().div_ceil(most);
-    (0..count).map(move |page| {
+    Box::new((0..count).map(move |page| {
         let part = if count > 1 { format!(" ({} of {count})", page + 1) } else { String::new() };
-        (panels[page * panels.len() / count..(page + 1) * panels.len() / count].to_vec(), part)
-    })
+        let panels = panels[page * panels.len() / count..(page + 1) * panels.len() / count].to_vec();
+        Ok(Chart { title: format!("{}{part}", template.title), panels, ..template.clone() })
+    }))
 }
 
 fn per_point(analysis: &Analysis) -> String {
@@ -93,13 +91,12 @@ fn means_on<'a>(
     let (y, plan) = (mean_axis(analysis, settings), &*analysis.plan);
     let all_maps =
         if plan.entries.len() > 1 { format!(" on all {}s together", plan.trial.words.map) } else { String::new() };
-    let template = LineChart {
+    let template = Chart {
         title: format!("{}{suffix}", y.title),
         note: note(analysis, "Bands", &format!(", from {}{all_maps}", per_point(analysis))),
         references: references(analysis, settings, &facets::swept_conditions(analysis, settings, &[])),
-
         y,
-        ..LineChart::default()
+        ..Chart::default()
     };
     let figures = |condition| {
         let tallies = entries.iter().map(|&entry| (&*plan.entries[entry].label, analysis.entry(condition, entry)));
@@ -121,7 +118,7 @@ fn best(analysis: &Analysis, settings: &ChartSettings, condition: Condition, x: 
     if !analysis.best.contains(&condition) || analysis.is_tuning() {
         return None;
     }
-    let y = analysis.mean(&analysis.pooled(condition))?;
+    let y = analysis.pooled_mean(condition)?;
     let (name, text) = if analysis.best.len() == 1 {
         (
             format!("Best: {}", facets::point_label(analysis, settings, condition.point)),
@@ -166,7 +163,7 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
     let differences: BTreeMap<Condition, Estimate> = compared
         .flat_map(|found| [(found.conditions[1], Estimate::exact(0.0)), (found.conditions[0], shown(found))])
         .collect();
-    let template = LineChart {
+    let template = Chart {
         title: format!("Change in {}", settings.label(&analysis.plan.trial.measure)),
         note: format!(
             "{} The baseline is {}.",
@@ -175,7 +172,7 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
         ),
         y: ChartAxis::new(&format!("Difference{unit}"), Spacing::Linear),
         references: vec![(0.0, String::new())],
-        ..LineChart::default()
+        ..Chart::default()
     };
     let callouts = |condition, x| {
         let own = confirmation(analysis, condition).filter(|(found, twin)| found.conditions[0] == *twin);
@@ -193,7 +190,7 @@ fn plain<'a>(
     figure: impl Fn(Condition) -> Option<f64>,
 ) -> Charts<'a> {
     let note = format!("{}Means over {}.", partial(analysis), per_point(analysis));
-    let template = LineChart { title: y.title.clone(), note, y, ..LineChart::default() };
+    let template = Chart { title: y.title.clone(), note, y, ..Chart::default() };
     let figures = |condition| vec![(String::new(), figure(condition).map(Estimate::exact))];
     lines(analysis, settings, template, figures, |_, _| Vec::new())
 }
@@ -218,28 +215,25 @@ pub fn heat_maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Cha
     let [x, y, ..] = &dimensions[..] else { return no_charts() };
     let conditions = facets::swept_conditions(analysis, settings, &[x.key, y.key]).into_iter();
     let means: Vec<_> =
-        conditions.filter_map(|condition| Some((condition, analysis.mean(&analysis.pooled(condition))?))).collect();
+        conditions.filter_map(|condition| Some((condition, analysis.pooled_mean(condition)?))).collect();
     let format = analysis.format(means.iter().map(|(_, mean)| *mean));
 
     let mut facets: Vec<_> =
         means.iter().map(|(condition, _)| facets::facets(analysis, settings, *condition, &[x.key, y.key])).collect();
     let shared = facets::take_shared(&mut facets);
-    let (titles, indices) = facets::distinct(facets.into_iter().map(facets::phrase));
-    let mut panels: Vec<HeatPanel> = titles.into_iter().map(|title| HeatPanel { title, cells: Vec::new() }).collect();
-    for ((condition, mean), panel) in means.into_iter().zip(indices) {
-        panels[panel].cells.push((
-            x.places[condition.point].0,
-            y.places[condition.point].0,
-            mean.value,
-            if analysis.results.is_dropped(condition) {
-                format!("({})", format.bare(mean.value))
-            } else {
-                format.bare(mean.value)
-            },
-        ));
+    let mut panels = IndexMap::<String, Vec<_>>::new();
+    for ((condition, mean), facets) in means.into_iter().zip(facets) {
+        let text = format.bare(mean.value);
+        let text = if analysis.results.is_dropped(condition) { format!("({text})") } else { text };
+        let [column, row] = [x, y].map(|dimension| dimension.places[condition.point].0);
+        panels.entry(facets::phrase(facets)).or_default().push((column, row, mean.value, text));
     }
+    let [columns, rows] = [x, y].map(|Dimension { key, names, .. }| {
+        ChartAxis::new(settings.label(&analysis.plan.swept[*key]), Spacing::Categories(names.clone()))
+    });
     let colour = mean_axis(analysis, settings);
-    let template = HeatMap {
+    let template = Chart {
+        kind: ChartKind::Heat(rows),
         title: titled(&colour.title, &shared),
         note: format!(
             "{}Over all {}s, from {}.{}",
@@ -248,14 +242,10 @@ pub fn heat_maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Cha
             per_point(analysis),
             if analysis.dropped() > 0 { " Those in brackets were dropped from the race." } else { "" }
         ),
-        x_title: settings.label(&analysis.plan.swept[x.key]).into(),
-        y_title: settings.label(&analysis.plan.swept[y.key]).into(),
-        columns: x.names.clone(),
-        rows: y.names.clone(),
-        colour,
-        panels: Vec::new(),
+        x: columns,
+        y: colour,
+        ..Chart::default()
     };
-    Box::new(pages(panels, MOST_HEAT_PANELS).map(move |(panels, part)| {
-        Ok(HeatMap { title: format!("{}{part}", template.title), panels, ..template.clone() }.into())
-    }))
+    let panels = panels.into_iter().map(|(title, cells)| Panel { title, cells, ..Panel::default() });
+    pages(template, panels.collect(), MOST_HEAT_PANELS)
 }

@@ -1,9 +1,11 @@
 //! Charts of the way that a tuning took.
 
-use super::facets::{MOST_LINES, distinct};
+use indexmap::IndexSet;
+
+use super::facets::MOST_LINES;
 use super::{Charts, mean_axis, no_charts};
 use crate::report::analysis::Analysis;
-use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
+use crate::report::chart::{Chart, ChartAxis, DataSeries, Spacing};
 use crate::spec::{ChartSettings, Measurement, SearchTrace};
 
 /// The scores of single rounds are mostly noise, so they are averaged in about this many groups.
@@ -19,11 +21,11 @@ pub fn search<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts
     } else {
         values(trace, settings).into_iter().chain([scores(trace, score)]).collect()
     };
-    Box::new(charts.into_iter().map(|chart| Ok(chart.into())))
+    Box::new(charts.into_iter().map(Ok))
 }
 
-fn by_round(title: &str, note: &str, y: ChartAxis, series: Vec<DataSeries>) -> LineChart {
-    LineChart { note: note.into(), ..LineChart::new(title, ChartAxis::new("Round", Spacing::Linear), y, series) }
+fn by_round(title: &str, note: &str, y: ChartAxis, series: Vec<DataSeries>) -> Chart {
+    Chart { note: note.into(), ..Chart::new(title, ChartAxis::new("Round", Spacing::Linear), y, series) }
 }
 
 fn mean(measurements: &[Measurement], figure: impl Fn(&Measurement) -> f64) -> f64 {
@@ -31,7 +33,7 @@ fn mean(measurements: &[Measurement], figure: impl Fn(&Measurement) -> f64) -> f
 }
 
 /// Where each key stood in each round. Keys of another order of size get a chart of their own.
-fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<LineChart> {
+fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<Chart> {
     let line = |(index, (key, best))| {
         let value = |measured: &Measurement| measured.values[index as usize].as_float().unwrap_or(f64::NAN);
         let rounds = trace.measurements.chunk_by(|a, b| a.round == b.round);
@@ -53,7 +55,7 @@ fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<LineChart> {
     groups.into_iter().map(chart).collect()
 }
 
-fn scores(trace: &SearchTrace, axis: ChartAxis) -> LineChart {
+fn scores(trace: &SearchTrace, axis: ChartAxis) -> Chart {
     let groups = trace.measurements.chunks(trace.measurements.len().div_ceil(GROUPS).max(1));
     let points = groups.map(|group| (mean(group, |at| at.round as f64), mean(group, |at| at.score)));
     let (title, note) = (format!("{} during the search", axis.title), format!("Means over nearby rounds. {FLATTERY}"));
@@ -61,9 +63,11 @@ fn scores(trace: &SearchTrace, axis: ChartAxis) -> LineChart {
 }
 
 /// A line for each of the candidates that lasted longest, which ends where it dropped out.
-fn candidates(trace: &SearchTrace, axis: ChartAxis) -> LineChart {
+fn candidates(trace: &SearchTrace, axis: ChartAxis) -> Chart {
     let spelt = |measured: &Measurement| measured.values.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let (all, indices) = distinct(trace.measurements.iter().rev().map(spelt));
+    let mut all = IndexSet::new();
+    let indices: Vec<usize> =
+        trace.measurements.iter().rev().map(|measured| all.insert_full(spelt(measured)).0).collect();
     let best: Vec<String> = trace.best.iter().map(ToString::to_string).collect();
     let line = |(candidate, values): (usize, &Vec<String>)| {
         let own = trace.measurements.iter().rev().zip(&indices).filter(|(_, index)| **index == candidate);

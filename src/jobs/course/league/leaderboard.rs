@@ -1,7 +1,7 @@
 //! The leaderboard. It is made from the history alone, which has no map, seed, path or output of a bot.
 
 use super::history::{History, Place, Round};
-use crate::report::chart::{ChartAxis, DataSeries, LineChart, Spacing};
+use crate::report::chart::{Chart, ChartAxis, DataSeries, Spacing};
 use crate::report::document::{field, listed};
 use crate::report::labels::Format;
 use crate::report::plots::Plot;
@@ -112,7 +112,6 @@ pub fn page(history: &History, title: &str, name: Naming<'_>) -> Result<String> 
         )
     };
     let [x, y] = ["Round", "Elo"].map(|title| ChartAxis::new(title, Spacing::Linear));
-    let chart =
-        LineChart::new("The leaders' ratings by round", x, y, places.iter().take(CHARTED_BOTS).map(line).collect());
-    document.page(&[Plot::new("history", chart.into())], Vec::new())
+    let chart = Chart::new("The leaders' ratings by round", x, y, places.iter().take(CHARTED_BOTS).map(line).collect());
+    document.page(&[Plot::new("history", chart)], Vec::new())
 }
