@@ -5,7 +5,7 @@ use super::sample::{square, t_score, z_score};
 
 /// The count and the sum of each group, by its number. Independent values have none.
 #[derive(Clone, Debug, Default)]
-pub struct Groups(Vec<[f64; 2]>);
+pub struct Groups(pub(super) Vec<[f64; 2]>);
 
 impl Groups {
     pub fn add(&mut self, group: u32, value: f64) {
@@ -28,14 +28,14 @@ impl Groups {
 
     /// What the differences between the groups add to the variance of the mean of `sample`, which has the same values.
     pub fn excess_variance(&self, sample: &Sample, confidence: f64) -> f64 {
-        let excess = |grouped| excess(grouped, sample.variance_of_mean(), self.sizes(), confidence);
+        let excess = |grouped| self.excess(grouped, sample.variance_of_mean(), confidence);
         self.variance_of_mean(sample).map_or(0.0, excess)
     }
 
     /// How many of these values a sequential test takes for one independent value. Such a test stops just when the
     /// groups happen to agree, so the whole of their variance is scaled up, not only its excess.
     pub(super) fn design_effect(&self, sample: &Sample, confidence: f64) -> f64 {
-        let effect = |grouped| grouped / sample.variance_of_mean() * student_factor(self.sizes(), confidence);
+        let effect = |grouped| grouped / sample.variance_of_mean() * self.student_factor(confidence);
         self.variance_of_mean(sample).filter(|_| sample.variance_of_mean() > 0.0).map_or(1.0, effect).max(1.0)
     }
 
@@ -50,16 +50,21 @@ impl Groups {
         let spread: f64 = self.0.iter().map(|[size, sum]| square(sum - size * mean) / (1.0 - size / count)).sum();
         Some(spread / square(count))
     }
-}
 
-/// By how much a variance measured over groups of these `sizes` exceeds that of independent values.
-pub(super) fn excess(grouped: f64, independent: f64, sizes: impl Iterator<Item = f64>, confidence: f64) -> f64 {
-    if grouped > independent * (1.0 + 1e-9) { (grouped - independent) * student_factor(sizes, confidence) } else { 0.0 }
-}
+    /// By how much a variance measured over these groups exceeds that of independent values.
+    pub(super) fn excess(&self, grouped: f64, independent: f64, confidence: f64) -> f64 {
+        if grouped > independent * (1.0 + 1e-9) {
+            (grouped - independent) * self.student_factor(confidence)
+        } else {
+            0.0
+        }
+    }
 
-/// Few groups measure a variance badly, so it is scaled up as Student's t scales up an interval.
-fn student_factor(sizes: impl Iterator<Item = f64>, confidence: f64) -> f64 {
-    let [total, squares] = sizes.fold([0.0; 2], |[total, squares], size| [total + size, squares + square(size)]);
-    let freedom = (square(total) / squares - 1.0).max(1.0);
-    square(t_score(confidence, freedom) / z_score(confidence))
+    /// Few groups measure a variance badly, so it is scaled up as Student's t scales up an interval.
+    fn student_factor(&self, confidence: f64) -> f64 {
+        let [total, squares] =
+            self.sizes().fold([0.0; 2], |[total, squares], size| [total + size, squares + square(size)]);
+        let freedom = (square(total) / squares - 1.0).max(1.0);
+        square(t_score(confidence, freedom) / z_score(confidence))
+    }
 }

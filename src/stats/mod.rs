@@ -15,6 +15,6 @@ pub use difference::{Scale, corrected};
 pub use groups::Groups;
 pub use pairs::{Pairs, elo};
 pub use race::Race;
-pub use ratings::{Matchup, Rating, ratings};
+pub use ratings::{HeadToHead, Rating, ratings};
 pub use sample::{Estimate, Sample};
 pub use sprt::{Hypothesis, Sprt};

@@ -4,11 +4,11 @@ use std::f64::consts::LN_10;
 
 use super::laplacian::Laplacian;
 use super::sample::{square, z_score};
-use super::{Estimate, Pairs};
+use super::{Estimate, Groups, Pairs};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// Starts are split into this many batches, and the variance between those estimates the error.
-const BATCHES: usize = 128;
+const BATCHES: u64 = 128;
 const MAX_STEPS: usize = 200;
 /// In logits.
 const SAME_STRENGTH: f64 = 1e-6;
@@ -16,21 +16,20 @@ const TOLERANCE: f64 = 1e-11;
 
 /// The pairs between two bots, as the first saw them.
 #[derive(Clone, Debug)]
-pub struct Matchup {
+pub struct HeadToHead {
     bots: [usize; 2],
     pairs: Pairs,
-    /// Games and points.
-    batches: Vec<[f64; 2]>,
+    batches: Groups,
     grouped: bool,
 }
 
-impl Matchup {
+impl HeadToHead {
     /// Bots are numbered from 0.
     pub fn new(bot: usize, opponent: usize) -> Self {
-        Self { bots: [bot, opponent], pairs: Pairs::default(), batches: Vec::new(), grouped: false }
+        Self { bots: [bot, opponent], pairs: Pairs::default(), batches: Groups::default(), grouped: false }
     }
 
-    /// As [`Self::add`], for pairs that come in [groups](super::Groups). These then are the batches.
+    /// As [`Self::add`], for pairs that come in [`Groups`]. These then are the batches.
     pub fn add_grouped(&mut self, group: u32, score: f64) {
         self.grouped = true;
         self.add(group.into(), score);
@@ -39,13 +38,8 @@ impl Matchup {
     /// Adds the bot's mean score in a pair. Matchups that share a start give it the same number.
     #[inline]
     pub fn add(&mut self, start: u64, score: f64) {
-        let batch = start as usize % BATCHES;
-        if batch >= self.batches.len() {
-            self.batches.resize(batch + 1, [0.0; 2]);
-        }
         self.pairs.add(score, score);
-        self.batches[batch][0] += 2.0;
-        self.batches[batch][1] += 2.0 * score;
+        self.batches.add((start % BATCHES) as u32, score);
     }
 }
 
@@ -60,7 +54,7 @@ pub struct Rating {
 }
 
 /// A rating for each of `bots`, except those that no chain of games links to the largest group.
-pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option<Rating>> {
+pub fn ratings(bots: usize, matchups: &[HeadToHead], confidence: f64) -> Vec<Option<Rating>> {
     let played = || matchups.iter().filter(|matchup| matchup.pairs.count() > 0 && matchup.bots[0] != matchup.bots[1]);
     let linked = groups(bots, played().flat_map(|matchup| [matchup.bots, [matchup.bots[1], matchup.bots[0]]]));
     let rated = largest(&linked);
@@ -86,10 +80,7 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
             information.solve((0..rated.len()).map(|at| f64::from(at == bot) - f64::from(Some(at) == other)).collect());
         let (by_pair, by_batch) = (noise.pair_variance(&row, &edges), noise.batch_variance(&row));
         let variance = match edges.iter().find(|edge| edge.matchup.grouped) {
-            Some(edge) => {
-                let sizes = edge.matchup.batches.iter().map(|[games, _]| *games);
-                by_pair + super::groups::excess(by_batch, by_pair, sizes, confidence)
-            }
+            Some(edge) => by_pair + edge.matchup.batches.excess(by_batch, by_pair, confidence),
             None => by_pair.max(by_batch),
         };
         let value = logits[bot] - other.map_or(0.0, |other| logits[other]);
@@ -112,15 +103,15 @@ pub fn ratings(bots: usize, matchups: &[Matchup], confidence: f64) -> Vec<Option
 
 /// A matchup as an edge of the graph of rated bots.
 struct Edge<'a> {
-    matchup: &'a Matchup,
+    matchup: &'a HeadToHead,
     bots: [usize; 2],
     games: f64,
     points: f64,
 }
 
 impl<'a> Edge<'a> {
-    fn new(matchup: &'a Matchup, bots: [Option<usize>; 2]) -> Option<Self> {
-        let total = |column: usize| matchup.batches.iter().map(|batch| batch[column]).sum();
+    fn new(matchup: &'a HeadToHead, bots: [Option<usize>; 2]) -> Option<Self> {
+        let total = |column: usize| matchup.batches.0.iter().map(|batch| 2.0 * batch[column]).sum();
         Some(Self { matchup, bots: [bots[0]?, bots[1]?], games: total(0), points: total(1) })
     }
 
@@ -211,12 +202,12 @@ impl Noise {
             cells().map(|(count, score)| count * square(2.0 * (score - mean))).sum::<f64>()
         };
         let mut by_batch =
-            vec![vec![0.0; bots]; edges.iter().map(|edge| edge.matchup.batches.len()).max().unwrap_or(0)];
+            vec![vec![0.0; bots]; edges.iter().map(|edge| edge.matchup.batches.0.len()).max().unwrap_or(0)];
         for Edge { matchup, bots: [bot, opponent], .. } in edges {
             let rate = matchup.pairs.sample().mean().unwrap_or(0.0);
-            for (surplus, [games, points]) in by_batch.iter_mut().zip(&matchup.batches) {
-                surplus[*bot] += points - games * rate;
-                surplus[*opponent] -= points - games * rate;
+            for (surplus, [pairs, scores]) in by_batch.iter_mut().zip(&matchup.batches.0) {
+                surplus[*bot] += 2.0 * (scores - pairs * rate);
+                surplus[*opponent] -= 2.0 * (scores - pairs * rate);
             }
         }
         Self { by_edge: edges.iter().map(points_variance).collect(), by_batch }
@@ -245,7 +236,7 @@ mod tests {
         let mut matchups = Vec::new();
         for (bot, row) in wins.iter().enumerate() {
             for (opponent, &won) in row.iter().enumerate().take(bot) {
-                let mut matchup = Matchup::new(bot, opponent);
+                let mut matchup = HeadToHead::new(bot, opponent);
                 (0..won + wins[opponent][bot]).for_each(|start| matchup.add(start, f64::from(start < won)));
                 matchups.push(matchup);
             }

@@ -182,7 +182,8 @@ fn a_rating_covers_the_truth_even_when_starts_suit_some_bots() {
     for shared in [0.0, 0.7] {
         assert_coverage(format!("rating, {shared} shared"), 0.98, |rng| {
             let rivals = || (0..ELO.len()).flat_map(|bot| (0..bot).map(move |opponent| (bot, opponent)));
-            let mut matchups: Vec<Matchup> = rivals().map(|(bot, opponent)| Matchup::new(bot, opponent)).collect();
+            let mut matchups: Vec<HeadToHead> =
+                rivals().map(|(bot, opponent)| HeadToHead::new(bot, opponent)).collect();
             for start in 0..40 {
                 // Gumbel noise on each bot's strength gives exactly the Bradley-Terry chances.
                 let form = ELO.map(|elo| elo * std::f64::consts::LN_10 / 400.0 - (-rng.unit().ln()).ln());
@@ -246,7 +247,7 @@ fn win_rates_differences_and_ratings_cover_the_truth_when_set_order_matters() {
                 Scale::RATE.difference(&grouped(rng, true).1, CONFIDENCE).unwrap().covers(0.05)
             }),
             frequency(format!("{what}, rating"), |rng| {
-                let (mut bot, mut matchup) = (SetOrder::new(0.55, spread), Matchup::new(0, 1));
+                let (mut bot, mut matchup) = (SetOrder::new(0.55, spread), HeadToHead::new(0, 1));
                 (0..pairs)
                     .map(|trial| bot.pair(trial, rng))
                     .for_each(|(group, score)| matchup.add_grouped(group, score));

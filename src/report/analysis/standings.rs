@@ -8,7 +8,7 @@ use super::{Analysis, FaultCounts, SideTotals, Subject};
 use crate::Result;
 use crate::run::Condition;
 use crate::spec::round_to;
-use crate::stats::{self, Estimate, Matchup, Rating};
+use crate::stats::{self, Estimate, HeadToHead, Rating};
 
 /// A player's results over all its matchups at one sweep point: a row of `ratings.csv`.
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ fn ratings(analysis: &Analysis, point: usize) -> Result<Vec<Option<Rating>>> {
     let (mut matchups, is_grouped) = (Vec::new(), plan.has_groups());
     for (index, sides) in plan.matchups.iter().enumerate() {
         let Some(opponent) = sides.opponent else { continue };
-        let (mut matchup, mut first_start) = (Matchup::new(sides.bot, opponent), 0);
+        let (mut matchup, mut first_start) = (HeadToHead::new(sides.bot, opponent), 0);
         for series in plan.series(Condition::new(point, index)) {
             let mut start = first_start;
             analysis.results.scores(series, |trial, score| {
