@@ -167,9 +167,9 @@ impl Params {
         self.values.insert(key.to_owned(), value.into());
     }
 
-    pub fn set_at(&mut self, key: &str, value: Value, place: Place) {
+    pub fn set_at(&mut self, key: &str, value: Value, place: Option<Place>) {
         self.set(key, value);
-        self.places.insert(key.to_owned(), place);
+        self.places.extend(place.map(|place| (key.to_owned(), place)));
     }
 
     #[must_use]

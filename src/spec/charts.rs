@@ -80,9 +80,9 @@ impl ChartSettings {
             Some(node) => node.clone().into_list(),
             None => params.get(key).map(|default| TomlNode::new(default, None).into_list()).unwrap_or_default(),
         };
-        let texts = |key| {
-            let mut texts = BTreeMap::new();
-            table.get(key).map(|node| add_texts("", node, &mut texts)).transpose().map(|_| texts)
+        let texts = |key| -> Result<BTreeMap<_, _>> {
+            let named = table.clone().take_table(key)?.flatten(|_| false);
+            named.into_iter().map(|(name, node)| Ok((name, text(&node)?))).collect()
         };
         let font_size = params.float("font_size");
         let length = |key, shortest| table.get(key).map(|node| inches(key, node, shortest)).transpose();
@@ -168,15 +168,6 @@ pub(super) fn set(spec: &mut TomlTable, Setting { mut path, node }: Setting) -> 
         path.push(name);
     }
     spec.insert_at(&path, node)
-}
-
-/// Under whole dotted names, so that it makes no difference whether a name was quoted.
-fn add_texts(name: &str, node: &TomlNode, texts: &mut BTreeMap<String, String>) -> Result<()> {
-    let TomlValue::Table(table) = &node.value else {
-        return text(node).map(|text| _ = texts.insert(name.into(), text));
-    };
-    let whole = |key: &str| if name.is_empty() { key.into() } else { format!("{name}.{key}") };
-    table.entries.iter().try_for_each(|(key, node)| add_texts(&whole(key), node, texts))
 }
 
 fn text(node: &TomlNode) -> Result<String> {

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
+use super::names::RESERVED;
+use super::roster::COURSE_BOT;
 use super::setting::{Setting, split_outside_brackets};
 use super::{COURSE_FILE, Spec};
 use crate::outside::{PROCESS, PYTHON};
 use crate::{Error, Result, Value, paths};
-
-/// The course's name for the bot in the working directory.
-const STUDENT: &str = "student";
 
 impl Spec {
     /// One in which the first of `bots` plays the last. `python` is the interpreter of those that need one.
@@ -51,7 +50,7 @@ fn split(text: &str) -> (&str, Vec<&str>) {
 
 /// The name and the keys of the bot that `head` stands for: a kind, a Python bot or a program.
 fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
-    let path = Path::new(if head == STUDENT { COURSE_FILE } else { head });
+    let path = Path::new(if head == COURSE_BOT { COURSE_FILE } else { head });
     let text = Value::from(&*path.to_string_lossy());
     let is_python = path.extension().is_some_and(|extension| extension == "py");
     let (kind, source) = if is_python || (head.contains('/') && path.is_dir()) {
@@ -63,14 +62,14 @@ fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
     };
     if source.is_some() && !path.exists() {
         return Err(Error::bad_input(format!("cannot find {}", path.display())).remedy(match head {
-            STUDENT => "student is the bot in ./bots.py: go to its folder, or give the file's path",
+            COURSE_BOT => "student is the bot in ./bots.py: go to its folder, or give the file's path",
             _ => "check the path",
         }));
     }
     let named_by = if path.ends_with(COURSE_FILE) { path.parent().and_then(Path::file_name) } else { path.file_stem() };
-    let name = named_by.map_or(STUDENT.into(), |name| name.to_string_lossy());
+    let name = named_by.map_or(COURSE_BOT.into(), |name| name.to_string_lossy());
     let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
-    if ["rules", "budget", "bots"].contains(&name.as_str()) {
+    if RESERVED.contains(&name.as_str()) {
         name += "_bot";
     }
     Ok((name, [("kind", kind.into())].into_iter().chain(source).collect()))

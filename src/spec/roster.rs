@@ -14,7 +14,7 @@ use crate::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 pub const COURSE_FILE: &str = "bots.py";
-const COURSE_BOT: &str = "student";
+pub const COURSE_BOT: &str = "student";
 
 #[derive(Default)]
 pub struct BotTables {

@@ -24,21 +24,13 @@ pub struct SweptKey {
     baseline: usize,
 }
 
-/// The entries under whole dotted keys, so that it makes no difference whether a key was quoted.
+/// Each dotted key with its values or its range.
 pub fn flatten(table: TomlTable) -> Vec<(String, TomlNode)> {
     let is_range = |table: &TomlTable| {
         let is_bound = |key| table.get(key).is_some_and(|node| matches!(node.value, TomlValue::Scalar(_)));
         table.entries.is_empty() || RANGE_KEYS.into_iter().any(is_bound)
     };
-    let mut flat = Vec::new();
-    for (key, node) in table.entries {
-        match node.value {
-            TomlValue::Table(inner) if !is_range(&inner) => {
-                flat.extend(flatten(inner).into_iter().map(|(rest, node)| (format!("{key}.{rest}"), node)));
-            }
-            _ => flat.push((key, node)),
-        }
-    }
+    let mut flat = table.flatten(is_range);
     // Keys that share a table need not have been written together.
     let order = |place: &Place| (place.source.name() == "--set", place.span.start);
     flat.sort_by_key(|(_, node)| node.place.as_ref().map_or((true, usize::MAX), order));

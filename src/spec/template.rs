@@ -152,25 +152,24 @@ impl PointTemplate {
 
     fn rules(&self, changes: &[Change<'_>]) -> Result<Params> {
         let rules = self.changed(None, changes)?.take_table("rules")?;
-        check_keys(&rules, &self.problem.catalog.rules)?;
-        rules.checked(&self.problem.catalog.rules, &self.base)
+        self.checked(&rules, &self.problem.catalog.rules)
     }
 
     fn bot(&self, name: &String, changes: &[Change<'_>]) -> Result<BotSpec> {
         let mut table = self.changed(Some(name), changes)?;
         let own_keys = ["kind", "budget"].map(|key| Param::new(key, ValueType::Any, ""));
         let kind = self.kind(name, &table)?;
-        check_keys(&table, &[&kind.params[..], &own_keys].concat())?;
-        table.take("kind");
         let outside = !self.problem.is_built_in(kind.name);
         for key in outside::common_keys().iter().map(|param| param.name).filter(|_| outside) {
             self.common.get(key).filter(|_| table.get(key).is_none()).inspect(|&node| table.insert(key, node.clone()));
         }
+        let mut params = self.checked(&table, &[&kind.params[..], &own_keys].concat())?;
+        own_keys.iter().for_each(|key| drop(params.remove(key.name)));
         let budget = table.take("budget").or(self.changed(None, changes)?.take("budget"));
         Ok(BotSpec {
             name: name.clone(),
             kind: kind.name.into(),
-            params: table.checked(&kind.params, &self.base)?,
+            params,
             budget: budget.as_ref().map_or(Ok(Budget::DEFAULT), keys::read_budget)?,
             outside,
             submitted: self.bots.submitted.contains(name),
@@ -200,18 +199,15 @@ impl PointTemplate {
         };
         Err(error.at(table.place.as_ref()))
     }
-}
 
-/// Refuses an undeclared key, telling apart one that was meant for the top level.
-fn check_keys(table: &TomlTable, declared: &[Param]) -> Result<()> {
-    let names = || declared.iter().map(|param| param.name);
-    let Some((key, node)) = table.entries.iter().find(|(key, _)| names().all(|name| name != key)) else {
-        return Ok(());
-    };
-    let error = if keys::is_top_level(key) {
-        Error::bad_input(format!("unknown key {key:?} in this table")).remedy(keys::misplaced(key))
-    } else {
-        Error::unknown("key", key, names())
-    };
-    Err(error.at(node.place.as_ref()))
+    /// As [`TomlTable::checked`], but it tells apart a key that was meant for the top level.
+    fn checked(&self, table: &TomlTable, declared: &[Param]) -> Result<Params> {
+        let undeclared = table.keys().find(|key| declared.iter().all(|param| param.name != *key));
+        match undeclared.filter(|key| keys::is_top_level(key)) {
+            Some(key) => {
+                Err(table.error(key, format!("unknown key {key:?} in this table")).remedy(keys::misplaced(key)))
+            }
+            None => table.checked(declared, &self.base),
+        }
+    }
 }

@@ -106,16 +106,25 @@ impl TomlTable {
         Ok(())
     }
 
+    /// The values under whole dotted keys, so that it makes no difference whether a key was quoted.
+    /// A table that `is_value` stays whole.
+    pub fn flatten(self, is_value: fn(&Self) -> bool) -> Vec<(String, TomlNode)> {
+        let below = |(key, node): (String, TomlNode)| match node.value {
+            TomlValue::Table(inner) if !is_value(&inner) => {
+                inner.flatten(is_value).into_iter().map(|(rest, node)| (format!("{key}.{rest}"), node)).collect()
+            }
+            _ => vec![(key, node)],
+        };
+        self.entries.into_iter().flat_map(below).collect()
+    }
+
     /// The values with their places, unchecked. Paths in them are relative to `base`.
     pub fn to_params(&self, base: &Path) -> Params {
         let mut params = Params::default();
         params.place.clone_from(&self.place);
         params.base = base.to_owned();
         for (key, node) in &self.entries {
-            match &node.place {
-                Some(place) => params.set_at(key, node.to_value(), place.clone()),
-                None => params.set(key, node.to_value()),
-            }
+            params.set_at(key, node.to_value(), node.place.clone());
         }
         params
     }

@@ -73,9 +73,9 @@ impl Tune {
             return Ok(None);
         }
         let place = table.place.clone();
-        let is_knob =
+        let is_tuned =
             |(key, node): &(String, TomlNode)| key.contains('.') || !matches!(node.value, TomlValue::Scalar(_));
-        let (ranges, entries): (Vec<_>, Vec<_>) = sweep::flatten(table).into_iter().partition(is_knob);
+        let (ranges, entries): (Vec<_>, Vec<_>) = sweep::flatten(table).into_iter().partition(is_tuned);
         let settings = TomlTable { entries, place: place.clone() }.checked(&declared(), "".as_ref())?;
         if !(1..=MAX_VARIED_KEYS).contains(&ranges.len()) {
             return Err(Error::bad_input(format!("[tune] takes from 1 to {MAX_VARIED_KEYS} keys to search"))
