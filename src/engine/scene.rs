@@ -43,7 +43,7 @@ pub enum Picture {
 }
 
 /// What a thing is; renderers choose its colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
     Empty,
     Wall,
@@ -55,7 +55,7 @@ pub enum Ink {
     Item(u8),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Square {
     /// What a terminal shows.
     pub glyph: char,

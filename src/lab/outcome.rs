@@ -89,7 +89,7 @@ impl Outcome {
 
     /// After `[tune]`, the tuned bot's table as TOML, unless it did worse than the original.
     pub fn tuned(&self) -> Option<&str> {
-        self.document.tuned.as_deref()
+        self.analysis.tuned()
     }
 }
 

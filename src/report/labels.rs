@@ -3,7 +3,7 @@
 use super::chart::Spacing;
 use crate::engine::Starts;
 use crate::numbers;
-use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Versus};
+use crate::report::analysis::{Analysis, Comparison, ExpectationResult, FaultCounts, Versus};
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;
@@ -134,11 +134,6 @@ impl Analysis {
 
     /// The same, with `name` for the labels of maps entries.
     pub fn claim_text(&self, claim: &Expectation, name: impl Fn(&str) -> String) -> String {
-        let (side, level) = match claim.bound {
-            Bound::AtLeast(level) => ("least", level),
-            Bound::AtMost(level) => ("most", level),
-        };
-        let level = numbers::brief(self.style().format.factor * level, 10) + self.style().format.unit;
         let scope = match claim.on {
             Scope::Average => "on average".into(),
             Scope::EveryMap => format!("on every {}", self.plan.trial.words.map),
@@ -149,12 +144,30 @@ impl Analysis {
         } else {
             format!(" ({})", joined(claim.maps.iter().map(|label| name(label))))
         };
-        format!("at {side} {level} {scope}{among}")
+        format!("{} {scope}{among}", self.bound_label(claim.bound))
+    }
+
+    /// `at least 95%`.
+    pub fn bound_label(&self, bound: Bound) -> String {
+        let (side, level) = match bound {
+            Bound::AtLeast(level) => ("least", level),
+            Bound::AtMost(level) => ("most", level),
+        };
+        format!("at {side} {}{}", numbers::brief(self.style().format.factor * level, 10), self.style().format.unit)
     }
 }
 
 pub fn against(text: &str, opponent: Option<&str>) -> String {
     opponent.map_or_else(|| text.into(), |opponent| format!("{text} against {opponent}"))
+}
+
+/// `3 late`, and so on for each count that is not 0.
+pub fn nonzero<'a>(counts: impl IntoIterator<Item = (u64, &'a str)>) -> impl Iterator<Item = String> {
+    counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{} {what}", numbers::count(count)))
+}
+
+pub fn fault_kinds(FaultCounts { timeouts, crashes, illegal }: FaultCounts) -> impl Iterator<Item = String> {
+    nonzero([(timeouts, "late"), (crashes, "crashed"), (illegal, "illegal")])
 }
 
 /// The parts that are not empty, with commas between.

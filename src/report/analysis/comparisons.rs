@@ -79,6 +79,12 @@ impl Comparison {
         })
     }
 
+    /// Each of [`Self::by_entry`] that has games, after its label.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let entries = self.subject.plan.entries.iter().zip(&self.by_entry);
+        entries.filter_map(|(entry, part)| Some((&*entry.label, part.as_ref()?)))
+    }
+
     pub(crate) fn verdict(&self) -> &'static str {
         match (self.is_better(), self.is_worse()) {
             (true, _) => "better",

@@ -122,6 +122,21 @@ impl Analysis {
         self.maps(condition).iter().sum()
     }
 
+    /// What each of the plan's bots did in all its games, on either side.
+    pub fn totals(&self) -> Vec<SideTotals> {
+        let mut totals = vec![SideTotals::default(); self.plan.bots.len()];
+        for condition in self.plan.conditions() {
+            let details = self.pooled(condition).details;
+            let sides = self.plan.matchups[condition.matchup].sides().zip([details.bot, details.opponent]);
+            sides.for_each(|(bot, more)| totals[bot].merge(more));
+        }
+        totals
+    }
+
+    pub fn compared(&self, versus: Versus) -> impl Iterator<Item = &Comparison> {
+        self.comparisons.iter().filter(move |found| found.versus == versus)
+    }
+
     pub fn games(&self, tally: &Tally) -> u64 {
         tally.scores.count() * self.plan.trial.games
     }

@@ -1,5 +1,6 @@
 //! What stands above a chart: its title, its note and its legend.
 
+use indexmap::IndexMap;
 use plotters::prelude::*;
 
 use super::{CalloutShape, DataSeries, MARGIN, SMALL, is_narrow};
@@ -54,17 +55,17 @@ pub enum Symbol {
 }
 
 /// The style of each name, in the order of first appearance.
-pub struct Legend<'a>(Vec<(&'a str, SeriesStyle)>);
+pub struct Legend<'a>(IndexMap<&'a str, SeriesStyle>);
 
 impl<'a> Legend<'a> {
     pub fn of(all: impl IntoIterator<Item = &'a DataSeries>) -> Self {
-        let (mut entries, mut plain) = (Vec::<(&str, SeriesStyle)>::new(), 0);
+        let (mut entries, mut plain) = (IndexMap::new(), 0);
         for series in all {
-            if entries.iter().all(|(name, _)| *name != series.name) {
+            if !entries.contains_key(&*series.name) {
                 let (corners, turn) = SeriesStyle::MARKERS[entries.len() % SeriesStyle::MARKERS.len()];
                 let colour = if series.strong { palette::INK } else { palette::SERIES[plain % palette::SERIES.len()] };
                 plain += usize::from(!series.strong);
-                entries.push((&series.name, SeriesStyle { colour, corners, turn }));
+                entries.insert(&*series.name, SeriesStyle { colour, corners, turn });
             }
         }
         Self(entries)
@@ -74,33 +75,26 @@ impl<'a> Legend<'a> {
         self.0.len()
     }
 
-    fn index(&self, series: &DataSeries) -> usize {
-        self.0.iter().position(|(name, _)| *name == series.name).expect("the legend was made from these series")
-    }
-
     /// Its place among series side by side, counted from their middle.
     pub fn offset(&self, series: &DataSeries) -> f64 {
-        self.index(series) as f64 - (self.len() - 1) as f64 / 2.0
+        let index = self.0.get_index_of(&*series.name).expect("the legend was made from these series");
+        index as f64 - (self.len() - 1) as f64 / 2.0
     }
 
     pub fn style(&self, series: &DataSeries) -> SeriesStyle {
-        self.0[self.index(series)].1
+        self.0[&*series.name]
     }
 
     /// Adds rows of names to the bottom of the image, those of `others` last. A legend inside the axes would hide data.
-    pub fn draw(&self, image: &mut Image, markers: bool, others: impl IntoIterator<Item = (&'a str, Symbol)>) {
+    pub fn draw(&self, image: &mut Image, markers: bool, others: IndexMap<&'a str, Symbol>) {
         const SAMPLE: f64 = 22.0;
         const ROW: f64 = 18.0;
         let mut left = f64::INFINITY;
-        let mut entries: Vec<_> = self.0.iter().map(|(name, style)| (*name, Symbol::Series(*style))).collect();
-        let own = entries.len();
-        for (name, symbol) in others {
-            entries.extend(entries[own..].iter().all(|(known, _)| *known != name).then_some((name, symbol)));
-        }
-        for (index, (name, symbol)) in entries.into_iter().enumerate().filter(|(_, (name, _))| !name.is_empty()) {
+        let entries = self.0.iter().map(|(name, style)| (*name, Symbol::Series(*style))).chain(others);
+        for (index, (name, symbol)) in entries.enumerate().filter(|(_, (name, _))| !name.is_empty()) {
             let lines = SMALL.wrap(name, image.size[0] - 2.0 * MARGIN - SAMPLE - 6.0);
             let width = SAMPLE + 6.0 + SMALL.widest(&lines);
-            if left + width > image.size[0] - MARGIN || index == own {
+            if left + width > image.size[0] - MARGIN || index == self.len() {
                 left = MARGIN;
                 image.size[1] += ROW;
             }

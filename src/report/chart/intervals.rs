@@ -12,7 +12,7 @@ const BAR_GAP: f64 = 9.0;
 
 pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
     let (legend, rows) = (Legend::of(chart.series()), chart.x.names().len());
-    legend.draw(image, true, chart.references.iter().map(|(_, label)| (label.as_str(), Symbol::Dashes)));
+    legend.draw(image, true, chart.references.iter().map(|(_, label)| (label.as_str(), Symbol::Dashes)).collect());
     let row_height = BAR_GAP * chart.series().count() as f64 + if rows > 12 { 8.0 } else { 17.0 };
     let height = (stretch * row_height * rows.max(1) as f64).round();
     let grid = PanelGrid::new(chart.x.fit(&[], 0).reversed(), 1, image.size[0] - MARGIN - 14.0, height);

@@ -17,7 +17,7 @@ pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
     let callouts = || chart.series().flat_map(|series| &series.callouts);
     let mut named: Vec<_> = callouts().map(|callout| (callout.shape, callout.name.as_str())).collect();
     named.sort_by_key(|(shape, _)| *shape as u8);
-    legend.draw(image, markers, named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape))));
+    legend.draw(image, markers, named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape))).collect());
 
     let (columns, height) = match chart.panels.len() {
         0 | 1 => (1, (0.56 * width).min(320.0)),

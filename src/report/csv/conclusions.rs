@@ -17,10 +17,9 @@ pub fn comparisons(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
 }
 
 pub fn comparisons_by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
-    let parts = analysis.comparisons.iter().flat_map(|found| found.by_entry.iter().zip(&analysis.plan.entries));
-    parts.filter_map(|(part, entry)| Some((part.as_ref()?, entry))).try_for_each(|(part, entry)| {
+    analysis.comparisons.iter().flat_map(Comparison::parts).try_for_each(|(label, part)| {
         let mut row = comparison(analysis, part);
-        row.insert(2, ("map", text(&entry.label)));
+        row.insert(2, ("map", text(label)));
         rows.add(part.subject.point, row)
     })
 }

@@ -2,10 +2,9 @@
 
 use super::listed;
 use super::table::{FAULTS, Table, VERDICT, field};
-use crate::numbers;
 use crate::report::analysis::{Analysis, FaultCounts, Standing, Subject};
 use crate::report::csv;
-use crate::report::labels::{against, capitalised, joined};
+use crate::report::labels::{against, capitalised, fault_kinds, joined};
 
 /// Those who need a look come first.
 const ORDER: [&str; 4] = ["set_aside", "fail", "faults", "undecided"];
@@ -71,7 +70,6 @@ fn unmet(analysis: &Analysis, standing: &Standing, verdict: &str) -> String {
 }
 
 /// `3 late, 1 crashed`.
-pub fn faults(FaultCounts { timeouts, crashes, illegal }: FaultCounts) -> String {
-    let kinds = [(timeouts, "late"), (crashes, "crashed"), (illegal, "illegal")].into_iter();
-    joined(kinds.filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{} {kind}", numbers::count(count))))
+pub fn faults(counts: FaultCounts) -> String {
+    joined(fault_kinds(counts))
 }

@@ -3,7 +3,7 @@
 use super::{gains, grades, limited, listed, sweep};
 use crate::numbers;
 use crate::report::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
-use crate::report::labels::Format;
+use crate::report::labels::{Format, nonzero};
 use crate::run::{Condition, StopReason};
 use crate::spec::StopRule;
 use crate::stats::{Estimate, Hypothesis, Sprt};
@@ -38,12 +38,12 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
                 .and_then(|&best| Some(format!("{} {}", analysis.condition_label(best), by_order(analysis, best)?))),
         );
     } else if analysis.is_rated() && plan.matchups.len() > 1 {
-        findings.extend(ladder(analysis));
+        findings.extend(ranking(analysis));
     } else {
         findings.extend(overview(analysis));
         findings
             .extend(some(&mut plan.conditions().filter_map(|condition| result(analysis, condition)), "summary.csv"));
-        let between_bots = analysis.comparisons.iter().filter(|found| found.versus == Versus::FirstBot);
+        let between_bots = analysis.compared(Versus::FirstBot);
         findings.extend(some(&mut between_bots.map(|found| gains::of_bot(analysis, found)), "comparisons.csv"));
     }
     findings.extend(plan.starts().is_book().then(|| ON_A_BOOK.into()));
@@ -78,7 +78,7 @@ fn by_order(analysis: &Analysis, condition: Condition) -> Option<String> {
 fn expectations(analysis: &Analysis) -> Vec<String> {
     let plan = &*analysis.plan;
     let with = |verdict| analysis.expectations.iter().filter(move |judged| judged.verdict == verdict);
-    let [passed, undecided, failed] = Verdict::ALL.map(|verdict| with(verdict).count());
+    let [passed, undecided, failed] = Verdict::ALL.map(|verdict| with(verdict).count() as u64);
     let Some(worst) = analysis.verdict() else { return Vec::new() };
     let mut by_bot = std::collections::BTreeMap::new();
     for judged in &analysis.expectations {
@@ -86,30 +86,25 @@ fn expectations(analysis: &Analysis) -> Vec<String> {
         *verdict = judged.verdict.max(*verdict);
     }
     let (bots, set_aside) = (by_bot.len() + plan.set_aside.len(), plan.set_aside.len());
-    let counts = |counts: [(usize, &str); 4]| {
-        listed(counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")))
-    };
     let bot = analysis.expectations[0].subject.bot();
     let tally = match (bots, worst, passed) {
         (1, Verdict::Pass, 1) => format!("{bot} meets the expectation."),
         (1, Verdict::Pass, _) => format!("{bot} meets all {passed} expectations."),
         (1, ..) => {
             let verdict = if worst == Verdict::Fail { "does not meet" } else { "is not yet shown to meet" };
-            format!(
-                "{bot} {verdict} every expectation: {}.",
-                counts([(passed, "met"), (failed, "failed"), (undecided, "undecided"), (0, "")])
-            )
+            let counts = listed(nonzero([(passed, "met"), (failed, "failed"), (undecided, "undecided")]));
+            format!("{bot} {verdict} every expectation: {counts}.")
         }
         _ => {
             let [met, open, missed] =
-                Verdict::ALL.map(|verdict| by_bot.values().filter(|&&own| own == verdict).count());
-            let counts = counts([
+                Verdict::ALL.map(|verdict| by_bot.values().filter(|&&own| own == verdict).count() as u64);
+            let counts = nonzero([
                 (met, "met every expectation"),
                 (missed, "failed an expectation"),
                 (open, "stayed undecided"),
-                (set_aside, "could not start"),
+                (set_aside as u64, "could not start"),
             ]);
-            format!("Of {bots} {}s, {counts}.", plan.trial.words.bot)
+            format!("Of {bots} {}s, {}.", plan.trial.words.bot, listed(counts))
         }
     };
     let unmet = with(Verdict::Fail).chain(with(Verdict::Undecided)).map(|judged| {
@@ -119,14 +114,10 @@ fn expectations(analysis: &Analysis) -> Vec<String> {
         let measured = judged
             .estimate
             .map_or(format!("too few {} yet", plan.trial.words.games), |mean| analysis.format([mean]).whole(mean));
+        let shortfall = format!("{who} should score {claim}, and has {measured}{place}");
         match judged.verdict {
-            Verdict::Fail => format!("Failed: {who} should score {claim}, and has {measured}{place}."),
-            _ => {
-                format!(
-                    "Undecided: {who} should score {claim}, and has {measured}{place}; play more {}.",
-                    plan.trial.words.games
-                )
-            }
+            Verdict::Fail => format!("Failed: {shortfall}."),
+            _ => format!("Undecided: {shortfall}; play more {}.", plan.trial.words.games),
         }
     });
     std::iter::once(tally).chain(limited(unmet, MOST_OF_A_KIND, "expectations.csv")).collect()
@@ -197,7 +188,7 @@ fn result(analysis: &Analysis, condition: Condition) -> Option<String> {
 }
 
 /// Who leads, and which gaps between neighbours are real.
-fn ladder(analysis: &Analysis) -> Option<String> {
+fn ranking(analysis: &Analysis) -> Option<String> {
     let standings = analysis.standings.first()?;
     let top = standings.first()?.rating?;
     let capped = if top.capped { ", capped" } else { "" };

@@ -3,7 +3,6 @@
 use super::listed;
 use crate::numbers;
 use crate::report::analysis::{Analysis, Comparison};
-use crate::stats::Estimate;
 
 /// How a player compares with the first one.
 pub fn of_bot(analysis: &Analysis, found: &Comparison) -> String {
@@ -52,23 +51,14 @@ pub fn outlook(analysis: &Analysis, found: &Comparison) -> String {
 
 /// Where a difference holds, if it does on some maps only.
 pub fn maps_sentence(analysis: &Analysis, found: &Comparison) -> Option<String> {
-    let (direction, format, noun) =
-        (analysis.plan.trial.direction, analysis.format([found.gain]), analysis.plan.trial.words.map);
-    let gains =
-        analysis.plan.entries.iter().zip(&found.by_entry).filter_map(|(entry, part)| {
-            Some((&entry.label, part.as_ref()?.difference.map(|figure| direction * figure)))
-        });
-    let group = |verb: &str, test: fn(Estimate) -> bool| {
-        let maps = gains.clone().filter(|(_, gain)| test(*gain));
-        let maps = listed(maps.map(|(label, gain)| format!("{label} ({})", format.signed(direction * gain.value))));
+    let (format, noun) = (analysis.format([found.gain]), analysis.plan.trial.words.map);
+    let group = |(verdict, verb): (&str, &str)| {
+        let maps = found.parts().filter(|(_, part)| part.verdict() == verdict);
+        let maps = listed(maps.map(|(label, part)| format!("{label} ({})", format.signed(part.difference.value))));
         (!maps.is_empty()).then(|| format!("{verb} on {maps}"))
     };
-    let groups = [
-        group("better", |gain| gain.low > 0.0),
-        group("worse", |gain| gain.high < 0.0),
-        group("not clearly different", |gain| gain.low <= 0.0 && gain.high >= 0.0),
-    ];
-    let groups = groups.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let groups = [("better", "better"), ("worse", "worse"), ("undecided", "not clearly different")];
+    let groups = groups.into_iter().filter_map(group).collect::<Vec<_>>().join("; ");
     found.holds_on_some_maps_only().then(|| format!("That holds on some {noun}s only: it is {groups}."))
 }
 

@@ -2,8 +2,7 @@
 
 use minijinja::{Environment, Value, context};
 
-use super::table::{FAULTS, VERDICT};
-use super::tidy::Emphasis;
+use super::table::{FAILURES, FAULTS, VERDICT};
 use super::{Document, Table, latex};
 use crate::report::image::Font;
 use crate::report::plots::Plot;
@@ -30,7 +29,7 @@ pub fn text(
     document: &Document,
     tables: &[Table],
     plots: &[Plot],
-    review: Option<String>,
+    review: Option<Value>,
     replays: Option<serde_json::Value>,
 ) -> String {
     let mut room = MOST_CHART_BYTES;
@@ -48,31 +47,31 @@ pub fn text(
     };
     // Inside a script element, only a less-than sign can start markup.
     let replays = replays.map(|data| data.to_string().replace('<', "\\u003c")).unwrap_or_default();
-    let titled = |one: &Table| {
-        context! { title => one.title.clone(), rows => one.rows.len(), is_long => one.is_long(), markup => table(document, one) }
+    let shown = |is_roster: bool| -> Value {
+        tables.iter().filter(|one| one.is_roster == is_roster).map(|one| table(document, one)).collect()
     };
-    let shown =
-        |is_roster: bool| tables.iter().filter(|one| one.is_roster == is_roster).map(titled).collect::<Vec<_>>();
     let page = context! {
-        title => document.title.clone(),
-        status => document.status.clone().unwrap_or_default(),
-        findings => document.findings.clone(),
-        tuned => document.tuned.clone().unwrap_or_default(),
-        listings => document.listings.iter().map(|(title, text)| vec![title.clone(), text.clone()]).collect::<Vec<_>>(),
-        warnings => document.warnings.clone(),
+        title => &document.title,
+        status => &document.status,
+        findings => &document.findings,
+        listings => document.listings.clone(),
+        warnings => &document.warnings,
         rosters => shown(true),
         tables => shown(false),
         charts => plots.iter().map(chart).collect::<Vec<_>>(),
-        method => document.method.clone(),
-        review => Value::from_safe_string(review.unwrap_or_default()),
+        method => &document.method,
+        review,
         replays => Value::from_safe_string(replays),
         style => Value::from_safe_string(include_str!("page.css").into()),
         script => Value::from_safe_string(include_str!("viewer/viewer.js").into()),
         page_script => Value::from_safe_string(include_str!("page.js").into()),
     };
-    // The name's extension turns escaping on.
-    Environment::new().render_named_str("page.html", include_str!("page.html"), page).expect("the template is valid")
-        + "\n"
+    // The names' extension turns escaping on.
+    let mut templates = Environment::new();
+    for (name, source) in [("table.html", include_str!("table.html")), ("review.html", include_str!("review.html"))] {
+        templates.add_template(name, source).expect("the template is valid");
+    }
+    templates.render_named_str("page.html", include_str!("page.html"), page).expect("the template is valid") + "\n"
 }
 
 /// A heading may be broken after these, as in `mine.alpha`.
@@ -94,7 +93,7 @@ fn measure(table: &Table, column: usize) -> (f64, bool) {
     ((10.0 * least.max(heading)).ceil() / 10.0, is_prose)
 }
 
-/// As markup, with its caption and downloads.
+/// What `table.html` shows.
 pub(super) fn table(document: &Document, table: &Table) -> Value {
     let measures: Vec<_> = (0..table.header.len()).map(|column| measure(table, column)).collect();
     let width = |columns: usize| measures.iter().take(columns).map(|(least, _)| least + CELL_PADDING).sum::<f64>();
@@ -111,25 +110,19 @@ pub(super) fn table(document: &Document, table: &Table) -> Value {
             _ if !is_flagged(column) => "",
             "" => "",
             "pass" | "ok" | "better" => "good",
-            "fail" | "faults" | "set aside" | "worse" => "bad",
-            _ if table.header[column] == FAULTS => "bad",
+            text if text == "worse" || FAILURES.contains(&text) || table.header[column] == FAULTS => "bad",
             _ => "unsure",
         };
-        Value::from(Vec::from(
-            [text.as_str(), class, if is_stacked { &table.header[column] } else { "" }].map(String::from),
-        ))
+        (text.clone(), class, is_stacked.then(|| table.header[column].clone()))
     };
     let rows = table.rows.iter().enumerate().map(|(index, row)| {
-        let class = match table.emphasis(index) {
-            Emphasis::Plain => "",
-            Emphasis::Best => "best",
-            Emphasis::Failed => "failed",
-        };
+        let class = if table.best.contains(&index) { Some("best") } else { table.has_failed(row).then_some("failed") };
         context! { class => class, cells => row.iter().enumerate().map(cell).collect::<Vec<_>>() }
     });
-    let table = context! {
+    context! {
         title => table.title.clone(),
         name => table.name.clone(),
+        is_long => table.is_long(),
         caption => table.caption(),
         columns => columns.collect::<Vec<_>>(),
         text_columns => table.text_columns,
@@ -138,8 +131,5 @@ pub(super) fn table(document: &Document, table: &Table) -> Value {
         is_stacked => is_stacked,
         csv => table.csv(),
         latex => latex::text(document, std::slice::from_ref(table)),
-    };
-    let markup =
-        Environment::new().render_named_str("table.html", include_str!("table.html"), context! { table => table });
-    Value::from_safe_string(markup.expect("the template is valid"))
+    }
 }

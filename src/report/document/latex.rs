@@ -1,6 +1,6 @@
 //! `tables.tex`, which compiles by itself and can also be `\input` into a paper.
 
-use super::tidy::{Emphasis, slug};
+use super::tidy::slug;
 use super::{Document, Table};
 
 /// What a page holds.
@@ -53,8 +53,7 @@ fn float(document: &Document, table: &Table, part: usize, rows: &[Vec<String>]) 
     };
     let header = line(&table.header, usize::MAX, false);
     let numbered = (part * ROWS_PER_FLOAT..).zip(rows);
-    let body: String =
-        numbered.map(|(at, row)| line(row, table.text_columns, table.emphasis(at) == Emphasis::Best)).collect();
+    let body: String = numbered.map(|(at, row)| line(row, table.text_columns, table.best.contains(&at))).collect();
     let label = format!("tab:{}:{}", slug(&document.name), table.name);
     let label = if part > 0 { format!("{label}:{}", part + 1) } else { label };
     let status = document.status.as_deref().unwrap_or_default();

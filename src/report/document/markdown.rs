@@ -1,6 +1,5 @@
 //! `report.md`.
 
-use super::tidy::Emphasis;
 use super::{Document, Table};
 use crate::report::plots::Plot;
 
@@ -14,19 +13,17 @@ pub fn text(document: &Document, tables: &[Table], plots: &[Plot]) -> String {
     let picture = |plot: &Plot| format!("![{}]({})", escaped(&plot.title), plot.file("svg"));
     blocks.extend(tables.iter().filter(|table| table.is_roster).flat_map(section));
     blocks.extend(plots.first().map(picture));
-    // Indented, a code block has no fence for its text to close.
-    let tuned = document.tuned.iter().flat_map(|toml| toml.lines()).map(|line| format!("    {line}"));
-    let sections = [
-        ("## Details", list(document.findings.get(1..).unwrap_or_default())),
-        ("## Tuned settings", tuned.collect::<Vec<_>>().join("\n")),
-        ("## Warnings", list(&document.warnings)),
-    ];
-    for (heading, content) in sections.into_iter().filter(|(_, content)| !content.is_empty()) {
-        blocks.extend([heading.to_owned(), content]);
+    let titled_list =
+        |title: &str, items: &[String]| (!items.is_empty()).then(|| format!("## {title}\n\n{}", list(items)));
+    blocks.extend(titled_list("Details", document.findings.get(1..).unwrap_or_default()));
+    for (title, text) in &document.listings {
+        // Indented, a code block has no fence for its text to close.
+        blocks.push(format!("## {}\n\n    {}", escaped(title), text.trim_end().replace('\n', "\n    ")));
     }
+    blocks.extend(titled_list("Warnings", &document.warnings));
     blocks.extend(tables.iter().filter(|table| !table.is_roster && !table.is_long()).flat_map(section));
     if let Some(review) = &document.review {
-        blocks.extend(["## Why games were lost".to_owned(), list(&review.findings)]);
+        blocks.extend(titled_list("Why games were lost", &review.findings));
         for table in &review.tables {
             blocks.extend([format!("### {}", table.title), grid(table), escaped(&table.caption())]);
         }
@@ -34,7 +31,7 @@ pub fn text(document: &Document, tables: &[Table], plots: &[Plot]) -> String {
     blocks.extend(plots.get(1).map(|_| "## More charts".to_owned()));
     blocks.extend(plots.iter().skip(1).map(picture));
     blocks.extend(tables.iter().filter(|table| table.is_long()).flat_map(section));
-    blocks.extend(["## Method".to_owned(), list(&document.method)]);
+    blocks.extend(titled_list("Method", &document.method));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
@@ -47,7 +44,7 @@ fn grid(table: &Table) -> String {
         };
         line(cells.iter().map(bold).collect())
     };
-    let rows = table.rows.iter().enumerate().map(|(at, cells)| row(cells, table.emphasis(at) == Emphasis::Best));
+    let rows = table.rows.iter().enumerate().map(|(at, cells)| row(cells, table.best.contains(&at)));
     let rule =
         (0..table.header.len()).map(|column| if column < table.text_columns { "---" } else { "---:" }.to_owned());
     let lines = [row(&table.header, false), line(rule.collect())].into_iter().chain(rows);

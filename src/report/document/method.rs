@@ -2,7 +2,7 @@
 
 use super::{limited, listed};
 use crate::engine::{Budget, Registry};
-use crate::report::analysis::{Analysis, Versus};
+use crate::report::analysis::{Analysis, SideTotals, Versus};
 use crate::report::labels::joined;
 use crate::run::{Origin, PlannedEntry};
 use crate::spec::{BotSpec, ProblemInfo, StopRule};
@@ -13,7 +13,8 @@ const MOST_BOTS: usize = 16;
 
 pub fn paragraphs(analysis: &Analysis) -> Vec<String> {
     let mut paragraphs = vec![design(analysis)];
-    paragraphs.extend(limited((0..analysis.plan.bots.len()).map(|index| bot(analysis, index)), MOST_BOTS, "run.json"));
+    let bots = analysis.totals().into_iter().enumerate().map(|(index, totals)| bot(analysis, index, totals));
+    paragraphs.extend(limited(bots, MOST_BOTS, "run.json"));
     paragraphs.extend(analysis.plan.spec.get("tuning").and_then(|method| method.as_str()).map(String::from));
     paragraphs.push(intervals(analysis));
     paragraphs.extend([comparisons(analysis), ratings(analysis), stopping(analysis)].into_iter().flatten());
@@ -50,7 +51,7 @@ fn entry(analysis: &Analysis, entry: &PlannedEntry) -> String {
 }
 
 /// Leaves out the keys that could change no game, and the switches that are off unless asked for.
-fn bot(analysis: &Analysis, bot: usize) -> String {
+fn bot(analysis: &Analysis, bot: usize, totals: SideTotals) -> String {
     let plan = &*analysis.plan;
     let specs = || plan.configured.iter().map(|planned| &planned.spec).filter(|spec| spec.name == plan.bots[bot]);
     let first = &plan.bot(0, bot).spec;
@@ -75,13 +76,7 @@ fn bot(analysis: &Analysis, bot: usize) -> String {
     } else {
         format!("kind {varied}")
     };
-    let searched = plan.conditions().any(|condition| {
-        let details = || analysis.pooled(condition).details;
-        let sides = plan.matchups[condition.matchup];
-        let totals =
-            (sides.bot == bot).then(|| details().bot).or((sides.opponent == Some(bot)).then(|| details().opponent));
-        totals.and_then(|totals| totals.nodes_per_move()).is_some_and(|nodes| nodes > 0.0)
-    });
+    let searched = totals.nodes_per_move().is_some_and(|nodes| nodes > 0.0);
     let budget = match first.budget {
         budget if specs().any(|spec| spec.budget != budget) => "budget swept".into(),
         Budget::Nodes(_) if first.outside => format!("deadline {}", humantime::format_duration(plan.move_timeout)),

@@ -40,8 +40,6 @@ pub struct Document {
     pub status: Option<String>,
     /// The first is the answer, and the others are details.
     pub findings: Vec<String>,
-    /// The spec's table for a bot that tuning found.
-    pub tuned: Option<String>,
     /// Headings with text whose lines must stay as they are.
     pub listings: Vec<(String, String)>,
     pub warnings: Vec<String>,
@@ -58,8 +56,7 @@ impl Document {
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
             status: warnings::status(analysis),
             findings: findings::all(analysis),
-            tuned: analysis.tuned().map(String::from),
-            listings: Vec::new(),
+            listings: Vec::from_iter(analysis.tuned().map(|table| ("Tuned settings".into(), table.into()))),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
             review: analysis
@@ -91,13 +88,8 @@ impl Document {
     ) -> Result<()> {
         let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
         let replays = viewer::data(sample, deadline)?;
-        let settings = analysis.plan.charts();
-        let review = self.review.as_ref().map(|summary| {
-            let tables = tidy::all(&summary.tables, &settings);
-            review::html(summary, tables.iter().map(|table| html::table(self, table)).collect(), analysis)
-        });
-        let review = review.transpose()?;
-        let mut tables = tidy::all(&self.tables, &settings);
+        let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
+        let mut tables = tidy::all(&self.tables, &analysis.plan.charts());
         tables.sort_by_key(Table::is_long);
         let texts = [
             markdown::text(self, &tables, plots),

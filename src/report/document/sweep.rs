@@ -11,12 +11,7 @@ const FEW_VALUES: usize = 4;
 
 /// The answer for the matchup whose best setting is `best`, and then details.
 pub fn findings(analysis: &Analysis, best: Condition) -> Vec<String> {
-    let of_kind = |versus| {
-        analysis
-            .comparisons
-            .iter()
-            .filter(move |found| found.versus == versus && found.conditions[0].matchup == best.matchup)
-    };
+    let of_kind = |versus| analysis.compared(versus).filter(|found| found.conditions[0].matchup == best.matchup);
     let (subject, games) = (analysis.subject(best), analysis.plan.trial.words.games);
     let swept: Vec<&Comparison> = of_kind(Versus::BaselinePoint).filter(|found| !found.is_repeat).collect();
     // In a race each is compared with the baseline on as many games as the two have, so the largest gain need not be the best's.
@@ -63,6 +58,10 @@ fn answer(analysis: &Analysis, leader: &Comparison, fresh: Option<&Comparison>) 
     let [score, baseline_score] = decisive.means.map(|mean| analysis.score_label(mean, decisive.difference));
     let (change, games) = (change(analysis, decisive), analysis.games_label(decisive.games));
     let best = format!("The best setting for {subject} is {setting}, with {score}");
+    let no_gain = format!(
+        "For {subject}, there is no detectable gain over the baseline, {baseline}, which has {baseline_score}."
+    );
+    let outlook = outlook(analysis, decisive);
     match (fresh.is_some(), decisive.is_better()) {
         (true, true) => {
             format!(
@@ -72,19 +71,11 @@ fn answer(analysis: &Analysis, leader: &Comparison, fresh: Option<&Comparison>) 
         (false, true) => {
             format!("{best}. It {change} over the baseline, {baseline}, but this is not confirmed on fresh seeds.")
         }
-        (true, false) => format!(
-            "For {subject}, there is no detectable gain over the baseline, {baseline}, which has {baseline_score}. \
-             {setting} led the sweep, but on fresh seeds it {change}{}.",
-            outlook(analysis, decisive)
-        ),
+        (true, false) => format!("{no_gain} {setting} led the sweep, but on fresh seeds it {change}{outlook}."),
         (false, false) if decisive.is_worse() => format!(
             "The best setting for {subject} is the baseline, {baseline}, with {baseline_score}. The closest other, {setting}, {change}."
         ),
-        (false, false) => format!(
-            "For {subject}, there is no detectable gain over the baseline, {baseline}, which has {baseline_score}. \
-             The best other setting, {setting}, {change}{}.",
-            outlook(analysis, decisive)
-        ),
+        (false, false) => format!("{no_gain} The best other setting, {setting}, {change}{outlook}."),
     }
 }
 

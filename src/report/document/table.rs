@@ -9,6 +9,8 @@ const LONGEST_REASON: usize = 400;
 /// The headings of the columns that can make a row stand out as a failure.
 pub const VERDICT: &str = "Verdict";
 pub const FAULTS: &str = "Faults";
+/// The verdicts that do.
+pub const FAILURES: [&str; 3] = ["fail", "faults", "set aside"];
 
 #[derive(Clone, Default)]
 pub struct Table {

@@ -145,7 +145,7 @@ fn by_entry(analysis: &Analysis, format: Format) -> Table {
 }
 
 fn comparisons(analysis: &Analysis, versus: Versus, format: Format) -> Table {
-    let of_kind: Vec<&Comparison> = analysis.comparisons.iter().filter(|found| found.versus == versus).collect();
+    let of_kind: Vec<&Comparison> = analysis.compared(versus).collect();
     let baseline = analysis.point_label(analysis.plan.baseline);
     let (title, note) = match versus {
         Versus::FreshSeeds => {
@@ -196,16 +196,13 @@ fn differences_by_entry(analysis: &Analysis) -> Table {
     let has = |versus| analysis.comparisons.iter().any(|found| found.versus == versus);
     let versus =
         [Versus::FreshSeeds, Versus::BaselinePoint].into_iter().find(|&versus| has(versus)).unwrap_or(Versus::FirstBot);
-    let is_shown = |found: &&Comparison| {
-        found.versus == versus && (versus != Versus::BaselinePoint || analysis.best.contains(&found.conditions[0]))
-    };
-    for found in analysis.comparisons.iter().filter(is_shown) {
+    let is_shown =
+        |found: &&Comparison| versus != Versus::BaselinePoint || analysis.best.contains(&found.conditions[0]);
+    for found in analysis.compared(versus).filter(is_shown) {
         let gaps = analysis.format([found.difference]);
-        for (entry, part) in
-            analysis.plan.entries.iter().zip(&found.by_entry).filter_map(|(entry, part)| Some((entry, part.as_ref()?)))
-        {
+        for (label, part) in found.parts() {
             let mut texts = identity(analysis, &part.subject);
-            texts.push(field(capitalised(noun), &entry.label));
+            texts.push(field(capitalised(noun), label));
             let difference = field("Difference", gaps.signed(part.difference.value));
             table.add(
                 texts,

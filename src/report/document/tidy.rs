@@ -2,20 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::table::{FAULTS, Table, VERDICT};
+use super::table::{FAILURES, FAULTS, Table, VERDICT};
 use crate::report::csv;
 use crate::spec::ChartSettings;
 
 /// A longer table is folded away.
 const SHORT: usize = 16;
-
-/// How a row stands out.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Emphasis {
-    Plain,
-    Best,
-    Failed,
-}
 
 /// Each gets a name of its own.
 pub fn all(tables: &[Table], settings: &ChartSettings) -> Vec<Table> {
@@ -42,19 +34,12 @@ impl Table {
         !self.is_roster && self.rows.len() > SHORT
     }
 
-    pub(super) fn emphasis(&self, row: usize) -> Emphasis {
-        let failed = |(heading, cell): (&String, &String)| match heading.as_str() {
-            VERDICT => ["fail", "faults", "set aside"].contains(&cell.as_str()),
+    pub(super) fn has_failed(&self, row: &[String]) -> bool {
+        self.header.iter().zip(row).any(|(heading, cell)| match heading.as_str() {
+            VERDICT => FAILURES.contains(&cell.as_str()),
             FAULTS => !cell.is_empty() && !self.is_roster,
             _ => false,
-        };
-        if self.best.contains(&row) {
-            Emphasis::Best
-        } else if self.header.iter().zip(&self.rows[row]).any(failed) {
-            Emphasis::Failed
-        } else {
-            Emphasis::Plain
-        }
+        })
     }
 
     /// The result is the figure that the first interval is of.

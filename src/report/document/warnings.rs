@@ -4,7 +4,8 @@ use super::listed;
 use crate::engine::Starts;
 use crate::numbers;
 use crate::outside::FAULT_LOG;
-use crate::report::analysis::{Analysis, FaultCounts, SideTotals};
+use crate::report::analysis::Analysis;
+use crate::report::labels::fault_kinds;
 
 /// Fewer games than this repeat too easily to be worth a warning.
 const FEW_GAMES: u64 = 10;
@@ -98,25 +99,10 @@ fn short_book(analysis: &Analysis) -> Option<String> {
 }
 
 fn faults(analysis: &Analysis) -> Option<String> {
-    let plan = &*analysis.plan;
-    let mut totals = vec![SideTotals::default(); plan.bots.len()];
-    for condition in plan.conditions() {
-        let details = analysis.pooled(condition).details;
-        let sides = plan.matchups[condition.matchup].sides().zip([details.bot, details.opponent]);
-        sides.for_each(|(bot, more)| totals[bot].merge(more));
-    }
+    let (plan, totals) = (&*analysis.plan, analysis.totals());
     let faulty: Vec<usize> = (0..totals.len()).filter(|&bot| totals[bot].faults.total() > 0).collect();
-    let described = faulty.iter().map(|&bot| {
-        let FaultCounts { timeouts, crashes, illegal } = totals[bot].faults;
-        let kinds = [(timeouts, "late"), (crashes, "crashed"), (illegal, "illegal")]
-            .into_iter()
-            .filter(|(count, _)| *count > 0);
-        format!(
-            "{} ({})",
-            plan.bots[bot],
-            listed(kinds.map(|(count, kind)| format!("{} {kind}", numbers::count(count))))
-        )
-    });
+    let described =
+        faulty.iter().map(|&bot| format!("{} ({})", plan.bots[bot], listed(fault_kinds(totals[bot].faults))));
     let outside = faulty.iter().any(|&bot| plan.bot(0, bot).spec.outside);
     let remedy = if outside {
         format!("A run lists them in faults.csv, and keeps the first tracebacks in {FAULT_LOG}")

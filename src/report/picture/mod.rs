@@ -3,6 +3,8 @@
 mod graph;
 mod grid;
 
+use indexmap::IndexSet;
+
 pub(super) use self::grid::tile;
 use super::image::{Area, Colour, Font, Image, Xy, palette};
 use crate::engine::Player;
@@ -46,11 +48,8 @@ pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
             image.size[1] = image.size[1].max(bottom.ceil() + MARGIN);
         }
     }
-    let mut key = Vec::new();
-    for entry in scenes.iter().flat_map(|scene| &scene.key) {
-        key.extend((!key.contains(entry)).then(|| entry.clone()));
-    }
-    write_key(&mut image, &key);
+    let key: IndexSet<_> = scenes.iter().flat_map(|scene| &scene.key).collect();
+    write_key(&mut image, key.iter().copied());
     image.size[1] += if key.is_empty() { 0.0 } else { MARGIN };
     image
 }
@@ -68,7 +67,7 @@ pub(super) fn beyond_tiles(picture: &Picture) -> Option<Image> {
 }
 
 /// Adds rows of symbols and their meanings to the bottom of the image.
-fn write_key(image: &mut Image, key: &[(Square, String)]) {
+fn write_key<'a>(image: &mut Image, key: impl IntoIterator<Item = &'a (Square, String)>) {
     const SYMBOL: f64 = 18.0;
     const ROW: f64 = 22.0;
     let (font, mut left) = (Font::new(12.0), f64::INFINITY);

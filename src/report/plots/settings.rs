@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{KINDS, is_name};
+use crate::Error;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, PAGE_WIDTH};
 use crate::report::image::Image;
 use crate::report::labels::capitalised;
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, ChartSettings, POOLED, Reference};
-use crate::{Error, numbers};
 
 const PIXELS_PER_INCH: f64 = 96.0;
 /// In points, of a chart as it is laid out.
@@ -79,23 +79,16 @@ fn expected(analysis: &Analysis, settings: &ChartSettings, conditions: &[Conditi
     let matchups: BTreeSet<usize> = conditions.iter().map(|condition| condition.matchup).collect();
     let sides = || matchups.iter().map(|&matchup| plan.matchups[matchup]);
     let everyone: BTreeSet<Option<usize>> = sides().map(|sides| sides.opponent).collect();
-    let names = |list: &[String], bot: usize| list.is_empty() || list.contains(&plan.bots[bot]);
     let line = |bound: Bound| {
         let claims = || plan.expectations.iter().filter(|claim| claim.bound == bound);
-        let claimed = sides().filter(|sides| {
-            claims().any(|claim| {
-                names(&claim.bots, sides.bot) && sides.opponent.is_none_or(|rival| names(&claim.opponents, rival))
-            })
-        });
+        let name = |bot: usize| &*plan.bots[bot];
+        let claimed =
+            sides().filter(|sides| claims().any(|claim| claim.is_about(name(sides.bot), sides.opponent.map(name))));
         let opponents: BTreeSet<Option<usize>> = claimed.map(|sides| sides.opponent).collect();
-        let (side, level) = match bound {
-            Bound::AtLeast(level) => ("least", level),
-            Bound::AtMost(level) => ("most", level),
-        };
-        let figure = if plan.trial.is_pair() { numbers::percent(level) } else { numbers::brief(level, 10) };
+        let (Bound::AtLeast(level) | Bound::AtMost(level)) = bound;
         let rivals: Vec<&str> = opponents.iter().flatten().map(|&rival| settings.label(&plan.bots[rival])).collect();
         let against = if opponents == everyone { String::new() } else { format!(" against {}", rivals.join(", ")) };
-        (!opponents.is_empty()).then(|| (level, format!("Expected{against}: at {side} {figure}")))
+        (!opponents.is_empty()).then(|| (level, format!("Expected{against}: {}", analysis.bound_label(bound))))
     };
     plan.expectations.iter().filter_map(|claim| line(claim.bound)).collect()
 }

@@ -140,7 +140,7 @@ fn dropped(analysis: &Analysis, condition: Condition, x: f64) -> Option<Callout>
 fn confirmation(analysis: &Analysis, condition: Condition) -> Option<(&Comparison, Condition)> {
     let twin = Condition { confirmation: true, ..condition };
     let has_part = analysis.best.contains(&condition) || condition.point == analysis.plan.baseline;
-    let mut fresh = analysis.comparisons.iter().filter(|found| found.versus == Versus::FreshSeeds);
+    let mut fresh = analysis.compared(Versus::FreshSeeds);
     has_part.then(|| fresh.find(|found| found.conditions.contains(&twin)))?.map(|found| (found, twin))
 }
 
@@ -159,7 +159,7 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
     let factor = analysis.style().format.factor;
     let shown = |found: &Comparison| found.difference.map(|gap| factor * gap);
     let unit = analysis.style().difference_unit.map(|unit| format!(" ({unit})")).unwrap_or_default();
-    let compared = analysis.comparisons.iter().filter(|comparison| comparison.versus == Versus::BaselinePoint);
+    let compared = analysis.compared(Versus::BaselinePoint);
     let differences: BTreeMap<Condition, Estimate> = compared
         .flat_map(|found| [(found.conditions[1], Estimate::exact(0.0)), (found.conditions[0], shown(found))])
         .collect();

@@ -1,26 +1,25 @@
 //! The review's section of `report.html`: the summary, and the clearest blunders on their boards.
 
-use minijinja::{Environment, Value, context};
+use minijinja::{Value, context};
 
 use super::ReviewSummary;
 use crate::Result;
 use crate::engine::scene::Scene;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::{Example, Review};
+use crate::report::document::{Document, html, tidy};
 use crate::report::{mark, picture};
 use crate::run::replay::Recording;
 
-pub fn html(summary: &ReviewSummary, tables: Vec<Value>, analysis: &Analysis) -> Result<String> {
+/// What `review.html` shows.
+pub fn section(document: &Document, summary: &ReviewSummary, analysis: &Analysis) -> Result<Value> {
     let examples = analysis.review.iter().flat_map(Review::examples);
-    let section = context! {
-        findings => summary.findings.clone(),
-        tables => tables,
-        titles => summary.tables.iter().map(|table| table.title.clone()).collect::<Vec<_>>(),
+    let tables = tidy::all(&summary.tables, &analysis.plan.charts());
+    Ok(context! {
+        findings => &summary.findings,
+        tables => tables.iter().map(|table| html::table(document, table)).collect::<Value>(),
         figures => examples.map(|example| figure(example, analysis)).collect::<Result<Vec<_>>>()?,
-    };
-    // The name's extension turns escaping on.
-    let template = include_str!("section.html");
-    Ok(Environment::new().render_named_str("section.html", template, section).expect("the template is valid"))
+    })
 }
 
 fn figure(Example { loss, diagnosis, mistake }: &Example, analysis: &Analysis) -> Result<Value> {

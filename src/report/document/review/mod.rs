@@ -2,13 +2,14 @@
 
 mod gallery;
 
-pub(super) use self::gallery::html;
+pub(super) use self::gallery::section;
 use super::table::field;
 use super::{Table, limited, listed};
 use crate::numbers;
 use crate::outside::FAULT_LOG;
 use crate::report::analysis::review::{Cause, LossCounts, Review};
 use crate::report::csv;
+use crate::report::labels::nonzero;
 use crate::run::Plan;
 
 const MOST_BOTS: usize = 4;
@@ -50,8 +51,7 @@ fn of_bot(tally: &LossCounts, name: &str) -> String {
         (tally.by_chance, "to the luck of a trap"),
         (tally.count(Cause::Unknown) - tally.by_chance, "for no reason that was found"),
     ];
-    let parts = causes.into_iter().filter(|(count, _)| *count > 0);
-    let parts = listed(parts.map(|(count, how)| format!("{} {how}", numbers::count(count))));
+    let parts = listed(nonzero(causes));
     let mut sentences = vec![format!("{name} lost {}: {parts}.", numbers::counted(tally.reviewed(), "reviewed game"))];
     if tally.with_faults > 0 {
         let games = numbers::count(tally.with_faults);

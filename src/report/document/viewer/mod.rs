@@ -5,9 +5,9 @@
 
 pub mod sample;
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use self::sample::SampledGame;
@@ -23,9 +23,8 @@ const MOST_SVG_DRAWN: usize = 30_000_000;
 
 #[derive(Default)]
 struct ViewerData {
-    tiles: Vec<Square>,
-    /// Each with its number.
-    lines: HashMap<String, usize>,
+    tiles: IndexSet<Square>,
+    lines: IndexSet<String>,
     bytes: usize,
     cells_drawn: usize,
     svg_drawn: usize,
@@ -42,14 +41,12 @@ pub fn data(sample: Vec<SampledGame>, deadline: &InterruptDeadline) -> Result<Op
         }
     }
     games.sort_by_key(|(order, _)| *order);
-    let mut lines: Vec<_> = data.lines.into_iter().filter(|(_, number)| *number < lines_used).collect();
-    lines.sort_by_key(|(_, number)| *number);
     let tile = |square: &Square| [false, true].map(|territory| picture::tile(*square, territory).svg());
     Ok((!games.is_empty()).then(|| {
         json!({
             "games": games.into_iter().map(|(_, game)| game).collect::<Value>(),
             "tiles": data.tiles.iter().map(tile).collect::<Value>(),
-            "lines": lines.into_iter().map(|(line, _)| line).collect::<Value>(),
+            "lines": data.lines.into_iter().take(lines_used).collect::<Value>(),
         })
     }))
 }
@@ -70,11 +67,11 @@ impl ViewerData {
             let frame = json!({
                 "step": step,
                 "caption": scene.caption,
-                "cells": changes(&mut cells, squares, |square| self.tile(square)),
+                "cells": changes(&mut cells, squares, |square| self.tiles.insert_full(square).0),
                 "svg": changes(&mut lines, &numbers, |number| number),
             });
             if step == 0 {
-                key = scene.key.iter().map(|(square, text)| json!([self.tile(*square), text])).collect();
+                key = scene.key.iter().map(|(square, text)| json!([self.tiles.insert_full(*square).0, text])).collect();
             }
             self.cells_drawn += squares.len() * (step - std::mem::replace(&mut last_step, step));
             self.svg_drawn += svg.len();
@@ -95,18 +92,10 @@ impl ViewerData {
         Ok(fits.then_some(data))
     }
 
-    fn tile(&mut self, square: Square) -> usize {
-        self.tiles.iter().position(|known| *known == square).unwrap_or_else(|| {
-            self.tiles.push(square);
-            self.tiles.len() - 1
-        })
-    }
-
     fn line(&mut self, line: &str) -> usize {
-        self.lines.get(line).copied().unwrap_or_else(|| {
+        self.lines.get_index_of(line).unwrap_or_else(|| {
             self.bytes += json!(line).to_string().len();
-            self.lines.insert(line.into(), self.lines.len());
-            self.lines.len() - 1
+            self.lines.insert_full(line.into()).0
         })
     }
 }
