@@ -2,7 +2,8 @@
 
 use super::{Exit, console};
 use crate::Lab;
-use crate::spec::{DEFAULT_GAME, ProblemInfo};
+use crate::engine::ProblemInfo;
+use crate::spec::DEFAULT_GAME;
 use crate::{Error, Kind, Param, Result, Value, ValueType};
 
 #[derive(clap::Args)]
@@ -34,7 +35,11 @@ fn list(problem: &ProblemInfo) {
     if !catalog.maps.is_empty() {
         say!("Maps\n{}\n", wrapped(2, catalog.maps.iter().cloned()));
     }
-    let others: Vec<&str> = ProblemInfo::names().into_iter().filter(|name| *name != problem.name).collect();
+    let others: Vec<&str> = ProblemInfo::all(&problem.registry)
+        .iter()
+        .map(|other| other.name)
+        .filter(|name| *name != problem.name)
+        .collect();
     say!("This is {}. `lab bots NAME` explains each key; --game shows {}.", problem.name, others.join(", "));
 }
 
@@ -72,7 +77,7 @@ fn describe(problem: &ProblemInfo, name: &str) -> Result<()> {
     let Some(kind) = known().find(|kind| kind.name == name) else {
         let error = Error::unknown("bot", name, known().map(|kind| kind.name));
         let has_it = |other: &ProblemInfo| other.is_built_in(name);
-        return Err(match ProblemInfo::all(&problem.added).into_iter().find(has_it) {
+        return Err(match ProblemInfo::all(&problem.registry).into_iter().find(has_it) {
             Some(other) => error.remedy(format!("try lab bots --game {} {name}", other.name)),
             None => error,
         });

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, Threads, console};
-use crate::engine::Game;
+use crate::Experiment;
+use crate::engine::BuiltInGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::jobs::serve::{Client, MatchResult};
 use crate::outside::Bridge;
+use crate::run::{Entrant, MapSource};
 use crate::{Digest, Error, Result, Rng, cancel};
-use crate::{Experiment, Lab};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -42,14 +43,14 @@ pub fn execute(args: Args) -> Result<Exit> {
     let lab = Threads::default().lab().with_threads(1);
     let experiment = lab.experiment(args.options.spec(Lightbike::NAME, std::slice::from_ref(&args.bot))?)?;
     cancel::on_interrupt();
-    lab.with_bridge(&experiment, &args.options.run_options(), |bridge| play(&args, &lab, &experiment, bridge))?;
+    lab.with_bridge(&experiment, &args.options.run_options(), |bridge| play(&args, &experiment, bridge))?;
     Ok(Exit::Done)
 }
 
-fn play(args: &Args, lab: &Lab, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
-    let (game, map) = lab.first_map::<Lightbike>(experiment)?;
+fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
+    let (game, map) = (Lightbike, MapSource::load(&Lightbike, &experiment.maps[0].maps)?.into_first(experiment.seed)?);
     let spec = &experiment.points[0].bots[&experiment.players[0]];
-    let mut bot = lab.start_bot(&game, &map, spec, bridge)?;
+    let mut bot = Entrant::checked(&game, spec, &experiment.problem, bridge)?.contestant_on(&map)?.bot;
     let team = args.name.as_ref().unwrap_or(&spec.name);
     let mut client = Client { game: &game, map: &map, bot: &mut *bot, budget: spec.budget, team };
     let key = Digest::of(team).and_number(experiment.seed);

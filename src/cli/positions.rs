@@ -24,7 +24,7 @@ pub struct Args {
 pub fn execute(Args { folder, out }: Args) -> Result<Exit> {
     cancel::on_interrupt();
     let lab = Threads::default().lab().with_threads(1);
-    let results = lab.install(|| Results::peek(&folder))?;
+    let results = lab.install(|| Results::peek(&folder, &lab.registry))?;
     let written = lab.install(|| positions::write(&results, &out, &*lab.events))?;
     let (positions, games) = (counted(written, "position"), counted(results.played, "game"));
     say!("{positions} of {games} in {}", for_terminal(&out.to_string_lossy()));

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
+use crate::engine::ProblemInfo;
 use crate::engine::scene::PlayerNames;
-use crate::engine::{Fault, Player, Registry, StartText};
+use crate::engine::{Fault, Player, StartText};
 use crate::report::analysis::review::{self, Diagnosis};
 use crate::report::image::write_gif;
 use crate::report::{csv, mark, picture, terminal};
 use crate::run::replay::Recording;
 use crate::run::{Answer, Results};
-use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo, Spec};
+use crate::spec::{DEFAULT_GAME, MapsReader, Spec};
 use crate::text::for_terminal;
 use crate::{Error, Result, Source, parse_duration};
 
@@ -129,7 +130,7 @@ pub(super) fn game_number(game: &str) -> Result<u64> {
 
 /// With the diagnosis on the game, if it is reviewed.
 fn from_run(folder: &Path, game: &str) -> Result<(Recording, Option<Diagnosis>)> {
-    let (number, results) = (game_number(game)?, Results::peek(folder)?);
+    let (number, results) = (game_number(game)?, Results::peek(folder, crate::games::registry())?);
     let diagnosis = review::diagnosis(&results, folder, number).unwrap_or_else(|error| {
         console::warn(format_args!("the review is left out, as {}", error.message));
         None
@@ -143,14 +144,14 @@ fn from_flags(args: &Args) -> Result<Recording> {
         return Err(Error::bad_input(format!("game {game} of which run?"))
             .remedy("give the run's folder in place of --map and --moves"));
     }
-    let problem = ProblemInfo::named(game, &Registry::EMPTY)?;
+    let problem = ProblemInfo::named(game, crate::games::registry())?;
     let no_map = || Error::bad_input(format!("a replay of {game} needs a map")).remedy("add --map FILE");
     let only_map = problem.catalog.maps.first().filter(|_| problem.catalog.maps.len() == 1);
     let mut maps = MapsReader::new(&problem, 0).find_argument(args.map.as_ref().or(only_map).ok_or_else(no_map)?);
     let map = maps.pop().filter(|_| maps.is_empty()).ok_or_else(|| no_map().remedy("name just one with --map"))??;
     let cell = |flag: &Option<String>| csv::restore(flag.as_deref().unwrap_or_default()).to_owned();
     Ok(Recording {
-        game: game.into(),
+        problem: problem.into(),
         rules: Spec::new("").set_from_text(&args.rules)?.to_table()?.to_params(Path::new("")),
         map,
         start: StartText { starts: cell(&args.starts), dealt: cell(&args.powerups) },

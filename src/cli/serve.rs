@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::engine::{Game, GameResult, Registry, Starts};
+use crate::engine::BuiltInGame;
+use crate::engine::ProblemInfo;
+use crate::engine::{Game, GameResult, Starts};
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::jobs::serve::{Match, Server, Standings, TeamRecord};
 use crate::report::csv;
 use crate::run::MapSource;
-use crate::spec::{MapsReader, ProblemInfo, TomlNode};
+use crate::spec::{MapsReader, TomlNode};
 use crate::{Error, Params, Result, cancel, numbers, parse_duration};
 
 #[derive(clap::Args)]
@@ -67,7 +69,7 @@ pub fn execute(args: Args) -> Result<Exit> {
 
 fn server(args: &Args) -> Result<Server<Lightbike>> {
     let (game, seed) = (Lightbike::new(&Params::default())?, args.seed);
-    let problem = ProblemInfo::named(Lightbike::NAME, &Registry::EMPTY)?;
+    let problem = ProblemInfo::named(Lightbike::NAME, crate::games::registry())?;
     let listed = args.map.clone().map(|map| TomlNode::new(&map.into(), None));
     let entries = MapsReader::new(&problem, seed).read(listed.as_ref())?;
     let map = MapSource::load(&game, &entries[0].maps)?.into_first(seed)?;

@@ -107,29 +107,13 @@ pub struct StartText {
 /// Simultaneous moves are played one after the other: the state keeps the first one pending,
 /// and [`Self::view`] hides it from the second player.
 pub trait Game: Sized + Send + Sync + 'static {
-    const NAME: &'static str;
-    /// Raised whenever the rules, a generator or a built-in bot plays differently, so that no
-    /// journal's games are reused across the change.
-    const REVISION: u32;
-    /// Whether one of the players moves first, as none does when they move at once.
-    const HAS_FIRST_MOVER: bool = true;
-    /// Figures recorded at the end of each game and averaged in summaries.
-    const COUNTERS: &'static [&'static str] = &[];
-    const ADAPTERS: Adapters = Adapters::NONE;
-
     /// What a game is played on: a board, a world.
     type Map: Send + Sync;
     type State: Clone + Send;
     type Move: Copy + Eq + std::fmt::Debug;
 
-    /// `added` has the bots that a program brings, for a game that takes any.
-    fn catalog(added: &Registry) -> Catalog;
-    /// `rules` has been checked against the catalog, as have all `Params` below.
-    fn new(rules: &Params) -> Result<Self>;
     fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>>;
 
-    /// The text of one of the catalog's maps.
-    fn named_map(name: &str) -> Option<Source>;
     fn read_map(&self, source: &Source) -> Result<Self::Map>;
     /// Canonical text for [`Self::read_map`]; its hash is the map's identity.
     fn write_map(&self, map: &Self::Map) -> String;
@@ -141,7 +125,7 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Adds a start, written as in [`StartText::starts`], to the map's book.
     fn add_to_book(_map: &mut Self::Map, _starts: &str) -> Result<()> {
-        Err(Error::bad_input(format!("{} has no books of starts", Self::NAME)).remedy("leave out starts = \"book\""))
+        Err(Error::bad_input("this game has no books of starts").remedy("leave out starts = \"book\""))
     }
 
     /// Draws a start, and appends what reproduces it to `text`.
@@ -175,7 +159,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn play(state: &mut Self::State, mv: Self::Move, chance: &mut Rng, log: &mut String);
     /// Plays the first ply of move text, and returns the rest. An impossible move is bad input.
     fn replay<'a>(state: &mut Self::State, moves: &'a str) -> Result<&'a str>;
-    /// One value for each of [`Self::COUNTERS`].
+    /// One value for each of the game's [counters](super::ProblemInfo::counters).
     fn counters(_end: &Self::State) -> Vec<f64> {
         Vec::new()
     }
@@ -193,6 +177,29 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn scene(state: &Self::State, previous: Option<&Scene>, names: &PlayerNames) -> Scene;
 }
 
+/// A game that is declared in its code. One that is defined at run time is a [`Game`] alone, and has its
+/// [`ProblemInfo`](super::ProblemInfo) filled in by whoever defines it.
+pub trait BuiltInGame: Game {
+    const NAME: &'static str;
+    /// Raised whenever the rules, a generator or a built-in bot plays differently, so that no
+    /// journal's games are reused across the change.
+    const REVISION: u32;
+    /// Whether one of the players moves first, as none does when they move at once.
+    const HAS_FIRST_MOVER: bool = true;
+    /// Figures recorded at the end of each game and averaged in summaries.
+    const COUNTERS: &'static [&'static str] = &[];
+    const ADAPTERS: Adapters = Adapters::NONE;
+
+    /// `added` has the bots that a program brings, for a game that takes any.
+    fn catalog(added: &Registry) -> Catalog;
+
+    /// `rules` has been checked against the catalog, as have all `Params` that a game gets.
+    fn new(rules: &Params) -> Result<Self>;
+
+    /// The text of one of the catalog's maps.
+    fn named_map(name: &str) -> Option<Source>;
+}
+
 /// A family of maps or instances with its options set.
 pub trait Generator<M>: Send + Sync {
     fn draw(&self, rng: &mut Rng) -> Result<M>;
@@ -202,11 +209,4 @@ pub trait Generator<M>: Send + Sync {
         let mut rng = Rng::seeded(seed);
         (0..count).map(|_| cancel::check().and_then(|()| self.draw(&mut rng))).collect()
     }
-}
-
-/// Code that is generic over the game, for the registry to call with the one a spec names.
-pub trait WithGame {
-    type Output;
-
-    fn with<G: Game>(self) -> Self::Output;
 }

@@ -52,10 +52,3 @@ pub trait Solver<P: Puzzle>: Send + Sync {
     /// A built-in solver answers with its best so far when the meter runs out.
     fn solve(&self, instance: &P::Instance, turn: &mut Turn<'_>) -> Result<P::Answer, Fault>;
 }
-
-/// Code that is generic over the puzzle, for the registry to call with the one a spec names.
-pub trait WithPuzzle {
-    type Output;
-
-    fn with<P: Puzzle>(self) -> Self::Output;
-}

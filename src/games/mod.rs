@@ -1,4 +1,4 @@
-//! The two-player games, and their registry.
+//! The games and puzzles that come with the lab.
 
 mod bits;
 #[cfg(test)]
@@ -10,45 +10,37 @@ mod puzzle_text;
 pub mod tetris;
 pub mod tsp;
 
+use std::sync::LazyLock;
+
+#[cfg(test)]
 use self::lightcycle::{lightbike, tron};
-use self::tetris::Tetris;
-use self::tsp::Tsp;
-use crate::engine::{Game, Puzzle, WithGame, WithPuzzle};
+use crate::engine::{BuiltInGame, ProblemInfo, Registry};
+use crate::run::{add_game, add_puzzle};
 
-/// Makes each game known by its name, and puts it through the conformance suite.
-macro_rules! register {
-    ($($module:ident::$game:ident),* $(,)?) => {
-        pub const NAMES: &[&str] = &[$($module::$game::NAME),*];
-
-        /// Calls `job` with the game called `name`, if there is one.
-        pub fn with_game<J: WithGame>(name: &str, job: J) -> Option<J::Output> {
-            match name {
-                $($module::$game::NAME => Some(job.with::<$module::$game>()),)*
-                _ => None,
-            }
-        }
-
-        #[cfg(test)]
-        mod conforms {
-            $(super::conformance::suite!($module::$game);)*
-        }
-    };
-}
-
-register! {
-    tron::Tron,
-    lightbike::Lightbike,
-    four::Four,
-    pursuit::Pursuit,
-}
-
-pub const PUZZLES: &[&str] = &[Tetris::NAME, Tsp::NAME];
-
-/// Calls `job` with the puzzle called `name`, if there is one.
-pub fn with_puzzle<J: WithPuzzle>(name: &str, job: J) -> Option<J::Output> {
-    match name {
-        Tetris::NAME => Some(job.with::<Tetris>()),
-        Tsp::NAME => Some(job.with::<Tsp>()),
-        _ => None,
+/// What every lab starts with.
+pub fn registry() -> &'static Registry {
+    fn add<G: BuiltInGame>(registry: &mut Registry) {
+        add_game(registry, G::NAME, ProblemInfo::of_game::<G>, G::new);
     }
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::EMPTY;
+        add::<lightcycle::tron::Tron>(&mut registry);
+        add::<lightcycle::lightbike::Lightbike>(&mut registry);
+        add::<four::Four>(&mut registry);
+        add::<pursuit::Pursuit>(&mut registry);
+        add_puzzle::<tetris::Tetris>(&mut registry);
+        add_puzzle::<tsp::Tsp>(&mut registry);
+        registry
+    });
+    &REGISTRY
+}
+
+#[cfg(test)]
+mod conforms {
+    use super::conformance::suite;
+
+    suite!(tron::Tron);
+    suite!(lightbike::Lightbike);
+    suite!(four::Four);
+    suite!(pursuit::Pursuit);
 }

@@ -3,12 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Lab;
+use crate::engine::ProblemInfo;
 use crate::games::lightcycle::eval::model::Model;
 use crate::games::{four, pursuit};
 use crate::jobs::maps::Band;
 use crate::run::replay::Recording;
 use crate::run::{Journal, Shard};
-use crate::spec::{ProblemInfo, Spec};
+use crate::spec::Spec;
 use crate::{Digest, Result, Rng, Source, bundle};
 
 const PIECES: [&str; 24] = [
@@ -153,6 +154,6 @@ fn models_and_journals() {
     let folder = tempfile::tempdir().unwrap();
     survives(include_bytes!("../../tests/fixtures/shards-1/0.lab"), 200, |bytes| {
         std::fs::write(folder.path().join(Journal::FILE), bytes).unwrap();
-        Recording::numbered(&crate::run::Results::peek(folder.path())?, 0)?.check()
+        Recording::numbered(&crate::run::Results::peek(folder.path(), crate::games::registry())?, 0)?.check()
     });
 }

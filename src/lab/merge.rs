@@ -20,7 +20,7 @@ impl Lab {
     /// Joins `folders`, each a shard or a folder of shards, into `out`.
     pub(crate) fn merge(&self, folders: &[PathBuf], out: &Path, options: &MergeOptions) -> Result<Outcome> {
         self.install(|| {
-            let shards = Shards::gather(folders)?;
+            let shards = Shards::gather(folders, &self.registry)?;
             self.warn(&shards.warnings);
             match shards.check_complete() {
                 Err(lack) if options.partial => self.warn([lack.message]),
@@ -34,7 +34,7 @@ impl Lab {
             let mut results = shards.join(&journal, out)?;
             if results.confirmations.iter().any(|confirmation| !confirmation.complete) {
                 let bridge = Bridge::new(results.plan.seed, results.plan.move_timeout);
-                match Prepared::restore(results.plan.clone(), &self.registry, &bridge) {
+                match Prepared::restore(&results, &bridge) {
                     Ok(prepared) => results = self.play(&prepared, &journal, &bridge)?,
                     Err(error) => self.warn([format!(
                         "the best setting is not yet confirmed on fresh seeds, as {}: `lab run SPEC --out {}` plays just those games",

@@ -14,7 +14,7 @@ impl Lab {
     /// the stored ones. `settings` are those of `--set`.
     pub(crate) fn redraw(&self, folder: &Path, spec: Option<Spec>, settings: &[String]) -> Result<Outcome> {
         self.install(|| {
-            let mut results = Results::open(folder)?;
+            let mut results = Results::open(folder, &self.registry)?;
             let (plan, stored) = (results.plan.clone(), results.plan.written_charts());
             let spec = spec.or_else(|| self.edited_spec(&plan));
             if spec.is_some() || !settings.is_empty() {

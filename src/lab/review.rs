@@ -14,7 +14,7 @@ impl Lab {
     /// After cancelling, it sums up the games so far, and writes `review.csv` but not the report.
     pub(crate) fn review(&self, folder: &Path, options: &review::Options) -> Result<ReviewSummary> {
         self.install(|| {
-            let results = Results::open(folder)?;
+            let results = Results::open(folder, &self.registry)?;
             match review::examine(&results, folder, options, &*self.events) {
                 Err(error) if error.kind == ErrorKind::Interrupted => {}
                 examined => examined?,

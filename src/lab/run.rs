@@ -55,7 +55,7 @@ impl Lab {
     /// Analyses the run in `folder` and writes its outputs again, without playing.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<Outcome> {
         let folder = folder.as_ref();
-        self.install(|| conclude(Results::open(folder)?, Some(folder)))
+        self.install(|| conclude(Results::open(folder, &self.registry)?, Some(folder)))
     }
 
     pub(crate) fn run_with(&self, experiment: &Experiment, options: &RunOptions) -> Result<Outcome> {
@@ -95,7 +95,7 @@ impl Lab {
             prepared.resume(&journal, true)?;
         }
         journal.adopt(&prepared.plan)?;
-        let Results { played, planned, .. } = Results::new(prepared.plan.clone(), journal.clone())?;
+        let Results { played, planned, .. } = prepared.results(&journal)?;
         if played > 0 {
             let games = prepared.plan.trial.words.games;
             self.note(format!("{played} of {planned} {games} are in the journal already (--fresh plays them again)"));
@@ -111,7 +111,7 @@ impl Lab {
             let folder = options.folder.as_deref().filter(|_| !options.fresh);
             let journal = folder.map_or_else(Journal::scratch, Journal::read_or_empty)?;
             prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
-            Ok((Results::new(prepared.plan, Arc::new(journal))?, tuning))
+            Ok((prepared.results(&Arc::new(journal))?, tuning))
         })
     }
 
@@ -179,7 +179,7 @@ impl Lab {
         (self.events)(Event::ProgressEnded);
         let over_cpu_time = finish_bots(bridge, journal);
         let mut results = match played {
-            Err(error) if error.kind == ErrorKind::Interrupted => Results::new(prepared.plan.clone(), journal.clone())?,
+            Err(error) if error.kind == ErrorKind::Interrupted => prepared.results(journal)?,
             played => played?,
         };
         let over_cpu_time = over_cpu_time?;

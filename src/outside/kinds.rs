@@ -1,27 +1,14 @@
 //! The kinds of outside bot, with the keys of their tables.
 
-use crate::engine::{Adapters, Game, TIME_MARGIN, WithGame};
+use crate::engine::{Adapters, TIME_MARGIN};
 use crate::{Kind, Param, ValueType};
 
 pub const PYTHON: &str = "python";
 pub const PROCESS: &str = "process";
 
-/// What the game called `name` offers. A puzzle has no adapters, as its solvers speak no protocol.
-pub fn adapters(name: &str) -> Option<Adapters> {
-    struct Find;
-    impl WithGame for Find {
-        type Output = Adapters;
-
-        fn with<G: Game>(self) -> Adapters {
-            G::ADAPTERS
-        }
-    }
-    crate::games::with_game(name, Find)
-}
-
-/// The outside kinds for a game or puzzle.
-pub fn kinds(game: &str) -> Vec<Kind> {
-    let Some(adapters) = adapters(game) else {
+/// The outside kinds for a game with these `adapters`, or without any for a puzzle.
+pub fn kinds(adapters: Option<Adapters>) -> Vec<Kind> {
+    let Some(adapters) = adapters else {
         let help = "Any program that reads the contest's input and prints its output";
         return vec![Kind::new(PROCESS, help, [command_keys(), shared_keys()].concat())];
     };

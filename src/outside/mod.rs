@@ -39,7 +39,8 @@ use self::idle::{Idle, IdleProcesses};
 use self::player::OutsideBot;
 use self::process::{ExitReport, Process, Usage};
 use self::solver::OutsideSolver;
-use crate::engine::{Bot, Budget, ConfiguredBot, Game, Puzzle, Solver};
+use crate::engine::ProblemInfo;
+use crate::engine::{Bot, BotFactory, Budget, Game, Puzzle, Solver};
 use crate::{Digest, Params, Result, Rng, Value, cancel};
 
 /// How often a wait looks for Ctrl-C.
@@ -110,8 +111,8 @@ impl Bridge {
     }
 
     /// The bot or solver with this table. Nothing is started.
-    pub fn program(&self, game: &str, name: &str, kind: &str, params: &Params) -> Result<Arc<Program>> {
-        let id = Program::id_of(game, name, kind, params);
+    pub fn program(&self, game: &ProblemInfo, name: &str, kind: &str, params: &Params) -> Result<Arc<Program>> {
+        let id = Program::id_of(game.name, name, kind, params);
         if let Some(known) = self.state().programs.get(&id) {
             return Ok(known.clone());
         }
@@ -119,24 +120,29 @@ impl Bridge {
         Ok(self.state().programs.entry(id).or_insert(program).clone())
     }
 
-    pub fn bot<G: Game>(&self, name: &str, kind: &str, params: &Params) -> Result<ConfiguredBot<G>> {
-        let (bridge, program) = (self.clone(), self.program(G::NAME, name, kind, params)?);
-        let factory = move || Box::new(OutsideBot::new(bridge.clone(), program.clone())) as Box<dyn Bot<G>>;
-        Ok(ConfiguredBot { factory: Box::new(factory), files: Vec::new() })
+    pub fn bot<G: Game>(&self, program: Arc<Program>) -> impl BotFactory<G> + use<G> {
+        let bridge = self.clone();
+        move || Box::new(OutsideBot::new(bridge.clone(), program.clone())) as Box<dyn Bot<G>>
     }
 
-    pub fn solver<P: Puzzle>(&self, name: &str, params: &Params) -> Result<Box<dyn Solver<P>>> {
-        Ok(Box::new(OutsideSolver { bridge: self.clone(), program: self.program(P::NAME, name, PROCESS, params)? }))
+    pub fn solver<P: Puzzle>(&self, program: Arc<Program>) -> Box<dyn Solver<P>> {
+        Box::new(OutsideSolver { bridge: self.clone(), program })
     }
 
     /// Starts a bot or solver once. If it is at fault, the error is bad input, and says why in one line.
-    pub fn check(&self, game: &str, name: &str, kind: &str, params: &Params) -> Result<()> {
+    pub fn check(&self, game: &ProblemInfo, name: &str, kind: &str, params: &Params) -> Result<()> {
         let program = self.program(game, name, kind, params)?;
         startup::check(self, &program).map(drop).map_err(|error| error.at(params.place.as_ref()))
     }
 
     /// The values that a Python bot's own code gives to `keys`, such as `constants.DEPTH`, where a spec could hold them.
-    pub fn own_values(&self, game: &str, name: &str, params: &Params, keys: &[String]) -> Result<Vec<Option<Value>>> {
+    pub fn own_values(
+        &self,
+        game: &ProblemInfo,
+        name: &str,
+        params: &Params,
+        keys: &[String],
+    ) -> Result<Vec<Option<Value>>> {
         let asking = params.clone().with(python::ASKED, keys.iter().map(|key| Value::from(&**key)).collect::<Vec<_>>());
         let program = Arc::new(Program::new(self, game, name, PYTHON, &asking)?);
         let reply = startup::check(self, &program).map_err(|error| error.at(params.place.as_ref()))?;

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use super::deadline::Clock;
 use super::files::{BotFiles, Sources};
-use super::kinds::{self, PYTHON};
+use super::kinds::PYTHON;
 use super::launch::Launch;
 use super::protocol::Protocol;
 use super::{Bridge, command, python};
 use crate::engine::Adapters;
+use crate::engine::ProblemInfo;
 use crate::os::trace::{Access, Observer};
 use crate::{Digest, Params, Result, Value};
 
@@ -58,8 +59,8 @@ impl Program {
         Digest::of(game).and(name).and(kind).and(params.canonical())
     }
 
-    pub(super) fn new(bridge: &Bridge, game: &str, name: &str, kind: &str, params: &Params) -> Result<Self> {
-        let (id, adapters) = (Self::id_of(game, name, kind, params), kinds::adapters(game).unwrap_or(Adapters::NONE));
+    pub(super) fn new(bridge: &Bridge, game: &ProblemInfo, name: &str, kind: &str, params: &Params) -> Result<Self> {
+        let (id, adapters) = (Self::id_of(game.name, name, kind, params), game.adapters.unwrap_or(Adapters::NONE));
         let Parts { launch, sources, protocol, mut warnings } = if kind == PYTHON {
             python::prepare(bridge, id, adapters, params)?
         } else {
@@ -91,7 +92,7 @@ impl Program {
             files: BotFiles::new(name, id, &sources.root, listing, bridge.0.disk.clone().unwrap_or_default()),
             hash_seeds,
             name: name.to_owned(),
-            game: game.to_owned(),
+            game: game.name.to_owned(),
             adapters,
             launch,
             protocol,

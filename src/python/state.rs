@@ -8,8 +8,10 @@ use pyo3::types::PyByteArray;
 use super::player;
 use super::work::with_lab;
 use crate::cli::solve::tron::to_json;
+use crate::engine::BuiltInGame;
+use crate::engine::ProblemInfo;
 use crate::engine::scene::PlayerNames;
-use crate::engine::{Game, Player, Registry, StartText, Starts};
+use crate::engine::{Game, Player, StartText, Starts};
 use crate::games::lightcycle::eval::model::{self, Model};
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::rules::SPEED_MOVES;
@@ -17,7 +19,7 @@ use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, So
 use crate::games::lightcycle::{Direction, Simd, sized};
 use crate::jobs::positions::{planes, walk};
 use crate::report::picture;
-use crate::spec::{MapsReader, ProblemInfo};
+use crate::spec::MapsReader;
 use crate::tron;
 use crate::{Error, Event, Params, Result, Rng, Source, parse_duration};
 
@@ -29,7 +31,7 @@ fn map_source(text: &str) -> Result<Source> {
     if text.contains('\n') {
         return Ok(Source::new("board", text));
     }
-    let mut found = MapsReader::new(&ProblemInfo::named(Tron::NAME, &Registry::EMPTY)?, 0).find_argument(text);
+    let mut found = MapsReader::new(&ProblemInfo::named(Tron::NAME, crate::games::registry())?, 0).find_argument(text);
     let several = || Error::bad_input(format!("{text:?} names several maps")).remedy("name just one");
     found.pop().filter(|_| found.is_empty()).ok_or_else(several)?
 }

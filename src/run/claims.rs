@@ -79,37 +79,30 @@ pub fn deciding<'a>(
     maps.get(last_needed).copied().unwrap_or_default()
 }
 
-impl Plan {
-    /// The win rate or mean score.
-    pub fn mean(&self, scores: &Sample, groups: &Groups, confidence: f64) -> Option<Estimate> {
-        self.trial.scale.mean(&groups.widen(scores, confidence), confidence)
-    }
+/// The numbers of steps after which the claims are looked at. The end is not among them.
+pub(super) fn looks(plan: &Plan) -> Vec<u64> {
+    (0..).map(|look| FIRST_LOOK << look).take_while(|steps| *steps < plan.steps()).collect()
+}
 
-    /// The numbers of steps after which the claims are looked at. The end is not among them.
-    pub(super) fn looks_at_claims(&self) -> Vec<u64> {
-        (0..).map(|look| FIRST_LOOK << look).take_while(|steps| *steps < self.steps()).collect()
+/// Whether the first `steps` of `condition` decide every claim about it. The looks share the chance of an error.
+pub(super) fn are_decided(plan: &Plan, journal: &Journal, condition: Condition, steps: u64) -> Result<bool> {
+    let confidence = corrected(plan.confidence, looks(plan).len() + 1);
+    let mut maps = Vec::new();
+    for series in plan.series(condition) {
+        let (mut scores, mut groups) = (Sample::default(), Groups::default());
+        journal.scores(plan.series_key(series), plan.wanted(series, 0..steps), |trial, score| {
+            scores.add(score);
+            plan.is_grouped(condition).then(|| groups.add(plan.group(series, trial), score));
+        })?;
+        maps.push((series, scores, groups));
     }
-
-    /// Whether the first `steps` of `condition` decide every claim about it. The looks share the chance of an error.
-    pub(super) fn are_claims_decided(&self, journal: &Journal, condition: Condition, steps: u64) -> Result<bool> {
-        let confidence = corrected(self.confidence, self.looks_at_claims().len() + 1);
-        let mut maps = Vec::new();
-        for series in self.series(condition) {
-            let (mut scores, mut groups) = (Sample::default(), Groups::default());
-            journal.scores(self.series_key(series), self.wanted(series, 0..steps), |trial, score| {
-                scores.add(score);
-                self.is_grouped(condition).then(|| groups.add(self.group(series, trial), score));
-            })?;
-            maps.push((series, scores, groups));
-        }
-        let sides = self.matchups[condition.matchup];
-        let (bot, opponent) = (&self.bots[sides.bot], sides.opponent.map(|opponent| &*self.bots[opponent]));
-        Ok(self.expectations.iter().filter(|claim| claim.is_about(bot, opponent)).all(|claim| {
-            let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
-            let (estimate, _) = deciding(self, claim, maps, |scores, groups| self.mean(scores, groups, confidence));
-            Verdict::of(estimate, claim.bound) != Verdict::Undecided
-        }))
-    }
+    let sides = plan.matchups[condition.matchup];
+    let (bot, opponent) = (&plan.bots[sides.bot], sides.opponent.map(|opponent| &*plan.bots[opponent]));
+    Ok(plan.expectations.iter().filter(|claim| claim.is_about(bot, opponent)).all(|claim| {
+        let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
+        let (estimate, _) = deciding(plan, claim, maps, |scores, groups| plan.mean(scores, groups, confidence));
+        Verdict::of(estimate, claim.bound) != Verdict::Undecided
+    }))
 }
 
 #[cfg(test)]

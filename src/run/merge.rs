@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::journal::Note;
 use super::{Journal, Plan, Results, Shard};
+use crate::engine::{ProblemInfo, Registry};
 use crate::outside::{self, FAULT_LOG, FileRecord};
 use crate::{Error, Result, files};
 
@@ -21,6 +22,7 @@ const WHOLE: Shard = Shard { index: 0, count: 1 };
 pub struct Shards {
     /// Of the whole run.
     plan: Plan,
+    problem: Arc<ProblemInfo>,
     parts: Vec<Part>,
     pub warnings: Vec<String>,
 }
@@ -35,11 +37,11 @@ struct Part {
 
 impl Shards {
     /// Reads `folders`, each a shard or a folder of shards, and refuses those of different runs.
-    pub fn gather(folders: &[PathBuf]) -> Result<Self> {
+    pub fn gather(folders: &[PathBuf], registry: &Registry) -> Result<Self> {
         let (mut first, mut parts, mut warnings) = (None, Vec::new(), Vec::new());
         let mut files = HashMap::new();
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
-            let results = match Results::peek(&folder) {
+            let results = match Results::peek(&folder, registry) {
                 // A task that never got to start is missing like any other.
                 Err(_) if is_shard_name(&folder) && Journal::read_or_empty(&folder)?.is_blank() => continue,
                 results => results?,
@@ -71,7 +73,8 @@ impl Shards {
         };
         // Where shards overlap and bots do not repeat, the order of the arguments must not matter.
         parts.sort_by(|a, b| (a.shard, &a.folder).cmp(&(b.shard, &b.folder)));
-        Ok(Self { plan: Plan { shard: None, ..Arc::unwrap_or_clone(plan) }, parts, warnings })
+        let problem = ProblemInfo::named(&plan.game, registry)?.into();
+        Ok(Self { problem, plan: Plan { shard: None, ..Arc::unwrap_or_clone(plan) }, parts, warnings })
     }
 
     /// Succeeds if some split is there in full, and else names what the most complete one lacks.
@@ -128,7 +131,7 @@ impl Shards {
             files::write_whole(&out.join(FAULT_LOG), fault_log)?;
         }
         journal.adopt(&self.plan)?;
-        Results::new(Arc::new(self.plan), journal.clone())
+        Results::new(self.problem, Arc::new(self.plan), journal.clone())
     }
 }
 
@@ -183,7 +186,9 @@ fn difference(plan: &Plan, reference: &Plan) -> String {
     let bot = plan.configured.iter().zip(&reference.configured).find(|(own, theirs)| own.key != theirs.key);
     match (setting, bot) {
         (Some(key), _) => format!("they differ in `{key}`"),
-        _ if plan.built_in_hash != reference.built_in_hash => "they were played by different builds of the lab".into(),
+        _ if plan.revision != reference.revision || plan.lab_version != reference.lab_version => {
+            "they were played by different releases of the lab".into()
+        }
         (None, Some((bot, _))) => format!("the files of {} differ", bot.spec.name),
         _ if plan.matchups != reference.matchups => "they set different bots aside".into(),
         _ => "their maps differ".into(),

@@ -1,14 +1,20 @@
 //! From an experiment to a journal of its games.
 
 mod answers;
+pub mod batch;
 pub mod claims;
 mod confirmation;
+mod driver;
+mod duel;
+mod entrant;
 pub mod hash_groups;
 mod journal;
+pub mod live;
 mod maps;
 mod merge;
 mod outside;
 mod plan;
+mod planned;
 mod prepare;
 mod queue;
 mod race;
@@ -25,15 +31,18 @@ mod timing;
 
 pub use self::answers::Answer;
 pub use self::confirmation::Confirmation;
+pub use self::driver::{add_game, add_puzzle};
+pub use self::duel::Duel;
+pub use self::entrant::Entrant;
 pub use self::journal::Journal;
 pub use self::maps::MapSource;
 pub use self::merge::Shards;
 pub use self::outside::{BotVersion, finish_bots};
-pub use self::plan::*;
+pub use self::plan::{LAB_VERSION, Plan};
+pub use self::planned::{Origin, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint};
 pub use self::prepare::Prepared;
 pub use self::record::{GameRecord, SideCounts, Trial};
 pub use self::results::Results;
-pub use self::runner::Rules;
 use self::series::SeriesKey;
 pub use self::series::{Condition, Series};
 pub use self::shard::Shard;

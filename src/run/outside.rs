@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::journal::Note;
-use super::{Condition, Journal, Plan, PlannedBot, Prepared, Results, Series};
+use super::{Condition, Journal, PlannedBot, Prepared, Results, Series};
 use crate::outside::{self, Bridge, FaultEntry, HashSeeds};
 use crate::{Digest, ErrorKind, Result};
 
@@ -72,15 +72,6 @@ pub fn finish_bots(bridge: &Bridge, journal: &Journal) -> Result<Vec<String>> {
         }
     }
     Ok(names.into_iter().collect())
-}
-
-impl Plan {
-    /// Whether it comes from a lab that kept the faults of outside bots only in their log.
-    pub fn has_unversioned_bots(&self) -> bool {
-        self.configured
-            .iter()
-            .any(|bot| bot.spec.outside && bot.version.is_none() && !self.set_aside.contains_key(&bot.spec.name))
-    }
 }
 
 impl Results {

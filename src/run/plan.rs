@@ -4,16 +4,20 @@
 //! The names of the fields are the journal's format: rename one only with `serde(rename)`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
+use super::planned::is_swept;
+use super::series::{SeriesKey, StreamKeys};
+use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, hash_groups};
+use crate::engine::Player;
 use crate::engine::{Budget, Starts, TrialKind};
-use crate::spec::{
-    BookStart, BotSpec, ChartSettings, Expectation, MapText, Maps, Matchup, SearchTrace, SpecFile, StopRule,
-};
-use crate::{Digest, Params, Source, Value};
+use crate::spec::{BotSpec, ChartSettings, Expectation, Matchup, SearchTrace, SpecFile, StopRule};
+use crate::stats::{Estimate, Groups, Sample};
+use crate::{Digest, Params, Value};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -22,8 +26,7 @@ pub struct Plan {
     pub name: String,
     pub title: Option<String>,
     pub lab_version: String,
-    /// Of the code of the built-in bots.
-    pub built_in_hash: String,
+
     pub game: String,
     pub revision: u32,
     #[serde(rename = "puzzle")]
@@ -68,104 +71,6 @@ pub struct Plan {
     /// The search that this run is the final comparison of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchTrace>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlannedPoint {
-    /// One for each of [`Plan::swept`].
-    pub values: Vec<Value>,
-    /// An index into [`Plan::rules`].
-    pub rules: usize,
-    /// For each of [`Plan::bots`], an index into [`Plan::configured`].
-    #[serde(rename = "setups")]
-    pub configured: Vec<usize>,
-    /// Covers what shapes its games apart from the bots and maps: game, rules, seed, starts and opening.
-    pub key: Digest,
-}
-
-/// A configured bot or solver.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlannedBot {
-    #[serde(flatten)]
-    pub spec: BotSpec,
-    /// The models and sources that shape its play.
-    pub files: Vec<(String, Digest)>,
-    /// Covers all of the above, and a built-in bot's code or an outside bot's deadline.
-    pub key: Digest,
-    /// Of an outside bot, in place of `files`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub version: Option<super::BotVersion>,
-}
-
-/// One item of the spec's `maps`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlannedEntry {
-    pub label: String,
-    /// Never empty. A generator that draws a map for every trial is alone in its entry.
-    pub maps: Vec<PlannedMap>,
-    /// Pairs of games, or puzzle instances, on each of the maps.
-    pub trials_per_map: u32,
-    /// Whether students must not see it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub withheld: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlannedMap {
-    pub name: String,
-    pub origin: Origin,
-    /// Stands for the origin, and for how often the same one is listed before.
-    pub key: Digest,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    /// Canonical text, with its SHA-256 and the starts of its book.
-    Fixed {
-        text: String,
-        hash: Digest,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        book: Vec<String>,
-    },
-    /// Drawn anew for every trial, whose [`map`](super::Trial::map) holds the text.
-    Fresh { family: String, options: Params },
-}
-
-impl PlannedMap {
-    /// Empty unless the run plays a book.
-    pub fn book(&self) -> &[String] {
-        if let Origin::Fixed { book, .. } = &self.origin { book } else { &[] }
-    }
-}
-
-impl PlannedEntry {
-    pub fn trials(&self) -> u64 {
-        self.maps.len() as u64 * u64::from(self.trials_per_map)
-    }
-
-    /// Its maps as a spec would give them, to be read again.
-    pub(super) fn to_maps(&self) -> Maps {
-        let mut listed = Vec::new();
-        for PlannedMap { name, origin, .. } in &self.maps {
-            match origin {
-                Origin::Fixed { text, book, .. } => {
-                    let book = book.iter().map(|starts| BookStart { starts: starts.clone(), ..BookStart::default() });
-                    listed
-                        .push(MapText { book: book.collect(), ..MapText::new(name.clone(), Source::new(name, text)) });
-                }
-                Origin::Fresh { family, options } => {
-                    return Maps::Fresh { family: family.clone(), options: options.clone() };
-                }
-            }
-        }
-        Maps::Listed(listed)
-    }
-}
-
-/// Whether `points` configure `bot` in more than one way.
-pub(super) fn is_swept(points: &[PlannedPoint], bot: usize) -> bool {
-    points.iter().any(|point| point.configured[bot] != points[0].configured[bot])
 }
 
 impl Plan {
@@ -224,5 +129,112 @@ impl Plan {
         let played = (entries, bots, &self.points, &self.matchups);
         let concluded = (self.confidence, self.baseline, self.confirm, self.stop, &self.expectations, &self.swept);
         Digest::of(serde_json::to_vec(&(played, concluded)).expect("plain data has a JSON form"))
+    }
+
+    /// In the order of the outputs, without those of confirmations.
+    pub fn conditions(&self) -> impl Iterator<Item = Condition> + Clone + Send + use<> {
+        let matchups = self.matchups.len();
+        (0..self.points.len()).flat_map(move |point| (0..matchups).map(move |matchup| Condition::new(point, matchup)))
+    }
+
+    /// In the order of the outputs.
+    pub fn series(&self, condition: Condition) -> impl Iterator<Item = Series> + Send {
+        (self.entries.iter().enumerate())
+            .flat_map(move |(entry, listed)| (0..listed.maps.len()).map(move |map| Series { condition, entry, map }))
+    }
+
+    pub fn map(&self, series: Series) -> &PlannedMap {
+        &self.entries[series.entry].maps[series.map]
+    }
+
+    /// Indices into [`Self::configured`]: the bot, and the opponent. A solver stands in for its own.
+    pub(super) fn sides(&self, condition: Condition) -> [usize; 2] {
+        let matchup = self.matchups[condition.matchup];
+        [matchup.bot, matchup.opponent.unwrap_or(matchup.bot)].map(|bot| self.points[condition.point].configured[bot])
+    }
+
+    /// Whether the bot, and the opponent, count their nodes, which outside bots do not.
+    pub fn counts_nodes(&self, condition: Condition) -> [bool; 2] {
+        self.sides(condition).map(|side| !self.configured[side].spec.outside)
+    }
+
+    /// The number of steps in a condition's *pair order*, in which stopping rules see its trials. Each
+    /// step takes one trial from every entry that has any left, and an entry's maps take turns.
+    pub fn steps(&self) -> u64 {
+        self.entries.iter().map(PlannedEntry::trials).max().unwrap_or(0)
+    }
+
+    /// The trials of `series` that these steps of the pair order take, and that are the shard's.
+    pub(super) fn wanted(&self, series: Series, steps: Range<u64>) -> Range<u32> {
+        let entry = &self.entries[series.entry];
+        if self.excused.contains(&(self.matchups[series.condition.matchup].bot, series.entry)) {
+            return 0..0;
+        }
+        let before = |step: u64| {
+            step.min(entry.trials()).saturating_sub(series.map as u64).div_ceil(entry.maps.len() as u64) as u32
+        };
+        let share = self.shard.map_or(0..entry.trials_per_map, |shard| shard.share(self, series));
+        before(steps.start).clamp(share.start, share.end)..before(steps.end).clamp(share.start, share.end)
+    }
+
+    /// Equal for conditions that play the same games, as when a sweep leaves both bots alone.
+    pub(super) fn condition_key(&self, condition: Condition) -> Digest {
+        let [bot, opponent] = self.sides(condition).map(|side| self.configured[side].key);
+        self.points[condition.point].key.and([&bot.0[..], &opponent.0, &[condition.confirmation.into()]].concat())
+    }
+
+    pub(super) fn series_key(&self, series: Series) -> SeriesKey {
+        let key = self.condition_key(series.condition).and(self.map(series).key);
+        let versions = self.sides(series.condition).into_iter().filter_map(|side| self.configured[side].version);
+        let Digest(bytes) = versions.fold(key, |key, version| key.and(version.id));
+        SeriesKey(*bytes.first_chunk().expect("a digest is longer than a key"))
+    }
+
+    /// A bot's stream leaves out its parameters, so that a sweep varies nothing else.
+    pub(super) fn stream_keys(&self, series: Series) -> StreamKeys {
+        let start = self.map(series).start_key(self.seed, series.condition.confirmation);
+        let [bot, opponent] = self.sides(series.condition).map(|side| &self.configured[side].spec);
+        let of = |side: &BotSpec, role: &str| {
+            let named = start.and(role).and(&side.name);
+            Player::BOTH.map(|seat| named.and([seat.number()]))
+        };
+        // With equal streams, the two games of a pair in self-play would be one game.
+        let role = if bot.name == opponent.name { "twin" } else { "bot" };
+        StreamKeys { start, chance: start.and("chance"), bots: [of(bot, "bot"), of(opponent, role)] }
+    }
+
+    /// The win rate or mean score.
+    pub fn mean(&self, scores: &Sample, groups: &Groups, confidence: f64) -> Option<Estimate> {
+        self.trial.scale.mean(&groups.widen(scores, confidence), confidence)
+    }
+
+    /// Whether a bot of `condition` plays its trials in groups.
+    pub fn is_grouped(&self, condition: Condition) -> bool {
+        self.sides(condition).iter().any(|&side| self.configured[side].version.is_some_and(|version| version.grouped))
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.configured.iter().any(|bot| bot.version.is_some_and(|version| version.grouped))
+    }
+
+    pub(super) fn first_group(&self, series: Series) -> u32 {
+        u32::from(self.map(series).key.0[0]) % hash_groups::FIRST_GROUPS
+    }
+
+    /// It is the same in every condition, so that comparisons stay paired.
+    pub fn group(&self, series: Series, trial: u32) -> u32 {
+        hash_groups::group_of(self.first_group(series), trial)
+    }
+
+    /// Whether it comes from a lab that kept the faults of outside bots only in their log.
+    pub fn has_unversioned_bots(&self) -> bool {
+        self.configured
+            .iter()
+            .any(|bot| bot.spec.outside && bot.version.is_none() && !self.set_aside.contains_key(&bot.spec.name))
+    }
+
+    /// Those that the spec lists under `key`.
+    pub fn listed_bots(&self, key: &str) -> Vec<&str> {
+        self.spec[key].as_array().into_iter().flatten().filter_map(|name| name.as_str()).collect()
     }
 }

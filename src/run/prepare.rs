@@ -6,16 +6,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::runner::{self, TrialRunner};
-use super::series::{BUILT_IN_HASH, point_key};
-use super::{LAB_VERSION, Plan, PlannedBot, PlannedPoint, Shard, is_swept};
-use crate::engine::{Registry, Starts};
+use super::planned::{is_swept, point_key};
+use super::runner::TrialRunner;
+use super::{Journal, LAB_VERSION, Plan, PlannedBot, PlannedPoint, Results, Shard, driver};
+use crate::engine::{ProblemInfo, Starts};
 use crate::outside::{self, Bridge, Program};
 use crate::spec::{BotSpec, Experiment, Matchup, Purpose, StopRule};
 use crate::{Error, ErrorKind, Params, Result, cancel};
-
-/// The hashes of the built-in bots' code in released versions. Within a game's revision they all play alike.
-const RELEASED_HASHES: [&str; 1] = ["b6c5d4a3e90a10de"];
 
 pub struct Prepared {
     pub plan: Arc<Plan>,
@@ -23,6 +20,7 @@ pub struct Prepared {
     pub warnings: Vec<String>,
     /// Why each of those cannot start.
     pub set_aside: BTreeMap<String, Error>,
+    problem: Arc<ProblemInfo>,
     pub(super) runner: Box<dyn TrialRunner>,
     /// For each of [`Plan::configured`] that is an outside bot and plays.
     pub(super) programs: Vec<Option<Arc<Program>>>,
@@ -33,7 +31,7 @@ impl Prepared {
     pub fn new(experiment: &Experiment, bridge: &Bridge, shard: Option<Shard>, start_bots: bool) -> Result<Self> {
         let (problem, names) = (&experiment.problem, experiment.bot_names());
         let (points, rules, specs) = number_points(experiment, &names);
-        let mut runner = runner::new(problem.name, &rules, &problem.added)?;
+        let mut runner = driver::of(problem).runner(problem, &rules)?;
         let entries = runner.plan_entries(&experiment.maps)?;
         runner.load_maps(&entries, experiment.seed)?;
 
@@ -47,9 +45,8 @@ impl Prepared {
             }
         }
         let to_start = |bot: &&BotSpec| start_bots && bot.outside && !set_aside.contains_key(&bot.name);
-        let start = |bot: &BotSpec| {
-            cancel::check().and_then(|()| bridge.check(problem.name, &bot.name, &bot.kind, &bot.params))
-        };
+        let start =
+            |bot: &BotSpec| cancel::check().and_then(|()| bridge.check(problem, &bot.name, &bot.kind, &bot.params));
         let started: Vec<_> = specs.par_iter().with_max_len(1).filter(to_start).map(|bot| (bot, start(bot))).collect();
         cancel::check()?;
         for (bot, started) in started {
@@ -77,7 +74,7 @@ impl Prepared {
         warnings.extend(bridge.take_warnings());
         let program = |bot: &BotSpec| {
             let plays = bot.outside && !set_aside.contains_key(&bot.name);
-            plays.then(|| bridge.program(problem.name, &bot.name, &bot.kind, &bot.params)).transpose()
+            plays.then(|| bridge.program(problem, &bot.name, &bot.kind, &bot.params)).transpose()
         };
         let programs = specs.iter().map(program).collect::<Result<_>>()?;
 
@@ -86,7 +83,7 @@ impl Prepared {
             name: experiment.name.clone(),
             title: experiment.title.clone(),
             lab_version: LAB_VERSION.into(),
-            built_in_hash: BUILT_IN_HASH.into(),
+
             game: problem.name.into(),
             revision: problem.revision,
             trial: problem.trial.clone(),
@@ -116,23 +113,29 @@ impl Prepared {
             spec_file: experiment.spec_file.clone(),
             search: experiment.search.clone(),
         };
-        Ok(Self { plan: Arc::new(plan), warnings, set_aside, runner, programs })
+        Ok(Self { plan: Arc::new(plan), problem: problem.clone(), warnings, set_aside, runner, programs })
+    }
+
+    /// What `journal` holds of its plan.
+    pub fn results(&self, journal: &Arc<Journal>) -> Result<Results> {
+        Results::new(self.problem.clone(), self.plan.clone(), journal.clone())
     }
 
     /// Readies a merged plan for its confirmation, which no shard could choose, provided that this
     /// lab and its files would play the same games. Games with a clock may take hours, and a
     /// journal's commands are not for a merge to run, so those are refused.
-    pub fn restore(plan: Arc<Plan>, added: &Registry, bridge: &Bridge) -> Result<Self> {
+    pub fn restore(results: &Results, bridge: &Bridge) -> Result<Self> {
+        let (plan, problem) = (results.plan.clone(), &results.problem);
         if plan.is_timed() {
             return Err(Error::failed("it has outside bots or time budgets"));
         }
-        let problem = crate::spec::ProblemInfo::named(&plan.game, added)?;
+
         let changed = || Error::failed("the lab or a model has changed since the shards were played");
-        let is_known_code = plan.built_in_hash == BUILT_IN_HASH || RELEASED_HASHES.contains(&&*plan.built_in_hash);
-        if problem.revision != plan.revision || !is_known_code {
+
+        if problem.revision != plan.revision {
             return Err(changed());
         }
-        let mut runner = runner::new(&plan.game, &plan.rules, added)?;
+        let mut runner = driver::of(problem).runner(problem, &plan.rules)?;
         runner.load_maps(&plan.entries, plan.seed)?;
         for (bot, rules) in bots_with_rules(&plan.points) {
             let PlannedBot { spec, files, .. } = &plan.configured[bot];
@@ -142,7 +145,14 @@ impl Prepared {
                 return Err(changed());
             }
         }
-        Ok(Self { plan, warnings: Vec::new(), set_aside: BTreeMap::new(), runner, programs: Vec::new() })
+        Ok(Self {
+            plan,
+            problem: problem.clone(),
+            warnings: Vec::new(),
+            set_aside: BTreeMap::new(),
+            runner,
+            programs: Vec::new(),
+        })
     }
 }
 

@@ -28,18 +28,14 @@ pub struct Queue<'a, I> {
     /// What is left of the latest task.
     rest: Option<Task>,
     sizes: &'a mut BlockSizes,
-    closed: bool,
 }
 
 impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
     pub fn new(tasks: I, sizes: &'a mut BlockSizes) -> Self {
-        Self { tasks, rest: None, sizes, closed: false }
+        Self { tasks, rest: None, sizes }
     }
 
     pub fn next_block(&mut self) -> Option<Task> {
-        if self.closed {
-            return None;
-        }
         let task = self.rest.take().or_else(|| self.tasks.next())?;
         let size = self.sizes.0.get(&(task.series.condition, task.series.entry)).copied().unwrap_or(1);
         let end = task.trials.end.min(task.trials.start.saturating_add(size));
@@ -50,11 +46,6 @@ impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
     pub fn measured(&mut self, block: &Task, time: Duration) {
         let size = block.trials.len() as f64 * BLOCK_TIME.div_duration_f64(time).min(MAX_GROWTH);
         self.sizes.0.insert((block.series.condition, block.series.entry), (size as u32).max(1));
-    }
-
-    /// Hands out nothing more.
-    pub fn close(&mut self) {
-        self.closed = true;
     }
 }
 

@@ -1,9 +1,9 @@
-//! Plays one game between two bots, under the game's rule for faults. Every game of a run, a
-//! training, a benchmark or `lab play` goes through [`play_game`].
+//! Plays one game between two bots, under the game's rule for faults. Every game goes through [`play_on`]: that of a
+//! run, a training, a map set, a server or an environment.
 
 use super::{Answer, SideCounts};
 use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
-use crate::spec::BotSpec;
+
 use crate::{Digest, Result, Rng, cancel};
 
 /// Where and how a game begins.
@@ -44,6 +44,7 @@ pub struct Contestant<'a, G: Game> {
 }
 
 /// The random streams of one game. The two games of a pair share the first two.
+#[derive(Clone)]
 pub struct Streams {
     /// For the start and the opening.
     pub start: Rng,
@@ -76,10 +77,6 @@ pub struct GameEnd {
 }
 
 impl<'a, G: Game> Contestant<'a, G> {
-    pub fn new(bot: Box<dyn Bot<G> + 'a>, spec: &BotSpec) -> Self {
-        Self { bot, budget: spec.budget, outside: spec.outside }
-    }
-
     pub fn built_in(bot: Box<dyn Bot<G> + 'a>, budget: Budget) -> Self {
         Self { bot, budget, outside: false }
     }
@@ -101,26 +98,49 @@ impl Streams {
 pub fn play_game<G: Game>(
     setup: &GameSetup<'_, G>,
     sides: &mut [Contestant<'_, G>; 2],
-    Seating { seat, first }: Seating,
+    seating: Seating,
     streams: &mut Streams,
     log: &mut GameLog,
     observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
+    let mut state = open(setup, seating.first, streams, log)?;
+    play_from(&mut state, sides, seating.seat, streams, log, observe)
+}
+
+/// Draws a start, and plays the opening.
+#[inline(always)]
+pub fn open<G: Game>(
+    setup: &GameSetup<'_, G>,
+    first: Player,
+    streams: &mut Streams,
+    log: &mut GameLog,
+) -> Result<G::State> {
     [&mut log.start.starts, &mut log.start.dealt, &mut log.moves].into_iter().for_each(String::clear);
     log.answers.clear();
     let mut state = setup.game.start(setup.map, setup.starts, &mut streams.start, &mut log.start);
     if first != Player::One {
         state = setup.game.restart(setup.map, &log.start, first)?;
     }
-    let mut opening = 0;
-    while (opening as usize) < setup.opening_plies && G::result(&state).is_none() {
-        let Some(&mv) = streams.start.pick(&G::safe_moves(&state)) else { break };
-        G::play(&mut state, mv, &mut streams.chance, &mut log.moves);
-        opening += 1;
+    play_opening::<G>(&mut state, setup.opening_plies, streams, log, |_| {});
+    Ok(state)
+}
+
+/// Plays up to so many random safe moves. `observe` sees the position after each.
+#[inline(always)]
+pub fn play_opening<G: Game>(
+    state: &mut G::State,
+    plies: usize,
+    streams: &mut Streams,
+    log: &mut GameLog,
+    mut observe: impl FnMut(&G::State),
+) {
+    log.opening = 0;
+    while (log.opening as usize) < plies && G::result(state).is_none() {
+        let Some(&mv) = streams.start.pick(&G::safe_moves(state)) else { break };
+        G::play(state, mv, &mut streams.chance, &mut log.moves);
+        observe(state);
+        log.opening += 1;
     }
-    log.opening = opening;
-    let end = play_from(&mut state, sides, seat, streams, log, observe)?;
-    Ok(GameEnd { plies: opening + end.plies, ..end })
 }
 
 /// As [`play_game`], from a position that is given. The first of `sides` has `seat`.
@@ -131,13 +151,25 @@ pub fn play_from<G: Game>(
     seat: Player,
     streams: &mut Streams,
     log: &mut GameLog,
-    mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
+    observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
 ) -> Result<GameEnd> {
     let [bot, opponent] = sides;
     let mut seats = if seat == Player::One { [bot, opponent] } else { [opponent, bot] };
     for player in Player::BOTH {
         seats[player].bot.begin(&G::view(state), player, &mut streams.bots[player]);
     }
+    Ok(play_on(state, seats.map(Some), streams, log, observe)?.expect("both seats are taken"))
+}
+
+/// Plays with bots that have begun, to the end or to the turn of an empty seat, whose move is the caller's to make.
+#[inline(always)]
+pub fn play_on<G: Game>(
+    state: &mut G::State,
+    mut seats: [Option<&mut Contestant<'_, G>>; 2],
+    streams: &mut Streams,
+    log: &mut GameLog,
+    mut observe: impl FnMut(&G::State, u32) -> Option<GameResult>,
+) -> Result<Option<GameEnd>> {
     let (mut plies, mut counts, mut last_faults) = (0, [SideCounts::default(); 2], [None; 2]);
     let result = loop {
         let adjudicated = observe(state, plies);
@@ -145,17 +177,20 @@ pub fn play_from<G: Game>(
             break result;
         }
         let player = G::to_move(state);
-        let answer = ask(seats[player], state, plies, &mut streams.bots[player], &mut counts[player], log);
+        let Some(mover) = &mut seats[player] else { return Ok(None) };
+        let answer = ask(mover, state, plies, &mut streams.bots[player], &mut counts[player], log);
         cancel::check()?;
         last_faults[player] = answer.err();
         let Some(mv) = answer.ok().or_else(G::fault_move) else {
             let other = player.other();
             // In a simultaneous step the opponent must answer too. It cannot see which move stands in.
-            if G::awaits_both(state) {
+            if G::awaits_both(state)
+                && let Some(opponent) = &mut seats[other]
+            {
                 let mut step = state.clone();
                 G::play(&mut step, G::legal_moves(state)[0], &mut streams.chance, &mut String::new());
                 last_faults[other] =
-                    ask(seats[other], &step, plies, &mut streams.bots[other], &mut counts[other], log).err();
+                    ask(opponent, &step, plies, &mut streams.bots[other], &mut counts[other], log).err();
                 cancel::check()?;
             }
             break if last_faults[other].is_some() { GameResult::Draw } else { GameResult::Win(other) };
@@ -163,12 +198,12 @@ pub fn play_from<G: Game>(
         G::play(state, mv, &mut streams.chance, &mut log.moves);
         plies += 1;
     };
-    seats.into_iter().for_each(|contestant| contestant.bot.end(result));
+    seats.into_iter().flatten().for_each(|contestant| contestant.bot.end(result));
     let ending = match result {
         GameResult::Win(winner) => last_faults[winner.other()],
         GameResult::Draw => last_faults[0].or(last_faults[1]),
     };
-    Ok(GameEnd { result, ending, plies, counts, counters: G::counters(state) })
+    Ok(Some(GameEnd { result, ending, plies: log.opening + plies, counts, counters: G::counters(state) }))
 }
 
 #[inline(always)]
@@ -201,6 +236,7 @@ mod tests {
 
     use super::*;
     use crate::Params;
+    use crate::engine::BuiltInGame;
     use crate::engine::{Registry, TIME_MARGIN};
     use crate::games::four::Four;
     use crate::games::lightcycle::{lightbike::Lightbike, tron::Tron};
@@ -224,7 +260,7 @@ mod tests {
         }
     }
 
-    fn game<G: Game>(map: &str, scripts: [&'static str; 2]) -> (GameEnd, String) {
+    fn game<G: BuiltInGame>(map: &str, scripts: [&'static str; 2]) -> (GameEnd, String) {
         let game = G::new(&Params::default().checked(&G::catalog(&Registry::EMPTY).rules).unwrap()).unwrap();
         let map = game.read_map(&G::named_map(map).unwrap()).unwrap();
         let budget = Budget::Time(Duration::from_millis(1));

@@ -1,20 +1,21 @@
 //! Stepping through a recorded game or answer, whichever game it is of.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::engine::scene::{Ink, Mark, PlayerNames, Scene};
-use crate::engine::{Fault, Game, Player, Puzzle, Registry, StartText, WithGame, WithPuzzle};
-use crate::games;
+use crate::engine::{BuiltInGame, Fault, Game, Player, ProblemInfo, Puzzle, StartText};
+
+use super::driver;
 use crate::run::{Answer, Origin, Results, Series};
-use crate::spec::with_problem;
 use crate::{Error, Params, Result, Source, numbers};
 
 /// Enough to play a game again, or to draw a puzzle's answer.
 #[derive(Clone)]
 pub struct Recording {
-    pub game: String,
+    pub problem: Arc<ProblemInfo>,
     /// Not yet checked.
     pub rules: Params,
     pub map: Source,
@@ -71,7 +72,7 @@ impl Recording {
                     None => format!("{bot} scores {}", numbers::brief(score, 7)),
                 };
                 Self {
-                    game: plan.game.clone(),
+                    problem: results.problem.clone(),
                     rules: plan.rules[plan.points[series.condition.point].rules].clone(),
                     map: Source::new(&map.name, text),
                     start: StartText { starts: trial.starts.into(), dealt: trial.dealt.into() },
@@ -119,24 +120,42 @@ impl Recording {
         self.mark.as_ref().map(|mark| mark.ply).or(self.faults.last().map(|answer| answer.ply as usize))
     }
 
-    /// `G` is the game that it is of.
-    pub fn rules_and_map<G: Game>(&self) -> Result<(G, G::Map)> {
-        let game = G::new(&self.rules.checked(&G::catalog(&Registry::EMPTY).rules)?)?;
-        game.read_map(&self.map).map(|map| (game, map))
+    /// Its rules, checked.
+    pub fn checked_rules(&self) -> Result<Params> {
+        self.rules.checked(&self.problem.catalog.rules)
     }
 
-    pub fn states<G: Game>(&self) -> Result<States<'_, G>> {
-        let (game, map) = self.rules_and_map::<G>()?;
-        let state = Some(game.restart(&map, &self.start, self.first)?);
+    /// `G` is the game that it is of.
+    pub fn states<G: BuiltInGame>(&self) -> Result<States<'_, G>> {
+        self.states_in(&G::new(&self.checked_rules()?)?)
+    }
+
+    pub(super) fn states_in<G: Game>(&self, game: &G) -> Result<States<'_, G>> {
+        let state = Some(game.restart(&game.read_map(&self.map)?, &self.start, self.first)?);
         Ok(States { moves: &self.moves, state, rest: self.moves.text().trim(), plies: 0 })
     }
 
     /// The same game, cut off after `plies` moves.
     pub fn until(&self, plies: usize) -> Result<Self> {
-        let no_plies =
-            || Error::bad_input(format!("{} is a puzzle, which has no plies", self.game)).remedy("leave out --ply");
-        let moves = games::with_game(&self.game, FirstMoves(self, plies)).ok_or_else(no_plies)??;
-        Ok(Self { moves, ..self.clone() })
+        if !self.problem.trial.is_pair() {
+            let message = format!("{} is a puzzle, which has no plies", self.problem.name);
+            return Err(Error::bad_input(message).remedy("leave out --ply"));
+        }
+        let mut unplayed = Vec::new();
+        self.walk(Visitor::Unplayed(&mut |length| {
+            unplayed.push(length);
+            if unplayed.len() > plies { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }))?;
+        let Some(length) = unplayed.get(plies) else {
+            return Err(Error::bad_input(format!("this game has no ply {plies}"))
+                .remedy(format!("give a ply from 0, the start, to {}, the end", unplayed.len() - 1)));
+        };
+        let text = self.moves.text().trim();
+        Ok(Self { moves: Source::new(self.moves.name(), &text[..text.len() - length]), ..self.clone() })
+    }
+
+    fn walk(&self, visitor: Visitor<'_>) -> Result<usize> {
+        driver::of(&self.problem).walk(self, visitor)
     }
 
     pub fn last_scene(&self) -> Result<Scene> {
@@ -150,17 +169,17 @@ impl Recording {
 
     /// Each position as JSON. It refuses a recording with an impossible move.
     pub fn positions(&self, mut visit: impl FnMut(Value)) -> Result<()> {
-        with_problem(&self.game, Walk(self, Visitor::Json(&mut visit))).map(drop)
+        self.walk(Visitor::Json(&mut visit)).map(drop)
     }
 
     /// The start, and the scene after each step: a ply, or two plies that are played at once.
     pub fn scenes(&self, mut visit: impl FnMut(&Scene) -> ControlFlow<()>) -> Result<()> {
-        with_problem(&self.game, Walk(self, Visitor::Scenes(&mut visit))).map(drop)
+        self.walk(Visitor::Scenes(&mut visit)).map(drop)
     }
 
     /// Refuses a recording with an impossible move. Returns how many positions it has.
     pub fn check(&self) -> Result<usize> {
-        with_problem(&self.game, Walk(self, Visitor::None))
+        self.walk(Visitor::None)
     }
 
     /// Visits the last scene, the marked one, and at most `most` others evenly spaced from the first, each with its step's number.
@@ -227,82 +246,58 @@ fn ending(fault: Option<Fault>) -> &'static str {
     }
 }
 
-/// The text of so many of a recording's moves.
-struct FirstMoves<'a>(&'a Recording, usize);
-
-impl WithGame for FirstMoves<'_> {
-    type Output = Result<Source>;
-
-    fn with<G: Game>(self) -> Result<Source> {
-        let (Self(recording, plies), text) = (&self, self.0.moves.text().trim());
-        let mut states = recording.states::<G>()?;
-        let positions =
-            states.by_ref().take(plies.saturating_add(1)).try_fold(0, |count, state| state.map(|_| count + 1))?;
-        if positions <= *plies {
-            return Err(Error::bad_input(format!("this game has no ply {plies}"))
-                .remedy(format!("give a ply from 0, the start, to {}, the end", positions - 1)));
-        }
-        Ok(Source::new(recording.moves.name(), &text[..text.len() - states.rest.len()]))
-    }
-}
-
 /// What to do with each position.
-enum Visitor<'a> {
+pub(super) enum Visitor<'a> {
     None,
+    /// The length of the move text after it.
+    Unplayed(&'a mut dyn FnMut(usize) -> ControlFlow<()>),
     Json(&'a mut dyn FnMut(Value)),
     Scenes(&'a mut dyn FnMut(&Scene) -> ControlFlow<()>),
 }
 
-/// Visits the positions of a recording, whichever game it is of, and counts them.
-struct Walk<'a, 'v>(&'a Recording, Visitor<'v>);
-
-impl WithGame for Walk<'_, '_> {
-    type Output = Result<usize>;
-
-    fn with<G: Game>(mut self) -> Result<usize> {
-        let (mut scene, mut count) = (None, 0);
-        for state in self.0.states::<G>()? {
-            let state = state?;
-            count += 1;
-            match &mut self.1 {
-                Visitor::None => {}
-                Visitor::Json(visit) => visit(G::json(&state)),
-                Visitor::Scenes(visit) => {
-                    let next = G::scene(&state, scene.as_ref(), &self.0.players);
-                    let marks = self.0.marks::<G>(&state, count - 1);
-                    let marked =
-                        marks.iter().fold(None, |marked, mark| Some(mark.on(marked.as_ref().unwrap_or(&next))));
-                    let is_new = marked.is_some() || scene.as_ref() != Some(&next);
-                    if is_new && visit(marked.as_ref().unwrap_or(&next)).is_break() {
-                        break;
-                    }
-                    scene = Some(next);
+/// Visits the positions of a recording of `game`, and counts them.
+pub(super) fn walk_game<G: Game>(game: &G, recording: &Recording, mut visitor: Visitor<'_>) -> Result<usize> {
+    let (mut states, mut scene, mut count) = (recording.states_in(game)?, None, 0);
+    while let Some(state) = states.next().transpose()? {
+        count += 1;
+        match &mut visitor {
+            Visitor::None => {}
+            Visitor::Unplayed(visit) => {
+                if visit(states.rest.len()).is_break() {
+                    break;
                 }
             }
+            Visitor::Json(visit) => visit(G::json(&state)),
+            Visitor::Scenes(visit) => {
+                let next = G::scene(&state, scene.as_ref(), &recording.players);
+                let marks = recording.marks::<G>(&state, count - 1);
+                let marked = marks.iter().fold(None, |marked, mark| Some(mark.on(marked.as_ref().unwrap_or(&next))));
+                let is_new = marked.is_some() || scene.as_ref() != Some(&next);
+                if is_new && visit(marked.as_ref().unwrap_or(&next)).is_break() {
+                    break;
+                }
+                scene = Some(next);
+            }
         }
-        Ok(count)
     }
+    Ok(count)
 }
 
-impl WithPuzzle for Walk<'_, '_> {
-    type Output = Result<usize>;
-
-    fn with<P: Puzzle>(self) -> Result<usize> {
-        let instance = P::read_instance(&self.0.map)?;
-        let answer = P::read_answer(&instance, &self.0.moves)?;
-        let scenes = P::scenes(&instance, &answer);
-        match self.1 {
-            Visitor::None => {}
-            Visitor::Json(visit) => {
-                let mut result = json!({ "score": P::score(&instance, &answer) });
-                for (name, value) in P::COUNTERS.iter().zip(P::counters(&instance, &answer)) {
-                    result[name] = value.into();
-                }
-                result["answer"] = P::write_answer(&answer).into();
-                visit(result);
+pub(super) fn walk_puzzle<P: Puzzle>(recording: &Recording, visitor: Visitor<'_>) -> Result<usize> {
+    let instance = P::read_instance(&recording.map)?;
+    let answer = P::read_answer(&instance, &recording.moves)?;
+    let scenes = P::scenes(&instance, &answer);
+    match visitor {
+        Visitor::None | Visitor::Unplayed(_) => {}
+        Visitor::Json(visit) => {
+            let mut result = json!({ "score": P::score(&instance, &answer) });
+            for (name, value) in P::COUNTERS.iter().zip(P::counters(&instance, &answer)) {
+                result[name] = value.into();
             }
-            Visitor::Scenes(visit) => drop(scenes.iter().try_for_each(visit)),
+            result["answer"] = P::write_answer(&answer).into();
+            visit(result);
         }
-        Ok(scenes.len())
+        Visitor::Scenes(visit) => drop(scenes.iter().try_for_each(visit)),
     }
+    Ok(scenes.len())
 }

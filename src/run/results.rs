@@ -8,11 +8,14 @@ use std::sync::Arc;
 
 use super::stopping::{StopMonitor, StopReason, Stopped};
 use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
+use crate::engine::{ProblemInfo, Registry};
 use crate::spec::SpecFile;
 use crate::{Result, Value};
 
 pub struct Results {
     pub plan: Arc<Plan>,
+    /// The game that the plan names.
+    pub problem: Arc<ProblemInfo>,
     /// The games or instances that count, without those of confirmations.
     pub played: u64,
     /// What `played` is once the run, or the shard, is complete.
@@ -26,25 +29,29 @@ pub struct Results {
 
 impl Results {
     /// Those of the latest run in `folder`, which stays locked until they are dropped or unlocked.
-    pub fn open(folder: &Path) -> Result<Self> {
-        let journal = Journal::read_locked(folder)?;
-        Self::new(Arc::new(journal.plan()?), Arc::new(journal))
+    pub fn open(folder: &Path, registry: &Registry) -> Result<Self> {
+        Self::latest(Journal::read_locked(folder)?, registry)
     }
 
     /// Those of the latest run in `folder` so far, for reading while it may go on.
-    pub fn peek(folder: &Path) -> Result<Self> {
-        let journal = Journal::read(folder)?;
-        Self::new(Arc::new(journal.plan()?), Arc::new(journal))
+    pub fn peek(folder: &Path, registry: &Registry) -> Result<Self> {
+        Self::latest(Journal::read(folder)?, registry)
     }
 
-    pub fn new(plan: Arc<Plan>, journal: Arc<Journal>) -> Result<Self> {
+    fn latest(journal: Journal, registry: &Registry) -> Result<Self> {
+        let plan = journal.plan()?;
+        Self::new(ProblemInfo::named(&plan.game, registry)?.into(), plan.into(), journal.into())
+    }
+
+    pub fn new(problem: Arc<ProblemInfo>, plan: Arc<Plan>, journal: Arc<Journal>) -> Result<Self> {
         let mut stops = BTreeMap::new();
         for mut monitor in StopMonitor::all(&plan) {
             monitor.advance(&plan, &journal)?;
             stops.extend(monitor.stops);
         }
         let timings = journal.timings();
-        let mut results = Self { plan, played: 0, planned: 0, confirmations: Vec::new(), timings, journal, stops };
+        let mut results =
+            Self { plan, problem, played: 0, planned: 0, confirmations: Vec::new(), timings, journal, stops };
         let (played, planned) = results.count(results.plan.conditions());
         (results.played, results.planned) = (played, planned);
         if played == planned {

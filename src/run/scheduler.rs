@@ -9,8 +9,8 @@ use std::time::Instant;
 use super::journal::{Block, Note};
 use super::queue::{BlockSizes, Queue, Task};
 use super::runner::TrialWorker;
-use super::stopping::StopMonitor;
-use super::{Condition, Journal, Plan, Prepared, Results};
+use super::stopping::{StopMonitor, next_look};
+use super::{Condition, Journal, Plan, Prepared, Results, batch, hash_groups};
 use crate::outside::{self, FAULT_LOG, FaultEntry};
 use crate::{Event, EventSink, Result, files};
 
@@ -44,12 +44,12 @@ impl Prepared {
         } else {
             scheduler.play_in_passes(plan.conditions())?;
         }
-        let results = Results::new(self.plan.clone(), journal.clone())?;
+        let results = self.results(journal)?;
         if !results.is_partial() {
             return Ok(results);
         }
         scheduler.play_in_passes(results.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]))?;
-        Results::new(self.plan.clone(), journal.clone())
+        self.results(journal)
     }
 }
 
@@ -84,7 +84,7 @@ impl Scheduler<'_> {
             let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
             let conditions = self.distinct(monitors.iter().flat_map(|monitor| monitor.running.iter().copied()));
             let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len() * self.plan.entries.len()) as u64;
-            let until = self.plan.next_look(from).unwrap_or(from + fewest.max(from / ROUND_SHARE));
+            let until = next_look(self.plan, from).unwrap_or(from + fewest.max(from / ROUND_SHARE));
             let round = self.missing(&conditions, from..until);
             self.play(round, self.total(&conditions), &mut sizes)?;
         }
@@ -104,12 +104,12 @@ impl Scheduler<'_> {
 
     fn missing(&self, conditions: &[Condition], steps: Range<u64>) -> impl Iterator<Item = Task> + Send {
         // Group by group, so that a process is not started again for a hash seed that it has had.
-        let groups = if self.plan.has_groups() { self.plan.groups().map(Some).collect() } else { vec![None] };
+        let groups = if self.plan.has_groups() { hash_groups::all(self.plan).map(Some).collect() } else { vec![None] };
         let series = move || conditions.iter().flat_map(|condition| self.plan.series(*condition));
         let visits = groups.into_iter().flat_map(move |group| series().map(move |series| (series, group)));
         let wanted = visits.map(move |(series, group)| {
             let wanted = self.plan.wanted(series, steps.clone());
-            let within = group.map_or(0..u32::MAX, |group| self.plan.trials_in_group(series, group));
+            let within = group.map_or(0..u32::MAX, |group| hash_groups::trials_in_group(self.plan, series, group));
             (series, wanted.start.max(within.start)..wanted.end.min(within.end))
         });
         wanted.filter(|(_, trials)| !trials.is_empty()).flat_map(|(series, trials)| {
@@ -120,16 +120,13 @@ impl Scheduler<'_> {
 
     fn play(&self, tasks: impl Iterator<Item = Task> + Send, total: u64, sizes: &mut BlockSizes) -> Result<()> {
         let queue = Mutex::new(Queue::new(tasks, sizes));
-        let ended = rayon::broadcast(|thread| {
-            let mut worker = lock(&self.workers[thread.index()]);
-            std::iter::from_fn(|| lock(&queue).next_block()).try_for_each(|task| {
-                let started = Instant::now();
-                self.play_block(&mut worker, &task, total).inspect_err(|_| lock(&queue).close())?;
-                lock(&queue).measured(&task, started.elapsed());
-                Ok(())
-            })
-        });
-        ended.into_iter().collect()
+        batch::on_every_thread(&|thread| {
+            let Some(task) = lock(&queue).next_block() else { return Ok(false) };
+            let started = Instant::now();
+            self.play_block(&mut lock(&self.workers[thread]), &task, total)?;
+            lock(&queue).measured(&task, started.elapsed());
+            Ok(true)
+        })
     }
 
     fn play_block(&self, worker: &mut TrialWorker<'_>, task: &Task, total: u64) -> Result<()> {

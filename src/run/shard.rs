@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Journal, Plan, Results, Series};
+use crate::engine::{ProblemInfo, Registry};
 use crate::spec::Experiment;
 use crate::{Error, Result};
 
@@ -41,11 +42,12 @@ impl Shard {
     }
 
     /// The games of its share of `plan` that are played below `run_folder`, and their total. It may be running.
-    pub fn progress(self, plan: &Plan, run_folder: &Path) -> Result<(u64, u64)> {
+    pub fn progress(self, plan: &Plan, registry: &Registry, run_folder: &Path) -> Result<(u64, u64)> {
         let journal = Journal::read_or_empty(&run_folder.join(self.folder()))?;
         // Only its own plan knows the versions of outside bots.
         let plan = journal.plan().ok().filter(|own| own.identity() == plan.identity()).unwrap_or_else(|| plan.clone());
-        let results = Results::new(Arc::new(Plan { shard: Some(self), ..plan }), Arc::new(journal))?;
+        let problem = ProblemInfo::named(&plan.game, registry)?;
+        let results = Results::new(problem.into(), Arc::new(Plan { shard: Some(self), ..plan }), Arc::new(journal))?;
         Ok((results.played, results.planned))
     }
 

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::journal::CHUNK;
-use super::{Condition, Journal, Plan, Series};
+use super::{Condition, Journal, Plan, Series, claims, hash_groups, race};
 use crate::Result;
 use crate::spec::StopRule;
 use crate::stats::{Groups, Hypothesis, Pairs, Sample};
@@ -44,16 +44,14 @@ pub(super) struct StopMonitor {
     groups: Groups,
 }
 
-impl Plan {
-    /// For a rule that is not asked after every step: the steps after `steps` at which it next is, or else the last.
-    pub(super) fn next_look(&self, steps: u64) -> Option<u64> {
-        let looks = match self.stop? {
-            StopRule::Sprt(_) | StopRule::Width(_) => return None,
-            StopRule::Claims => self.looks_at_claims(),
-            StopRule::Race => self.race().looks,
-        };
-        Some(looks.into_iter().find(|look| *look > steps).unwrap_or(self.steps()))
-    }
+/// For a rule that is not asked after every step: the steps after `steps` at which it next is, or else the last.
+pub(super) fn next_look(plan: &Plan, steps: u64) -> Option<u64> {
+    let looks = match plan.stop? {
+        StopRule::Sprt(_) | StopRule::Width(_) => return None,
+        StopRule::Claims => claims::looks(plan),
+        StopRule::Race => race::of(plan).looks,
+    };
+    Some(looks.into_iter().find(|look| *look > steps).unwrap_or(plan.steps()))
 }
 
 impl StopMonitor {
@@ -79,7 +77,7 @@ impl StopMonitor {
     /// Takes in the steps that the journal has completed since the last call.
     pub fn advance(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
         while !self.is_done(plan) {
-            let Some(look) = plan.next_look(self.steps) else {
+            let Some(look) = next_look(plan, self.steps) else {
                 return walk(plan, journal, self.running[0], self.steps..plan.steps(), |scores| {
                     self.step(plan, scores);
                     !self.running.is_empty()
@@ -104,8 +102,8 @@ impl StopMonitor {
 
     fn look(&mut self, plan: &Plan, journal: &Journal) -> Result<()> {
         if self.rule == StopRule::Race {
-            self.stop(plan.leaving_race(journal, &self.running, self.steps)?);
-        } else if plan.are_claims_decided(journal, self.running[0], self.steps)? {
+            self.stop(race::leaving(plan, journal, &self.running, self.steps)?);
+        } else if claims::are_decided(plan, journal, self.running[0], self.steps)? {
             self.stop([(self.running[0], StopReason::ClaimsDecided)]);
         }
         Ok(())
@@ -125,7 +123,7 @@ impl StopMonitor {
                 _ => self.scores.add(score),
             }
         }
-        plan.add_to_groups(&mut self.groups, self.running[0], self.steps, scores);
+        hash_groups::add_to_groups(plan, &mut self.groups, self.running[0], self.steps, scores);
         self.steps += 1;
         if self.steps.is_multiple_of((self.steps / CLOSELY_WATCHED).next_power_of_two()) {
             self.stop(self.reason(plan).map(|reason| (self.running[0], reason)));

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::stopping::Stopped;
 use super::*;
-use crate::engine::Registry;
 use crate::outside::Bridge;
 use crate::spec::{Experiment, Spec};
 use crate::stats::{Hypothesis, Pairs, Sprt};
@@ -16,7 +15,7 @@ const MATCH: &str =
     "players = ['wall']\nopponents = ['random']\nmaps = ['small_room', { generate = 'blocks', count = 3 }]\n";
 
 fn prepare(spec: &str) -> Prepared {
-    let experiment = Experiment::read(Spec::parse("test", spec).unwrap(), &Registry::EMPTY).unwrap();
+    let experiment = Experiment::read(Spec::parse("test", spec).unwrap(), crate::games::registry()).unwrap();
     Prepared::new(&experiment, &Bridge::new(0, experiment.move_timeout), None, true).unwrap()
 }
 

@@ -8,7 +8,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::class::Class;
-use super::{BookStart, Expectation, Pairing, ProblemInfo, SearchTrace, SpecFile, StopRule, Tune};
+use super::{BookStart, Expectation, Pairing, SearchTrace, SpecFile, StopRule, Tune};
+use crate::engine::ProblemInfo;
 use crate::engine::{Budget, Starts};
 use crate::{Params, Place, Source, Value};
 

@@ -1,11 +1,11 @@
 //! The keys that every spec has, whatever its game, and their limits.
 
-use super::problem::{DEFAULT_GAME, ProblemInfo};
 use super::tree::TomlNode;
 use crate::engine::Budget;
 use crate::outside;
 use crate::{Param, Result, ValueType};
 
+pub const DEFAULT_GAME: &str = "tron";
 pub const MAX_GAMES: i64 = 1_000_000_000;
 pub const MAX_POINTS: usize = 10_000;
 /// Swept, or tuned.
@@ -17,7 +17,7 @@ pub fn top_level() -> Vec<Param> {
     let section = |name, help| Param::new(name, ValueType::Any, help);
     let own = vec![
         Param::text("title", "The heading of the report"),
-        Param::choice("game", &ProblemInfo::names(), "What is played").or(DEFAULT_GAME),
+        Param::text("game", "What is played").or(DEFAULT_GAME),
         Param::int("seed", 0..=i64::MAX, "Fixes every random choice").or(0),
         Param::int("games", 1..=MAX_GAMES, "Games for each player, opponent, sweep point and maps entry").or(1000),
         section("players", "Bots by name, Python files, or patterns such as submissions/*/bots.py"),

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::names;
 use super::pattern::{self, Pattern};
-use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable, TomlValue};
+use crate::engine::ProblemInfo;
 use crate::{Error, Kind, Param, Result, Source, paths};
 
 /// The label of the summary's pooled row.

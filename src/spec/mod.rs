@@ -14,7 +14,7 @@ mod near_misses;
 mod overrides;
 mod pairing;
 mod pattern;
-mod problem;
+
 mod range;
 mod read;
 mod resolved;
@@ -39,10 +39,9 @@ pub use self::{
     class::Purpose,
     expect::*,
     experiment::*,
-    keys::read_budget,
+    keys::{DEFAULT_GAME, read_budget},
     maps::{MapsReader, POOLED},
     pairing::{Matchup, Pairing},
-    problem::*,
     range::round_to,
     roster::COURSE_FILE,
     schema::schema,

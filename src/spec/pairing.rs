@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
-use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::TomlTable;
+use crate::engine::ProblemInfo;
 use crate::{Digest, Params, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

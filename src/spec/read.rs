@@ -11,7 +11,6 @@ use super::maps::{self, MapsReader};
 use super::near_misses::near_misses;
 use super::pairing::Pairing;
 use super::pattern::{Pattern, has_wildcard};
-use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::stop::StopRule;
 use super::sweep::Sweep;
@@ -20,6 +19,7 @@ use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
 use super::{book, expect, idle, names, overrides, resolved};
+use crate::engine::ProblemInfo;
 use crate::engine::{Registry, Starts};
 use crate::outside;
 use crate::{Error, Params, Result, Value, paths};
@@ -28,8 +28,8 @@ use crate::{Error, Params, Result, Value, paths};
 const MAX_COMBINATIONS: u128 = 1_000_000;
 
 impl Experiment {
-    /// Checks `spec`, which may name the `added` bots.
-    pub(crate) fn read(spec: Spec, added: &Registry) -> Result<Self> {
+    /// Checks `spec`, which may name the games and bots of `registry`.
+    pub(crate) fn read(spec: Spec, registry: &Registry) -> Result<Self> {
         let spec_file = spec.spec_file();
         let Spec { name, base, purpose, file, table: mut spec, settings } = spec;
         let mut original = spec.clone();
@@ -39,7 +39,7 @@ impl Experiment {
         }
         let written = spec.clone();
         let top = spec.checked(&keys::top_level(), &base)?;
-        let problem = ProblemInfo::named(top.text("game"), added)?;
+        let problem = ProblemInfo::named(top.text("game"), registry).map_err(|error| error.at(top.place_of("game")))?;
         let is_changed = |keys: &[&str]| {
             keys.iter().any(|key| original.get(key).map(TomlNode::to_value) != spec.get(key).map(TomlNode::to_value))
         };

@@ -8,8 +8,8 @@ use super::keys::MAX_BOTS;
 use super::names;
 use super::near_misses::near_misses;
 use super::pattern::{self, Pattern};
-use super::problem::ProblemInfo;
 use super::tree::{TomlNode, TomlTable};
+use crate::engine::ProblemInfo;
 use crate::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.

@@ -7,14 +7,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::problem::{DEFAULT_GAME, ProblemInfo};
+use super::DEFAULT_GAME;
 use super::{charts, expect, keys, maps, range, stop, tuning};
+use crate::engine::ProblemInfo;
 use crate::engine::Registry;
 use crate::{Kind, Param, ValueType};
 
 /// `training` has the keys of a training spec, each list with the name of its table, or none for the top level.
-pub fn schema(added: &Registry, training: &[(&str, Vec<Param>)]) -> Json {
-    let (problems, top_level) = (ProblemInfo::all(added), keys::top_level());
+pub fn schema(registry: &Registry, training: &[(&str, Vec<Param>)]) -> Json {
+    let (problems, mut top_level) = (ProblemInfo::all(registry), keys::top_level());
+    let game_key = top_level.iter_mut().find(|param| param.name == "game").expect("it is declared");
+    game_key.value_type = ValueType::Choice(problems.iter().map(|problem| problem.name).collect());
     let of_training = |name: &str| {
         training.iter().filter(|(table, _)| *table == name).flat_map(|(_, keys)| keys).cloned().collect::<Vec<_>>()
     };

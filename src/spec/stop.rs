@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::problem::ProblemInfo;
 use super::tree::TomlTable;
+use crate::engine::ProblemInfo;
 use crate::stats::Sprt;
 use crate::{Param, Params, Result, Value};
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::experiment::{BotSpec, SweepPoint};
 use super::keys;
-use super::problem::ProblemInfo;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::engine::Budget;
+use crate::engine::ProblemInfo;
 use crate::outside;
 use crate::{Error, Kind, Param, Params, Result, ValueType};
 

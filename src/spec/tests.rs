@@ -3,14 +3,14 @@
 use std::fs;
 
 use super::*;
-use crate::engine::{Budget, Registry};
+use crate::engine::Budget;
 use crate::{Result, Value};
 
 const DUEL: &str = "players = ['mine']\nopponents = ['ta2']\n";
 const MINE: &str = "[bots.mine]\nkind = 'alphabeta'\ndepth = 4\n";
 
 fn read(text: &str, settings: &[&str]) -> Result<Experiment> {
-    Experiment::read(Spec::parse("spec.toml", text)?.set_from_text(settings)?, &Registry::EMPTY)
+    Experiment::read(Spec::parse("spec.toml", text)?.set_from_text(settings)?, crate::games::registry())
 }
 
 /// A duel with more top-level keys, and more lines after the bot's table.
@@ -29,7 +29,7 @@ fn load_beside(files: &[&str], text: &str) -> Result<Experiment> {
         crate::files::write_whole(&folder.path().join(file), "").unwrap();
     }
     fs::write(folder.path().join("spec.toml"), text).unwrap();
-    Experiment::read(Spec::open(folder.path().join("spec.toml"))?, &Registry::EMPTY)
+    Experiment::read(Spec::open(folder.path().join("spec.toml"))?, crate::games::registry())
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn one_student_keeps_the_name_and_the_settings_of_the_class() {
     }
     for student in ["ann", "c/ann/src/bots.py", "./c/ann/src/bots.py"] {
         let spec = Spec::open(folder.path().join("spec.toml")).unwrap().set("players", student);
-        let experiment = Experiment::read(spec, &Registry::EMPTY).unwrap();
+        let experiment = Experiment::read(spec, crate::games::registry()).unwrap();
         assert_eq!((&experiment.players[..], experiment.points.len()), (&["ann".to_owned()][..], 2));
         assert_eq!(experiment.points[0].bots["ann"].params.text("class"), "Own");
     }

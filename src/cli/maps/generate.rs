@@ -3,7 +3,7 @@
 use super::set_args::{MOST_SEARCHED, SetArgs};
 use crate::cli::Exit;
 use crate::engine::Starts;
-use crate::jobs::maps::{Balance, Band, Contender};
+use crate::jobs::maps::{Balance, Band, entrants};
 use crate::lab::RunOptions;
 use crate::spec::Spec;
 use crate::{Result, cancel};
@@ -36,14 +36,14 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Exit> {
     let (lab, mut request) = (args.set.threads.lab(), args.set.request(args.sharp.then_some(MOST_SEARCHED))?);
-    let self_play = lab.experiment(Spec::of_bots("balance", &[args.bot()], None)?)?;
-    let is_sequential = args.is_sequential(self_play.points[0].bots.values().any(|bot| bot.outside));
+    let self_play = lab.experiment(Spec::of_bots("balance", &[&args.balance_bot], None)?)?;
+
     cancel::on_interrupt();
     let maps = lab.with_bridge(&self_play, &RunOptions::default(), |bridge| {
         if let Some(band) = args.balance {
-            let ([bot, _], starts) = (Contender::pair(&self_play, bridge)?, Starts::named(&args.balance_starts));
+            let ([bot, _], starts) = (entrants(&self_play, bridge)?, Starts::named(&args.balance_starts));
             let games = args.balance_games.unwrap_or(BALANCE_GAMES);
-            request.balance = Some(Balance { band, bot, starts, seed: request.seed, games, is_sequential });
+            request.balance = Some(Balance { band, bot, starts, seed: request.seed, games });
         }
         if args.sharp { request.make_sharp(&*lab.events) } else { request.make(&*lab.events) }
     })?;
@@ -53,8 +53,7 @@ pub fn execute(args: &Args) -> Result<Exit> {
     if let Some(band) = args.balance {
         command.add("balance", band);
         command.add("balance-bot", &args.balance_bot);
-        let games = args.balance_games.or((!is_sequential).then_some(BALANCE_GAMES));
-        games.into_iter().for_each(|games| command.add("balance-games", games));
+        args.balance_games.into_iter().for_each(|games| command.add("balance-games", games));
         command.add("balance-starts", &args.balance_starts);
     }
     args.set.write(&maps, &command)?;
@@ -66,17 +65,4 @@ pub fn execute(args: &Args) -> Result<Exit> {
         say!("For the panel of bots, a game on the median map is worth {median:.1} on fresh {} maps.", request.family);
     }
     Ok(Exit::Done)
-}
-
-impl Args {
-    /// A seed has to go on naming the same maps, however strong `champion` becomes.
-    fn bot(&self) -> &str {
-        if self.balance_bot == "champion" { "champion_v1" } else { &self.balance_bot }
-    }
-
-    /// A built-in bot under its bare name is judged by all its games, since a seed has to go on naming the same
-    /// maps. `champion` is too slow for that, unless the games are given.
-    fn is_sequential(&self, is_outside: bool) -> bool {
-        is_outside || self.balance_bot.contains(':') || (self.bot() == "champion_v1" && self.balance_games.is_none())
-    }
 }

@@ -8,9 +8,9 @@ mod show;
 
 use super::Exit;
 use crate::Result;
-use crate::engine::Registry;
+use crate::engine::ProblemInfo;
 use crate::games::lightcycle::map::Map;
-use crate::spec::{DEFAULT_GAME, MapsReader, ProblemInfo};
+use crate::spec::{DEFAULT_GAME, MapsReader};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +49,7 @@ pub fn execute(args: Args) -> Result<Exit> {
 
 /// Each map that `arguments` name, with its name.
 fn read(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
-    let tron = ProblemInfo::named(DEFAULT_GAME, &Registry::EMPTY).expect("it is a game");
+    let tron = ProblemInfo::named(DEFAULT_GAME, crate::games::registry()).expect("it is a game");
     let sources = arguments.iter().flat_map(move |argument| MapsReader::new(&tron, 0).find_argument(argument));
     sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
 }

@@ -14,6 +14,7 @@ use self::screen::Screen;
 use super::replay::game_number;
 use super::{Exit, Threads, console};
 use crate::engine::Player;
+use crate::engine::ProblemInfo;
 use crate::lab::{HUMAN, LiveStart};
 use crate::run::Results;
 use crate::run::replay::Recording;
@@ -87,7 +88,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn check_game(name: &str) -> Result<()> {
-    if games::NAMES.contains(&name) { Ok(()) } else { Err(Error::unknown("two-player game", name, games::NAMES)) }
+    let problems = ProblemInfo::all(games::registry());
+    let names: Vec<_> = problems.iter().filter(|problem| problem.trial.is_pair()).map(|game| game.name).collect();
+    if names.contains(&name) { Ok(()) } else { Err(Error::unknown("two-player game", name, names)) }
 }
 
 impl Args {
@@ -107,8 +110,8 @@ impl Args {
     fn start(&self) -> Result<LiveStart> {
         let recording = self.folder.as_ref().map(|folder| {
             let number = game_number(self.game.as_deref().unwrap_or_default())?;
-            let recording = Recording::numbered(&Results::peek(folder)?, number)?;
-            check_game(&recording.game)?;
+            let recording = Recording::numbered(&Results::peek(folder, games::registry())?, number)?;
+            check_game(recording.problem.name)?;
             recording.until(self.ply.unwrap_or(0))
         });
         Ok(LiveStart {
@@ -118,8 +121,8 @@ impl Args {
     }
 
     fn experiment(&self, lab: &Lab, start: &LiveStart) -> Result<Experiment> {
-        let game = start.recording.as_ref().map(|recording| &recording.game).or(self.game.as_ref());
-        let game = game.map_or(DEFAULT_GAME, String::as_str);
+        let game = start.recording.as_ref().map(|recording| recording.problem.name).or(self.game.as_deref());
+        let game = game.unwrap_or(DEFAULT_GAME);
         check_game(game)?;
         let like_course = self.course && game == DEFAULT_GAME;
         let max_wait = self.max_wait.map(|time| if time.is_zero() { NO_LIMIT } else { time });

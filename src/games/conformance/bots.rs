@@ -1,7 +1,8 @@
 //! Checks of every built-in bot of a game.
 
 use super::{defaults, game, maps};
-use crate::engine::{Bot, Budget, ConfiguredBot, Game, Player, Registry, StartText, Starts, Turn};
+use crate::engine::BuiltInGame;
+use crate::engine::{Bot, Budget, ConfiguredBot, Player, Registry, StartText, Starts, Turn};
 use crate::{Digest, Kind, Params, Rng, ValueType};
 
 const NODES: u64 = 200;
@@ -16,7 +17,7 @@ struct BotTrace {
 }
 
 /// A game of `bot` against random safe moves. `seed` also decides its seat.
-fn play<G: Game>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed: u64) -> BotTrace {
+fn play<G: BuiltInGame>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed: u64) -> BotTrace {
     let seat = Player::BOTH[seed as usize % 2];
     let (mut chance, mut own) = (Rng::seeded(seed), Rng::seeded(!seed));
     let mut state = game.start(map, Starts::Random, &mut chance, &mut StartText::default());
@@ -53,7 +54,7 @@ fn variants(kind: &Kind) -> Vec<Params> {
 }
 
 /// Calls `check` with every variant of every bot, taking turns among the maps that it accepts.
-fn for_each_bot<G: Game>(mut check: impl FnMut(&G, &G::Map, &Kind, ConfiguredBot<G>)) {
+fn for_each_bot<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, &Kind, ConfiguredBot<G>)) {
     let game = game::<G>();
     let maps = maps(&game);
     let mut next_maps = maps.iter().cycle();
@@ -68,7 +69,7 @@ fn for_each_bot<G: Game>(mut check: impl FnMut(&G, &G::Map, &Kind, ConfiguredBot
     }
 }
 
-pub fn every_bot_plays_legally_within_any_node_budget<G: Game>() {
+pub fn every_bot_plays_legally_within_any_node_budget<G: BuiltInGame>() {
     for_each_bot::<G>(|game, map, kind, entrant| {
         for (seed, nodes) in (0..).zip([1, 1, 9, NODES]) {
             let used = play(game, map, &mut *entrant.factory.make().unwrap(), nodes, seed).nodes;
@@ -77,7 +78,7 @@ pub fn every_bot_plays_legally_within_any_node_budget<G: Game>() {
     });
 }
 
-pub fn every_bot_repeats_itself_whatever_it_played_before<G: Game>() {
+pub fn every_bot_repeats_itself_whatever_it_played_before<G: BuiltInGame>() {
     for_each_bot::<G>(|game, map, _, entrant| {
         let mut bot = entrant.factory.make().unwrap();
         let [first, _, again] = [6, 7, 6].map(|seed| play(game, map, &mut *bot, NODES, seed));
@@ -88,7 +89,7 @@ pub fn every_bot_repeats_itself_whatever_it_played_before<G: Game>() {
 /// Fails unless the maps, the starts and every bot's moves and node counts are those `pinned` with
 /// the game's revision.
 #[track_caller]
-pub fn assert_signature<G: Game>(pinned: (u32, &str)) {
+pub fn assert_signature<G: BuiltInGame>(pinned: (u32, &str)) {
     let mut digest = Digest::of(G::NAME);
     for_each_bot::<G>(|game, map, _, entrant| {
         digest = digest.and(game.write_map(map));

@@ -4,7 +4,8 @@ pub mod bots;
 pub mod puzzles;
 pub mod rules;
 
-use crate::engine::{Game, Registry};
+use crate::engine::BuiltInGame;
+use crate::engine::Registry;
 use crate::{Kind, Param, Params, Rng};
 
 /// The tests of one game, in a module named after it.
@@ -37,16 +38,16 @@ fn defaults(declared: &[Param]) -> Params {
     Params::default().checked(declared).unwrap()
 }
 
-fn game<G: Game>() -> G {
+fn game<G: BuiltInGame>() -> G {
     G::new(&defaults(&G::catalog(&Registry::EMPTY).rules)).unwrap()
 }
 
-fn generated<G: Game>(game: &G, family: &Kind) -> G::Map {
+fn generated<G: BuiltInGame>(game: &G, family: &Kind) -> G::Map {
     game.generator(family.name, &defaults(&family.params)).unwrap().draw(&mut Rng::seeded(1)).unwrap()
 }
 
 /// Every named map, then one of each family.
-fn maps<G: Game>(game: &G) -> Vec<G::Map> {
+fn maps<G: BuiltInGame>(game: &G) -> Vec<G::Map> {
     let catalog = G::catalog(&Registry::EMPTY);
     let named = catalog.maps.iter().map(|name| game.read_map(&G::named_map(name).unwrap()).unwrap());
     named.chain(catalog.families.iter().map(|family| generated(game, family))).collect()

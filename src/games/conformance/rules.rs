@@ -3,21 +3,22 @@
 use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
+use crate::engine::BuiltInGame;
 use crate::engine::scene::{Picture, PlayerNames};
-use crate::engine::{Game, GameResult, Player, Registry, StartText, Starts};
+use crate::engine::{GameResult, Player, Registry, StartText, Starts};
 use crate::{ErrorKind, Kind, Rng, Source, Value};
 
 const GAMES: usize = 30;
 
 /// A game of random moves.
-struct RandomGame<G: Game> {
+struct RandomGame<G: BuiltInGame> {
     start: StartText,
     moves: String,
     states: Vec<G::State>,
 }
 
 /// Calls `check` with random games on every map, from both kinds of start.
-fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
+fn for_each_game<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
     let (game, mut rng) = (game::<G>(), Rng::seeded(2));
     let maps = maps(&game);
     let setups = maps.iter().flat_map(|map| [(map, Starts::Random), (map, Starts::Map)]);
@@ -36,7 +37,7 @@ fn for_each_game<G: Game>(mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
     }
 }
 
-fn after<G: Game>(state: &G::State, mv: G::Move) -> G::State {
+fn after<G: BuiltInGame>(state: &G::State, mv: G::Move) -> G::State {
     let mut next = state.clone();
     G::play(&mut next, mv, &mut Rng::seeded(3), &mut String::new());
     next
@@ -49,7 +50,7 @@ fn assert_distinct(names: impl Iterator<Item = impl Into<String>>) {
     }
 }
 
-pub fn the_catalog_is_consistent<G: Game>() {
+pub fn the_catalog_is_consistent<G: BuiltInGame>() {
     let catalog = G::catalog(&Registry::EMPTY);
     for (kinds, reserved) in
         [(&catalog.bots, &["kind", "budget"][..]), (&catalog.families, &["generate", "count", "seed", "label"])]
@@ -72,7 +73,7 @@ pub fn the_catalog_is_consistent<G: Game>() {
     }
 }
 
-pub fn maps_survive_their_text_and_generators_repeat<G: Game>() {
+pub fn maps_survive_their_text_and_generators_repeat<G: BuiltInGame>() {
     let game = game::<G>();
     let start = |map| G::observation(&game.start(map, Starts::Random, &mut Rng::seeded(4), &mut StartText::default()));
     let maps = maps(&game);
@@ -97,7 +98,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
     characters.into_iter().collect()
 }
 
-pub fn damaged_text_is_bad_input_and_never_a_panic<G: Game>() {
+pub fn damaged_text_is_bad_input_and_never_a_panic<G: BuiltInGame>() {
     let mut rng = Rng::seeded(5);
     let mut refusals = [0; 3];
     for_each_game::<G>(|game, map, record| {
@@ -120,7 +121,7 @@ pub fn damaged_text_is_bad_input_and_never_a_panic<G: Game>() {
     assert!(refusals.iter().all(|&count| count > 0), "{refusals:?}");
 }
 
-pub fn moves_and_reports_agree_in_every_position<G: Game>() {
+pub fn moves_and_reports_agree_in_every_position<G: BuiltInGame>() {
     for_each_game::<G>(|_, _, record| {
         let mut previous = None;
         for state in &record.states {
@@ -157,7 +158,7 @@ pub fn moves_and_reports_agree_in_every_position<G: Game>() {
     });
 }
 
-pub fn a_game_replays_from_its_text<G: Game>() {
+pub fn a_game_replays_from_its_text<G: BuiltInGame>() {
     for_each_game::<G>(|game, map, record| {
         let mut state = game.restart(map, &record.start, Player::One).unwrap();
         assert_eq!(G::observation(&state), G::observation(&record.states[0]));
@@ -171,7 +172,7 @@ pub fn a_game_replays_from_its_text<G: Game>() {
 }
 
 /// The next player sees either which move was made, or nothing of it.
-pub fn a_hidden_move_leaves_no_trace<G: Game>() {
+pub fn a_hidden_move_leaves_no_trace<G: BuiltInGame>() {
     for_each_game::<G>(|_, _, record| {
         for state in record.states.iter().step_by(5).filter(|state| G::result(state).is_none()) {
             let seen = |&mv| G::observation(&G::view(&after::<G>(state, mv))).to_string();

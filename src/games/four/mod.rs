@@ -15,6 +15,7 @@ pub use scores::scores;
 
 use serde_json::json;
 
+use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::search::Position;
 use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
@@ -35,13 +36,9 @@ pub struct Opening {
     board: Board,
 }
 
-impl Game for Four {
+impl BuiltInGame for Four {
     const NAME: &'static str = "four";
     const REVISION: u32 = 1;
-
-    type Map = Opening;
-    type State = Board;
-    type Move = Column;
 
     fn catalog(_added: &Registry) -> Catalog {
         Catalog {
@@ -57,13 +54,19 @@ impl Game for Four {
         Ok(Self { opening: rules.count("opening") })
     }
 
+    fn named_map(name: &str) -> Option<Source> {
+        (name == EMPTY_MAP).then(|| Source::new(name, NO_MOVES))
+    }
+}
+
+impl Game for Four {
+    type Map = Opening;
+    type State = Board;
+    type Move = Column;
+
     fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
         Ok(bots::configure(kind, params))
-    }
-
-    fn named_map(name: &str) -> Option<Source> {
-        (name == EMPTY_MAP).then(|| Source::new(name, NO_MOVES))
     }
 
     fn read_map(&self, source: &Source) -> Result<Opening> {

@@ -7,11 +7,12 @@ use super::direction::{Direction, Moves};
 use super::prepared_map::PreparedMap;
 use super::state::{AnyGridState, GridState};
 use crate::Rng;
+use crate::engine::BuiltInGame;
 use crate::engine::search::Position;
-use crate::engine::{Game, GameResult, Meter, Player};
+use crate::engine::{GameResult, Meter, Player};
 
 /// The part of the rules in which Tron and lightbike differ; see [`Position`] for the meanings.
-pub trait GridGame: Game<Map = PreparedMap, State = AnyGridState, Move = Direction> {
+pub trait GridGame: BuiltInGame<Map = PreparedMap, State = AnyGridState, Move = Direction> {
     const SIMULTANEOUS: bool;
     /// The bundled model that `learned` uses unless told otherwise.
     const VALUE_MODEL: &'static str = Self::NAME;
@@ -56,16 +57,9 @@ pub enum Proof {
 /// The items of [`Game`] that are the same for every grid game.
 macro_rules! shared_items {
     () => {
-        const REVISION: u32 = $crate::games::lightcycle::REVISION;
-        const ADAPTERS: $crate::engine::Adapters = $crate::games::lightcycle::adapters::TRON_BOARD;
-
         type Map = $crate::games::lightcycle::prepared_map::PreparedMap;
         type State = $crate::games::lightcycle::state::AnyGridState;
         type Move = $crate::games::lightcycle::direction::Direction;
-
-        fn new(_rules: &Params) -> Result<Self> {
-            Ok(Self)
-        }
 
         fn write_map(&self, prepared: &Self::Map) -> String {
             prepared.map.text()

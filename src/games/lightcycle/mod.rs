@@ -27,5 +27,5 @@ pub use prepared_map::PreparedMap;
 pub(crate) use state::sized;
 pub use state::{AnyGridState, Content, GridState, Status};
 
-/// [`Game::REVISION`](crate::engine::game::Game::REVISION) of both games, as they share their bots and maps.
+/// The [revision](crate::engine::BuiltInGame::REVISION) of both games, as they share their bots and maps.
 pub const REVISION: u32 = 2;

@@ -151,13 +151,13 @@ pub fn turn_json(status: &Status) -> (serde_json::Value, serde_json::Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Source;
     use crate::engine::{Game, StartText};
     use crate::games::lightcycle::tron::Tron;
-    use crate::{Params, Source};
 
     /// The board after `moves`, with trails in box characters: a half line is where one starts.
     fn trails(board: &str, moves: &str) -> Vec<String> {
-        let tron = Tron::new(&Params::default()).unwrap();
+        let tron = Tron;
         let map = tron.read_map(&Source::new("board", board)).unwrap();
         let mut state = tron.restart(&map, &StartText::default(), Player::One).unwrap();
         let mut last = scene::<Tron>(&state, None, &PlayerNames::default());

@@ -18,6 +18,7 @@ pub use world::FILE_LIMIT;
 
 use std::fmt::Write;
 
+use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
 use crate::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
@@ -50,14 +51,10 @@ impl Pursuit {
     }
 }
 
-impl Game for Pursuit {
+impl BuiltInGame for Pursuit {
     const NAME: &'static str = "pursuit";
     const REVISION: u32 = 1;
     const COUNTERS: &'static [&'static str] = &["escaped", "timed_out", "caught"];
-
-    type Map = World;
-    type State = State;
-    type Move = Label;
 
     fn catalog(_added: &Registry) -> Catalog {
         let speeds = 1..=i64::from(MAX_SPEED);
@@ -79,13 +76,19 @@ impl Game for Pursuit {
         Ok(Self { speeds: SPEED_KEYS.map(setting), fuel: setting("fuel") })
     }
 
+    fn named_map(_: &str) -> Option<Source> {
+        None
+    }
+}
+
+impl Game for Pursuit {
+    type Map = World;
+    type State = State;
+    type Move = Label;
+
     fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
         Kind::find(&bots::kinds(), "bot", kind)?;
         Ok(bots::configure(kind, params, *self))
-    }
-
-    fn named_map(_: &str) -> Option<Source> {
-        None
     }
 
     fn read_map(&self, source: &Source) -> Result<World> {

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use crate::engine::{BotFactory, BuiltInGame, ProblemInfo};
 use crate::engine::{Budget, Game, GameResult, Player, StartText, Turn};
 use crate::games::lightcycle::tron::Tron;
-use crate::outside::{Bridge, PYTHON, kinds};
+use crate::outside::{Bridge, PYTHON};
 use crate::{Error, Kind, Params, Result, Rng, cancel, files};
 
 const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return 'U'\n";
@@ -18,11 +19,12 @@ const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 pub fn cost_per_move(games: u32) -> Result<Duration> {
     let folder = tempfile::tempdir().map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
     files::write_whole(&folder.path().join("bots.py"), BOT)?;
+    let tron = ProblemInfo::named(Tron::NAME, crate::games::registry())?;
     let params = Params::default().with("path", &*folder.path().to_string_lossy());
-    let params = params.checked(&Kind::find(&kinds(Tron::NAME), "kind", PYTHON)?.params)?;
+    let params = params.checked(&Kind::find(&tron.outside, "kind", PYTHON)?.params)?;
     let bridge = Bridge::unrecorded(0, MOVE_TIMEOUT, None);
-    bridge.check(Tron::NAME, PYTHON, PYTHON, &params)?;
-    let mut bot = bridge.bot::<Tron>(PYTHON, PYTHON, &params)?.factory.make()?;
+    bridge.check(&tron, PYTHON, PYTHON, &params)?;
+    let mut bot = bridge.bot::<Tron>(bridge.program(&tron, PYTHON, PYTHON, &params)?).make()?;
 
     let map = Tron.read_map(&Tron::named_map(MAP).expect("the map is bundled"))?;
     let state = Tron.restart(&map, &StartText::default(), Player::One)?;

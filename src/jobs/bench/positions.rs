@@ -1,6 +1,7 @@
 //! The games and positions that the benchmarks work on.
 
-use crate::engine::{Budget, Game, Player, Registry, Starts};
+use crate::engine::BuiltInGame;
+use crate::engine::{Budget, Player, Registry, Starts};
 use crate::games::lightcycle::eval::permanently_separated;
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::{AnyGridState, Cell, Map, PreparedMap, Simd, Tile, sized};
@@ -20,13 +21,13 @@ pub fn room(side: usize, border: bool) -> PreparedMap {
     PreparedMap::new(Map::new(side, (0..side * side).map(tile).collect(), starts))
 }
 
-pub fn bot<G: Game>(game: &G, kind: &str, params: Params, budget: Budget) -> Result<Contestant<'static, G>> {
+pub fn bot<G: BuiltInGame>(game: &G, kind: &str, params: Params, budget: Budget) -> Result<Contestant<'static, G>> {
     let params = params.checked(&Kind::find(&G::catalog(&Registry::EMPTY).bots, "bot", kind)?.params)?;
     Ok(Contestant::built_in(game.bot(kind, &params, &Registry::EMPTY)?.factory.make()?, budget))
 }
 
 /// Plays game number `seed` from a random start, and returns its nodes and its move text.
-pub fn play<G: Game>(
+pub fn play<G: BuiltInGame>(
     game: &G,
     map: &G::Map,
     sides: &mut [Contestant<'_, G>; 2],

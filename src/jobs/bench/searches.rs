@@ -2,7 +2,8 @@
 
 use super::positions::{bot, contested, play, room};
 use super::{Speed, side_by_side};
-use crate::engine::{Budget, Game, Player, Turn};
+use crate::engine::BuiltInGame;
+use crate::engine::{Budget, Player, Turn};
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::map::{self, Map};
 use crate::games::lightcycle::prepared_map::PreparedMap;
@@ -41,7 +42,7 @@ pub fn signature() -> Result<(u64, Digest)> {
     Ok(total)
 }
 
-fn add_games<G: Game>(game: &G, maps: &[G::Map], models: &[&str], total: &mut (u64, Digest)) -> Result<()> {
+fn add_games<G: BuiltInGame>(game: &G, maps: &[G::Map], models: &[&str], total: &mut (u64, Digest)) -> Result<()> {
     let evals = ["space", "voronoi", "manhattan", "chambers", "edges"].iter().chain(models);
     let searches = evals.map(|&eval| ("alphabeta", Params::default().with("eval", eval)));
     let others = ["champion_v1", "mcts", "path"].map(|kind| (kind, Params::default()));

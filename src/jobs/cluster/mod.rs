@@ -59,7 +59,7 @@ impl ArrayJob<'_> {
 
     /// What `folder` holds of this very plan.
     fn results_in(&self, folder: &Path) -> Option<Results> {
-        Results::peek(folder)
+        Results::peek(folder, crate::games::registry())
             .ok()
             .filter(|results| results.plan.identity() == self.plan.identity() && results.is_current())
     }
@@ -75,7 +75,8 @@ impl ArrayJob<'_> {
     /// The games that are played, and that are planned.
     pub fn progress(&self) -> Result<(u64, u64)> {
         (0..self.scripts.shards).try_fold((0, 0), |(done, total), index| {
-            let (own_done, own_total) = self.shard(index).progress(self.plan, &self.scripts.out)?;
+            let (own_done, own_total) =
+                self.shard(index).progress(self.plan, crate::games::registry(), &self.scripts.out)?;
             Ok((done + own_done, total + own_total))
         })
     }

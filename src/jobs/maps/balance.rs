@@ -3,25 +3,30 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rayon::prelude::*;
-
 use super::CONFIDENCE;
-use super::duel::{Contender, MapGames};
-use crate::engine::Starts;
+use super::duel::MapGames;
+use crate::engine::{Budget, Starts};
 use crate::games::lightcycle::map::Map;
 use crate::games::lightcycle::prepared_map::PreparedMap;
-use crate::stats::{Estimate, Sample};
+use crate::games::lightcycle::tron::Tron;
+use crate::run::claims::Verdict;
+use crate::run::{Entrant, batch};
+use crate::spec::Bound;
+use crate::stats::{Estimate, Groups, Sample};
 use crate::{Digest, Result};
 
 /// The games between two looks at the rate, at first. Later they are a quarter of those played.
 const FIRST_BATCH: u32 = 8;
-/// Levels of confidence. This one is so sure that the remaining games would not bring the rate back.
-const CERTAIN: f64 = 1.0 - 1e-9;
-/// Maps are cheap and games are not, so a map is dropped on slight evidence, and kept only on strong.
+
+/// Levels of confidence. Maps are cheap and games are not, so a map is dropped on slight evidence, and kept only on strong.
 const SLIGHT: f64 = 0.6;
 const STRONG: f64 = 0.99;
 /// After so many games, a rate outside the band is evidence enough.
-const GAMES_OF_GRACE: u32 = 48;
+const MIN_GAMES_BEFORE_DROP: u32 = 48;
+
+/// A built-in bot with at least so many nodes takes a first look with this small a share of them.
+const REDUCIBLE_NODES: u64 = 2_000;
+const REDUCTION: u64 = 20;
 
 /// First-mover rates, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,92 +58,106 @@ impl Band {
         (self.low..=self.high).contains(&rate)
     }
 
-    fn excludes(self, rate: Estimate) -> bool {
-        rate.high < self.low || self.high < rate.low
+    /// On the two claims that a rate is at least its lower end and at most its upper one.
+    fn verdict(self, rate: Estimate) -> Verdict {
+        Verdict::of(Some(rate), Bound::AtLeast(self.low)).max(Verdict::of(Some(rate), Bound::AtMost(self.high)))
     }
 
-    /// Whether `rate` is in the band, and its interval at most half the band's width outside.
-    fn surely_contains(self, rate: Estimate) -> bool {
+    /// With half its width added at each end.
+    fn widened(self) -> Self {
         let margin = (self.high - self.low) / 2.0;
-        self.contains(rate.value) && self.low - margin <= rate.low && rate.high <= self.high + margin
+        Self { low: self.low - margin, high: self.high + margin }
     }
 }
 
 pub struct Balance {
     pub band: Band,
-    pub bot: Contender,
+    pub bot: Entrant<Tron>,
     pub starts: Starts,
     pub seed: u64,
     /// The most in one measurement.
     pub games: u32,
-    /// Whether to stop as soon as the answer is clear, and confirm it on fresh seeds. Otherwise the rate in all the
-    /// games decides.
-    pub is_sequential: bool,
 }
 
 impl Balance {
-    /// The first-mover rate of `map`, and whether it is kept.
+    /// The first-mover rate of `map`, and whether it is kept. Play stops as soon as that is clear, and a map that
+    /// passes must do so again on fresh seeds.
     pub fn measure(&self, map: &Map) -> Result<(Estimate, bool)> {
         let (key, map) = (Digest::of(map.text()).and_number(self.seed), &PreparedMap::new(map.clone()));
-        let games = |key| MapGames { map, starts: self.starts, key };
-        let in_full = |key| {
-            self.play(&self.bot, games(key), self.games, |scores| {
-                verdict(self.band, scores, self.games, self.is_sequential)
-            })
-        };
-        if !self.is_sequential {
-            return in_full(key);
-        }
-        // Most maps are lopsided, and a hurried bot finds that out for a fraction of the cost.
-        if let Some(hurried) = self.bot.hurried() {
-            let first_look = |scores: &Sample| match self.band.excludes(scores.rate(SLIGHT)?) {
-                true => Some(false),
-                false => (scores.count() >= GAMES_OF_GRACE.into()).then_some(true),
+        let games = |key| MapGames::new(map, self.starts, key);
+        // Most maps are lopsided, and a weaker bot finds that out for a fraction of the cost.
+        if let Budget::Nodes(nodes @ REDUCIBLE_NODES..) = self.bot.budget
+            && let Some(weaker) = self.bot.with_budget(Budget::Nodes(nodes / REDUCTION))
+        {
+            let first_look = |scores: &Scores| match self.band.verdict(scores.rate(SLIGHT)?) {
+                Verdict::Fail => Some(false),
+                _ => (scores.games() >= MIN_GAMES_BEFORE_DROP).then_some(true),
             };
             if let dropped @ (_, false) =
-                self.play(&hurried, games(key.and("first look")), GAMES_OF_GRACE, first_look)?
+                play(&weaker, games(key.and("first look")), MIN_GAMES_BEFORE_DROP, first_look)?
             {
                 return Ok(dropped);
             }
         }
+        let in_full = |key| play(&self.bot, games(key), self.games, |scores| is_kept(self.band, scores, self.games));
         match in_full(key)? {
             (_, true) => in_full(key.and("confirmation")),
             dropped => Ok(dropped),
         }
     }
+}
 
-    /// Plays until there is a `verdict`. Every game has a start of its own: swapping a bot with itself would tell nothing new.
-    fn play(
-        &self,
-        bot: &Contender,
-        games: MapGames<'_>,
-        most: u32,
-        verdict: impl Fn(&Sample) -> Option<bool>,
-    ) -> Result<(Estimate, bool)> {
-        let (mut scores, mut played) = (Sample::default(), 0);
-        loop {
-            let batch = played..most.min(played + FIRST_BATCH.max(played / 4));
-            played = batch.end;
-            let batch = batch.into_par_iter().with_max_len(1).map(|game| games.first_mover_score([bot; 2], game));
-            batch.collect::<Result<Vec<_>>>()?.into_iter().for_each(|score| scores.add(score));
-            if let Some(is_kept) = verdict(&scores) {
-                return Ok((scores.rate(CONFIDENCE).expect("games were played"), is_kept));
+/// The first mover's.
+#[derive(Default)]
+struct Scores {
+    all: Sample,
+    groups: Groups,
+}
+
+impl Scores {
+    fn games(&self) -> u32 {
+        self.all.count() as u32
+    }
+
+    fn rate(&self, confidence: f64) -> Option<Estimate> {
+        self.groups.widen(&self.all, confidence).rate(confidence)
+    }
+}
+
+/// Plays until `is_kept` can tell. Every game has a start of its own: swapping a bot with itself would tell nothing new.
+fn play(
+    bot: &Entrant<Tron>,
+    games: MapGames<'_>,
+    most: u32,
+    is_kept: impl Fn(&Scores) -> Option<bool>,
+) -> Result<(Estimate, bool)> {
+    let mut scores = Scores::default();
+    loop {
+        let numbers = scores.games()..most.min(scores.games() + FIRST_BATCH.max(scores.games() / 4));
+        let played = batch::play(numbers.clone(), |number| games.first_mover_score([bot; 2], number))?;
+        for (number, score) in numbers.zip(played) {
+            scores.all.add(score);
+            if bot.is_grouped() {
+                scores.groups.add((games.group)(number), score);
             }
+        }
+        if let Some(is_kept) = is_kept(&scores) {
+            return Ok((scores.rate(CONFIDENCE).expect("games were played"), is_kept));
         }
     }
 }
 
 /// Whether to keep a map, once that can be told from `scores`.
-fn verdict(band: Band, scores: &Sample, most_games: u32, is_sequential: bool) -> Option<bool> {
-    let (rate, at) = (scores.mean()?, |confidence| scores.rate(confidence));
-    if scores.count() >= most_games.into() {
-        Some(band.contains(rate))
-    } else if !is_sequential {
-        band.excludes(at(CERTAIN)?).then_some(false)
-    } else if band.excludes(at(SLIGHT)?) || (scores.count() >= GAMES_OF_GRACE.into() && !band.contains(rate)) {
+fn is_kept(band: Band, scores: &Scores, most_games: u32) -> Option<bool> {
+    let is_inside = band.contains(scores.all.mean()?);
+    if scores.games() >= most_games {
+        Some(is_inside)
+    } else if band.verdict(scores.rate(SLIGHT)?) == Verdict::Fail
+        || (scores.games() >= MIN_GAMES_BEFORE_DROP && !is_inside)
+    {
         Some(false)
     } else {
-        band.surely_contains(at(STRONG)?).then_some(true)
+        (is_inside && band.widened().verdict(scores.rate(STRONG)?) == Verdict::Pass).then_some(true)
     }
 }
 
@@ -151,18 +170,29 @@ mod tests {
     fn simulate(rate: f64) -> (f64, f64) {
         let (band, mut rng, mut games) = (Band { low: 0.4, high: 0.6 }, Rng::seeded(1), 0);
         let mut measure = || {
-            let mut scores = Sample::default();
+            let mut scores = Scores::default();
             loop {
-                let batch = u64::from(FIRST_BATCH).max(scores.count() / 4);
-                (0..batch).for_each(|_| scores.add(f64::from(rng.chance(rate))));
+                let batch = u64::from(FIRST_BATCH).max(scores.all.count() / 4);
+                (0..batch).for_each(|_| scores.all.add(f64::from(rng.chance(rate))));
                 games += batch;
-                if let Some(is_kept) = verdict(band, &scores, 400, true) {
+                if let Some(is_kept) = is_kept(band, &scores, 400) {
                     return is_kept;
                 }
             }
         };
         let kept = (0..2000).filter(|_| (0..2).all(|_| measure())).count();
         (kept as f64 / 2000.0, games as f64 / 2000.0)
+    }
+
+    #[test]
+    fn games_that_differ_by_hash_seed_are_weaker_evidence() {
+        // The first mover wins every game of the even groups, and none of the others.
+        let (band, mut scores) = (Band { low: 0.4, high: 0.6 }, Scores::default());
+        let groups = (0..200).map(|number| crate::run::hash_groups::group_of(0, number));
+        groups.clone().for_each(|group| scores.all.add(f64::from(group % 2)));
+        assert_eq!(is_kept(band, &scores, 400), Some(true));
+        groups.for_each(|group| scores.groups.add(group, f64::from(group % 2)));
+        assert_eq!(is_kept(band, &scores, 400), None);
     }
 
     #[test]

@@ -44,10 +44,8 @@ impl Filters<'_> {
             };
             let (figure, most) = match miss {
                 Miss::NearCopy(cells) => (cells as f64, MOST_QUICK_MISSES),
-                Miss::FirstMoverRate(rate) if self.balance.is_some_and(|balance| balance.is_sequential) => {
-                    (rate, MOST_QUICK_MISSES)
-                }
-                Miss::MirrorRate(rate) | Miss::FirstMoverRate(rate) => (rate, MOST_MEASURED_MISSES),
+                Miss::FirstMoverRate(rate) => (rate, MOST_QUICK_MISSES),
+                Miss::MirrorRate(rate) => (rate, MOST_MEASURED_MISSES),
             };
             let figures = misses.entry(discriminant(&miss)).or_default();
             figures.push(figure);
@@ -84,9 +82,8 @@ impl Filters<'_> {
             if !is_balanced {
                 return Ok(Err(Miss::FirstMoverRate(rate.value)));
             }
-            // The rate in a fixed number of games keeps all its digits.
-            facts.first_mover_rate = if balance.is_sequential { Facts::rounded(rate.value) } else { Some(rate.value) };
-            [facts.first_mover_low, facts.first_mover_high] = [rate.low, rate.high].map(Facts::rounded);
+            [facts.first_mover_rate, facts.first_mover_low, facts.first_mover_high] =
+                [rate.value, rate.low, rate.high].map(Facts::rounded);
         }
         if facts.mirror_rate.is_none() && self.mirror.is_shown(map, index) {
             facts.mirror_rate = Some(self.mirror.rate(map)?);

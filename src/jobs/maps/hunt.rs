@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::duel::Contender;
+use super::duel;
 use super::search::MapSearch;
 use super::{Facts, GeneratedMap, MapSetRequest};
 use crate::numbers::counted;
@@ -48,7 +48,7 @@ impl MapSetRequest {
         limit: HuntLimit,
         events: &EventSink<'_>,
     ) -> Result<Hunted> {
-        let [bot, opponent] = Contender::pair(experiment, bridge)?;
+        let [bot, opponent] = duel::entrants(experiment, bridge)?;
         let (generator, filters, duels) = (self.generator()?, self.search_filters()?, [[&opponent, &bot]]);
         let (mut search, begun) = (MapSearch::new(&generator, &filters, &duels, self.count, self.seed), Instant::now());
         let effort = match limit {

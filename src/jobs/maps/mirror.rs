@@ -1,11 +1,11 @@
 //! How often `mirror`, moving second, beats `ta2` on a map.
 
-use rayon::prelude::*;
-
-use super::duel::{Contender, MapGames};
+use super::duel::{self, MapGames};
 use crate::engine::Starts;
 use crate::games::lightcycle::map::Map;
 use crate::games::lightcycle::prepared_map::PreparedMap;
+use crate::games::lightcycle::tron::Tron;
+use crate::run::{Entrant, batch};
 use crate::{Digest, Result};
 
 const GAMES: u32 = 400;
@@ -16,13 +16,13 @@ const UNASKED_CELLS: usize = 400;
 
 pub struct MirrorTest {
     /// `ta2` and `mirror`.
-    bots: [Contender; 2],
+    bots: [Entrant<Tron>; 2],
     games: Option<u32>,
 }
 
 impl MirrorTest {
     pub fn new(games: Option<u32>) -> Result<Self> {
-        Ok(Self { bots: Contender::built_in(["ta2", "mirror"])?, games })
+        Ok(Self { bots: duel::built_in(["ta2", "mirror"])?, games })
     }
 
     /// Whether the rate is measured for map number `index` of a list.
@@ -47,9 +47,9 @@ impl MirrorTest {
     }
 
     fn play(&self, map: &Map, seeds: &str, count: u32) -> Result<f64> {
-        let key = Digest::of(map.text()).and(seeds);
-        let games = MapGames { map: &PreparedMap::new(map.clone()), starts: Starts::Random, key };
-        let scores = (0..count).into_par_iter().map(|number| games.first_mover_score(self.bots.each_ref(), number));
-        Ok((f64::from(count) - scores.sum::<Result<f64>>()?) / f64::from(count))
+        let (key, map) = (Digest::of(map.text()).and(seeds), PreparedMap::new(map.clone()));
+        let games = MapGames::new(&map, Starts::Random, key);
+        let scores = batch::play(0..count, |number| games.first_mover_score(self.bots.each_ref(), number))?;
+        Ok((f64::from(count) - scores.iter().sum::<f64>()) / f64::from(count))
     }
 }

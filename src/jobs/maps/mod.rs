@@ -15,7 +15,7 @@ mod spacing;
 
 pub use balance::{Balance, Band};
 pub use command::Command;
-pub use duel::Contender;
+pub use duel::entrants;
 pub use facts::Facts;
 pub use folder::MapSetFolder;
 pub use hunt::{HuntEffort, HuntLimit, Hunted};

@@ -6,15 +6,15 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
-use super::duel::{Contender, GAMES_PER_HASH_SEED, MapGames, distinct_starts};
+use super::duel::{MapGames, distinct_starts};
 use super::filters::Filters;
 use super::spacing::is_apart;
 use crate::engine::Starts;
 use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
 use crate::games::lightcycle::map::{Layout, Map};
 use crate::games::lightcycle::prepared_map::PreparedMap;
+use crate::games::lightcycle::tron::Tron;
+use crate::run::{Entrant, batch};
 use crate::stats::Sample;
 use crate::{Digest, ErrorKind, Event, EventSink, Result, Rng};
 
@@ -24,13 +24,15 @@ const MAPS_PER_ROUND: usize = 48;
 const PAIRS_PER_ROUND: u32 = 4;
 const PAIRS_OF_A_PARENT: u32 = 32;
 const MOST_PAIRS: u32 = 96;
+/// Of games. A round has one of Python's hash seeds, since another takes another process and no interval is drawn here.
+const NUMBERS_PER_ROUND: u32 = 16;
 /// What is expected of a map before its first game counts as so many pairs.
 const PRIOR_PAIRS: f64 = 12.0;
 /// The share of its parent's lead over the family that is expected of a child.
 const HEREDITY: f64 = 0.65;
 /// Standard errors: a map is played again for what it may score, and leads by what it surely scores.
-const HOPEFUL: f64 = 0.3;
-const SURE: f64 = -2.0;
+const OPTIMISTIC: f64 = 0.3;
+const PESSIMISTIC: f64 = -2.0;
 /// Children of early leaders would crowd out better kinds of map, so the first maps are all fresh.
 const FRESH_AT_FIRST: usize = 400;
 const FRESH_SHARE: f64 = 0.3;
@@ -63,7 +65,7 @@ pub struct MapSearch<'a> {
     fresh: DistinctMaps<'a>,
     filters: &'a Filters<'a>,
     /// They take turns on each map, and the first bot of each is to score.
-    duels: &'a [[&'a Contender; 2]],
+    duels: &'a [[&'a Entrant<Tron>; 2]],
     count: usize,
     key: Digest,
     rng: Rng,
@@ -79,7 +81,7 @@ impl<'a> MapSearch<'a> {
     pub fn new(
         generator: &'a MapGenerator,
         filters: &'a Filters<'a>,
-        duels: &'a [[&'a Contender; 2]],
+        duels: &'a [[&'a Entrant<Tron>; 2]],
         count: usize,
         seed: u64,
     ) -> Self {
@@ -100,14 +102,14 @@ impl<'a> MapSearch<'a> {
     pub fn play_round(&mut self, deadline: Option<Instant>) -> Result<bool> {
         let size = MAPS_PER_ROUND.min(4 + self.rounds as usize);
         let newcomers = self.newcomers(if self.candidates.len() < self.count { size } else { size / 2 })?;
-        let mut again = self.ranking(HOPEFUL);
+        let mut again = self.ranking(OPTIMISTIC);
         again.retain(|&index| self.candidates[index].pairs < MOST_PAIRS);
         again.truncate(size - newcomers.len());
 
         let old = again.iter().map(|&index| (&self.candidates[index].map, self.candidates[index].pairs));
         let maps: Vec<(&Map, u32)> = old.chain(newcomers.iter().map(|(map, _)| (map, 0))).collect();
-        let scores = maps.par_iter().with_max_len(1).map(|&(map, played)| self.score(map, played, deadline));
-        let scores = scores.collect::<Result<Option<Vec<f64>>>>()?;
+        let scores = batch::play(maps, |(map, played)| self.score(map, played, deadline))?;
+        let scores: Option<Vec<f64>> = scores.into_iter().collect();
         let Some(scores) = scores.filter(|scores| !scores.is_empty()) else { return Ok(false) };
 
         for (&index, score) in again.iter().zip(&scores) {
@@ -129,7 +131,7 @@ impl<'a> MapSearch<'a> {
 
     /// Every map that was tried, the surest of a high score first.
     pub fn best_first(&self) -> Vec<Map> {
-        self.ranking(SURE).into_iter().map(|index| self.candidates[index].map.clone()).collect()
+        self.ranking(PESSIMISTIC).into_iter().map(|index| self.candidates[index].map.clone()).collect()
     }
 
     fn ranking(&self, errors: f64) -> Vec<usize> {
@@ -142,7 +144,7 @@ impl<'a> MapSearch<'a> {
     /// The set as it would be chosen now.
     fn leaders(&self) -> Vec<usize> {
         let mut leaders: Vec<usize> = Vec::new();
-        for index in self.ranking(SURE) {
+        for index in self.ranking(PESSIMISTIC) {
             let Candidate { map, layout, .. } = &self.candidates[index];
             let others = leaders.iter().map(|&leader| &self.candidates[leader].layout);
             if is_apart(layout, others, self.filters.min_distance(map)) {
@@ -164,8 +166,7 @@ impl<'a> MapSearch<'a> {
             let is_early = self.candidates.len() < FRESH_AT_FIRST && attempt < ATTEMPTS / 2;
             let proposed = (found.len()..wanted).map(|_| self.propose(if is_early { &[] } else { &parents }));
             let proposed: Vec<Newcomer> = proposed.filter_map(Result::transpose).collect::<Result<_>>()?;
-            let usable: Vec<bool> =
-                proposed.par_iter().map(|(map, _)| self.filters.may_pass(map)).collect::<Result<_>>()?;
+            let usable = batch::play(&proposed, |(map, _)| self.filters.may_pass(map))?;
             found.extend(proposed.into_iter().zip(usable).filter_map(|(newcomer, usable)| usable.then_some(newcomer)));
         }
         Ok(found)
@@ -194,8 +195,13 @@ impl<'a> MapSearch<'a> {
         // Starts that take turns tell more than starts that are drawn.
         let key = self.key.and(map.text());
         let map = &PreparedMap::new(map.clone()).with_book(distinct_starts(map, key));
-        let first = self.rounds * GAMES_PER_HASH_SEED;
-        let games = MapGames { map, starts: Starts::Book(played.wrapping_sub(first)), key };
+        let first = self.rounds * NUMBERS_PER_ROUND;
+        let games = MapGames {
+            map,
+            starts: Starts::Book(played.wrapping_sub(first)),
+            key,
+            group: |number| number / NUMBERS_PER_ROUND,
+        };
         let score = |pair: u32| {
             let duel = self.duels[(played + pair) as usize % self.duels.len()];
             let is_in_time = deadline.is_none_or(|deadline| Instant::now() < deadline);

@@ -1,14 +1,14 @@
 //! Sharp sets: maps and starts on which the better of two bots wins from both seats.
 
-use rayon::prelude::*;
-
-use super::duel::{Contender, MapGames, distinct_starts};
+use super::duel::{self, MapGames, distinct_starts};
 use super::search::MapSearch;
 use super::{Facts, GeneratedMap, MapSetRequest};
 use crate::engine::{Generator, Starts};
 use crate::games::lightcycle::generate::MapGenerator;
 use crate::games::lightcycle::map::{Cell, Map};
 use crate::games::lightcycle::prepared_map::PreparedMap;
+use crate::games::lightcycle::tron::Tron;
+use crate::run::{Entrant, batch};
 use crate::stats::Sample;
 use crate::{Digest, Event, EventSink, Result, Rng};
 
@@ -44,7 +44,7 @@ type Start = [Cell; 2];
 
 impl MapSetRequest {
     pub fn make_sharp(&self, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
-        let bots = PANEL.into_iter().map(Contender::built_in).collect::<Result<Vec<_>>>()?;
+        let bots = PANEL.into_iter().map(duel::built_in).collect::<Result<Vec<_>>>()?;
         let duels = bots.iter().map(<[_; 2]>::each_ref).collect();
         let panel = Panel { duels, key: Digest::of("sharp").and_number(self.seed) };
 
@@ -72,13 +72,13 @@ fn games_needed(pair_scores: &Sample) -> f64 {
 }
 
 struct Panel<'a> {
-    duels: Vec<[&'a Contender; 2]>,
+    duels: Vec<[&'a Entrant<Tron>; 2]>,
     key: Digest,
 }
 
 impl Panel<'_> {
     /// The duels take turns.
-    fn duel(&self, number: u32) -> [&Contender; 2] {
+    fn duel(&self, number: u32) -> [&Entrant<Tron>; 2] {
         self.duels[number as usize % self.duels.len()]
     }
 
@@ -86,7 +86,7 @@ impl Panel<'_> {
     fn on_book(&self, map: &Map, book: &[Start]) -> Result<Sample> {
         let (key, map) = (self.key.and(map.text()).and("worth"), &PreparedMap::new(map.clone()).with_book(book.into()));
         // Each duel moves on by one start in each of its turns.
-        let games = |number: u32| MapGames { map, starts: Starts::Book(number / PANEL.len() as u32), key };
+        let games = |number: u32| MapGames::new(map, Starts::Book(number / PANEL.len() as u32), key);
         sample(12 * PANEL.len() as u32, |number| games(number).pair_score(self.duel(number), number))
     }
 
@@ -95,7 +95,7 @@ impl Panel<'_> {
         let key = self.key.and("family");
         sample(150 * PANEL.len() as u32, |number| {
             let map = &PreparedMap::new(generator.draw(&mut Rng::new(key, number.into()))?);
-            MapGames { map, starts: Starts::Random, key }.pair_score(self.duel(number), number)
+            MapGames::new(map, Starts::Random, key).pair_score(self.duel(number), number)
         })
     }
 
@@ -113,9 +113,9 @@ impl Panel<'_> {
             distinct_starts(map, key).into_iter().take(MOST_TRIED).map(|start| (start, [0.0; 2])).collect();
         let (tried, kept) = (starts.len() as f64, wanted.min(starts.len()).div_ceil(2) as f64);
         for stage in 0..STAGES {
-            starts.par_iter_mut().try_for_each(|(start, totals)| {
+            batch::play(&mut starts, |(start, totals)| {
                 let map = &PreparedMap::new(map.clone()).with_book(vec![*start]);
-                let games = MapGames { map, starts: Starts::Book(0), key: key.and([start[0].row, start[0].col]) };
+                let games = MapGames::new(map, Starts::Book(0), key.and([start[0].row, start[0].col]));
                 (stage * PAIRS..(stage + 1) * PAIRS).try_for_each(|number| {
                     let scores = games.pair(self.duel(number), number);
                     scores.map(|[first, second]| *totals = [totals[0] + first, totals[1] + second])
@@ -132,5 +132,5 @@ impl Panel<'_> {
 }
 
 fn sample(pairs: u32, score: impl Fn(u32) -> Result<f64> + Send + Sync) -> Result<Sample> {
-    Ok((0..pairs).into_par_iter().map(score).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    Ok(batch::play(0..pairs, score)?.into_iter().collect())
 }

@@ -8,7 +8,7 @@ pub mod walk;
 
 use std::path::Path;
 
-use crate::engine::Game;
+use crate::engine::BuiltInGame;
 use crate::games::lightcycle::GridGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;

@@ -10,11 +10,10 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use self::decisions::Decisions;
 use self::estimate::Champion;
 use self::proof::Proof;
+use crate::engine::BuiltInGame;
 use crate::engine::{Budget, Game, Meter};
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Solver};
@@ -22,7 +21,7 @@ use crate::report::analysis::review::finding::Finding;
 use crate::report::analysis::review::store::{Entry, Store, StoreWriter};
 use crate::report::analysis::review::{Loss, losses};
 use crate::run::replay::Recording;
-use crate::run::{Plan, Results};
+use crate::run::{Plan, Results, batch};
 use crate::{Digest, Error, Event, EventSink, Result, cancel, numbers};
 
 /// The different games that one call takes on, which bounds its memory.
@@ -50,8 +49,7 @@ pub fn examine(results: &Results, folder: &Path, options: &Options, events: &Eve
     let megabytes = (DEFAULT_MEGABYTES / rayon::current_num_threads() as u32).max(LEAST_MEGABYTES);
     let (champion, finished) = (Champion::new()?, Mutex::new((writer, 0)));
     // The order of the keys is as good as random, so a review that is stopped has a fair sample.
-    pending.values().par_bridge().try_for_each(|loss| {
-        cancel::check()?;
+    batch::play(pending.values(), |loss| {
         let recording = Recording::of_series(results, loss.series, loss.index)?.expect("a lost game is played");
         let mut decisions = Decisions::new(&recording, loss.seat, results.plan.opening_plies)?;
         let lost_from = store.findings.get(&loss.key).map_or(loss.plies, |earlier| earlier.lost_from);
@@ -64,6 +62,7 @@ pub fn examine(results: &Results, folder: &Path, options: &Options, events: &Eve
         events(Event::progress(*done, pending.len() as u64, "games", ""));
         Ok(())
     })
+    .map(drop)
 }
 
 fn check(plan: &Plan, options: &Options) -> Result<()> {

@@ -1,16 +1,17 @@
 //! Pairs clients as they come, and referees each match on a thread of its own.
 
 use std::net::TcpListener;
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::lobby::{Lobby, Team};
 use super::{DIRECTIONS, MatchResult, heads, named_move};
-use crate::engine::{Game, GameResult, Player, StartText, Starts};
+use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, Starts, Turn};
 use crate::os::limits;
 use crate::outside::{ReadError, WATCH_INTERVAL};
+use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
 use crate::{CancelToken, Digest, Error, Result, Rng, cancel};
 
 const LOBBY_INTERVAL: Duration = Duration::from_millis(5);
@@ -110,38 +111,48 @@ impl<G: Game> Server<G> {
 
     /// `None` on Ctrl-C.
     fn referee(&self, teams: &mut [Team; 2], number: u64) -> Option<Match> {
-        let mut rng = Rng::new(Digest::of("serve").and_number(self.seed), number);
-        let (mut text, mut moves, mut steps) = (StartText::default(), String::new(), 0);
-        let mut state = self.game.start(&self.map, self.starts, &mut rng, &mut text);
-        let (result, faults) = loop {
-            if let Some(result) = G::result(&state) {
-                break (result, [None; 2]);
-            }
-            let heads = heads::<G>(&state);
+        let rng = Rng::new(Digest::of("serve").and_number(self.seed), number);
+        let streams = &mut Streams { start: rng.clone(), chance: rng.clone(), bots: [rng.clone(), rng] };
+        let setup = GameSetup { game: &self.game, map: &self.map, starts: self.starts, opening_plies: 0 };
+        let clients = Mutex::new(Clients { teams, timeout: self.timeout, deadline: Instant::now(), faults: [None; 2] });
+        let mut sides = Player::BOTH.map(|_| Contestant::built_in(Box::new(&clients), Budget::UNLIMITED));
+        let mut log = GameLog::default();
+        let end =
+            referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None).ok()?;
+        let Clients { teams, faults, .. } = &mut *clients.lock().expect("no holder panics");
+        for player in Player::BOTH {
+            teams[player].connection.send(MatchResult::of(end.result, player).word());
+        }
+        let (teams, steps) = (teams.each_ref().map(|team| team.name.clone()), end.plies / 2);
+        // A step in which player 2 was at fault was not played.
+        log.moves.truncate(2 * steps as usize);
+        Some(Match { teams, result: end.result, faults: *faults, steps, starts: log.start.starts, moves: log.moves })
+    }
+}
+
+/// Both sides of a match. They hear of a step at the same time, and share its deadline.
+struct Clients<'a> {
+    teams: &'a mut [Team; 2],
+    timeout: Duration,
+    deadline: Instant,
+    faults: [Option<ClientFault>; 2],
+}
+
+impl<G: Game> Bot<G> for &Mutex<Clients<'_>> {
+    fn choose(&mut self, state: &G::State, _turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
+        let Clients { teams, timeout, deadline, faults } = &mut *self.lock().expect("no holder panics");
+        let mover = G::to_move(state);
+        if mover == Player::One {
+            let heads = heads::<G>(state);
             for player in Player::BOTH {
                 let ([x, y], [other_x, other_y]) = (heads[player], heads[player.other()]);
                 teams[player].connection.send(&format!("{x} {y} {other_x} {other_y}"));
             }
-            let mut deadline = Instant::now() + self.timeout;
-            match Player::BOTH.map(|player| direction(&mut teams[player].connection, &mut deadline)) {
-                _ if cancel::requested() => return None,
-                [Ok(first), Ok(second)] => {
-                    for name in [first, second] {
-                        let mv = named_move::<G>(&state, name);
-                        G::play(&mut state, mv, &mut rng, &mut moves);
-                    }
-                    steps += 1;
-                }
-                [Ok(_), Err(fault)] => break (GameResult::Win(Player::One), [None, Some(fault)]),
-                [Err(fault), Ok(_)] => break (GameResult::Win(Player::Two), [Some(fault), None]),
-                answers => break (GameResult::Draw, answers.map(Result::err)),
-            }
-        };
-        for player in Player::BOTH {
-            teams[player].connection.send(MatchResult::of(result, player).word());
+            *deadline = Instant::now() + *timeout;
         }
-        let teams = teams.each_ref().map(|team| team.name.clone());
-        Some(Match { teams, result, faults, steps, starts: text.starts, moves })
+        let answer = direction(&mut teams[mover].connection, deadline);
+        faults[mover] = answer.err();
+        answer.map(|name| named_move::<G>(state, name)).map_err(|_| Fault::Crash)
     }
 }
 

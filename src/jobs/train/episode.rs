@@ -2,13 +2,12 @@
 
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use super::resignation::Resignation;
 use super::setup::Training;
 use crate::engine::{Bot, BotFactory, Fault, GameResult, Player, Turn};
 use crate::games::lightcycle::{AnyGridState, Direction, GridGame};
-use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
+use crate::run::referee::{Contestant, GameSetup, Seating, Streams};
+use crate::run::{Duel, batch};
 use crate::stats::{Estimate, Pairs};
 use crate::{Digest, Result, Rng};
 
@@ -72,10 +71,10 @@ impl<G: GridGame> Training<G> {
                 starts: self.starts,
                 opening_plies: self.settings.count("opening_plies"),
             };
-            let mut streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
-            let (mut sides, mut log) = ([contestant(sides[0])?, contestant(sides[1])?], GameLog::default());
+            let streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
+            let duel = Duel { setup: &setup, resumed: None, seating: Seating::at(learner), streams, hash_seed: 0 };
             let mut resignation = Resignation::new(self.settings.int("resign") as i32);
-            referee::play_game(&setup, &mut sides, Seating::at(learner), &mut streams, &mut log, |state, plies| {
+            duel.play(&mut [contestant(sides[0])?, contestant(sides[1])?], |state, plies| {
                 if plies > 0 { resignation.after(state) } else { None }
             })
         })?;
@@ -92,8 +91,7 @@ impl<G: GridGame> Training<G> {
         keep: impl Fn(Episode) -> T + Sync,
     ) -> Result<Vec<T>> {
         let key = self.key("games", iteration);
-        let games = (0..self.settings.count("games")).into_par_iter();
-        games.map(|index| self.play(key, index, sides(index / 2), true).map(&keep)).collect()
+        batch::play(0..self.settings.count("games"), |index| self.play(key, index, sides(index / 2), true).map(&keep))
     }
 
     /// The first bot's win rate over `games` games, rounded up to whole pairs.
@@ -102,7 +100,7 @@ impl<G: GridGame> Training<G> {
             let episode = self.play(key, index, bots.map(|bot| (bot, 0.0)), false)?;
             Ok(episode.result.score(episode.learner))
         };
-        let scores: Vec<f64> = (0..games.next_multiple_of(2)).into_par_iter().map(score).collect::<Result<_>>()?;
+        let scores = batch::play(0..games.next_multiple_of(2), score)?;
         Ok(Pairs::of(&scores).win_rate(CONFIDENCE).expect("there is a pair"))
     }
 }

@@ -16,7 +16,8 @@ use std::path::Path;
 
 pub use curve::Iteration;
 
-use crate::engine::{Game, Registry};
+use crate::engine::BuiltInGame;
+use crate::engine::Registry;
 use crate::games::lightcycle::game::GridGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::TrainingInput;
+use crate::engine::ProblemInfo;
 use crate::engine::{BotFactory, Budget, ConfiguredBot, Registry, Starts};
 use crate::games::lightcycle::bots::Searching;
 use crate::games::lightcycle::eval::model::Model;
 use crate::games::lightcycle::{GridGame, PreparedMap};
 use crate::run::MapSource;
-use crate::spec::{self, MapsReader, ProblemInfo, TomlNode, TomlTable};
+use crate::spec::{self, MapsReader, TomlNode, TomlTable};
 use crate::{Digest, Kind, Param, Params, Result, Rng, Value, ValueType};
 
 /// The `opponent` that stands for earlier versions of the learner.

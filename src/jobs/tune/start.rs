@@ -11,7 +11,7 @@ pub fn values(experiment: &Experiment, tune: &Tune, bridge: &Bridge) -> Result<V
     let asked: Vec<String> = unwritten.map(|key| key.path()).filter(|path| path.contains('.')).collect();
     let mut own = vec![None; asked.len()];
     if bot.kind == PYTHON && !asked.is_empty() {
-        own = bridge.own_values(experiment.problem.name, &bot.name, &bot.params, &asked)?;
+        own = bridge.own_values(&experiment.problem, &bot.name, &bot.params, &asked)?;
     }
     let command = bot.params.get("command").map(Value::to_toml).unwrap_or_default();
     for (path, _) in asked.iter().zip(&own).filter(|(_, own)| bot.outside && own.is_none()) {

@@ -1,7 +1,5 @@
 //! Many episodes that step together, each writing its own part of the observations.
 
-use rayon::prelude::*;
-
 use super::episode::{Episode, Feedback};
 use super::setup::Setup;
 use crate::engine::Player;
@@ -53,7 +51,7 @@ impl<G: GridGame> AnyBatch for Batch<G> {
     }
 
     fn is_quick(&self) -> bool {
-        self.setup.opponent.as_ref().is_none_or(|opponent| !opponent.searches)
+        !self.setup.searches
     }
 
     fn advance(&mut self, order: Order<'_>, planes: &mut [u8], parallel: bool) -> Result<Vec<Feedback>> {
@@ -68,18 +66,16 @@ impl<G: GridGame> AnyBatch for Batch<G> {
             let episode = slot.as_mut().ok_or_else(needs_reset)?;
             match order {
                 Order::Reset(seeds) if seeds[index].is_some() => {}
-                Order::Step(moves) if !episode.is_over() => episode.step(setup, moves[index])?,
+                Order::Step(moves) if !episode.is_over() => episode.step(moves[index])?,
                 _ => episode.next(setup)?,
             }
             planes::write(&episode.state, episode.viewer(), setup.shape, planes);
             Ok(episode.feedback(episode.viewer()))
         };
         let bytes = setup.shape.bytes();
-        let feedback: Result<Vec<Feedback>> = if parallel {
-            self.episodes.par_iter_mut().zip(planes.par_chunks_mut(bytes)).enumerate().map(advance).collect()
-        } else {
-            self.episodes.iter_mut().zip(planes.chunks_mut(bytes)).enumerate().map(advance).collect()
-        };
+        let episodes = self.episodes.iter_mut().zip(planes.chunks_mut(bytes)).enumerate();
+        let feedback =
+            if parallel { crate::run::batch::play(episodes, advance) } else { episodes.map(advance).collect() };
         feedback.inspect_err(|_| self.episodes.fill_with(|| None))
     }
 

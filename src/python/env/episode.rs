@@ -2,9 +2,11 @@
 
 use super::setup::Setup;
 use crate::engine::scene::{PlayerNames, Scene};
-use crate::engine::{Bot, Player, StartText, Turn};
+use crate::engine::{Player, StartText};
 use crate::games::lightcycle::{AnyGridState, Direction, Exits, GridGame, sized};
-use crate::{Digest, Error, Result, Rng, cancel};
+use crate::run::Entrant;
+use crate::run::referee::{self, Contestant, GameLog, Streams};
+use crate::{Digest, Error, Result, Rng};
 
 /// How many games in a row may end before the caller's first move.
 const MOST_ATTEMPTS: usize = 1000;
@@ -13,20 +15,19 @@ pub struct Episode<G: GridGame> {
     pub state: AnyGridState,
     /// The learner's, if there is an opponent.
     seat: Option<Player>,
-    opponent: Option<Box<dyn Bot<G>>>,
+    opponent: Option<Contestant<'static, G>>,
     /// Game `number` of a key always has the same map, start and seat, however the others were played.
     key: Digest,
     number: u64,
-    /// For traps and the opponent.
-    rng: Rng,
+    streams: Streams,
     pub scene: Option<Scene>,
-    /// The rules write each move here, and nothing reads it.
-    log: String,
+    /// The referee writes each move here, and nothing reads it.
+    log: GameLog,
 }
 
 impl<G: GridGame> Episode<G> {
     pub fn first(setup: &Setup<G>, seed: u64) -> Result<Self> {
-        let opponent = setup.opponent.as_ref().map(|opponent| opponent.factory.make()).transpose()?;
+        let opponent = setup.opponent.as_ref().map(Entrant::contestant).transpose()?;
         Self::start(setup, Digest::of("episode").and_number(seed), 0, opponent)
     }
 
@@ -36,19 +37,20 @@ impl<G: GridGame> Episode<G> {
     }
 
     /// The first game from `number` on that lasts until the caller is to move.
-    fn start(setup: &Setup<G>, key: Digest, number: u64, mut opponent: Option<Box<dyn Bot<G>>>) -> Result<Self> {
+    fn start(setup: &Setup<G>, key: Digest, number: u64, mut opponent: Option<Contestant<'static, G>>) -> Result<Self> {
         for number in (number..).take(MOST_ATTEMPTS) {
             let mut rng = Rng::new(key, number);
             let source = &setup.sources[rng.below(setup.sources.len())];
             let state = source.with_map(rng.below(source.fixed().len().max(1)), &mut rng, |map, rng| {
-                setup.opponent.iter().try_for_each(|opponent| opponent.factory.accepts(map))?;
+                setup.opponent.iter().try_for_each(|opponent| opponent.accepts(map))?;
                 Ok(setup.game.start(map, setup.starts, rng, &mut StartText::default()))
             })?;
             let seat = opponent.as_ref().map(|_| setup.seat.unwrap_or(Player::BOTH[rng.below(2)]));
             let scene = setup.renders.then(|| G::scene(&state, None, &PlayerNames::default()));
-            let mut episode = Self { state, seat, opponent, key, number, rng, scene, log: String::new() };
-            episode.open(setup)?;
-            if !episode.is_over() {
+            let chance = Rng::new(key.and("chance"), number);
+            let streams = Streams { start: rng.clone(), chance, bots: [rng.clone(), rng] };
+            let mut episode = Self { state, seat, opponent, key, number, streams, scene, log: GameLog::default() };
+            if episode.open(setup)? {
                 return Ok(episode);
             }
             opponent = episode.opponent;
@@ -57,46 +59,43 @@ impl<G: GridGame> Episode<G> {
             .remedy("choose maps on which both players can move, or fewer opening_plies"))
     }
 
-    fn open(&mut self, setup: &Setup<G>) -> Result<()> {
+    /// Plays up to the caller's first move, and returns whether there is one.
+    fn open(&mut self, setup: &Setup<G>) -> Result<bool> {
         // Of simultaneous moves, an opening has whole steps.
-        for _ in 0..setup.opening_plies.next_multiple_of(1 + usize::from(G::SIMULTANEOUS)) {
-            match self.rng.pick(&G::safe_moves(&self.state)) {
-                Some(&direction) => self.play(direction),
-                None if self.state.status().pending.is_some() => self.play(Direction::Up),
-                None => break,
-            }
-            if self.is_over() {
-                return Ok(());
-            }
+        let plies = setup.opening_plies.next_multiple_of(1 + usize::from(G::SIMULTANEOUS));
+        referee::play_opening::<G>(&mut self.state, plies, &mut self.streams, &mut self.log, |state| {
+            show::<G>(&mut self.scene, state)
+        });
+        if self.is_over() || self.state.status().pending.is_some() {
+            return Ok(false);
         }
         if let (Some(opponent), Some(seat)) = (&mut self.opponent, self.seat) {
-            opponent.begin(&G::view(&self.state), seat.other(), &mut self.rng);
+            let rng = &mut self.streams.bots[seat.other()];
+            rng.clone_from(&self.streams.start);
+            opponent.bot.begin(&G::view(&self.state), seat.other(), rng);
         }
-        self.let_opponent_move(setup)
+        self.play_on(false)?;
+        Ok(!self.is_over())
     }
 
     /// Makes the caller's move, and the opponent's until it is the caller's turn again.
-    pub fn step(&mut self, setup: &Setup<G>, direction: Direction) -> Result<()> {
-        self.play(direction);
-        self.let_opponent_move(setup)
+    pub fn step(&mut self, direction: Direction) -> Result<()> {
+        self.log.moves.clear();
+        G::play(&mut self.state, direction, &mut self.streams.chance, &mut self.log.moves);
+        self.play_on(true)
     }
 
-    fn let_opponent_move(&mut self, setup: &Setup<G>) -> Result<()> {
-        while !self.is_over() && G::to_move(&self.state) != self.viewer() {
-            let (Some(bot), Some(terms)) = (&mut self.opponent, &setup.opponent) else { break };
-            let answer = bot.choose(&G::view(&self.state), &mut Turn::new(terms.budget, &mut self.rng));
-            cancel::check()?;
-            self.play(answer.unwrap_or(Direction::Up));
-        }
-        Ok(())
-    }
-
-    fn play(&mut self, direction: Direction) {
-        self.log.clear();
-        G::play(&mut self.state, direction, &mut self.rng, &mut self.log);
-        if let Some(scene) = &mut self.scene {
-            *scene = G::scene(&G::view(&self.state), Some(scene), &PlayerNames::default());
-        }
+    /// `is_new` says whether the scene has yet to show the present position.
+    fn play_on(&mut self, is_new: bool) -> Result<()> {
+        let opponent = self.opponent.as_mut();
+        let seats = if self.seat == Some(Player::One) { [None, opponent] } else { [opponent, None] };
+        let observe = |state: &AnyGridState, plies| {
+            if is_new || plies > 0 {
+                show::<G>(&mut self.scene, state);
+            }
+            None
+        };
+        referee::play_on(&mut self.state, seats, &mut self.streams, &mut self.log, observe).map(drop)
     }
 
     pub fn is_over(&self) -> bool {
@@ -117,6 +116,13 @@ impl<G: GridGame> Episode<G> {
         let [up, down, left, right] = Direction::ALL.map(|direction| exits.contains(direction).into());
         let reward = G::result(&self.state).map_or(0, |result| (2.0 * result.score(player) - 1.0) as i8);
         [up, down, left, right, reward.cast_unsigned(), self.is_over().into()]
+    }
+}
+
+/// Brings the scene, if one is kept, up to `state`.
+fn show<G: GridGame>(scene: &mut Option<Scene>, state: &AnyGridState) {
+    if let Some(scene) = scene {
+        *scene = G::scene(&G::view(state), Some(scene), &PlayerNames::default());
     }
 }
 

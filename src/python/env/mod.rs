@@ -13,7 +13,7 @@ use self::batch::{AnyBatch, Batch, Order};
 use self::setup::Setup;
 use super::player;
 use super::work::with_lab;
-use crate::engine::Game;
+use crate::engine::BuiltInGame;
 use crate::engine::scene::Scene;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;

@@ -1,11 +1,11 @@
 //! What all games of an environment share: the rules, the maps and the opponent, read from a spec.
 
 use crate::Lab;
-use crate::engine::{BotFactory, Budget, Player, Starts};
+use crate::engine::{Player, Starts};
 use crate::games::lightcycle::generate::size::SizeRange;
 use crate::games::lightcycle::{GridGame, PreparedMap};
 use crate::jobs::positions::planes::Shape;
-use crate::run::MapSource;
+use crate::run::{Entrant, MapSource};
 use crate::spec::{BotSpec, Experiment, Maps};
 use crate::{Error, Event, Params, Result};
 
@@ -15,7 +15,9 @@ pub struct Setup<G: GridGame> {
     pub starts: Starts,
     pub opening_plies: usize,
     /// Without one, the caller moves for both players.
-    pub opponent: Option<Opponent<G>>,
+    pub opponent: Option<Entrant<G>>,
+    /// Whether the opponent's moves take as long as its budget allows.
+    pub searches: bool,
     /// The learner's; without one, it is drawn for each game.
     pub seat: Option<Player>,
     /// It holds every map.
@@ -24,37 +26,21 @@ pub struct Setup<G: GridGame> {
     pub renders: bool,
 }
 
-pub struct Opponent<G: GridGame> {
-    pub factory: Box<dyn BotFactory<G>>,
-    pub budget: Budget,
-    /// Whether its moves take as long as its budget allows.
-    pub searches: bool,
-}
-
-impl<G: GridGame> Opponent<G> {
-    fn new(game: &G, bot: &BotSpec, lab: &Lab) -> Result<Self> {
-        if bot.outside {
-            return Err(Error::bad_input(format!("the opponent is a {} bot, and must be a built-in one", bot.kind))
-                .remedy("choose one that `lab bots` lists, or move for both players in tron_lab.env()"));
-        }
-        let factory = game.bot(&bot.kind, &bot.params, &lab.registry)?.factory;
-        Ok(Self { factory, budget: bot.budget, searches: bot.kind == "path" || bot.params.get("eval").is_some() })
-    }
-}
-
 impl<G: GridGame> Setup<G> {
     /// The opponent is the experiment's first, if it has any. Its players are not used.
     pub fn new(lab: &Lab, experiment: &Experiment, seat: Option<Player>, renders: bool) -> Result<Self> {
         let (point, starts) = (&experiment.points[0], experiment.starts);
         let game = G::new(&point.rules)?;
-        let opponent = experiment.opponents.first().map(|name| Opponent::new(&game, &point.bots[name], lab));
+        let bot = experiment.opponents.first().map(|name| &*point.bots[name]);
+        let searches = bot.is_some_and(|bot| bot.kind == "path" || bot.params.get("eval").is_some());
+        let opponent = bot.map(|bot| opponent(&game, bot, lab));
         let (opponent, mut sources, mut shape) = (opponent.transpose()?, Vec::new(), Shape::default());
         let mut warnings = experiment.warnings.clone();
         for entry in &experiment.maps {
             let at_entry = |error: Error| error.at(entry.place.as_ref());
             let source = MapSource::load(&game, &entry.maps).map_err(at_entry)?;
             for prepared in source.fixed() {
-                opponent.iter().try_for_each(|opponent| opponent.factory.accepts(prepared)).map_err(at_entry)?;
+                opponent.iter().try_for_each(|opponent| opponent.accepts(prepared)).map_err(at_entry)?;
                 shape = shape.max(Shape { height: prepared.map.height(), width: prepared.map.width() });
             }
             if let Maps::Fresh { options, .. } = &entry.maps {
@@ -65,7 +51,17 @@ impl<G: GridGame> Setup<G> {
             sources.push(source);
         }
         warnings.into_iter().for_each(|warning| (lab.events)(Event::Warning(warning)));
-        Ok(Self { game, sources, starts, opening_plies: experiment.opening_plies, opponent, seat, shape, renders })
+        Ok(Self {
+            game,
+            sources,
+            starts,
+            opening_plies: experiment.opening_plies,
+            opponent,
+            searches,
+            seat,
+            shape,
+            renders,
+        })
     }
 }
 
@@ -74,4 +70,12 @@ fn largest(options: &Params) -> Result<Shape> {
     let size = options.get("size").map(ToString::to_string).unwrap_or_default();
     let [_, (width, height)] = SizeRange::parse(&size, options.text("parity"))?.extremes();
     Ok(Shape { height, width })
+}
+
+fn opponent<G: GridGame>(game: &G, bot: &BotSpec, lab: &Lab) -> Result<Entrant<G>> {
+    if bot.outside {
+        return Err(Error::bad_input(format!("the opponent is a {} bot, and must be a built-in one", bot.kind))
+            .remedy("choose one that `lab bots` lists, or move for both players in tron_lab.env()"));
+    }
+    Ok(Entrant::built_in(game.bot(&bot.kind, &bot.params, &lab.registry)?.factory, bot.budget))
 }

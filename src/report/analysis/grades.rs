@@ -2,7 +2,7 @@
 
 use super::{Analysis, FaultCounts, SideTotals, Tally, Verdict};
 use crate::run::claims::surplus;
-use crate::run::{Condition, Plan, Series};
+use crate::run::{Condition, Series};
 use crate::spec::{Expectation, StopRule, round_to};
 use crate::stats::Estimate;
 
@@ -58,13 +58,6 @@ impl Grade {
     pub fn has_withheld_gap(&self) -> bool {
         let [Some(public), Some(withheld)] = self.means else { return false };
         withheld.high < public.low && public.value - withheld.value >= FAR_BELOW
-    }
-}
-
-impl Plan {
-    /// Those that the spec lists under `key`.
-    fn listed_bots(&self, key: &str) -> Vec<&str> {
-        self.spec[key].as_array().into_iter().flatten().filter_map(|name| name.as_str()).collect()
     }
 }
 

@@ -26,11 +26,10 @@ pub use self::subject::Subject;
 pub use self::summary::{DuelFigures, SummaryRow};
 pub use self::tally::{FaultCounts, SideTotals, Tally};
 pub use self::timing::{Timing, Timings};
-use crate::engine::Registry;
 use crate::report::analysis::review::Review;
 pub use crate::run::claims::Verdict;
 use crate::run::{Condition, Plan, Results, Series};
-use crate::spec::{Matchup, ProblemInfo};
+use crate::spec::Matchup;
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 use crate::{InterruptDeadline, Result};
 
@@ -52,7 +51,6 @@ pub struct Analysis {
     pub timings: Timings,
     /// What `lab review` has found, for a run that is kept in a folder.
     pub review: Option<Review>,
-    has_first_mover: bool,
     /// Where each entry's maps lie among those of a condition.
     entries: Vec<Range<usize>>,
     /// One for each series, in the order of the outputs.
@@ -85,7 +83,7 @@ impl Analysis {
             expectations: Vec::new(),
             grades: Vec::new(),
             review: None,
-            has_first_mover: ProblemInfo::named(&plan.game, &Registry::EMPTY).is_ok_and(|game| game.has_first_mover),
+
             entries: ends.collect(),
             tallies,
         };
@@ -231,7 +229,7 @@ impl Analysis {
         let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
         let (mut groups, mut step) = (Groups::default(), 0);
         self.results.in_pair_order(condition, |scores| {
-            self.plan.add_to_groups(&mut groups, condition, step, scores);
+            crate::run::hash_groups::add_to_groups(&self.plan, &mut groups, condition, step, scores);
             step += 1;
             scores.iter().for_each(|&score| pairs.add(score, score));
             if pairs.count() >= due.min(played) {

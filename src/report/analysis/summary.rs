@@ -75,7 +75,7 @@ impl Analysis {
 
     fn row(&self, condition: Condition, map: &str, tally: &Tally) -> SummaryRow {
         let (mean, details, is_pair) = (self.mean(tally), tally.known_details(), self.plan.trial.is_pair());
-        let by_order = self.has_first_mover && tally.details.games > 0;
+        let by_order = self.results.problem.has_first_mover && tally.details.games > 0;
         let [bot, opponent] = self.plan.counts_nodes(condition);
         let counters = self.plan.counters.iter().enumerate();
         SummaryRow {

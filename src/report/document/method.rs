@@ -1,11 +1,11 @@
 //! How the results were obtained, for the method section of a write-up.
 
 use super::{limited, listed};
-use crate::engine::{Budget, Registry};
+use crate::engine::Budget;
 use crate::report::analysis::{Analysis, SideTotals, Versus};
 use crate::report::labels::joined;
 use crate::run::{Origin, PlannedEntry};
-use crate::spec::{BotSpec, ProblemInfo, StopRule};
+use crate::spec::{BotSpec, StopRule};
 use crate::stats::Sprt;
 use crate::{Value, numbers};
 
@@ -55,9 +55,9 @@ fn bot(analysis: &Analysis, bot: usize, totals: SideTotals) -> String {
     let plan = &*analysis.plan;
     let specs = || plan.configured.iter().map(|planned| &planned.spec).filter(|spec| spec.name == plan.bots[bot]);
     let first = &plan.bot(0, bot).spec;
-    let problem = ProblemInfo::named(&plan.game, &Registry::EMPTY).ok();
+
     let matters = |spec: &BotSpec, key: &str| {
-        let kind = problem.as_ref()?.kinds().find(|kind| kind.name == spec.kind)?;
+        let kind = analysis.results.problem.kinds().find(|kind| kind.name == spec.kind)?;
         let (param, value) = (kind.params.iter().find(|param| param.name == key)?, spec.params.get(key));
         let params = spec.params.checked(&kind.params).ok()?;
         let is_off = |value: &Value| *value == Value::Flag(false) || value.as_float() == Some(0.0);

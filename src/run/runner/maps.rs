@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
 use crate::run::maps::check_text_size;
-use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap};
+use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap, hash_groups};
 use crate::spec::{Maps, MapsEntry};
 use crate::{Digest, Result, Rng, cancel};
 
@@ -67,7 +67,8 @@ impl<R: Rules> BlockJob<'_, R> {
         if !self.sides.iter().any(|side| side.spec.outside) {
             return play();
         }
-        let (played, faults) = crate::outside::supervise(self.plan.process_group(self.series, number), play)?;
+        let (played, faults) =
+            crate::outside::supervise(hash_groups::process_group(self.plan, self.series, number), play)?;
         block.faults.extend(faults.into_iter().map(|entry| (number, entry)));
         Ok(played)
     }

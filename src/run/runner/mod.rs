@@ -1,5 +1,4 @@
-//! A plan's rules, maps and bots as the types of its game. Only this folder is generic over the
-//! game; the scheduler sees a [`TrialRunner`].
+//! A plan's rules, maps and bots as the types of its game. The scheduler sees only a [`TrialRunner`].
 
 mod maps;
 mod pairs;
@@ -7,15 +6,16 @@ mod singles;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use self::maps::LoadedEntry;
-use self::singles::PuzzleRules;
+pub use self::singles::PuzzleRules;
 use super::journal::Block;
 use super::series::StreamKeys;
 use super::{Plan, PlannedEntry, Series};
-use crate::engine::{Game, Generator, Puzzle, Registry, Starts, WithGame, WithPuzzle};
+use crate::engine::{Generator, ProblemInfo, Starts};
 use crate::outside::{Bridge, Files};
-use crate::spec::{BotSpec, MapsEntry, with_problem};
+use crate::spec::{BotSpec, MapsEntry};
 use crate::{Error, Params, Result, Source, cancel};
 
 pub trait TrialRunner: Send + Sync {
@@ -33,34 +33,13 @@ pub trait TrialRunner: Send + Sync {
 /// One thread's way to add the trials of a series to a block. After an error, the block holds those that were finished.
 pub type TrialWorker<'a> = Box<dyn FnMut(Series, Range<u32>, &mut Block) -> Result<()> + Send + 'a>;
 
-/// A runner of `game` under each of `rules`, still without maps and bots.
-pub fn new(game: &str, rules: &[Params], added: &Registry) -> Result<Box<dyn TrialRunner>> {
-    with_problem(game, NewRunner(rules, added))
-}
-
-struct NewRunner<'a>(&'a [Params], &'a Registry);
-
-impl WithGame for NewRunner<'_> {
-    type Output = Result<Box<dyn TrialRunner>>;
-
-    fn with<G: Game>(self) -> Self::Output {
-        self.build(G::new)
-    }
-}
-
-impl WithPuzzle for NewRunner<'_> {
-    type Output = Result<Box<dyn TrialRunner>>;
-
-    fn with<P: Puzzle>(self) -> Self::Output {
-        self.build(|_| Ok(PuzzleRules::<P>(std::marker::PhantomData)))
-    }
-}
-
-impl NewRunner<'_> {
-    fn build<R: Rules>(self, new: fn(&Params) -> Result<R>) -> Result<Box<dyn TrialRunner>> {
-        let setup = |rules| Ok(RuleSetup { rules: new(rules)?, entries: Vec::new(), bots: BTreeMap::new() });
-        Ok(Box::new(Runner { setups: self.0.iter().map(setup).collect::<Result<_>>()?, added: self.1.clone() }))
-    }
+/// A runner under each of `rules`, still without maps and bots.
+pub fn new<R: Rules>(
+    problem: &Arc<ProblemInfo>,
+    rules: impl Iterator<Item = Result<R>>,
+) -> Result<Box<dyn TrialRunner>> {
+    let setup = |rules: Result<R>| Ok(RuleSetup { rules: rules?, entries: Vec::new(), bots: BTreeMap::new() });
+    Ok(Box::new(Runner { setups: rules.map(setup).collect::<Result<_>>()?, problem: problem.clone() }))
 }
 
 /// What games and puzzles have in common; a value holds one set of rules.
@@ -82,7 +61,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     fn warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
         None
     }
-    fn configure(&self, bot: &BotSpec, added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)>;
+    fn configure(&self, bot: &BotSpec, problem: &ProblemInfo, bridge: &Bridge) -> Result<(Self::Bot, Files)>;
     fn accepts(_bot: &Self::Bot, _map: &Self::Map) -> Result<()> {
         Ok(())
     }
@@ -92,7 +71,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
 struct Runner<R: Rules> {
     /// One for each of [`Plan::rules`].
     setups: Vec<RuleSetup<R>>,
-    added: Registry,
+    problem: Arc<ProblemInfo>,
 }
 
 /// The maps and bots under one set of rules.
@@ -137,7 +116,7 @@ impl<R: Rules> TrialRunner for Runner<R> {
     fn add_bot(&mut self, rules: usize, index: usize, spec: &BotSpec, bridge: &Bridge) -> Result<Files> {
         cancel::check()?;
         let setup = &mut self.setups[rules];
-        let (bot, files) = setup.rules.configure(spec, &self.added, bridge)?;
+        let (bot, files) = setup.rules.configure(spec, &self.problem, bridge)?;
         for (name, map) in setup.entries.iter().flat_map(LoadedEntry::samples) {
             R::accepts(&bot, map).map_err(|error| refusal(error, spec, name))?;
         }

@@ -1,13 +1,13 @@
 //! The trial of a two-player game: two games from one start, with the bots swapped.
 
 use super::{BlockJob, Rules, Side};
-use crate::engine::{Bot, BotFactory, ConfiguredBot, Game, Generator, Player, Registry, Starts};
+use crate::engine::{Game, Generator, Player, ProblemInfo, Starts};
 use crate::outside::{Bridge, Files};
 use crate::run::answers::Answers;
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Contestant, GameEnd, GameLog, GameSetup, Seating, Streams};
-use crate::run::{GameRecord, Trial};
+use crate::run::{Entrant, GameRecord, Trial};
 use crate::spec::BotSpec;
 use crate::{Params, Result, Rng, Source};
 
@@ -15,13 +15,13 @@ use crate::{Params, Result, Rng, Source};
 const CACHED_BOTS: usize = 8;
 
 /// An instance with its [`Side::id`].
-type Cached<G> = ((usize, usize), Box<dyn Bot<G>>);
+type Cached<G> = ((usize, usize), Contestant<'static, G>);
 
 impl<G: Game> Rules for G {
     const SAMPLES: u32 = 16;
 
     type Map = G::Map;
-    type Bot = Box<dyn BotFactory<G>>;
+    type Bot = Entrant<G>;
     /// The one used longest ago comes first.
     type Cache = Vec<Cached<G>>;
 
@@ -45,11 +45,8 @@ impl<G: Game> Rules for G {
         self.map_warning(map, starts)
     }
 
-    fn configure(&self, bot: &BotSpec, added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
-        let BotSpec { name, kind, params, outside, .. } = bot;
-        let ConfiguredBot { factory, files } =
-            if *outside { bridge.bot::<G>(name, kind, params)? } else { self.bot(kind, params, added)? };
-        Ok((factory, files))
+    fn configure(&self, bot: &BotSpec, problem: &ProblemInfo, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
+        Entrant::configure(self, bot, problem, bridge)
     }
 
     fn accepts(bot: &Self::Bot, map: &G::Map) -> Result<()> {
@@ -58,8 +55,8 @@ impl<G: Game> Rules for G {
 
     fn play_block(&self, job: &BlockJob<'_, Self>, cache: &mut Self::Cache, block: &mut Block) -> Result<()> {
         let mut instance = |side: &Side<'_, G>| match cache.iter().position(|(id, _)| *id == side.id) {
-            Some(index) => Ok(Contestant::new(cache.remove(index).1, side.spec)),
-            None => side.bot.make().map(|bot| Contestant::new(bot, side.spec)),
+            Some(index) => Ok(cache.remove(index).1),
+            None => side.bot.contestant(),
         };
         let mut sides = [instance(&job.sides[0])?, instance(&job.sides[1])?];
         let mut logs = [GameLog::default(), GameLog::default()];
@@ -108,7 +105,7 @@ impl<G: Game> Rules for G {
             });
             Ok(())
         })?;
-        cache.extend(job.sides.iter().zip(sides).map(|(side, contestant)| (side.id, contestant.bot)));
+        cache.extend(job.sides.iter().map(|side| side.id).zip(sides));
         cache.drain(..cache.len().saturating_sub(CACHED_BOTS));
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{BlockJob, Rules};
-use crate::engine::{Generator, Player, Puzzle, Registry, Solver, Turn};
+use crate::engine::{Generator, Player, ProblemInfo, Puzzle, Solver, Turn};
 use crate::outside::{Bridge, Files};
 use crate::run::answers::{Answer, Answers};
 use crate::run::journal::Block;
@@ -33,9 +33,9 @@ impl<P: Puzzle> Rules for PuzzleRules<P> {
         P::generator(family, options)
     }
 
-    fn configure(&self, solver: &BotSpec, _added: &Registry, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
+    fn configure(&self, solver: &BotSpec, problem: &ProblemInfo, bridge: &Bridge) -> Result<(Self::Bot, Files)> {
         if solver.outside {
-            Ok((bridge.solver::<P>(&solver.name, &solver.params)?, Vec::new()))
+            Ok((bridge.solver(bridge.program(problem, &solver.name, &solver.kind, &solver.params)?), Vec::new()))
         } else {
             Ok((P::solver(&solver.kind, &solver.params)?, Vec::new()))
         }

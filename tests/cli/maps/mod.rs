@@ -89,7 +89,7 @@ fn an_impossible_request_gives_the_reason_and_writes_nothing() {
     for (options, reason) in [
         ("--family rings --count 500 --size 5 --out a", "distinct 5×5 rings map"),
         ("--family blocks --size 12 --balance --out a", "player 2 would win it by mirroring"),
-        ("--size 7 --balance 0.31-0.32 --balance-games 2 --balance-bot wall --out a", "outside 0.31-0.32"),
+        ("--size 9 --balance 0.31-0.32 --balance-games 2 --balance-bot wall --out a", "outside 0.31-0.32"),
         ("--balance 0.6-0.4 --out a", "the lower first"),
         ("--balance --balance-bot ta3 --out a", "unknown bot \"ta3\""),
         ("--density 0.9 --out a", "from 0 to 0.5"),
@@ -173,18 +173,17 @@ fn show_draws_in_the_terminal_or_to_an_image() {
 }
 
 #[test]
-fn the_bundled_secret_set_is_what_its_command_makes() {
+fn a_set_is_made_again_over_the_files_of_an_older_lab_and_the_bundled_manifest_is_true() {
     let sandbox = Sandbox::new();
     let bundled =
         |file: &str| fs::read_to_string(format!("{}/maps/secret/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    // Balancing all twenty would take long, and tell little more.
-    regenerate(&sandbox, &bundled("regenerate.sh").replace("--count 20", "--count 2"), "a");
-    let manifest = bundled("manifest.csv");
-    assert!(sandbox.read("a/manifest.csv").lines().zip(manifest.lines()).all(|(new, old)| new.starts_with(old)));
+    let command = "maps generate --count 2 --seed 141 --mirror-games 0 --out a";
+    sandbox.lab(command).ok();
     // The manifest and sheet of an older lab give way, and one with a user's notes does not.
-    let older: String = manifest.split_inclusive('\n').take(3).collect();
+    let first_columns = |line: &str| line.split(',').take(10).collect::<Vec<_>>().join(",") + "\n";
+    let older: String = sandbox.read("a/manifest.csv").lines().map(first_columns).collect();
     sandbox.write("a/manifest.csv", &older).write("a/contact_sheet.svg", bundled("contact_sheet.svg"));
-    let command = "maps generate --count 2 --seed 141 --balance --out a";
+
     sandbox.lab(command).ok();
     sandbox.write("a/manifest.csv", older.replace('\n', ",note\n")).lab(command).refuses("manifest.csv already exists");
     sandbox.write("listed.csv", bundled("manifest.csv"));

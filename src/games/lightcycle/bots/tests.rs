@@ -1,5 +1,6 @@
 use super::*;
 use crate::Rng;
+use crate::engine::BuiltInGame;
 use crate::engine::search::DepthSet;
 use crate::engine::{Bot, Budget, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::games::lightcycle::direction::Direction;

@@ -241,6 +241,6 @@ fn a_seed_names_the_same_maps_as_ever() {
         format!("{digest:.12}"),
         "457b15bda209",
         "a generator has changed: raise REVISION in games/tron and games/lightbike, so that no journal reuses games \
-         on the old maps, and regenerate maps/secret and the picture in docs/reference/maps.md"
+         on the old maps, and regenerate the bundled sets and the picture in docs/reference/maps.md"
     );
 }

@@ -8,6 +8,8 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
+use crate::engine::Adapters;
+use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 use crate::games::lightcycle::map::{self, Cell, Map, Tile};
@@ -29,11 +31,11 @@ fn without_powerups(map: Map) -> Result<PreparedMap> {
     }
 }
 
-impl Game for Lightbike {
+impl BuiltInGame for Lightbike {
     const NAME: &'static str = "lightbike";
     const HAS_FIRST_MOVER: bool = false;
-
-    lightcycle::game::shared_items!();
+    const REVISION: u32 = lightcycle::REVISION;
+    const ADAPTERS: Adapters = lightcycle::adapters::TRON_BOARD;
 
     fn catalog(_added: &Registry) -> Catalog {
         let playable = |name: &String| map::named(name).is_some_and(|source| Self.read_map(&source).is_ok());
@@ -50,13 +52,21 @@ impl Game for Lightbike {
         }
     }
 
-    fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
-        bots::configure(kind, params, &Registry::EMPTY)
+    fn new(_rules: &Params) -> Result<Self> {
+        Ok(Self)
     }
 
     fn named_map(name: &str) -> Option<Source> {
         let prepared = || Map::new(ARENA_SIDE, vec![Tile::Empty; ARENA_SIDE * ARENA_SIDE], ARENA_STARTS);
         if name == ARENA { Some(Source::new(ARENA, &prepared().text())) } else { map::named(name) }
+    }
+}
+
+impl Game for Lightbike {
+    lightcycle::game::shared_items!();
+
+    fn bot(&self, kind: &str, params: &Params, _added: &Registry) -> Result<ConfiguredBot<Self>> {
+        bots::configure(kind, params, &Registry::EMPTY)
     }
 
     fn read_map(&self, source: &Source) -> Result<PreparedMap> {

@@ -19,7 +19,7 @@
 //! assert_eq!(exit, std::process::ExitCode::SUCCESS);
 //! ```
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use super::Tron;
 pub use crate::engine::game::Player;
@@ -127,7 +127,7 @@ impl Turn<'_, '_> {
 
 /// What [`add_bot`] and [`add_eval`] have added.
 pub(crate) fn added() -> MutexGuard<'static, Registry> {
-    static ADDED: Mutex<Registry> = Mutex::new(Registry::EMPTY);
+    static ADDED: LazyLock<Mutex<Registry>> = LazyLock::new(|| crate::games::registry().clone().into());
     ADDED.lock().expect("no holder panics")
 }
 

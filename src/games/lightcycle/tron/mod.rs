@@ -10,6 +10,8 @@ mod tests;
 
 use serde_json::json;
 
+use crate::engine::Adapters;
+use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 use crate::games::lightcycle::map::{self, Map};
@@ -19,10 +21,10 @@ use crate::{Catalog, Params, Result, Rng, Source};
 
 pub struct Tron;
 
-impl Game for Tron {
+impl BuiltInGame for Tron {
     const NAME: &'static str = "tron";
-
-    lightcycle::game::shared_items!();
+    const REVISION: u32 = lightcycle::REVISION;
+    const ADAPTERS: Adapters = lightcycle::adapters::TRON_BOARD;
 
     fn catalog(added: &Registry) -> Catalog {
         Catalog {
@@ -34,12 +36,20 @@ impl Game for Tron {
         }
     }
 
-    fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>> {
-        bots::configure(kind, params, added)
+    fn new(_rules: &Params) -> Result<Self> {
+        Ok(Self)
     }
 
     fn named_map(name: &str) -> Option<Source> {
         map::named(name)
+    }
+}
+
+impl Game for Tron {
+    lightcycle::game::shared_items!();
+
+    fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>> {
+        bots::configure(kind, params, added)
     }
 
     fn read_map(&self, source: &Source) -> Result<PreparedMap> {

@@ -93,7 +93,7 @@ impl Package {
             _ if bot.outside => {
                 let bridge = Bridge::unrecorded(0, experiment.move_timeout, None);
                 let params = bot.params.clone().with("sandbox", false);
-                ("folder", bridge.program(experiment.problem.name, &bot.name, &bot.kind, &params)?.folder().into())
+                ("folder", bridge.program(&experiment.problem, &bot.name, &bot.kind, &params)?.folder().into())
             }
             (_, Some(model)) => ("model", model),
             _ => return Ok(keys),

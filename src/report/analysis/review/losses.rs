@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::engine::{Fault, Game, Player};
+use crate::engine::BuiltInGame;
+use crate::engine::{Fault, Player};
 use crate::games::lightcycle::tron::Tron;
 use crate::run::{Origin, Plan, Results, Series};
 use crate::{Digest, Result};

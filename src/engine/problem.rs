@@ -1,0 +1,84 @@
+//! A game or puzzle by name: its declarations, without its types.
+
+use std::sync::Arc;
+
+use super::{Adapters, BuiltInGame, Puzzle, Registry, Scoring, TrialKind};
+use crate::{Catalog, Error, Kind, Result, Source};
+
+const MAP_FILE_LIMIT: u64 = 1 << 20;
+
+/// What a [`Registry`] holds under the name of a game or puzzle. The catalog depends on the bots that are added to it.
+pub type Describe = Arc<dyn Fn(&Registry) -> ProblemInfo + Send + Sync>;
+
+pub struct ProblemInfo {
+    pub name: &'static str,
+    pub revision: u32,
+    pub trial: TrialKind,
+    pub has_first_mover: bool,
+    pub counters: &'static [&'static str],
+    pub catalog: Catalog,
+    /// The kinds of bot that run outside the lab.
+    pub outside: Vec<Kind>,
+    /// A puzzle has none, as its solvers speak no protocol.
+    pub adapters: Option<Adapters>,
+    /// Where it was found, with the added bots of its catalog.
+    pub registry: Registry,
+    pub named_map: fn(&str) -> Option<Source>,
+    pub file_limit: u64,
+}
+
+impl ProblemInfo {
+    pub fn named(name: &str, registry: &Registry) -> Result<Self> {
+        let describe = registry.get::<Describe>(name);
+        let mut problem = describe.ok_or_else(|| Error::unknown("game", name, registry.names::<Describe>()))?(registry);
+        // A kind that is added as such is played by its caller, as a person at the keyboard is.
+        problem.catalog.bots.extend(registry.names::<Kind>().filter_map(|name| registry.get::<Kind>(name)));
+        Ok(problem)
+    }
+
+    pub fn all(registry: &Registry) -> Vec<Self> {
+        registry.names::<Describe>().filter_map(|name| Self::named(name, registry).ok()).collect()
+    }
+
+    pub fn of_game<G: BuiltInGame>(registry: &Registry) -> Self {
+        Self {
+            name: G::NAME,
+            revision: G::REVISION,
+            trial: None.into(),
+            has_first_mover: G::HAS_FIRST_MOVER,
+            counters: G::COUNTERS,
+            catalog: G::catalog(registry),
+            outside: Vec::new(),
+            adapters: Some(G::ADAPTERS),
+            registry: registry.clone(),
+            named_map: G::named_map,
+            file_limit: MAP_FILE_LIMIT,
+        }
+    }
+
+    pub fn of_puzzle<P: Puzzle>(registry: &Registry) -> Self {
+        let scoring = Scoring { score: P::SCORE.into(), higher_is_better: P::HIGHER_IS_BETTER, is_count: P::IS_COUNT };
+        Self {
+            name: P::NAME,
+            revision: P::REVISION,
+            trial: Some(scoring).into(),
+            has_first_mover: false,
+            counters: P::COUNTERS,
+            catalog: P::catalog(),
+            outside: Vec::new(),
+            adapters: None,
+            registry: registry.clone(),
+            named_map: |_| None,
+            file_limit: P::FILE_LIMIT,
+        }
+    }
+
+    /// Everything that a bot's `kind` can be.
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.catalog.bots.iter().chain(&self.outside)
+    }
+
+    pub fn is_built_in(&self, name: &str) -> bool {
+        self.catalog.bots.iter().any(|kind| kind.name == name)
+    }
+}
