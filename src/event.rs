@@ -20,7 +20,7 @@ pub enum Event {
 pub struct Progress {
     /// Without what earlier runs left in the journal.
     pub done: u64,
-    /// A stopping rule lowers it, and confirming the best point raises it.
+    /// A stopping rule lowers it, and confirming the best point raises it. It is 0 if it is not known.
     pub total: u64,
     /// What is counted, such as "games".
     pub unit: &'static str,

@@ -13,6 +13,7 @@
 //! # Ok::<(), tron_lab::Error>(())
 //! ```
 //!
+//! The other jobs, such as grading, training and making maps, are methods of [`Lab`] too.
 //! [`tron`] is for writing bots and evaluations in Rust. [`main`] and [`run`] are the `lab` command.
 #![warn(missing_docs)]
 
@@ -51,7 +52,12 @@ pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Progress};
 #[doc(inline)]
 pub use games::lightcycle::tron::library as tron;
-pub use lab::{Lab, Outcome};
+pub use jobs::maps::{Band, Facts as MapFacts, GeneratedMap, Hunted};
+pub use jobs::train::Iteration;
+pub use lab::{
+    GenerateOptions, GradeOptions, GradeRow, Gradebook, HuntOptions, Lab, LeagueOptions, MapSetOptions, MergeOptions,
+    Outcome, PositionCounts, ReviewOptions, ReviewOutcome, ReviewRow, TrainOptions,
+};
 pub use params::Value;
 pub use report::analysis::{
     Comparison, DuelFigures, ExpectationResult, FaultCounts, Standing, Subject, SummaryRow, Verdict, Versus,
@@ -65,6 +71,6 @@ use digest::Digest;
 use error::Place;
 use event::EventSink;
 use files::PendingFile;
-use params::{Params, parse_duration};
+use params::{Params, parse_duration, parse_time};
 use random::Rng;
 use source::Source;

@@ -142,6 +142,11 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
     })
 }
 
+/// As [`parse_duration`], but a bare number is seconds.
+pub fn parse_time(text: &str) -> Result<Duration> {
+    parse_duration(&text.parse::<f64>().map_or_else(|_| text.to_owned(), |seconds| format!("{seconds}s")))
+}
+
 /// The typed getters are for tables that have been [`checked`](Self::checked), and for keys that
 /// are declared with a default or known to be present: anything else is a bug, and panics.
 /// When they are stored, their places are left out.

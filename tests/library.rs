@@ -1,10 +1,15 @@
 //! The crate as another Rust program uses it.
 
+use std::fs;
 use std::process::{Command, ExitCode};
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 
 use tron_lab::tron::{self, Direction, Position, Turn};
-use tron_lab::{CancelToken, ErrorKind, Event, Lab, Outcome, Spec, Value, Verdict, Versus};
+use tron_lab::{
+    CancelToken, ErrorKind, Event, GenerateOptions, GradeOptions, HuntOptions, Lab, LeagueOptions, MapSetOptions,
+    MergeOptions, Outcome, ReviewOptions, Spec, TrainOptions, Value, Verdict, Versus,
+};
 
 fn duel(bot: &str, opponent: &str, games: i32) -> Spec {
     Spec::new("duel").set("players", bot).set("opponents", opponent).set("maps", "small_room").set("games", games)
@@ -110,6 +115,88 @@ fn an_added_bot_plays_in_commands_and_a_new_version_plays_again() {
     assert_eq!(exit(), ExitCode::SUCCESS, "the same version reuses its games");
     tron::add_bot("added", "2", || greedy);
     assert_eq!(exit(), ExitCode::from(3));
+}
+
+#[test]
+fn added_bots_are_graded_and_ranked() {
+    let (lab, folder) =
+        (Lab::new().with_bot("ann", "1", || greedy).with_bot("bob", "1", || always_up), tempfile::tempdir().unwrap());
+    let class = Spec::new("class").set("players", ["bob", "ann"]).set("maps", "small_room").set("games", 40);
+    let rubric = class.clone().set("opponents", "random").set("expect.at_least", 0.5).set("expect.points", 10);
+    let gradebook = lab.grade(rubric, folder.path().join("grades"), &GradeOptions::default()).unwrap();
+    let rows: Vec<_> =
+        gradebook.grades.iter().map(|row| (&*row.bot, row.points, row.max_points, &*row.status)).collect();
+    assert_eq!(rows, [("ann", Some(10.0), Some(10.0), "graded"), ("bob", Some(0.0), Some(10.0), "graded")]);
+
+    for round in 1..=2 {
+        let outcome = lab.league(class.clone(), folder.path().join("league"), &LeagueOptions::default()).unwrap();
+        assert!(outcome.findings()[0].starts_with(&format!("In round {round}, ann leads")), "{outcome:?}");
+        assert_eq!(outcome.standings()[0][0].subject.bot(), "ann");
+    }
+}
+
+#[test]
+fn a_run_is_merged_reviewed_and_written_as_positions() {
+    let (lab, folder) = (Lab::new(), tempfile::tempdir().unwrap());
+    let [part, whole, file] = ["part", "whole", "positions.csv"].map(|name| folder.path().join(name));
+    let played = lab.run_in(&lab.experiment(duel("random", "ta1", 10)).unwrap(), &part).unwrap();
+    assert_eq!(lab.merge(&[part], &whole, &MergeOptions::default()).unwrap().findings(), played.findings());
+
+    let review = lab.review(&whole, &ReviewOptions::default()).unwrap();
+    let ([row], losses) = (&review.bots[..], played.summary()[0].duel.unwrap().losses) else { panic!("{review:?}") };
+    assert_eq!((&*row.bot, row.losses, row.reviewed), ("random", losses, losses));
+    let games = fs::read_to_string(whole.join("review.csv")).unwrap();
+    assert!(row.blunders > 0 && row.blunders == games.matches(",blunder,").count() as u64);
+
+    let written = lab.positions(&whole, &file).unwrap();
+    assert_eq!((written.games, written.positions + 1), (10, fs::read_to_string(file).unwrap().lines().count() as u64));
+}
+
+#[test]
+fn a_trained_model_is_exported() {
+    let (lab, folder) = (Lab::new(), tempfile::tempdir().unwrap());
+    let spec = "iterations = 2\ngames = 2\ntest_games = 2\nmaps = ['small_room']\nfit.updates = 2";
+    let curve = lab.train(Spec::parse("q", spec).unwrap(), &folder, &TrainOptions::default()).unwrap();
+    assert_eq!(curve.iter().map(|row| row.iteration).collect::<Vec<_>>(), [1, 2]);
+    lab.export(&folder, folder.path().join("value.py")).unwrap();
+    assert!(fs::read_to_string(folder.path().join("value.py")).unwrap().contains("def value("));
+}
+
+#[test]
+fn default_options_are_those_of_the_commands() {
+    let (lab, folder) = (Lab::new(), tempfile::tempdir().unwrap());
+    let out = folder.path().to_str().unwrap();
+    assert_eq!(tron_lab::run(["maps", "generate", "--mirror-games", "0", "--out", out]), ExitCode::SUCCESS);
+    let maps = lab.generate_maps(&GenerateOptions::default()).unwrap();
+    assert_eq!(maps.len(), 20);
+    for map in maps {
+        assert_eq!(map.text(), fs::read_to_string(folder.path().join(map.facts.name + ".txt")).unwrap());
+    }
+
+    let set = MapSetOptions { count: Some(2), ..MapSetOptions::default() };
+    let hunt = HuntOptions { rounds: Some(1), games: 2, set, ..HuntOptions::default() };
+    let hunted = lab.hunt_maps("wall", &hunt).unwrap();
+    assert_eq!((hunted.maps.len(), hunted.on_set.games, hunted.on_set.subject.opponent()), (2, 4, Some("ta2")));
+}
+
+#[test]
+fn options_that_no_command_line_has_parsed_are_checked_too() {
+    let (lab, generate) = (Lab::new(), GenerateOptions::default);
+    let of_set = |set| lab.generate_maps(&GenerateOptions { set, ..generate() }).unwrap_err();
+    let endless = GradeOptions { time_limit: Some(Duration::MAX), ..GradeOptions::default() };
+    for (error, cause) in [
+        (of_set(MapSetOptions { count: Some(0), ..MapSetOptions::default() }), "--count cannot be 0"),
+        (of_set(MapSetOptions { family: "secert".into(), ..MapSetOptions::default() }), "did you mean \"secret\""),
+        (of_set(MapSetOptions { parity: Some("od".into()), ..MapSetOptions::default() }), "did you mean \"odd\""),
+        (of_set(MapSetOptions { max_mirror_rate: Some(f64::NAN), ..MapSetOptions::default() }), "from 0 to 1"),
+        (lab.generate_maps(&GenerateOptions { balance_games: 0, ..generate() }).unwrap_err(), "--balance-games"),
+        (lab.generate_maps(&GenerateOptions { balance_starts: "book".into(), ..generate() }).unwrap_err(), "book"),
+        (lab.hunt_maps("ta1", &HuntOptions { games: 0, ..HuntOptions::default() }).unwrap_err(), "--games"),
+        (lab.grade(Spec::new("none"), "none", &endless).unwrap_err(), "is not a time"),
+        (lab.merge(&[""; 0], "none", &MergeOptions::default()).unwrap_err(), "nothing to merge"),
+    ] {
+        assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains(cause), "{error}");
+    }
 }
 
 /// It runs itself again with the arguments `bots listed`. To the test harness those are filters, of

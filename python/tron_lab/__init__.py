@@ -1,4 +1,4 @@
-"""A lab for experiments on game bots: runs, Tron positions, and environments for learning.
+"""A lab for experiments on game bots: runs, grading, maps, training, Tron positions, and environments for learning.
 
 Importing it registers `tron_lab/Tron-v0` and `tron_lab/Lightbike-v0` with Gymnasium.
 """
@@ -7,31 +7,48 @@ import gymnasium
 
 from _tron_lab import native
 
+from ._course import Gradebook, Leaderboard, grade, league
 from ._errors import InputError, LabError, LabWarning
 from ._gymnasium import Env, VectorEnv
-from ._maps import generate_maps
+from ._maps import HuntedMaps, MapSet, generate_maps, hunt_maps
 from ._outcome import Outcome
 from ._pettingzoo import env, parallel_env
-from ._run import report, run
+from ._review import Review, review
+from ._run import merge, report, run
 from ._state import MOVES, Solution, State
+from ._training import Training, export, positions, train
 
 __all__ = [
     "FEATURES",
     "MOVES",
     "PLANES",
     "Env",
+    "Gradebook",
+    "HuntedMaps",
     "InputError",
     "LabError",
     "LabWarning",
+    "Leaderboard",
+    "MapSet",
     "Outcome",
+    "Review",
     "Solution",
     "State",
+    "Training",
     "VectorEnv",
     "env",
+    "export",
     "generate_maps",
+    "grade",
+    "hunt_maps",
+    "league",
+    "merge",
     "parallel_env",
+    "positions",
     "report",
+    "review",
     "run",
+    "train",
 ]
 __version__ = native.VERSION
 

@@ -1,36 +1,37 @@
 """What an experiment came to."""
 
-import base64
 from functools import cached_property
 from html import escape
-from typing import Any
 
 from _tron_lab import native
 
-Table = dict[str, list[Any]]
+from ._notebook import svg_image
+from ._tables import Table
 
 
 class Outcome:
-    """The findings, tables and charts of an experiment, from `run` or `report`.
+    """The findings, tables and charts of an experiment, from `run`, `report` or `merge`.
 
     A table is a dict of columns, those of the CSV file of its name, so `pandas.DataFrame(table)` takes it.
     """
 
     def __init__(self, outcome: native.Outcome) -> None:
-        self._native = outcome
-        self.findings: list[str] = outcome.findings()
+        self._native, overview = outcome, outcome.overview()
+        self._title: str = overview["title"]
+        self._status: str | None = overview["status"]
+        self.findings: list[str] = overview["findings"]
         """What the results come to, in sentences. The first is the answer."""
-        self.warnings: list[str] = outcome.warnings()
+        self.warnings: list[str] = overview["warnings"]
         """What a reader should know before trusting the figures."""
-        self.verdict: str | None = outcome.verdict()
+        self.verdict: str | None = overview["verdict"]
         """The worst among the spec's expectations: "pass", "undecided" or "fail"."""
-        self.tuned: str | None = outcome.tuned()
+        self.tuned: str | None = overview["tuned"]
         """After `[tune]`, the tuned bot's table as TOML, unless it did worse than the original."""
-        self.games: int = outcome.games()
+        self.games: int = overview["games"]
         """The games that count, without those that confirm the best point."""
-        self.is_partial: bool = outcome.is_partial()
+        self.is_partial: bool = overview["is_partial"]
         """Whether games are still to be played."""
-        self.table_names: list[str] = outcome.table_names()
+        self.table_names: list[str] = overview["table_names"]
         """The tables that this run has."""
 
     def table(self, name: str) -> Table:
@@ -57,19 +58,19 @@ class Outcome:
         return {name: svg for name, _, svg in self._charts}
 
     def _caveats(self) -> list[str]:
-        status = self._native.status()
-        return ([status] if status else []) + [f"Warning: {warning}" for warning in self.warnings]
+        return ([self._status] if self._status else []) + [f"Warning: {warning}" for warning in self.warnings]
 
     def __repr__(self) -> str:
         return "\n".join(self.findings + self._caveats())
 
+    def _exhibit(self) -> str:
+        """The HTML that shows the answer in a notebook."""
+        return "".join(svg_image(svg, title) for _, title, svg in self._charts[:1])
+
     def _repr_html_(self) -> str:
-        parts = [f"<h3>{escape(self._native.title())}</h3>"]
+        parts = [f"<h3>{escape(self._title)}</h3>"]
         parts += [f"<p><strong>{escape(answer)}</strong></p>" for answer in self.findings[:1]]
         parts += [f"<p><em>{escape(caveat)}</em></p>" for caveat in self._caveats()]
-        # As an image, a chart's styles cannot reach the rest of the notebook.
-        for _, title, svg in self._charts[:1]:
-            source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-            parts.append(f'<img alt="{escape(title)}" style="max-width: 100%" src="{source}">')
+        parts.append(self._exhibit())
         parts.append("<ul>" + "".join(f"<li>{escape(detail)}</li>" for detail in self.findings[1:]) + "</ul>")
         return "\n".join(parts)

@@ -1,21 +1,17 @@
-"""Running an experiment, and opening one that has been run."""
+"""Running an experiment, and opening or joining what has been run."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable
 
-from _tron_lab import native
-
-from ._errors import thread_count
+from ._job import AnyPath, Settings, Spec, keywords, new_lab, written_spec
 from ._outcome import Outcome
-from ._progress import Listener
-from ._spec import toml, toml_value, with_map_files
 
 
 def run(
-    spec: str | os.PathLike[str] | Mapping[str, object],
-    out: str | os.PathLike[str] | None = None,
+    spec: Spec,
+    out: AnyPath | None = None,
     *,
-    settings: Mapping[str, object] | None = None,
+    settings: Settings | None = None,
     threads: int | None = None,
     fresh: bool = False,
     progress: bool = True,
@@ -27,19 +23,31 @@ def run(
 
     Ctrl-C raises `KeyboardInterrupt` once the games so far are saved in `out`.
     """
-    folder, keys = None if out is None else os.fspath(out), spec if isinstance(spec, Mapping) else {}
-    with with_map_files(keys) as keys, with_map_files(settings or {}) as settings, Listener(progress) as listener:
-        written = ("experiment", toml(keys)) if isinstance(spec, Mapping) else os.fspath(spec)
-        changes = [f"{key}={toml_value(value)}" for key, value in settings.items()]
-        try:
-            return Outcome(native.run(written, changes, folder, fresh, thread_count(threads), listener))
-        except KeyboardInterrupt:
-            if folder is not None:
-                listener.note(f"interrupted: the games so far are saved in {folder}, and a new run plays the rest")
-            raise
+    folder = None if out is None else os.fspath(out)
+    saved = folder and f"the games so far are saved in {folder}, and a new run plays the rest"
+    with written_spec(spec, settings) as written, new_lab(threads, progress, saved) as lab:
+        return Outcome(lab.run(written, folder, fresh))
 
 
-def report(folder: str | os.PathLike[str]) -> Outcome:
+def report(folder: AnyPath) -> Outcome:
     """The outcome of the run in a folder. It writes the outputs again, as `lab report` does, and plays nothing."""
-    with Listener() as listener:
-        return Outcome(native.report(os.fspath(folder), listener))
+    with new_lab(None, True) as lab:
+        return Outcome(lab.report(os.fspath(folder)))
+
+
+def merge(
+    shards: AnyPath | Iterable[AnyPath],
+    out: AnyPath,
+    *,
+    partial: bool = False,
+    fresh: bool = False,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Outcome:
+    """Joins the shards of a run in `out`, as `lab merge` does. Give the shards, their folder or a pattern.
+
+    With `partial`, shards may be missing or unfinished. `fresh` discards the games that are in `out` already.
+    """
+    folders = [os.fspath(shards)] if isinstance(shards, str | os.PathLike) else [os.fspath(one) for one in shards]
+    with new_lab(threads, progress) as lab:
+        return Outcome(lab.merge(folders, os.fspath(out), keywords(partial=partial, fresh=fresh)))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from _tron_lab import native
 
 from ._errors import InputError, thread_count, whole_number
+from ._job import time_text
 from ._progress import Listener
 
 MOVES = ("U", "D", "L", "R")
@@ -123,9 +124,8 @@ class State:
 
         With `any` it stops at one winning move, which can be much quicker.
         """
-        limit = time if time is None or isinstance(time, str) else f"{time:.6f}s"
         with Listener() as listener:
-            return Solution(**json.loads(self._native.solve(limit, any, thread_count(threads), listener)))
+            return Solution(**json.loads(self._native.solve(time_text(time), any, thread_count(threads), listener)))
 
     def _key(self) -> tuple[object, ...]:
         return tuple(self.board), self.to_move, self.armor, self.speed

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, Threads, console};
-use crate::Experiment;
 use crate::engine::BuiltInGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::jobs::serve::{Client, MatchResult};
 use crate::outside::Bridge;
 use crate::run::{Entrant, MapSource};
-use crate::{Digest, Error, Result, Rng, cancel};
+use crate::{Digest, Error, Experiment, Result, Rng, cancel};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -40,9 +39,8 @@ fn team_name(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let lab = Threads::default().lab().with_threads(1);
+    let lab = Threads::default().interruptible_lab().with_threads(1);
     let experiment = lab.experiment(args.options.spec(Lightbike::NAME, std::slice::from_ref(&args.bot))?)?;
-    cancel::on_interrupt();
     lab.with_bridge(&experiment, &args.options.run_options(), |bridge| play(&args, &experiment, bridge))?;
     Ok(Exit::Done)
 }

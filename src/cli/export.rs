@@ -1,12 +1,9 @@
 //! `lab export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::games::lightcycle::eval::model;
-use crate::jobs::export;
-use crate::jobs::train::MODEL_FILE;
-use crate::{Params, Result};
+use crate::{Lab, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,10 +18,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { model, out }: Args) -> Result<Exit> {
-    let trained = Path::new(&model).join(MODEL_FILE);
-    let model = if trained.is_file() { trained.to_string_lossy().into_owned() } else { model };
-    let (name, bytes) = model::read(&Params::default(), &model)?;
-    export::write(&name, &bytes, &out)?;
-    console::note(format_args!("wrote {name} as {}, with value(board, ptm)", out.display()));
+    Lab::new().export(&model, &out)?;
+    console::note(format_args!("wrote {model} as {}, with value(board, ptm)", out.display()));
     Ok(Exit::Done)
 }

@@ -23,7 +23,7 @@ mod review;
 mod run;
 mod schema;
 mod serve;
-pub mod solve;
+mod solve;
 mod spec_args;
 mod submit;
 mod threads;
@@ -34,9 +34,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::spec_args::SpecArgs;
+use self::spec_args::{JobArgs, SpecArgs};
 use self::threads::Threads;
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, GradeOptions, LeagueOptions, Result, TrainOptions};
 
 /// A headless lab for experiments on game bots.
 #[derive(Parser)]
@@ -49,7 +49,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the experiment in a spec
-    Run(run::Args),
+    Run(JobArgs<run::Options>),
     /// Play a quick match, with no spec
     Play(play::Args),
     /// Step through a game
@@ -57,15 +57,24 @@ enum Command {
     /// Say why the games of a Tron run were lost
     Review(review::Args),
     /// Grade a class: a gradebook, and feedback for each student
-    Grade(grade::Args),
+    #[command(after_help = "Run it again after a resubmission: only that student's games are played.
+
+Examples:
+  lab grade experiments/rubric.toml
+  lab grade experiments/rubric.toml --regrade ann")]
+    Grade(JobArgs<GradeOptions>),
     /// Pack a rubric as a Gradescope autograder
     Autograder(autograder::Args),
     /// Play the next round of a class's league
-    League(league::Args),
+    #[command(
+        after_help = "Each call plays one round. After a kill, the same command finishes the round that was begun."
+    )]
+    League(JobArgs<LeagueOptions>),
     /// Generate, check and draw maps
-    Maps(maps::Args),
+    #[command(subcommand)]
+    Maps(maps::Command),
     /// Train a model
-    Train(train::Args),
+    Train(JobArgs<TrainOptions>),
     /// Write a run's positions as training data
     Positions(positions::Args),
     /// Write a model as a Python module
@@ -81,7 +90,8 @@ enum Command {
     /// Play lightbike on a TCP server
     Connect(connect::Args),
     /// Solve positions or a puzzle
-    Solve(solve::Args),
+    #[command(subcommand)]
+    Solve(solve::Problem),
     /// Check an answer to a puzzle
     Check(check::Args),
     /// Write the example specs, maps and models into a folder
@@ -91,7 +101,8 @@ enum Command {
     /// Measure speed
     Bench(bench::Args),
     /// Print the JSON schema of specs
-    Schema(schema::Args),
+    #[command(after_help = "Save it as lab.schema.json, and start a spec with the line #:schema ./lab.schema.json")]
+    Schema,
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -161,7 +172,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Init(args) => init::execute(args),
         Command::Bots(args) => bots::execute(args),
         Command::Bench(args) => bench::execute(args),
-        Command::Schema(args) => schema::execute(args),
+        Command::Schema => schema::execute(),
         Command::Completions(args) => completions::execute(args),
     }
 }

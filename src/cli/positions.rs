@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Threads, console};
-use crate::jobs::positions;
+use super::{Exit, Threads};
+use crate::Result;
 use crate::numbers::counted;
-use crate::run::Results;
 use crate::text::for_terminal;
-use crate::{Result, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,14 +20,8 @@ pub struct Args {
 }
 
 pub fn execute(Args { folder, out }: Args) -> Result<Exit> {
-    cancel::on_interrupt();
-    let lab = Threads::default().lab().with_threads(1);
-    let results = lab.install(|| Results::peek(&folder, &lab.registry))?;
-    let written = lab.install(|| positions::write(&results, &out, &*lab.events))?;
-    let (positions, games) = (counted(written, "position"), counted(results.played, "game"));
+    let written = Threads::default().interruptible_lab().with_threads(1).positions(folder, &out)?;
+    let (positions, games) = (counted(written.positions, "position"), counted(written.games, "game"));
     say!("{positions} of {games} in {}", for_terminal(&out.to_string_lossy()));
-    if results.played < results.planned {
-        console::note("the run is partial, so these are its games so far");
-    }
     Ok(Exit::Done)
 }

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 
 use super::spec_args::results_folder;
-use super::{Exit, console};
-use crate::cli::Threads;
+use super::{Exit, Threads, console};
 use crate::report::{Document, Table};
 use crate::text::for_terminal;
-use crate::{Error, Result};
-use crate::{Outcome, Spec, Verdict};
+use crate::{Error, Outcome, Result, Spec, Verdict};
 
 const MOST_ROWS: usize = 60;
 

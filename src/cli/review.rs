@@ -1,37 +1,28 @@
 //! `lab review`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::report::show_table;
-use super::solve::parse_time;
 use super::{Exit, Threads, console};
-use crate::jobs::review::Options;
 use crate::report::csv;
 use crate::text::for_terminal;
-use crate::{Result, cancel};
+use crate::{Result, ReviewOptions, cancel};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab review results/grading
   lab review results/baselines --bot ta1 --time 5s")]
-#[command(mut_arg("threads", |threads| threads.help("How many games to review at once [default: one for each core]")))]
 pub struct Args {
     /// The folder of a Tron run
     folder: PathBuf,
-    /// Review this bot's losses; it may be repeated [default: the spec's players]
-    #[arg(long = "bot", value_name = "B")]
-    bots: Vec<String>,
-    /// Processor time for each game's proof, such as 200ms; a bare number is seconds
-    #[arg(long, value_name = "T", default_value = "1s", value_parser = parse_time)]
-    time: Duration,
+    #[command(flatten)]
+    options: ReviewOptions,
     #[command(flatten)]
     threads: Threads,
 }
 
-pub fn execute(Args { folder, bots, time, threads }: Args) -> Result<Exit> {
-    cancel::on_interrupt();
-    let summary = threads.lab().review(&folder, &Options { bots, time })?;
+pub fn execute(Args { folder, options, threads }: Args) -> Result<Exit> {
+    let summary = threads.interruptible_lab().review(&folder, &options)?;
     summary.tables.iter().for_each(show_table);
     summary.findings.iter().for_each(|finding| say!("{}", for_terminal(finding)));
     let name = folder.to_string_lossy();

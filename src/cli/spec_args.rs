@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Result, Spec};
+use super::Threads;
+use crate::{Lab, Result, Spec};
 
 #[derive(clap::Args)]
 pub struct SpecArgs {
@@ -22,6 +23,25 @@ impl SpecArgs {
         let spec = Spec::open(&self.spec)?.set_from_text(&self.settings)?;
         let folder = results_folder(&spec, self.out.clone());
         Ok((spec, folder))
+    }
+}
+
+/// Those of a job that takes a spec, a folder and options of its own.
+#[derive(clap::Args)]
+pub struct JobArgs<O: clap::Args> {
+    #[command(flatten)]
+    spec: SpecArgs,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    options: O,
+}
+
+impl<O: clap::Args> JobArgs<O> {
+    /// The spec is read first, so that Ctrl-C still ends a wait for a pipe.
+    pub fn open(self) -> Result<(Lab, Spec, PathBuf, O)> {
+        let (spec, folder) = self.spec.open()?;
+        Ok((self.threads.interruptible_lab(), spec, folder, self.options))
     }
 }
 

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::SpecArgs;
-use super::{Exit, Threads};
+use super::{Exit, SpecArgs, Threads};
 use crate::jobs::cluster::{self, ArrayJob, Job, Scripts, Submitted, ranges};
 use crate::lab::RunOptions;
 use crate::run::Shard;
@@ -43,8 +42,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     }
     Shard::check(&experiment)?;
     // What would fail in every task is found here, once.
-    let plan =
-        lab.plan(&experiment, &RunOptions { folder: Some(out.clone()), ..RunOptions::default() }, !args.dry_run)?;
+    let plan = lab.plan(&experiment, &RunOptions::kept_in(&out), !args.dry_run)?;
     let submission = ArrayJob {
         plan: &plan,
         scripts: Scripts::new(&experiment.name, &args.spec.spec, &args.spec.settings, &out, args.shards)?,

@@ -6,27 +6,32 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::console;
-use crate::CancelToken;
-use crate::{Event, Lab, Progress};
+use crate::numbers::count;
+use crate::{CancelToken, Event, Lab, Progress, cancel};
 
-pub const LOG_INTERVAL: Duration = Duration::from_secs(60);
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Default)]
 pub struct Threads {
-    /// How many games to play at once [default: one for each core]
+    /// How many games to play, or threads to run, at once [default: one for each core]
     #[arg(id = "threads", long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     count: Option<u16>,
 }
 
 impl Threads {
-    /// Once the command has called [`on_interrupt`](crate::cancel::on_interrupt), Ctrl-C cancels it.
+    /// From now on Ctrl-C cancels the lab's work, and no longer ends the process.
+    pub fn interruptible_lab(&self) -> Lab {
+        cancel::on_interrupt();
+        self.lab()
+    }
+
     pub fn lab(&self) -> Lab {
         let display = Mutex::new(None);
         let show = move |event| {
             let mut display = display.lock().expect("no holder panics");
             match event {
                 Event::Progress(progress) => {
-                    display.get_or_insert_with(|| ProgressDisplay::new(progress.unit)).show(progress)
+                    display.get_or_insert_with(|| ProgressDisplay::new(&progress)).show(progress)
                 }
                 Event::ProgressEnded => *display = None,
                 Event::Note(note) => ProgressDisplay::around(&display, || console::note(note)),
@@ -47,8 +52,11 @@ struct ProgressDisplay {
 }
 
 impl ProgressDisplay {
-    fn new(unit: &str) -> Self {
-        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    fn new(Progress { total, unit, .. }: &Progress) -> Self {
+        let template = match total {
+            0 => format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}} {{msg}}"),
+            _ => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}"),
+        };
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
         Self { bar: ProgressBar::new(0).with_style(style), last_line: Instant::now() }
     }
@@ -70,7 +78,11 @@ impl ProgressDisplay {
             self.last_line = Instant::now();
             let left =
                 HumanDuration(self.bar.elapsed().mul_f64(total.saturating_sub(done) as f64 / done.max(1) as f64));
-            console::note(format!("{done} of {total} {unit}, about {left} left {detail}").trim_end());
+            let line = match total {
+                0 => format!("{} {unit} so far {detail}", count(done)),
+                _ => format!("{done} of {total} {unit}, about {left} left {detail}"),
+            };
+            console::note(line.trim_end());
         }
         if self.bar.message() != detail {
             self.bar.set_message(detail);

@@ -1,18 +1,83 @@
 //! The steps of grading: a run that stops where the claims are clear, then the gradebook and the feedback.
 
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::options::check_time;
 use super::run::conclude;
 use super::{Lab, Outcome, RunOptions};
 use crate::jobs::course::{feedback, gradebook, rubric};
 use crate::outside::WATCH_INTERVAL;
-use crate::spec::Experiment;
-use crate::{CancelToken, Error, ErrorKind, Result};
+use crate::report::csv::restore;
+use crate::spec::{Experiment, Purpose, Spec};
+use crate::{CancelToken, Error, ErrorKind, Result, parse_time};
+
+/// The options of [`Lab::grade`].
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct GradeOptions {
+    /// Play this student's games again although nothing has changed; it may be repeated
+    #[arg(long, value_name = "BOT")]
+    pub regrade: Vec<String>,
+    /// Stop playing after this long, and grade by the games so far
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub time_limit: Option<Duration>,
+    /// Discard the games that earlier runs left in the folder
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+/// What [`Lab::grade`] came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Gradebook {
+    /// One for each submission, by name.
+    pub grades: Vec<GradeRow>,
+    /// The run behind the grades.
+    pub outcome: Outcome,
+}
+
+/// The main columns of a row of `grades.csv`.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[non_exhaustive]
+pub struct GradeRow {
+    /// The submission's name.
+    pub bot: String,
+    /// What it has earned. There is none if the cell is empty.
+    pub points: Option<f64>,
+    /// What it could have earned.
+    pub max_points: Option<f64>,
+    /// `graded`, or else a word for why the grade needs a look, such as `set_aside`.
+    pub status: String,
+    /// Why it could not play, if it could not.
+    pub reason: String,
+}
 
 impl Lab {
+    /// Grades a class by the rubric in `spec`, as `lab grade` does: outside bots get a sandbox, and `folder` gets
+    /// the gradebook and each student's feedback. Only the games that the folder lacks are played.
+    pub fn grade(&self, spec: Spec, folder: impl AsRef<Path>, options: &GradeOptions) -> Result<Gradebook> {
+        let (folder, GradeOptions { regrade: again, time_limit, fresh }) = (folder.as_ref(), options.clone());
+        time_limit.map(check_time).transpose()?;
+        let experiment = self.experiment(spec.with_purpose(Purpose::Class))?;
+        let outcome =
+            self.play_and_grade(&experiment, &RunOptions { fresh, again, ..RunOptions::kept_in(folder) }, time_limit)?;
+        if outcome.cancelled {
+            return Err(Error::interrupted().remedy(
+                "no grade is written, the games so far are saved, and the same command goes on (without --fresh or --regrade)",
+            ));
+        }
+        // The file also has the students who were left out of this call.
+        let path = folder.join(gradebook::FILE);
+        let rows = csv::Reader::from_path(&path).and_then(|mut file| file.deserialize().collect());
+        let rows: Vec<GradeRow> = rows.map_err(|cause| Error::io("read", &path, &cause.into()))?;
+        let restored =
+            |row: GradeRow| GradeRow { bot: restore(&row.bot).into(), reason: restore(&row.reason).into(), ..row };
+        Ok(Gradebook { grades: rows.into_iter().map(restored).collect(), outcome })
+    }
+
     /// Grades the players into the folder of `options`. After `time_limit`, the games so far decide.
-    pub(crate) fn grade(
+    fn play_and_grade(
         &self,
         experiment: &Experiment,
         options: &RunOptions,

@@ -2,18 +2,26 @@
 
 use std::path::Path;
 
-use super::{Lab, RunOptions};
+use super::{Lab, Outcome, RunOptions};
 use crate::jobs::course::league::{Entrants, League, Troubles};
-use crate::report::Document;
 use crate::report::analysis::Analysis;
-use crate::spec::Experiment;
+use crate::spec::{Experiment, Purpose, Spec};
 use crate::{Event, InterruptDeadline, Result, cancel};
 
+/// The options of [`Lab::league`].
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct LeagueOptions {
+    /// From now on, show students on the page under the names in aliases.csv
+    #[arg(long)]
+    pub aliases: bool,
+}
+
 impl Lab {
-    /// Plays the next round of the league in `folder`, and returns the leaderboard under the students' own names.
-    /// With `aliases`, its page has other names from now on.
-    pub(crate) fn league(&self, experiment: &Experiment, folder: &Path, aliases: bool) -> Result<Document> {
-        let mut league = League::open(experiment, folder, aliases)?;
+    /// Plays the next round of the league in `folder`, as `lab league` does. The outcome is that round's, with the
+    /// leaderboard's findings. Its [standings](Outcome::standings) have the students' own names.
+    pub fn league(&self, spec: Spec, folder: impl AsRef<Path>, options: &LeagueOptions) -> Result<Outcome> {
+        let experiment = &self.experiment(spec.with_purpose(Purpose::Class))?;
+        let mut league = League::open(experiment, folder.as_ref(), options.aliases)?;
         let mut entrants = self.install(|| Entrants::gather(experiment, &league))?;
         if let Some(trial) = entrants.trial(&league)? {
             entrants.admit(&self.troubles(&trial)?);
@@ -25,7 +33,7 @@ impl Lab {
             return Err(crate::Error::interrupted()
                 .remedy("the games so far are saved, and the same command finishes the round"));
         }
-        league.add_round(&outcome.analysis, entrants)
+        Ok(Outcome { document: league.add_round(&outcome.analysis, entrants)?, ..outcome })
     }
 
     /// Why each player of `trial` does not work, if it does not.

@@ -9,18 +9,34 @@ use crate::outside::Bridge;
 use crate::run::{Journal, Prepared, Shards};
 use crate::{Error, Result};
 
+/// The options of [`Lab::merge`].
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct MergeOptions {
-    /// Whether shards may be missing or unfinished.
+    /// Merge even if shards are missing or unfinished, and mark the outputs as partial
+    #[arg(long)]
     pub partial: bool,
-    /// Whether to discard the games that are in the folder for the results.
+    /// Discard the games that earlier merges or runs left in the folder
+    #[arg(long)]
     pub fresh: bool,
 }
 
+/// The folders that match `folder`, if it is a pattern that no shell has expanded.
+fn expand(folder: &Path) -> Vec<PathBuf> {
+    let pattern = folder.to_str().filter(|_| !folder.exists()).and_then(|text| glob::glob(text).ok());
+    let found: Vec<PathBuf> = pattern.into_iter().flatten().flatten().collect();
+    if found.is_empty() { vec![folder.into()] } else { found }
+}
+
 impl Lab {
-    /// Joins `folders`, each a shard or a folder of shards, into `out`.
-    pub(crate) fn merge(&self, folders: &[PathBuf], out: &Path, options: &MergeOptions) -> Result<Outcome> {
+    /// Joins `shards` into one run in `out`, as `lab merge` does. Each is a shard, a folder of shards or a pattern.
+    pub fn merge(&self, shards: &[impl AsRef<Path>], out: impl AsRef<Path>, options: &MergeOptions) -> Result<Outcome> {
+        let (folders, out): (Vec<_>, _) =
+            (shards.iter().flat_map(|shard| expand(shard.as_ref())).collect(), out.as_ref());
+        if folders.is_empty() {
+            return Err(Error::bad_input("there is nothing to merge").remedy("give the folder that holds the shards"));
+        }
         self.install(|| {
-            let shards = Shards::gather(folders, &self.registry)?;
+            let shards = Shards::gather(&folders, &self.registry)?;
             self.warn(&shards.warnings);
             match shards.check_complete() {
                 Err(lack) if options.partial => self.warn([lack.message]),

@@ -1,23 +1,35 @@
-//! The library's entry: a [`Lab`] runs an [`Experiment`] and returns its [`Outcome`].
+//! The library's entry: a [`Lab`], whose methods are the jobs. Each file has the steps of one.
 
 mod autograder;
 #[cfg(test)]
 mod damaged_input;
+mod export;
 mod grade;
 mod league;
 mod live;
+mod maps;
 mod merge;
+mod options;
 mod outcome;
+mod positions;
 mod redraw;
 mod review;
 mod run;
+mod solve;
+mod train;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+pub use self::grade::{GradeOptions, GradeRow, Gradebook};
+pub use self::league::LeagueOptions;
+pub use self::maps::{GenerateOptions, HuntOptions, MapSetOptions, read_maps};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
+pub use self::positions::PositionCounts;
+pub use self::review::{ReviewOptions, ReviewOutcome, ReviewRow};
 pub use self::run::RunOptions;
+pub use self::train::TrainOptions;
 use crate::engine::Registry;
 use crate::games::lightcycle::kernel::Simd;
 pub use crate::run::live::{HUMAN, LiveStart, Spectator};
@@ -28,7 +40,7 @@ use crate::{CancelToken, Error, Event, EventSink, Result};
 /// A search along one corridor of the largest board is thousands of calls deep.
 const STACK_SIZE: usize = 64 << 20;
 
-/// Runs experiments. It holds the added bots, the number of threads, a way to cancel and a place
+/// Runs experiments and the other jobs. It holds the added bots, the number of threads, a way to cancel and a place
 /// for events. Labs share nothing, so several can work in one process at once.
 ///
 /// ```

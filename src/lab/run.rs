@@ -28,6 +28,12 @@ pub struct RunOptions {
     pub again: Vec<String>,
 }
 
+impl RunOptions {
+    pub fn kept_in(folder: &Path) -> Self {
+        Self { folder: Some(folder.into()), ..Self::default() }
+    }
+}
+
 impl Lab {
     /// Plays `experiment` and analyses it, and keeps no file.
     ///
@@ -49,7 +55,7 @@ impl Lab {
     /// # Ok::<(), tron_lab::Error>(())
     /// ```
     pub fn run_in(&self, experiment: &Experiment, folder: impl AsRef<Path>) -> Result<Outcome> {
-        self.run_with(experiment, &RunOptions { folder: Some(folder.as_ref().into()), ..RunOptions::default() })
+        self.run_with(experiment, &RunOptions::kept_in(folder.as_ref()))
     }
 
     /// Analyses the run in `folder` and writes its outputs again, without playing.

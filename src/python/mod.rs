@@ -2,7 +2,8 @@
 //! plain values and bytes; names, defaults and arrays are that package's.
 
 mod env;
-mod maps;
+mod lab;
+mod options;
 mod outcome;
 mod state;
 mod tables;
@@ -42,11 +43,14 @@ mod native {
     #[pymodule_export]
     use super::env::Games;
     #[pymodule_export]
-    use super::maps::read_maps;
+    use super::lab::Lab;
     #[pymodule_export]
-    use super::outcome::{Outcome, report, run};
+    use super::outcome::Outcome;
     #[pymodule_export]
     use super::state::Position;
+
+    #[pymodule_export]
+    use super::tables::read_table;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

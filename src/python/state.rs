@@ -1,27 +1,21 @@
 //! A Tron position, with what evaluates and solves it.
 
-use std::time::Instant;
-
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use super::player;
 use super::work::with_lab;
-use crate::cli::solve::tron::to_json;
-use crate::engine::BuiltInGame;
-use crate::engine::ProblemInfo;
 use crate::engine::scene::PlayerNames;
-use crate::engine::{Game, Player, StartText, Starts};
+use crate::engine::{BuiltInGame, Game, Player, ProblemInfo, StartText, Starts};
 use crate::games::lightcycle::eval::model::{self, Model};
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::rules::SPEED_MOVES;
-use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Solver};
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Solver};
 use crate::games::lightcycle::{Direction, Simd, sized};
 use crate::jobs::positions::{planes, walk};
 use crate::report::picture;
 use crate::spec::MapsReader;
-use crate::tron;
-use crate::{Error, Event, Params, Result, Rng, Source, parse_duration};
+use crate::{Error, Params, Result, Rng, Source, parse_time, tron};
 
 #[pyclass(frozen, module = "_tron_lab.native")]
 pub struct Position(tron::Position);
@@ -123,18 +117,9 @@ impl Position {
     /// The line that `lab solve tron --json` prints.
     fn solve(&self, time: Option<&str>, any: bool, threads: usize, listener: &Bound<'_, PyAny>) -> PyResult<String> {
         self.check_in_play()?;
-        let deadline = time.map(parse_duration).transpose()?.and_then(|time| Instant::now().checked_add(time));
-        let (goal, nodes) = (if any { Goal::OneWin } else { Goal::EveryMove }, std::sync::Mutex::new(0));
+        let (time, goal) = (time.map(parse_time).transpose()?, if any { Goal::OneWin } else { Goal::EveryMove });
         with_lab(listener.py(), threads, Some(listener), |lab| {
-            let progress = |more| {
-                let mut nodes = nodes.lock().expect("no holder panics");
-                *nodes += more;
-                (lab.events)(Event::progress(*nodes, 0, "nodes", "solving"));
-            };
-            let mut solver = Solver::new(DEFAULT_MEGABYTES);
-            let solution =
-                lab.install(|| solver.solve(&self.0.0, goal, &mut Effort::Parallel { deadline, progress: &progress }))?;
-            Ok(to_json(&solution, goal))
+            lab.install(|| Ok(lab.solve(&mut Solver::new(DEFAULT_MEGABYTES), &self.0.0, goal, time)?.to_json(goal)))
         })
     }
 

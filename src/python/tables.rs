@@ -1,14 +1,17 @@
-//! A run's tables as typed columns. They are read back from its CSV files, so the two cannot disagree.
+//! Tables as typed columns. They are read back from the CSV files, so the two cannot disagree.
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
 use crate::report::analysis::Analysis;
-use crate::report::csv::{files, restore, write_games};
+use crate::report::csv::{files, in_memory, restore, write_games};
+use crate::source::open;
 use crate::{Error, InterruptDeadline, Result, cancel};
 
 const GAMES: &str = "games";
 /// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.
-const TEXT: [&str; 12] = [
+const TEXT: [&str; 15] = [
     "bot",
     "opponent",
     "map",
@@ -21,7 +24,12 @@ const TEXT: [&str; 12] = [
     "powerups",
     "moves",
     "status",
+    "hash",
+    "played",
+    "better",
 ];
+
+pub type Table = Vec<(String, Column)>;
 
 #[derive(IntoPyObject)]
 pub enum Column {
@@ -48,7 +56,7 @@ pub fn names(analysis: &Analysis) -> Vec<&'static str> {
     files(analysis).iter().map(|file| file.name.trim_end_matches(".csv")).chain([GAMES]).collect()
 }
 
-pub fn columns(analysis: &Analysis, name: &str) -> Result<Vec<(String, Column)>> {
+pub fn of_run(analysis: &Analysis, name: &str) -> Result<Table> {
     let folder = tempfile::tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause))?;
     let file_name = format!("{name}.csv");
     let path = folder.path().join(&file_name);
@@ -57,20 +65,34 @@ pub fn columns(analysis: &Analysis, name: &str) -> Result<Vec<(String, Column)>>
         None if name == GAMES => drop(write_games(&analysis.results, &path, &InterruptDeadline::default())?),
         None => return Err(Error::unknown("table", name, names(analysis)).context("in this run")),
     }
-    let fail = |cause: csv::Error| Error::io("read", &path, &cause.into());
-    let mut reader = csv::Reader::from_path(&path).map_err(fail)?;
+    let plan = &analysis.plan;
+    let is_text = |name: &str| match plan.swept.iter().position(|key| key == name) {
+        Some(key) => plan.points.iter().any(|point| point.values[key].as_text().is_some()),
+        None => TEXT.contains(&name),
+    };
+    parse(open(&path)?, is_text)
+}
+
+/// One of the lab's CSV files.
+#[pyfunction]
+pub fn read_table(py: Python<'_>, path: PathBuf) -> Result<Table> {
+    py.detach(|| parse(open(&path)?, |name| TEXT.contains(&name)))
+}
+
+pub fn of_rows(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Result<Table> {
+    parse(&*in_memory(rows), |name| TEXT.contains(&name))
+}
+
+fn parse(csv: impl std::io::Read, is_text: impl Fn(&str) -> bool) -> Result<Table> {
+    let fail = |cause| Error::failed(format!("cannot read a table: {cause}"));
+    let mut reader = csv::Reader::from_reader(csv);
     let headers = reader.headers().map_err(fail)?.iter();
     let mut columns: Vec<(String, Vec<String>)> = headers.map(|name| (restore(name).into(), Vec::new())).collect();
     for row in reader.records() {
         cancel::check()?;
         columns.iter_mut().zip(&row.map_err(fail)?).for_each(|((_, cells), cell)| cells.push(restore(cell).into()));
     }
-    let plan = &analysis.plan;
-    let is_text = |name: &String| match plan.swept.iter().position(|key| key == name) {
-        Some(key) => plan.points.iter().any(|point| point.values[key].as_text().is_some()),
-        None => TEXT.contains(&&**name),
-    };
-    let typed = |(name, cells)| {
+    let typed = |(name, cells): (String, _)| {
         let column = if is_text(&name) { Column::Text(cells) } else { Column::typed(cells) };
         (name, column)
     };

@@ -6,6 +6,23 @@ from pathlib import Path
 
 import pytest
 
+BOT = """\
+class StudentBot:
+    def decide(self, asp):
+        state = asp.get_start_state()
+        here = state.player_locs[state.ptm]
+        room = lambda move: len(asp.get_safe_actions(state.board, asp.move(here, move))) or 9
+        return {}
+"""
+RUBRIC = """\
+players = "class/*/bots.py"
+opponents = "random"
+maps = "small_room"
+games = 40
+sandbox = false
+expect = { at_least = 0.5, points = 10 }
+"""
+
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
@@ -15,6 +32,17 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def root():
     return Path(__file__).parents[2]
+
+
+@pytest.fixture
+def rubric(empty_folder):
+    """For a class in which ann keeps to the walls, and bob walks into one."""
+    along_walls = "min(sorted(asp.get_safe_actions(state.board, here)), key=room, default='U')"
+    for student, move in {"ann": along_walls, "bob": "'U'"}.items():
+        Path("class", student).mkdir(parents=True)
+        Path("class", student, "bots.py").write_text(BOT.format(move))
+    Path("rubric.toml").write_text(RUBRIC)
+    return Path("rubric.toml")
 
 
 @pytest.fixture

@@ -69,13 +69,6 @@ def test_a_notebook_shows_the_findings_and_the_first_chart():
     assert repr(outcome).startswith(outcome.findings[0])
 
 
-def test_generated_maps_are_those_of_the_command_and_can_be_played(lab):
-    maps = tron_lab.generate_maps("secret", count=3, seed=1, size="11-15")
-    lab("maps", "generate", "--count", "3", "--seed", "1", "--size", "11-15", "--out", "set")
-    assert maps == [file.read_text() for file in sorted(Path("set").glob("secret_*.txt"))]
-    assert tron_lab.run({**DUEL, "maps": maps}).summary["map"] == ["map_0", "map_1", "map_2", "all"]
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -86,7 +79,6 @@ def test_generated_maps_are_those_of_the_command_and_can_be_played(lab):
         (lambda: tron_lab.run("missing.toml"), "missing.toml"),
         (lambda: tron_lab.run(DUEL, threads=0), "threads is 0"),
         (lambda: tron_lab.run(DUEL).table("sumary"), 'did you mean "summary"'),
-        (lambda: tron_lab.generate_maps("secert"), 'did you mean "secret"'),
     ],
 )
 def test_bad_input_raises_the_labs_message(call, message):
@@ -130,7 +122,13 @@ def test_ctrl_c_stops_the_command_as_it_stops_the_binary(lab_script):
 
 
 @pytest.mark.parametrize("page", ["python.md", "environments.md"])
-def test_the_examples_of_the_manual_run(root, page, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs" / "reference" / page).read_text(encoding="utf-8"), re.DOTALL)
+def test_the_examples_of_the_manual_run(root, page, rubric, capsys):
+    blocks = re.findall(
+        r"```python\n(.*?)```", (root / "docs" / "reference" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
     exec("\n".join(blocks), {})
-    assert "#########" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "#########" in printed
+    if page == "python.md":
+        assert "ann: 10 points\nbob: 0 points\n" in printed and "bob lost" in printed
+        assert all(0.4 <= rate <= 0.6 for rate in pd.read_csv("fair/manifest.csv")["first_mover_rate"])

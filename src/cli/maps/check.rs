@@ -3,19 +3,17 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::Result;
-use crate::cli::solve::parse_time;
-use crate::cli::threads::Threads;
-use crate::cli::{Exit, console};
+use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
 use crate::games::lightcycle::map::Map;
 use crate::games::lightcycle::tron::solver::Prospect;
 use crate::jobs::maps::{Facts, MirrorTest, ProvenStarts};
+use crate::lab::read_maps;
 use crate::numbers::{counted, percent};
 use crate::report::csv;
+use crate::{Result, parse_time};
 
 #[derive(clap::Args)]
-#[command(mut_arg("threads", |threads| threads.help("How many threads work [default: one for each core]")))]
 pub struct Args {
     /// Files, folders, patterns or names of bundled maps
     #[arg(required = true, value_name = "MAP")]
@@ -26,8 +24,9 @@ pub struct Args {
     /// Spend up to this time on each map proving who wins its starts, such as 500ms or 2m; a bare number is seconds
     #[arg(long, value_name = "T", value_parser = parse_time)]
     prove: Option<Duration>,
-    #[command(flatten)]
-    mirror: super::MirrorArgs,
+    /// The games that measure a map's mirror rate, or 0 [default: 400, on the first 100 maps of up to 400 cells]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1_000_000))]
+    mirror_games: Option<u32>,
     #[command(flatten)]
     threads: Threads,
 }
@@ -37,8 +36,8 @@ pub fn execute(args: &Args) -> Result<Exit> {
     let mut exit = Exit::Done;
     let mut first_with_layout = HashMap::new();
     let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.lab());
-    let mirror = MirrorTest::new(args.mirror.games)?;
-    for (index, map) in super::read(&args.maps).enumerate() {
+    let mirror = MirrorTest::new(args.mirror_games)?;
+    for (index, map) in read_maps(&args.maps).enumerate() {
         let Ok((name, map)) = map.inspect_err(console::error) else {
             exit = Exit::BadInput;
             continue;

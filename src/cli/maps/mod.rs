@@ -1,55 +1,76 @@
 //! `lab maps`.
 
 mod check;
-mod generate;
-mod hunt;
-mod set_args;
 mod show;
 
-use super::Exit;
-use crate::Result;
-use crate::engine::ProblemInfo;
-use crate::games::lightcycle::map::Map;
-use crate::spec::{DEFAULT_GAME, MapsReader};
+use std::path::Path;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
+use super::{Exit, Threads};
+use crate::numbers::counted;
+use crate::report::labels::Format;
+use crate::text::for_terminal;
+use crate::{GenerateOptions, HuntOptions, Hunted, MapSetOptions, Result, SummaryRow};
 
 #[derive(clap::Subcommand)]
-enum Command {
+pub enum Command {
     /// Write a set of distinct, symmetric maps, with a manifest and a contact sheet
-    Generate(Box<generate::Args>),
+    #[command(mut_arg("out", |out| out.required(true)))]
+    Generate {
+        #[command(flatten)]
+        options: Box<GenerateOptions>,
+        #[command(flatten)]
+        threads: Threads,
+    },
     /// Search for the maps on which a bot does worst against an opponent
-    Hunt(Box<hunt::Args>),
+    #[command(mut_arg("out", |out| out.required(true)))]
+    Hunt {
+        /// The bot whose weak spots are sought, as in `lab play`: ./bots.py or alphabeta:depth=4,eval=chambers
+        #[arg(long)]
+        bot: String,
+        #[command(flatten)]
+        options: Box<HuntOptions>,
+        #[command(flatten)]
+        threads: Threads,
+    },
     /// Report the size, symmetry, connectivity, fairness and problems of maps
     Check(check::Args),
     /// Draw maps in the terminal or to an image
     Show(show::Args),
 }
 
-#[derive(clap::Args)]
-struct MirrorArgs {
-    /// The games that measure a map's mirror rate, or 0 [default: 400, on the first 100 maps of up to 400 cells]
-    #[arg(id = "mirror_games", long = "mirror-games", value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=1_000_000))]
-    games: Option<u32>,
-}
-
-pub fn execute(args: Args) -> Result<Exit> {
-    match args.command {
-        Command::Generate(args) => generate::execute(&args),
-        Command::Hunt(args) => hunt::execute(&args),
+pub fn execute(command: Command) -> Result<Exit> {
+    match command {
+        Command::Generate { options, threads } => generate(&options, &threads),
+        Command::Hunt { bot, options, threads } => hunt(&bot, &options, &threads),
         Command::Check(args) => check::execute(&args),
         Command::Show(args) => show::execute(&args),
     }
 }
 
-/// Each map that `arguments` name, with its name.
-fn read(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
-    let tron = ProblemInfo::named(DEFAULT_GAME, crate::games::registry()).expect("it is a game");
-    let sources = arguments.iter().flat_map(move |argument| MapsReader::new(&tron, 0).find_argument(argument));
-    sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
+fn generate(options: &GenerateOptions, threads: &Threads) -> Result<Exit> {
+    let (maps, family) = (threads.interruptible_lab().generate_maps(options)?, &options.set.family);
+    announce(maps.len(), &options.set);
+    let mut worths: Vec<f64> = maps.iter().filter_map(|generated| generated.facts.worth).collect();
+    worths.sort_by(f64::total_cmp);
+    if let Some(median) = worths.get(worths.len() / 2) {
+        let starts: usize = maps.iter().filter_map(|generated| generated.facts.book_starts).sum();
+        say!("The book has {starts} starts. To play it, set starts = \"book\".");
+        say!("For the panel of bots, a game on the median map is worth {median:.1} on fresh {family} maps.");
+    }
+    Ok(Exit::Done)
+}
+
+fn hunt(bot: &str, options: &HuntOptions, threads: &Threads) -> Result<Exit> {
+    let Hunted { maps, on_set, on_family, .. } = threads.interruptible_lab().hunt_maps(bot, options)?;
+    announce(maps.len(), &options.set);
+    let rate = |row: &SummaryRow| Format::PERCENT.whole(row.mean.expect("games were played"));
+    let (bot, opponent) = (for_terminal(bot), for_terminal(&options.against));
+    say!("{bot} against {opponent}, in {} each on fresh seeds:", counted(on_set.games, "game"));
+    say!("  {} on these maps", rate(&on_set));
+    say!("  {} on fresh {} maps", rate(&on_family), options.set.family);
+    Ok(Exit::Done)
+}
+
+fn announce(maps: usize, set: &MapSetOptions) {
+    say!("{} in {}", counted(maps as u64, "map"), set.out.as_deref().unwrap_or(Path::new("")).display());
 }

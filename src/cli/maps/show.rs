@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::{Exit, console};
 use crate::engine::scene::Scene;
+use crate::lab::read_maps;
 use crate::report::{picture, terminal};
 use crate::{Error, Result};
 
@@ -27,7 +28,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Exit> {
-    let maps = super::read(&args.maps).collect::<Result<Vec<_>>>()?;
+    let maps = read_maps(&args.maps).collect::<Result<Vec<_>>>()?;
     let Some(out) = &args.out else {
         let colour = console::wants_colour();
         let drawn: Vec<String> = maps.iter().map(|(name, map)| terminal::text(&map.scene(name), colour)).collect();

@@ -2,19 +2,14 @@
 
 mod dry_run;
 
-use super::SpecArgs;
 use super::report::show_written;
-use super::{Exit, Threads};
+use super::{Exit, JobArgs};
+use crate::Result;
 use crate::lab::RunOptions;
 use crate::run::Shard;
-use crate::{Result, cancel};
 
 #[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    spec: SpecArgs,
-    #[command(flatten)]
-    threads: Threads,
+pub struct Options {
     /// Check the spec and show what would be played; write nothing
     #[arg(long)]
     dry_run: bool,
@@ -26,14 +21,12 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-pub fn execute(args: Args) -> Result<Exit> {
-    let (lab, (spec, mut folder)) = (args.threads.lab(), args.spec.open()?);
-    folder.extend(args.shard.map(Shard::folder));
+pub fn execute(args: JobArgs<Options>) -> Result<Exit> {
+    let (lab, spec, mut folder, Options { dry_run, fresh, shard }) = args.open()?;
+    folder.extend(shard.map(Shard::folder));
     let experiment = lab.experiment(spec)?;
-    let options =
-        RunOptions { folder: Some(folder.clone()), fresh: args.fresh, shard: args.shard, ..RunOptions::default() };
-    cancel::on_interrupt();
-    if args.dry_run {
+    let options = RunOptions { fresh, shard, ..RunOptions::kept_in(&folder) };
+    if dry_run {
         let (results, tuning) = lab.dry_run(&experiment, &options)?;
         dry_run::describe(&results, &folder);
         tuning.inspect(|tuning| say!("before that: {tuning}; each of the two plays the total above"));

@@ -1,6 +1,6 @@
 //! `lab solve`: exact results for positions of a game, or the best answer to a puzzle in the time given.
 
-pub mod tron;
+mod tron;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -14,19 +14,13 @@ use crate::games::tsp::Tsp;
 use crate::games::{four, pursuit};
 use crate::report::{image, picture};
 use crate::spec::Spec;
-use crate::{Error, ErrorKind, Kind, Result, Rng, Source, cancel, parse_duration, source};
+use crate::{Error, ErrorKind, Kind, Result, Rng, Source, cancel, parse_time, source};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const FRAME_TIME: Duration = Duration::from_millis(250);
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    problem: Problem,
-}
-
 #[derive(clap::Subcommand)]
-enum Problem {
+pub enum Problem {
     /// Prove who wins a Tron position, and by which moves
     Tron(tron::Args),
     /// Score Four in a Row positions exactly: a line of moves in, "moves score" out
@@ -40,7 +34,7 @@ enum Problem {
 }
 
 #[derive(clap::Args)]
-struct GameArgs {
+pub struct GameArgs {
     /// The input; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -50,7 +44,7 @@ struct GameArgs {
 }
 
 #[derive(clap::Args)]
-struct PuzzleArgs {
+pub struct PuzzleArgs {
     /// The instance; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -74,8 +68,8 @@ struct PuzzleArgs {
     picture: Option<PathBuf>,
 }
 
-pub fn execute(args: Args) -> Result<Exit> {
-    match args.problem {
+pub fn execute(problem: Problem) -> Result<Exit> {
+    match problem {
         Problem::Tron(args) => tron::execute(&args),
         Problem::Four(args) => solve_four(&args),
         Problem::Pursuit(args) => {
@@ -166,11 +160,6 @@ fn open_input(path: &Path) -> Result<(String, Box<dyn Read>)> {
         console::note("reading standard input; Ctrl-D ends it");
     }
     Ok(("<stdin>".into(), Box::new(io::stdin().lock())))
-}
-
-pub fn parse_time(text: &str) -> Result<Duration> {
-    let with_unit = text.parse::<f64>().map_or_else(|_| text.to_owned(), |seconds| format!("{seconds}s"));
-    parse_duration(&with_unit)
 }
 
 /// A wrong name is refused before the search, not after it.

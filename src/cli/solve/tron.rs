@@ -1,28 +1,21 @@
 //! `lab solve tron`.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{parse_time, read_input};
-use crate::cli::threads::{LOG_INTERVAL, Threads};
-use crate::cli::{Exit, console};
+use super::read_input;
+use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
-use crate::games::lightcycle::direction::Direction;
-use crate::games::lightcycle::state::AnyGridState;
 use crate::games::lightcycle::tron::positions::{self, Given};
-use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solution, Solver};
-use crate::numbers::count;
-use crate::{Result, cancel};
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Prospect, Solution, Solver};
+use crate::{Result, cancel, parse_time};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab solve tron maps/small_room.txt
   lab replay results/baselines --game 0 --json | lab solve tron --time 1 --json")]
-#[command(mut_arg("threads", |threads| threads.help("How many threads search [default: one for each core]")))]
 pub struct Args {
     /// A board in map format, or the lines of `lab replay --json`; - is standard input
     #[arg(default_value = "-")]
@@ -50,15 +43,17 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Exit> {
     let source = read_input(&args.file, positions::FILE_LIMIT)?;
     // Only now, so that Ctrl-C still ends a wait for standard input.
-    cancel::on_interrupt();
-    args.threads.lab().install(|| {
+    let (lab, goal) = (args.threads.interruptible_lab(), if args.any { Goal::OneWin } else { Goal::EveryMove });
+    lab.install(|| {
         let (mut solver, mut exit) = (Solver::new(args.memory), Exit::Done);
         for (line, given) in positions::read(&source, Player::BOTH[usize::from(args.first - 1)]) {
             let answer = given.and_then(|given| match given {
                 Given::WonBy(winner) => Ok(finished(winner, args.json)),
-                Given::InPlay(state) => args
-                    .answer(&mut solver, &state)
-                    .map_err(|error| error.context(format_args!("{}:{line}", source.name()))),
+                Given::InPlay(state) => match lab.solve(&mut solver, &state, goal, args.time) {
+                    Ok(solution) if args.json => Ok(solution.to_json(goal)),
+                    Ok(solution) => Ok(to_text(&solution, state.status().to_move)),
+                    Err(error) => Err(error.context(format_args!("{}:{line}", source.name()))),
+                },
             });
             match answer {
                 Ok(answer) => say!("{answer}"),
@@ -73,51 +68,6 @@ pub fn execute(args: &Args) -> Result<Exit> {
     })
 }
 
-impl Args {
-    fn answer(&self, solver: &mut Solver, state: &AnyGridState) -> Result<String> {
-        let (start, spinner) = (Instant::now(), ProgressBar::new_spinner());
-        let (nodes, lines_logged) = (AtomicU64::new(0), AtomicU64::new(0));
-        let progress = |more| {
-            let (nodes, seconds) = (nodes.fetch_add(more, Relaxed) + more, start.elapsed().as_secs());
-            let message = || format!("solving: {} nodes in {seconds} s", count(nodes));
-            let lines_due = seconds / LOG_INTERVAL.as_secs();
-            if seconds > 0 && !spinner.is_hidden() {
-                spinner.set_message(message());
-            } else if lines_logged.fetch_max(lines_due, Relaxed) < lines_due {
-                console::note(message());
-            }
-        };
-        let deadline = self.time.and_then(|time| start.checked_add(time));
-        let goal = if self.any { Goal::OneWin } else { Goal::EveryMove };
-        let solution = solver.solve(state, goal, &mut Effort::Parallel { deadline, progress: &progress })?;
-        spinner.finish_and_clear();
-        Ok(if self.json { to_json(&solution, goal) } else { to_text(&solution, state.status().to_move) })
-    }
-}
-
-fn letters(solution: &Solution, prospect: Prospect) -> String {
-    solution.moves_with(prospect).map(Direction::letter).collect()
-}
-
-/// `win` promises that `winning` is all that was asked for, so it waits for the last move.
-pub fn to_json(solution: &Solution, goal: Goal) -> String {
-    let [winning, chance, unproven] =
-        [Prospect::Win, Prospect::Chance, Prospect::Unknown].map(|of| letters(solution, of));
-    let result = match solution.result {
-        Prospect::Win if unproven.is_empty() || goal == Goal::OneWin && !winning.is_empty() => "win",
-        Prospect::Loss => "loss",
-        _ => "unknown",
-    };
-    let mut line = json!({ "result": result, "winning": winning });
-    if solution.result == Prospect::Win && !unproven.is_empty() {
-        line["unproven"] = unproven.into();
-    }
-    if !chance.is_empty() {
-        line["chance"] = chance.into();
-    }
-    line.to_string()
-}
-
 fn to_text(solution: &Solution, mover: Player) -> String {
     let result = match solution.result {
         Prospect::Win => "win",
@@ -129,7 +79,7 @@ fn to_text(solution: &Solution, mover: Player) -> String {
     for (prospect, label) in
         [(Prospect::Win, "winning"), (Prospect::Chance, "up to chance"), (Prospect::Unknown, "not settled")]
     {
-        let moves: Vec<String> = letters(solution, prospect).chars().map(String::from).collect();
+        let moves: Vec<String> = solution.moves_with(prospect).map(|direction| direction.letter().into()).collect();
         if !moves.is_empty() {
             text += &format!("; {label}: {}", moves.join(" "));
         }

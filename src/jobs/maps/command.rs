@@ -1,26 +1,36 @@
 //! The command that makes a set again, as a script for each kind of shell.
 
+use serde::Serialize;
+use serde_json::{Value, json};
+
 /// Its words, without `--out` and `--force`.
 pub struct Command(Vec<String>);
 
 impl Command {
-    pub fn new(subcommand: &str) -> Self {
-        Self(["lab", "maps", subcommand].map(String::from).into())
+    /// With a flag for each field of `options`.
+    pub fn new(subcommand: &str, options: &impl Serialize) -> Self {
+        let mut command = Self(["lab", "maps", subcommand].map(String::from).into());
+        for (field, value) in json!(options).as_object().into_iter().flatten() {
+            command.add(&field.replace('_', "-"), value);
+        }
+        command
     }
 
-    pub fn add(&mut self, flag: &str, value: impl ToString) {
-        match value.to_string() {
-            value if value.starts_with('-') => self.0.push(format!("--{flag}={value}")),
-            value => self.0.extend([format!("--{flag}"), value]),
+    /// A switch that is off and an option that is `None` are left out, and a list repeats its flag.
+    pub fn add(&mut self, flag: &str, value: impl Serialize) {
+        match json!(value) {
+            Value::Null | Value::Bool(false) => {}
+            Value::Bool(true) => self.0.push(format!("--{flag}")),
+            Value::Array(items) => items.into_iter().for_each(|item| self.add(flag, item)),
+            Value::String(text) if text.starts_with('-') => self.0.push(format!("--{flag}={text}")),
+            Value::String(text) => self.0.extend([format!("--{flag}"), text]),
+            number => self.add(flag, number.to_string()),
         }
     }
 
-    pub fn switch(&mut self, flag: &str, is_on: bool) {
-        self.0.extend(is_on.then(|| format!("--{flag}")));
-    }
-
     pub(super) fn for_sh(&self) -> String {
-        let words = shlex::try_join(self.0.iter().map(String::as_str)).expect("an argument holds no NUL");
+        let words =
+            shlex::Quoter::new().allow_nul(true).join(self.0.iter().map(String::as_str)).expect("NUL is allowed");
         format!(
             "#!/bin/sh\n# Makes this set again, here or in the folder given.\n{words} --out \"${{1:-$(dirname \"$0\")}}\"\n"
         )
@@ -54,8 +64,7 @@ mod tests {
 
     #[test]
     fn a_users_words_stay_words_in_both_shells() {
-        let mut command = Command::new("generate");
-        ["50% & \"more\"", r"C:\maps\"].iter().for_each(|maps| command.add("exclude", maps));
+        let command = Command::new("generate", &json!({ "exclude": ["50% & \"more\"", r"C:\maps\"] }));
         assert!(command.for_cmd().contains(r#"generate --exclude "50%% & ""more""" --exclude "C:\maps\\" --out"#));
         let script = command.for_sh();
         assert_eq!(shlex::split(&script).unwrap()[..command.0.len()], command.0);

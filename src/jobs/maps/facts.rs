@@ -7,11 +7,12 @@ use crate::games::lightcycle::generate::SymmetryGroup;
 use crate::games::lightcycle::map::Map;
 use crate::report::csv::defuse;
 
-/// The fields are the columns.
-#[derive(Serialize)]
+/// A map's row of `manifest.csv`. What was not measured is `None`.
+#[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the fields are the columns, which docs/reference/maps.md explains")]
 pub struct Facts {
     pub name: String,
-    pub hash: Digest,
+    pub(crate) hash: Digest,
     pub family: String,
     pub size: String,
     pub symmetry: &'static str,
@@ -33,7 +34,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn of(name: &str, map: &Map) -> Self {
+    pub(crate) fn of(name: &str, map: &Map) -> Self {
         let topology = map.topology();
         Self {
             name: defuse(name).into_owned(),
@@ -65,7 +66,7 @@ impl Facts {
     }
 
     /// The name, and below it a line for each figure that was measured.
-    pub fn caption(&self) -> String {
+    pub(super) fn caption(&self) -> String {
         let whole = |rate: f64| format!("{:.0}%", 100.0 * rate);
         let with_interval = |rate: Option<f64>, low: Option<f64>, high: Option<f64>| {
             Some(format!("{} ({:.0} to {:.0})", whole(rate?), 100.0 * low?, 100.0 * high?))

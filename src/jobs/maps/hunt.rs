@@ -18,7 +18,7 @@ const SEARCH_SHARE: f64 = 0.85;
 const MOST_GAMES_PER_MAP: u64 = 1_000;
 
 /// The work of a hunt, which with its seed names the set.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct HuntEffort {
     pub rounds: u32,
     /// On each map that was found.
@@ -31,11 +31,15 @@ pub enum HuntLimit {
     Effort(HuntEffort),
 }
 
+/// What [`Lab::hunt_maps`](crate::Lab::hunt_maps) came to.
+#[derive(Debug)]
 pub struct Hunted {
+    /// The worst for the bot first.
     pub maps: Vec<GeneratedMap>,
-    pub effort: HuntEffort,
-    /// The bot's results on the set and on fresh maps of the family, on seeds that the search never used.
+    pub(crate) effort: HuntEffort,
+    /// The bot's results on them, on seeds that the search never used.
     pub on_set: SummaryRow,
+    /// Its results in as many games on fresh maps of the family.
     pub on_family: SummaryRow,
 }
 

@@ -44,11 +44,21 @@ pub struct MapSetRequest {
     pub balance: Option<Balance>,
 }
 
+/// A map of a set.
+#[derive(Debug)]
 pub struct GeneratedMap {
-    pub map: Map,
+    pub(crate) map: Map,
+    /// Its name, and what was measured.
     pub facts: Facts,
     /// Empty unless the set is sharp.
-    pub book: Vec<[Cell; 2]>,
+    pub(crate) book: Vec<[Cell; 2]>,
+}
+
+impl GeneratedMap {
+    /// The content of its file.
+    pub fn text(&self) -> String {
+        self.map.text()
+    }
 }
 
 impl MapSetRequest {

@@ -30,15 +30,19 @@ const LEAST_MEGABYTES: u32 = 32;
 /// Roughly what a game takes beside its proof.
 const ESTIMATE_TIME: Duration = Duration::from_millis(30);
 
-pub struct Options {
-    /// Whose losses; none means the spec's players.
+/// The options of [`Lab::review`](crate::Lab::review).
+#[derive(Clone, Debug, clap::Args)]
+pub struct ReviewOptions {
+    /// Review this bot's losses; it may be repeated. By default, those of the spec's players
+    #[arg(long = "bot", value_name = "B")]
     pub bots: Vec<String>,
-    /// Of the processor, for each game's proof.
+    /// Processor time for each game's proof, such as 200ms; a bare number is seconds
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = crate::parse_time)]
     pub time: Duration,
 }
 
 /// Adds to the store in `folder`. When it is cancelled, the games that are finished stay there.
-pub fn examine(results: &Results, folder: &Path, options: &Options, events: &EventSink<'_>) -> Result<()> {
+pub fn examine(results: &Results, folder: &Path, options: &ReviewOptions, events: &EventSink<'_>) -> Result<()> {
     check(&results.plan, options)?;
     let store = Store::read(folder)?.unwrap_or_default();
     let mut writer = StoreWriter::open(folder)?;
@@ -65,7 +69,7 @@ pub fn examine(results: &Results, folder: &Path, options: &Options, events: &Eve
     .map(drop)
 }
 
-fn check(plan: &Plan, options: &Options) -> Result<()> {
+fn check(plan: &Plan, options: &ReviewOptions) -> Result<()> {
     if plan.game != Tron::NAME {
         return Err(Error::bad_input(format!("this is a run of {}, and only Tron games can be reviewed", plan.game))
             .remedy("step through one of its games with `lab replay DIR --game N`"));
@@ -78,7 +82,7 @@ fn check(plan: &Plan, options: &Options) -> Result<()> {
 fn pending(
     results: &Results,
     store: &Store,
-    options: &Options,
+    options: &ReviewOptions,
     events: &EventSink<'_>,
 ) -> Result<BTreeMap<Digest, Loss>> {
     let (mut pending, mut known, mut is_cut) = (BTreeMap::new(), 0, false);

@@ -9,9 +9,11 @@ use crate::report::csv;
 use crate::stats::Estimate;
 use crate::{Result, files};
 
-/// One iteration: a row of `curve.csv`.
+/// One iteration of a training: a row of `curve.csv`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Iteration {
+    /// Its number.
     pub iteration: usize,
     /// The positions that the network was fitted to.
     pub samples: usize,
@@ -19,15 +21,18 @@ pub struct Iteration {
     pub loss: f64,
     /// In the test games.
     pub win_rate: f64,
+    /// The lower end of its 95% interval.
     pub ci_low: f64,
+    /// The upper end.
     pub ci_high: f64,
     /// In policy iteration, the new network's win rate against the best so far.
     pub match_win_rate: Option<f64>,
+    /// Whether that made it the best.
     pub promoted: Option<bool>,
 }
 
 impl Iteration {
-    pub fn new(iteration: usize, samples: usize, loss: f64, strength: Estimate) -> Self {
+    pub(super) fn new(iteration: usize, samples: usize, loss: f64, strength: Estimate) -> Self {
         let [loss, win_rate, ci_low, ci_high] = [loss, strength.value, strength.low, strength.high].map(rounded);
         Self { iteration, samples, loss, win_rate, ci_low, ci_high, match_win_rate: None, promoted: None }
     }

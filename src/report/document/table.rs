@@ -12,7 +12,7 @@ pub const FAULTS: &str = "Faults";
 /// The verdicts that do.
 pub const FAILURES: [&str; 3] = ["fail", "faults", "set aside"];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     pub title: String,
     /// Sentences on how to read it.

@@ -76,6 +76,26 @@ impl Solution {
     pub fn moves_with(&self, prospect: Prospect) -> impl Iterator<Item = Direction> {
         Direction::ALL.into_iter().filter(move |&direction| self.moves[direction as usize] == prospect)
     }
+
+    /// A line of `lab solve tron --json`. `win` promises that `winning` is all that was asked for,
+    /// so it waits for the last move.
+    pub fn to_json(self, goal: Goal) -> String {
+        let [winning, chance, unproven] = [Prospect::Win, Prospect::Chance, Prospect::Unknown]
+            .map(|of| self.moves_with(of).map(Direction::letter).collect::<String>());
+        let result = match self.result {
+            Prospect::Win if unproven.is_empty() || goal == Goal::OneWin && !winning.is_empty() => "win",
+            Prospect::Loss => "loss",
+            _ => "unknown",
+        };
+        let mut line = serde_json::json!({ "result": result, "winning": winning });
+        if self.result == Prospect::Win && !unproven.is_empty() {
+            line["unproven"] = unproven.into();
+        }
+        if !chance.is_empty() {
+            line["chance"] = chance.into();
+        }
+        line.to_string()
+    }
 }
 
 /// It remembers what it has proven, so related positions, such as those of one game, are quicker on

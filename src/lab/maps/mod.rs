@@ -1,0 +1,180 @@
+//! What generating and hunting maps share: the options of a set, and writing it.
+
+mod generate;
+mod hunt;
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+pub use self::generate::GenerateOptions;
+pub use self::hunt::HuntOptions;
+use super::Lab;
+use super::options::check_range;
+use crate::engine::ProblemInfo;
+use crate::games::lightcycle::generate::{SymmetryGroup, families};
+use crate::games::lightcycle::map::Map;
+use crate::jobs::maps::{Command, GeneratedMap, MapSetFolder, MapSetRequest};
+use crate::numbers::{count, counted};
+use crate::spec::{DEFAULT_GAME, MapsReader};
+use crate::{Error, Param, Params, Result, Value};
+
+/// The most maps that a search chooses.
+const MOST_SEARCHED: u32 = 200;
+/// Each map is compared with all before it.
+const MOST_SPACED: u32 = 5_000;
+const MOST_GAMES: i64 = 1_000_000;
+
+/// The options that [`Lab::generate_maps`] and [`Lab::hunt_maps`] share.
+// What is serialized goes into the command that makes the set again.
+#[derive(Clone, Debug, clap::Args, serde::Serialize)]
+pub struct MapSetOptions {
+    /// The style of the maps
+    #[arg(long, default_value = "secret", value_parser = family_names())]
+    pub family: String,
+    /// How many maps: by default 20, or 10 in a hunt. Without a search, a larger count extends a set
+    #[arg(long, value_name = "N")]
+    pub count: Option<u32>,
+    /// Names the set
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// Border included: a side (13), width x height (15x11) or a range (11-17, 15-21x9-13)
+    #[arg(long, default_value = "13")]
+    pub size: String,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
+    pub out: Option<PathBuf>,
+    /// Use only the odd or the even sides of a size range
+    #[arg(long, value_parser = ["any", "odd", "even"])]
+    pub parity: Option<String>,
+    /// The symmetry that every map has, by default rotate180
+    #[arg(long, value_parser = SymmetryGroup::OFFERED.map(|group| group.name))]
+    pub symmetry: Option<String>,
+    /// The share of walls inside the border, from 0 to 0.5; by default the family chooses
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    pub density: Option<f64>,
+    /// The number of powerups on each map; by default the family chooses
+    #[arg(long, value_name = "N")]
+    pub powerups: Option<u32>,
+    /// Powerups to draw from: mystery (?, the default), trap, armor, speed, bomb
+    #[arg(long, value_delimiter = ',', value_name = "KIND,...")]
+    pub kinds: Vec<String>,
+    /// Keep out these maps, however turned: files, folders, patterns or names of bundled maps
+    #[arg(long, num_args = 1.., value_name = "MAP")]
+    pub exclude: Vec<String>,
+    /// Keep maps that differ in at least so many cells from each other, from the public maps and from those excluded;
+    /// in a search the default is a tenth of the cells
+    #[arg(long, value_name = "CELLS")]
+    pub min_distance: Option<u32>,
+    /// Keep maps on which `mirror`, moving second, beats `ta2` at most this often, such as 0.65
+    #[arg(long, value_name = "RATE")]
+    pub max_mirror_rate: Option<f64>,
+    /// The games that measure a map's mirror rate, or 0. By default a folder's first 100 maps of up to 400 cells get 400
+    #[arg(long, value_name = "N")]
+    pub mirror_games: Option<u32>,
+    /// Put a wall between the players
+    #[arg(long)]
+    pub separated: bool,
+    /// Discard maps that player 2 wins by mirroring, as secret and --balance always do
+    #[arg(long)]
+    pub no_mirror_wins: bool,
+    /// Overwrite files that are in the way
+    #[arg(long)]
+    #[serde(skip)]
+    pub force: bool,
+}
+
+fn family_names() -> PossibleValuesParser {
+    families().into_iter().map(|family| PossibleValue::new(family.name).help(family.help)).into()
+}
+
+/// Each Tron map that `arguments` name, with its name.
+pub fn read_maps(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
+    let tron = ProblemInfo::named(DEFAULT_GAME, crate::games::registry()).expect("it is a game");
+    let sources = arguments.iter().flat_map(move |argument| MapsReader::new(&tron, 0).find_argument(argument));
+    sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
+}
+
+impl MapSetOptions {
+    /// Refuses what is out of reach before any work is done.
+    fn request(&self, default_count: u32, is_search: bool) -> Result<MapSetRequest> {
+        let maps = self.count.unwrap_or(default_count);
+        check_range("--count", maps, 1..=100_000)?;
+        check_range("--min-distance", self.min_distance, 1..=u16::MAX.into())?;
+        check_range("--mirror-games", self.mirror_games, 0..=MOST_GAMES)?;
+        self.out.as_deref().map(MapSetFolder::check_place).transpose()?;
+        let most = if is_search { Some(MOST_SEARCHED) } else { self.min_distance.map(|_| MOST_SPACED) };
+        if let Some(most) = most.filter(|&most| maps > most) {
+            return Err(Error::bad_input(format!("with these options a set has at most {} maps", count(most.into())))
+                .remedy("lower --count"));
+        }
+        if let Some(rate) = self.max_mirror_rate {
+            Param::float("--max-mirror-rate", 0.0..=1.0, "").accept(&rate.into())?;
+            if self.mirror_games == Some(0) {
+                return Err(Error::bad_input("--max-mirror-rate needs games to measure the rate")
+                    .remedy("raise --mirror-games"));
+            }
+        }
+        let needs_mirror_rate = self.out.is_some() || self.max_mirror_rate.is_some();
+        Ok(MapSetRequest {
+            family: self.family.clone(),
+            options: self.generator_options(),
+            count: maps as usize,
+            seed: self.seed,
+            exclude: read_maps(&self.exclude).map(|found| Ok(found?.1)).collect::<Result<_>>()?,
+            min_distance: self.min_distance.map(|cells| cells as usize),
+            mirror_games: self.mirror_games.or((!needs_mirror_rate).then_some(0)),
+            max_mirror_rate: self.max_mirror_rate,
+            balance: None,
+        })
+    }
+
+    fn generator_options(&self) -> Params {
+        let kinds: Vec<&str> = self.kinds.iter().map(|kind| kind.trim()).collect();
+        let given = [
+            ("parity", self.parity.clone().map(Value::from)),
+            ("symmetry", self.symmetry.clone().map(Value::from)),
+            ("density", self.density.map(Value::from)),
+            ("powerups", self.powerups.map(|powerups| Value::Int(powerups.into()))),
+            ("kinds", (!kinds.is_empty()).then(|| kinds.into())),
+        ];
+        let mut options = Params::default().with("separated", self.separated).with("mirror_wins", !self.no_mirror_wins);
+        options.set("size", &*self.size);
+        given
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
+            .for_each(|(key, value)| options.set(key, value));
+        options
+    }
+
+    /// `lab maps` with these options, for a set of so many `maps`.
+    fn command(&self, subcommand: &str, maps: usize) -> Command {
+        Command::new(subcommand, &Self { count: Some(maps as u32), ..self.clone() })
+    }
+}
+
+impl Lab {
+    /// Writes the set if it has a folder, and tells what may surprise about it.
+    fn write_set(&self, options: &MapSetOptions, maps: &[GeneratedMap], command: &Command) -> Result<()> {
+        let Some(out) = &options.out else { return Ok(()) };
+        let folder = MapSetFolder::new(out, maps, command)?;
+        let extended = folder.maps_listed().filter(|&listed| listed < maps.len());
+        folder.write(options.force)?;
+        if let Some(earlier) = extended {
+            self.note(format!(
+                "extended the set of {earlier} that was there, with a new manifest, command and contact sheet"
+            ));
+        }
+        if let wins @ 1.. = maps.iter().filter(|generated| generated.facts.mirror_win).count() as u64 {
+            self.note(format!("player 2 wins {} of them by mirroring; --no-mirror-wins keeps those out", count(wins)));
+        }
+        if let others @ 1.. = folder.other_text_files() as u64 {
+            let files = counted(others, "other .txt file");
+            self.warn([format!(
+                "the folder holds {files}, which *.txt would mix with the set; use a folder of its own"
+            )]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+"""The jobs beside `run` and maps: each function writes what its command writes."""
+
+import inspect
+import re
+import runpy
+import signal
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tron_lab
+from tron_lab._maps import SetOptions
+
+DUEL = 'players = ["random"]\nopponents = ["ta1"]\ngames = 12\nmaps = ["small_room"]\n'
+TRAINING = {"iterations": 2, "games": 2, "test_games": 2, "maps": ["small_room"], "fit": {"updates": 2}}
+
+
+@pytest.mark.parametrize(
+    "command", ["grade", "league", "review", "train", "export", "positions", "merge", "maps generate", "maps hunt"]
+)
+def test_every_flag_of_a_command_is_a_keyword_of_its_function(lab, command):
+    flags = set(re.findall(r"^ +--([a-z-]+)", lab(*command.split(), "--help"), re.MULTILINE))
+    keywords = set(inspect.signature(getattr(tron_lab, "_".join(reversed(command.split())))).parameters)
+    if "options" in keywords:
+        keywords |= SetOptions.__optional_keys__
+    spelt = {"set": "settings"} | ({"bot": "bots"} if command == "review" else {})
+    assert flags and {spelt.get(flag, flag.replace("-", "_")) for flag in flags} <= keywords
+
+
+def test_grades_are_those_of_the_command(lab, rubric):
+    Path("class/<b>").mkdir()
+    gradebook = tron_lab.grade(rubric, "function", settings={"seed": 5}, time_limit=600)
+    lab("grade", rubric, "--set", "seed=5", "--out", "command")
+    assert Path("function/grades.csv").read_bytes() == Path("command/grades.csv").read_bytes()
+    assert gradebook.points["ann"] == 10 and gradebook.points["bob"] == 0
+    assert list(gradebook.grades) == list(pd.read_csv("command/grades.csv"))
+    assert "<td>ann</td><td>10</td>" in gradebook._repr_html_() and "<b>" not in gradebook._repr_html_()
+    with pytest.raises(tron_lab.InputError, match='did you mean "ann"'):
+        tron_lab.grade(rubric, "function", regrade="anne")
+
+
+def test_ctrl_c_stops_grading_and_writes_no_grade(rubric, capsys):
+    slow = f"(open({str(Path('playing').absolute())!r}, 'w').close(), __import__('time').sleep(0.5), 'U')[-1]"
+    bob = Path("class/bob/bots.py")
+    bob.write_text(bob.read_text().replace("'U'", slow))
+
+    def interrupt():
+        while not Path("playing").exists():
+            time.sleep(0.02)
+        signal.raise_signal(signal.SIGINT)
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        tron_lab.grade(rubric, "out", threads=1)
+    signal.signal(signal.SIGINT, handler)
+    assert "no grade is written" in capsys.readouterr().err and not Path("out/grades.csv").exists()
+
+
+def test_each_call_of_league_plays_a_round(rubric):
+    spec = {"players": ["class/*/bots.py"], "maps": "small_room", "games": 10, "sandbox": False}
+    first, second = tron_lab.league(spec, "out"), tron_lab.league(spec, "out", aliases=True)
+    assert (first.round, second.round, second.history["round"]) == (1, 2, [1, 1, 2, 2])
+    assert second.standings["bot"] == ["ann", "bob"] and second.findings[0].startswith("In round 2, ann leads")
+    assert "<td>ann</td>" in second._repr_html_() and ">ann<" not in Path("out/leaderboard.html").read_text("utf-8")
+
+
+def test_shards_are_merged_reviewed_and_written_as_positions(lab):
+    Path("s.toml").write_text(DUEL)
+    lab("run", "s.toml", "--shard", "0/2", "--out", "parts")
+    with pytest.warns(tron_lab.LabWarning):
+        assert tron_lab.merge("parts", "half", partial=True).is_partial
+    lab("run", "s.toml", "--shard", "1/2", "--out", "parts")
+    outcome = tron_lab.merge(["parts/shard-*"], "whole")
+    assert outcome.findings == tron_lab.run("s.toml").findings
+
+    review, games = tron_lab.review("whole", time=0.5), outcome.table("games")
+    assert review.losses["game"] == [game for game, won in zip(games["game"], games["score"], strict=True) if not won]
+    assert review.bots["blunders"] == [review.losses["cause"].count("blunder")]
+    assert review.clearest[0] in review.losses["game"] and "<td>random</td>" in review._repr_html_()
+    assert tron_lab.review("whole", bots="ta1").bots.get("bot", ["ta1"]) == ["ta1"]
+
+    assert tron_lab.positions("whole", "p.npz") == len(np.load("p.npz")["planes"]) == sum(games["plies"])
+
+
+def test_a_trained_model_is_exported_with_its_values():
+    training = tron_lab.train(TRAINING, "out")
+    assert training.curve["iteration"] == [1, 2] and "data:image/svg+xml" in training._repr_html_()
+    tron_lab.export(training, "value.py")
+    state = tron_lab.State("small_room")
+    exported = runpy.run_path("value.py")["value"]([list(row) for row in state.board], 0)
+    assert exported == pytest.approx(state.value(training.model), abs=1e-3)
+    with pytest.raises(tron_lab.InputError, match="fresh"):
+        tron_lab.train(TRAINING, "out", settings={"games": 4})
+    assert tron_lab.train(TRAINING, "out", settings={"games": 4}, fresh=True).curve != training.curve
