@@ -45,7 +45,8 @@ pub fn signature() -> Result<(u64, Digest)> {
 fn add_games<G: BuiltInGame>(game: &G, maps: &[G::Map], models: &[&str], total: &mut (u64, Digest)) -> Result<()> {
     let evals = ["space", "voronoi", "manhattan", "chambers", "edges"].iter().chain(models);
     let searches = evals.map(|&eval| ("alphabeta", Params::default().with("eval", eval)));
-    let others = ["champion_v1", "mcts", "path"].map(|kind| (kind, Params::default()));
+    let aided = Params::default().with("eval", "learned").with("endgame", true).with("mirror", true).with("outwit", 5);
+    let others = [("best_first", aided), ("mcts", Params::default()), ("path", Params::default())];
     for (kind, params) in searches.chain(others) {
         let budget = Budget::Nodes(500);
         let mut bots = [bot(game, kind, params, budget)?, bot(game, "ta2", Params::default(), budget)?];

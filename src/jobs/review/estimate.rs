@@ -1,4 +1,4 @@
-//! Where the proof ends, `champion_v1`'s search goes on: back to the last position in which it
+//! Where the proof ends, a best-first search goes on: back to the last position in which it
 //! gives another move better than even chances.
 
 use std::time::Duration;
@@ -28,7 +28,9 @@ pub struct Champion {
 impl Champion {
     pub fn new() -> Result<Self> {
         let kinds = bots::kinds(&Registry::EMPTY);
-        let params = Params::default().checked(&Kind::find(&kinds, "bot", "champion_v1")?.params)?;
+        // Not `champion`, whose model may change: a stored review must go on as it began.
+        let params = Params::default().with("eval", "learned").with("model", "tron");
+        let params = params.checked(&Kind::find(&kinds, "bot", "best_first")?.params)?;
         let mut load = |name: &str| Model::decode(&model::read(&params, name)?.1);
         Ok(Self {
             search: BestFirst::new(&params),

@@ -27,14 +27,12 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
     let mut searches = search::kinds([eval::params(added), Searching::params()].concat());
     let best_first = searches.iter_mut().find(|kind| kind.name == "best_first").expect("it is a search");
     best_first.params.extend(Outwit::params());
-    let first_champion =
-        Kind { name: "champion_v1", help: "The champion of the first release, move for move", ..best_first.clone() }
+    let champion =
+        Kind { name: "champion", help: "The strongest setting of best_first that we know", ..best_first.clone() }
             .with_default("eval", "learned")
             .with_default("endgame", true)
             .with_default("mirror", true)
-            .with_default("outwit", 5);
-    let champion =
-        Kind { name: "champion", help: "The strongest setting of best_first that we know", ..first_champion.clone() }
+            .with_default("outwit", 5)
             .with_default("voronoi_above", 2500);
     let plain = [
         ("random", "Any safe move"),
@@ -47,7 +45,7 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
     ];
     let added = added.names::<BotFn>().map(|name| (name, "Added by this program"));
     let bare = |(name, help)| Kind::new(name, help, []);
-    plain.into_iter().map(bare).chain(searches).chain([champion, first_champion]).chain(added.map(bare)).collect()
+    plain.into_iter().map(bare).chain(searches).chain([champion]).chain(added.map(bare)).collect()
 }
 
 pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {

@@ -36,14 +36,14 @@ impl Searching {
         ]
     }
 
-    /// `kind` is a search or a champion; for `load`, see [`Evaluator::new`].
+    /// `kind` is a search or `champion`; for `load`, see [`Evaluator::new`].
     pub fn new<G: GridGame>(
         kind: &str,
         params: &Params,
         added: &Registry,
         load: &mut dyn FnMut(&str) -> Result<Model>,
     ) -> Result<Self> {
-        let searcher = Searcher::new(if kind.starts_with("champion") { "best_first" } else { kind }, params);
+        let searcher = Searcher::new(if kind == "champion" { "best_first" } else { kind }, params);
         let searcher = searcher.ok_or_else(|| params.error("kind", format!("{kind} is not a search")))?;
         let eval = Evaluator::new::<G>(params, added, load)?;
         Ok(Self {
