@@ -1,107 +1,86 @@
 //! Checks of every built-in bot of a game.
 
-use super::{defaults, game, maps};
-use crate::engine::BuiltInGame;
-use crate::engine::{Bot, Budget, ConfiguredBot, Player, Registry, StartText, Starts, Turn};
-use crate::{Digest, Kind, Params, Rng, ValueType};
+use super::{defaults, game, maps, variants};
+use crate::engine::{Bot, BotFactory, Budget, BuiltInGame, GameResult, Player, Registry, StartText, Starts, Turn};
+use crate::{Kind, Rng, ValueType};
 
 const NODES: u64 = 200;
 /// Bots that are defined by a depth or by an exact solution, and so take the nodes they need.
 const UNBUDGETED: [&str; 5] = ["ta1", "ta2", "ta2_manhattan", "mirror", "perfect"];
 
-/// What one game showed of a bot.
 #[derive(Debug, PartialEq)]
-struct BotTrace {
-    moves: String,
-    nodes: Vec<u64>,
+pub struct Played {
+    pub moves: String,
+    /// Of each move, by player.
+    pub nodes: [Vec<u64>; 2],
+    pub result: GameResult,
 }
 
-/// A game of `bot` against random safe moves. `seed` also decides its seat.
-fn play<G: BuiltInGame>(game: &G, map: &G::Map, bot: &mut dyn Bot<G>, nodes: u64, seed: u64) -> BotTrace {
-    let seat = Player::BOTH[seed as usize % 2];
-    let (mut chance, mut own) = (Rng::seeded(seed), Rng::seeded(!seed));
-    let mut state = game.start(map, Starts::Random, &mut chance, &mut StartText::default());
-    let mut showing = BotTrace { moves: String::new(), nodes: Vec::new() };
-    bot.begin(&G::view(&state), seat, &mut own);
+/// A game from a random start, at `nodes` a move. `observe` sees each position in which someone moves.
+pub fn play<G: BuiltInGame>(
+    game: &G,
+    map: &G::Map,
+    bots: &mut [Box<dyn Bot<G>>; 2],
+    nodes: u64,
+    seed: u64,
+    mut observe: impl FnMut(&G::State),
+) -> Played {
+    let (mut rng, mut moves, mut used) = (Rng::seeded(seed), String::new(), [Vec::new(), Vec::new()]);
+    let mut state = game.start(map, Starts::Random, &mut rng, &mut StartText::default());
+    Player::BOTH.into_iter().for_each(|seat| bots[seat].begin(&G::view(&state), seat, &mut rng));
     loop {
         if let Some(result) = G::result(&state) {
-            bot.end(result);
-            return showing;
+            bots.iter_mut().for_each(|bot| bot.end(result));
+            return Played { moves, nodes: used, result };
         }
-        let legal = G::legal_moves(&state);
-        let mv = if G::to_move(&state) == seat {
-            let mut turn = Turn::new(Budget::Nodes(nodes), &mut own);
-            let chosen = bot.choose(&G::view(&state), &mut turn);
-            showing.nodes.push(turn.meter.nodes());
-            chosen.ok().filter(|mv| legal.contains(mv)).unwrap_or_else(|| panic!("{chosen:?} in {}", G::json(&state)))
-        } else {
-            *chance.pick(&G::safe_moves(&state)).unwrap_or(&legal[0])
-        };
-        G::play(&mut state, mv, &mut chance, &mut showing.moves);
+        observe(&state);
+        let (mover, mut turn) = (G::to_move(&state), Turn::new(Budget::Nodes(nodes), &mut rng));
+        let chosen = bots[mover].choose(&G::view(&state), &mut turn);
+        used[mover].push(turn.meter.nodes());
+        let legal = chosen.ok().filter(|mv| G::legal_moves(&state).contains(mv));
+        let mv = legal.unwrap_or_else(|| panic!("{chosen:?} in {}", G::json(&state)));
+        G::play(&mut state, mv, &mut rng, &mut moves);
     }
 }
 
-/// A kind's defaults, then each other value of its choices and flags in turn.
-fn variants(kind: &Kind) -> Vec<Params> {
-    let base = defaults(&kind.params);
-    let changed = kind.params.iter().flat_map(|param| match &param.value_type {
-        ValueType::Choice(choices) => choices.iter().map(|&choice| base.clone().with(param.name, choice)).collect(),
-        ValueType::Flag => [false, true].map(|flag| base.clone().with(param.name, flag)).into(),
-        _ => Vec::new(),
-    });
-    let changed: Vec<Params> = changed.filter(|params| params.canonical() != base.canonical()).collect();
-    [vec![base], changed].concat()
-}
-
-/// Calls `check` with every variant of every bot, taking turns among the maps that it accepts.
-fn for_each_bot<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, &Kind, ConfiguredBot<G>)) {
+/// Calls `check` with every choice and flag of every bot, taking turns among the maps that it accepts.
+/// The bot is the first of the two, and `random` the second.
+fn for_each_bot<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, &Kind, [&dyn BotFactory<G>; 2])) {
     let game = game::<G>();
     let maps = maps(&game);
     let mut next_maps = maps.iter().cycle();
+    let random = game.bot("random", &defaults(&[]), &Registry::EMPTY).unwrap().factory;
     for kind in &G::catalog(&Registry::EMPTY).bots {
-        for params in variants(kind) {
+        let is_varied = |of: &ValueType| matches!(of, ValueType::Choice(_) | ValueType::Flag);
+        for params in variants(&kind.params, is_varied) {
             // A failed test shows what it printed, and so which bot it was.
             println!("{} {}", kind.name, params.canonical());
-            let entrant = game.bot(kind.name, &params, &Registry::EMPTY).unwrap();
-            let map = next_maps.by_ref().take(maps.len()).find(|map| entrant.factory.accepts(map).is_ok());
-            check(&game, map.expect("it accepts some map"), kind, entrant);
+            let bot = game.bot(kind.name, &params, &Registry::EMPTY).unwrap().factory;
+            let map = next_maps.by_ref().take(maps.len()).find(|map| bot.accepts(map).is_ok());
+            check(&game, map.expect("it accepts some map"), kind, [&*bot, &*random]);
         }
     }
 }
 
 pub fn every_bot_plays_legally_within_any_node_budget<G: BuiltInGame>() {
-    for_each_bot::<G>(|game, map, kind, entrant| {
+    for_each_bot::<G>(|game, map, kind, factories| {
         for (seed, nodes) in (0..).zip([1, 1, 9, NODES]) {
-            let used = play(game, map, &mut *entrant.factory.make().unwrap(), nodes, seed).nodes;
+            let (mut bots, seat) = (factories.map(|factory| factory.make().unwrap()), seed as usize % 2);
+            bots.swap(0, seat);
+            let used = &play(game, map, &mut bots, nodes, seed, |_| ()).nodes[seat];
             assert!(UNBUDGETED.contains(&kind.name) || used.iter().all(|&used| used <= nodes), "{used:?} of {nodes}");
         }
     });
 }
 
 pub fn every_bot_repeats_itself_whatever_it_played_before<G: BuiltInGame>() {
-    for_each_bot::<G>(|game, map, _, entrant| {
-        let mut bot = entrant.factory.make().unwrap();
-        let [first, _, again] = [6, 7, 6].map(|seed| play(game, map, &mut *bot, NODES, seed));
+    for_each_bot::<G>(|game, map, _, factories| {
+        let mut bots = factories.map(|factory| factory.make().unwrap());
+        let [first, _, again] = [6, 7, 6].map(|seed| {
+            let played = play(game, map, &mut bots, NODES, seed, |_| ());
+            bots.reverse();
+            played
+        });
         assert_eq!(first, again);
     });
-}
-
-/// Fails unless the maps, the starts and every bot's moves and node counts are those `pinned` with
-/// the game's revision.
-#[track_caller]
-pub fn assert_signature<G: BuiltInGame>(pinned: (u32, &str)) {
-    let mut digest = Digest::of(G::NAME);
-    for_each_bot::<G>(|game, map, _, entrant| {
-        digest = digest.and(game.write_map(map));
-        for seed in 0..4 {
-            let BotTrace { moves, nodes } = play(game, map, &mut *entrant.factory.make().unwrap(), NODES << seed, seed);
-            digest = digest.and(moves).and_number(nodes.iter().sum());
-        }
-    });
-    assert_eq!(
-        (G::REVISION, format!("{digest:.16}").as_str()),
-        pinned,
-        "{} plays differently. If that is meant, raise its REVISION so that no stale game is reused, and pin both anew",
-        G::NAME
-    );
 }

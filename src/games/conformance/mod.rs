@@ -3,10 +3,10 @@
 pub mod bots;
 pub mod puzzles;
 pub mod rules;
+pub mod signature;
 
-use crate::engine::BuiltInGame;
-use crate::engine::Registry;
-use crate::{Kind, Param, Params, Rng};
+use crate::engine::{BuiltInGame, Registry};
+use crate::{Kind, Param, Params, Rng, Value, ValueType};
 
 /// The tests of one game, in a module named after it.
 macro_rules! suite {
@@ -21,7 +21,8 @@ macro_rules! suite {
                 rules::a_game_replays_from_its_text,
                 rules::a_hidden_move_leaves_no_trace,
                 bots::every_bot_plays_legally_within_any_node_budget,
-                bots::every_bot_repeats_itself_whatever_it_played_before
+                bots::every_bot_repeats_itself_whatever_it_played_before,
+                signature::play_is_as_it_was_at_this_revision
             }
         }
     };
@@ -36,6 +37,26 @@ pub(super) use suite;
 
 fn defaults(declared: &[Param]) -> Params {
     Params::default().checked(declared).unwrap()
+}
+
+/// The defaults, then each other value of the keys whose type `is_varied`. A number gets one other value.
+/// A key that needs another to be set is varied from the first variant in which it counts.
+fn variants(declared: &[Param], is_varied: fn(&ValueType) -> bool) -> Vec<Params> {
+    let mut variants = vec![defaults(declared)];
+    for param in declared.iter().filter(|param| is_varied(&param.value_type)) {
+        let values: Vec<Value> = match &param.value_type {
+            ValueType::Choice(choices) => choices.iter().map(|&choice| choice.into()).collect(),
+            ValueType::Flag => vec![false.into(), true.into()],
+            ValueType::Int(range) => vec![2.clamp(*range.start(), *range.end()).into()],
+            ValueType::Float(range) => vec![0.25_f64.clamp(*range.start(), *range.end()).into()],
+            _ => Vec::new(),
+        };
+        let counts = |params: &&Params| param.need.is_none_or(|need| (need.is_met)(params));
+        let base = variants.iter().find(counts).expect("a key comes after those that it needs").clone();
+        let others = values.into_iter().filter(|value| base.get(param.name) != Some(value));
+        variants.extend(others.map(|value| base.clone().with(param.name, value)));
+    }
+    variants
 }
 
 fn game<G: BuiltInGame>() -> G {

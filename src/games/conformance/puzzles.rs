@@ -1,5 +1,6 @@
 //! Running a solver in a test, and what every puzzle's solvers and generators must hold to.
 
+use super::signature::answers_are_as_they_were_at_this_revision;
 use crate::engine::{Budget, Puzzle, Turn};
 use crate::games::tetris::Tetris;
 use crate::games::tsp::Tsp;
@@ -48,4 +49,14 @@ fn conforms<P: Puzzle>(size: &Params) {
 fn every_solver_keeps_its_budget_and_repeats_its_answer_from_the_written_instance() {
     conforms::<Tetris>(&Params::default().with("pieces", 200));
     conforms::<Tsp>(&Params::default().with("cities", 100));
+}
+
+#[test]
+fn tetris_answers_are_as_they_were_at_this_revision() {
+    answers_are_as_they_were_at_this_revision::<Tetris>(("pieces", 60));
+}
+
+#[test]
+fn tsp_answers_are_as_they_were_at_this_revision() {
+    answers_are_as_they_were_at_this_revision::<Tsp>(("cities", 40));
 }

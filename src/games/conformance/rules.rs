@@ -3,24 +3,22 @@
 use std::collections::HashSet;
 
 use super::{defaults, game, generated, maps};
-use crate::engine::BuiltInGame;
 use crate::engine::scene::{Picture, PlayerNames};
-use crate::engine::{GameResult, Player, Registry, StartText, Starts};
+use crate::engine::{BuiltInGame, GameResult, Player, Registry, StartText, Starts};
 use crate::{ErrorKind, Kind, Rng, Source, Value};
 
 const GAMES: usize = 30;
 
 /// A game of random moves.
-struct RandomGame<G: BuiltInGame> {
-    start: StartText,
-    moves: String,
-    states: Vec<G::State>,
+pub struct RandomGame<G: BuiltInGame> {
+    pub start: StartText,
+    pub moves: String,
+    pub states: Vec<G::State>,
 }
 
 /// Calls `check` with random games on every map, from both kinds of start.
-fn for_each_game<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
-    let (game, mut rng) = (game::<G>(), Rng::seeded(2));
-    let maps = maps(&game);
+pub fn for_each_game<G: BuiltInGame>(game: &G, mut check: impl FnMut(&G, &G::Map, RandomGame<G>)) {
+    let (maps, mut rng) = (maps(game), Rng::seeded(2));
     let setups = maps.iter().flat_map(|map| [(map, Starts::Random), (map, Starts::Map)]);
     for (map, starts) in setups.cycle().take(GAMES.max(2 * maps.len())) {
         let (mut start, mut moves) = (StartText::default(), String::new());
@@ -33,7 +31,7 @@ fn for_each_game<G: BuiltInGame>(mut check: impl FnMut(&G, &G::Map, RandomGame<G
             G::play(&mut state, mv, &mut rng, &mut moves);
             states.push(state.clone());
         }
-        check(&game, map, RandomGame { start, moves, states });
+        check(game, map, RandomGame { start, moves, states });
     }
 }
 
@@ -101,7 +99,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
 pub fn damaged_text_is_bad_input_and_never_a_panic<G: BuiltInGame>() {
     let mut rng = Rng::seeded(5);
     let mut refusals = [0; 3];
-    for_each_game::<G>(|game, map, record| {
+    for_each_game(&game::<G>(), |game, map, record| {
         for _ in 0..10 {
             let read = game.read_map(&Source::new("map", &damaged(&game.write_map(map), &mut rng)));
             let start = StartText { starts: damaged(&record.start.starts, &mut rng), ..record.start.clone() };
@@ -122,7 +120,7 @@ pub fn damaged_text_is_bad_input_and_never_a_panic<G: BuiltInGame>() {
 }
 
 pub fn moves_and_reports_agree_in_every_position<G: BuiltInGame>() {
-    for_each_game::<G>(|_, _, record| {
+    for_each_game(&game::<G>(), |_, _, record| {
         let mut previous = None;
         for state in &record.states {
             let json = G::json(state);
@@ -159,7 +157,7 @@ pub fn moves_and_reports_agree_in_every_position<G: BuiltInGame>() {
 }
 
 pub fn a_game_replays_from_its_text<G: BuiltInGame>() {
-    for_each_game::<G>(|game, map, record| {
+    for_each_game(&game::<G>(), |game, map, record| {
         let mut state = game.restart(map, &record.start, Player::One).unwrap();
         assert_eq!(G::observation(&state), G::observation(&record.states[0]));
         let mut rest = record.moves.as_str();
@@ -173,7 +171,7 @@ pub fn a_game_replays_from_its_text<G: BuiltInGame>() {
 
 /// The next player sees either which move was made, or nothing of it.
 pub fn a_hidden_move_leaves_no_trace<G: BuiltInGame>() {
-    for_each_game::<G>(|_, _, record| {
+    for_each_game(&game::<G>(), |_, _, record| {
         for state in record.states.iter().step_by(5).filter(|state| G::result(state).is_none()) {
             let seen = |&mv| G::observation(&G::view(&after::<G>(state, mv))).to_string();
             let moves = G::safe_moves(state);

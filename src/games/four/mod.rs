@@ -179,9 +179,7 @@ pub fn solve_benchmark() -> u64 {
 }
 
 #[cfg(test)]
-mod tests {
-    #[test]
-    fn play_is_as_it_was_at_this_revision() {
-        crate::games::conformance::bots::assert_signature::<super::Four>((1, "b350e7b6205a6776"));
-    }
+impl crate::games::conformance::signature::Pinned for Four {
+    const PINNED: (u32, &str) = (1, "c5a2293d541ccb50");
+    const NODES: u64 = 1000;
 }

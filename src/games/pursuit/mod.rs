@@ -214,9 +214,7 @@ pub fn solve_benchmark() -> Result<u64> {
 }
 
 #[cfg(test)]
-mod tests {
-    #[test]
-    fn play_is_as_it_was_at_this_revision() {
-        crate::games::conformance::bots::assert_signature::<super::Pursuit>((1, "80c2ae1b6c1d5786"));
-    }
+impl crate::games::conformance::signature::Pinned for Pursuit {
+    const PINNED: (u32, &str) = (1, "e99fc551b1989416");
+    const NODES: u64 = 400;
 }

@@ -102,3 +102,9 @@ impl Puzzle for Tetris {
         format!("lines {} height {}", well.lines(), well.height())
     }
 }
+
+#[cfg(test)]
+impl crate::games::conformance::signature::Pinned for Tetris {
+    const PINNED: (u32, &str) = (1, "6bb594a43211b236");
+    const NODES: u64 = 5000;
+}

@@ -101,3 +101,19 @@ impl Puzzle for Tsp {
         format!("length {}", cities.length_text(order))
     }
 }
+
+#[cfg(test)]
+impl crate::games::conformance::signature::Pinned for Tsp {
+    const PINNED: (u32, &str) = (1, "598e6e21f2396c78");
+    const NODES: u64 = 15_000;
+
+    /// Poor tours, since `lk` leaves crossing nothing to gain on a small instance.
+    fn more() -> String {
+        let graph = graph::Graph::new(&Cities::on_lattice(200, 30_000, Route::OpenPath, 1));
+        let neighbours = neighbours::Neighbours::new(&graph);
+        let mut population = population::Population::new(&graph, &neighbours);
+        (0..200).step_by(20).for_each(|start| population.add(&construct::nearest_neighbour(&graph, start)));
+        let mut meter = crate::engine::Meter::new(crate::engine::Budget::Nodes(500));
+        Self::write_answer(&population.evolve(&mut meter, &mut crate::Rng::seeded(1)))
+    }
+}

@@ -120,3 +120,9 @@ impl Game for Lightbike {
         json!({ "board": state.rows(), "to_move": to_move, "winner": winner })
     }
 }
+
+#[cfg(test)]
+impl crate::games::conformance::signature::Pinned for Lightbike {
+    const PINNED: (u32, &str) = (2, "e8f909823bf18722");
+    const NODES: u64 = 60;
+}

@@ -1,10 +1,28 @@
 use super::*;
+use crate::engine::{Budget, Meter};
 use crate::games::lightcycle::board::Size;
 use crate::games::lightcycle::game::GridGame;
 use crate::games::lightcycle::map::{Powerup, Tile};
 use crate::games::lightcycle::samples::{drawn, noise, start};
 use crate::games::lightcycle::state::GridState;
 use crate::reference_data;
+
+impl crate::games::conformance::signature::Pinned for Tron {
+    const PINNED: (u32, &str) = (2, "18a76778c708587f");
+    const NODES: u64 = 100;
+
+    /// The solver's weights, and what it proves with them at what cost.
+    fn more() -> String {
+        let (mut prover, mut rng) = (Tron::prover().unwrap(), Rng::seeded(1));
+        let clutter = [&[Tile::Wall; 12][..], &Powerup::ALL.map(Tile::Powerup)].concat();
+        let proofs = [&clutter[..1], &clutter[..1], &clutter].repeat(40).into_iter().map(|clutter| {
+            let mut meter = Meter::new(Budget::Nodes(2000));
+            let proof = prover.prove(&start(noise(&mut rng, 11, 0.15, clutter)), u64::MAX, &mut meter);
+            format!("{proof:?} {}", meter.nodes())
+        });
+        proofs.collect::<String>() + include_str!("solver/weights.json").trim_end()
+    }
+}
 
 /// The end position, and the mover of each ply.
 fn replayed(mut state: AnyGridState, mut moves: &str) -> Result<(AnyGridState, String)> {
