@@ -16,20 +16,21 @@ use super::direction::Direction;
 use super::kernel::{Plane, Vector, Words, x86};
 #[cfg(target_arch = "aarch64")]
 use super::kernel::{Plane, Words, neon};
-use super::state::{AnyGridState, Content, GridState};
+use super::state::{AnyGridState, GridState};
 use crate::games::bits::ones;
+use crate::games::lightcycle::Tile;
 
 pub trait Size: Copy + Send + Sync + 'static {
     /// The most rows and columns, and the bits in a lane.
     const SIDE: usize;
-    /// From one row of [`Self::Contents`] to the next.
+    /// From one row of [`Self::Tiles`] to the next.
     const STRIDE: usize = 2 * Self::SIDE;
     const EMPTY_PLANE: Self::Plane;
-    const ALL_WALLS: Self::Contents;
+    const ALL_WALLS: Self::Tiles;
 
     type Plane: Copy + Send + Sync + AsRef<[u64]> + AsMut<[u64]>;
     /// A byte per cell, with walls all round so that no step leaves it.
-    type Contents: Copy + Send + Sync + AsRef<[Content]> + AsMut<[Content]>;
+    type Tiles: Copy + Send + Sync + AsRef<[Tile]> + AsMut<[Tile]>;
 
     /// The registers for one board, and for as many as fit, under each instruction set.
     #[cfg(target_arch = "x86_64")]
@@ -54,10 +55,10 @@ macro_rules! sizes {
         impl Size for $name {
             const SIDE: usize = $side;
             const EMPTY_PLANE: Self::Plane = [0; _];
-            const ALL_WALLS: Self::Contents = [Content::Wall; _];
+            const ALL_WALLS: Self::Tiles = [Tile::Wall; _];
 
             type Plane = [u64; $side * $side / 128];
-            type Contents = [Content; ($side + 2) * 2 * $side];
+            type Tiles = [Tile; ($side + 2) * 2 * $side];
             $(#[cfg(target_arch = "x86_64")] type $slot = $vector;)*
             #[cfg(target_arch = "aarch64")]
             type Neon = $neon;
@@ -79,7 +80,7 @@ sizes! {
         OneAvx512 = Words<Self>, ManyAvx512 = Words<Self>;
 }
 
-/// A cell as an index into [`Size::Contents`].
+/// A cell as an index into [`Size::Tiles`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellIndex(pub u16);
 

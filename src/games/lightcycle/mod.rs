@@ -25,7 +25,7 @@ pub use kernel::Simd;
 pub use map::{Cell, Map, Tile};
 pub use prepared_map::PreparedMap;
 pub(crate) use state::sized;
-pub use state::{AnyGridState, Content, GridState, Status};
+pub use state::{AnyGridState, GridState, Status};
 
 /// The [revision](crate::engine::BuiltInGame::REVISION) of both games, as they share their bots and maps.
 pub const REVISION: u32 = 2;

@@ -82,13 +82,11 @@ fn advance(grid: &mut GridPicture, before: &GridPicture, player: Player, to: usi
         grid.squares[from].links[forth as usize] = true;
         grid.squares[to].links[back as usize] = true;
     }
-    Some(match Tile::from_glyph(before.squares[to].glyph) {
-        Some(Tile::Powerup(powerup)) => {
-            let (name, effect) = map::describe(powerup);
-            format!("{} onto the {name}, which {effect}", word(forth))
-        }
-        Some(Tile::Barrier) => format!("{} through a barrier, which uses up its armor", word(forth)),
-        _ => word(forth).into(),
+    let entered = Tile::from_glyph(before.squares[to].glyph);
+    Some(match entered.and_then(Tile::powerup_index).map(|index| map::POWERUP_WORDS[index]) {
+        Some((name, effect)) => format!("{} onto the {name}, which {effect}", word(forth)),
+        None if entered == Some(Tile::Barrier) => format!("{} through a barrier, which uses up its armor", word(forth)),
+        None => word(forth).into(),
     })
 }
 

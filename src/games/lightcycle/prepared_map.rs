@@ -2,12 +2,12 @@
 
 use super::board::Size;
 use super::generate;
-use super::map::{Cell, Map, Powerup, Tile};
-use super::state::{AnyGridState, Content, GridState, sized};
+use super::map::{Cell, Map, Tile};
+use super::state::{AnyGridState, GridState, sized};
 use crate::engine::{Generator, Player, StartText, Starts};
 use crate::{Error, Params, Result, Rng};
 
-/// Letters stand for [`Powerup::ALL`] in `games.csv`, where a leading `@` would be a formula.
+/// Letters stand for [`Tile::POWERUPS`] in `games.csv`, where a leading `@` would be a formula.
 const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];
 
 pub struct PreparedMap {
@@ -51,9 +51,9 @@ impl PreparedMap {
         };
         write_cells(&cells, &mut text.starts);
         let powerups = std::iter::repeat_with(|| {
-            let kind = rng.below(Powerup::ALL.len());
+            let kind = rng.below(Tile::POWERUPS.len());
             text.dealt.push(POWERUP_LETTERS[kind]);
-            Powerup::ALL[kind]
+            Tile::POWERUPS[kind]
         });
         self.place(cells, powerups)
     }
@@ -66,16 +66,16 @@ impl PreparedMap {
 
     /// The state with the players on `starts`, and `powerups` on the `?` cells.
     #[inline]
-    pub fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Powerup>) -> AnyGridState {
-        fn put<S: Size>(grid: &mut GridState<S>, cell: Cell, content: Content) -> super::board::CellIndex {
+    pub fn place(&self, starts: [Cell; 2], powerups: impl IntoIterator<Item = Tile>) -> AnyGridState {
+        fn put<S: Size>(grid: &mut GridState<S>, cell: Cell, tile: Tile) -> super::board::CellIndex {
             let index = grid.index_of(cell).expect("the cell is no wall");
-            grid.set(index, content);
+            grid.set(index, tile);
             index
         }
         let mut state = self.empty_state.clone();
-        sized!(&mut state, grid => grid.status.heads = starts.map(|cell| put(grid, cell, Content::Wall)));
+        sized!(&mut state, grid => grid.status.heads = starts.map(|cell| put(grid, cell, Tile::Wall)));
         for (&cell, powerup) in self.random_powerups.iter().zip(powerups) {
-            sized!(&mut state, grid => put(grid, cell, Content::of(Tile::Powerup(powerup))));
+            sized!(&mut state, grid => put(grid, cell, powerup));
         }
         state
     }
@@ -90,12 +90,12 @@ impl PreparedMap {
         }
     }
 
-    fn read_powerups(&self, text: &str) -> Result<Vec<Powerup>> {
+    fn read_powerups(&self, text: &str) -> Result<Vec<Tile>> {
         let powerup = |letter: char| {
-            let mut kinds = Powerup::ALL.into_iter().zip(POWERUP_LETTERS);
-            kinds.find(|&(kind, own)| own == letter.to_ascii_uppercase() || Tile::Powerup(kind).glyph() == letter)
+            let mut kinds = Tile::POWERUPS.into_iter().zip(POWERUP_LETTERS);
+            kinds.find(|&(kind, own)| own == letter.to_ascii_uppercase() || kind.glyph() == letter)
         };
-        let powerups: Option<Vec<Powerup>> = text.trim().chars().map(|letter| Some(powerup(letter)?.0)).collect();
+        let powerups: Option<Vec<Tile>> = text.trim().chars().map(|letter| Some(powerup(letter)?.0)).collect();
         powerups.filter(|powerups| powerups.len() == self.random_powerups.len()).ok_or_else(|| {
             Error::bad_input(format!(
                 "the powerups {text:?} do not fit the map's {} ? cells",

@@ -5,53 +5,8 @@
 
 use super::board::{Board, CellIndex, S16, S32, S64, S128, Size};
 use super::direction::{Direction, Exits};
-use super::map::{Cell, Map, Powerup, Tile};
+use super::map::{Cell, Map, Tile};
 use crate::engine::{GameResult, Player};
-
-/// What a cell holds. Bit 0 is set where a move is safe, and bit 1 where armor makes it so.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Content {
-    /// A wall or a player: nothing gets past either.
-    Wall = 0,
-    Empty = 1,
-    Barrier = 2,
-    Trap = 5,
-    Armor = 9,
-    Speed = 13,
-    Bomb = 17,
-}
-
-impl Content {
-    #[inline]
-    pub fn is_open(self) -> bool {
-        self as u8 & 1 != 0
-    }
-
-    pub fn of(tile: Tile) -> Self {
-        match tile {
-            Tile::Wall => Self::Wall,
-            Tile::Empty | Tile::RandomPowerup => Self::Empty,
-            Tile::Barrier => Self::Barrier,
-            Tile::Powerup(Powerup::Trap) => Self::Trap,
-            Tile::Powerup(Powerup::Armor) => Self::Armor,
-            Tile::Powerup(Powerup::Speed) => Self::Speed,
-            Tile::Powerup(Powerup::Bomb) => Self::Bomb,
-        }
-    }
-
-    pub fn tile(self) -> Tile {
-        match self {
-            Self::Wall => Tile::Wall,
-            Self::Empty => Tile::Empty,
-            Self::Barrier => Tile::Barrier,
-            Self::Trap => Tile::Powerup(Powerup::Trap),
-            Self::Armor => Tile::Powerup(Powerup::Armor),
-            Self::Speed => Tile::Powerup(Powerup::Speed),
-            Self::Bomb => Tile::Powerup(Powerup::Bomb),
-        }
-    }
-}
 
 /// Everything about a position but its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,9 +37,9 @@ pub struct MapLayout {
 pub struct GridState<S: Size> {
     /// The open cells.
     pub free: Board<S>,
-    /// Where powerups have been; `contents` tells which still are.
+    /// Where powerups have been; `tiles` tells which still are.
     pub powerups: Board<S>,
-    contents: S::Contents,
+    tiles: S::Tiles,
     pub status: Status,
     pub layout: MapLayout,
 }
@@ -95,7 +50,7 @@ impl<S: Size> GridState<S> {
         let mut grid = Self {
             free: Board::EMPTY,
             powerups: Board::EMPTY,
-            contents: S::ALL_WALLS,
+            tiles: S::ALL_WALLS,
             status: Status {
                 heads: Default::default(),
                 armor: [false; 2],
@@ -109,7 +64,7 @@ impl<S: Size> GridState<S> {
         };
         for cell in map.cells().filter(|&cell| map.tile(cell) != Tile::Wall) {
             let index = grid.index_of(cell).expect("the box holds every cell that is no wall");
-            grid.set(index, Content::of(map.tile(cell)));
+            grid.set(index, if map.tile(cell) == Tile::RandomPowerup { Tile::Empty } else { map.tile(cell) });
             if map.tile(cell).is_powerup() {
                 grid.powerups.toggle(index);
             }
@@ -143,24 +98,24 @@ impl<S: Size> GridState<S> {
     }
 
     #[inline]
-    pub fn content(&self, index: CellIndex) -> Content {
-        self.contents.as_ref()[usize::from(index.0)]
+    pub fn tile(&self, index: CellIndex) -> Tile {
+        self.tiles.as_ref()[usize::from(index.0)]
     }
 
     #[inline]
-    pub fn set(&mut self, index: CellIndex, content: Content) {
-        if self.content(index).is_open() != content.is_open() {
+    pub fn set(&mut self, index: CellIndex, tile: Tile) {
+        if self.tile(index).is_open() != tile.is_open() {
             self.free.toggle(index);
         }
-        self.contents.as_mut()[usize::from(index.0)] = content;
+        self.tiles.as_mut()[usize::from(index.0)] = tile;
     }
 
     /// Takes `player` to the open cell `to`, leaving a barrier.
     #[inline(always)]
     pub fn advance(&mut self, player: Player, to: CellIndex) {
         let from = std::mem::replace(&mut self.status.heads[player], to);
-        self.contents.as_mut()[usize::from(from.0)] = Content::Barrier;
-        self.contents.as_mut()[usize::from(to.0)] = Content::Wall;
+        self.tiles.as_mut()[usize::from(from.0)] = Tile::Barrier;
+        self.tiles.as_mut()[usize::from(to.0)] = Tile::Wall;
         self.free.toggle(to);
     }
 
@@ -168,39 +123,39 @@ impl<S: Size> GridState<S> {
     #[inline(always)]
     pub fn retreat(&mut self, player: Player, from: CellIndex) {
         let to = std::mem::replace(&mut self.status.heads[player], from);
-        self.contents.as_mut()[usize::from(from.0)] = Content::Wall;
-        self.contents.as_mut()[usize::from(to.0)] = Content::Empty;
+        self.tiles.as_mut()[usize::from(from.0)] = Tile::Wall;
+        self.tiles.as_mut()[usize::from(to.0)] = Tile::Empty;
         self.free.toggle(to);
     }
 
     /// Removes `player`, leaving a barrier.
     pub fn crash(&mut self, player: Player, direction: Direction) {
-        self.set(self.status.heads[player], Content::Barrier);
+        self.set(self.status.heads[player], Tile::Barrier);
         self.status.crashed[player] = Some(direction);
     }
 
     /// The cells next to `index`, in the order of [`Direction::ALL`].
     #[inline(always)]
-    fn beside(&self, index: CellIndex) -> [Content; 4] {
-        let around = &self.contents.as_ref()[usize::from(index.0) - S::STRIDE..][..=2 * S::STRIDE];
+    fn beside(&self, index: CellIndex) -> [Tile; 4] {
+        let around = &self.tiles.as_ref()[usize::from(index.0) - S::STRIDE..][..=2 * S::STRIDE];
         [around[0], around[2 * S::STRIDE], around[S::STRIDE - 1], around[S::STRIDE + 1]]
     }
 
     /// The directions in which the cell next to `index` has a bit of `mask`.
     #[inline(always)]
     fn exits_by(&self, index: CellIndex, mask: u8) -> Exits {
-        let [up, down, left, right] = self.beside(index).map(|content| u8::from(content as u8 & mask != 0));
+        let [up, down, left, right] = self.beside(index).map(|tile| u8::from(tile as u8 & mask != 0));
         Exits(up | down << 1 | left << 2 | right << 3)
     }
 
     #[inline(always)]
     pub fn exits(&self, index: CellIndex) -> Exits {
-        self.exits_by(index, Content::Empty as u8)
+        self.exits_by(index, Tile::Empty as u8)
     }
 
     #[inline(always)]
     pub fn exit_count(&self, index: CellIndex) -> u8 {
-        self.beside(index).iter().map(|&content| u8::from(content.is_open())).sum()
+        self.beside(index).iter().map(|&tile| u8::from(tile.is_open())).sum()
     }
 
     /// The directions in which the cell next to `index` has three open neighbours beyond it.
@@ -208,7 +163,7 @@ impl<S: Size> GridState<S> {
     pub fn wide_open(&self, index: CellIndex) -> Exits {
         let open = |rows: isize, cols: isize| {
             let at = usize::from(index.0).wrapping_add_signed(rows * S::STRIDE as isize + cols);
-            self.contents.as_ref().get(at).map_or(0, |content| u8::from(content.is_open()))
+            self.tiles.as_ref().get(at).map_or(0, |tile| u8::from(tile.is_open()))
         };
         let [up_left, up_right, down_left, down_right] = [open(-1, -1), open(-1, 1), open(1, -1), open(1, 1)];
         let [up, down] = [open(-2, 0) & up_left & up_right, open(2, 0) & down_left & down_right];
@@ -238,8 +193,8 @@ impl<S: Size> GridState<S> {
         // A bit in each of three bytes. Only the row above the first cell starts outside the array, and it is wall.
         let row = |below: usize| {
             let start = (usize::from(index.0) + below * S::STRIDE).wrapping_sub(S::STRIDE + 1);
-            let cells = self.contents.as_ref().get(start..).and_then(<[Content]>::first_chunk::<4>);
-            cells.map_or(0, |cells| u32::from_le_bytes(cells.map(|content| content as u8)) & 0x01_0101)
+            let cells = self.tiles.as_ref().get(start..).and_then(<[Tile]>::first_chunk::<4>);
+            cells.map_or(0, |cells| u32::from_le_bytes(cells.map(|tile| tile as u8)) & 0x01_0101)
         };
         let columns = row(0) | row(1) << 1 | row(2) << 2;
         TABLE[(columns & 0o7 | columns >> 5 & 0o70 | columns >> 10 & 0o700) as usize]
@@ -247,7 +202,7 @@ impl<S: Size> GridState<S> {
 
     #[inline(always)]
     pub fn armored_exits(&self, index: CellIndex) -> Exits {
-        self.exits_by(index, Content::Empty as u8 | Content::Barrier as u8)
+        self.exits_by(index, Tile::Empty as u8 | Tile::Barrier as u8)
     }
 
     /// Where the player to move stands.
@@ -259,7 +214,7 @@ impl<S: Size> GridState<S> {
     /// The powerups still on the board.
     #[inline]
     pub fn items(&self) -> impl Iterator<Item = CellIndex> {
-        self.powerups.indices().filter(|&index| matches!(self.content(index).tile(), Tile::Powerup(_)))
+        self.powerups.indices().filter(|&index| self.tile(index).is_powerup())
     }
 
     /// The map character of `cell`, with `1` and `2` for the players.
@@ -267,7 +222,7 @@ impl<S: Size> GridState<S> {
         let Some(index) = self.index_of(cell) else { return Tile::Wall.glyph() };
         let here = |&player: &Player| self.status.heads[player] == index && self.status.crashed[player].is_none();
         let occupant = Player::BOTH.into_iter().find(here);
-        occupant.map_or(self.content(index).tile().glyph(), |player| char::from(b'0' + player.number()))
+        occupant.map_or(self.tile(index).glyph(), |player| char::from(b'0' + player.number()))
     }
 
     /// Tells apart the positions of one game.

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::games::lightcycle::map::{Cell, Map, Powerup, Symmetry};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::map::{Cell, Map, Symmetry};
 use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solver};
 use crate::{Event, EventSink, Result, cancel};
@@ -27,7 +28,7 @@ pub struct StartCounts {
 /// Starts that a symmetry of the map makes equal.
 struct StartClass {
     starts: Vec<[Cell; 2]>,
-    /// The next way to fill the `?` cells, as indices into [`Powerup::ALL`].
+    /// The next way to fill the `?` cells, as indices into [`Tile::POWERUPS`].
     deal: Vec<usize>,
     /// The result of all earlier deals.
     so_far: Option<Prospect>,
@@ -79,13 +80,13 @@ impl StartClass {
     /// A start is won only if it is won however the `?` cells are filled.
     fn work(&mut self, map: &PreparedMap, solver: &mut Solver, effort: &mut Effort<'_>) -> Result<()> {
         while self.result == Prospect::Unknown {
-            let state = map.place(self.starts[0], self.deal.iter().map(|&kind| Powerup::ALL[kind]));
+            let state = map.place(self.starts[0], self.deal.iter().map(|&kind| Tile::POWERUPS[kind]));
             let result = solver.solve(&state, Goal::Winner, effort)?.result;
             if result == Prospect::Unknown {
                 break;
             } else if result == Prospect::Chance || *self.so_far.get_or_insert(result) != result {
                 self.result = Prospect::Chance;
-            } else if let Some(digit) = self.deal.iter().position(|&kind| kind + 1 < Powerup::ALL.len()) {
+            } else if let Some(digit) = self.deal.iter().position(|&kind| kind + 1 < Tile::POWERUPS.len()) {
                 self.deal[..digit].fill(0);
                 self.deal[digit] += 1;
             } else {

@@ -2,7 +2,8 @@
 //! the Python environments. A wall is zero in every plane of cells, and so is the padding.
 
 use crate::engine::Player;
-use crate::games::lightcycle::{AnyGridState, CellIndex, Content, GridState, Size, sized};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::{AnyGridState, CellIndex, GridState, Size, sized};
 
 pub const NAMES: [&str; 12] = [
     "free",
@@ -62,14 +63,13 @@ fn write_sized<S: Size>(grid: &GridState<S>, player: Player, shape: Shape, plane
     for row in 0..rows {
         let start = origin.index(shape.width) + row * shape.width;
         for (col, (free, barrier)) in free[start..][..cols].iter_mut().zip(&mut barriers[start..]).enumerate() {
-            let content = grid.content(CellIndex::new::<S>(row, col));
-            (*free, *barrier) = (content.is_open().into(), (content == Content::Barrier).into());
+            let tile = grid.tile(CellIndex::new::<S>(row, col));
+            (*free, *barrier) = (tile.is_open().into(), (tile == Tile::Barrier).into());
         }
     }
     if !grid.powerups.is_empty() {
         for index in grid.powerups.indices() {
-            let kinds = [Content::Trap, Content::Armor, Content::Speed, Content::Bomb];
-            if let Some(kind) = kinds.iter().position(|&kind| kind == grid.content(index)) {
+            if let Some(kind) = grid.tile(index).powerup_index() {
                 planes[(ITEMS + kind) * area + at(index)] = 1;
             }
         }

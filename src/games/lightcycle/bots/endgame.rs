@@ -10,7 +10,8 @@ use arrayvec::ArrayVec;
 use super::baseline::CRASH_MOVE;
 use crate::Rng;
 use crate::engine::{Bot, Fault, Player, Turn};
-use crate::games::lightcycle::{AnyGridState, CellIndex, Content, Direction, GridGame, GridState, Simd, Size, sized};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::{AnyGridState, CellIndex, Direction, GridGame, GridState, Simd, Size, sized};
 
 /// The first search's allowance, in nodes for each move of the bound.
 const FIRST_ALLOWANCE: u64 = 4;
@@ -42,7 +43,7 @@ impl PathPlanner {
         let mut index = grid.head();
         let intact = self.plan.iter().rev().take_while(|&&direction| {
             index = index.step::<S>(direction);
-            grid.content(index).is_open()
+            grid.tile(index).is_open()
         });
         let lost = self.plan.len() - intact.count();
         self.plan.drain(..lost);
@@ -93,9 +94,9 @@ fn options<S: Size>(grid: &mut GridState<S>, turn: &mut Turn<'_>) -> Option<Untr
     let (head, mut options) = (grid.head(), UntriedMoves::new());
     for &direction in moves.iter() {
         let target = turn.meter.spend().then(|| head.step::<S>(direction))?;
-        grid.set(target, Content::Wall);
+        grid.set(target, Tile::Wall);
         options.push((Simd::best().path_bound(&grid.free, target), direction));
-        grid.set(target, Content::Empty);
+        grid.set(target, Tile::Empty);
     }
     options.sort_by_key(|&(most, direction)| (most, std::cmp::Reverse(grid.exit_count(head.step::<S>(direction)))));
     Some(options)

@@ -5,7 +5,8 @@
 //! of the opponent has a safe answer, and the opponent crashes first.
 
 use crate::engine::Player;
-use crate::games::lightcycle::{Board, CellIndex, Content, Direction, GridState, Size};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::{Board, CellIndex, Direction, GridState, Size};
 
 pub struct Mirror {
     pub direction: Direction,
@@ -33,7 +34,7 @@ pub fn find<S: Size>(grid: &GridState<S>) -> Option<Mirror> {
         let (mut next, target) = (grid.clone(), grid.head().step::<S>(direction));
         next.advance(mover, target);
         for safe in SYMMETRIES.into_iter().filter_map(|symmetry| check(&next, symmetry)) {
-            if safe && plain && grid.content(target) == Content::Empty {
+            if safe && plain && grid.tile(target) == Tile::Empty {
                 return Some(Mirror { direction, wins: true });
             }
             found.get_or_insert(Mirror { direction, wins: false });
@@ -58,8 +59,8 @@ fn check<S: Size>(grid: &GridState<S>, symmetry: StepTransform) -> Option<bool> 
         for &direction in grid.exits(index).moves().iter() {
             let next = index.step::<S>(direction);
             if !seen.contains(next) {
-                let opposite = image(next).filter(|&opposite| grid.content(opposite).is_open())?;
-                safe &= opposite != next && grid.content(next) == Content::Empty;
+                let opposite = image(next).filter(|&opposite| grid.tile(opposite).is_open())?;
+                safe &= opposite != next && grid.tile(next) == Tile::Empty;
                 seen.toggle(next);
                 waiting.push(next);
             }

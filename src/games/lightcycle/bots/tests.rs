@@ -5,7 +5,7 @@ use crate::engine::search::DepthSet;
 use crate::engine::{Bot, Budget, Game, GameResult, Player, StartText, Starts, Turn};
 use crate::games::lightcycle::direction::Direction;
 use crate::games::lightcycle::lightbike::Lightbike;
-use crate::games::lightcycle::map::{Powerup, Tile};
+use crate::games::lightcycle::map::Tile;
 use crate::games::lightcycle::samples::{drawn, longest_path, noise, start};
 use crate::games::lightcycle::state::{AnyGridState, sized};
 use crate::games::lightcycle::tron::Tron;
@@ -54,7 +54,7 @@ fn alphabeta_with_any_aids_plays_as_minimax_among_powerups_and_at_lightbike() {
             assert_eq!(moves, [moves[0]; 3], "{map:?}");
         }
     }
-    check::<Tron>(&[&Powerup::ALL.map(Tile::Powerup)[..], &[Tile::Wall, Tile::Barrier]].concat());
+    check::<Tron>(&[&Tile::POWERUPS[..], &[Tile::Wall, Tile::Barrier]].concat());
     check::<Lightbike>(&[Tile::Wall]);
 }
 

@@ -17,9 +17,10 @@ use super::board::{CellIndex, Size};
 use super::direction::Direction;
 use super::game::{GridGame, SearchPosition};
 use super::kernel::{Detail, Measurements, Siblings, Simd, TerritoryCache};
-use super::state::{Content, GridState};
+use super::state::GridState;
 use crate::engine::search::{Eval, Score, WIN};
 use crate::engine::{Player, Registry};
+use crate::games::lightcycle::Tile;
 use crate::{Param, Params, Result};
 use model::Model;
 
@@ -177,7 +178,7 @@ pub fn permanently_separated<S: Size>(simd: Simd, grid: &GridState<S>) -> bool {
 fn siblings<S: Size, G: GridGame>(grid: &GridState<S>, moves: &[Direction]) -> Option<Siblings> {
     let (opponent, last) = (G::opponent_head(grid)?, moves.len().checked_sub(1)?);
     let heads: [CellIndex; 4] = std::array::from_fn(|index| grid.head().step::<S>(moves[index.min(last)]));
-    let plain = |&head: &CellIndex| (grid.content(head) == Content::Empty) & !(G::SIMULTANEOUS && head == opponent);
+    let plain = |&head: &CellIndex| (grid.tile(head) == Tile::Empty) & !(G::SIMULTANEOUS && head == opponent);
     // All four are looked at whatever their number, which costs less than a branch on it.
     let all_plain = heads.iter().fold(true, |all, head| all & plain(head));
     let count = if all_plain { moves.len() } else { heads.into_iter().take_while(plain).count() };

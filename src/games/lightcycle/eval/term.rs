@@ -9,7 +9,7 @@ use crate::engine::search::Score;
 use crate::engine::{Player, Registry};
 use crate::games::lightcycle::added::EvalFn;
 use crate::games::lightcycle::kernel::{Detail, Marks, Simd, Territory, TerritoryCache};
-use crate::games::lightcycle::{Board, CellIndex, Content, GridState, Size};
+use crate::games::lightcycle::{Board, CellIndex, GridState, Size};
 use crate::{Param, Params, Result};
 
 #[derive(Clone)]
@@ -39,8 +39,7 @@ pub fn items<S: Size>(grid: &GridState<S>) -> Option<Marks<S>> {
     (!grid.powerups.is_empty()).then(|| {
         let mut items = [Board::EMPTY; 4];
         for index in grid.powerups.indices() {
-            let kinds = [Content::Trap, Content::Armor, Content::Speed, Content::Bomb];
-            if let Some(kind) = kinds.iter().position(|&kind| grid.content(index) == kind) {
+            if let Some(kind) = grid.tile(index).powerup_index() {
                 items[kind].toggle(index);
             }
         }

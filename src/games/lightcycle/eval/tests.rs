@@ -4,12 +4,12 @@ use crate::Rng;
 use crate::engine::learn::{Activations, Network};
 use crate::engine::search::Position;
 use crate::games::lightcycle::lightbike::Lightbike;
-use crate::games::lightcycle::map::{Cell, Map, Powerup, Tile};
+use crate::games::lightcycle::map::{Cell, Map, Tile};
 use crate::games::lightcycle::samples::{drawn, exactly, noise, start};
 use crate::games::lightcycle::state::{AnyGridState, sized};
 use crate::games::lightcycle::tron::Tron;
 
-const CLUTTER: [Tile; 4] = [Tile::Wall, Tile::Barrier, Tile::Powerup(Powerup::Speed), Tile::Powerup(Powerup::Bomb)];
+const CLUTTER: [Tile; 4] = [Tile::Wall, Tile::Barrier, Tile::Speed, Tile::Bomb];
 
 fn evaluator(settings: Params) -> Evaluator {
     let settings = settings.checked(&params(&Registry::EMPTY)).unwrap();

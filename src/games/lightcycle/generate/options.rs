@@ -2,15 +2,15 @@
 
 use super::size::SizeRange;
 use super::symmetry_group::SymmetryGroup;
-use crate::games::lightcycle::map::{Powerup, Tile};
+use crate::games::lightcycle::map::Tile;
 use crate::{Error, Param, Params, Result, Value, ValueType};
 
 const KINDS: [(&str, Tile); 5] = [
     ("mystery", Tile::RandomPowerup),
-    ("trap", Tile::Powerup(Powerup::Trap)),
-    ("armor", Tile::Powerup(Powerup::Armor)),
-    ("speed", Tile::Powerup(Powerup::Speed)),
-    ("bomb", Tile::Powerup(Powerup::Bomb)),
+    ("trap", Tile::Trap),
+    ("armor", Tile::Armor),
+    ("speed", Tile::Speed),
+    ("bomb", Tile::Bomb),
 ];
 
 pub struct GeneratorOptions {

@@ -30,7 +30,7 @@ impl QueueVoronoi {
             lead += (further & 1) as i32 - (further >> 1 & 1) as i32;
             for next in Direction::ALL.map(|direction| index.step::<S>(direction)) {
                 let mark = &mut self.marks[usize::from(next.0)];
-                if *mark == 0 && grid.content(next).is_open() {
+                if *mark == 0 && grid.tile(next).is_open() {
                     *mark = further;
                     self.queue.push(next);
                 } else {

@@ -2,7 +2,8 @@
 
 use super::Lightbike;
 use crate::engine::{GameResult, Player};
-use crate::games::lightcycle::{CellIndex, Content, Direction, Exits, GridGame, GridState, Moves, Size, Status};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::{CellIndex, Direction, Exits, GridGame, GridState, Moves, Size, Status};
 
 impl GridGame for Lightbike {
     const SIMULTANEOUS: bool = true;
@@ -23,7 +24,7 @@ impl GridGame for Lightbike {
         grid.status.pending = before.pending.xor(Some(direction));
         if let Some(pending) = before.pending {
             let targets = [before.heads[first].step::<S>(pending), before.heads[second].step::<S>(direction)];
-            let safe = targets.map(|target| grid.content(target).is_open() && targets[0] != targets[1]);
+            let safe = targets.map(|target| grid.tile(target).is_open() && targets[0] != targets[1]);
             for (player, index, direction) in [(first, 0, pending), (second, 1, direction)] {
                 if safe[index] { grid.advance(player, targets[index]) } else { grid.crash(player, direction) }
             }
@@ -42,7 +43,7 @@ impl GridGame for Lightbike {
         if before.pending.is_some() {
             for player in Player::BOTH {
                 if grid.status.crashed[player].is_some() {
-                    grid.set(before.heads[player], Content::Wall);
+                    grid.set(before.heads[player], Tile::Wall);
                 } else {
                     grid.retreat(player, before.heads[player]);
                 }
@@ -54,6 +55,6 @@ impl GridGame for Lightbike {
     #[inline(always)]
     fn opponent_head<S: Size>(grid: &GridState<S>) -> Option<CellIndex> {
         let target = grid.status.heads[grid.status.to_move.other()].step::<S>(grid.status.pending?);
-        grid.content(target).is_open().then_some(target)
+        grid.tile(target).is_open().then_some(target)
     }
 }

@@ -12,9 +12,9 @@ mod topology;
 use std::fmt;
 
 pub use bundled::{named, names};
-pub(super) use scene::{describe, key, picture};
+pub(super) use scene::{POWERUP_WORDS, key, picture};
 pub use symmetry::{Layout, Symmetry};
-pub use tile::{Powerup, Tile};
+pub use tile::Tile;
 
 pub const MAX_SIDE: usize = 128;
 /// Many times the largest map, in any encoding.

@@ -1,6 +1,6 @@
 //! Boards as drawing data.
 
-use super::{Map, Powerup, Tile};
+use super::{Map, Tile};
 use crate::engine::Player;
 use crate::engine::scene::{GridPicture, Ink, Picture, Scene, Square};
 
@@ -12,23 +12,18 @@ pub fn picture(width: usize, rows: &[String]) -> GridPicture {
     GridPicture::new(width, rows.iter().flat_map(|row| row.chars()).map(square).collect())
 }
 
-/// Its name and what it does.
-pub fn describe(powerup: Powerup) -> (&'static str, &'static str) {
-    match powerup {
-        Powerup::Trap => ("trap", "puts 3 barriers near the opponent"),
-        Powerup::Armor => ("armor", "breaks through one barrier"),
-        Powerup::Speed => ("speed boost", "gives 4 extra moves"),
-        Powerup::Bomb => ("bomb", "clears the barriers within 4 cells"),
-    }
-}
+/// The name of each of [`Tile::POWERUPS`], and what it does.
+pub const POWERUP_WORDS: [(&str, &str); 4] = [
+    ("trap", "puts 3 barriers near the opponent"),
+    ("armor", "breaks through one barrier"),
+    ("speed boost", "gives 4 extra moves"),
+    ("bomb", "clears the barriers within 4 cells"),
+];
 
 /// An entry for each kind of powerup on the board.
 pub fn key(grid: &GridPicture) -> Vec<(Square, String)> {
-    let known = [Powerup::Trap, Powerup::Armor, Powerup::Speed, Powerup::Bomb].map(|powerup| {
-        let (name, effect) = describe(powerup);
-        (Tile::Powerup(powerup), format!("{name}: {effect}"))
-    });
-    let entries = known.into_iter().chain([(Tile::RandomPowerup, "a random powerup".into())]);
+    let known = Tile::POWERUPS.into_iter().zip(POWERUP_WORDS.map(|(name, effect)| format!("{name}: {effect}")));
+    let entries = known.chain([(Tile::RandomPowerup, "a random powerup".into())]);
     let present = entries.filter(|(tile, _)| grid.squares.iter().any(|square| square.glyph == tile.glyph()));
     present.map(|(tile, text)| (square(tile.glyph()), text)).collect()
 }
@@ -43,9 +38,8 @@ fn ink(glyph: char) -> Ink {
         ('2', _) => Ink::Piece(Player::Two),
         (_, Some(Tile::Wall)) => Ink::Wall,
         (_, Some(Tile::Barrier)) => Ink::Barrier,
-        (_, Some(Tile::Powerup(powerup))) => Ink::Item(powerup as u8),
         (_, Some(Tile::RandomPowerup)) => Ink::Item(RANDOM_POWERUP_COLOUR),
-        (_, Some(Tile::Empty) | None) => Ink::Empty,
+        (_, tile) => tile.and_then(Tile::powerup_index).map_or(Ink::Empty, |index| Ink::Item(index as u8)),
     }
 }
 

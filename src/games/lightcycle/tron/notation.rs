@@ -3,8 +3,9 @@
 
 use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
+use crate::games::lightcycle::Tile;
 use crate::games::lightcycle::prepared_map::{read_cells, write_cells};
-use crate::games::lightcycle::{Cell, Content, Direction, GridGame, GridState, Size};
+use crate::games::lightcycle::{Cell, Direction, GridGame, GridState, Size};
 use crate::{Error, Result, Rng};
 
 #[inline(always)]
@@ -51,6 +52,6 @@ pub fn replay<'a, S: Size>(grid: &mut GridState<S>, moves: &'a str) -> Result<&'
         ))
         .remedy(format!("give {count} of these in brackets: [{choices}]")));
     }
-    placed.into_iter().for_each(|(&index, _)| grid.set(index, Content::Barrier));
+    placed.into_iter().for_each(|(&index, _)| grid.set(index, Tile::Barrier));
     Ok(rest.trim_start())
 }

@@ -6,7 +6,8 @@ use super::Tron;
 use super::solver::Solver;
 use crate::Rng;
 use crate::engine::GameResult;
-use crate::games::lightcycle::{CellIndex, Content, Direction, GridGame, GridState, Moves, Prover, Size};
+use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::{CellIndex, Direction, GridGame, GridState, Moves, Prover, Size};
 
 pub const TRAP_BARRIERS: usize = 3;
 pub const TRAP_RADIUS: isize = 2;
@@ -25,7 +26,7 @@ pub struct Undo {
 struct SpecialMove {
     status: crate::games::lightcycle::state::Status,
     to: CellIndex,
-    entered: Content,
+    entered: Tile,
     /// Which of [`around`] the bomb cleared.
     cleared: [u64; 2],
     placed: Barriers,
@@ -45,38 +46,38 @@ pub fn trap_sites<S: Size>(
     victim: CellIndex,
 ) -> ArrayVec<CellIndex, { 8 * TRAP_RADIUS as usize }> {
     let ring = around::<S>(victim, TRAP_RADIUS).filter(|&(_, distance, _)| distance == TRAP_RADIUS);
-    ring.map(|(.., index)| index).filter(|&index| grid.content(index) == Content::Empty).collect()
+    ring.map(|(.., index)| index).filter(|&index| grid.tile(index) == Tile::Empty).collect()
 }
 
 impl Undo {
     /// The barriers drawn for a move onto a trap; `None` for any other move.
     pub fn trap_barriers(&self) -> Option<&[CellIndex]> {
-        self.special.as_ref().filter(|special| special.entered == Content::Trap).map(|special| &special.placed[..])
+        self.special.as_ref().filter(|special| special.entered == Tile::Trap).map(|special| &special.placed[..])
     }
 }
 
 #[cold]
 fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex, direction: Direction) -> SpecialMove {
-    let (status, entered) = (grid.status, grid.content(to));
+    let (status, entered) = (grid.status, grid.tile(to));
     let mover = status.to_move;
     let mut cleared = [0; 2];
-    if entered == Content::Barrier && status.armor[mover] {
+    if entered == Tile::Barrier && status.armor[mover] {
         grid.status.armor[mover] = false;
-        grid.set(to, Content::Empty);
+        grid.set(to, Tile::Empty);
     }
-    if grid.content(to).is_open() {
+    if grid.tile(to).is_open() {
         grid.advance(mover, to);
     } else {
         grid.crash(mover, direction);
         grid.status.result = Some(GameResult::Win(mover.other()));
     }
     match entered {
-        Content::Armor => grid.status.armor[mover] = true,
-        Content::Speed => grid.status.speed[mover] = SPEED_MOVES,
-        Content::Bomb => {
+        Tile::Armor => grid.status.armor[mover] = true,
+        Tile::Speed => grid.status.speed[mover] = SPEED_MOVES,
+        Tile::Bomb => {
             for (number, _, index) in around::<S>(to, BOMB_RADIUS) {
-                if grid.content(index) == Content::Barrier {
-                    grid.set(index, Content::Empty);
+                if grid.tile(index) == Tile::Barrier {
+                    grid.set(index, Tile::Empty);
                     cleared[number / 64] |= 1 << (number % 64);
                 }
             }
@@ -94,17 +95,17 @@ fn make_special<S: Size>(grid: &mut GridState<S>, to: CellIndex, direction: Dire
 #[cold]
 fn unmake_special<S: Size>(grid: &mut GridState<S>, from: CellIndex, special: &SpecialMove) {
     for &index in &special.placed {
-        grid.set(index, Content::Empty);
+        grid.set(index, Tile::Empty);
     }
-    if special.entered == Content::Bomb {
+    if special.entered == Tile::Bomb {
         for (number, _, index) in around::<S>(special.to, BOMB_RADIUS) {
             if special.cleared[number / 64] >> (number % 64) & 1 != 0 {
-                grid.set(index, Content::Barrier);
+                grid.set(index, Tile::Barrier);
             }
         }
     }
     grid.set(special.to, special.entered);
-    grid.set(from, Content::Wall);
+    grid.set(from, Tile::Wall);
     grid.status = special.status;
 }
 
@@ -129,7 +130,7 @@ impl GridGame for Tron {
     fn make<S: Size>(grid: &mut GridState<S>, direction: Direction) -> Undo {
         let (mover, from) = (grid.status.to_move, grid.head());
         let to = from.step::<S>(direction);
-        if grid.content(to) != Content::Empty || grid.status.speed[mover] > 0 {
+        if grid.tile(to) != Tile::Empty || grid.status.speed[mover] > 0 {
             return Undo { from, special: Some(make_special(grid, to, direction)) };
         }
         grid.advance(mover, to);
@@ -154,13 +155,13 @@ impl GridGame for Tron {
 
     #[inline(always)]
     fn is_chance<S: Size>(grid: &GridState<S>, direction: Direction) -> bool {
-        grid.content(grid.head().step::<S>(direction)) == Content::Trap
+        grid.tile(grid.head().step::<S>(direction)) == Tile::Trap
     }
 
     #[inline(always)]
     fn make_sampled<S: Size>(grid: &mut GridState<S>, direction: Direction, rng: &mut Rng) -> Undo {
         let mut undo = Self::make(grid, direction);
-        if let Some(special) = undo.special.as_mut().filter(|special| special.entered == Content::Trap) {
+        if let Some(special) = undo.special.as_mut().filter(|special| special.entered == Tile::Trap) {
             special.placed = place_trap_barriers(grid, special.status.heads[special.status.to_move.other()], rng);
         }
         undo
@@ -173,6 +174,6 @@ fn place_trap_barriers<S: Size>(grid: &mut GridState<S>, victim: CellIndex, rng:
     rng.shuffle(&mut sites);
     let mut placed: Barriers = sites.into_iter().take(TRAP_BARRIERS).collect();
     placed.sort_by_key(|index| index.0);
-    placed.iter().for_each(|&index| grid.set(index, Content::Barrier));
+    placed.iter().for_each(|&index| grid.set(index, Tile::Barrier));
     placed
 }

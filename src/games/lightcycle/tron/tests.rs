@@ -2,7 +2,7 @@ use super::*;
 use crate::engine::{Budget, Meter};
 use crate::games::lightcycle::board::Size;
 use crate::games::lightcycle::game::GridGame;
-use crate::games::lightcycle::map::{Powerup, Tile};
+use crate::games::lightcycle::map::Tile;
 use crate::games::lightcycle::samples::{drawn, noise, start};
 use crate::games::lightcycle::state::GridState;
 use crate::reference_data;
@@ -14,7 +14,7 @@ impl crate::games::conformance::signature::Pinned for Tron {
     /// The solver's weights, and what it proves with them at what cost.
     fn more() -> String {
         let (mut prover, mut rng) = (Tron::prover().unwrap(), Rng::seeded(1));
-        let clutter = [&[Tile::Wall; 12][..], &Powerup::ALL.map(Tile::Powerup)].concat();
+        let clutter = [&[Tile::Wall; 12][..], &Tile::POWERUPS].concat();
         let proofs = [&clutter[..1], &clutter[..1], &clutter].repeat(40).into_iter().map(|clutter| {
             let mut meter = Meter::new(Budget::Nodes(2000));
             let proof = prover.prove(&start(noise(&mut rng, 11, 0.15, clutter)), u64::MAX, &mut meter);
@@ -89,11 +89,11 @@ fn a_trap_must_list_barriers_on_the_ring_around_the_opponent() {
 fn unmaking_any_move_restores_the_position() {
     fn wander<S: Size>(grid: &mut GridState<S>, rng: &mut Rng) {
         let picture = |grid: &GridState<S>| {
-            let contents: Vec<_> = (0..S::SIDE * S::SIDE)
-                .map(|bit| grid.content(crate::games::lightcycle::board::Board::<S>::cell_at(bit)))
+            let tiles: Vec<_> = (0..S::SIDE * S::SIDE)
+                .map(|bit| grid.tile(crate::games::lightcycle::board::Board::<S>::cell_at(bit)))
                 .collect();
-            assert_eq!(contents.iter().filter(|content| content.is_open()).count(), grid.free.indices().count());
-            (contents, grid.status, grid.hash())
+            assert_eq!(tiles.iter().filter(|tile| tile.is_open()).count(), grid.free.indices().count());
+            (tiles, grid.status, grid.hash())
         };
         let before = picture(grid);
         for direction in Direction::ALL {
@@ -107,7 +107,7 @@ fn unmaking_any_move_restores_the_position() {
             wander(grid, rng);
         }
     }
-    let clutter = [&Powerup::ALL.map(Tile::Powerup)[..], &[Tile::Wall, Tile::Barrier]].concat();
+    let clutter = [&Tile::POWERUPS[..], &[Tile::Wall, Tile::Barrier]].concat();
     let mut rng = Rng::seeded(3);
     for _ in 0..150 {
         sized!(&mut start(noise(&mut rng, 17, 0.4, &clutter)), grid => wander(grid, &mut rng));

@@ -4,9 +4,9 @@ use super::*;
 use crate::engine::{Budget, Game, Meter, Player};
 use crate::games::lightcycle::board::Size;
 use crate::games::lightcycle::game::GridGame;
-use crate::games::lightcycle::map::{Cell, Map, Powerup, Tile};
+use crate::games::lightcycle::map::{Cell, Map, Tile};
 use crate::games::lightcycle::samples::{drawn, longest_path, noise, start};
-use crate::games::lightcycle::state::{Content, GridState, sized};
+use crate::games::lightcycle::state::{GridState, sized};
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::rules::{TRAP_BARRIERS, trap_sites};
 use crate::reference_data;
@@ -60,7 +60,7 @@ impl BruteForce {
             let mut next = next.clone();
             (0..sites.len())
                 .filter(|site| chosen >> site & 1 != 0)
-                .for_each(|site| next.set(sites[site], Content::Barrier));
+                .for_each(|site| next.set(sites[site], Tile::Barrier));
             self.wins(&next, player)
         })
     }
@@ -111,9 +111,9 @@ fn rebuilt(map: &Map, mut tile: impl FnMut(Cell) -> Tile) -> Map {
     Map::new(map.width(), map.cells().map(&mut tile).collect(), map.starts())
 }
 
-fn with_powerups(rng: &mut Rng, side: usize, most: usize, kinds: &[Powerup]) -> AnyGridState {
+fn with_powerups(rng: &mut Rng, side: usize, most: usize, kinds: &[Tile]) -> AnyGridState {
     let map = map_with(rng, side, &OBSTACLES, most, |tile| tile != Tile::Wall);
-    let mut powerup = |tile| if rng.chance(0.15) { Tile::Powerup(*rng.pick(kinds).unwrap()) } else { tile };
+    let mut powerup = |tile| if rng.chance(0.15) { *rng.pick(kinds).unwrap() } else { tile };
     let mut state =
         start(rebuilt(&map, |cell| if map.tile(cell).is_open() { powerup(Tile::Empty) } else { map.tile(cell) }));
     state.status_mut().armor = [(); 2].map(|()| rng.chance(0.2));
@@ -150,13 +150,13 @@ fn it_equals_brute_force_on_symmetric_boards() {
 
 #[test]
 fn it_equals_brute_force_with_armor_speed_and_bombs() {
-    let [wins, losses, chance] = check(500, |rng| with_powerups(rng, 7, 15, &Powerup::ALL[1..]));
+    let [wins, losses, chance] = check(500, |rng| with_powerups(rng, 7, 15, &Tile::POWERUPS[1..]));
     assert!(wins > 100 && losses > 100 && chance == 0);
 }
 
 #[test]
 fn with_traps_it_claims_only_what_holds_for_every_outcome() {
-    let kinds = [&Powerup::ALL[..], &[Powerup::Trap; 3]].concat();
+    let kinds = [&Tile::POWERUPS[..], &[Tile::Trap; 3]].concat();
     let [wins, losses, chance] = check(600, |rng| with_powerups(rng, 6, 16, &kinds));
     assert!(wins > 100 && losses > 100 && chance > 5, "{wins} {losses} {chance}");
 }
@@ -167,8 +167,7 @@ fn it_equals_brute_force_on_boards_that_fit_no_small_rectangle() {
     let [wins, losses, _] = check(200, |rng| {
         let (long, upright) = (rng.between(12, 20), rng.chance(0.5));
         let (width, height) = if upright { (2, long) } else { (long, 2) };
-        let clutter =
-            [Tile::Wall, Tile::Wall, Tile::Wall, Tile::Barrier, Tile::Powerup(*rng.pick(&Powerup::ALL).unwrap())];
+        let clutter = [Tile::Wall, Tile::Wall, Tile::Wall, Tile::Barrier, *rng.pick(&Tile::POWERUPS).unwrap()];
         let tile = |_| if rng.chance(0.2) { *rng.pick(&clutter).unwrap() } else { Tile::Empty };
         let tiles = (0..width * height).map(tile).collect();
         let starts = [rng.below(long), long + rng.below(long)].map(|index| Cell::new(index / width, index % width));
