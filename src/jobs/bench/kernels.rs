@@ -51,7 +51,8 @@ fn compare<S: Size>(side: usize, grids: &[GridState<S>]) -> Vec<Speed> {
     let (simd, detail) = (Simd::best(), Detail { chambers: true, ..Detail::default() });
     names.push(format!("chambers/{side}"));
     jobs.push(each(&positions, move |position| {
-        let [own, other] = simd.measure(&position.grid.free, None, position.grid.status.heads, detail).territories;
+        let [own, other] =
+            simd.measure(None, &position.grid.free, None, position.grid.status.heads, detail).territories;
         own.fill.contested - other.fill.contested
     }));
 

@@ -24,7 +24,7 @@ pub struct Row<'a> {
 
 /// For the player to move, with those of the chambers.
 pub fn features<G: GridGame>(state: &AnyGridState) -> Features {
-    sized!(state, grid => features::measure(Simd::best(), grid, grid.status.to_move, !G::SIMULTANEOUS, true))
+    sized!(state, grid => features::measure(None, Simd::best(), grid, grid.status.to_move, !G::SIMULTANEOUS, true))
 }
 
 /// Visits the rows in the order of `games.csv`, and returns their number.

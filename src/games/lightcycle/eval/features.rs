@@ -68,13 +68,8 @@ pub type Features = [f32; NAMES.len()];
 const NEAR: i32 = 4;
 
 /// The features for `player`, who takes tied cells if `first`. Without `chambers`, those that need
-/// them are zero.
-pub fn measure<S: Size>(simd: Simd, grid: &GridState<S>, player: Player, first: bool, chambers: bool) -> Features {
-    measure_with(None, simd, grid, player, first, chambers)
-}
-
-/// The same, sooner if `cache` has served nearby positions.
-pub(super) fn measure_with<S: Size>(
+/// them are zero. It is quicker if `cache` has served nearby positions.
+pub fn measure<S: Size>(
     cache: Option<&mut TerritoryCache>,
     simd: Simd,
     grid: &GridState<S>,
@@ -86,7 +81,7 @@ pub(super) fn measure_with<S: Size>(
     let detail = Detail { first_takes_ties: first, connectivity: true, chambers, distances: true };
     let items = items(grid);
     let Measurements { territories: [own, opponent], ties, separated } =
-        simd.measure_with(cache, &grid.free, items.as_ref(), heads, detail);
+        simd.measure(cache, &grid.free, items.as_ref(), heads, detail);
     let scale = 1.0 / ((own.cells + opponent.cells + 4) as f32).sqrt();
     let lead = |measure: fn(&Territory) -> i32| (measure(&own) - measure(&opponent)) as f32 * scale;
     let sum = |measure: fn(&Territory) -> i32| (measure(&own) + measure(&opponent)) as f32 * scale;

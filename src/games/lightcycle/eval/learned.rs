@@ -39,7 +39,7 @@ impl About {
 
     #[inline(always)]
     pub fn measure<S: Size>(&self, simd: Simd, grid: &GridState<S>, viewpoint: Player) -> Features {
-        features::measure(simd, grid, viewpoint, self.turns, self.chambers)
+        features::measure(None, simd, grid, viewpoint, self.turns, self.chambers)
     }
 
     /// From −1 to 1.
@@ -65,14 +65,9 @@ impl Learned {
     }
 
     /// The network's output for `player`. Search uses it as it is, since it keeps rising where the
-    /// value levels off.
-    pub fn output<S: Size>(&self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
-        self.output_with(None, simd, grid, player)
-    }
-
-    /// The same, with a `cache` that serves no other model.
+    /// value levels off. The `cache` serves no other model.
     #[inline]
-    pub(super) fn output_with<S: Size>(
+    pub fn output<S: Size>(
         &self,
         cache: Option<&mut TerritoryCache>,
         simd: Simd,
@@ -81,7 +76,7 @@ impl Learned {
     ) -> f32 {
         let About { turns, chambers, .. } = self.about;
         let viewpoint = self.about.viewpoint(grid, player);
-        let output = self.apply(simd, &features::measure_with(cache, simd, grid, viewpoint, turns, chambers));
+        let output = self.apply(simd, &features::measure(cache, simd, grid, viewpoint, turns, chambers));
         if viewpoint == player { output } else { -output }
     }
 

@@ -169,7 +169,7 @@ fn bounded(score: f32) -> Score {
 /// is worth.
 pub fn permanently_separated<S: Size>(simd: Simd, grid: &GridState<S>) -> bool {
     let Measurements { territories: [one, two], separated, .. } =
-        simd.measure(&grid.free, items(grid).as_ref(), grid.status.heads, Detail::default());
+        simd.measure(None, &grid.free, items(grid).as_ref(), grid.status.heads, Detail::default());
     separated && grid.status.armor == [false; 2] && one.all_marked() + two.all_marked() == 0
 }
 

@@ -54,7 +54,7 @@ impl Model {
     pub fn value<S: Size>(&mut self, simd: Simd, grid: &GridState<S>, player: Player) -> f32 {
         match self {
             Self::Q(q) => q.best(simd, grid, player),
-            Self::Value(learned) => learned.about.value(learned.output(simd, grid, player)),
+            Self::Value(learned) => learned.about.value(learned.output(None, simd, grid, player)),
         }
     }
 }

@@ -132,7 +132,7 @@ impl Term {
             // Only chambers take longer to measure than to look up.
             let (cache, detail) =
                 (chambers.then_some(&mut *cache), Detail { connectivity, chambers, ..Detail::default() });
-            let measured = simd.measure_with(cache, &grid.free, marks, heads, detail);
+            let measured = simd.measure(cache, &grid.free, marks, heads, detail);
             measure(&measured.territories[0]) - measure(&measured.territories[1])
         };
         let cells = match self {
@@ -156,7 +156,7 @@ impl Term {
                 return bounded((held(player) - held(player.other()) + item * near as f32) * self.unit());
             }
             Self::Learned(learned) => {
-                return bounded(learned.output_with(Some(cache), simd, grid, player) * self.unit());
+                return bounded(learned.output(Some(cache), simd, grid, player) * self.unit());
             }
             Self::Added(eval) => return bounded(eval(S::erase(grid.clone()), player) as f32 * self.unit()),
         };

@@ -2,7 +2,7 @@
 
 use super::cache::TerritoryCache;
 use super::chambers::{Fill, alternating, fill};
-use super::dispatch::{Kernel, Simd};
+use super::dispatch::kernels;
 use super::distances::{Distances, distances};
 use super::region::Region;
 use super::vector::{Plane, Vector};
@@ -52,44 +52,41 @@ pub struct Measurements {
     pub separated: bool,
 }
 
-struct Measure<'a, S: Size> {
-    simd: Simd,
-    free: &'a Board<S>,
-    marks: Option<&'a Marks<S>>,
-    heads: [CellIndex; 2],
-    detail: Detail,
-    cache: Option<&'a mut TerritoryCache>,
-}
-
 impl Territory {
     pub fn all_marked(&self) -> i32 {
         self.marked.iter().sum()
     }
 }
 
-impl<S: Size> Kernel<S> for Measure<'_, S> {
-    type Output = Measurements;
-
-    #[inline(always)]
-    fn run<One: Plane<S>, Many: Vector<S>>(mut self) -> Measurements {
-        let heads = [self.heads[0].bit::<S>(), self.heads[1].bit::<S>()];
-        let [one, two] = claims::<S, One>(self.simd, self.free, heads);
+kernels! {
+    /// It skips a territory that `cache` knows.
+    #[inline]
+    fn measure(
+        simd,
+        cache: Option<&'a mut TerritoryCache>,
+        free: &'a Board<S>,
+        marks: Option<&'a Marks<S>>,
+        heads: [CellIndex; 2],
+        detail: Detail
+    ) -> Measurements {
+        let (heads, mut cache) = ([heads[0].bit::<S>(), heads[1].bit::<S>()], cache);
+        let [one, two] = claims::<S, One>(simd, free, heads);
         let (ties, all) = (one.and(two), one.or(two));
-        let regions = [if self.detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
+        let regions = [if detail.first_takes_ties { one } else { one.without(two) }, two.without(one)];
         let separated = ties.or(one.neighbours().and(two)).is_empty();
         let mut measure = Measurements { ties: ties.count(), separated, ..Measurements::default() };
         for (side, territory) in measure.territories.iter_mut().enumerate() {
             let (region, head) = (regions[side], heads[side]);
             let front = all.without(region).neighbours().and(region);
-            let (slot, is_known) = match &mut self.cache {
-                Some(cache) => cache.entry(&region.store(), &front.store(), head, self.detail),
+            let (slot, is_known) = match &mut cache {
+                Some(cache) => cache.entry(&region.store(), &front.store(), head, detail),
                 None => (&mut Territory::default(), false),
             };
             if !is_known {
-                *slot = unmarked(region, head, front, self.detail);
+                *slot = unmarked(region, head, front, detail);
             }
             *territory = *slot;
-            for (count, mark) in territory.marked.iter_mut().zip(self.marks.map_or(&[][..], |marks| marks)) {
+            for (count, mark) in territory.marked.iter_mut().zip(marks.map_or(&[][..], |marks| marks)) {
                 *count = region.and(Region::load(mark)).count();
             }
         }
@@ -116,30 +113,4 @@ fn unmarked<S: Size, P: Plane<S>>(region: Region<S, P>, head: Bit, front: Region
         territory.fill = fill(region, head, connectivity.dead_ends, front);
     }
     territory
-}
-
-impl Simd {
-    #[inline]
-    pub fn measure<S: Size>(
-        self,
-        free: &Board<S>,
-        marks: Option<&Marks<S>>,
-        heads: [CellIndex; 2],
-        detail: Detail,
-    ) -> Measurements {
-        self.measure_with(None, free, marks, heads, detail)
-    }
-
-    /// The same, but it skips a territory that `cache` knows.
-    #[inline]
-    pub fn measure_with<S: Size>(
-        self,
-        cache: Option<&mut TerritoryCache>,
-        free: &Board<S>,
-        marks: Option<&Marks<S>>,
-        heads: [CellIndex; 2],
-        detail: Detail,
-    ) -> Measurements {
-        self.run(Measure { simd: self, free, marks, heads, detail, cache })
-    }
 }

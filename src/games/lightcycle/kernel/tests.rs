@@ -22,7 +22,7 @@ fn positions() -> impl Iterator<Item = AnyGridState> {
 }
 
 fn measure<S: Size>(simd: Simd, grid: &GridState<S>) -> Measurements {
-    simd.measure(&grid.free, None, grid.status.heads, ALL)
+    simd.measure(None, &grid.free, None, grid.status.heads, ALL)
 }
 
 const UNREACHED: u16 = u16::MAX;
@@ -124,8 +124,8 @@ fn a_cache_changes_no_measurement_whatever_it_has_seen() {
     fn check<S: Size>(grid: &GridState<S>, plies: usize, cache: &mut TerritoryCache) {
         let simd = Simd::best();
         let detail = Detail { distances: plies != 1, chambers: plies != 2, ..ALL };
-        let found = simd.measure_with(Some(cache), &grid.free, None, grid.status.heads, detail);
-        assert_eq!(found, simd.measure(&grid.free, None, grid.status.heads, detail));
+        let found = simd.measure(Some(cache), &grid.free, None, grid.status.heads, detail);
+        assert_eq!(found, simd.measure(None, &grid.free, None, grid.status.heads, detail));
         let (player, head) = (Player::BOTH[plies % 2], grid.status.heads[plies % 2]);
         for &direction in grid.exits(head).moves().iter().filter(|_| plies > 0) {
             let mut child = grid.clone();
