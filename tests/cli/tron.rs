@@ -13,7 +13,7 @@ fn the_signature_is_pinned_and_the_same_on_every_instruction_set() {
         let ran = Ran::of(Sandbox::new().command("bench signature").env("LAB_SIMD", level)).ok();
         assert_eq!(
             ran.stdout, "signature: 453032 nodes, moves 4634f1f525f3b047\n",
-            "at {level}; if a bot changed on purpose, raise grid::REVISION and pin this"
+            "at {level}; if a bot changed on purpose, raise lightcycle::REVISION and pin this"
         );
         if !ran.stderr.contains(&format!("the instruction set is {level}")) {
             // The test harness would swallow `eprintln!`.

@@ -75,27 +75,18 @@ impl Deepening {
         [Self::minimax_params(), vec![samples]].concat()
     }
 
-    fn new(algorithm: Algorithm, params: &Params, tables: SearchTables) -> Self {
-        Self { algorithm, depth: params.int("depth") as u8, contempt: params.float("contempt") as f32, tables }
-    }
-
-    pub fn minimax(params: &Params) -> Self {
-        Self::new(Algorithm::Minimax, params, SearchTables::default())
-    }
-
-    pub fn alphabeta(params: &Params) -> Self {
-        let tables = SearchTables {
-            table: params.flag("table").then(|| TranspositionTable::new(params.int("table_bits") as u32)),
-            history: params.flag("ordering").then(History::default),
-            pvs: params.flag("pvs"),
-            reduction: params.int("reduction") as u8,
-            reduction_depth: params.int("reduction_depth") as u8,
+    pub(super) fn new(algorithm: Algorithm, params: &Params) -> Self {
+        let tables = match algorithm {
+            Algorithm::Minimax | Algorithm::Expectimax { .. } => SearchTables::default(),
+            Algorithm::AlphaBeta => SearchTables {
+                table: params.flag("table").then(|| TranspositionTable::new(params.int("table_bits") as u32)),
+                history: params.flag("ordering").then(History::default),
+                pvs: params.flag("pvs"),
+                reduction: params.int("reduction") as u8,
+                reduction_depth: params.int("reduction_depth") as u8,
+            },
         };
-        Self::new(Algorithm::AlphaBeta, params, tables)
-    }
-
-    pub fn expectimax(params: &Params) -> Self {
-        Self::new(Algorithm::Expectimax { samples: params.int("samples") as u32 }, params, SearchTables::default())
+        Self { algorithm, depth: params.int("depth") as u8, contempt: params.float("contempt") as f32, tables }
     }
 
     pub fn forget(&mut self) {

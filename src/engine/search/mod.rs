@@ -20,6 +20,7 @@ pub use position::{DECIDED, Eval, Position, Score, WIN};
 
 use crate::engine::Turn;
 use crate::{Kind, Param, Params};
+use deepening::Algorithm;
 use mcts::Mcts;
 
 /// The searches as bots, each taking `eval_params` after its own.
@@ -49,10 +50,11 @@ pub enum Searcher {
 impl Searcher {
     /// `None` if `kind` is not a search.
     pub fn new(kind: &str, params: &Params) -> Option<Self> {
+        let deepening = |algorithm| Self::Deepening(Deepening::new(algorithm, params));
         Some(match kind {
-            "minimax" => Self::Deepening(Deepening::minimax(params)),
-            "alphabeta" => Self::Deepening(Deepening::alphabeta(params)),
-            "expectimax" => Self::Deepening(Deepening::expectimax(params)),
+            "minimax" => deepening(Algorithm::Minimax),
+            "alphabeta" => deepening(Algorithm::AlphaBeta),
+            "expectimax" => deepening(Algorithm::Expectimax { samples: params.int("samples") as u32 }),
             "mcts" => Self::Mcts(Mcts::new(params)),
             "best_first" => Self::BestFirst(BestFirst::new(params)),
             _ => return None,

@@ -17,7 +17,7 @@ pub fn kinds() -> Vec<Kind> {
     ];
     let params = [own, Deepening::alphabeta_params(), Evaluation::params()].concat();
     let solver = Kind::new("solver", "Perfect play where its budget solves the position, else alpha-beta", params);
-    let solver = ["table", "ordering", "pvs"].into_iter().fold(solver, |kind, aid| kind.with_default(aid, true));
+    let solver = ["table", "ordering", "pvs"].into_iter().fold(solver, |kind, key| kind.with_default(key, true));
     let random = Kind::new("random", "Any column that is not full", []);
     [vec![random], search::kinds(Evaluation::params()), vec![solver]].concat()
 }
@@ -30,7 +30,7 @@ pub fn configure(kind: &str, params: &Params) -> ConfiguredBot<Four> {
             solver: None,
             bits: params.int("solver_bits") as u32,
             share: params.float("share"),
-            fallback: searching(Searcher::Deepening(Deepening::alphabeta(params))),
+            fallback: searching(Searcher::new("alphabeta", params).expect("it is a search")),
         }),
         None => ConfiguredBot::of(Random),
     }

@@ -163,19 +163,17 @@ fn glyph(owner: Option<Player>) -> char {
     owner.map_or('.', |player| ['X', 'O'][player])
 }
 
-/// How many positions [`solve_benchmark`] solves.
-pub const BENCHMARK_POSITIONS: usize = 100;
-
-/// Solves a fixed set of random positions with 14 stones from an empty table, and returns the nodes it took.
+/// Solves a fixed set of random positions with 14 stones from an empty table, and returns their number.
 pub fn solve_benchmark() -> u64 {
+    const POSITIONS: u64 = 100;
     const STONES: u8 = 14;
     const TABLE_BITS: u32 = 20;
     let (mut rng, mut meter) = (Rng::seeded(0), Meter::new(Budget::UNLIMITED));
     let mut solver = solver::Solver::new(TABLE_BITS);
-    for _ in 0..BENCHMARK_POSITIONS {
-        solver.solve(&opening::random_position(STONES, &mut rng), &mut meter);
+    for _ in 0..POSITIONS {
+        std::hint::black_box(solver.solve(&opening::random_position(STONES, &mut rng), &mut meter));
     }
-    meter.nodes()
+    POSITIONS
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! A map made ready for games to start on, and the text that records a start.
 
 use super::board::Size;
-use super::generate;
+use super::generate::MapGenerator;
 use super::map::{Cell, Map, Tile};
 use super::state::{AnyGridState, GridState, sized};
 use crate::engine::{Generator, Player, StartText, Starts};
-use crate::{Error, Params, Result, Rng};
+use crate::{Error, Result, Rng};
 
 /// Letters stand for [`Tile::POWERUPS`] in `games.csv`, where a leading `@` would be a formula.
 const POWERUP_LETTERS: [char; 4] = ['T', 'A', 'S', 'B'];
@@ -128,26 +128,15 @@ pub fn read_cells(text: &str) -> Option<Vec<Cell>> {
     text.trim().split_terminator(';').map(cell).collect()
 }
 
-/// A family of maps, each passed through `prepare`.
-pub fn generator(
-    family: &str,
-    options: &Params,
-    prepare: fn(Map) -> Result<PreparedMap>,
-) -> Result<Box<dyn Generator<PreparedMap>>> {
-    Ok(Box::new(PreparedMaps { maps: generate::generator(family, options)?, prepare }))
-}
-
-struct PreparedMaps {
-    maps: Box<dyn Generator<Map>>,
-    prepare: fn(Map) -> Result<PreparedMap>,
-}
+/// A family of maps, each made ready.
+pub struct PreparedMaps(pub MapGenerator);
 
 impl Generator<PreparedMap> for PreparedMaps {
     fn draw(&self, rng: &mut Rng) -> Result<PreparedMap> {
-        self.maps.draw(rng).and_then(self.prepare)
+        self.0.draw(rng).map(PreparedMap::new)
     }
 
     fn set(&self, seed: u64, count: usize) -> Result<Vec<PreparedMap>> {
-        self.maps.set(seed, count)?.into_iter().map(self.prepare).collect()
+        Ok(self.0.set(seed, count)?.into_iter().map(PreparedMap::new).collect())
     }
 }

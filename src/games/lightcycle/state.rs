@@ -28,7 +28,7 @@ pub struct MapLayout {
     pub width: usize,
     pub height: usize,
     /// The map's cell at the state's top left.
-    origin: Cell,
+    pub origin: Cell,
     /// The map's cells that are neither wall nor barrier at the start.
     pub open_cells: usize,
 }

@@ -200,17 +200,15 @@ fn split_ply(text: &str, player: Player) -> Option<(Label, &str)> {
     Some((digits.parse().ok()?, rest))
 }
 
-/// How many worlds [`solve_benchmark`] solves.
-pub const BENCHMARK_WORLDS: usize = 100;
-
-/// Makes and solves a fixed set of full 10×10 grids with fuel 20, and returns the nodes it took.
+/// Makes and solves a fixed set of full 10×10 grids with fuel 20, and returns their number.
 pub fn solve_benchmark() -> Result<u64> {
+    const WORLDS: usize = 100;
     let options = Params::default().with("width", 10).with("height", 10).with("missing", 0);
     let mut meter = Meter::new(Budget::UNLIMITED);
-    for world in GridGenerator::new(&options.checked(&GridGenerator::kind().params)?)?.set(0, BENCHMARK_WORLDS)? {
+    for world in GridGenerator::new(&options.checked(&GridGenerator::kind().params)?)?.set(0, WORLDS)? {
         answer::answer(&world.rules, world.starts[0], &mut meter)?;
     }
-    Ok(meter.nodes())
+    Ok(WORLDS as u64)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::engine::{Meter, Turn};
 use crate::{Param, Params};
 
 /// With fewer moves than this for each city, the start temperature is lowered: there is no time to recover from a high one.
-const MOVES_FOR_FULL_HEAT: f64 = 2000.0;
+const MOVES_FOR_FULL_TEMPERATURE: f64 = 2000.0;
 
 pub fn params() -> Vec<Param> {
     let temperature = |name, help| Param::float(name, 1e-6..=1e3, help);
@@ -59,7 +59,7 @@ impl Annealing {
     fn temperature(&self, meter: &Meter, cities: usize) -> f64 {
         let used = meter.used();
         let moves_per_city = meter.nodes() as f64 / used / cities as f64;
-        let heat = (moves_per_city / MOVES_FOR_FULL_HEAT).sqrt().min(1.0);
+        let heat = (moves_per_city / MOVES_FOR_FULL_TEMPERATURE).sqrt().min(1.0);
         heat * self.start_temperature * libm::pow(self.end_temperature / self.start_temperature, used)
     }
 }

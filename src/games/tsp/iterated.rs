@@ -10,7 +10,7 @@ use crate::engine::{Meter, Turn};
 use crate::{Param, Params, Rng};
 
 /// Kicks for each city that must fail in a row before the first tour is left.
-const PATIENCE: usize = 1;
+const FAILED_KICKS_PER_CITY: usize = 1;
 const FIRST_POPULATION: usize = 16;
 
 pub fn params() -> Vec<Param> {
@@ -58,9 +58,10 @@ impl Iterated {
 
     fn kick_until_stuck(&self, mut search: LinKernighan<'_>, meter: &mut Meter, rng: &mut Rng) -> Vec<usize> {
         search.descend(meter);
-        let patience = if self.largest_population == 0 { usize::MAX } else { PATIENCE * search.tour.size() };
+        let max_failures =
+            if self.largest_population == 0 { usize::MAX } else { FAILED_KICKS_PER_CITY * search.tour.size() };
         let mut failures = 0;
-        while failures < patience && meter.spend() {
+        while failures < max_failures && meter.spend() {
             let before = search.length;
             search.kick(meter, rng);
             failures = if search.length < before { 0 } else { failures + 1 };

@@ -10,7 +10,7 @@ use crate::engine::Meter;
 /// The most children of one pair.
 const MAX_CHILDREN: usize = 20;
 /// Generations in which no tour improves before the population is given up.
-const PATIENCE: usize = 3;
+const MAX_IDLE_GENERATIONS: usize = 3;
 /// What a child that costs no variety is taken to cost, so that such children rank first, by their gain.
 const LEAST_LOSS: f64 = 1e-9;
 
@@ -38,7 +38,7 @@ impl<'a> Population<'a> {
         let size = self.tours.len();
         let entropy: Vec<f64> = (0..=size + 1).map(|uses| -(uses as f64) * libm::log(uses.max(1) as f64)).collect();
         let mut idle = 0;
-        while idle < PATIENCE && !meter.exhausted() {
+        while idle < MAX_IDLE_GENERATIONS && !meter.exhausted() {
             rng.shuffle(&mut self.tours);
             idle += 1;
             for own in 0..size {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Speed;
 use crate::engine::{BotFactory, BuiltInGame, ProblemInfo};
 use crate::engine::{Budget, Game, GameResult, Player, StartText, Turn};
 use crate::games::lightcycle::tron::Tron;
@@ -12,11 +13,12 @@ const BOT: &str = "class StudentBot:\n    def decide(self, asp):\n        return
 const MAP: &str = "empty_room";
 /// About one bot's share of a game on the map, over which starting and ending it are spread.
 const MOVES_PER_GAME: u32 = 40;
+const GAMES: u32 = 100;
 const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The mean wall time of a move on 13×13, over `games` games, by a course bot that answers at once:
+/// Moves a second of wall time on 13×13, by a course bot that answers at once:
 /// the whole round trip, with the building of its `asp`. It fails where there is no `python3`.
-pub fn cost_per_move(games: u32) -> Result<Duration> {
+pub fn measure() -> Result<Vec<Speed>> {
     let folder = tempfile::tempdir().map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
     files::write_whole(&folder.path().join("bots.py"), BOT)?;
     let tron = ProblemInfo::named(Tron::NAME, crate::games::registry())?;
@@ -30,7 +32,7 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
     let state = Tron.restart(&map, &StartText::default(), Player::One)?;
     let mut rng = Rng::seeded(0);
     let start = Instant::now();
-    for _ in 0..games {
+    for _ in 0..GAMES {
         bot.begin(&state, Player::One, &mut rng);
         for _ in 0..MOVES_PER_GAME {
             let answer = bot.choose(&state, &mut Turn::new(Budget::DEFAULT, &mut rng));
@@ -39,5 +41,5 @@ pub fn cost_per_move(games: u32) -> Result<Duration> {
         }
         bot.end(GameResult::Win(Player::One));
     }
-    Ok(start.elapsed() / (games * MOVES_PER_GAME).max(1))
+    Ok(vec![Speed::new("bridge/python", "move", f64::from(GAMES * MOVES_PER_GAME) / start.elapsed().as_secs_f64())])
 }

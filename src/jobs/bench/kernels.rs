@@ -58,14 +58,11 @@ fn compare<S: Size>(side: usize, grids: &[GridState<S>]) -> Vec<Speed> {
 
     let speeds =
         names.into_iter().zip(side_by_side(&mut jobs)).map(|(name, speed)| Speed::new(name, "position", speed));
-    let speeds: Vec<Speed> = speeds.collect();
-    let is_kernel = |index| index > 0 && index + 1 < speeds.len();
+    let mut speeds: Vec<Speed> = speeds.collect();
+    for kernel in 1..speeds.len() - 1 {
+        speeds[kernel] = speeds[kernel].clone().against(&speeds[0]);
+    }
     speeds
-        .iter()
-        .cloned()
-        .enumerate()
-        .map(|(index, speed)| if is_kernel(index) { speed.against(&speeds[0]) } else { speed })
-        .collect()
 }
 
 fn each<'a, T>(positions: &'a [T], mut score: impl FnMut(&T) -> i32 + 'a) -> Job<'a> {

@@ -26,7 +26,7 @@ pub const GROUPS: [(&str, Measure); 7] = [
     ("games", runs::games),
     ("threads", runs::threads),
     ("maps", others::maps),
-    ("bridge", others::bridge),
+    ("bridge", bridge::measure),
     ("solvers", others::solvers),
 ];
 

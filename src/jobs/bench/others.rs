@@ -1,8 +1,8 @@
-//! Map generation, the bridge to Python, and the exact solvers.
+//! Map generation and the exact solvers.
 
 use super::{Speed, once};
-use crate::engine::{Budget, Game, Meter, Player, StartText};
-use crate::games::lightcycle::generate;
+use crate::engine::{Budget, Game, Generator, Meter, Player, StartText};
+use crate::games::lightcycle::generate::MapGenerator;
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Solver};
 use crate::games::{four, pursuit};
@@ -11,23 +11,14 @@ use crate::{Params, Result};
 pub fn maps() -> Result<Vec<Speed>> {
     const SET: usize = 1000;
     let speed = |family| {
-        let speed = once(|| Ok(generate::generator(family, &Params::default())?.set(1, SET)?.len() as u64))?;
+        let speed = once(|| Ok(MapGenerator::new(family, &Params::default())?.set(1, SET)?.len() as u64))?;
         Ok(Speed::new(format!("maps/{family}"), "map", speed))
     };
     ["blocks", "diagonals", "powerups", "secret"].into_iter().map(speed).collect()
 }
 
-pub fn bridge() -> Result<Vec<Speed>> {
-    const GAMES: u32 = 100;
-    Ok(vec![Speed::new("bridge/python", "move", super::bridge::cost_per_move(GAMES)?.as_secs_f64().recip())])
-}
-
 pub fn solvers() -> Result<Vec<Speed>> {
-    let four = once(|| {
-        std::hint::black_box(four::solve_benchmark());
-        Ok(four::BENCHMARK_POSITIONS as u64)
-    })?;
-    let pursuit = once(|| pursuit::solve_benchmark().map(|_| pursuit::BENCHMARK_WORLDS as u64))?;
+    let (four, pursuit) = (once(|| Ok(four::solve_benchmark()))?, once(pursuit::solve_benchmark)?);
     Ok(vec![Speed::new("solve/four", "position", four), Speed::new("solve/pursuit", "world", pursuit), tron()?])
 }
 

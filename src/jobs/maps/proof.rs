@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::games::lightcycle::Tile;
-use crate::games::lightcycle::map::{Cell, Map, Symmetry};
+use crate::games::lightcycle::map::{Cell, Map, Symmetry, Tile};
 use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solver};
 use crate::{Event, EventSink, Result, cancel};

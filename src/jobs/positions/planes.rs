@@ -2,8 +2,7 @@
 //! the Python environments. A wall is zero in every plane of cells, and so is the padding.
 
 use crate::engine::Player;
-use crate::games::lightcycle::Tile;
-use crate::games::lightcycle::{AnyGridState, CellIndex, GridState, Size, sized};
+use crate::games::lightcycle::{AnyGridState, CellIndex, GridState, Size, Tile, sized};
 
 pub const NAMES: [&str; 12] = [
     "free",

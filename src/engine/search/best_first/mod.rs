@@ -102,8 +102,8 @@ impl BestFirst {
         }
         // Where every move is known to lose, play the one that took longest to refute: the opponent may miss it.
         let merit = |child: &Node| {
-            let doubt = if child.settled { 0.0 } else { settings.caution / (child.visits as f32).sqrt() };
-            (!child.is_lost_for(true), child.value(settings.minimax) - doubt, child.visits)
+            let margin = if child.settled { 0.0 } else { settings.caution / (child.visits as f32).sqrt() };
+            (!child.is_lost_for(true), child.value(settings.minimax) - margin, child.visits)
         };
         let best = order.into_iter().reduce(|a, b| if merit(&children[b]) > merit(&children[a]) { b } else { a })?;
         Some(moves[best])

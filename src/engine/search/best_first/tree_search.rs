@@ -172,11 +172,11 @@ impl<P: Position, E: Eval<P>> TreeSearch<'_, '_, P, E> {
     fn select(&self, at: usize) -> usize {
         let (node, children) = (&self.tree.nodes[at], self.tree.children(at));
         let me = node.chooser == Chooser::Me;
-        let urge = self.settings.c * (std::f32::consts::LN_2 * (node.visits | 2).ilog2() as f32).sqrt();
+        let exploration = self.settings.c * (std::f32::consts::LN_2 * (node.visits | 2).ilog2() as f32).sqrt();
         let (mut best, mut probability) = ((f32::MIN, 0), 0.0);
         for (index, child) in children.iter().enumerate() {
             let value = child.value(self.settings.minimax);
-            let bonus = if child.settled { 0.0 } else { urge / (child.visits as f32).sqrt() };
+            let bonus = if child.settled { 0.0 } else { exploration / (child.visits as f32).sqrt() };
             let merit = if me { value } else { 1.0 - value } + bonus;
             best = if merit > best.0 && !child.is_lost_for(me) { (merit, index) } else { best };
             probability += child.probability;

@@ -10,8 +10,7 @@ use arrayvec::ArrayVec;
 use super::baseline::CRASH_MOVE;
 use crate::Rng;
 use crate::engine::{Bot, Fault, Player, Turn};
-use crate::games::lightcycle::Tile;
-use crate::games::lightcycle::{AnyGridState, CellIndex, Direction, GridGame, GridState, Simd, Size, sized};
+use crate::games::lightcycle::{AnyGridState, CellIndex, Direction, GridGame, GridState, Simd, Size, Tile, sized};
 
 /// The first search's allowance, in nodes for each move of the bound.
 const FIRST_ALLOWANCE: u64 = 4;

@@ -5,7 +5,7 @@
 //! of the opponent has a safe answer, and the opponent crashes first.
 
 use crate::engine::Player;
-use crate::games::lightcycle::Tile;
+use crate::games::lightcycle::map::{INVOLUTIONS, Involution, Tile};
 use crate::games::lightcycle::{Board, CellIndex, Direction, GridState, Size};
 
 pub struct Mirror {
@@ -13,17 +13,6 @@ pub struct Mirror {
     /// Whether going on mirroring is sure to win.
     pub wins: bool,
 }
-
-/// What a symmetry does to a step of (rows down, columns right).
-type StepTransform = fn(isize, isize) -> (isize, isize);
-
-const SYMMETRIES: [StepTransform; 5] = [
-    |down, right| (-down, -right),
-    |down, right| (down, -right),
-    |down, right| (-down, right),
-    |down, right| (right, down),
-    |down, right| (-right, -down),
-];
 
 /// A move of the player to move that mirrors the other, a winning one if there is any.
 pub fn find<S: Size>(grid: &GridState<S>) -> Option<Mirror> {
@@ -33,7 +22,7 @@ pub fn find<S: Size>(grid: &GridState<S>) -> Option<Mirror> {
     for &direction in grid.exits(grid.head()).moves().iter() {
         let (mut next, target) = (grid.clone(), grid.head().step::<S>(direction));
         next.advance(mover, target);
-        for safe in SYMMETRIES.into_iter().filter_map(|symmetry| check(&next, symmetry)) {
+        for safe in INVOLUTIONS.into_iter().filter_map(|symmetry| check(&next, symmetry)) {
             if safe && plain && grid.tile(target) == Tile::Empty {
                 return Some(Mirror { direction, wins: true });
             }
@@ -45,12 +34,12 @@ pub fn find<S: Size>(grid: &GridState<S>) -> Option<Mirror> {
 
 /// `None` unless `symmetry` swaps the players and what they can reach; then whether mirroring
 /// can go on whatever the opponent does.
-fn check<S: Size>(grid: &GridState<S>, symmetry: StepTransform) -> Option<bool> {
+fn check<S: Size>(grid: &GridState<S>, symmetry: Involution) -> Option<bool> {
     let [one, two] = Player::BOTH.map(|player| grid.status.heads[player]);
     let image = |index: CellIndex| {
         let ((row, col), (from_row, from_col)) = (index.row_and_col::<S>(), one.row_and_col::<S>());
-        let (down, right) = symmetry(row as isize - from_row as isize, col as isize - from_col as isize);
-        GridState::<S>::offset(two, down, right)
+        let (down, right) = symmetry((row as i32 - from_row as i32, col as i32 - from_col as i32));
+        GridState::<S>::offset(two, down as isize, right as isize)
     };
     (image(two) == Some(one)).then_some(())?;
 

@@ -29,21 +29,15 @@ pub struct Outwit {
 impl Outwit {
     pub fn params() -> Vec<Param> {
         let help = "Exploit an opponent whose moves all fit a Voronoi search of up to this many plies; 0 never";
-        let share = |name, help| Param::float(name, 0.0..=1.0, help);
+        let float = |name, most, help| {
+            Param::float(name, 0.0..=most, help).needs("outwit above 0", |bot| bot.int("outwit") > 0)
+        };
         vec![
             Param::int("outwit", 0..=DepthSet::DEEPEST.into(), help).or(0),
-            share("outwit_trust", "outwit: the share of its coming moves that are expected to fit")
-                .or(0.95)
-                .needs("outwit above 0", |bot| bot.int("outwit") > 0),
-            share("outwit_below", "outwit: only where sound play gives a lower chance of winning")
-                .or(0.4)
-                .needs("outwit above 0", |bot| bot.int("outwit") > 0),
-            share("outwit_share", "outwit: the share of the budget that finds that chance")
-                .or(0.15)
-                .needs("outwit above 0", |bot| bot.int("outwit") > 0),
-            Param::float("outwit_hope", 0.0..=10.0, "outwit: the log-odds that it is worth to stay in contact")
-                .or(3.5)
-                .needs("outwit above 0", |bot| bot.int("outwit") > 0),
+            float("outwit_trust", 1.0, "outwit: the share of its coming moves that are expected to fit").or(0.95),
+            float("outwit_below", 1.0, "outwit: only where sound play gives a lower chance of winning").or(0.4),
+            float("outwit_share", 1.0, "outwit: the share of the budget that finds that chance").or(0.15),
+            float("outwit_hope", 10.0, "outwit: the log-odds that it is worth to stay in contact").or(3.5),
         ]
     }
 

@@ -7,7 +7,7 @@ use crate::{Param, Params};
 /// No solver takes more cells, and counting them is quicker than asking.
 const MAX_CELLS: i32 = 256;
 /// A proof is begun only if its estimated cost is at most this many times the nodes allowed.
-const OPTIMISM: f64 = 4.0;
+const MAX_COST_RATIO: f64 = 4.0;
 
 pub struct Proving {
     share: f64,
@@ -46,7 +46,7 @@ impl Proving {
             // A node of the solver takes about a microsecond.
             Budget::Time(time) => time.as_micros() as f64,
         };
-        let max_cost = (OPTIMISM * self.share * nodes) as u64;
+        let max_cost = (MAX_COST_RATIO * self.share * nodes) as u64;
         match turn.meter.lend(self.share, |meter| prover.prove(&S::erase(grid.clone()), max_cost, meter))? {
             Proof::Win(direction) => Some(direction),
             Proof::Loss => None,

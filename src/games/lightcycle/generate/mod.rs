@@ -28,10 +28,6 @@ pub fn families() -> Vec<Kind> {
     FAMILIES.iter().map(|family| Kind::new(family.name, family.help, options::declared())).collect()
 }
 
-pub fn generator(family: &str, options: &Params) -> Result<Box<dyn Generator<Map>>> {
-    Ok(Box::new(MapGenerator::new(family, options)?))
-}
-
 /// A family with its options set.
 pub struct MapGenerator {
     family: &'static Family,

@@ -92,7 +92,7 @@ fn assert_guarantees(map: &Map, turns: &[Turn], separated: bool) {
 }
 
 fn set(family: &str, options: &Params, seed: u64, count: usize) -> Vec<Map> {
-    let maps = generator(family, options).and_then(|generator| generator.set(seed, count));
+    let maps = MapGenerator::new(family, options).and_then(|generator| generator.set(seed, count));
     maps.unwrap_or_else(|error| panic!("{family} {}: {error}", options.canonical()))
 }
 
@@ -101,7 +101,7 @@ fn sized(size: impl Into<Value>) -> Params {
 }
 
 fn refusal(family: &str, options: &Params, count: usize) -> String {
-    generator(family, options).and_then(|generator| generator.set(0, count)).unwrap_err().message
+    MapGenerator::new(family, options).and_then(|generator| generator.set(0, count)).unwrap_err().message
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn any_options_give_what_they_ask_for_or_a_refusal() {
         let (density, powerups) = (rng.below(40) as f64 / 100.0, 4 * rng.below(3));
         let options = sized(side as i64).with("symmetry", symmetry).with("separated", separated);
         let options = options.with("density", density).with("powerups", powerups as i64);
-        let Ok(generator) = generator(rng.pick(&FAMILIES).unwrap().name, &options) else { continue };
+        let Ok(generator) = MapGenerator::new(rng.pick(&FAMILIES).unwrap().name, &options) else { continue };
         let Ok(map) = generator.draw(&mut rng) else { continue };
         assert_guarantees(&map, turns, separated);
         let inner_walls = count(&rows(&map), "#") - 4 * (side - 1);
@@ -240,7 +240,7 @@ fn a_seed_names_the_same_maps_as_ever() {
     assert_eq!(
         format!("{digest:.12}"),
         "457b15bda209",
-        "a generator has changed: raise REVISION in games/tron and games/lightbike, so that no journal reuses games \
+        "a generator has changed: raise REVISION in games/lightcycle/mod.rs, so that no journal reuses games \
          on the old maps, and regenerate the bundled sets and the picture in docs/reference/maps.md"
     );
 }

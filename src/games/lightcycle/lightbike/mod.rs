@@ -13,23 +13,15 @@ use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 use crate::games::lightcycle::map::{self, Cell, Map, Tile};
-use crate::games::lightcycle::prepared_map::{self, PreparedMap};
+use crate::games::lightcycle::prepared_map::{PreparedMap, PreparedMaps};
 use crate::games::lightcycle::{self, AnyGridState, Direction, GridGame, bots, generate, picture, sized};
-use crate::{Catalog, Error, Params, Result, Rng, Source};
+use crate::{Catalog, Params, Result, Rng, Source};
 
 const ARENA: &str = "arena";
 const ARENA_SIDE: usize = 30;
 const ARENA_STARTS: [Cell; 2] = [Cell { row: 4, col: 4 }, Cell { row: 25, col: 25 }];
 
 pub struct Lightbike;
-
-fn without_powerups(map: Map) -> Result<PreparedMap> {
-    match map.cells().find(|&cell| map.tile(cell).is_powerup()) {
-        Some(cell) => Err(Error::bad_input(format!("lightbike has no powerups, and the map has one at {cell}"))
-            .remedy("use a map without them, or play tron")),
-        None => Ok(PreparedMap::new(map)),
-    }
-}
 
 impl BuiltInGame for Lightbike {
     const NAME: &'static str = "lightbike";
@@ -70,16 +62,21 @@ impl Game for Lightbike {
     }
 
     fn read_map(&self, source: &Source) -> Result<PreparedMap> {
-        let offset = source.text().find(|glyph| Tile::from_glyph(glyph).is_some_and(Tile::is_powerup));
-        without_powerups(Map::read(source)?)
-            .map_err(|error| error.at(offset.map(|at| source.place(at..at + 1)).as_ref()))
+        let map = Map::read(source)?;
+        let Some(cell) = map.cells().find(|&cell| map.tile(cell).is_powerup()) else {
+            return Ok(PreparedMap::new(map));
+        };
+        let at = source.text().find(map.tile(cell).glyph()).expect("the tile was read from it");
+        Err(source
+            .error(at..at + 1, format!("lightbike has no powerups, and the map has one at {cell}"))
+            .remedy("use a map without them, or play tron"))
     }
 
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
         if options.get("powerups").is_some_and(|count| count.as_int() != Some(0)) {
             return Err(options.error("powerups", "lightbike has no powerups").remedy("remove this key"));
         }
-        prepared_map::generator(family, options, without_powerups)
+        Ok(Box::new(PreparedMaps(generate::MapGenerator::new(family, &options.clone().with("powerups", 0))?)))
     }
 
     fn view(state: &AnyGridState) -> Cow<'_, AnyGridState> {

@@ -2,8 +2,7 @@
 
 use super::Lightbike;
 use crate::engine::{GameResult, Player};
-use crate::games::lightcycle::Tile;
-use crate::games::lightcycle::{CellIndex, Direction, Exits, GridGame, GridState, Moves, Size, Status};
+use crate::games::lightcycle::{CellIndex, Direction, Exits, GridGame, GridState, Moves, Size, Status, Tile};
 
 impl GridGame for Lightbike {
     const SIMULTANEOUS: bool = true;

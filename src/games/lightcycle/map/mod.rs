@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use bundled::{named, names};
 pub(super) use scene::{POWERUP_WORDS, key, picture};
-pub use symmetry::{Layout, Symmetry};
+pub use symmetry::{INVOLUTIONS, Involution, Layout, Symmetry};
 pub use tile::Tile;
 
 pub const MAX_SIDE: usize = 128;

@@ -53,6 +53,17 @@ impl Symmetry {
     }
 }
 
+/// What a half turn or a reflection does to a step of (rows down, columns right). Each undoes itself.
+pub type Involution = fn((i32, i32)) -> (i32, i32);
+/// In the order of [`Symmetry::SWAPS`].
+pub const INVOLUTIONS: [Involution; 5] = [
+    |(down, right)| (-down, -right),
+    |(down, right)| (down, -right),
+    |(down, right)| (-down, right),
+    |(down, right)| (right, down),
+    |(down, right)| (-right, -down),
+];
+
 /// A map's width and tiles in each of its eight orientations.
 pub struct Layout([Vec<u8>; 8]);
 

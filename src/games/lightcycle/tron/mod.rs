@@ -15,7 +15,7 @@ use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{ConfiguredBot, Game, GameResult, Generator, Player, Registry, StartText, Starts};
 use crate::games::lightcycle::map::{self, Map};
-use crate::games::lightcycle::prepared_map::{self, PreparedMap};
+use crate::games::lightcycle::prepared_map::{PreparedMap, PreparedMaps};
 use crate::games::lightcycle::{self, AnyGridState, Direction, bots, generate, picture, sized};
 use crate::{Catalog, Params, Result, Rng, Source};
 
@@ -57,7 +57,7 @@ impl Game for Tron {
     }
 
     fn generator(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<PreparedMap>>> {
-        prepared_map::generator(family, options, |map| Ok(PreparedMap::new(map)))
+        Ok(Box::new(PreparedMaps(generate::MapGenerator::new(family, options)?)))
     }
 
     fn safe_moves(state: &AnyGridState) -> Vec<Direction> {

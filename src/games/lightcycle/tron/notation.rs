@@ -3,9 +3,8 @@
 
 use super::Tron;
 use super::rules::{TRAP_BARRIERS, trap_sites};
-use crate::games::lightcycle::Tile;
 use crate::games::lightcycle::prepared_map::{read_cells, write_cells};
-use crate::games::lightcycle::{Cell, Direction, GridGame, GridState, Size};
+use crate::games::lightcycle::{Cell, Direction, GridGame, GridState, Size, Tile};
 use crate::{Error, Result, Rng};
 
 #[inline(always)]

@@ -6,8 +6,7 @@ use super::Tron;
 use super::solver::Solver;
 use crate::Rng;
 use crate::engine::GameResult;
-use crate::games::lightcycle::Tile;
-use crate::games::lightcycle::{CellIndex, Direction, GridGame, GridState, Moves, Prover, Size};
+use crate::games::lightcycle::{CellIndex, Direction, GridGame, GridState, Moves, Prover, Size, Tile};
 
 pub const TRAP_BARRIERS: usize = 3;
 pub const TRAP_RADIUS: isize = 2;

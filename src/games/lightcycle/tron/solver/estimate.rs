@@ -25,9 +25,8 @@ pub static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(include_str!("weights.json")).expect("the bundled weights are valid"));
 
 /// How strongly an unlikely result raises the cost of proving it.
-const DOUBT: f32 = 2.0;
-/// Above 1, the search prefers small subproblems by more than their size alone would say.
-const SIZE_EXPONENT: f32 = 1.0;
+const SURPRISE_WEIGHT: f32 = 2.0;
+
 /// The networks know nothing of powerups. With those their log-odds count for less, and armor adds to them.
 const TRUST_WITH_POWERUPS: f32 = 0.4;
 const ARMOR_LOG_ODDS: f32 = 1.0;
@@ -56,7 +55,7 @@ fn costs([log_odds, win, loss]: [f32; 3]) -> Proof {
     let cost = |log_nodes: f32, log_odds: f32| {
         // Close to minus the logarithm of the probability, and cheaper.
         let surprise = 0.5 * ((log_odds * log_odds + 2.0).sqrt() - log_odds);
-        let log_cost = SIZE_EXPONENT * log_nodes.max(0.0) + DOUBT * surprise;
+        let log_cost = log_nodes.max(0.0) + SURPRISE_WEIGHT * surprise;
         (4.0 * libm::expf(log_cost.min(MAX_LOG_COST))) as u64
     };
     Proof { win: cost(win, log_odds), loss: cost(loss, -log_odds) }

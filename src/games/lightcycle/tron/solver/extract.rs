@@ -13,13 +13,13 @@ pub struct Extract {
     cells: Vec<(Coord, Tile)>,
     heads: [Coord; 2],
     status: Status,
-    /// The first and last row and column of the map that are not all wall.
-    map_box: [Coord; 2],
+    /// The first row and column of the map that are not all wall.
+    map_corner: Coord,
 }
 
 impl Extract {
     pub fn new(state: &AnyGridState) -> Self {
-        let (MapLayout { width, height, .. }, status) = (state.layout(), *state.status());
+        let (MapLayout { width, height, origin, .. }, status) = (state.layout(), *state.status());
         let on_map = |&(row, col): &Coord| (row as usize) < height && (col as usize) < width;
         let tile = |(row, col): Coord| {
             let cell = Cell::new(row as usize, col as usize);
@@ -56,8 +56,7 @@ impl Extract {
             grow(&mut cells, &offsets, |tile| tile != Tile::Wall, false);
         }
 
-        let all = (0..height as i32).flat_map(|row| (0..width as i32).map(move |col| (row, col)));
-        Self { cells, heads, status, map_box: bounding_box(all.filter(|&at| tile(at) != Tile::Wall).chain(heads)) }
+        Self { cells, heads, status, map_corner: (origin.row.into(), origin.col.into()) }
     }
 
     pub fn coords(&self) -> impl ExactSizeIterator<Item = Coord> {
@@ -68,7 +67,7 @@ impl Extract {
     /// The map's own corner is preferred: then the positions of a game share their table entries.
     pub fn origin(&self, corner: Coord) -> Option<Coord> {
         let [first, last] = bounding_box(self.coords());
-        [self.map_box[0], first]
+        [self.map_corner, first]
             .into_iter()
             .find(|origin| last.0 - origin.0 <= corner.0 && last.1 - origin.1 <= corner.1)
     }

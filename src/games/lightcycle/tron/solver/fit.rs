@@ -13,7 +13,7 @@ use super::position::Position;
 use super::rectangle::Small;
 use super::search::{Node, Search, Tables};
 use crate::engine::learn::{Activations, Adam, Network};
-use crate::engine::{Budget, Meter};
+use crate::engine::{Budget, Generator, Meter};
 use crate::games::lightcycle::{generate, samples};
 use crate::{Params, Rng};
 
@@ -93,7 +93,7 @@ pub fn fit(samples: &[Sample], rng: &mut Rng) -> Weights {
 #[ignore = "takes a minute"]
 fn fitted_networks_predict_the_winners_of_other_maps() {
     let asked = std::env::var("LAB_SOLVER_FIT_MAPS").ok().map(|count| count.parse().unwrap());
-    let generator = generate::generator("secret", &Params::default().with("powerups", 0)).unwrap();
+    let generator = generate::MapGenerator::new("secret", &Params::default().with("powerups", 0)).unwrap();
     let (mut rng, mut all) = (Rng::seeded(1), Vec::new());
     for map in generator.set(5, asked.unwrap_or(60)).unwrap() {
         let (geometry, extract) = (Small::new(), Extract::new(&samples::start(map)));
@@ -106,7 +106,7 @@ fn fitted_networks_predict_the_winners_of_other_maps() {
     let right: Vec<bool> = held_out.iter().filter_map(right).collect();
     assert!(right.iter().filter(|&&right| right).count() * 4 > right.len() * 3);
     if asked.is_some() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/tron/solver/weights.json");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/lightcycle/tron/solver/weights.json");
         std::fs::write(path, serde_json::to_string(&weights).unwrap() + "\n").unwrap();
     }
 }

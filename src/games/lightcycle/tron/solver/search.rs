@@ -19,7 +19,7 @@ use crate::engine::Meter;
 /// A power of two, which an `f32` holds exactly.
 const INFINITE: u64 = 1 << 58;
 /// The search leaves a child once it costs this many times the next best.
-const PATIENCE: f32 = 2.0;
+const SWITCH_RATIO: f32 = 2.0;
 /// Bounds the stack. Only dozens of bombs make a game this long.
 const MAX_PLIES: u32 = 600;
 
@@ -205,7 +205,7 @@ impl<'a, G: Geometry> Search<'a, G> {
             let child = &mut children[best];
             let own = child.proof_for_parent();
             let child_limit = Proof {
-                win: limit.win.min((next_best * PATIENCE) as u64).max(own.win + own.win / 8 + 1),
+                win: limit.win.min((next_best * SWITCH_RATIO) as u64).max(own.win + own.win / 8 + 1),
                 loss: limit.loss - proof.loss + own.loss,
             };
             self.descend(child, child_limit.for_parent(child.same_player));

@@ -1,20 +1,12 @@
 //! Symmetries of the cells that the players can still reach.
 
 use super::cells::{Vertex, Word};
-use super::geometry::{Coord, Geometry, Set};
-
-/// What a half turn or a reflection does to a step. Each undoes itself.
-const INVOLUTIONS: [fn(Coord) -> Coord; 5] = [
-    |(down, right)| (-down, -right),
-    |(down, right)| (down, -right),
-    |(down, right)| (-down, right),
-    |(down, right)| (right, down),
-    |(down, right)| (-right, -down),
-];
+use super::geometry::{Geometry, Set};
+use crate::games::lightcycle::map::{INVOLUTIONS, Involution};
 
 /// The image of `cell` under the motion that turns steps by `turn` and takes `from` to `to`.
 #[inline(always)]
-fn image<G: Geometry>(geometry: &G, turn: fn(Coord) -> Coord, [from, to]: [Vertex; 2], cell: Vertex) -> Option<Vertex> {
+fn image<G: Geometry>(geometry: &G, turn: Involution, [from, to]: [Vertex; 2], cell: Vertex) -> Option<Vertex> {
     let (from, to, cell) = (geometry.coord(from), geometry.coord(to), geometry.coord(cell));
     let (down, right) = turn((cell.0 - from.0, cell.1 - from.1));
     geometry.vertex((to.0 + down, to.1 + right))
