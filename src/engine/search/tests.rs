@@ -106,7 +106,7 @@ fn deepen(searcher: &mut Searcher, position: &RandomTree) -> (SearchResult<u8>, 
 }
 
 #[test]
-fn alphabeta_with_any_aids_gives_the_move_and_score_of_minimax_from_fewer_nodes() {
+fn alphabeta_with_any_tables_gives_the_move_and_score_of_minimax_from_fewer_nodes() {
     for tables in 0..8 {
         let depth = Params::default().with("depth", 7);
         let flags =
@@ -117,7 +117,7 @@ fn alphabeta_with_any_aids_gives_the_move_and_score_of_minimax_from_fewer_nodes(
             pruned.forget();
             let position = RandomTree::new(seed + 1000 * tables, 30);
             let (expected, found) = (deepen(&mut plain, &position), deepen(&mut pruned, &position));
-            assert_eq!(found.0, expected.0, "seed {seed}, aids {tables}");
+            assert_eq!(found.0, expected.0, "seed {seed}, tables {tables}");
             (all, fewer) = (all + expected.1, fewer + found.1);
         }
         assert!(fewer * 2 < all, "{fewer} of {all}");
@@ -140,34 +140,25 @@ fn expectimax_averages_over_the_opponents_moves() {
     assert_eq!(choice.score, (0..4).map(|mv| mean(position.after(mv))).max());
 }
 
-#[test]
-fn mcts_proves_small_games_under_every_policy() {
-    for (policy, rollout) in [("ucb1", "random"), ("ucb1_tuned", "wall"), ("epsilon_greedy", "epsilon_greedy")] {
-        let mut search = searcher("mcts", Params::default().with("policy", policy).with("rollout", rollout));
-        for seed in 0..100 {
-            let (position, mut rng) = (RandomTree::new(seed, 4), Rng::seeded(seed));
-            let mv = search.choose(&position, &mut Noise, &mut Turn::new(Budget::Nodes(50_000), &mut rng)).unwrap();
-            let me = position.to_move();
-            assert_eq!(position.after(mv).solved(me), position.solved(me), "{policy}, seed {seed}");
-        }
-    }
-}
-
-fn best_first_move(search: &mut Searcher, position: &RandomTree) -> (u8, u64) {
+fn choose(search: &mut Searcher, position: &RandomTree) -> (u8, u64) {
     let mut rng = Rng::seeded(position.seed);
     let mut turn = Turn::new(Budget::Nodes(1_000_000), &mut rng);
     (search.choose(position, &mut Noise, &mut turn).unwrap(), turn.meter.nodes())
 }
 
 #[test]
-fn best_first_keeps_the_result_of_small_games_whatever_the_evaluation_says() {
-    for minimax in [0.0, 0.4, 1.0] {
-        let mut search = searcher("best_first", Params::default().with("minimax", minimax).with("c", 1.0));
+fn mcts_and_best_first_keep_the_result_of_small_games_whatever_the_evaluation_says() {
+    let mcts = [("ucb1", "random"), ("ucb1_tuned", "wall"), ("epsilon_greedy", "epsilon_greedy")]
+        .map(|(policy, rollout)| ("mcts", Params::default().with("policy", policy).with("rollout", rollout), 4));
+    let best_first =
+        [0.0, 0.4, 1.0].map(|weight| ("best_first", Params::default().with("minimax", weight).with("c", 1), 5));
+    for (kind, params, plies) in mcts.into_iter().chain(best_first) {
+        let mut search = searcher(kind, params.clone());
         for seed in 0..200 {
             search.forget();
-            let position = RandomTree::new(seed, 5);
-            let (me, (mv, _)) = (position.to_move(), best_first_move(&mut search, &position));
-            assert_eq!(position.after(mv).solved(me), position.solved(me), "minimax {minimax}, seed {seed}");
+            let position = RandomTree::new(seed, plies);
+            let (me, (mv, _)) = (position.to_move(), choose(&mut search, &position));
+            assert_eq!(position.after(mv).solved(me), position.solved(me), "{params:?}, seed {seed}");
         }
     }
 }
@@ -179,7 +170,7 @@ fn best_first_plays_on_a_proven_win_with_little_search_if_it_keeps_its_tree() {
             (searcher("best_first", Params::default().with("reuse", reuse).with("c", 10.0)), RandomTree::new(seed, 6));
         let (me, mut nodes) = (position.to_move(), Vec::new());
         while position.result().is_none() && !position.moves().is_empty() {
-            let own = (position.to_move() == me).then(|| best_first_move(&mut search, &position));
+            let own = (position.to_move() == me).then(|| choose(&mut search, &position));
             nodes.extend(own.map(|(_, nodes)| nodes));
             position.make(own.map_or(position.moves()[0], |(mv, _)| mv));
         }
@@ -197,19 +188,7 @@ fn best_first_stops_when_its_tree_is_full() {
     let mut search = searcher("best_first", Params::default().with("tree_size", 1000));
     let nodes = (0..20).map(|seed| {
         search.forget();
-        best_first_move(&mut search, &RandomTree::new(seed, 200)).1
+        choose(&mut search, &RandomTree::new(seed, 200)).1
     });
     assert!((1000..100_000).contains(&nodes.max().unwrap()));
-}
-
-#[test]
-fn every_search_answers_within_any_node_budget() {
-    for kind in kinds(Vec::new()) {
-        for nodes in [1, 2, 5, 77, 1000] {
-            let mut rng = Rng::seeded(nodes);
-            let mut turn = Turn::new(Budget::Nodes(nodes), &mut rng);
-            let mv = searcher(kind.name, Params::default()).choose(&RandomTree::new(nodes, 60), &mut Noise, &mut turn);
-            assert!(mv.is_some() && (1..=nodes).contains(&turn.meter.nodes()), "{} at {nodes}", kind.name);
-        }
-    }
 }

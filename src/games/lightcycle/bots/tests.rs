@@ -2,7 +2,8 @@ use super::*;
 use crate::Rng;
 use crate::engine::BuiltInGame;
 use crate::engine::search::DepthSet;
-use crate::engine::{Bot, Budget, Game, GameResult, Player, StartText, Starts, Turn};
+use crate::engine::{Bot, Budget, Game, GameResult, Player, Turn};
+use crate::games::conformance::bots::play;
 use crate::games::lightcycle::direction::Direction;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::map::Tile;
@@ -43,11 +44,11 @@ fn equal_moves_are_all_played_and_with_no_safe_move_every_bot_goes_up() {
 }
 
 #[test]
-fn alphabeta_with_any_aids_plays_as_minimax_among_powerups_and_at_lightbike() {
+fn alphabeta_with_any_tables_plays_as_minimax_among_powerups_and_at_lightbike() {
     fn check<G: GridGame>(clutter: &[Tile]) {
         let (mut rng, depth) = (Rng::seeded(8), Params::default().with("depth", 7));
-        let aided = depth.clone().with("table", true).with("ordering", true).with("pvs", true);
-        let mut bots = [bot::<G>("minimax", depth.clone()), bot("alphabeta", depth), bot("alphabeta", aided)];
+        let with_tables = depth.clone().with("table", true).with("ordering", true).with("pvs", true);
+        let mut bots = [bot::<G>("minimax", depth.clone()), bot("alphabeta", depth), bot("alphabeta", with_tables)];
         for seed in 0..120 {
             let map = noise(&mut rng, 8, 0.25, clutter);
             let moves = bots.each_mut().map(|bot| ask(&mut **bot, &start(map.clone()), Budget::UNLIMITED, seed));
@@ -117,14 +118,9 @@ fn a_second_player_who_can_mirror_always_wins() {
     for (map, kind) in [("center_block", "mirror"), ("diagonal_blocks", "champion")] {
         let prepared = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();
         for seed in 0..20 {
-            let (mut rng, mut log) = (Rng::seeded(seed), String::new());
-            let mut state = Tron.start(&prepared, Starts::Random, &mut rng, &mut StartText::default());
             let mut bots = [bot::<Tron>("ta2", Params::default()), bot(kind, Params::default())];
-            while Tron::result(&state).is_none() {
-                let direction = ask(&mut *bots[Tron::to_move(&state)], &state, Budget::Nodes(1), seed);
-                Tron::play(&mut state, direction, &mut rng, &mut log);
-            }
-            assert_eq!(Tron::result(&state), Some(GameResult::Win(Player::Two)), "{kind} on {map}: {log}");
+            let played = play(&Tron, &prepared, &mut bots, 1, seed, |_| ());
+            assert_eq!(played.result, GameResult::Win(Player::Two), "{kind} on {map}: {}", played.moves);
         }
     }
 }
@@ -149,26 +145,9 @@ fn best_first_sees_what_a_trap_may_do_only_by_sampling_it() {
     assert_eq!([chosen(0), chosen(3)], [Direction::Left, Direction::Right]);
 }
 
-/// A game in the small room. `observe` sees its start, flagged as such, and every turn of player 2.
-fn game(
-    bots: &mut [Box<dyn Bot<Tron>>; 2],
-    seed: u64,
-    mut observe: impl FnMut(&AnyGridState, bool),
-) -> Option<GameResult> {
+fn in_the_small_room(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, observe: impl FnMut(&AnyGridState)) -> GameResult {
     let prepared = Tron.read_map(&Tron::named_map("small_room").unwrap()).unwrap();
-    let (mut rng, mut log) = (Rng::seeded(seed), String::new());
-    let mut state = Tron.start(&prepared, Starts::Random, &mut rng, &mut StartText::default());
-    Player::BOTH.into_iter().for_each(|seat| bots[seat].begin(&state, seat, &mut rng));
-    observe(&state, true);
-    while Tron::result(&state).is_none() {
-        let mover = Tron::to_move(&state);
-        if mover == Player::Two {
-            observe(&state, false);
-        }
-        let direction = bots[mover].choose(&state, &mut Turn::new(Budget::Nodes(3000), &mut rng)).unwrap();
-        Tron::play(&mut state, direction, &mut rng, &mut log);
-    }
-    Tron::result(&state)
+    play(&Tron, &prepared, bots, 3000, seed, observe).result
 }
 
 #[test]
@@ -178,11 +157,12 @@ fn watching_keeps_the_opponents_true_depth_and_drops_others() {
     let left_by = |kind, params: Params| -> Vec<Vec<u8>> {
         let mut bots = [bot::<Tron>(kind, params), bot("ta2", Params::default())];
         let left = |seed| {
+            let mut is_start = true;
             let (mut outwit, mut left, mut rng) =
                 (Outwit::new(&settings, &Evaluator::of(Term::Voronoi)).unwrap(), DepthSet::default(), Rng::seeded(0));
-            game(&mut bots, seed, |state, starting| match starting {
-                true => outwit.begin(*state.status()),
-                false => {
+            in_the_small_room(&mut bots, seed, |state| {
+                // The first position only starts the watch.
+                if std::mem::take(&mut is_start) || state.status().to_move == Player::Two {
                     let mut turn = Turn::new(Budget::DEFAULT, &mut rng);
                     left = sized!(state, grid => outwit.observe::<_, Tron>(grid, &mut turn));
                 }
@@ -203,7 +183,7 @@ fn outwitting_wins_games_that_sound_play_loses_to_a_shallow_search() {
     let wins = |outwit| {
         let champion = Params::default().with("outwit", outwit).with("eval", "voronoi");
         let mut bots = [bot::<Tron>("alphabeta", Params::default().with("depth", 2)), bot("champion", champion)];
-        (0..200).filter(|&seed| game(&mut bots, seed, |_, _| ()) == Some(GameResult::Win(Player::Two))).count()
+        (0..200).filter(|&seed| in_the_small_room(&mut bots, seed, |_| ()) == GameResult::Win(Player::Two)).count()
     };
     let (sound, exploiting) = (wins(0), wins(5));
     assert!(exploiting > sound + 10, "{exploiting} against {sound}");

@@ -87,7 +87,7 @@ fn evaluations_are_the_same_under_rotation_and_reflection() {
 }
 
 #[test]
-fn children_scored_together_score_as_they_do_alone() {
+fn children_scored_together_score_as_they_do_alone_on_every_instruction_set() {
     fn check<S: Size, G: GridGame>(grid: &GridState<S>, evaluator: &mut Evaluator, player: Player) -> usize {
         let mut position = SearchPosition::<S, G>::new(grid);
         if G::SIMULTANEOUS {
@@ -102,16 +102,24 @@ fn children_scored_together_score_as_they_do_alone() {
         }
         count
     }
-    let (mut rng, mut checked) = (Rng::seeded(5), 0);
     let mut evaluators = ["space", "voronoi"].map(|name| evaluator(eval(name)));
-    for largest in [4, 16, 32].repeat(50) {
-        let states = [&CLUTTER[..], &CLUTTER[..2]].map(|clutter| start(noise(&mut rng, largest, 0.25, clutter)));
-        for (evaluator, player) in [0, 1, 1, 0].into_iter().zip(Player::BOTH.repeat(2)) {
-            checked += sized!(&states[0], grid => check::<_, Tron>(grid, &mut evaluators[evaluator], player));
-            checked += sized!(&states[1], grid => check::<_, Lightbike>(grid, &mut evaluators[evaluator], player));
+    for simd in Simd::tested() {
+        evaluators.iter_mut().for_each(|evaluator| evaluator.simd = simd);
+        for (largest, count) in [(4, 50), (16, 600), (32, 150), (64, 30), (128, 10)] {
+            let (mut rng, mut checked) = (Rng::seeded(5), 0);
+            for _ in 0..count {
+                let share = 0.45 * rng.unit();
+                let states =
+                    [&CLUTTER[..], &CLUTTER[..2]].map(|clutter| start(noise(&mut rng, largest, share, clutter)));
+                for (evaluator, player) in [0, 1, 1, 0].into_iter().zip(Player::BOTH.repeat(2)) {
+                    checked += sized!(&states[0], grid => check::<_, Tron>(grid, &mut evaluators[evaluator], player));
+                    checked +=
+                        sized!(&states[1], grid => check::<_, Lightbike>(grid, &mut evaluators[evaluator], player));
+                }
+            }
+            assert!(checked > 2 * count, "{checked} at {simd:?} and {largest}");
         }
     }
-    assert!(checked > 500, "{checked}");
 }
 
 #[test]

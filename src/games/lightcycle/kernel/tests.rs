@@ -40,14 +40,11 @@ fn distances<S: Size>(grid: &GridState<S>, side: usize) -> Vec<u16> {
     distances
 }
 
-fn space<S: Size>(grid: &GridState<S>) -> i32 {
-    distances(grid, 0).iter().filter(|&&distance| distance != UNREACHED).count() as i32 - 1
-}
-
 #[test]
 fn flood_and_voronoi_equal_breadth_first_search() {
     fn check<S: Size>(grid: &GridState<S>, levels: &[Simd]) {
-        let (one, two, space) = (&distances(grid, 0), &distances(grid, 1), space(grid));
+        let (one, two) = (&distances(grid, 0), &distances(grid, 1));
+        let space = one.iter().filter(|&&distance| distance != UNREACHED).count() as i32 - 1;
         let lead: i32 = one.iter().zip(two).map(|(one, two)| two.cmp(one) as i32).sum();
         assert_eq!(QueueVoronoi::default().voronoi(grid), lead);
         let shared = one.iter().zip(two).filter(|&(&one, &two)| one != UNREACHED && two != UNREACHED);
@@ -86,36 +83,6 @@ fn distances_within_the_territories_equal_breadth_first_search() {
         assert_eq!(measure(Simd::best(), grid).territories[side].distances, expected);
     }
     positions().for_each(|position| (0..2).for_each(|side| sized!(&position, grid => check(grid, side))));
-}
-
-#[test]
-fn siblings_score_as_they_do_one_by_one() {
-    fn check<S: Size>(grid: &GridState<S>, levels: &[Simd]) {
-        let heads: Vec<CellIndex> =
-            grid.exits(grid.head()).moves().iter().map(|&mv| grid.head().step::<S>(mv)).collect();
-        let Some(&first) = heads.first() else { return };
-        let padded = std::array::from_fn(|index| *heads.get(index).unwrap_or(&first));
-        let siblings = Siblings::new::<S>(padded, heads.len(), grid.status.heads[1]);
-        for &simd in levels {
-            let (mut spaces, mut leads) = ([0; 4], [0; 4]);
-            let spaced = simd.sibling_spaces(&grid.free, &siblings, &mut spaces);
-            let raced = simd.sibling_voronois(&grid.free, &siblings, &mut leads);
-            assert!(spaced > 0 && raced > 0);
-            let children = heads.iter().map(|&head| {
-                let mut child = grid.clone();
-                child.advance(Player::One, head);
-                (space(&child), QueueVoronoi::default().voronoi(&child))
-            });
-            let (true_spaces, true_leads): (Vec<i32>, Vec<i32>) = children.unzip();
-            assert_eq!(
-                (&spaces[..spaced], &leads[..raced]),
-                (&true_spaces[..spaced], &true_leads[..raced]),
-                "{simd:?}"
-            );
-        }
-    }
-    let levels = Simd::tested();
-    positions().for_each(|position| sized!(&position, grid => check(grid, &levels)));
 }
 
 #[test]
