@@ -20,12 +20,12 @@ const MOST_TIME: Duration = Duration::from_secs(2);
 const EVEN: f32 = 0.5;
 
 #[derive(Clone)]
-pub struct Champion {
+pub struct Estimator {
     search: BestFirst,
     eval: Evaluator,
 }
 
-impl Champion {
+impl Estimator {
     pub fn new() -> Result<Self> {
         let kinds = bots::kinds(&Registry::EMPTY);
         // Not `champion`, whose model may change: a stored review must go on as it began.

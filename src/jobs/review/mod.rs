@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use self::decisions::Decisions;
-use self::estimate::Champion;
+use self::estimate::Estimator;
 use self::proof::Proof;
 use crate::engine::BuiltInGame;
 use crate::engine::{Budget, Game, Meter};
@@ -51,13 +51,13 @@ pub fn examine(results: &Results, folder: &Path, options: &ReviewOptions, events
     }
     let pending = pending(results, &store, options, events)?;
     let megabytes = (DEFAULT_MEGABYTES / rayon::current_num_threads() as u32).max(LEAST_MEGABYTES);
-    let (champion, finished) = (Champion::new()?, Mutex::new((writer, 0)));
+    let (estimator, finished) = (Estimator::new()?, Mutex::new((writer, 0)));
     // The order of the keys is as good as random, so a review that is stopped has a fair sample.
     batch::play(pending.values(), |loss| {
         let recording = Recording::of_series(results, loss.series, loss.index)?.expect("a lost game is played");
         let mut decisions = Decisions::new(&recording, loss.seat, results.plan.opening_plies)?;
         let lost_from = store.findings.get(&loss.key).map_or(loss.plies, |earlier| earlier.lost_from);
-        let finding = find(&mut decisions, lost_from, options.time, Solver::new(megabytes), champion.clone())?;
+        let finding = find(&mut decisions, lost_from, options.time, Solver::new(megabytes), estimator.clone())?;
         // A search that was cancelled has not had its time.
         cancel::check()?;
         let (writer, done) = &mut *finished.lock().expect("no holder panics");
@@ -118,14 +118,14 @@ fn find(
     mut lost_from: u32,
     time: Duration,
     mut solver: Solver,
-    mut champion: Champion,
+    mut estimator: Estimator,
 ) -> Result<Finding> {
     let proof = proof::prove(decisions, &mut lost_from, &mut solver, &mut Meter::new(Budget::Time(time)))?;
     let possible_faults = decisions.list.iter().filter(|decision| Some(decision.played) == Tron::fault_move()).count();
     Ok(Finding {
         reason: match proof {
             Proof::Complete(reason) | Proof::Doubtful(reason) => reason,
-            Proof::OutOfTime | Proof::TooLarge => champion.estimate(decisions, lost_from)?,
+            Proof::OutOfTime | Proof::TooLarge => estimator.estimate(decisions, lost_from)?,
         },
         proven: matches!(proof, Proof::Complete(_)),
         lost_from,
