@@ -45,6 +45,8 @@ mod source;
 mod spec;
 mod stats;
 mod text;
+#[cfg(test)]
+mod time_limit;
 
 pub use cancel::CancelToken;
 pub use cli::{main, run};
@@ -74,3 +76,11 @@ use files::PendingFile;
 use params::{Params, parse_duration, parse_time};
 use random::Rng;
 use source::Source;
+
+#[cfg(test)]
+ctor::declarative::ctor! {
+    #[ctor(unsafe)]
+    fn limit_the_time() {
+        std::mem::forget(time_limit::TimeLimit::on("the unit tests"));
+    }
+}

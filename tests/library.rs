@@ -1,5 +1,8 @@
 //! The crate as another Rust program uses it.
 
+#[path = "../src/time_limit.rs"]
+mod time_limit;
+
 use std::fs;
 use std::process::{Command, ExitCode};
 use std::sync::{Arc, Mutex, mpsc};
@@ -10,6 +13,13 @@ use tron_lab::{
     CancelToken, ErrorKind, Event, GenerateOptions, GradeOptions, HuntOptions, Lab, LeagueOptions, MapSetOptions,
     MergeOptions, Outcome, ReviewOptions, Spec, TrainOptions, Value, Verdict, Versus,
 };
+
+ctor::declarative::ctor! {
+    #[ctor(unsafe)]
+    fn limit_the_time() {
+        std::mem::forget(time_limit::TimeLimit::on("the tests of the library"));
+    }
+}
 
 fn duel(bot: &str, opponent: &str, games: i32) -> Spec {
     Spec::new("duel").set("players", bot).set("opponents", opponent).set("maps", "small_room").set("games", games)

@@ -1,4 +1,7 @@
-//! An empty folder to run `lab` in.
+//! An empty folder to run `lab` in, for a limited time.
+
+#[path = "../../src/time_limit.rs"]
+mod time_limit;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,7 +10,10 @@ use std::process::{Command, Stdio};
 
 pub type Row = BTreeMap<String, String>;
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    _limit: time_limit::TimeLimit,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -18,11 +24,12 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let limit = time_limit::TimeLimit::on(std::thread::current().name().unwrap_or("a test"));
+        Self { folder: tempfile::tempdir().unwrap(), _limit: limit }
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
+        self.folder.path().join(file)
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -44,7 +51,7 @@ impl Sandbox {
     /// `lab` with `args`, which are split as a shell would.
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lab"));
-        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(shlex::split(args).unwrap()).current_dir(self.folder.path()).stdin(Stdio::null());
         command
     }
 

@@ -1,5 +1,6 @@
 """These tests use the installed package, and the `lab` command that comes with it."""
 
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -22,6 +23,10 @@ games = 40
 sandbox = false
 expect = { at_least = 0.5, points = 10 }
 """
+
+
+# A shell's `&` makes a program and its children ignore SIGINT, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
