@@ -31,6 +31,7 @@ mod jobs;
 mod lab;
 mod numbers;
 mod os;
+mod outputs;
 mod outside;
 mod params;
 mod paths;
@@ -44,9 +45,11 @@ mod run;
 mod source;
 mod spec;
 mod stats;
+mod store;
 mod text;
 #[cfg(test)]
 mod time_limit;
+mod written;
 
 pub use cancel::CancelToken;
 pub use cli::{main, run};
@@ -73,6 +76,7 @@ use digest::Digest;
 use error::Place;
 use event::EventSink;
 use files::PendingFile;
+use outputs::{OutputFile, Outputs, Replaces};
 use params::{Params, parse_duration, parse_time};
 use random::Rng;
 use source::Source;

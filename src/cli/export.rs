@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::{Lab, Result};
+use crate::Result;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { model, out }: Args) -> Result<Exit> {
-    Lab::new().export(&model, &out)?;
+    super::Threads::default().lab().export(&model, &out)?;
     console::note(format_args!("wrote {model} as {}, with value(board, ptm)", out.display()));
     Ok(Exit::Done)
 }

@@ -18,8 +18,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     let (mut written, mut kept) = (0, 0);
     for (name, content) in bundle::files() {
         let path = folder.join(name);
-        if path.symlink_metadata().is_err() {
-            files::write_whole(&path, content)?;
+        if files::write_new(&path, content)? {
             written += 1;
             continue;
         }

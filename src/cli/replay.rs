@@ -10,7 +10,7 @@ use crate::engine::ProblemInfo;
 use crate::engine::scene::PlayerNames;
 use crate::engine::{Fault, Player, StartText};
 use crate::report::analysis::review::{self, Diagnosis};
-use crate::report::image::write_gif;
+use crate::report::image::{self, write_gif};
 use crate::report::{csv, mark, picture, terminal};
 use crate::run::replay::Recording;
 use crate::run::{Answer, Results};
@@ -165,19 +165,16 @@ fn from_flags(args: &Args) -> Result<Recording> {
 }
 
 fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {
-    let mut frames = Vec::new();
+    let (events, mut frames) = (super::Threads::default().lab().events, Vec::new());
+    let still = args.image.as_ref().map(|path| image::claim(path, &*events)).transpose()?;
+    let gif = args.gif.as_ref().map(|path| image::claim_gif(path, &*events)).transpose()?;
     recording.some_scenes(if args.gif.is_some() { MOST_GIF_FRAMES } else { 1 }, |_, scene| {
         frames.push(picture::draw(scene));
         ControlFlow::Continue(())
     })?;
-    if let Some((path, last)) = args.image.as_ref().zip(frames.last()) {
-        last.write(path)?;
-        console::note(format_args!("wrote {}", path.display()));
-    }
-    if let Some(path) = &args.gif {
-        write_gif(path, &frames, args.delay)?;
-        console::note(format_args!("wrote {}", path.display()));
-    }
+    still.zip(frames.last()).map_or(Ok(()), |(out, last)| last.write(out))?;
+    gif.map_or(Ok(()), |out| write_gif(out, &frames, args.delay))?;
+    args.image.iter().chain(&args.gif).for_each(|path| console::note(format_args!("wrote {}", path.display())));
     Ok(())
 }
 

@@ -51,8 +51,8 @@ pub fn execute(args: Args) -> Result<Exit> {
     };
     let listener = TcpListener::bind((args.host, args.port)).map_err(cannot_listen)?;
     cancel::on_interrupt();
-    let (mut league, warning) = Standings::open(&args.out)?;
-    warning.into_iter().for_each(console::warn);
+    let events = super::Threads::default().lab().events;
+    let mut league = Standings::open(&args.out, &*events)?;
     if !args.host.is_loopback() {
         console::warn("anyone who can reach this machine can play, under any team name");
     }

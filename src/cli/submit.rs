@@ -45,6 +45,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     let plan = lab.plan(&experiment, &RunOptions::kept_in(&out), !args.dry_run)?;
     let submission = ArrayJob {
         plan: &plan,
+        events: &*lab.events,
         scripts: Scripts::new(&experiment.name, &args.spec.spec, &args.spec.settings, &out, args.shards)?,
         options: &args.options,
         max_running: args.max_running,

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Lab, RunOptions};
-use crate::jobs::course::autograder::{Package, SPEC_FILE};
+use crate::jobs::course::autograder::{Package, REPLACES, SPEC_FILE};
 use crate::jobs::course::rubric;
 use crate::spec::{Experiment, Purpose, Spec};
-use crate::{Error, Result};
+use crate::{Error, OutputFile, Result};
 
 impl Lab {
     /// Writes the zip file `out`. `binary` is the `lab` to put into it, by default this one.
@@ -18,6 +18,7 @@ impl Lab {
         binary: Option<&Path>,
         out: &Path,
     ) -> Result<()> {
+        let out = OutputFile::claim(out, REPLACES, &*self.events)?;
         let experiment = rubric::checked(experiment)?;
         let mut package = Package::of(&experiment, time_limit)?;
         self.warn(experiment.warnings.iter().chain(&package.warnings));

@@ -14,6 +14,6 @@ impl Lab {
         let trained = model.as_ref().join(MODEL_FILE);
         let model = if trained.is_file() { &trained } else { model.as_ref() };
         let (name, bytes) = model::read(&Params::default(), &model.to_string_lossy())?;
-        export::write(&name, &bytes, file.as_ref())
+        export::write(&name, &bytes, file.as_ref(), &*self.events)
     }
 }

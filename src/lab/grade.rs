@@ -5,7 +5,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::options::check_time;
-use super::run::conclude;
 use super::{Lab, Outcome, RunOptions};
 use crate::jobs::course::{feedback, gradebook, rubric};
 use crate::outside::WATCH_INTERVAL;
@@ -93,11 +92,12 @@ impl Lab {
             lab.with_bridge(experiment, options, |bridge| lab.play_all(experiment, options, bridge))
         })?;
         self.install(|| {
-            let outcome = conclude(results, Some(folder))?;
+            let outcome = self.conclude(results, Some(folder))?;
             self.warn(outcome.analysis.results.bot_warnings());
             if !outcome.cancelled {
-                gradebook::write(&outcome.analysis, &experiment.class.left_out, folder)?;
-                feedback::write(&outcome.analysis, &set_aside, folder, &*self.events)?;
+                let outputs = self.outputs(folder);
+                gradebook::write(&outcome.analysis, &experiment.class.left_out, &outputs)?;
+                feedback::write(&outcome.analysis, &set_aside, &outputs, &*self.events)?;
             }
             Ok(outcome)
         })

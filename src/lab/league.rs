@@ -33,7 +33,7 @@ impl Lab {
             return Err(crate::Error::interrupted()
                 .remedy("the games so far are saved, and the same command finishes the round"));
         }
-        Ok(Outcome { document: league.add_round(&outcome.analysis, entrants)?, ..outcome })
+        Ok(Outcome { document: league.add_round(&outcome.analysis, entrants, &*self.events)?, ..outcome })
     }
 
     /// Why each player of `trial` does not work, if it does not.

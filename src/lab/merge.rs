@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::run::conclude;
 use super::{Lab, Outcome};
 use crate::outside::Bridge;
 use crate::run::{Journal, Prepared, Shards};
@@ -47,7 +46,7 @@ impl Lab {
                     .remedy("choose another --out"));
             }
             let journal = Arc::new(Journal::create(out, options.fresh)?);
-            let mut results = shards.join(&journal, out)?;
+            let mut results = shards.join(&journal, &self.outputs(out))?;
             if results.confirmations.iter().any(|confirmation| !confirmation.complete) {
                 let bridge = Bridge::new(results.plan.seed, results.plan.move_timeout);
                 match Prepared::restore(&results, &bridge) {
@@ -59,7 +58,7 @@ impl Lab {
                     )]),
                 }
             }
-            conclude(results, Some(out))
+            self.conclude(results, Some(out))
         })
     }
 }

@@ -148,6 +148,10 @@ impl Lab {
         done
     }
 
+    pub(crate) fn outputs(&self, folder: &std::path::Path) -> crate::Outputs<'_> {
+        crate::Outputs::new(folder, &*self.events)
+    }
+
     fn note(&self, note: impl Into<String>) {
         (self.events)(Event::Note(note.into()));
     }

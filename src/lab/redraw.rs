@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::run::conclude;
 use super::{Lab, Outcome};
 use crate::Result;
 use crate::report;
@@ -26,7 +25,7 @@ impl Lab {
                 }
                 self.warn(report::idle_chart_settings(&results.plan));
             }
-            conclude(results, Some(folder))
+            self.conclude(results, Some(folder))
         })
     }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::Lab;
 use super::options::check_time;
-use super::run::conclude;
 use crate::jobs::review;
 pub use crate::jobs::review::ReviewOptions;
 use crate::report::analysis::review::{Cause, LossCounts, Review};
@@ -67,9 +66,9 @@ impl Lab {
             };
             let bots = review.tallies.iter().map(row).collect();
             if cancel::requested() {
-                csv::write_review(&review, &results, folder)?;
+                csv::write_review(&review, &results, &self.outputs(folder))?;
             } else {
-                conclude(results, Some(folder))?;
+                self.conclude(results, Some(folder))?;
             }
             Ok(ReviewOutcome { findings, bots, clearest, tables })
         })

@@ -61,13 +61,13 @@ impl Lab {
     /// Analyses the run in `folder` and writes its outputs again, without playing.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<Outcome> {
         let folder = folder.as_ref();
-        self.install(|| conclude(Results::open(folder, &self.registry)?, Some(folder)))
+        self.install(|| self.conclude(Results::open(folder, &self.registry)?, Some(folder)))
     }
 
     pub(crate) fn run_with(&self, experiment: &Experiment, options: &RunOptions) -> Result<Outcome> {
         let folder = options.folder.as_deref();
         self.with_bridge(experiment, options, |bridge| {
-            let outcome = conclude(self.play_all(experiment, options, bridge)?.0, folder)?;
+            let outcome = self.conclude(self.play_all(experiment, options, bridge)?.0, folder)?;
             self.warn(outcome.analysis.results.bot_warnings());
             let log = folder.map(|folder| folder.join(FAULT_LOG)).filter(|log| log.exists());
             self.warn(log.map(|log| format!("outside bots had faults; the first of each are in {}", log.display())));
@@ -83,6 +83,10 @@ impl Lab {
         bridge: &Bridge,
     ) -> Result<(Results, BTreeMap<String, Error>)> {
         let (folder, tuning) = (options.folder.as_deref(), Tuning::new(experiment)?);
+        if let Some(folder) = folder {
+            let is_output = |name: &str| report::is_output(name) || (tuning.is_some() && name == report::TUNED);
+            crate::Outputs::check_folder(folder, &experiment.inputs, is_output)?;
+        }
         let mut prepared = self.prepare(experiment, bridge, options.shard, true)?;
         let journal = Arc::new(folder.map_or_else(Journal::scratch, |folder| Journal::create(folder, options.fresh))?);
         self.warn(journal.warning());
@@ -195,18 +199,18 @@ impl Lab {
         }
         Ok(results)
     }
-}
 
-/// Analyses `results`, and writes the outputs into `folder`, even after cancelling.
-pub(super) fn conclude(results: Results, folder: Option<&Path>) -> Result<Outcome> {
-    let deadline = InterruptDeadline::default();
-    let mut analysis = Analysis::of(results, &deadline)?;
-    let review = folder.filter(|_| !deadline.is_overdue()).map(|folder| Review::read(&analysis.results, folder));
-    // A review that cannot be read must not cost a run its outputs.
-    let unread = review.and_then(|review| review.map(|review| analysis.review = review).err());
-    let mut document = Document::new(&analysis);
-    document.warnings.extend(unread.map(|error| format!("The review is left out, as {}.", error.message)));
-    folder.map(|folder| report::write(&analysis, &document, folder, &deadline)).transpose()?;
-    analysis.results.unlock();
-    Ok(Outcome { analysis, document, cancelled: cancel::requested(), abridged: deadline.was_overdue() })
+    /// Analyses `results`, and writes the outputs into `folder`, even after cancelling.
+    pub(super) fn conclude(&self, results: Results, folder: Option<&Path>) -> Result<Outcome> {
+        let deadline = InterruptDeadline::default();
+        let mut analysis = Analysis::of(results, &deadline)?;
+        let review = folder.filter(|_| !deadline.is_overdue()).map(|folder| Review::read(&analysis.results, folder));
+        // A review that cannot be read must not cost a run its outputs.
+        let unread = review.and_then(|review| review.map(|review| analysis.review = review).err());
+        let mut document = Document::new(&analysis);
+        document.warnings.extend(unread.map(|error| format!("The review is left out, as {}.", error.message)));
+        folder.map(|folder| report::write(&analysis, &document, &self.outputs(folder), &deadline)).transpose()?;
+        analysis.results.unlock();
+        Ok(Outcome { analysis, document, cancelled: cancel::requested(), abridged: deadline.was_overdue() })
+    }
 }

@@ -59,10 +59,14 @@ pub fn names(analysis: &Analysis) -> Vec<&'static str> {
 pub fn of_run(analysis: &Analysis, name: &str) -> Result<Table> {
     let folder = tempfile::tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause))?;
     let file_name = format!("{name}.csv");
-    let path = folder.path().join(&file_name);
+    let (path, outputs) = (folder.path().join(&file_name), crate::Outputs::new(folder.path(), &drop));
     match files(analysis).into_iter().find(|file| file.name == file_name) {
-        Some(file) => file.write(analysis, folder.path())?,
-        None if name == GAMES => drop(write_games(&analysis.results, &path, &InterruptDeadline::default())?),
+        Some(file) => file.write(analysis, &outputs)?,
+        None if name == GAMES => {
+            let mut file = outputs.create(&file_name)?;
+            write_games(&analysis.results, &mut file, &InterruptDeadline::default())?;
+            outputs.commit(file)?;
+        }
         None => return Err(Error::unknown("table", name, names(analysis)).context("in this run")),
     }
     let plan = &analysis.plan;

@@ -6,7 +6,6 @@ pub mod analysis;
 pub mod chart;
 pub mod csv;
 pub mod document;
-mod folder;
 pub mod image;
 pub mod labels;
 pub mod mark;
@@ -15,8 +14,6 @@ pub mod plots;
 mod run_file;
 pub mod terminal;
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 pub use self::document::{Document, ReviewSummary, Table};
@@ -24,11 +21,32 @@ use self::plots::Plot;
 pub use self::plots::idle_chart_settings;
 use crate::outside::FAULT_LOG;
 use crate::report::analysis::Analysis;
-use crate::{InterruptDeadline, Result, files};
+use crate::{InterruptDeadline, Outputs, Result};
 
-/// Writes every output into `folder`, and removes those of an earlier run that no longer apply.
-pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: &InterruptDeadline) -> Result<()> {
-    let has_games = csv::write_games(&analysis.results, &folder.join(csv::GAMES), deadline)?;
+pub const TUNED: &str = "tuned.toml";
+
+/// Whether a run may write or remove a file of this name, apart from [`TUNED`].
+pub fn is_output(name: &str) -> bool {
+    csv::is_output(name)
+        || plots::is_output(name)
+        || document::FILES.contains(&name)
+        || [run_file::NAME, FAULT_LOG].contains(&name)
+}
+
+/// Writes every output, and removes those of an earlier run that no longer apply.
+pub fn write(
+    analysis: &Analysis,
+    document: &Document,
+    outputs: &Outputs<'_>,
+    deadline: &InterruptDeadline,
+) -> Result<()> {
+    let mut games = outputs.create(csv::GAMES)?;
+    let has_games = csv::write_games(&analysis.results, &mut games, deadline)?;
+    if has_games {
+        outputs.commit(games)?
+    } else {
+        outputs.remove(csv::GAMES)?
+    }
     let tables = csv::files(analysis);
     let settings = analysis.plan.charts();
     let extensions = plots::extensions(&settings);
@@ -39,32 +57,38 @@ pub fn write(analysis: &Analysis, document: &Document, folder: &Path, deadline: 
     names.extend(analysis.review.iter().map(|_| csv::REVIEW.to_owned()));
     names.extend(document::FILES.map(String::from));
     names.extend(plots.iter().flat_map(|plot| extensions.iter().map(|extension| plot.file(extension))));
-    folder::remove_stale(folder, &run_file::listed_files(folder), &names)?;
-    write_tuned(analysis, &folder.join("tuned.toml"))?;
-    run_file::write(analysis, folder, &names)?;
+    // Stale outputs would mislead beside the new ones. Anyone may have edited the list, so only the lab's names count.
+    let earlier = run_file::listed_files(outputs.folder());
+    earlier.iter().filter(|name| is_output(name) && !names.contains(name)).try_for_each(|name| outputs.remove(name))?;
+    write_tuned(analysis, outputs)?;
+    run_file::write(analysis, outputs, &names)?;
 
-    match (analysis.results.fault_log(), folder.join(FAULT_LOG)) {
+    match analysis.results.fault_log() {
         _ if analysis.plan.has_unversioned_bots() => {}
-        (log, path) if log.is_empty() => folder::remove(&path)?,
-        (log, path) => files::write_whole(&path, log)?,
+        log if log.is_empty() => outputs.remove(FAULT_LOG)?,
+        log => outputs.write(FAULT_LOG, log)?,
     }
-    tables.iter().try_for_each(|table| table.write(analysis, folder))?;
-    analysis.review.iter().try_for_each(|review| csv::write_review(review, &analysis.results, folder))?;
+    tables.iter().try_for_each(|table| table.write(analysis, outputs))?;
+    analysis.review.iter().try_for_each(|review| csv::write_review(review, &analysis.results, outputs))?;
     let draw = |plot: &Plot| {
         extensions.iter().try_for_each(|extension| {
-            let path = folder.join(plot.file(extension));
-            if deadline.is_overdue() && *extension != "svg" { folder::remove(&path) } else { plot.image.write(&path) }
+            let name = plot.file(extension);
+            if deadline.is_overdue() && *extension != "svg" {
+                outputs.remove(name)
+            } else {
+                plot.image.write_in(outputs, &name)
+            }
         })
     };
     let (written, drawn) =
-        rayon::join(|| document.write(analysis, &plots, folder, deadline), || plots.par_iter().try_for_each(draw));
+        rayon::join(|| document.write(analysis, &plots, outputs, deadline), || plots.par_iter().try_for_each(draw));
     written.and(drawn)
 }
 
 /// The bot's table to paste into a spec: as tuned, or as it was if tuning has not proved itself.
-fn write_tuned(analysis: &Analysis, path: &Path) -> Result<()> {
+fn write_tuned(analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
     let why = if analysis.results.is_partial() { "The run is partial" } else { "The tuned bot did worse" };
     let untuned = analysis.plan.spec.get("untuned").and_then(|table| table.as_str());
     let untuned = untuned.map(|table| format!("# {why}, so these are the original settings.\n{table}"));
-    analysis.tuned().map(String::from).or(untuned).map_or(Ok(()), |table| files::write_whole(path, table))
+    analysis.tuned().map(String::from).or(untuned).map_or(Ok(()), |table| outputs.write(TUNED, table))
 }

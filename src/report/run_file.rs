@@ -7,13 +7,13 @@ use serde_json::{Map, Value, json};
 
 use crate::report::analysis::Analysis;
 use crate::run::{Origin, Plan, PlannedBot, Results};
-use crate::{Result, files};
+use crate::{Outputs, Result};
 
-const NAME: &str = "run.json";
+pub const NAME: &str = "run.json";
 /// Raised when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-pub fn write(analysis: &Analysis, folder: &Path, outputs: &[String]) -> Result<()> {
+pub fn write(analysis: &Analysis, outputs: &Outputs<'_>, names: &[String]) -> Result<()> {
     let (results, plan) = (&analysis.results, &*analysis.plan);
     let timings = &results.timings;
     let content = json!({
@@ -37,9 +37,9 @@ pub fn write(analysis: &Analysis, folder: &Path, outputs: &[String]) -> Result<(
             "cpu_seconds": timings.iter().fold(0.0, |total, timing| total + timing.cpu_seconds),
             "sittings": timings,
         },
-        "files": outputs,
+        "files": names,
     });
-    files::write_whole(&folder.join(NAME), format!("{content:#}\n"))
+    outputs.write(NAME, format!("{content:#}\n"))
 }
 
 /// The outputs that the last run in `folder` wrote.

@@ -9,7 +9,7 @@ use super::journal::Note;
 use super::{Journal, Plan, Results, Shard};
 use crate::engine::{ProblemInfo, Registry};
 use crate::outside::{self, FAULT_LOG, FileRecord};
-use crate::{Error, Result, files};
+use crate::{Error, Outputs, Result};
 
 /// How many shards an error names.
 const NAMED: usize = 20;
@@ -114,7 +114,7 @@ impl Shards {
     }
 
     /// Adds their games to `journal`, the one in `out`.
-    pub fn join(mut self, journal: &Arc<Journal>, out: &Path) -> Result<Results> {
+    pub fn join(mut self, journal: &Arc<Journal>, out: &Outputs<'_>) -> Result<Results> {
         let mut fault_log = Vec::new();
         // Each shard has a version of its own for an outside bot, and they were found to agree.
         for (index, version) in self.plan.configured.iter_mut().map(|bot| &mut bot.version).enumerate() {
@@ -128,7 +128,7 @@ impl Shards {
             }
         }
         if !fault_log.is_empty() {
-            files::write_whole(&out.join(FAULT_LOG), fault_log)?;
+            out.write(FAULT_LOG, fault_log)?;
         }
         journal.adopt(&self.plan)?;
         Results::new(self.problem, Arc::new(self.plan), journal.clone())

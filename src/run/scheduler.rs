@@ -12,7 +12,7 @@ use super::runner::TrialWorker;
 use super::stopping::{StopMonitor, next_look};
 use super::{Condition, Journal, Plan, Prepared, Results, batch, hash_groups};
 use crate::outside::{self, FAULT_LOG, FaultEntry};
-use crate::{Event, EventSink, Result, files};
+use crate::{Event, EventSink, Outputs, Result};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -155,7 +155,7 @@ impl Scheduler<'_> {
         let before = log.len();
         entry.add_to(&mut log);
         let folder = self.journal.folder().filter(|_| log.len() > before);
-        folder.map_or(Ok(()), |folder| files::write_whole(&folder.join(FAULT_LOG), outside::log_text(&log)))
+        folder.map_or(Ok(()), |folder| Outputs::new(folder, self.events).write(FAULT_LOG, outside::log_text(&log)))
     }
 }
 

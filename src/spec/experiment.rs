@@ -48,6 +48,8 @@ pub struct Experiment {
     /// The search that this experiment is the final comparison of.
     pub(crate) search: Option<SearchTrace>,
     pub(crate) spec_file: Option<SpecFile>,
+    /// The files that the spec names, which no output may replace.
+    pub(crate) inputs: Vec<std::path::PathBuf>,
     pub(crate) class: Class,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,

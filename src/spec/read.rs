@@ -30,7 +30,7 @@ const MAX_COMBINATIONS: u128 = 1_000_000;
 impl Experiment {
     /// Checks `spec`, which may name the games and bots of `registry`.
     pub(crate) fn read(spec: Spec, registry: &Registry) -> Result<Self> {
-        let spec_file = spec.spec_file();
+        let (spec_file, inputs) = (spec.spec_file(), spec.named_files());
         let Spec { name, base, purpose, file, table: mut spec, settings } = spec;
         let mut original = spec.clone();
         let settings = overrides::apply_to_spec(&mut spec, settings)?;
@@ -92,6 +92,7 @@ impl Experiment {
             tune: Tune::read(spec.take_table("tune")?, &template)?,
             search: None,
             spec_file,
+            inputs,
             class: Class {
                 purpose,
                 unusable: template.bots.unusable.clone(),

@@ -26,7 +26,7 @@ fn rows(experiment: &Experiment) -> Vec<String> {
 fn load_beside(files: &[&str], text: &str) -> Result<Experiment> {
     let folder = tempfile::Builder::new().prefix("a [b] *").tempdir().unwrap();
     for file in files {
-        crate::files::write_whole(&folder.path().join(file), "").unwrap();
+        crate::files::write_new(&folder.path().join(file), "").unwrap();
     }
     fs::write(folder.path().join("spec.toml"), text).unwrap();
     Experiment::read(Spec::open(folder.path().join("spec.toml"))?, crate::games::registry())
@@ -237,7 +237,7 @@ fn one_student_keeps_the_name_and_the_settings_of_the_class() {
     let spec = "players = ['c/*/src/bots.py']\nopponents = ['wall']\nbots.'c/*/src/bots.py'.class = 'Own'\n\
                 sweep.'c/*/src/bots.py.args.depth' = [1, 2]";
     for (file, text) in [("c/ann/src/bots.py", ""), ("c/bob/src/bots.py", ""), ("spec.toml", spec)] {
-        crate::files::write_whole(&folder.path().join(file), text).unwrap();
+        crate::files::write_new(&folder.path().join(file), text).unwrap();
     }
     for student in ["ann", "c/ann/src/bots.py", "./c/ann/src/bots.py"] {
         let spec = Spec::open(folder.path().join("spec.toml")).unwrap().set("players", student);

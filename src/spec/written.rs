@@ -65,6 +65,23 @@ impl Spec {
         self
     }
 
+    /// Its own file, and every file that one of its values names.
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
+        let (written, mut found) =
+            (self.table.keys().filter_map(|key| self.table.get(key)), Vec::from_iter(self.file.clone()));
+        let mut values: Vec<Value> =
+            written.chain(self.settings.iter().map(|setting| &setting.node)).map(TomlNode::to_value).collect();
+        while let Some(value) = values.pop() {
+            match value {
+                Value::Text(text) => found.extend(crate::paths::locate(&self.base, &text)),
+                Value::List(list) => values.extend(list),
+                Value::Table(table) => values.extend(table.into_values()),
+                _ => {}
+            }
+        }
+        found
+    }
+
     #[must_use]
     pub(crate) fn set_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
         value.into_iter().fold(self, |spec, value| spec.set(key, value))

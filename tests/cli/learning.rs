@@ -54,7 +54,7 @@ fn export_overwrites_only_an_earlier_export() {
     lab.lab("export q --out value.py").ok();
     lab.lab("export tron --out value.py").ok();
     assert!(lab.read("value.py").contains("\nMODEL = \"tron\"\n"));
-    lab.write("bots.py", BOT).lab("export tron --out bots.py").refuses("was not written by lab export");
+    lab.write("bots.py", BOT).lab("export tron --out bots.py").refuses("bots.py already exists");
     assert_eq!(lab.read("bots.py"), BOT);
     lab.lab("export tron --out value.txt").refuses("end the name in .py");
     lab.lab("export trom --out value.py").refuses("a bundled model: q, tron, tron_v2 or lightbike");

@@ -12,6 +12,7 @@ mod four;
 mod guide;
 mod learning;
 mod maps;
+mod outputs;
 mod outside;
 mod pursuit;
 mod puzzles;

@@ -6,7 +6,7 @@ use crate::cli::{Exit, console};
 use crate::engine::scene::Scene;
 use crate::lab::read_maps;
 use crate::report::{picture, terminal};
-use crate::{Error, Result};
+use crate::{Error, OutputFile, Replaces, Result};
 
 /// Keeps an image within what a viewer can open.
 const MOST_IN_AN_IMAGE: usize = 1000;
@@ -39,10 +39,9 @@ pub fn execute(args: &Args) -> Result<Exit> {
         return Err(Error::bad_input(format!("{} maps are too many for one image", maps.len()))
             .remedy(format!("name at most {MOST_IN_AN_IMAGE}")));
     }
-    if out.exists() && !args.force {
-        return Err(Error::bad_input(format!("{} already exists", out.display()))
-            .remedy("choose another --out, or overwrite with --force"));
-    }
+    let (events, replaces) =
+        (crate::cli::Threads::default().lab().events, if args.force { Replaces::Anything } else { Replaces::Nothing });
+    let out = OutputFile::claim(out, replaces, &*events)?;
     let stem = |name: &str| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let scenes: Vec<Scene> = maps.iter().map(|(name, map)| map.scene(stem(name))).collect();
     let image = match &scenes[..] {

@@ -104,6 +104,10 @@ fn solve_puzzle<P: Puzzle>(args: &PuzzleArgs) -> Result<Exit> {
     let params = Spec::new("").set_from_text(&args.set)?.to_table()?.to_params(Path::new(""));
     let solver = P::solver(kind.name, &params.checked(&kind.params)?)?;
 
+    let events = super::Threads::default().lab().events;
+    let claim =
+        |path| if has_extension(path, "gif") { image::claim_gif(path, &*events) } else { image::claim(path, &*events) };
+    let picture = args.picture.as_deref().map(claim).transpose()?;
     let source = read_input(&args.file, P::FILE_LIMIT)?;
     let started = Instant::now();
     let instance = P::read_instance(&source)?;
@@ -121,8 +125,8 @@ fn solve_puzzle<P: Puzzle>(args: &PuzzleArgs) -> Result<Exit> {
     console::print(format_args!("{}", P::write_answer(&answer)));
     let effort = format!("{} nodes, {:.2} s", turn.meter.nodes(), started.elapsed().as_secs_f64());
     console::note(format_args!("{} ({effort})", P::checker_line(&instance, &answer)));
-    if let Some(path) = &args.picture {
-        write_picture(path, &P::scenes(&instance, &answer))?;
+    if let Some(out) = picture {
+        write_picture(out, &P::scenes(&instance, &answer))?;
     }
     if cancel::requested() {
         console::warn("interrupted: this is the best answer so far");
@@ -131,11 +135,11 @@ fn solve_puzzle<P: Puzzle>(args: &PuzzleArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn write_picture(path: &Path, scenes: &[Scene]) -> Result<()> {
-    if has_extension(path, "gif") {
-        image::write_gif(path, &scenes.iter().map(picture::draw).collect::<Vec<_>>(), FRAME_TIME)
+fn write_picture(out: crate::OutputFile<'_>, scenes: &[Scene]) -> Result<()> {
+    if has_extension(&out.path(), "gif") {
+        image::write_gif(out, &scenes.iter().map(picture::draw).collect::<Vec<_>>(), FRAME_TIME)
     } else {
-        picture::draw(scenes.last().expect("an answer has a scene")).write(path)
+        picture::draw(scenes.last().expect("an answer has a scene")).write(out)
     }
 }
 

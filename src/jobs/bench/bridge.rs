@@ -20,7 +20,7 @@ const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
 /// the whole round trip, with the building of its `asp`. It fails where there is no `python3`.
 pub fn measure() -> Result<Vec<Speed>> {
     let folder = tempfile::tempdir().map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
-    files::write_whole(&folder.path().join("bots.py"), BOT)?;
+    files::write_new(&folder.path().join("bots.py"), BOT)?;
     let tron = ProblemInfo::named(Tron::NAME, crate::games::registry())?;
     let params = Params::default().with("path", &*folder.path().to_string_lossy());
     let params = params.checked(&Kind::find(&tron.outside, "kind", PYTHON)?.params)?;

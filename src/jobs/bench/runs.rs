@@ -31,7 +31,7 @@ impl Run {
         let fail = |cause| Error::failed(format!("cannot time {}: {cause}", self.name));
         let folder = tempfile::tempdir().map_err(fail)?;
         let spec = format!("maps = ['empty_room']\ngames = {}\n{}", self.games, self.spec);
-        files::write_whole(&folder.path().join("bench.toml"), spec)?;
+        files::write_new(&folder.path().join("bench.toml"), spec)?;
         let mut lab = Command::new(program::path().map_err(fail)?);
         lab.args(["run", "bench.toml", "--threads", &threads.to_string()]).current_dir(&folder).stdin(Stdio::null());
         once(|| match lab.output().map_err(fail)? {

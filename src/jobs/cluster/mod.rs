@@ -19,7 +19,7 @@ use self::queue::{State, Task};
 use self::script::{MERGE_EXIT, MERGE_LOG, SHARD_LOG};
 pub use self::script::{Scripts, ranges};
 use crate::run::{Plan, Results, Shard};
-use crate::{Error, Result, files};
+use crate::{Error, EventSink, Outputs, Result};
 
 /// How many seconds a cancelled task gets to let go of its folder.
 const ENDING_PATIENCE: u32 = 90;
@@ -33,6 +33,7 @@ pub struct ArrayJob<'a> {
     /// Given to both jobs.
     pub options: &'a [String],
     pub max_running: Option<u32>,
+    pub events: &'a EventSink<'a>,
 }
 
 /// One call of `sbatch`.
@@ -158,8 +159,8 @@ impl ArrayJob<'_> {
     }
 
     fn sbatch(&self, job: &Job) -> Result<u64> {
-        let path = self.scripts.folder().join(job.file);
-        files::write_whole(&path, &job.script)?;
-        queue::submit(&path, &job.options)
+        let folder = self.scripts.folder();
+        Outputs::new(&folder, self.events).write(job.file, &job.script)?;
+        queue::submit(&folder.join(job.file), &job.options)
     }
 }

@@ -23,7 +23,7 @@ impl BotFile {
 
     pub fn write_below(&self, folder: &Path) -> Result<()> {
         let path = folder.join(&self.path);
-        files::write_whole(&path, &self.bytes)?;
+        files::write_new(&path, &self.bytes)?;
         let made = self.is_executable.then(|| crate::os::files::make_executable(&path));
         made.transpose().map(drop).map_err(|cause| Error::io("write", &path, &cause))
     }

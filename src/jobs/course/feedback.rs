@@ -16,7 +16,7 @@ use crate::report::document::{self, FAULTS, SampledGame, VERDICT, field, points}
 use crate::report::labels::{Format, against, capitalised};
 use crate::report::{Document, Table, terminal};
 use crate::run::{Plan, Series};
-use crate::{Error, Event, EventSink, Result, cancel, files, numbers};
+use crate::{Error, Event, EventSink, Outputs, Result, cancel, numbers};
 
 pub const FOLDER: &str = "feedback";
 const REPLAYS: usize = 8;
@@ -27,7 +27,7 @@ const LAST_POSITIONS: usize = 3;
 pub fn write(
     analysis: &Analysis,
     set_aside: &BTreeMap<String, Error>,
-    folder: &Path,
+    outputs: &Outputs<'_>,
     events: &EventSink<'_>,
 ) -> Result<()> {
     let (done, total) = (AtomicU64::new(0), analysis.grades.len() as u64);
@@ -37,10 +37,10 @@ pub fn write(
         let format = analysis.format(grade.items.iter().filter_map(|item| item.estimate));
         let feedback = Feedback { analysis, plan, grade, name, format };
         let (document, folder) =
-            (feedback.document(set_aside.get(name)), folder.join(FOLDER).join(super::file_name(name)));
+            (feedback.document(set_aside.get(name)), Path::new(FOLDER).join(super::file_name(name)));
         let losses = document::sample_games(analysis, [REPLAYS, 0, 0], |series| feedback.may_show(series))?;
-        files::write_whole(&folder.join("results.json"), format!("{:#}\n", feedback.results(&document, &losses)?))?;
-        files::write_whole(&folder.join("report.html"), document.page(&[], losses)?)?;
+        outputs.write(folder.join("results.json"), format!("{:#}\n", feedback.results(&document, &losses)?))?;
+        outputs.write(folder.join("report.html"), document.page(&[], losses)?)?;
         events(Event::progress(done.fetch_add(1, Ordering::Relaxed) + 1, total, "pages of feedback", ""));
         Ok(())
     })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::report::analysis::{Analysis, Grade};
 use crate::report::csv::{self, defuse, number, restore};
-use crate::{Error, Result, Source, files};
+use crate::{Error, Outputs, Result, Source};
 
 pub const FILE: &str = "grades.csv";
 const FILE_LIMIT: u64 = 64 << 20;
@@ -25,14 +25,14 @@ const HEADER: [&str; 12] = [
 ];
 
 /// The rows of the bots that are `left_out` of this run stay as they were.
-pub fn write(analysis: &Analysis, left_out: &BTreeSet<String>, folder: &Path) -> Result<()> {
-    let path = folder.join(FILE);
+pub fn write(analysis: &Analysis, left_out: &BTreeSet<String>, outputs: &Outputs<'_>) -> Result<()> {
+    let path = outputs.folder().join(FILE);
     let mut rows: Vec<Vec<String>> = analysis.grades.iter().map(|grade| row(analysis, grade).into()).collect();
     if !left_out.is_empty() && path.exists() {
         rows.extend(read(&path)?.into_iter().filter(|row| left_out.contains(restore(&row[0]))));
     }
     rows.sort();
-    files::write_whole(&path, csv::in_memory(std::iter::once(HEADER.map(String::from).into()).chain(rows)))
+    outputs.write(FILE, csv::in_memory(std::iter::once(HEADER.map(String::from).into()).chain(rows)))
 }
 
 fn row(analysis: &Analysis, grade: &Grade) -> [String; HEADER.len()] {

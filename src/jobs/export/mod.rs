@@ -3,38 +3,27 @@
 //! The `.py` files here are whole modules, so that they can be linted and type-checked. An export takes
 //! of each what follows its first ruled line.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::engine::learn::{self, Dense, Network};
 use crate::games::lightcycle::eval::model::{About, Model};
 use crate::games::lightcycle::eval::q;
-use crate::{Error, Result, files};
+use crate::{Error, EventSink, OutputFile, Replaces, Result};
 
 const HEAD: &str = include_str!("head.py.in");
 const RULE: &str = "# ----";
 const LINE_WIDTH: usize = 120;
 
 /// Writes the model in `bytes` to `path`. Only an earlier export is overwritten.
-pub fn write(name: &str, bytes: &[u8], path: &Path) -> Result<()> {
+pub fn write(name: &str, bytes: &[u8], path: &Path, events: &EventSink<'_>) -> Result<()> {
     if path.extension().is_none_or(|extension| extension != "py") {
         return Err(Error::bad_input(format!("Python could not import {}", path.display()))
             .remedy("end the name in .py, as in --out value.py"));
     }
-    if path.exists() && !is_export(path) {
-        return Err(Error::bad_input(format!("{} exists, and was not written by lab export", path.display()))
-            .remedy("choose another name, such as value.py, and import that from your bot"));
-    }
+    let out = OutputFile::claim(path, Replaces::Marked(b"A model for Tron, written by `lab export`"), events)?;
     let checked = |(network, about): (Network, About)| Model::new(&network, about.clone()).map(|_| (network, about));
     let (network, about) = learn::decode(bytes).and_then(checked).map_err(|error| error.context(name))?;
-    files::write_whole(path, module(name, network, &about))
-}
-
-fn is_export(path: &Path) -> bool {
-    let first_line = HEAD.lines().next().unwrap_or_default().as_bytes();
-    let mut start = vec![0; first_line.len()];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == first_line
+    out.write(module(name, network, &about))
 }
 
 fn module(name: &str, mut network: Network, about: &About) -> String {

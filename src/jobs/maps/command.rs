@@ -1,5 +1,7 @@
 //! The command that makes a set again, as a script for each kind of shell.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -26,6 +28,13 @@ impl Command {
             Value::String(text) => self.0.extend([format!("--{flag}"), text]),
             number => self.add(flag, number.to_string()),
         }
+    }
+
+    /// The count of the set that `script` makes, if that is this set or the first part of it.
+    pub(super) fn count_in(&self, script: &str) -> Option<usize> {
+        let earlier = shlex::split(script.lines().find(|line| line.starts_with("lab maps "))?)?;
+        let ((count, earlier), (most, own)) = (without_count(&earlier)?, without_count(&self.0)?);
+        (count <= most && earlier == own).then_some(count)
     }
 
     pub(super) fn for_sh(&self) -> String {
@@ -56,6 +65,16 @@ impl Command {
         ];
         lines.join("\r\n") + "\r\n"
     }
+}
+
+/// The count, and the other options that choose the maps, each with its values and in no order.
+fn without_count(words: &[String]) -> Option<(usize, BTreeSet<&[String]>)> {
+    let options = || words.chunk_by(|_, next| !next.starts_with("--"));
+    let count = options().find(|option| option[0] == "--count")?.get(1)?.parse().ok()?;
+    // Earlier releases left that default out.
+    let chooses =
+        |option: &&[String]| !matches!(&*option[0], "--count" | "--out") && **option != ["--balance-games", "400"];
+    Some((count, options().filter(chooses).collect()))
 }
 
 #[cfg(test)]

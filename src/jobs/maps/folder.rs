@@ -1,111 +1,93 @@
-//! The files of a set, and writing them without harm to what is already there.
+//! The files of a set. Its maps may be the only ones of their kind, so no other set takes their place unasked.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Command, GeneratedMap};
+use super::{Command, GeneratedMap, MapSetRequest};
 use crate::engine::scene::Scene;
 use crate::games::lightcycle::prepared_map::write_cells;
 use crate::report::csv;
 use crate::report::picture::contact_sheet;
 use crate::spec::BOOK_FILE;
-use crate::{Error, Result, files};
+use crate::{Error, EventSink, Outputs, Replaces, Result, files, outputs};
 
 const MANIFEST: &str = "manifest.csv";
+const SCRIPT: &str = "regenerate.sh";
+const SHEET: &str = "contact_sheet";
 /// More would make a picture too large to open.
 const MAPS_ON_SHEET: usize = 100;
 
-struct File {
+pub struct MapSetFolder<'a> {
     path: PathBuf,
-    content: Vec<u8>,
+    force: bool,
+    events: &'a EventSink<'a>,
+    /// How many maps of this very set the folder holds already, if any.
+    pub earlier: Option<usize>,
 }
 
-impl File {
-    /// Whether writing it would destroy something.
-    fn clashes(&self) -> bool {
-        self.path.symlink_metadata().is_ok() && !self.is_written()
+impl<'a> MapSetFolder<'a> {
+    /// Comes before the work. Unless `force`, it refuses a folder that has another set than `command` makes, or a map
+    /// that was changed.
+    pub fn claim(
+        path: &Path,
+        request: &MapSetRequest,
+        command: &Command,
+        force: bool,
+        events: &'a EventSink<'a>,
+    ) -> Result<Self> {
+        files::check_folder(path)?;
+        let earlier = fs::read_to_string(path.join(SCRIPT)).ok().and_then(|script| command.count_in(&script));
+        let mut names: Vec<String> = request.map_files().collect();
+        if earlier.is_none() {
+            names.extend([MANIFEST, SCRIPT].map(String::from));
+        }
+        let outputs = Outputs::new(path, events);
+        for (index, name) in names.iter().enumerate().filter(|_| !force) {
+            // Whether a map without a record is the set's own shows only once the set is made.
+            let replaces =
+                if earlier.is_some_and(|count| index < count) { Replaces::Unchanged } else { Replaces::Nothing };
+            outputs.check(name, replaces, None)?;
+        }
+        Ok(Self { path: path.into(), force, events, earlier })
     }
 
-    fn is_written(&self) -> bool {
-        self.path.is_file() && fs::read(&self.path).is_ok_and(|old| old == self.content)
-    }
-}
-
-pub struct MapSetFolder {
-    path: PathBuf,
-    /// The maps, and the book if there is one.
-    contents: Vec<File>,
-    /// What describes the maps. The manifest is last.
-    descriptions: Vec<File>,
-    maps: usize,
-}
-
-impl MapSetFolder {
-    pub fn new(path: &Path, maps: &[GeneratedMap], command: &Command) -> Result<Self> {
-        let file = |name: &str, content: Vec<u8>| File { path: path.join(name), content };
-        let scenes: Vec<Scene> =
-            maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(one.facts.caption())).collect();
-        let sheet = contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 });
-        let for_windows = cfg!(windows).then(|| file("regenerate.cmd", command.for_cmd().into()));
-        let texts = maps.iter().map(|one| file(&format!("{}.txt", one.facts.name), one.map.text().into()));
-        let book = maps.iter().any(|one| !one.book.is_empty()).then(|| file(BOOK_FILE, book(maps)));
-        Ok(Self {
-            path: path.to_owned(),
-            contents: texts.chain(book).collect(),
-            descriptions: for_windows
-                .into_iter()
-                .chain([
-                    file("contact_sheet.svg", sheet.svg().into()),
-                    file("contact_sheet.png", sheet.png()?),
-                    file("regenerate.sh", command.for_sh().into()),
-                    file(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts))),
-                ])
-                .collect(),
-            maps: maps.len(),
+    /// The same command may still give other maps, as when its bot has changed. Those are not thrown away, but go into
+    /// a folder that the error names.
+    pub fn write(&self, maps: &[GeneratedMap], command: &Command) -> Result<()> {
+        let texts = maps.iter().map(|one| (format!("{}.txt", one.facts.name), one.map.text().into_bytes()));
+        let book = maps.iter().any(|one| !one.book.is_empty()).then(|| (BOOK_FILE.into(), book(maps)));
+        let contents: Vec<(String, Vec<u8>)> = texts.chain(book).collect();
+        let write = |outputs: &Outputs<'_>| {
+            // The script comes first, so that after a kill the folder is known as this set's.
+            outputs.write(SCRIPT, command.for_sh())?;
+            if cfg!(windows) {
+                outputs.write("regenerate.cmd", command.for_cmd())?;
+            }
+            contents.iter().try_for_each(|(name, content)| outputs.write(name, content))?;
+            let scenes: Vec<Scene> =
+                maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(one.facts.caption())).collect();
+            contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 }).write_both(outputs, SHEET)?;
+            outputs.write(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts)))
+        };
+        let outputs = Outputs::new(&self.path, self.events);
+        let replaces = if self.force { Replaces::Anything } else { Replaces::Nothing };
+        let Err(clash) = contents.iter().try_for_each(|(name, content)| outputs.check(name, replaces, Some(content)))
+        else {
+            return write(&outputs);
+        };
+        let spare = outputs::free_path(&self.path.join("new"));
+        write(&Outputs::new(&spare, self.events))?;
+        Err(Error {
+            message: format!("{} with other content, so the new set is in {}", clash.message, spare.display()),
+            ..clash
         })
     }
 
-    /// Refuses a place where no set can be written, before the work of making one.
-    pub fn check_place(path: &Path) -> Result<()> {
-        match path.ancestors().find(|above| above.exists()) {
-            Some(file) if !file.is_dir() => {
-                Err(Error::bad_input(format!("{} is not a folder", file.display())).remedy("choose another --out"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// How many maps of this very set the folder's manifest lists, if it lists no others.
-    pub fn maps_listed(&self) -> Option<usize> {
-        let manifest = self.descriptions.last()?;
-        let (old, new) = (fs::read_to_string(&manifest.path).ok()?, String::from_utf8_lossy(&manifest.content));
-        // An older lab wrote only the first columns.
-        let is_alike = old.lines().zip(new.lines()).all(|(old, new)| new.starts_with(old));
-        old.lines().count().checked_sub(1).filter(|rows| is_alike && (1..=self.maps).contains(rows))
-    }
-
-    /// Writes nothing if a file with other content is in the way, unless `force`. The manifest,
-    /// sheets and command of [the same maps](Self::maps_listed), or of the first of them, give way.
-    pub fn write(&self, force: bool) -> Result<()> {
-        let all = || self.contents.iter().chain(&self.descriptions);
-        let guarded = all().take(if self.maps_listed().is_some() { self.contents.len() } else { usize::MAX });
-        let in_the_way: Vec<&File> = guarded.filter(|file| !force && file.clashes()).collect();
-        if let [first, others @ ..] = &in_the_way[..] {
-            let others = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
-            return Err(Error::bad_input(format!(
-                "{} already exists with other content{others}",
-                first.path.display()
-            ))
-            .remedy("choose another --out, or overwrite with --force"));
-        }
-        all().filter(|file| !file.is_written()).try_for_each(|file| files::write_whole(&file.path, &file.content))
-    }
-
     /// How many other `.txt` files lie in the folder, which a pattern would take for part of the set.
-    pub fn other_text_files(&self) -> usize {
+    pub fn other_text_files(&self, maps: usize) -> usize {
         let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
         let texts = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
-        texts.count().saturating_sub(self.maps)
+        texts.count().saturating_sub(maps)
     }
 }
 

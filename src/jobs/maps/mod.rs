@@ -74,6 +74,15 @@ impl MapSetRequest {
         self.take(|| distinct.draw().map_err(used_up), self.filters(None)?, events)
     }
 
+    /// Of a fixed width, since a larger count must not rename the maps.
+    fn map_name(&self, index: usize) -> String {
+        format!("{}_{index:04}", self.family)
+    }
+
+    pub fn map_files(&self) -> impl Iterator<Item = String> {
+        (0..self.count).map(|index| self.map_name(index) + ".txt")
+    }
+
     fn generator(&self) -> Result<MapGenerator> {
         let mut options = self.options.clone();
         if self.balance.is_some() {
@@ -124,9 +133,7 @@ impl MapSetRequest {
                 tried += 1;
                 candidates()
             })?;
-            // A fixed width, since a larger count must not rename the maps.
-            let facts =
-                Facts { name: format!("{}_{index:04}", self.family), family: self.family.clone(), symmetry, ..facts };
+            let facts = Facts { name: self.map_name(index), family: self.family.clone(), symmetry, ..facts };
             Ok(GeneratedMap { map, facts, book: Vec::new() })
         };
         let maps = (0..self.count).map(generated).collect();

@@ -13,7 +13,7 @@ use crate::games::lightcycle::GridGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;
 use crate::run::Results;
-use crate::{Error, EventSink, Result};
+use crate::{Error, EventSink, OutputFile, Replaces, Result};
 
 /// Writes the position before every move to `path`, in the format that its name ends in. Returns their number.
 pub fn write(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
@@ -26,9 +26,14 @@ pub fn write(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u
 }
 
 fn write_of<G: GridGame>(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
+    let claim = |mark| OutputFile::claim(path, Replaces::Marked(mark), events);
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "npz" => npz::write::<G>(results, path, events),
-        Some(extension) if extension == "csv" => csv::write::<G>(results, path, events),
+        Some(extension) if extension == "npz" => {
+            claim(npz::MARK)?.write_with(|file| npz::write::<G>(results, file, events))
+        }
+        Some(extension) if extension == "csv" => {
+            claim(csv::MARK)?.write_with(|file| csv::write::<G>(results, file, events))
+        }
         _ => Err(Error::bad_input(format!("cannot tell what kind of file {} should be", path.display()))
             .remedy("end the name in .npz or .csv")),
     }

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
@@ -13,6 +12,9 @@ use crate::games::lightcycle::GridGame;
 use crate::games::lightcycle::eval::features;
 use crate::run::Results;
 use crate::{Error, EventSink, PendingFile, Result, cancel};
+
+/// The name of the first array.
+pub const MARK: &[u8] = b"game.npy";
 
 /// An array with a row for each position.
 struct Column {
@@ -41,9 +43,9 @@ fn columns<G: GridGame>() -> [Column; 7] {
     ]
 }
 
-pub fn write<G: GridGame>(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
+pub fn write<G: GridGame>(results: &Results, file: &mut PendingFile, events: &EventSink<'_>) -> Result<u64> {
+    let path = &file.path().to_owned();
     let fail = |cause: io::Error| Error::io("write", path, &cause);
-    let file = PendingFile::create(path)?;
 
     // An array opens with its shape, and an archive takes one array at a time. So the small ones wait
     // in unnamed files while the first pass counts, and the second pass streams the planes.
@@ -77,12 +79,12 @@ pub fn write<G: GridGame>(results: &Results, path: &Path, events: &EventSink<'_>
     archive.names("bot_names", &results.plan.bots).map_err(fail)?;
     archive.names("feature_names", &features::NAMES).map_err(fail)?;
     archive.names("plane_names", &planes::NAMES).map_err(fail)?;
-    archive.0.finish().map_err(|cause| fail(cause.into()))?.commit().map(|()| rows)
+    archive.0.finish().map(|_| rows).map_err(|cause| fail(cause.into()))
 }
 
-struct Archive(ZipWriter<PendingFile>);
+struct Archive<'a>(ZipWriter<&'a mut PendingFile>);
 
-impl Archive {
+impl Archive<'_> {
     /// Begins an array. Its values are to follow, row by row.
     fn start(&mut self, name: &str, dtype: &str, shape: &[usize]) -> io::Result<()> {
         const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";

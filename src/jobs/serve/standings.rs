@@ -1,17 +1,22 @@
 //! A server's files: the list of all matches, and the standings that follow from it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::server::{ClientFault, Match};
 use crate::engine::Player;
-use crate::{Error, Result, files, numbers};
+use crate::store::{AppendFile, StoreKind};
+use crate::{Event, EventSink, Outputs, Result, numbers};
 
-const MATCHES: &str = "matches.csv";
+const KIND: StoreKind = StoreKind {
+    file: "matches.csv",
+    noun: "a list of matches",
+    busy: "another server is writing in",
+    format: 1,
+    remedy: "give another folder with --out",
+};
 const STANDINGS: &str = "standings.csv";
 const HEADER: &str = "match,team1,team2,score1,score2,steps,fault1,fault2,starts,moves\n";
 
@@ -41,61 +46,38 @@ pub struct TeamRecord {
     pub points: f64,
 }
 
-pub struct Standings {
+pub struct Standings<'a> {
     folder: PathBuf,
-    /// Locked, and open for appending.
-    matches: File,
+    matches: AppendFile,
+    events: &'a EventSink<'a>,
     next_number: u64,
     teams: BTreeMap<String, TeamRecord>,
 }
 
-impl Standings {
-    /// Carries on from the matches that `folder` already lists. The warning is about damaged ones.
-    pub fn open(folder: &Path) -> Result<(Self, Option<String>)> {
-        let path = folder.join(MATCHES);
-        let fail = |cause: io::Error| Error::io("write", &path, &cause);
-        let elsewhere = "give another folder with --out";
-        fs::create_dir_all(folder).map_err(fail)?;
-        let mut matches = File::options().read(true).append(true).create(true).open(&path).map_err(fail)?;
-        if !crate::os::files::try_lock(&matches) {
-            return Err(Error::failed(format!("another server is writing {}", path.display())).remedy(elsewhere));
-        }
-        let mut earlier = Vec::new();
-        matches.read_to_end(&mut earlier).map_err(fail)?;
-        let mut league = Self { folder: folder.to_owned(), matches, next_number: 0, teams: BTreeMap::new() };
-        let Some(Earlier { rows, damaged, length }) = read_matches(&earlier) else {
-            let message = format!("{} is not a list of matches: it has other columns", path.display());
-            return Err(Error::bad_input(message).remedy(elsewhere));
-        };
-        rows.iter().for_each(|row| league.count(row));
-        league.matches.set_len(length as u64).map_err(fail)?;
-        league.append(
+impl<'a> Standings<'a> {
+    /// Carries on from the matches that `folder` already lists, and warns of damaged ones.
+    pub fn open(folder: &Path, events: &'a EventSink<'a>) -> Result<Self> {
+        let (matches, mut earlier) = (AppendFile::open(&KIND, folder)?, Vec::new());
+        matches.read_at(0, matches.length()? as usize, &mut earlier)?;
+        let Earlier { rows, damaged, length } = read_matches(&earlier).ok_or_else(|| KIND.foreign(&matches.path))?;
+        matches.cut(length as u64)?;
+        matches.append(
             earlier[..length].last().map_or(HEADER, |&last| if last == b'\n' { "" } else { "\n" }).as_bytes(),
         )?;
-        let warning = damaged.first().map(|line| {
-            let count = numbers::counted(damaged.len() as u64, "damaged line");
-            format!("the standings leave out {count} of {}; the first is line {line}", path.display())
-        });
-        if !rows.is_empty() {
-            league.write_standings()?;
+        if let Some(line) = damaged.first() {
+            let (count, path) = (numbers::counted(damaged.len() as u64, "damaged line"), matches.path.display());
+            events(Event::Warning(format!("the standings leave out {count} of {path}; the first is line {line}")));
         }
-        Ok((league, warning))
-    }
-
-    /// A write that fails is taken back, so that it leaves no half of a row.
-    fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        let appended = self
-            .matches
-            .metadata()
-            .and_then(|before| self.matches.write_all(bytes).inspect_err(|_| _ = self.matches.set_len(before.len())));
-        appended.map_err(|cause| {
-            Error::io("write", &self.folder.join(MATCHES), &cause)
-                .remedy("make room and serve again: the matches so far are kept")
-        })
+        let mut standings = Self { folder: folder.into(), matches, events, next_number: 0, teams: BTreeMap::new() };
+        rows.iter().for_each(|row| standings.count(row));
+        if !rows.is_empty() {
+            standings.write_standings()?;
+        }
+        Ok(standings)
     }
 
     fn write_standings(&self) -> Result<()> {
-        files::write_whole(&self.folder.join(STANDINGS), csv_text(true, self.standings()))
+        Outputs::new(&self.folder, self.events).write(STANDINGS, csv_text(true, self.standings()))
     }
 
     /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
@@ -106,7 +88,7 @@ impl Standings {
         let (number, steps, starts, moves) =
             (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
         let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
-        self.append(&csv_text(false, [&row]))?;
+        self.matches.append(&csv_text(false, [&row]))?;
         self.count(&row);
         self.write_standings()?;
         Ok(number)
@@ -156,7 +138,8 @@ fn read_matches(bytes: &[u8]) -> Option<Earlier> {
             Some(row) if line.ends_with(b"\n") || row.moves.len() as u64 == 2 * u64::from(row.steps) => {
                 earlier.rows.push(row)
             }
-            _ if line.ends_with(b"\n") => earlier.damaged.push(number),
+            // A match opens with its number. Any other last line is somebody's note.
+            _ if line.ends_with(b"\n") || !line[0].is_ascii_digit() => earlier.damaged.push(number),
             _ => earlier.length -= line.len(),
         }
     }
@@ -187,6 +170,13 @@ mod tests {
             assert_eq!(earlier.rows.len(), kept.windows(4).filter(|moves| moves == b"UDLR").count());
             assert!(earlier.damaged.is_empty() && (earlier.length == 0 || b"R\n".contains(&kept[earlier.length - 1])));
         }
+    }
+
+    #[test]
+    fn a_note_on_the_last_line_is_not_taken_for_a_torn_match() {
+        let list = list() + "the final is on Friday";
+        let earlier = read_matches(list.as_bytes()).unwrap();
+        assert_eq!((earlier.length, earlier.damaged), (list.len(), vec![7]));
     }
 
     #[test]

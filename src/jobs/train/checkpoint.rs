@@ -1,16 +1,21 @@
 //! The state of policy iteration after its last finished iteration.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::curve::Iteration;
 use crate::engine::learn::Network;
-use crate::{Digest, Error, Result, files};
+use crate::store::StoreKind;
+use crate::{Digest, Outputs, Result};
 
-const FILE: &str = "checkpoint.json";
-const FORMAT: u32 = 2;
+pub const KIND: StoreKind = StoreKind {
+    file: "checkpoint.json",
+    noun: "a checkpoint",
+    busy: "another training is using",
+    format: 2,
+    remedy: "give --fresh to start over, or another --out to keep it",
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -27,28 +32,17 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn new(identity: Digest, network: Network) -> Self {
-        Self { format: FORMAT, checksum: None, identity, latest: network, promoted: Vec::new(), curve: Vec::new() }
+        Self { format: KIND.format, checksum: None, identity, latest: network, promoted: Vec::new(), curve: Vec::new() }
     }
 
     /// What `folder` holds of this same training, or this checkpoint if it holds nothing.
     pub fn or_saved(self, folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
-        let saved = match std::fs::read(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(self),
-            read => read.map_err(|cause| Error::io("read", &path, &cause))?,
-        };
-        let refuse = |cause: &str| {
-            Error::bad_input(format!("{} {cause}", path.display()))
-                .remedy("give --fresh to start over, or another --out to keep it")
-        };
-        let saved: Self = serde_json::from_slice(&saved).map_err(|_| refuse("is damaged"))?;
-        let alike = |network: &Network| network.zeroed() == self.latest.zeroed();
-        match saved.format {
-            1 if saved.checksum.is_none() => {}
-            FORMAT if saved.checksum == Some(saved.digest()) => {}
-            1..=FORMAT => return Err(refuse("is damaged")),
-            _ => return Err(refuse("is from a later version of lab")),
+        let Some(saved) = KIND.read_state::<Self>(folder)? else { return Ok(self) };
+        let refuse = |why| KIND.refuse(&folder.join(KIND.file), why);
+        if saved.checksum != (saved.format > 1).then(|| saved.digest()) {
+            return Err(refuse("is damaged"));
         }
+        let alike = |network: &Network| network.zeroed() == self.latest.zeroed();
         let is_ours = saved.identity == self.identity && saved.promoted.iter().chain([&saved.latest]).all(alike);
         if is_ours { Ok(saved) } else { Err(refuse("is from another spec")) }
     }
@@ -58,8 +52,8 @@ impl Checkpoint {
         Digest::of(serde_json::to_vec(&content).expect("it is plain data"))
     }
 
-    pub fn save(&mut self, folder: &Path) -> Result<()> {
-        (self.format, self.checksum) = (FORMAT, Some(self.digest()));
-        files::write_whole(&folder.join(FILE), serde_json::to_vec(self).expect("it is plain data"))
+    pub fn save(&mut self, outputs: &Outputs<'_>) -> Result<()> {
+        (self.format, self.checksum) = (KIND.format, Some(self.digest()));
+        outputs.write(KIND.file, serde_json::to_vec(self).expect("it is plain data"))
     }
 }

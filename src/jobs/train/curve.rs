@@ -1,13 +1,11 @@
 //! The learning curve, as `curve.csv` and a chart.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, DataSeries, PAGE_WIDTH, Spacing};
 use crate::report::csv;
 use crate::stats::Estimate;
-use crate::{Result, files};
+use crate::{Outputs, Result};
 
 /// One iteration of a training: a row of `curve.csv`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,8 +41,8 @@ pub fn rounded(number: f64) -> f64 {
 }
 
 /// `opponent` is who the test games were against.
-pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
-    files::write_whole(&folder.join("curve.csv"), csv::in_memory(curve))?;
+pub fn write(curve: &[Iteration], opponent: &str, outputs: &Outputs<'_>) -> Result<()> {
+    outputs.write("curve.csv", csv::in_memory(curve))?;
 
     let iterations = || ChartAxis::new("Iteration", Spacing::Linear);
     let strength =
@@ -65,7 +63,7 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
     let mut chart = Chart::new(&title, iterations(), ChartAxis::new("Win rate", Spacing::Percent), vec![strengths]);
     chart.note = "Test games without exploration. The band is a 95% interval.".into();
     chart.references.push((0.5, String::new()));
-    chart.draw(PAGE_WIDTH, None).write_both(&folder.join("plots/learning_curve"))?;
+    chart.draw(PAGE_WIDTH, None).write_both(outputs, "plots/learning_curve")?;
 
     let losses = DataSeries::plain("Loss", curve.iter().map(|figures| (figures.iteration as f64, figures.loss)));
     let chart = Chart::new(
@@ -74,7 +72,7 @@ pub fn write(curve: &[Iteration], opponent: &str, folder: &Path) -> Result<()> {
         ChartAxis::new("Mean squared error", Spacing::Linear),
         vec![losses],
     );
-    chart.draw(PAGE_WIDTH, None).write_both(&folder.join("plots/loss"))
+    chart.draw(PAGE_WIDTH, None).write_both(outputs, "plots/loss")
 }
 
 #[cfg(test)]
@@ -91,7 +89,12 @@ mod tests {
                 promoted: Some(promoted),
                 ..Iteration::new(at, 1, 0.1, Estimate::exact(0.4))
             };
-            write(&(1..).zip(promotions).map(iteration).collect::<Vec<_>>(), "ta2", folder.path()).unwrap();
+            write(
+                &(1..).zip(promotions).map(iteration).collect::<Vec<_>>(),
+                "ta2",
+                &Outputs::new(folder.path(), &drop),
+            )
+            .unwrap();
             let chart = std::fs::read_to_string(folder.path().join("plots/learning_curve.svg")).unwrap();
             assert_eq!(["starting evaluation", "earlier network"].map(|mark| chart.contains(mark)), expected);
         }

@@ -22,7 +22,7 @@ use crate::games::lightcycle::game::GridGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;
 use crate::spec::{Spec, TomlTable};
-use crate::{Error, Event, EventSink, Param, Result};
+use crate::{Error, Event, EventSink, Outputs, Param, Result};
 
 pub const MODEL_FILE: &str = "model.safetensors";
 
@@ -41,6 +41,10 @@ pub struct TrainingOutput<'a> {
 }
 
 impl TrainingOutput<'_> {
+    fn files(&self) -> Outputs<'_> {
+        Outputs::new(self.folder, self.events)
+    }
+
     fn report(&self, last: &Iteration, total: usize) {
         let winning = format!("winning {:.1}%", 100.0 * last.win_rate);
         (self.events)(Event::progress(last.iteration as u64, total as u64, "iterations", winning));
@@ -61,6 +65,7 @@ pub fn declared_keys() -> [(&'static str, Vec<Param>); 6] {
 
 /// Trains what `spec` describes, which may name the `added` bots, and returns the learning curve.
 pub fn train(spec: &Spec, added: &Registry, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+    Outputs::check_folder(output.folder, &spec.named_files(), |name| name == MODEL_FILE)?;
     let (base, spec) = (&spec.base, spec.to_table()?);
     if spec.get("players").is_some() {
         return Err(spec.error("players", "this is an experiment, not a training").remedy("give it to lab run"));

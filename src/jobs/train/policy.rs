@@ -1,9 +1,7 @@
 //! Policy iteration: play by search with the best value function so far, fit a new one to those
 //! games, and promote it if it wins its match.
 
-use std::path::Path;
-
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{self, Checkpoint};
 use super::curve::{self, Iteration};
 use super::proofs::Proofs;
 use super::setup::{self, SELF, Training};
@@ -14,7 +12,7 @@ use crate::engine::learn::{self, Network};
 use crate::games::lightcycle::eval::model::{self, About, AboutValue, Model};
 use crate::games::lightcycle::eval::{Learned, features};
 use crate::games::lightcycle::game::GridGame;
-use crate::{Digest, Error, Param, Params, Result, Rng, files};
+use crate::{Digest, Error, Param, Params, Result, Rng};
 
 pub const METHOD: &str = "policy_iteration";
 /// The evaluation that strength is measured against, in the learner's own search.
@@ -45,7 +43,7 @@ struct PolicyIteration<'a, G: GridGame> {
     training: Training<G>,
     about: AboutValue,
     fit: Params,
-    folder: &'a Path,
+    output: &'a TrainingOutput<'a>,
 }
 
 pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
@@ -75,15 +73,16 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
         start = Checkpoint::new(training.identity.and(Digest::of(bytes)), network.clone());
         start.promoted.push(network);
     }
+    let _lock = checkpoint::KIND.lock_folder(output.folder)?;
     let mut state = if output.fresh { start } else { start.or_saved(output.folder)? };
 
     let iterations = training.settings.count("iterations");
-    let steps = PolicyIteration { training, about, fit, folder: output.folder };
+    let steps = PolicyIteration { training, about, fit, output };
     while state.curve.len() < iterations {
         let figures = steps.iterate(&mut state)?;
         output.report(&figures, iterations);
         state.curve.push(figures);
-        state.save(output.folder)?;
+        state.save(&output.files())?;
         steps.write_outputs(&state)?;
     }
     steps.write_outputs(&state)?;
@@ -121,7 +120,7 @@ impl<G: GridGame> PolicyIteration<'_, G> {
         let mut rng = Rng::new(training.key("batches", iteration), 0);
         let loss = fit::fit(&mut state.latest, &self.about, &mut games, &self.fit, &mut rng)?;
         if settings.flag("export") {
-            targets::export(&games, &self.folder.join(format!("positions/iteration-{iteration}.csv")))?;
+            targets::export(&games, &format!("positions/iteration-{iteration}.csv"), &self.output.files())?;
         }
 
         let rivals = [self.player(Some(&state.latest))?, self.player(state.promoted.last())?];
@@ -161,9 +160,10 @@ impl<G: GridGame> PolicyIteration<'_, G> {
     }
 
     fn write_outputs(&self, state: &Checkpoint) -> Result<()> {
+        let outputs = self.output.files();
         if let Some(best) = state.promoted.last() {
-            files::write_whole(&self.folder.join(MODEL_FILE), learn::encode(best, &About::Value(self.about.clone())))?;
+            outputs.write(MODEL_FILE, learn::encode(best, &About::Value(self.about.clone())))?;
         }
-        curve::write(&state.curve, "the same search with voronoi", self.folder)
+        curve::write(&state.curve, "the same search with voronoi", &outputs)
     }
 }

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use super::curve::{self, Iteration};
 use super::episode::Episode;
 use super::setup::{self, Training};
-use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
+use super::{MODEL_FILE, TrainingInput, TrainingOutput, checkpoint, fit};
 use crate::engine::learn::{self, Activations, Adam, Network};
 use crate::games::lightcycle::eval::model::{About, Model};
 use crate::games::lightcycle::eval::q;
 use crate::games::lightcycle::{Direction, Exits, GridGame, sized};
 use crate::run::MapSource;
-use crate::{Param, Params, Result, Rng, files};
+use crate::{Param, Params, Result, Rng};
 
 pub const METHOD: &str = "q";
 
@@ -143,6 +143,7 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
 
     let mut network = new_network(size, &widths, &mut Rng::new(training.key("network", 0), 0));
     let mut adam = Adam::new(&network, fit.float("rate") as f32);
+    let _lock = checkpoint::KIND.lock_folder(output.folder)?;
     let untrained = player(&network)?;
     let (mut buffer, mut curve) = (VecDeque::new(), Vec::new());
     for iteration in 1..=iterations {
@@ -161,8 +162,9 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
         curve.push(Iteration::new(iteration, buffer.len(), loss, strength));
         output.report(&curve[iteration - 1], iterations);
     }
-    files::write_whole(&output.folder.join(MODEL_FILE), learn::encode(&network, &About::Q(size)))?;
+    let outputs = output.files();
+    outputs.write(MODEL_FILE, learn::encode(&network, &About::Q(size)))?;
     let benchmark = if training.opponent.is_some() { &training.opponent_name } else { "the untrained learner" };
-    curve::write(&curve, benchmark, output.folder)?;
+    curve::write(&curve, benchmark, &outputs)?;
     Ok(curve)
 }

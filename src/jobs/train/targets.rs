@@ -1,7 +1,5 @@
 //! From a game to training samples with TD(λ) targets, and their export.
 
-use std::path::Path;
-
 use super::episode::{Episode, Step};
 use super::proofs::Proofs;
 use crate::engine::Player;
@@ -10,7 +8,7 @@ use crate::games::lightcycle::eval::features::{self, Features};
 use crate::games::lightcycle::eval::model::AboutValue;
 use crate::games::lightcycle::{AnyGridState, Simd, sized};
 use crate::report::csv::defuse;
-use crate::{Result, files};
+use crate::{Outputs, Result};
 
 /// A position, for the player to move.
 pub struct Example {
@@ -83,8 +81,8 @@ pub fn examples(games: &[GameSamples]) -> impl Iterator<Item = (&Features, f32)>
     games.iter().flat_map(|game| &game.samples).filter_map(|sample| Some((&sample.features, sample.target?)))
 }
 
-pub fn export(games: &[GameSamples], path: &Path) -> Result<()> {
-    files::write_with(path, |file| {
+pub fn export(games: &[GameSamples], name: &str, outputs: &Outputs<'_>) -> Result<()> {
+    outputs.write_with(name, |file| {
         let mut table = csv::Writer::from_writer(file);
         table.write_record(["board", "to_move", "result", "target"].iter().chain(&features::NAMES))?;
         for game in games {

@@ -19,7 +19,7 @@ use crate::numbers;
 use crate::outside::Bridge;
 use crate::run::Journal;
 use crate::spec::{Experiment, SearchTrace, StopRule, SweepPoint, Tune, TuneMethod, TunedRange};
-use crate::{Digest, Error, EventSink, Result, Rng, Value, files};
+use crate::{Digest, Error, EventSink, Outputs, Result, Rng, Value};
 
 const TRACE_FILE: &str = "tuning.csv";
 
@@ -107,7 +107,7 @@ impl<'a> Tuning<'a> {
             run_method(tune.method, &space, tune.games / batch_games, batch_games, experiment.seed, &mut rounds)?;
         let bot_table = tune.bot_table(&best)?;
         if let Some(folder) = folder {
-            files::write_whole(&folder.join(TRACE_FILE), trace::csv(&tune.key_names(), &rounds.trace))?;
+            Outputs::new(folder, events).write(TRACE_FILE, trace::csv(&tune.key_names(), &rounds.trace))?;
         }
 
         let method = self.method_paragraph(&space.values(&space.start), &best);

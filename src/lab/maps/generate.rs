@@ -43,18 +43,21 @@ impl Lab {
         let mut request = set.request(20, *sharp)?;
         let mut command = set.command("generate", request.count);
         command.add("sharp", sharp);
+        if let Some(band) = balance {
+            command.add("balance", band.to_string());
+            command.add("balance-bot", balance_bot);
+            command.add("balance-games", games);
+            command.add("balance-starts", balance_starts);
+        }
+        let folder = self.claim_set(set, &request, &command)?;
         let self_play = self.experiment(Spec::of_bots("balance", &[balance_bot], None)?)?;
         let maps = self.with_bridge(&self_play, &RunOptions::default(), |bridge| {
             if let Some(band) = *balance {
                 let ([bot, _], starts) = (entrants(&self_play, bridge)?, Starts::named(balance_starts));
                 request.balance = Some(Balance { band, bot, starts, seed: set.seed, games: *games });
-                command.add("balance", band.to_string());
-                command.add("balance-bot", balance_bot);
-                command.add("balance-games", games);
-                command.add("balance-starts", balance_starts);
             }
             if *sharp { request.make_sharp(&*self.events) } else { request.make(&*self.events) }
         })?;
-        self.write_set(set, &maps, &command).map(|()| maps)
+        self.write_set(folder, &maps, &command).map(|()| maps)
     }
 }

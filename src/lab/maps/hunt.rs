@@ -43,16 +43,21 @@ impl Lab {
         let experiment = self.experiment(Spec::of_bots("hunt", &[bot, against], python.as_deref())?)?;
         let by_rounds = |rounds| HuntLimit::Effort(HuntEffort { rounds, games: (*games).into() });
         let limit = rounds.map_or(HuntLimit::Time(*time), by_rounds);
+        let command = |rounds: Option<u32>, games: u64| {
+            let mut command = set.command("hunt", request.count);
+            command.add("bot", bot);
+            command.add("against", against);
+            command.add("python", python);
+            command.add("rounds", rounds);
+            command.add("games", games);
+            command
+        };
+        // A hunt by the clock has no rounds yet, and so repeats no earlier one.
+        let folder = self.claim_set(set, &request, &command(*rounds, (*games).into()))?;
         let hunted = self.with_bridge(&experiment, &RunOptions::default(), |bridge| {
             request.hunt(&experiment, bridge, limit, &*self.events)
         })?;
 
-        let mut command = set.command("hunt", request.count);
-        command.add("bot", bot);
-        command.add("against", against);
-        command.add("python", python);
-        command.add("rounds", hunted.effort.rounds);
-        command.add("games", hunted.effort.games);
-        self.write_set(set, &hunted.maps, &command).map(|()| hunted)
+        self.write_set(folder, &hunted.maps, &command(Some(hunted.effort.rounds), hunted.effort.games)).map(|()| hunted)
     }
 }

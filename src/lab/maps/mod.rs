@@ -103,7 +103,7 @@ impl MapSetOptions {
         check_range("--count", maps, 1..=100_000)?;
         check_range("--min-distance", self.min_distance, 1..=u16::MAX.into())?;
         check_range("--mirror-games", self.mirror_games, 0..=MOST_GAMES)?;
-        self.out.as_deref().map(MapSetFolder::check_place).transpose()?;
+
         let most = if is_search { Some(MOST_SEARCHED) } else { self.min_distance.map(|_| MOST_SPACED) };
         if let Some(most) = most.filter(|&most| maps > most) {
             return Err(Error::bad_input(format!("with these options a set has at most {} maps", count(most.into())))
@@ -155,13 +155,24 @@ impl MapSetOptions {
 }
 
 impl Lab {
+    /// The set's folder, if it has one. This comes before the work.
+    fn claim_set(
+        &self,
+        options: &MapSetOptions,
+        request: &MapSetRequest,
+        command: &Command,
+    ) -> Result<Option<MapSetFolder<'_>>> {
+        let Some(out) = &options.out else { return Ok(None) };
+        let excluded: Vec<PathBuf> = read_maps(&options.exclude).flatten().map(|(name, _)| name.into()).collect();
+        crate::Outputs::check_folder(out, &excluded, |name| request.map_files().any(|file| file == name))?;
+        MapSetFolder::claim(out, request, command, options.force, &*self.events).map(Some)
+    }
+
     /// Writes the set if it has a folder, and tells what may surprise about it.
-    fn write_set(&self, options: &MapSetOptions, maps: &[GeneratedMap], command: &Command) -> Result<()> {
-        let Some(out) = &options.out else { return Ok(()) };
-        let folder = MapSetFolder::new(out, maps, command)?;
-        let extended = folder.maps_listed().filter(|&listed| listed < maps.len());
-        folder.write(options.force)?;
-        if let Some(earlier) = extended {
+    fn write_set(&self, folder: Option<MapSetFolder<'_>>, maps: &[GeneratedMap], command: &Command) -> Result<()> {
+        let Some(folder) = folder else { return Ok(()) };
+        folder.write(maps, command)?;
+        if let Some(earlier) = folder.earlier.filter(|&earlier| earlier < maps.len()) {
             self.note(format!(
                 "extended the set of {earlier} that was there, with a new manifest, command and contact sheet"
             ));
@@ -169,7 +180,7 @@ impl Lab {
         if let wins @ 1.. = maps.iter().filter(|generated| generated.facts.mirror_win).count() as u64 {
             self.note(format!("player 2 wins {} of them by mirroring; --no-mirror-wins keeps those out", count(wins)));
         }
-        if let others @ 1.. = folder.other_text_files() as u64 {
+        if let others @ 1.. = folder.other_text_files(maps.len()) as u64 {
             let files = counted(others, "other .txt file");
             self.warn([format!(
                 "the folder holds {files}, which *.txt would mix with the set; use a folder of its own"

@@ -130,16 +130,16 @@ fn is_spec(path: &Path) -> bool {
 mod tests {
     use super::*;
     use crate::Value;
-    use crate::files::write_whole;
+    use crate::files::write_new;
 
     fn names(params: &Params) -> Vec<String> {
         let folder = tempfile::tempdir().unwrap();
         let kept = ["bots.py", "lib/search.py", "weights.npy", "settings.toml"];
         let skipped = ["__pycache__/bots.pyc", ".git/HEAD", "debug.log", "results/a/games.csv", "out/run.json"];
         for name in kept.iter().chain(&skipped) {
-            write_whole(&folder.path().join(name), "depth = 1").unwrap();
+            write_new(&folder.path().join(name), "depth = 1").unwrap();
         }
-        write_whole(&folder.path().join("spec.toml"), "players = ['a']").unwrap();
+        write_new(&folder.path().join("spec.toml"), "players = ['a']").unwrap();
         #[cfg(unix)]
         std::os::unix::fs::symlink(folder.path(), folder.path().join("lib/circle")).unwrap();
         let sources = Sources { folders: vec![folder.path().to_owned()], ..Sources::at(folder.path()) };

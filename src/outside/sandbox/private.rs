@@ -51,14 +51,14 @@ impl PrivatePaths {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write_whole;
+    use crate::files::write_new;
 
     #[test]
     fn a_folder_is_split_only_as_far_as_it_holds_what_is_private() {
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
         for file in ["ann.py", "bob.py", "lib/a.py", "maps/open.txt", "maps/secret/a.txt", ".git/HEAD", "cy/bots.py"] {
-            write_whole(&top.join(file), "").unwrap();
+            write_new(&top.join(file), "").unwrap();
         }
         let private = ["ann.py", "bob.py", "maps/secret", "cy", "cy/bots.py", "results/not-yet"];
         let private = PrivatePaths::new(private.map(|path| top.join(path)));

@@ -3,13 +3,11 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::line::{Line, cells};
 use super::{PARTIAL, STATUS, swept, text};
-use crate::report::folder;
 use crate::run::{Origin, Plan, Results, Series};
 use crate::{InterruptDeadline, PendingFile, Result};
 
@@ -21,16 +19,16 @@ const SHORTEST_TRIAL: usize = 100;
 const CHUNK_BYTES: usize = 1 << 20;
 const MOST_CHUNKS_AT_ONCE: usize = 12;
 
-/// Returns whether the file was written, which it is not if the deadline leaves no time.
-pub fn write(results: &Results, path: &Path, deadline: &InterruptDeadline) -> Result<bool> {
-    let (layout, mut file) = (Layout::of(&results.plan, results.is_partial()), PendingFile::create(path)?);
+/// Returns whether the file is complete, which it is not if the deadline leaves no time.
+pub fn write(results: &Results, file: &mut PendingFile, deadline: &InterruptDeadline) -> Result<bool> {
+    let layout = Layout::of(&results.plan, results.is_partial());
     let mut chunks = chunks(results, &layout);
     let at_once = (2 * rayon::current_num_threads()).min(MOST_CHUNKS_AT_ONCE);
     // Buffers are used again, since fresh memory costs as much as filling it.
     let (mut ready, mut spare) = (vec![layout.header().into_bytes()], Vec::new());
     while !ready.is_empty() {
         if deadline.is_overdue() {
-            return folder::remove(path).map(|()| false);
+            return Ok(false);
         }
         let batch = chunks.by_ref().take(at_once).map(|chunk| Ok((chunk?, spare.pop().unwrap_or_default())));
         let batch = batch.collect::<Result<Vec<_>>>()?.into_par_iter();
@@ -42,7 +40,7 @@ pub fn write(results: &Results, path: &Path, deadline: &InterruptDeadline) -> Re
         spare.append(&mut ready);
         ready = next?;
     }
-    file.commit().map(|()| true)
+    Ok(true)
 }
 
 /// Consecutive trials of one series.

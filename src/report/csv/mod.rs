@@ -9,7 +9,6 @@ mod summary;
 
 use std::borrow::Cow;
 use std::io;
-use std::path::Path;
 
 pub(super) use self::conclusions::verdict;
 pub use self::games::write as write_games;
@@ -17,7 +16,7 @@ pub use self::review::{DiagnosisCells, REVIEW, write_review};
 use crate::report::analysis::{Analysis, FaultCounts, Subject};
 use crate::run::Plan;
 use crate::stats::Estimate;
-use crate::{PendingFile, Result, Value};
+use crate::{Outputs, PendingFile, Result, Value};
 
 pub(super) const GAMES: &str = "games.csv";
 /// Every file of a partial run has this column, and says so in it.
@@ -67,8 +66,8 @@ pub(super) fn is_output(name: &str) -> bool {
 }
 
 impl CsvFile {
-    pub fn write(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
-        crate::files::write_with(&folder.join(self.name), |file| {
+    pub fn write(&self, analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
+        outputs.write_with(self.name, |file| {
             let mut rows = Rows {
                 writer: ::csv::Writer::from_writer(file),
                 plan: &analysis.plan,

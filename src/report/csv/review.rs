@@ -1,14 +1,12 @@
 //! `review.csv`: a row for each lost game that has been reviewed.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::defuse;
 use crate::games::lightcycle::Direction;
 use crate::report::analysis::review::{Cause, Diagnosis, Review};
 use crate::run::Results;
-use crate::{PendingFile, Result};
+use crate::{Outputs, Result};
 
 pub const REVIEW: &str = "review.csv";
 const HEADER: [&str; 7] = ["game", "bot", "cause", "ply", "played", "better", "proven"];
@@ -30,10 +28,10 @@ impl From<Diagnosis> for DiagnosisCells {
     }
 }
 
-pub fn write_review(review: &Review, results: &Results, folder: &Path) -> Result<()> {
-    let path = folder.join(REVIEW);
+pub fn write_review(review: &Review, results: &Results, outputs: &Outputs<'_>) -> Result<()> {
+    let path = outputs.folder().join(REVIEW);
     let fail = |cause: ::csv::Error| crate::Error::io("write", &path, &cause.into());
-    let mut file = PendingFile::create(&path)?;
+    let mut file = outputs.create(REVIEW)?;
     let mut writer = ::csv::WriterBuilder::new().has_headers(false).from_writer(&mut file);
     writer.write_record(HEADER).map_err(fail)?;
     review.diagnoses(results, |loss, diagnosis| {
@@ -43,5 +41,5 @@ pub fn write_review(review: &Review, results: &Results, folder: &Path) -> Result
     })?;
     writer.flush().map_err(|cause| fail(cause.into()))?;
     drop(writer);
-    file.commit()
+    outputs.commit(file)
 }

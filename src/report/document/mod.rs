@@ -17,8 +17,6 @@ mod timing;
 mod viewer;
 mod warnings;
 
-use std::path::Path;
-
 pub use self::review::ReviewSummary;
 pub use self::table::{FAULTS, Table, VERDICT, field};
 pub use self::viewer::sample::{SampledGame, games as sample_games};
@@ -26,7 +24,7 @@ pub use self::{class::faults as fault_counts, grades::points, timing::table as t
 use super::plots::Plot;
 use crate::report::analysis::Analysis;
 use crate::spec::ChartSettings;
-use crate::{InterruptDeadline, Result, files};
+use crate::{InterruptDeadline, Outputs, Result};
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 
@@ -83,7 +81,7 @@ impl Document {
         &self,
         analysis: &Analysis,
         plots: &[Plot],
-        folder: &Path,
+        outputs: &Outputs<'_>,
         deadline: &InterruptDeadline,
     ) -> Result<()> {
         let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
@@ -96,7 +94,7 @@ impl Document {
             latex::text(self, &tables),
             html::text(self, &tables, plots, review, replays),
         ];
-        FILES.into_iter().zip(texts).try_for_each(|(name, text)| files::write_whole(&folder.join(name), text))
+        FILES.into_iter().zip(texts).try_for_each(|(name, text)| outputs.write(name, text))
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
 use super::Image;
-use crate::{PendingFile, Result};
+use crate::{EventSink, OutputFile, Replaces, Result};
 
 /// In hundredths of a second. Browsers play shorter delays slowly.
 const SHORTEST_DELAY: u16 = 2;
@@ -18,8 +18,13 @@ const PALETTE_SPEED: i32 = 10;
 /// Rendered in parallel, and held in memory together.
 const FRAMES_AT_ONCE: usize = 16;
 
+/// The file for an animation that a user asked for. The lab's own open with a blank palette, and then loop.
+pub fn claim_gif<'a>(path: &Path, events: &'a EventSink<'a>) -> Result<OutputFile<'a>> {
+    OutputFile::claim(path, Replaces::Marked(b"\x80\0\0\0\0\0\0\0\0!\xff\x0bNETSCAPE"), events)
+}
+
 /// Writes a looping animation that rests on its last frame.
-pub fn write_gif(path: &Path, images: &[Image], delay: Duration) -> Result<()> {
+pub fn write_gif(out: OutputFile<'_>, images: &[Image], delay: Duration) -> Result<()> {
     let size = [0, 1].map(|axis| images.iter().map(|image| image.size[axis].ceil()).fold(1.0, f64::max));
     let delay = u16::try_from(delay.as_millis() / 10).unwrap_or(u16::MAX).max(SHORTEST_DELAY);
     let (mut frames, mut shown) = (Vec::new(), None);
@@ -34,13 +39,13 @@ pub fn write_gif(path: &Path, images: &[Image], delay: Duration) -> Result<()> {
     if let Some(last) = frames.last_mut() {
         last.delay = delay.max(FINAL_DELAY);
     }
-    let mut file = PendingFile::create(path)?;
-    let written = gif::Encoder::new(&mut file, size[0] as u16, size[1] as u16, &[]).and_then(|mut encoder| {
-        encoder.set_repeat(gif::Repeat::Infinite)?;
-        frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))
-    });
-    written.map_err(|cause| file.error(&io::Error::other(cause)))?;
-    file.commit()
+    out.write_with(|file| {
+        let written = gif::Encoder::new(&mut *file, size[0] as u16, size[1] as u16, &[]).and_then(|mut encoder| {
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))
+        });
+        written.map_err(|cause| file.error(&io::Error::other(cause)))
+    })
 }
 
 /// The rows that differ from what is shown, transparent where they do not.

@@ -7,12 +7,12 @@ mod raster;
 
 use std::path::Path;
 
-pub use animation::write_gif;
+pub use animation::{claim_gif, write_gif};
 pub use font::Font;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::{Error, Result, files};
+use crate::{Error, EventSink, OutputFile, Outputs, Replaces, Result};
 
 /// A position or a size, in CSS pixels from the top left.
 pub type Xy = [f64; 2];
@@ -73,6 +73,34 @@ pub struct Image {
     /// If it is meant for print at a given size, what its own size is multiplied by.
     pub scale: Option<f64>,
     elements: String,
+}
+
+struct Format {
+    extension: &'static str,
+    /// What the lab's images of this format have in common, and few others.
+    mark: &'static [u8],
+    encode: fn(&Image) -> Result<Vec<u8>>,
+}
+
+impl Format {
+    const ALL: [Self; 3] = [
+        Self { extension: "svg", mark: b"<style>rect,path,line{", encode: |image| Ok(image.svg().into()) },
+        Self { extension: "png", mark: b"pHYs\0\0\x2e\x23\0\0\x2e\x23", encode: Image::png },
+        Self { extension: "pdf", mark: b"%PDF-1.7\n%\x80\x80\x80\x80", encode: Image::pdf },
+    ];
+
+    fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension)).ok_or_else(|| {
+            Error::bad_input(format!("cannot tell what kind of image {} should be", path.display()))
+                .remedy("end the name in .svg, .png or .pdf")
+        })
+    }
+}
+
+/// The file for an image that a user asked for.
+pub fn claim<'a>(path: &Path, events: &'a EventSink<'a>) -> Result<OutputFile<'a>> {
+    OutputFile::claim(path, Replaces::Marked(Format::of(path)?.mark), events)
 }
 
 impl Image {
@@ -148,20 +176,23 @@ impl Image {
         )
     }
 
-    /// Writes SVG, PNG or PDF, as the extension says.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "svg" => files::write_whole(path, self.svg()),
-            Some(extension) if extension == "png" => files::write_whole(path, self.png()?),
-            Some(extension) if extension == "pdf" => files::write_whole(path, self.pdf()?),
-            _ => Err(Error::bad_input(format!("cannot tell what kind of image {} should be", path.display()))
-                .remedy("end the name in .svg, .png or .pdf")),
-        }
+    /// As SVG, PNG or PDF, as the extension of `path` says.
+    fn encode(&self, path: &Path) -> Result<Vec<u8>> {
+        (Format::of(path)?.encode)(self)
+    }
+
+    pub fn write(&self, out: OutputFile<'_>) -> Result<()> {
+        let bytes = self.encode(&out.path())?;
+        out.write(bytes)
+    }
+
+    pub fn write_in(&self, outputs: &Outputs<'_>, name: &str) -> Result<()> {
+        outputs.write(name, self.encode(name.as_ref())?)
     }
 
     /// Writes `stem.svg` and `stem.png`.
-    pub fn write_both(&self, stem: &Path) -> Result<()> {
-        ["svg", "png"].into_iter().try_for_each(|extension| self.write(&stem.with_added_extension(extension)))
+    pub fn write_both(&self, outputs: &Outputs<'_>, stem: &str) -> Result<()> {
+        ["svg", "png"].into_iter().try_for_each(|extension| self.write_in(outputs, &format!("{stem}.{extension}")))
     }
 }
 

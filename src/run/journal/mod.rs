@@ -7,10 +7,8 @@ mod notes;
 mod open;
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use serde::Serialize;
@@ -22,14 +20,14 @@ pub use self::notes::Note;
 use self::notes::Notes;
 use super::record::Reader;
 use super::{Plan, RunTiming, SeriesKey, Trial};
+use crate::store::AppendFile;
 use crate::{Error, Result, cancel};
 
 /// How many scores are in memory at once.
 pub const CHUNK: u32 = 1 << 16;
 
 pub struct Journal {
-    file: File,
-    path: PathBuf,
+    store: AppendFile,
     contents: Mutex<Contents>,
 }
 
@@ -70,7 +68,7 @@ impl Journal {
     /// The plan of the latest run.
     pub fn plan(&self) -> Result<Plan> {
         let remedy = "run the spec again with `lab run`, which keeps the games that are there";
-        let refuse = |what: &str| Error::bad_input(format!("{} {what}", self.path.display())).remedy(remedy);
+        let refuse = |what: &str| Error::bad_input(format!("{} {what}", self.store.path.display())).remedy(remedy);
         let contents = self.contents();
         let json = contents.plan.as_ref().ok_or_else(|| refuse("holds no finished run"))?;
         serde_json::from_slice(json).map_err(|_| refuse("was written by another version of the lab"))
@@ -78,7 +76,7 @@ impl Journal {
 
     pub(super) fn unlock(&self) {
         // It fails only where there are no locks.
-        let _ = self.file.unlock();
+        let _ = self.store.file.unlock();
     }
 
     /// Whether no run has got as far as storing its plan.
@@ -94,7 +92,10 @@ impl Journal {
     pub fn warning(&self) -> Option<String> {
         let damaged = self.contents().damaged_bytes;
         (damaged > 0).then(|| {
-            format!("{damaged} bytes of {} are damaged; `lab run` replays the games they held", self.path.display())
+            format!(
+                "{damaged} bytes of {} are damaged; `lab run` replays the games they held",
+                self.store.path.display()
+            )
         })
     }
 
@@ -117,18 +118,17 @@ impl Journal {
 
     /// A lab that knows only the first format would take what comes next for damage.
     fn raise_format(&self) -> Result<()> {
-        let raised = crate::os::files::write_at(&self.file, &frame::header(frame::SECOND_FORMAT), 0);
-        raised.map_err(|cause| Error::io("write", &self.path, &cause))
+        self.store.write_at(&frame::header(frame::SECOND_FORMAT), 0)
     }
 
     /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
     /// the keys of the series that are known here by another.
     pub(super) fn absorb(&self, other: &Self, renamed: &HashMap<SeriesKey, SeriesKey>) -> Result<()> {
-        let fail = |cause| Error::io("read", &other.path, &cause);
-        if open::read_version(&other.file, &other.path)? > Some(frame::FIRST_FORMAT) {
+        let fail = |cause| Error::io("read", &other.store.path, &cause);
+        if open::read_version(&other.store)? > Some(frame::FIRST_FORMAT) {
             self.raise_format()?;
         }
-        let mut scanner = Scanner::new(&other.file).map_err(fail)?;
+        let mut scanner = Scanner::new(&other.store.file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
             cancel::check()?;
             let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
@@ -141,7 +141,7 @@ impl Journal {
     }
 
     fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {
-        let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.path, &cause))?;
+        let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
         let mut contents = self.contents();
         let offset = contents.end;
         self.write(&mut contents, &frame)?;
@@ -151,9 +151,7 @@ impl Journal {
 
     /// A write that fails leaves a torn tail, which the next one overwrites.
     fn write(&self, contents: &mut Contents, bytes: &[u8]) -> Result<()> {
-        crate::os::files::write_at(&self.file, bytes, contents.end).map_err(|cause| {
-            Error::io("write", &self.path, &cause).remedy("make room and run it again: the games so far are kept")
-        })?;
+        self.store.write_at(bytes, contents.end)?;
         contents.end += bytes.len() as u64;
         Ok(())
     }
@@ -172,7 +170,7 @@ impl Journal {
         let mut bytes = Vec::new();
         for (part, block) in self.held(key, wanted) {
             let skipped = block::HEAD_LENGTH + (part.start - block.trials.start) as usize * block::SCORE_LENGTH;
-            self.read_at(block.offset + skipped as u64, part.len() * block::SCORE_LENGTH, &mut bytes)?;
+            self.store.read_at(block.offset + skipped as u64, part.len() * block::SCORE_LENGTH, &mut bytes)?;
             part.zip(bytes.as_chunks().0).for_each(|(number, score)| visit(number, f64::from_le_bytes(*score)));
         }
         Ok(())
@@ -205,12 +203,12 @@ impl Journal {
     ) -> Result<()> {
         let mut bytes = Vec::new();
         for (part, block) in self.held(key, wanted) {
-            self.read_at(block.offset, block.length as usize, &mut bytes)?;
+            self.store.read_at(block.offset, block.length as usize, &mut bytes)?;
             let encoded = bytes.get(block::HEAD_LENGTH + block.trials.len() * block::SCORE_LENGTH..);
             let mut input = Reader(encoded.unwrap_or_default());
             for number in block.trials.start..part.end {
                 let Some(trial) = Trial::decode(number, &mut input) else {
-                    return Err(Error::io("read", &self.path, &io::ErrorKind::InvalidData.into()));
+                    return Err(Error::io("read", &self.store.path, &io::ErrorKind::InvalidData.into()));
                 };
                 if number >= part.start {
                     visit(&trial)?;
@@ -218,11 +216,6 @@ impl Journal {
             }
         }
         Ok(())
-    }
-
-    fn read_at(&self, offset: u64, length: usize, bytes: &mut Vec<u8>) -> Result<()> {
-        bytes.resize(length, 0);
-        crate::os::files::read_at(&self.file, bytes, offset).map_err(|cause| Error::io("read", &self.path, &cause))
     }
 }
 

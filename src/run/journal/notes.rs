@@ -89,6 +89,6 @@ impl Journal {
 
     /// A scratch journal has none.
     pub fn folder(&self) -> Option<&Path> {
-        self.path.parent().filter(|_| self.path.ends_with(Self::FILE))
+        self.store.path.parent().filter(|_| self.store.path.ends_with(Self::FILE))
     }
 }

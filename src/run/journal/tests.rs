@@ -39,7 +39,7 @@ fn three_blocks(folder: &Path) -> (Vec<u8>, [usize; 3]) {
         add(&journal, number..number + 1, 1.0);
         journal.contents().end as usize
     });
-    (fs::read(&journal.path).unwrap(), ends)
+    (fs::read(&journal.store.path).unwrap(), ends)
 }
 
 /// A journal with `bytes`, opened for writing.
@@ -69,7 +69,7 @@ fn a_journal_cut_at_any_byte_keeps_its_whole_blocks_and_takes_the_rest_again() {
         let kept = ends.iter().filter(|end| **end <= length).count() as u32;
         assert_eq!((numbers(&journal), journal.warning()), ((0..kept).collect(), None), "cut at {length}");
         (kept..3).for_each(|number| add(&journal, number..number + 1, 1.0));
-        assert_eq!(fs::read(&journal.path).unwrap(), bytes);
+        assert_eq!(fs::read(&journal.store.path).unwrap(), bytes);
     }
 }
 

@@ -12,6 +12,7 @@ const ROOM: &str = "#######\n#1    #\n#  #  #\n#    2#\n#######\n";
 
 fn contents(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(sandbox.path(folder)).unwrap().map(Result::unwrap);
+    let entries = entries.filter(|entry| entry.path().is_file());
     entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
 }
 
@@ -36,7 +37,8 @@ fn a_set_holds_maps_a_manifest_sheets_and_the_command_that_makes_it_again() {
         .ok()
         .prints("2 maps in a");
     let files = contents(&sandbox, "a");
-    let names = "contact_sheet.png contact_sheet.svg manifest.csv regenerate.sh rooms_0000.txt rooms_0001.txt";
+    let names =
+        ".lab-outputs contact_sheet.png contact_sheet.svg manifest.csv regenerate.sh rooms_0000.txt rooms_0001.txt";
     assert_eq!(files.keys().cloned().collect::<Vec<_>>().join(" "), names);
     assert!(files["contact_sheet.png"].starts_with(b"\x89PNG"));
     assert!(sandbox.read("a/contact_sheet.svg").contains("rooms_0001"));
@@ -179,13 +181,14 @@ fn a_set_is_made_again_over_the_files_of_an_older_lab_and_the_bundled_manifest_i
         |file: &str| fs::read_to_string(format!("{}/maps/secret/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let command = "maps generate --count 2 --seed 141 --mirror-games 0 --out a";
     sandbox.lab(command).ok();
-    // The manifest and sheet of an older lab give way, and one with a user's notes does not.
+    // The manifest and sheet of an older lab give way, and one with a user's notes is kept.
     let first_columns = |line: &str| line.split(',').take(10).collect::<Vec<_>>().join(",") + "\n";
     let older: String = sandbox.read("a/manifest.csv").lines().map(first_columns).collect();
     sandbox.write("a/manifest.csv", &older).write("a/contact_sheet.svg", bundled("contact_sheet.svg"));
 
     sandbox.lab(command).ok();
-    sandbox.write("a/manifest.csv", older.replace('\n', ",note\n")).lab(command).refuses("manifest.csv already exists");
+    sandbox.write("a/manifest.csv", older.replace('\n', ",note\n")).lab(command).ok().tells("a/kept/manifest-2.csv");
+    assert!(sandbox.read("a/kept/manifest-2.csv").contains(",note"));
     sandbox.write("listed.csv", bundled("manifest.csv"));
     sandbox.write("found.csv", sandbox.lab("maps check --csv --mirror-games 0 maps/secret").ok().stdout);
     let hashes = column(&sandbox, "listed.csv", "hash");

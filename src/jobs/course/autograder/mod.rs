@@ -12,9 +12,11 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::bot_files::BotFile;
 use crate::spec::Experiment;
-use crate::{Error, Result, files, paths};
+use crate::{Error, OutputFile, Replaces, Result, paths};
 
 pub const SPEC_FILE: &str = "rubric.toml";
+/// The lab dates its entries 1 January 1980, as no archiver does.
+pub const REPLACES: Replaces = Replaces::Marked(b"\0\0\0\x21\0");
 const SHORTEST_LIMIT: Duration = Duration::from_secs(20);
 /// The shares of the time limit after which play stops, and after which the lab is killed.
 const PLAYING: f64 = 0.8;
@@ -52,17 +54,19 @@ impl Package {
         self.files.iter().try_for_each(|file| file.write_below(folder))
     }
 
-    pub fn zip(&self, path: &Path) -> Result<()> {
-        files::write_with(path, |out| {
-            let mut archive = ZipWriter::new(out);
-            let options =
-                SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(1));
-            for file in &self.files {
-                let name = file.path.iter().map(paths::spell).collect::<Vec<_>>().join("/");
-                archive.start_file(name, options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 }))?;
-                archive.write_all(&file.bytes)?;
-            }
-            Ok(archive.finish().map(drop)?)
-        })
+    pub fn zip(&self, out: OutputFile<'_>) -> Result<()> {
+        out.write_with(|file| self.write_zip(file).map_err(|cause| file.error(&cause)))
+    }
+
+    fn write_zip(&self, out: &mut crate::PendingFile) -> std::io::Result<()> {
+        let mut archive = ZipWriter::new(out);
+        let options =
+            SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(1));
+        for file in &self.files {
+            let name = file.path.iter().map(paths::spell).collect::<Vec<_>>().join("/");
+            archive.start_file(name, options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 }))?;
+            archive.write_all(&file.bytes)?;
+        }
+        Ok(archive.finish().map(drop)?)
     }
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use crate::report::csv::{self, defuse, restore};
 use crate::spec::Sheet;
-use crate::{Digest, Result, Rng, Source, files};
+use crate::{Digest, Outputs, Result, Rng, Source};
 
 const FILE: &str = "aliases.csv";
 const FILE_LIMIT: u64 = 1 << 20;
@@ -47,7 +47,7 @@ impl Aliases {
     }
 
     /// Gives an alias to each of `bots` that has none, by chance so that nobody can work it out, and saves the file.
-    pub fn complete<'a>(&mut self, bots: impl Iterator<Item = &'a str>, folder: &Path) -> Result<()> {
+    pub fn complete<'a>(&mut self, bots: impl Iterator<Item = &'a str>, outputs: &Outputs<'_>) -> Result<()> {
         let mut rng = Rng::new(Digest::of(format!("{:?} {}", SystemTime::now(), std::process::id())), 0);
         let (words, known) = ([COLOURS, ANIMALS].map(|words| words.split(' ').collect::<Vec<_>>()), self.0.len());
         for bot in bots {
@@ -59,7 +59,7 @@ impl Aliases {
         }
         let rows = self.0.iter().map(|(bot, alias)| [defuse(bot), defuse(alias)]);
         let text = csv::in_memory(std::iter::once(["bot".into(), "alias".into()]).chain(rows));
-        if self.0.len() > known { files::write_whole(&folder.join(FILE), text) } else { Ok(()) }
+        if self.0.len() > known { outputs.write(FILE, text) } else { Ok(()) }
     }
 
     /// A built-in bot keeps its name.

@@ -136,8 +136,7 @@ fn copy(bot: &BotSpec, private: &PrivatePaths, folder: &Path) -> Result<String> 
         .iter()
         .fold(Digest::of(""), |hash, file| hash.and(file.path.as_os_str().as_encoded_bytes()).and(&file.bytes));
     let copy = format!("bots/{}/{hash:.16}", file_name(&bot.name));
-    let is_missing = |file: &&bot_files::BotFile| !folder.join(&copy).join(&file.path).exists();
-    files.iter().filter(is_missing).try_for_each(|file| file.write_below(&folder.join(&copy)))?;
+    files.iter().try_for_each(|file| file.write_below(&folder.join(&copy)))?;
     let file = path.file_name().filter(|_| !path.is_dir());
     Ok(file.map_or(copy.clone(), |file| format!("{copy}/{}", paths::spell(file))))
 }

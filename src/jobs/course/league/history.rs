@@ -10,11 +10,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::analysis::Analysis;
 use crate::report::csv::{self, defuse, number};
-use crate::{Error, Result, Source, files};
+use crate::store::StoreKind;
+use crate::{Error, Outputs, Result};
 
-const FILE: &str = "league.json";
-const FORMAT: u32 = 1;
-const FILE_LIMIT: u64 = 256 << 20;
+pub const KIND: StoreKind = StoreKind {
+    file: "league.json",
+    noun: "a league",
+    busy: "a round is being played in",
+    format: 1,
+    remedy: "use the lab that wrote it or a backup of it, or start another league with --out",
+};
+const TABLE: &str = "league.csv";
 
 #[derive(Serialize, Deserialize)]
 pub struct History {
@@ -83,28 +89,36 @@ impl Round {
 }
 
 impl History {
-    /// An empty one if `folder` has none.
+    /// An empty one if `folder` has no league. It refuses one that has lost rounds, as the next would be played over them.
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
-        if !path.exists() {
-            return Ok(Self { format: FORMAT, has_aliases: false, bots: BTreeMap::new(), rounds: Vec::new() });
-        }
-        let refuse = |why: String| {
-            Error::bad_input(format!("{} {why}, and was left as it is", path.display()))
-                .remedy("use the lab that wrote it or a backup of it, or start another league with --out")
+        let stored: Option<Self> = KIND.read_state(folder)?;
+        let (sign, fault) = match &stored {
+            Some(history) => (round_folder(history.rounds.len() as u32 + 2), "is out of date"),
+            None if folder.join(TABLE).exists() => (TABLE.into(), "is missing"),
+            None => (round_folder(2), "is missing"),
         };
-        let damaged = |cause: serde_json::Error| refuse(format!("is damaged ({cause})"));
-        let stored: serde_json::Value =
-            serde_json::from_str(Source::open(&path, FILE_LIMIT)?.text()).map_err(damaged)?;
-        match stored["format"].as_u64() {
-            Some(format) if format > FORMAT.into() => {
-                Err(refuse(format!("has format {format}, which is newer than this lab")))
-            }
-            _ => serde_json::from_value(stored).map_err(damaged),
+        let (path, sign) = (folder.join(KIND.file), folder.join(sign));
+        if sign.exists() {
+            return Err(Error::bad_input(format!(
+                "{} {fault}: {} shows that more rounds were played",
+                path.display(),
+                sign.display()
+            ))
+            .remedy("put the latest copy of it back, or start another league with --out"));
         }
+        Ok(stored.unwrap_or(Self {
+            format: KIND.format,
+            has_aliases: false,
+            bots: BTreeMap::new(),
+            rounds: Vec::new(),
+        }))
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
+    pub fn save(&self, outputs: &Outputs<'_>) -> Result<()> {
+        outputs.write(KIND.file, serde_json::to_string_pretty(self).expect("plain data has a JSON form") + "\n")
+    }
+
+    pub fn write_table(&self, outputs: &Outputs<'_>) -> Result<()> {
         let header = ["round", "bot", "rank", "elo", "elo_low", "elo_high", "games", "win_rate", "bot_since", "date"];
         let rows = (1u32..).zip(&self.rounds).flat_map(|(count, round)| {
             round.places.iter().map(move |place| {
@@ -125,13 +139,11 @@ impl History {
                 ]
             })
         });
-        files::write_whole(
-            &folder.join("league.csv"),
-            csv::in_memory(std::iter::once(header.map(String::from)).chain(rows)),
-        )?;
-        files::write_whole(
-            &folder.join(FILE),
-            serde_json::to_string_pretty(self).expect("plain data has a JSON form") + "\n",
-        )
+        outputs.write(TABLE, csv::in_memory(std::iter::once(header.map(String::from)).chain(rows)))
     }
+}
+
+/// The name of a round's folder. They count from 1.
+pub fn round_folder(round: u32) -> String {
+    format!("round-{round:03}")
 }

@@ -5,7 +5,7 @@ mod entrants;
 mod history;
 mod leaderboard;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use self::aliases::Aliases;
@@ -15,7 +15,7 @@ use super::rubric;
 use crate::report::Document;
 use crate::report::analysis::Analysis;
 use crate::spec::Experiment;
-use crate::{Error, Result, files};
+use crate::{Error, EventSink, Outputs, Result};
 
 pub const PAGE: &str = "leaderboard.html";
 
@@ -36,14 +36,7 @@ impl League {
                 "choose a game for two, and list any built-in bots among the players instead of in opponents",
             ));
         }
-        let path = folder.join(".lock");
-        let lock = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-        let lock = lock.map_err(|cause| Error::io("write", &path, &cause))?;
-        if !crate::os::files::try_lock(&lock) {
-            return Err(
-                Error::failed(format!("a round is being played in {}", folder.display())).remedy("wait for it to end")
-            );
-        }
+        let lock = history::KIND.lock_folder(folder)?;
         let history = History::read(folder)?;
         let aliases = Aliases::read(folder)?.or_else(|| (aliases || history.has_aliases).then(Aliases::default));
         Ok(Self { folder: folder.into(), history, aliases, _lock: lock })
@@ -55,24 +48,29 @@ impl League {
     }
 
     pub fn next_folder(&self) -> PathBuf {
-        self.folder.join(format!("round-{:03}", self.next_round()))
+        self.folder.join(history::round_folder(self.next_round()))
     }
 
     /// Writes the outputs, and returns the leaderboard under the real names. The history is stored last, so that after
     /// a kill the same round is finished again.
-    pub fn add_round(&mut self, analysis: &Analysis, entrants: Entrants) -> Result<Document> {
-        let (plan, history) = (&analysis.plan, &mut self.history);
+    pub fn add_round(&mut self, analysis: &Analysis, entrants: Entrants, events: &EventSink<'_>) -> Result<Document> {
+        let (plan, history, outputs) = (&analysis.plan, &mut self.history, Outputs::new(&self.folder, events));
+        if history.rounds.is_empty() {
+            // After a kill, a table without a history would look like a league that has lost it.
+            history.save(&outputs)?;
+        }
         history.rounds.push(Round::of(analysis, &entrants.playing));
         history.bots.extend(entrants.playing);
         history.has_aliases = self.aliases.is_some();
         if let Some(aliases) = &mut self.aliases {
             let students = (0..plan.bots.len()).filter(|&bot| plan.bot(0, bot).spec.outside);
-            aliases.complete(students.map(|bot| &*plan.bots[bot]), &self.folder)?;
+            aliases.complete(students.map(|bot| &*plan.bots[bot]), &outputs)?;
         }
         let title = plan.title.as_deref().unwrap_or("League");
         let public = |bot: &str| self.aliases.as_ref().map_or(bot, |aliases| aliases.of(bot)).to_owned();
-        files::write_whole(&self.folder.join(PAGE), leaderboard::page(history, title, &public)?)?;
-        history.write(&self.folder)?;
+        outputs.write(PAGE, leaderboard::page(history, title, &public)?)?;
+        history.write_table(&outputs)?;
+        history.save(&outputs)?;
         Ok(leaderboard::document(history, title, &str::to_owned))
     }
 }

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,10 +14,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::finding::Finding;
 use super::{Diagnosis, Loss, losses};
 use crate::run::Results;
-use crate::{Digest, Error, Result, files};
+use crate::store::{AppendFile, StoreKind};
+use crate::{Digest, Error, Result};
 
-const FILE: &str = "review.jsonl";
-const FORMAT_VERSION: u32 = 1;
+const KIND: StoreKind = StoreKind {
+    file: "review.jsonl",
+    noun: "a review",
+    busy: "another review is using",
+    format: 1,
+    remedy: "move it away, and `lab review` starts over",
+};
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -40,20 +46,15 @@ pub struct Store {
 
 impl Store {
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(FILE);
+        let path = folder.join(KIND.file);
         let fail = |cause| Error::io("read", &path, &cause);
         let mut lines = match File::open(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             file => BufReader::new(file.map_err(fail)?).split(b'\n'),
         };
-        let header = lines.next().transpose().map_err(fail)?.unwrap_or_default();
-        let refusal = |what: String| Err(Error::bad_input(format!("{} {what}", path.display())));
-        match serde_json::from_slice(&header).map(|header: Header| header.review_format) {
-            Ok(FORMAT_VERSION) => Ok(()),
-            Ok(other) => refusal(format!("has format {other}, and this lab reads format {FORMAT_VERSION}")),
-            Err(_) => refusal("is not a review of this lab".into()),
-        }
-        .map_err(|error| error.remedy("move it away, and `lab review` starts over"))?;
+        let Some(header) = lines.next().transpose().map_err(fail)? else { return Ok(None) };
+        let header: Header = serde_json::from_slice(&header).map_err(|_| KIND.foreign(&path).remedy(KIND.remedy))?;
+        KIND.check_format(&path, header.review_format)?;
         let mut store = Self::default();
         for line in lines {
             match decode(line.map_err(fail)?.trim_ascii()) {
@@ -85,27 +86,21 @@ fn decode(line: &[u8]) -> Option<Entry> {
     serde_json::from_str(entry).ok().filter(|_| encode(entry) == line)
 }
 
-/// Adds to a folder's store. The journal's lock keeps other writers out.
-pub struct StoreWriter {
-    file: File,
-    path: PathBuf,
-}
+/// Adds to a folder's store.
+pub struct StoreWriter(AppendFile);
 
 impl StoreWriter {
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
-        if !path.exists() {
-            files::write_whole(&path, serde_json::json!(Header { review_format: FORMAT_VERSION }).to_string())?;
+        let store = AppendFile::open(&KIND, folder)?;
+        if store.length()? == 0 {
+            store.append(serde_json::json!(Header { review_format: KIND.format }).to_string().as_bytes())?;
         }
-        let file = File::options().append(true).open(&path).map_err(|cause| Error::io("write", &path, &cause))?;
-        Ok(Self { file, path })
+        Ok(Self(store))
     }
 
     pub fn add(&mut self, entry: &Entry) -> Result<()> {
         // The line break comes first, so that a torn line cannot spoil the next.
         let line = format!("\n{}", encode(&serde_json::to_string(entry).expect("plain data has a JSON form")));
-        self.file.write_all(line.as_bytes()).map_err(|cause| {
-            Error::io("write", &self.path, &cause).remedy("make room and run it again: the review so far is kept")
-        })
+        self.0.append(line.as_bytes())
     }
 }
