@@ -35,9 +35,9 @@ def train(
 ) -> Training:
     """Trains a model in the folder `out`, as `lab train` does. `spec` is a training's TOML file, or a dict of its keys.
 
-    It goes on from the checkpoint in `out`, unless `fresh`. The other arguments are those of `run`.
+    Policy iteration goes on from its checkpoint in `out`, unless `fresh`. The other arguments are those of `run`.
     """
-    saved = f"a new call goes on from the last checkpoint in {os.fspath(out)}"
+    saved = f"policy iteration goes on from its last checkpoint in {os.fspath(out)} at a new call"
     with written_spec(spec, settings) as written, new_lab(threads, progress, saved) as lab:
         curve = lab.train(written, os.fspath(out), keywords(fresh=fresh))
     chart = Path(out, "plots", "learning_curve.svg").read_text(encoding="utf-8")

@@ -33,7 +33,8 @@ def test_every_flag_of_a_command_is_a_keyword_of_its_function(lab, command):
 
 def test_grades_are_those_of_the_command(lab, rubric):
     Path("class/<b>").mkdir()
-    gradebook = tron_lab.grade(rubric, "function", settings={"seed": 5}, time_limit=600)
+    with pytest.warns(tron_lab.LabWarning, match="<b> is set aside"):
+        gradebook = tron_lab.grade(rubric, "function", settings={"seed": 5}, time_limit=600)
     lab("grade", rubric, "--set", "seed=5", "--out", "command")
     assert Path("function/grades.csv").read_bytes() == Path("command/grades.csv").read_bytes()
     assert gradebook.points["ann"] == 10 and gradebook.points["bob"] == 0
@@ -82,7 +83,8 @@ def test_shards_are_merged_reviewed_and_written_as_positions(lab):
     assert review.losses["game"] == [game for game, won in zip(games["game"], games["score"], strict=True) if not won]
     assert review.bots["blunders"] == [review.losses["cause"].count("blunder")]
     assert review.clearest[0] in review.losses["game"] and "<td>random</td>" in review._repr_html_()
-    assert tron_lab.review("whole", bots="ta1").bots.get("bot", ["ta1"]) == ["ta1"]
+    with pytest.raises(tron_lab.InputError, match='did you mean "ta1"'):
+        tron_lab.review("whole", bots=["random", "ta11"])
 
     assert tron_lab.positions("whole", "p.npz") == len(np.load("p.npz")["planes"]) == sum(games["plies"])
 
@@ -94,6 +96,4 @@ def test_a_trained_model_is_exported_with_its_values():
     state = tron_lab.State("small_room")
     exported = runpy.run_path("value.py")["value"]([list(row) for row in state.board], 0)
     assert exported == pytest.approx(state.value(training.model), abs=1e-3)
-    with pytest.raises(tron_lab.InputError, match="fresh"):
-        tron_lab.train(TRAINING, "out", settings={"games": 4})
-    assert tron_lab.train(TRAINING, "out", settings={"games": 4}, fresh=True).curve != training.curve
+    assert tron_lab.train(TRAINING, "out", settings={"iterations": 1}, fresh=True).curve["iteration"] == [1]
