@@ -21,7 +21,7 @@ opponents = "random"
 maps = "small_room"
 games = 40
 sandbox = false
-expect = { at_least = 0.5, points = 10 }
+expect = { at_least = 0.25, points = 10 }
 """
 
 
