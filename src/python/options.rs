@@ -25,7 +25,14 @@ pub fn read<T: clap::Args>(keywords: Keywords) -> Result<T> {
         match given {
             Given::Switch(is_on) => words.extend(is_on.then_some(flag)),
             Given::Words(values) => {
-                words.extend(values.into_iter().map(|value| [flag.clone(), value].join("=".as_ref())))
+                let choices = option.get_possible_values();
+                for value in values {
+                    let text = value.to_string_lossy();
+                    if !choices.is_empty() && choices.iter().all(|choice| choice.get_name() != text) {
+                        return Err(Error::unknown(&name, &text, choices.iter().map(|choice| choice.get_name())));
+                    }
+                    words.push([flag.clone(), value].join("=".as_ref()));
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::{Error, InterruptDeadline, Result, cancel};
 
 const GAMES: &str = "games";
 /// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.
-const TEXT: [&str; 15] = [
+const TEXT: [&str; 14] = [
     "bot",
     "opponent",
     "map",
@@ -24,7 +24,6 @@ const TEXT: [&str; 15] = [
     "powerups",
     "moves",
     "status",
-    "hash",
     "played",
     "better",
 ];
@@ -84,7 +83,7 @@ pub fn read_table(py: Python<'_>, path: PathBuf) -> Result<Table> {
 }
 
 pub fn of_rows(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Result<Table> {
-    parse(&*in_memory(rows), |name| TEXT.contains(&name))
+    parse(&*in_memory(rows), |name| ["bot", "hash"].contains(&name))
 }
 
 fn parse(csv: impl std::io::Read, is_text: impl Fn(&str) -> bool) -> Result<Table> {

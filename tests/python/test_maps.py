@@ -27,6 +27,7 @@ def test_a_folder_has_the_bytes_of_the_commands(lab):
     flags = "--size 9 --density 0.2 --powerups 2 --kinds trap,bomb --no-mirror-wins --mirror-games 10 --balance 0.2-0.8"
     lab("maps", "generate", "--family", "scatter", "--count", "2", *flags.split(), "--out", "command")
     assert files("function") == files("command")
+    assert maps.manifest["powerups"] == [2, 2]
     assert all(0.2 <= rate <= 0.8 for rate in maps.manifest["first_mover_rate"])
 
 
@@ -47,7 +48,7 @@ def test_a_hunt_is_that_of_the_command(lab):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"family": "secert"}, "secret"),
+        ({"family": "secert"}, 'did you mean "secret"'),
         ({"separatd": False}, 'did you mean "separated"'),
         ({"count": 0}, "from 1 to 100000"),
         ({"count": 2.5}, "invalid value '2.5' for '--count"),
