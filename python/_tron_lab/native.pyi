@@ -16,6 +16,7 @@ __all__ = [
     "Lab",
     "Outcome",
     "Position",
+    "contact_sheet",
     "main",
     "read_table",
 ]
@@ -31,6 +32,7 @@ _Columns: TypeAlias = list[tuple[str, list[Any]]]
 _MapSet: TypeAlias = tuple[list[str], _Columns]
 
 def main(script: str, args: Sequence[str]) -> int: ...
+def contact_sheet(maps: Sequence[str]) -> str: ...
 def read_table(path: str) -> _Columns: ...
 
 @final

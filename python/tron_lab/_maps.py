@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
+from _tron_lab import native
+
 from ._errors import InputError
 from ._job import AnyPath, Time, keywords, new_lab, time_text, word
 from ._notebook import svg_image
 from ._spec import is_map_text, with_map_files
-from ._state import State
 from ._tables import Table
 
 if TYPE_CHECKING:
@@ -58,9 +59,7 @@ class MapSet(list[str]):
         """The columns of `manifest.csv`, with a row for each map as it was made."""
 
     def _repr_html_(self) -> str:
-        pictures = [svg_image(State(text)._repr_svg_(), f"Map {index}") for index, text in enumerate(self[:MAPS_SHOWN])]
-        cells = "".join(f'<span style="display: inline-block; width: 12em">{picture}</span>' for picture in pictures)
-        return f"<p>{escape(self._caption())}</p>{cells}"
+        return f"<p>{escape(self._caption())}</p>{svg_image(native.contact_sheet(self[:MAPS_SHOWN]), 'The maps')}"
 
     def _caption(self) -> str:
         return f"The first {MAPS_SHOWN} of {len(self)} maps." if len(self) > MAPS_SHOWN else f"Maps: {len(self)}."

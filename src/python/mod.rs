@@ -47,7 +47,7 @@ mod native {
     #[pymodule_export]
     use super::outcome::Outcome;
     #[pymodule_export]
-    use super::state::Position;
+    use super::state::{Position, contact_sheet};
 
     #[pymodule_export]
     use super::tables::read_table;

@@ -8,6 +8,7 @@ use super::work::with_lab;
 use crate::engine::scene::PlayerNames;
 use crate::engine::{BuiltInGame, Game, Player, ProblemInfo, StartText, Starts};
 use crate::games::lightcycle::eval::model::{self, Model};
+use crate::games::lightcycle::map::Map;
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::rules::SPEED_MOVES;
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Solver};
@@ -28,6 +29,13 @@ fn map_source(text: &str) -> Result<Source> {
     let mut found = MapsReader::new(&ProblemInfo::named(Tron::NAME, crate::games::registry())?, 0).find_argument(text);
     let several = || Error::bad_input(format!("{text:?} names several maps")).remedy("name just one");
     found.pop().filter(|_| found.is_empty()).ok_or_else(several)?
+}
+
+/// The text of each map, drawn above its index.
+#[pyfunction]
+pub fn contact_sheet(maps: Vec<String>) -> Result<String> {
+    let scene = |(index, text): (usize, &String)| Ok(Map::read(&Source::new("map", text))?.scene(index.to_string()));
+    Ok(picture::contact_sheet(&maps.iter().enumerate().map(scene).collect::<Result<Vec<_>>>()?, 5).svg())
 }
 
 impl Position {

@@ -54,11 +54,9 @@ def test_ctrl_c_stops_grading_and_writes_no_grade(rubric, capsys):
             time.sleep(0.02)
         signal.raise_signal(signal.SIGINT)
 
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         tron_lab.grade(rubric, "out", threads=1)
-    signal.signal(signal.SIGINT, handler)
     assert "no grade is written" in capsys.readouterr().err and not Path("out/grades.csv").exists()
 
 

@@ -18,7 +18,7 @@ def test_generated_maps_are_those_of_the_command_and_can_be_played(lab):
     assert maps == [file.read_text() for file in sorted(Path("set").glob("secret_*.txt"))]
     duel = {"players": ["ta1"], "opponents": ["wall"], "games": 6, "maps": maps}
     assert tron_lab.run(duel).summary["map"] == ["map_0", "map_1", "map_2", "all"]
-    assert maps._repr_html_().count("<img") == 3
+    assert "Maps: 3." in maps._repr_html_() and "data:image/svg+xml" in maps._repr_html_()
 
 
 def test_a_folder_has_the_bytes_of_the_commands(lab):
