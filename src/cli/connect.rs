@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::play::lineup;
 use super::{Exit, Threads, console};
-use crate::engine::BuiltInGame;
+use crate::engine::{BuiltInGame, Player};
 use crate::games::lightcycle::lightbike::Lightbike;
-use crate::jobs::serve::{Client, MatchResult};
+use crate::jobs::serve::{Client, RESULTS, result_word};
 use crate::outside::Bridge;
 use crate::run::{Entrant, MapSource};
 use crate::{Digest, Error, Experiment, Result, Rng, cancel};
@@ -46,11 +46,11 @@ pub fn execute(args: Args) -> Result<Exit> {
 }
 
 fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
-    let (game, map) = (Lightbike, MapSource::load(&Lightbike, &experiment.maps[0].maps)?.into_first(experiment.seed)?);
+    let map = MapSource::load(&Lightbike, &experiment.maps[0].maps)?.into_first(experiment.seed)?;
     let spec = &experiment.points[0].bots[&experiment.players[0]];
-    let mut bot = Entrant::checked(&game, spec, &experiment.problem, bridge)?.contestant_on(&map)?.bot;
+    let mut bot = Entrant::checked(&Lightbike, spec, &experiment.problem, bridge)?.contestant_on(&map)?.bot;
     let team = args.name.as_ref().unwrap_or(&spec.name);
-    let mut client = Client { game: &game, map: &map, bot: &mut *bot, budget: spec.budget, team };
+    let mut client = Client { map: &map, bot: &mut *bot, budget: spec.budget, team };
     let key = Digest::of(team).and_number(experiment.seed);
     let mut verdicts = Vec::new();
     for number in 0..args.games {
@@ -59,12 +59,12 @@ fn play(args: &Args, experiment: &Experiment, bridge: &Bridge) -> Result<()> {
             console::note(format_args!("joined as {team}; the match starts once there is an opponent"));
         }
         let verdict = client.play(stream, &mut Rng::new(key, number))?;
-        say!("{verdict}");
+        say!("{}", result_word(verdict, Player::One));
         verdicts.push(verdict);
     }
     if args.games > 1 {
-        let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
-        say!("{} won, {} tied, {} lost", count(MatchResult::Win), count(MatchResult::Tie), count(MatchResult::Lose));
+        let [won, tied, lost] = RESULTS.map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
+        say!("{won} won, {tied} tied, {lost} lost");
     }
     Ok(())
 }

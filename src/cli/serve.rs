@@ -1,19 +1,17 @@
 //! `lab serve`: hosts lightbike matches over TCP.
 
+use std::cmp::Ordering;
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::engine::BuiltInGame;
-use crate::engine::ProblemInfo;
-use crate::engine::{Game, GameResult, Starts};
+use crate::engine::{BuiltInGame, Game, ProblemInfo, Starts};
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::jobs::serve::{Match, Server, Standings, TeamRecord};
-use crate::report::csv;
 use crate::run::MapSource;
 use crate::spec::{MapsReader, TomlNode};
-use crate::{Error, Params, Result, cancel, numbers, parse_duration};
+use crate::{Error, Result, cancel, numbers, parse_duration};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +56,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     }
     say!("listening on {}", listener.local_addr().map_err(cannot_listen)?);
     let record = |played| {
-        let number = league.record(&played, |team| csv::defuse(team).into())?;
+        let number = league.record(&played)?;
         say!("match {number}: {}", describe(&played));
         Ok(())
     };
@@ -67,26 +65,26 @@ pub fn execute(args: Args) -> Result<Exit> {
     Ok(if cancel::requested() { Exit::Interrupted } else { Exit::Done })
 }
 
-fn server(args: &Args) -> Result<Server<Lightbike>> {
-    let (game, seed) = (Lightbike::new(&Params::default())?, args.seed);
+fn server(args: &Args) -> Result<Server> {
     let problem = ProblemInfo::named(Lightbike::NAME, crate::games::registry())?;
     let listed = args.map.clone().map(|map| TomlNode::new(&map.into(), None));
-    let entries = MapsReader::new(&problem, seed).read(listed.as_ref())?;
-    let map = MapSource::load(&game, &entries[0].maps)?.into_first(seed)?;
+    let entries = MapsReader::new(&problem, args.seed).read(listed.as_ref())?;
+    let map = MapSource::load(&Lightbike, &entries[0].maps)?.into_first(args.seed)?;
     let starts = Starts::named(&args.starts);
-    game.map_warning(&map, starts).into_iter().for_each(console::warn);
-    Ok(Server { game, map, starts, seed, timeout: args.timeout })
+    Lightbike.map_warning(&map, starts).into_iter().for_each(console::warn);
+    Ok(Server { map, starts, seed: args.seed, timeout: args.timeout })
 }
 
 fn describe(played: &Match) -> String {
-    let Match { teams, steps, .. } = played;
-    let result = match played.result {
-        GameResult::Win(winner) => format!("{} beat {}", teams[winner], teams[winner.other()]),
-        GameResult::Draw => format!("{} tied with {}", teams[0], teams[1]),
+    let Match { team1, team2, fault1, fault2, steps, .. } = played;
+    let result = match played.score1.total_cmp(&played.score2) {
+        Ordering::Greater => format!("{team1} beat {team2}"),
+        Ordering::Less => format!("{team2} beat {team1}"),
+        Ordering::Equal => format!("{team1} tied with {team2}"),
     };
-    let faults =
-        teams.iter().zip(played.faults).filter_map(|(team, fault)| Some(format!("; {team}: {}", fault?.word())));
-    format!("{result} after {}{}", numbers::counted((*steps).into(), "step"), faults.collect::<String>())
+    let faults = [(team1, fault1), (team2, fault2)].into_iter().filter(|(_, fault)| !fault.is_empty());
+    let faults: String = faults.map(|(team, fault)| format!("; {team}: {fault}")).collect();
+    format!("{result} after {}{faults}", numbers::counted((*steps).into(), "step"))
 }
 
 fn print_standings(standings: &[TeamRecord], folder: &Path) {

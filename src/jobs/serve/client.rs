@@ -4,10 +4,11 @@ use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use super::{Coordinates, DIRECTIONS, MatchResult, named_move};
+use super::{Coordinates, DIRECTIONS, RESULTS, result_word};
 use crate::engine::{Bot, Budget, Game, GameResult, Meter, Player, StartText, Turn};
-use crate::outside::ReadError;
-use crate::outside::excerpt;
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::games::lightcycle::{AnyGridState, Direction, PreparedMap};
+use crate::outside::{ReadError, excerpt};
 use crate::{Error, Result, Rng, cancel};
 
 /// An opponent may be long in coming.
@@ -18,22 +19,21 @@ const NUMBER_QUIET: Duration = Duration::from_millis(200);
 const RESIGN: &str = "RESIGN";
 
 /// The bot is always player 1 on its own board: with simultaneous moves the seats are alike.
-pub struct Client<'a, G: Game> {
-    pub game: &'a G,
-    pub map: &'a G::Map,
-    pub bot: &'a mut dyn Bot<G>,
+pub struct Client<'a> {
+    pub map: &'a PreparedMap,
+    pub bot: &'a mut dyn Bot<Lightbike>,
     pub budget: Budget,
     pub team: &'a str,
 }
 
 enum Message {
     Positions([Coordinates; 2]),
-    End(MatchResult),
+    End(GameResult),
 }
 
-impl<G: Game> Client<'_, G> {
+impl Client<'_> {
     /// Plays one match.
-    pub fn play(&mut self, stream: TcpStream, rng: &mut Rng) -> Result<MatchResult> {
+    pub fn play(&mut self, stream: TcpStream, rng: &mut Rng) -> Result<GameResult> {
         let mut connection =
             Connection::new(stream).map_err(|cause| Error::failed(format!("the connection failed: {cause}")))?;
         connection.send(self.team);
@@ -42,12 +42,12 @@ impl<G: Game> Client<'_, G> {
             Message::End(result) => return Ok(result),
         };
         let starts = heads.map(|[x, y]| format!("{y}:{x}")).join(";");
-        let start = self.game.restart(self.map, &StartText { starts, ..StartText::default() }, Player::One);
+        let start = self.map.restart(&StartText { starts, ..StartText::default() }, Player::One);
         let mut state = start.map_err(|_| other_board(heads))?;
         self.bot.begin(&state, Player::One, rng);
         let result = loop {
             // Some servers send the positions of the crash before the result.
-            let over = G::result(&state).is_some();
+            let over = Lightbike::result(&state).is_some();
             if !over {
                 connection.send(self.choose(&state, rng));
                 cancel::check()?;
@@ -59,35 +59,30 @@ impl<G: Game> Client<'_, G> {
                 Message::Positions(next) if over => return Err(other_board(next)),
                 Message::Positions(next) => {
                     for (from, to) in heads.into_iter().zip(next) {
-                        let name = step(from, to).ok_or_else(|| jump(from, to))?;
-                        let mv = named_move::<G>(&state, name);
-                        G::play(&mut state, mv, rng, &mut String::new());
+                        let direction = step(from, to).ok_or_else(|| jump(from, to))?;
+                        Lightbike::play(&mut state, direction, rng, &mut String::new());
                     }
                     heads = next;
                 }
             }
         };
-        self.bot.end(match result {
-            MatchResult::Win => GameResult::Win(Player::One),
-            MatchResult::Lose => GameResult::Win(Player::Two),
-            MatchResult::Tie => GameResult::Draw,
-        });
+        self.bot.end(result);
         Ok(result)
     }
 
-    fn choose(&mut self, state: &G::State, rng: &mut Rng) -> &'static str {
+    fn choose(&mut self, state: &AnyGridState, rng: &mut Rng) -> &'static str {
         let mut turn = Turn::new(self.budget, rng);
         if let Budget::Time(time) = self.budget {
             turn.meter = Meter::wall(time);
         }
-        let name = self.bot.choose(state, &mut turn).map(G::move_name).unwrap_or_default();
-        DIRECTIONS.iter().find(|(_, known, _)| *known == name).map_or(RESIGN, |(word, ..)| word)
+        let chosen = self.bot.choose(state, &mut turn);
+        DIRECTIONS.iter().find(|(_, direction, _)| chosen == Ok(*direction)).map_or(RESIGN, |(word, ..)| word)
     }
 }
 
-/// The name of the move from one spot to the other, if they are neighbours.
-fn step([x, y]: Coordinates, to: Coordinates) -> Option<&'static str> {
-    DIRECTIONS.iter().find(|(.., [right, up])| [x + right, y + up] == to).map(|(_, name, _)| *name)
+/// The move from one spot to the other, if they are neighbours.
+fn step([x, y]: Coordinates, to: Coordinates) -> Option<Direction> {
+    DIRECTIONS.iter().find(|(.., [right, up])| [x + right, y + up] == to).map(|(_, direction, _)| *direction)
 }
 
 /// `opponent` is where the opponent was, which tells a whole last number from the start of one.
@@ -98,10 +93,9 @@ fn message(connection: &mut Connection, opponent: Option<Coordinates>) -> Result
             connection.receive(Instant::now() + PATIENCE).map_err(cut_off)?;
         }
         if connection.pending()[0].is_ascii_alphabetic() {
-            let word = connection
-                .word(&MatchResult::ALL.map(MatchResult::word), Instant::now() + PATIENCE)
-                .map_err(cut_off)?;
-            return word.map(|index| Message::End(MatchResult::ALL[index])).ok_or_else(|| garbage(connection));
+            let words = RESULTS.map(|result| result_word(result, Player::One));
+            let word = connection.word(&words, Instant::now() + PATIENCE).map_err(cut_off)?;
+            return word.map(|index| Message::End(RESULTS[index])).ok_or_else(|| garbage(connection));
         }
         let (is_last, x) = (index == 3, numbers[2]);
         let is_whole = |y| is_last && opponent.is_some_and(|from| step(from, [x, y]).is_some());

@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::lobby::{Lobby, Team};
-use super::{DIRECTIONS, MatchResult, heads, named_move};
-use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, Starts, Turn};
+use super::{DIRECTIONS, Match, result_word};
+use crate::engine::{Bot, Budget, Fault, Player, Starts, Turn};
+use crate::games::lightcycle::lightbike::Lightbike;
+use crate::games::lightcycle::{AnyGridState, Direction, PreparedMap, sized};
 use crate::os::limits;
 use crate::outside::{ReadError, WATCH_INTERVAL};
 use crate::run::referee::{self, Contestant, GameLog, GameSetup, Seating, Streams};
@@ -24,44 +26,15 @@ const SPARE_FILES: usize = 16;
 /// A wait that ends this much too late shows that the server was suspended.
 const SUSPENSION: Duration = Duration::from_millis(100);
 
-pub struct Server<G: Game> {
-    pub game: G,
-    pub map: G::Map,
+pub struct Server {
+    pub map: PreparedMap,
     pub starts: Starts,
     pub seed: u64,
     /// The silence that loses.
     pub timeout: Duration,
 }
 
-/// How a client can lose without crashing its bike.
-#[derive(Clone, Copy)]
-pub enum ClientFault {
-    Timeout,
-    Disconnect,
-    BadWord,
-}
-
-impl ClientFault {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Timeout => "timeout",
-            Self::Disconnect => "disconnect",
-            Self::BadWord => "illegal",
-        }
-    }
-}
-
-/// A finished match.
-pub struct Match {
-    pub teams: [String; 2],
-    pub result: GameResult,
-    pub faults: [Option<ClientFault>; 2],
-    pub steps: u32,
-    pub starts: String,
-    pub moves: String,
-}
-
-impl<G: Game> Server<G> {
+impl Server {
     /// Serves until `count` matches have ended, or until Ctrl-C, which abandons those in play.
     pub fn serve(
         &self,
@@ -113,20 +86,23 @@ impl<G: Game> Server<G> {
     fn referee(&self, teams: &mut [Team; 2], number: u64) -> Option<Match> {
         let rng = Rng::new(Digest::of("serve").and_number(self.seed), number);
         let streams = &mut Streams { start: rng.clone(), chance: rng.clone(), bots: [rng.clone(), rng] };
-        let setup = GameSetup { game: &self.game, map: &self.map, starts: self.starts, opening_plies: 0 };
-        let clients = Mutex::new(Clients { teams, timeout: self.timeout, deadline: Instant::now(), faults: [None; 2] });
+        let setup = GameSetup { game: &Lightbike, map: &self.map, starts: self.starts, opening_plies: 0 };
+        let clients = Mutex::new(Clients { teams, timeout: self.timeout, deadline: Instant::now(), faults: [""; 2] });
         let mut sides = Player::BOTH.map(|_| Contestant::built_in(Box::new(&clients), Budget::UNLIMITED));
         let mut log = GameLog::default();
         let end =
             referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, &mut log, |_, _| None).ok()?;
         let Clients { teams, faults, .. } = &mut *clients.lock().expect("no holder panics");
         for player in Player::BOTH {
-            teams[player].connection.send(MatchResult::of(end.result, player).word());
+            teams[player].connection.send(result_word(end.result, player));
         }
-        let (teams, steps) = (teams.each_ref().map(|team| team.name.clone()), end.plies / 2);
+        let [team1, team2] = teams.each_ref().map(|team| team.name.clone());
+        let [score1, score2] = Player::BOTH.map(|player| end.result.score(player));
+        let [fault1, fault2] = faults.map(String::from);
+        let (steps, starts, mut moves) = (end.plies / 2, log.start.starts, log.moves);
         // A step in which player 2 was at fault was not played.
-        log.moves.truncate(2 * steps as usize);
-        Some(Match { teams, result: end.result, faults: *faults, steps, starts: log.start.starts, moves: log.moves })
+        moves.truncate(2 * steps as usize);
+        Some(Match { number: 0, team1, team2, score1, score2, steps, fault1, fault2, starts, moves })
     }
 }
 
@@ -135,29 +111,30 @@ struct Clients<'a> {
     teams: &'a mut [Team; 2],
     timeout: Duration,
     deadline: Instant,
-    faults: [Option<ClientFault>; 2],
+    /// As in [`Match`].
+    faults: [&'static str; 2],
 }
 
-impl<G: Game> Bot<G> for &Mutex<Clients<'_>> {
-    fn choose(&mut self, state: &G::State, _turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
+impl Bot<Lightbike> for &Mutex<Clients<'_>> {
+    fn choose(&mut self, state: &AnyGridState, _turn: &mut Turn<'_>) -> Result<Direction, Fault> {
         let Clients { teams, timeout, deadline, faults } = &mut *self.lock().expect("no holder panics");
-        let mover = G::to_move(state);
+        let mover = state.status().to_move;
         if mover == Player::One {
-            let heads = heads::<G>(state);
+            let heads = sized!(state, grid => grid.status.heads.map(|head| grid.cell(head)));
             for player in Player::BOTH {
-                let ([x, y], [other_x, other_y]) = (heads[player], heads[player.other()]);
-                teams[player].connection.send(&format!("{x} {y} {other_x} {other_y}"));
+                let (own, other) = (heads[player], heads[player.other()]);
+                teams[player].connection.send(&format!("{} {} {} {}", own.col, own.row, other.col, other.row));
             }
             *deadline = Instant::now() + *timeout;
         }
         let answer = direction(&mut teams[mover].connection, deadline);
-        faults[mover] = answer.err();
-        answer.map(|name| named_move::<G>(state, name)).map_err(|_| Fault::Crash)
+        faults[mover] = answer.err().unwrap_or_default();
+        answer.map_err(|_| Fault::Crash)
     }
 }
 
-/// The name of the client's next move. Time in which the server is suspended moves the deadline.
-fn direction(connection: &mut Connection, deadline: &mut Instant) -> Result<&'static str, ClientFault> {
+/// The client's next move, or the word for its fault. Time in which the server is suspended moves the deadline.
+fn direction(connection: &mut Connection, deadline: &mut Instant) -> Result<Direction, &'static str> {
     let word = loop {
         let until = (Instant::now() + WATCH_INTERVAL).min(*deadline).max(Instant::now());
         let word = connection.word(&DIRECTIONS.map(|(word, ..)| word), until);
@@ -168,8 +145,8 @@ fn direction(connection: &mut Connection, deadline: &mut Instant) -> Result<&'st
     };
     match word {
         Ok(Some(index)) => Ok(DIRECTIONS[index].1),
-        Ok(None) | Err(ReadError::TooLong) => Err(ClientFault::BadWord),
-        Err(ReadError::Late) => Err(ClientFault::Timeout),
-        Err(_) => Err(ClientFault::Disconnect),
+        Ok(None) | Err(ReadError::TooLong) => Err("illegal"),
+        Err(ReadError::Late) => Err("timeout"),
+        Err(_) => Err("disconnect"),
     }
 }

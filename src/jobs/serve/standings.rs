@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::server::{ClientFault, Match};
-use crate::engine::Player;
+use crate::report::csv::{defuse, in_memory};
 use crate::store::{AppendFile, StoreKind};
 use crate::{Event, EventSink, Outputs, Result, numbers};
 
@@ -20,19 +19,22 @@ const KIND: StoreKind = StoreKind {
 const STANDINGS: &str = "standings.csv";
 const HEADER: &str = "match,team1,team2,score1,score2,steps,fault1,fault2,starts,moves\n";
 
-#[derive(Serialize, Deserialize)]
-struct Row {
+/// A finished match: a row of the list.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Match {
+    /// It is given when the match is [recorded](Standings::record).
     #[serde(rename = "match")]
-    number: u64,
-    team1: String,
-    team2: String,
-    score1: f64,
-    score2: f64,
-    steps: u32,
-    fault1: String,
-    fault2: String,
-    starts: String,
-    moves: String,
+    pub number: u64,
+    pub team1: String,
+    pub team2: String,
+    pub score1: f64,
+    pub score2: f64,
+    pub steps: u32,
+    /// How a client lost without crashing its bike, or else empty.
+    pub fault1: String,
+    pub fault2: String,
+    pub starts: String,
+    pub moves: String,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -77,24 +79,20 @@ impl<'a> Standings<'a> {
     }
 
     fn write_standings(&self) -> Result<()> {
-        Outputs::new(&self.folder, self.events).write(STANDINGS, csv_text(true, self.standings()))
+        Outputs::new(&self.folder, self.events).write(STANDINGS, in_memory(self.standings()))
     }
 
-    /// Adds `played` to both files, and returns its number. `as_text` keeps a name from being a formula.
-    pub fn record(&mut self, played: &Match, as_text: impl Fn(&str) -> String) -> Result<u64> {
-        let [team1, team2] = played.teams.each_ref().map(|team| as_text(team));
-        let [score1, score2] = Player::BOTH.map(|player| played.result.score(player));
-        let [fault1, fault2] = played.faults.map(|fault| fault.map_or("", ClientFault::word).to_owned());
-        let (number, steps, starts, moves) =
-            (self.next_number, played.steps, played.starts.clone(), played.moves.clone());
-        let row = Row { number, team1, team2, score1, score2, steps, fault1, fault2, starts, moves };
-        self.matches.append(&csv_text(false, [&row]))?;
+    /// Adds `played` to both files, and returns its number.
+    pub fn record(&mut self, played: &Match) -> Result<u64> {
+        let [team1, team2] = [&played.team1, &played.team2].map(|team| defuse(team).into());
+        let row = Match { number: self.next_number, team1, team2, ..played.clone() };
+        self.matches.append(&in_memory([&row])[HEADER.len()..])?;
         self.count(&row);
         self.write_standings()?;
-        Ok(number)
+        Ok(row.number)
     }
 
-    fn count(&mut self, row: &Row) {
+    fn count(&mut self, row: &Match) {
         self.next_number = self.next_number.max(row.number.saturating_add(1));
         for (team, score) in [(&row.team1, row.score1), (&row.team2, row.score2)] {
             let fresh = || TeamRecord { team: team.clone(), ..TeamRecord::default() };
@@ -116,7 +114,7 @@ impl<'a> Standings<'a> {
 }
 
 struct Earlier {
-    rows: Vec<Row>,
+    rows: Vec<Match>,
     /// The numbers of the lines that are no match.
     damaged: Vec<usize>,
     /// Of the file without a last line that was cut off.
@@ -133,7 +131,7 @@ fn read_matches(bytes: &[u8]) -> Option<Earlier> {
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
     fields(lines.next()?.0).filter(|header| header.iter().eq(HEADER.trim_end().split(',')))?;
     for (line, number) in lines.filter(|(line, _)| !line.trim_ascii().is_empty()) {
-        let row = fields(line).and_then(|fields| fields.deserialize::<Row>(None).ok());
+        let row = fields(line).and_then(|fields| fields.deserialize::<Match>(None).ok());
         match row.filter(|row| [row.score1, row.score2].iter().all(|score| (0.0..=1.0).contains(score))) {
             Some(row) if line.ends_with(b"\n") || row.moves.len() as u64 == 2 * u64::from(row.steps) => {
                 earlier.rows.push(row)
@@ -144,12 +142,6 @@ fn read_matches(bytes: &[u8]) -> Option<Earlier> {
         }
     }
     Some(earlier)
-}
-
-fn csv_text(header: bool, rows: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
-    rows.into_iter().for_each(|row| writer.serialize(row).expect("a row is flat"));
-    writer.into_inner().expect("memory takes every write")
 }
 
 #[cfg(test)]
