@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::jobs::train::{self, Iteration, TrainingOutput};
+use crate::jobs::train::{self, Iteration, TrainingJob};
 use crate::{Lab, Result, Spec};
 
 /// The options of [`Lab::train`].
@@ -16,7 +16,8 @@ pub struct TrainOptions {
 impl Lab {
     /// Trains `model.safetensors` in `folder`, from the checkpoint there if there is one. Returns the learning curve.
     pub fn train(&self, spec: Spec, folder: impl AsRef<Path>, options: &TrainOptions) -> Result<Vec<Iteration>> {
-        let output = TrainingOutput { folder: folder.as_ref(), fresh: options.fresh, events: &*self.events };
-        self.install(|| train::train(&spec, &self.registry, &output))
+        let (folder, events) = (folder.as_ref(), &*self.events);
+        let job = TrainingJob { spec: &spec, registry: &self.registry, folder, fresh: options.fresh, events };
+        self.install(|| train::train(&job))
     }
 }

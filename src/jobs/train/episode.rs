@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::resignation::Resignation;
 use super::setup::Training;
-use crate::engine::{Bot, BotFactory, Fault, GameResult, Player, Turn};
+use crate::engine::{Bot, BotFactory, Fault, GameResult, Player, Starts, Turn};
 use crate::games::lightcycle::{AnyGridState, Direction, GridGame};
 use crate::run::referee::{Contestant, GameSetup, Seating, Streams};
 use crate::run::{Duel, batch};
@@ -54,7 +54,7 @@ impl<G: GridGame> Bot<G> for Recorder<'_, G> {
     }
 }
 
-impl<G: GridGame> Training<G> {
+impl<G: GridGame> Training<'_, G> {
     /// Game number `index` of the series `key`. Games 2k and 2k + 1 share their start, with the
     /// seats swapped.
     fn play(&self, key: Digest, index: usize, sides: [Side<'_, G>; 2], record: bool) -> Result<Episode> {
@@ -68,7 +68,7 @@ impl<G: GridGame> Training<G> {
             let setup = GameSetup {
                 game: &self.game,
                 map,
-                starts: self.starts,
+                starts: Starts::named(self.settings.text("starts")),
                 opening_plies: self.settings.count("opening_plies"),
             };
             let streams = Streams::named(|name| key.and(name), ["one", "two"], pair as u64, index as u64);
@@ -94,8 +94,10 @@ impl<G: GridGame> Training<G> {
         batch::play(0..self.settings.count("games"), |index| self.play(key, index, sides(index / 2), true).map(&keep))
     }
 
-    /// The first bot's win rate over `games` games, rounded up to whole pairs.
-    pub fn measure(&self, key: Digest, games: usize, bots: [&dyn BotFactory<G>; 2]) -> Result<Estimate> {
+    /// The first bot's win rate in an iteration's games for `purpose`, which are rounded up to whole pairs.
+    /// The setting `{purpose}_games` has their number.
+    pub fn measure(&self, purpose: &str, iteration: usize, bots: [&dyn BotFactory<G>; 2]) -> Result<Estimate> {
+        let (key, games) = (self.key(purpose, iteration), self.settings.count(&format!("{purpose}_games")));
         let score = |index| {
             let episode = self.play(key, index, bots.map(|bot| (bot, 0.0)), false)?;
             Ok(episode.result.score(episode.learner))

@@ -16,8 +16,7 @@ use std::path::Path;
 
 pub use curve::Iteration;
 
-use crate::engine::BuiltInGame;
-use crate::engine::Registry;
+use crate::engine::{BuiltInGame, Registry};
 use crate::games::lightcycle::game::GridGame;
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;
@@ -26,21 +25,17 @@ use crate::{Error, Event, EventSink, Outputs, Param, Result};
 
 pub const MODEL_FILE: &str = "model.safetensors";
 
-/// A training's spec, the folder that its paths start from, and the added bots that it may name.
-struct TrainingInput<'a> {
-    spec: TomlTable,
-    base: &'a Path,
-    added: &'a Registry,
-}
-
-pub struct TrainingOutput<'a> {
+pub struct TrainingJob<'a> {
+    pub spec: &'a Spec,
+    /// It has the added bots that the spec may name.
+    pub registry: &'a Registry,
     pub folder: &'a Path,
     /// Whether to discard the checkpoint in the folder.
     pub fresh: bool,
     pub events: &'a EventSink<'a>,
 }
 
-impl TrainingOutput<'_> {
+impl TrainingJob<'_> {
     fn files(&self) -> Outputs<'_> {
         Outputs::new(self.folder, self.events)
     }
@@ -63,27 +58,27 @@ pub fn declared_keys() -> [(&'static str, Vec<Param>); 6] {
     ]
 }
 
-/// Trains what `spec` describes, which may name the `added` bots, and returns the learning curve.
-pub fn train(spec: &Spec, added: &Registry, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
-    Outputs::check_folder(output.folder, &spec.named_files(), |name| name == MODEL_FILE)?;
-    let (base, spec) = (&spec.base, spec.to_table()?);
+/// Trains what the spec describes, and returns the learning curve.
+pub fn train(job: &TrainingJob<'_>) -> Result<Vec<Iteration>> {
+    Outputs::check_folder(job.folder, &job.spec.named_files(), |name| name == MODEL_FILE)?;
+    let spec = job.spec.to_table()?;
     if spec.get("players").is_some() {
         return Err(spec.error("players", "this is an experiment, not a training").remedy("give it to lab run"));
     }
     match spec.get("game").map(|node| node.to_value().to_string()).as_deref().unwrap_or(Tron::NAME) {
-        Tron::NAME => by_method::<Tron>(TrainingInput { spec, base, added }, output),
-        Lightbike::NAME => by_method::<Lightbike>(TrainingInput { spec, base, added }, output),
+        Tron::NAME => by_method::<Tron>(job, spec),
+        Lightbike::NAME => by_method::<Lightbike>(job, spec),
         other => {
             Err(spec.error("game", format!("no model can be trained for {other:?}")).remedy("choose tron or lightbike"))
         }
     }
 }
 
-fn by_method<G: GridGame>(input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
-    let method = input.spec.get("method");
+fn by_method<G: GridGame>(job: &TrainingJob<'_>, spec: TomlTable) -> Result<Vec<Iteration>> {
+    let method = spec.get("method");
     match method.map(|node| node.to_value().to_string()).as_deref().unwrap_or(q::METHOD) {
-        q::METHOD => q::train::<G>(input, output),
-        policy::METHOD => policy::train::<G>(input, output),
+        q::METHOD => q::train::<G>(job, spec),
+        policy::METHOD => policy::train::<G>(job, spec),
         other => Err(Error::unknown("method", other, [q::METHOD, policy::METHOD])
             .at(method.and_then(|node| node.place.as_ref()))),
     }

@@ -6,12 +6,13 @@ use super::curve::{self, Iteration};
 use super::proofs::Proofs;
 use super::setup::{self, SELF, Training};
 use super::targets::{self, GameSamples};
-use super::{MODEL_FILE, TrainingInput, TrainingOutput, fit};
+use super::{MODEL_FILE, TrainingJob, fit};
 use crate::engine::BotFactory;
 use crate::engine::learn::{self, Network};
 use crate::games::lightcycle::eval::model::{self, About, AboutValue, Model};
 use crate::games::lightcycle::eval::{Learned, features};
 use crate::games::lightcycle::game::GridGame;
+use crate::spec::TomlTable;
 use crate::{Digest, Error, Param, Params, Result, Rng};
 
 pub const METHOD: &str = "policy_iteration";
@@ -40,16 +41,15 @@ pub fn network_keys() -> Vec<Param> {
 }
 
 struct PolicyIteration<'a, G: GridGame> {
-    training: Training<G>,
+    training: Training<'a, G>,
     about: AboutValue,
     fit: Params,
-    output: &'a TrainingOutput<'a>,
 }
 
-pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
-    let training = Training::<G>::read(&mut input, &keys(), &Params::default().with("depth", 4))?;
-    let shape = input.spec.take_table("network")?.checked(&network_keys(), input.base)?;
-    let fit = input.spec.take_table("fit")?.checked(&fit::keys(), input.base)?;
+pub fn train<G: GridGame>(job: &TrainingJob<'_>, mut spec: TomlTable) -> Result<Vec<Iteration>> {
+    let training = Training::<G>::read(job, &mut spec, &keys(), &Params::default().with("depth", 4))?;
+    let shape = spec.take_table("network")?.checked(&network_keys(), &job.spec.base)?;
+    let fit = spec.take_table("fit")?.checked(&fit::keys(), &job.spec.base)?;
     let about = AboutValue {
         features: features::NAMES.map(String::from).into(),
         chambers: shape.flag("chambers"),
@@ -73,16 +73,16 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
         start = Checkpoint::new(training.identity.and(Digest::of(bytes)), network.clone());
         start.promoted.push(network);
     }
-    let _lock = checkpoint::KIND.lock_folder(output.folder)?;
-    let mut state = if output.fresh { start } else { start.or_saved(output.folder)? };
+    let _lock = checkpoint::KIND.lock_folder(job.folder)?;
+    let mut state = if job.fresh { start } else { start.or_saved(job.folder)? };
 
     let iterations = training.settings.count("iterations");
-    let steps = PolicyIteration { training, about, fit, output };
+    let steps = PolicyIteration { training, about, fit };
     while state.curve.len() < iterations {
         let figures = steps.iterate(&mut state)?;
-        output.report(&figures, iterations);
+        job.report(&figures, iterations);
         state.curve.push(figures);
-        state.save(&output.files())?;
+        state.save(&job.files())?;
         steps.write_outputs(&state)?;
     }
     steps.write_outputs(&state)?;
@@ -120,22 +120,18 @@ impl<G: GridGame> PolicyIteration<'_, G> {
         let mut rng = Rng::new(training.key("batches", iteration), 0);
         let loss = fit::fit(&mut state.latest, &self.about, &mut games, &self.fit, &mut rng)?;
         if settings.flag("export") {
-            targets::export(&games, &format!("positions/iteration-{iteration}.csv"), &self.output.files())?;
+            targets::export(&games, &format!("positions/iteration-{iteration}.csv"), &self.training.job.files())?;
         }
 
         let rivals = [self.player(Some(&state.latest))?, self.player(state.promoted.last())?];
-        let result = training.measure(
-            training.key("match", iteration),
-            settings.count("match_games"),
-            [&*rivals[0], &*rivals[1]],
-        )?;
+        let result = training.measure("match", iteration, [&*rivals[0], &*rivals[1]])?;
         let promoted = result.value > settings.float("promote");
         if promoted {
             state.promoted.push(state.latest.clone());
             state.promoted.drain(..state.promoted.len().saturating_sub(settings.count("snapshots")));
         }
         let bots = [&*rivals[usize::from(!promoted)], &*training.learner(BENCHMARK_EVAL, None)?];
-        let strength = training.measure(training.key("test", iteration), settings.count("test_games"), bots)?;
+        let strength = training.measure("test", iteration, bots)?;
         let figures = Iteration::new(iteration, targets::examples(&games).count(), loss, strength);
         Ok(Iteration { match_win_rate: Some(curve::rounded(result.value)), promoted: Some(promoted), ..figures })
     }
@@ -148,7 +144,7 @@ impl<G: GridGame> PolicyIteration<'_, G> {
         let epsilon = settings.float("epsilon");
         // Pairs take the maps in turn, so the snapshots change more slowly, to meet every map.
         let opponent = |pair: usize| match &training.opponent {
-            Some(fixed) => (&*fixed.factory, 0.0),
+            Some((_, fixed)) => (&**fixed, 0.0),
             None if snapshots.is_empty() => (&*best, epsilon),
             None => (&*snapshots[pair / training.sources.len() % snapshots.len()], epsilon),
         };
@@ -160,7 +156,7 @@ impl<G: GridGame> PolicyIteration<'_, G> {
     }
 
     fn write_outputs(&self, state: &Checkpoint) -> Result<()> {
-        let outputs = self.output.files();
+        let outputs = self.training.job.files();
         if let Some(best) = state.promoted.last() {
             outputs.write(MODEL_FILE, learn::encode(best, &About::Value(self.about.clone())))?;
         }

@@ -5,12 +5,13 @@ use std::collections::VecDeque;
 use super::curve::{self, Iteration};
 use super::episode::Episode;
 use super::setup::{self, Training};
-use super::{MODEL_FILE, TrainingInput, TrainingOutput, checkpoint, fit};
+use super::{MODEL_FILE, TrainingJob, checkpoint, fit};
 use crate::engine::learn::{self, Activations, Adam, Network};
 use crate::games::lightcycle::eval::model::{About, Model};
 use crate::games::lightcycle::eval::q;
 use crate::games::lightcycle::{Direction, Exits, GridGame, sized};
 use crate::run::MapSource;
+use crate::spec::TomlTable;
 use crate::{Param, Params, Result, Rng};
 
 pub const METHOD: &str = "q";
@@ -96,7 +97,7 @@ fn replay(
 }
 
 /// The one size of the training's maps.
-fn size<G: GridGame>(training: &Training<G>) -> Result<q::About> {
+fn size<G: GridGame>(training: &Training<'_, G>) -> Result<q::About> {
     const PROBES: usize = 32;
     let mut rng = Rng::seeded(0);
     let size = |map: &crate::games::lightcycle::prepared_map::PreparedMap| q::About {
@@ -127,11 +128,11 @@ fn new_network(size: q::About, widths: &Params, rng: &mut Rng) -> Network {
     Network::new(branches.iter().map(|widths| widths[0]).sum(), &branches, &layers(&["joint"]), rng)
 }
 
-pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<'_>) -> Result<Vec<Iteration>> {
+pub fn train<G: GridGame>(job: &TrainingJob<'_>, mut spec: TomlTable) -> Result<Vec<Iteration>> {
     let learner = Params::default().with("eval", "blend").with("depth", 4);
-    let training = Training::<G>::read(&mut input, &setup::keys().params, &learner)?;
-    let widths = input.spec.take_table("network")?.checked(&network_keys(), input.base)?;
-    let fit = input.spec.take_table("fit")?.checked(&fit_keys(), input.base)?;
+    let training = Training::<G>::read(job, &mut spec, &setup::keys().params, &learner)?;
+    let widths = spec.take_table("network")?.checked(&network_keys(), &job.spec.base)?;
+    let fit = spec.take_table("fit")?.checked(&fit_keys(), &job.spec.base)?;
     if training.learner_eval() != "blend" {
         return Err(training
             .settings
@@ -143,28 +144,25 @@ pub fn train<G: GridGame>(mut input: TrainingInput<'_>, output: &TrainingOutput<
 
     let mut network = new_network(size, &widths, &mut Rng::new(training.key("network", 0), 0));
     let mut adam = Adam::new(&network, fit.float("rate") as f32);
-    let _lock = checkpoint::KIND.lock_folder(output.folder)?;
+    let _lock = checkpoint::KIND.lock_folder(job.folder)?;
     let untrained = player(&network)?;
+    let opponent = training.opponent.as_ref().map(|(_, bot)| &**bot);
     let (mut buffer, mut curve) = (VecDeque::new(), Vec::new());
     for iteration in 1..=iterations {
         let learner = player(&network)?;
-        let opponent = training.opponent.as_ref().map_or(&*learner, |opponent| &*opponent.factory);
-        let sides = [(&*learner, training.settings.float("epsilon")), (opponent, 0.0)];
+        let sides = [(&*learner, training.settings.float("epsilon")), (opponent.unwrap_or(&*learner), 0.0)];
         buffer.extend(training.record(iteration, |_| sides, transitions)?.into_iter().flatten());
         buffer.drain(..buffer.len().saturating_sub(fit.count("buffer")));
         let loss =
             replay(&mut network, &mut adam, &buffer, &fit, &mut Rng::new(training.key("batches", iteration), 0))?;
 
-        let benchmark = training.opponent.as_ref().map_or(&*untrained, |opponent| &*opponent.factory);
-        let test_games = training.settings.count("test_games");
-        let strength =
-            training.measure(training.key("test", iteration), test_games, [&*player(&network)?, benchmark])?;
+        let strength = training.measure("test", iteration, [&*player(&network)?, opponent.unwrap_or(&*untrained)])?;
         curve.push(Iteration::new(iteration, buffer.len(), loss, strength));
-        output.report(&curve[iteration - 1], iterations);
+        job.report(&curve[iteration - 1], iterations);
     }
-    let outputs = output.files();
+    let outputs = job.files();
     outputs.write(MODEL_FILE, learn::encode(&network, &About::Q(size)))?;
-    let benchmark = if training.opponent.is_some() { &training.opponent_name } else { "the untrained learner" };
+    let benchmark = training.opponent.as_ref().map_or("the untrained learner", |(kind, _)| kind);
     curve::write(&curve, benchmark, &outputs)?;
     Ok(curve)
 }

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::TrainingInput;
-use crate::engine::ProblemInfo;
-use crate::engine::{BotFactory, Budget, ConfiguredBot, Registry, Starts};
+use super::TrainingJob;
+use crate::engine::{BotFactory, Budget, ProblemInfo};
 use crate::games::lightcycle::bots::Searching;
 use crate::games::lightcycle::eval::model::Model;
 use crate::games::lightcycle::{GridGame, PreparedMap};
@@ -17,18 +16,16 @@ pub const SELF: &str = "self";
 /// Part of the identity in every checkpoint, so it must never change.
 const IDENTITY_SALT: &str = "b6c5d4a3e90a10de";
 
-pub struct Training<G: GridGame> {
+pub struct Training<'a, G: GridGame> {
+    pub job: &'a TrainingJob<'a>,
     pub game: G,
     /// The spec's top-level keys.
     pub settings: Params,
     pub sources: Vec<MapSource<G::Map>>,
-    pub starts: Starts,
     pub budget: Budget,
-    /// `None` in self-play.
-    pub opponent: Option<ConfiguredBot<G>>,
-    pub opponent_name: String,
+    /// Its kind, and the bot. `None` in self-play.
+    pub opponent: Option<(&'static str, Box<dyn BotFactory<G>>)>,
     learner: (&'static str, Params),
-    added: Registry,
     /// Of everything above but the number of iterations.
     pub identity: Digest,
 }
@@ -66,10 +63,15 @@ fn read_bot(kinds: &[Kind], mut table: TomlTable, defaults: &Params, base: &Path
     Ok((kind.name, table.checked(&declared, base)?))
 }
 
-impl<G: GridGame> Training<G> {
+impl<'a, G: GridGame> Training<'a, G> {
     /// Takes all of `spec` but `[network]` and `[fit]`.
-    pub(super) fn read(input: &mut TrainingInput<'_>, keys: &[Param], learner_defaults: &Params) -> Result<Self> {
-        let (spec, base, added) = (&mut input.spec, input.base, input.added);
+    pub(super) fn read(
+        job: &'a TrainingJob<'a>,
+        spec: &mut TomlTable,
+        keys: &[Param],
+        learner_defaults: &Params,
+    ) -> Result<Self> {
+        let (base, added) = (&job.spec.base, job.registry);
         let settings = spec.checked(keys, base)?;
         let game = G::new(&Params::default())?;
         let mut node = |key| spec.take(key).or_else(|| settings.get(key).map(|value| TomlNode::new(value, None)));
@@ -87,44 +89,31 @@ impl<G: GridGame> Training<G> {
             sources.push(source);
         }
 
-        let (opponent_name, opponent) = if opponent.as_text() == Some(SELF) {
-            (SELF, None)
+        let opponent = if opponent.as_text() == Some(SELF) {
+            None
         } else {
             let (kind, params) = read_bot(&problem.catalog.bots, as_bot_table(opponent)?, &Params::default(), base)?;
-            (kind, Some(game.bot(kind, &params, added)?))
+            let bot = game.bot(kind, &params, added)?;
+            identity = bot.files.iter().fold(identity, |identity, (_, file)| identity.and(file));
+            Some((kind, bot.factory))
         };
-        identity = opponent
-            .iter()
-            .flat_map(|opponent| &opponent.files)
-            .fold(identity, |identity, (_, file)| identity.and(file));
-        let learner = read_bot(&problem.catalog.bots, spec.take_table("learner")?, learner_defaults, base)?;
-        if learner.1.get("eval").is_none() {
-            return Err(learner
-                .1
-                .error("kind", format!("{} cannot learn", learner.0))
+        let (kind, params) = read_bot(&problem.catalog.bots, spec.take_table("learner")?, learner_defaults, base)?;
+        if params.get("eval").is_none() {
+            return Err(params
+                .error("kind", format!("{kind} cannot learn"))
                 .remedy("choose a search, such as alphabeta or mcts"));
         }
-        let starts = Starts::named(settings.text("starts"));
-        Ok(Self {
-            game,
-            settings,
-            sources,
-            starts,
-            budget,
-            opponent,
-            opponent_name: opponent_name.into(),
-            learner,
-            added: added.clone(),
-            identity,
-        })
+        Ok(Self { job, game, settings, sources, budget, opponent, learner: (kind, params), identity })
     }
 
     /// The learner's search with `eval`, and `model` wherever that needs one.
     pub fn learner(&self, eval: &str, model: Option<&Model>) -> Result<Box<dyn BotFactory<G>>> {
         let (kind, params) = (self.learner.0, self.learner.1.clone().with("eval", eval));
         match model {
-            Some(model) => Ok(Box::new(Searching::new::<G>(kind, &params, &self.added, &mut |_| Ok(model.clone()))?)),
-            None => Ok(self.game.bot(kind, &params, &self.added)?.factory),
+            Some(model) => {
+                Ok(Box::new(Searching::new::<G>(kind, &params, self.job.registry, &mut |_| Ok(model.clone()))?))
+            }
+            None => Ok(self.game.bot(kind, &params, self.job.registry)?.factory),
         }
     }
 
