@@ -1,4 +1,4 @@
-"""The features of `grid/eval/features.rs` in Python. What follows the first ruled line goes into every export."""
+"""The features of `eval/features.rs` in Python. What follows the first ruled line goes into every export."""
 
 from __future__ import annotations
 
