@@ -58,7 +58,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     if !args.wait {
         return Ok(Exit::Done);
     }
-    let (code, log) = submission.wait(&*lab.events)?;
+    let (code, log) = submission.wait()?;
     say!("{}", log.trim_end());
     Ok([Exit::ExpectationFailed, Exit::ExpectationUndecided]
         .into_iter()

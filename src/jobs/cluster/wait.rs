@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::queue::{State, Task};
 use super::{ArrayJob, ranges};
-use crate::{Error, Event, EventSink, Result};
+use crate::{Error, Event, Result};
 
 /// Between looks at the queue lies a tenth of the wait so far, within these bounds, to spare the
 /// controller and the shared disk.
@@ -16,7 +16,7 @@ const POLL_ATTEMPTS: u32 = 5;
 
 impl ArrayJob<'_> {
     /// Waits until its jobs have left the queue, and returns the exit code and the output of a merge that succeeded.
-    pub fn wait(&self, events: &EventSink<'_>) -> Result<(u8, String)> {
+    pub fn wait(&self) -> Result<(u8, String)> {
         let started = Instant::now();
         loop {
             let (shards, merges) = self.tasks_with_retries()?;
@@ -26,15 +26,11 @@ impl ArrayJob<'_> {
             let waiting = shards.iter().filter(|task| task.state == State::Waiting).count();
             let jobs = format!("{} running, {waiting} waiting", shards.len() - waiting);
             let (done, total) = self.progress()?;
-            events(Event::progress(
-                done,
-                total,
-                self.plan.trial.words.games,
-                if shards.is_empty() { "merging" } else { &jobs },
-            ));
+            let detail = if shards.is_empty() { "merging" } else { &jobs };
+            (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
             sleep((started.elapsed() / POLL_SHARE).clamp(POLL_BOUNDS[0], POLL_BOUNDS[1]));
         }
-        events(Event::ProgressEnded);
+        (self.events)(Event::ProgressEnded);
         let cause = match (self.merge_result(), self.unfinished()) {
             (Some(merged @ (0 | 3 | 4, _)), _) => return Ok(merged),
             (_, unfinished) if !unfinished.is_empty() => format!("shards {} did not finish", ranges(&unfinished)),

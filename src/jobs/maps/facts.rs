@@ -8,7 +8,7 @@ use crate::games::lightcycle::map::Map;
 use crate::report::csv::defuse;
 
 /// A map's row of `manifest.csv`. What was not measured is `None`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[expect(missing_docs, reason = "the fields are the columns, which docs/reference/maps.md explains")]
 pub struct Facts {
     pub name: String,
@@ -39,7 +39,6 @@ impl Facts {
         Self {
             name: defuse(name).into_owned(),
             hash: Digest::of(map.text()),
-            family: String::new(),
             size: format!("{}x{}", map.width(), map.height()),
             symmetry: SymmetryGroup::of(map).map_or("none", |group| group.name),
             free_cells: topology.free_cells,
@@ -47,16 +46,7 @@ impl Facts {
             chokepoints: topology.chokepoints,
             powerups: topology.powerups,
             mirror_win: map.mirror_win(),
-            first_mover_rate: None,
-            first_mover_low: None,
-            first_mover_high: None,
-            mirror_rate: None,
-            book_starts: None,
-            worth: None,
-            win_rate: None,
-            win_rate_low: None,
-            win_rate_high: None,
-            family_win_rate: None,
+            ..Self::default()
         }
     }
 

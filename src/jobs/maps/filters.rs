@@ -56,7 +56,7 @@ impl Filters<'_> {
     }
 
     pub fn min_distance(&self, map: &Map) -> usize {
-        self.spacing.as_ref().map_or(0, |spacing| spacing.least.on(map))
+        self.spacing.as_ref().map_or(0, |spacing| spacing.least(map))
     }
 
     /// A quick look, which keeps a search away from maps that it could not use.
@@ -68,7 +68,7 @@ impl Filters<'_> {
     /// The cheapest test comes first.
     fn judge(&self, map: &Map, index: usize) -> Result<Result<Facts, Miss>> {
         if let Some(spacing) = self.spacing.as_ref().filter(|spacing| !spacing.has_room_for(map)) {
-            return Ok(Err(Miss::NearCopy(spacing.least.on(map))));
+            return Ok(Err(Miss::NearCopy(spacing.least(map))));
         }
         let mut facts = Facts::of("", map);
         if let Some(most) = self.max_mirror_rate {

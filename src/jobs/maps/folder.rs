@@ -9,7 +9,7 @@ use crate::games::lightcycle::prepared_map::write_cells;
 use crate::report::csv;
 use crate::report::picture::contact_sheet;
 use crate::spec::BOOK_FILE;
-use crate::{Error, EventSink, Outputs, Replaces, Result, files, outputs};
+use crate::{Error, EventSink, Outputs, Replaces, Result, outputs};
 
 const MANIFEST: &str = "manifest.csv";
 const SCRIPT: &str = "regenerate.sh";
@@ -35,7 +35,6 @@ impl<'a> MapSetFolder<'a> {
         force: bool,
         events: &'a EventSink<'a>,
     ) -> Result<Self> {
-        files::check_folder(path)?;
         let earlier = fs::read_to_string(path.join(SCRIPT)).ok().and_then(|script| command.count_in(&script));
         let mut names: Vec<String> = request.map_files().collect();
         if earlier.is_none() {

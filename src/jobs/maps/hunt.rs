@@ -53,7 +53,7 @@ impl MapSetRequest {
         events: &EventSink<'_>,
     ) -> Result<Hunted> {
         let [bot, opponent] = duel::entrants(experiment, bridge)?;
-        let (generator, filters, duels) = (self.generator()?, self.search_filters()?, [[&opponent, &bot]]);
+        let (generator, filters, duels) = (self.generator()?, self.filters(true)?, [[&opponent, &bot]]);
         let (mut search, begun) = (MapSearch::new(&generator, &filters, &duels, self.count, self.seed), Instant::now());
         let effort = match limit {
             HuntLimit::Time(time) => {

@@ -23,7 +23,7 @@ pub use mirror::MirrorTest;
 pub use proof::ProvenStarts;
 
 use self::filters::Filters;
-use self::spacing::{MinDistance, Spacing};
+use self::spacing::Spacing;
 use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
 use crate::games::lightcycle::map::{Cell, Map};
 use crate::numbers::counted;
@@ -71,7 +71,7 @@ impl MapSetRequest {
             (ErrorKind::BadInput, Some(_)) => error.remedy("lower --min-distance or --count, or choose a larger size"),
             _ => error,
         };
-        self.take(|| distinct.draw().map_err(used_up), self.filters(None)?, events)
+        self.take(|| distinct.draw().map_err(used_up), self.filters(false)?, events)
     }
 
     /// Of a fixed width, since a larger count must not rename the maps.
@@ -91,19 +91,15 @@ impl MapSetRequest {
         MapGenerator::new(&self.family, &options)
     }
 
-    fn filters(&self, default_distance: Option<MinDistance>) -> Result<Filters<'_>> {
-        let distance = self.min_distance.map(MinDistance::Cells).or(default_distance);
+    /// Without a distance, a search would fill the set with near copies of its best map.
+    fn filters(&self, is_search: bool) -> Result<Filters<'_>> {
+        let is_spaced = is_search || self.min_distance.is_some();
         Ok(Filters {
-            spacing: distance.map(|least| Spacing::new(least, &self.exclude)).transpose()?,
+            spacing: is_spaced.then(|| Spacing::new(self.min_distance, &self.exclude)).transpose()?,
             mirror: MirrorTest::new(self.mirror_games)?,
             max_mirror_rate: self.max_mirror_rate,
             balance: self.balance.as_ref(),
         })
-    }
-
-    /// Without a distance, a search would fill the set with near copies of its best map.
-    fn search_filters(&self) -> Result<Filters<'_>> {
-        self.filters(Some(MinDistance::Tenth))
     }
 
     /// The first of a search's maps that pass the filters. `remedy` says how to get more.
@@ -115,7 +111,7 @@ impl MapSetRequest {
         ))
         .remedy(format!("lower --count or --min-distance, or {remedy}"));
         let mut ranked = ranked.into_iter();
-        self.take(|| ranked.next().ok_or_else(|| too_few.clone()), self.search_filters()?, events)
+        self.take(|| ranked.next().ok_or_else(|| too_few.clone()), self.filters(true)?, events)
     }
 
     fn take(

@@ -48,7 +48,7 @@ impl MapSetRequest {
         let duels = bots.iter().map(<[_; 2]>::each_ref).collect();
         let panel = Panel { duels, key: Digest::of("sharp").and_number(self.seed) };
 
-        let (generator, filters) = (self.generator()?, self.search_filters()?);
+        let (generator, filters) = (self.generator()?, self.filters(true)?);
         let mut search = MapSearch::new(&generator, &filters, &panel.duels, self.count, self.seed);
         search.play_rounds(FIRST_ROUNDS + ROUNDS_PER_MAP * self.count as u32, events)?;
         let mut maps = self.take_best(search.best_first(), "choose a larger size", events)?;

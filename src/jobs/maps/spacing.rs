@@ -7,36 +7,24 @@ use crate::games::lightcycle::map::{self, Layout, Map};
 const PUBLIC: [&str; 7] =
     ["small_room", "empty_room", "center_block", "diagonal_blocks", "vault", "crossfire", "racetrack"];
 
-/// In how many cells a map must differ from the others.
-#[derive(Clone, Copy)]
-pub enum MinDistance {
-    Cells(usize),
-    /// Of the cells inside its border.
-    Tenth,
-}
-
-impl MinDistance {
-    pub fn on(self, map: &Map) -> usize {
-        match self {
-            Self::Cells(cells) => cells,
-            Self::Tenth => (map.width() - 2) * (map.height() - 2) / 10,
-        }
-    }
-}
-
 pub struct Spacing {
-    pub least: MinDistance,
+    cells: Option<usize>,
     taken: Vec<Layout>,
 }
 
 impl Spacing {
-    pub fn new(least: MinDistance, excluded: &[Map]) -> Result<Self> {
+    pub fn new(cells: Option<usize>, excluded: &[Map]) -> Result<Self> {
         let public = PUBLIC.iter().map(|name| Ok(Map::read(&map::named(name).expect("it is bundled"))?.layout()));
-        Ok(Self { least, taken: public.chain(excluded.iter().map(|map| Ok(map.layout()))).collect::<Result<_>>()? })
+        Ok(Self { cells, taken: public.chain(excluded.iter().map(|map| Ok(map.layout()))).collect::<Result<_>>()? })
+    }
+
+    /// In how many cells `map` must differ from the others: by default, a tenth of those inside its border.
+    pub fn least(&self, map: &Map) -> usize {
+        self.cells.unwrap_or((map.width() - 2) * (map.height() - 2) / 10)
     }
 
     pub fn has_room_for(&self, map: &Map) -> bool {
-        is_apart(&map.layout(), &self.taken, self.least.on(map))
+        is_apart(&map.layout(), &self.taken, self.least(map))
     }
 
     pub fn take(&mut self, map: &Map) {
