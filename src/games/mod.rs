@@ -43,4 +43,10 @@ mod conforms {
     suite!(lightbike::Lightbike);
     suite!(four::Four);
     suite!(pursuit::Pursuit);
+
+    #[test]
+    fn no_other_is_registered_without_its_suite() {
+        let names: Vec<_> = super::registry().names::<crate::engine::problem::Describe>().collect();
+        assert_eq!(names, ["tron", "lightbike", "four", "pursuit", "tetris", "tsp"]);
+    }
 }
