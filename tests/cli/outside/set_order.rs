@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{PYTHON, course_bot};
+use rayon::prelude::*;
+
+use super::{PYTHON, course_bot, play};
 use crate::sandbox::Sandbox;
 
 /// Takes the first safe move in the order of a set.
@@ -60,12 +62,16 @@ fn when_the_order_alone_decides_every_interval_counts_processes_and_not_games() 
 #[ignore = "takes minutes"]
 fn the_interval_of_a_bot_that_breaks_ties_by_set_order_covers_its_win_rate() {
     let lab = with_bot("", "");
+    // These are the games and the interval of a run, at half the cost: no file is followed, and none written.
     let run = |seed| {
-        lab.lab(&format!("run s.toml --out r --fresh --set maps=empty_room --set games=200 --set seed={seed}")).ok();
-        let row = &lab.rows("r/summary.csv")[0];
-        ["win_rate", "ci_low", "ci_high"].map(|column| row[column].parse::<f64>().unwrap())
+        let printed =
+            play(&lab, &format!("--bots bots.py wall --map empty_room --games 200 --seed {seed}")).ok().stdout;
+        let shares = printed.split_whitespace().filter_map(|word| word.trim_end_matches(')').strip_suffix('%'));
+        let shares: Vec<f64> = shares.map(|share| share.parse::<f64>().unwrap() / 100.0).collect();
+        let [rate, _confidence, low, high] = shares[..] else { panic!("{printed}") };
+        [rate, low, high]
     };
-    let runs: Vec<_> = (0..100).map(run).collect();
+    let runs: Vec<_> = (0..100).into_par_iter().map(run).collect();
     let truth = runs.iter().map(|[rate, ..]| rate).sum::<f64>() / runs.len() as f64;
     let covering = runs.iter().filter(|[_, low, high]| (*low..=*high).contains(&truth)).count();
     println!("{covering} of {} intervals cover {truth:.3}", runs.len());
