@@ -7,7 +7,7 @@ use super::spacing::Spacing;
 use super::{Balance, Facts, MirrorTest};
 use crate::games::lightcycle::map::Map;
 use crate::numbers::percent;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// After this many misses of one kind in a row, the request counts as out of reach.
 const MOST_MEASURED_MISSES: usize = 100;
@@ -34,7 +34,14 @@ impl Filters<'_> {
     pub fn next(&mut self, index: usize, mut candidates: impl FnMut() -> Result<Map>) -> Result<(Map, Facts)> {
         let mut misses: HashMap<Discriminant<Miss>, Vec<f64>> = HashMap::new();
         loop {
-            let map = candidates()?;
+            let unbalanced = misses.get(&discriminant(&Miss::FirstMoverRate(0.0)));
+            let map = candidates().map_err(|error| match unbalanced {
+                // A small family can be used up by a band that no map meets.
+                Some(rates) if error.kind == ErrorKind::BadInput && rates.len() >= MOST_MEASURED_MISSES => {
+                    self.refusal(Miss::FirstMoverRate(rates[0]), rates, index)
+                }
+                _ => error,
+            })?;
             let miss = match self.judge(&map, index)? {
                 Ok(facts) => {
                     self.spacing.iter_mut().for_each(|spacing| spacing.take(&map));

@@ -91,7 +91,7 @@ fn an_impossible_request_gives_the_reason_and_writes_nothing() {
     for (options, reason) in [
         ("--family rings --count 500 --size 5 --out a", "distinct 5×5 rings map"),
         ("--family blocks --size 12 --balance --out a", "player 2 would win it by mirroring"),
-        ("--size 9 --balance 0.31-0.32 --balance-games 2 --balance-bot wall --out a", "outside 0.31-0.32"),
+        ("--size 7 --balance 0.31-0.32 --balance-games 2 --balance-bot wall --out a", "outside 0.31-0.32"),
         ("--balance 0.6-0.4 --out a", "the lower first"),
         ("--balance --balance-bot ta3 --out a", "unknown bot \"ta3\""),
         ("--density 0.9 --out a", "from 0 to 0.5"),
