@@ -12,12 +12,16 @@ jobs:
     strategy:
       matrix:
         include:
-          - { system: ubuntu-22.04, target: x86_64-unknown-linux-gnu, wheel: --zig --compatibility manylinux_2_28 }
-          - { system: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, wheel: --zig --compatibility manylinux_2_28 }
+          # Zig links to this version of glibc, whichever the runner has.
+          - { system: ubuntu-24.04, target: x86_64-unknown-linux-gnu, glibc: "2.28", wheel: --zig --compatibility manylinux_2_28 }
+          - { system: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, glibc: "2.28", wheel: --zig --compatibility manylinux_2_28 }
           - { system: macos-15, target: aarch64-apple-darwin }
           - { system: macos-15-intel, target: x86_64-apple-darwin }
-          - { system: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe }
+          # Without the flag it needs VCRUNTIME140.dll, which Windows does not come with.
+          - { system: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe, flags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.system }}
+    env:
+      BUILT: target/${{ matrix.target }}/release
     defaults:
       run:
         shell: bash
@@ -27,12 +31,25 @@ jobs:
         with:
           python-version: "3.13"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - name: Build the binary
+      - name: Build the binary for an old glibc
+        if: matrix.glibc
         run: |
-          cargo build --locked --release
+          python -m pip install cargo-zigbuild
+          cargo zigbuild --locked --release --target "${{ matrix.target }}.${{ matrix.glibc }}"
+          newest=$(objdump -T "$BUILT/lab" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -1)
+          printf '%s\n' "$newest" "GLIBC_${{ matrix.glibc }}" | sort -V -c
+      - name: Build the binary
+        if: ${{ !matrix.glibc }}
+        env:
+          RUSTFLAGS: ${{ matrix.flags }}
+        run: |
+          cargo build --locked --release --target ${{ matrix.target }}
+          if grep -qai 'vcruntime140\.dll' "$BUILT/lab${{ matrix.suffix }}"; then exit 1; fi
+      - name: Pack it
+        run: |
           mkdir dist
-          cp LICENSE target/release/
-          tar -czf "dist/lab-${{ matrix.target }}.tar.gz" -C target/release "lab${{ matrix.suffix }}" LICENSE
+          cp LICENSE "$BUILT"
+          tar -czf "dist/lab-${{ matrix.target }}.tar.gz" -C "$BUILT" "lab${{ matrix.suffix }}" LICENSE
       - name: Build the wheel
         run: |
           python -m pip install "maturin[zig]"
