@@ -1,5 +1,7 @@
 //! What a process and its descendants are doing, as libproc tells it.
 
+use std::ptr::null_mut;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::Activity;
@@ -38,12 +40,14 @@ impl Activity {
     }
 }
 
-/// They are nanoseconds on Intel processors, and longer on Apple's.
+/// They are nanoseconds on Intel processors, and longer on Apple's. The kernel is asked for their rate, since under
+/// Rosetta `mach_timebase_info` gives Intel's, while libproc still counts Apple's.
 fn ticks(count: u64) -> Duration {
-    unsafe extern "C" {
-        safe fn mach_timebase_info(ratio: &mut [u32; 2]) -> i32;
-    }
-    let mut ratio = [1, 1];
-    mach_timebase_info(&mut ratio);
-    Duration::from_nanos(count) * ratio[0] / ratio[1]
+    static PER_SECOND: LazyLock<u64> = LazyLock::new(|| {
+        let (mut rate, mut size) = (0u64, size_of::<u64>());
+        // SAFETY: the name ends in NUL, and the call writes at most `size` bytes, to `rate`.
+        unsafe { libc::sysctlbyname(c"hw.tbfrequency".as_ptr(), (&raw mut rate).cast(), &raw mut size, null_mut(), 0) };
+        if rate == 0 { 1_000_000_000 } else { rate }
+    });
+    Duration::from_secs_f64(count as f64 / *PER_SECOND as f64)
 }
