@@ -18,6 +18,8 @@ pub mod process;
 pub mod program;
 pub mod sandbox;
 pub mod signals;
+#[cfg(unix)]
+mod spawn;
 pub mod trace;
 
 pub enum SpawnError {

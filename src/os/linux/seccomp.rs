@@ -14,6 +14,7 @@ use std::{fs, thread};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Access, Observer};
+use crate::os;
 
 /// How to tell a call's access.
 #[derive(Clone, Copy)]
@@ -91,7 +92,7 @@ pub fn spawn_if_observed(
     command: &mut Command,
     observer: Option<Observer>,
 ) -> io::Result<(io::Result<Child>, Option<Tracer>)> {
-    let Some(observer) = observer else { return Ok((command.spawn(), None)) };
+    let Some(observer) = observer else { return Ok((os::spawn::spawn(command), None)) };
     spawn(command, observer).map(|(child, tracer)| (child, Some(tracer)))
 }
 
@@ -107,7 +108,7 @@ fn spawn(command: &mut Command, observer: Observer) -> io::Result<(io::Result<Ch
     // A filter stays with its thread and that thread's children, so it gets a thread of its own.
     let filtered = move || {
         sender.send(install_filter()?).map_err(io::Error::other)?;
-        io::Result::Ok(command.spawn())
+        io::Result::Ok(os::spawn::spawn(command))
     };
     let child = thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, filtered)?.join().expect("starting a program does not panic")

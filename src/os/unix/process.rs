@@ -54,7 +54,7 @@ impl Child {
         #[cfg(target_os = "linux")]
         let (child, tracer) = seccomp::spawn_if_observed(&mut command, observer).map_err(SpawnError::Machine)?;
         #[cfg(not(target_os = "linux"))]
-        let (child, _) = (command.spawn(), observer);
+        let (child, _) = (super::spawn::spawn(&mut command), observer);
         let mut child =
             child.map_err(|cause| match limits::memory_cap_mb().filter(|&most| memory_mb > Some(most)) {
                 Some(most) if cause.raw_os_error() == Some(libc::EPERM) => SpawnError::MemoryCap(most),
