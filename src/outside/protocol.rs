@@ -89,7 +89,7 @@ impl Protocol {
         if let Self::Text(protocol) = self {
             return (protocol.reply)(line).map_or(Reply::Garbage, |name| Reply::Move(name.into()));
         }
-        let Ok(Value::Object(reply)) = serde_json::from_str(line) else { return Reply::Garbage };
+        let Some(Value::Object(reply)) = parse(line) else { return Reply::Garbage };
         if reply.get("id").is_some_and(|answered| answered.as_f64() != Some(id as f64)) {
             return Reply::Stale;
         }
@@ -132,7 +132,14 @@ impl ProtocolError {
 /// The next line, which must be a JSON object.
 pub fn acknowledgement(process: &mut Process, time: Duration) -> Result<Value, ProtocolError> {
     let line = process.reply(&mut Deadline::after(time), |_| false).map_err(ProtocolError::Read)?;
-    serde_json::from_str(&line).ok().filter(Value::is_object).ok_or(ProtocolError::Garbage(line))
+    parse(&line).filter(Value::is_object).ok_or(ProtocolError::Garbage(line))
+}
+
+/// Python and JavaScript write half of a surrogate pair as it is, and an error's text may hold one for each odd byte.
+fn parse(line: &str) -> Option<Value> {
+    serde_json::from_str(line)
+        .or_else(|_| serde_json::from_str(&line.replace("\\ud", "\\ufffd").replace("\\uD", "\\ufffd")))
+        .ok()
 }
 
 /// What a reply to `start` or `end` reports, if it is an error.
@@ -160,6 +167,7 @@ mod tests {
         assert_eq!(reply(r#"{"id": 7, "move": "U", "error": null}"#), Reply::Move("U".into()));
         assert_eq!(reply(r#"{"id": 6, "move": "U"}"#), Reply::Stale);
         assert_eq!(reply("U"), Reply::Garbage);
+        assert!(matches!(reply(r#"{"error": "caf\udce9 in C:\\udo"}"#), Reply::Fault(_)));
     }
 
     #[test]

@@ -10,7 +10,9 @@ import traceback
 from collections.abc import Iterable
 from typing import Any
 
-TRACEBACK_LIMIT = 3000
+# In bytes. Together they fit into an entry of the lab's log.
+FRAMES_LIMIT = 1900
+MESSAGE_LIMIT = 900
 CAUSE_LIMIT = 200
 
 # The errors, and the lines with a syntax error, that code for Python 2 typically meets.
@@ -45,12 +47,23 @@ def unknown(what: str, name: str, known: Iterable[str], key: str) -> Unusable:
 def format_frames(frames: traceback.StackSummary) -> str:
     """Only the bot's own frames, and of a deep recursion only the innermost."""
     own = [frame for frame in frames if not frame.filename.startswith(("<lab_", "<frozen", "<string>"))]
-    return "".join(traceback.format_list(own[-20:]))[-TRACEBACK_LIMIT:]
+    return encoded("".join(traceback.format_list(own[-20:])))[-FRAMES_LIMIT:].decode(errors="ignore")
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def message(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(its __str__ failed)"
 
 
 def is_python_2(error: BaseException) -> bool:
     line = error.text if isinstance(error, SyntaxError) else None
-    return re.search(PYTHON_2, f"{error}\n{line or ''}"[:TRACEBACK_LIMIT]) is not None
+    return re.search(PYTHON_2, f"{message(error)}\n{line or ''}"[:MESSAGE_LIMIT]) is not None
 
 
 def report(error: BaseException) -> dict[str, Any]:
@@ -58,7 +71,9 @@ def report(error: BaseException) -> dict[str, Any]:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.ENFILE):
         return {"machine": str(error)[:CAUSE_LIMIT]}
     frames = format_frames(traceback.extract_tb(error.__traceback__))
-    cause = "".join(traceback.format_exception_only(type(error), error))[:TRACEBACK_LIMIT]
+    cause = encoded("".join(traceback.format_exception_only(type(error), error)))[:MESSAGE_LIMIT].decode(
+        errors="ignore"
+    )
     hint = PYTHON_2_HINT if is_python_2(error) else ""
     return {"error": f"Traceback (most recent call last):\n{frames}{cause}{hint}".rstrip()}
 
@@ -67,7 +82,7 @@ def refusal(error: BaseException) -> dict[str, Any]:
     """Why the bot cannot start: one line, and the remedy or the traceback."""
     if isinstance(error, Unusable):
         return {"error": error.cause, "help": error.remedy}
-    cause = " ".join(f"{type(error).__name__}: {error}".split())[:CAUSE_LIMIT]
+    cause = " ".join(f"{type(error).__name__}: {message(error)}".split())[:CAUSE_LIMIT]
     reply = report(error)
     if is_python_2(error):
         return {"error": f"{cause} (Python 2 code?)", "help": reply.get("error")}

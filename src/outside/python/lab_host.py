@@ -48,7 +48,7 @@ class Host:
     def move(self, message: dict[str, Any]) -> dict[str, Any]:
         self.late_at = None
         try:
-            reply = {"move": str(self.decide(message))[:MOVE_LIMIT]}
+            reply = {"move": move_name(self.decide(message))[:MOVE_LIMIT]}
         except BaseException as error:
             reply = lab_errors.report(error)
         return reply if self.late_at is None else {"late": self.late_at}
@@ -74,6 +74,13 @@ class Host:
         if self.deciding and os.getpid() == self.process:
             self.late_at = "It was at:\n" + lab_errors.format_frames(traceback.extract_stack(frame))
             raise Late
+
+
+def move_name(move: object) -> str:
+    """A move is what it is equal to. A member of an enum of strings or numbers would print its own name instead."""
+    if isinstance(move, str):
+        return str.__str__(move)
+    return str(int(move) if isinstance(move, int) and not isinstance(move, bool) else move)
 
 
 def private_pipes() -> tuple[BinaryIO, BinaryIO]:

@@ -186,3 +186,23 @@ fn python_2_code_gets_a_hint_and_other_errors_do_not() {
     lab.write("bots.py", course_bot("", "{}.iteritems()"));
     play(&lab, &format!("--bots student wall {ON_CORNER}")).ok().tells("looks like Python 2");
 }
+
+#[test]
+fn a_member_of_an_enum_is_the_move_that_it_equals() {
+    let lab = Sandbox::new();
+    let preamble = "import enum\nWay = enum.Enum('Way', {way + 'AY': way for way in 'UDLR'}, type=str)";
+    lab.write("bots.py", course_bot(preamble, "return Way(safe[0])"));
+    let ran = play(&lab, "--bots ./bots.py wall --map small_room --games 2").ok();
+    assert!(!ran.stderr.contains("illegal"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_exception_is_a_crash_with_its_traceback_whatever_it_holds() {
+    let lab = Sandbox::new();
+    for error in ["ValueError(os.fsdecode(b'caf\\xe9'))", "ValueError('\\U0001f600' * 99999)", "Mute()"] {
+        let preamble = "class Mute(Exception):\n    def __str__(self): return 1 / 0";
+        lab.write("bots.py", course_bot(preamble, &format!("raise {error}")));
+        let ran = play(&lab, "--bots ./bots.py wall --map small_room --games 2").ok();
+        assert!(!ran.tells("crash: it raised an error").tells("in decide").stderr.contains("illegal"));
+    }
+}
