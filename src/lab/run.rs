@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Lab, Outcome, cores};
 use crate::jobs::tune::Tuning;
-use crate::outside::{Bridge, Echo, FAULT_LOG, PrivatePaths};
+use crate::outside::{Bridge, Echo, FAULT_LOG};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::Review;
 use crate::report::{self, Document};
@@ -146,7 +146,7 @@ impl Lab {
         } else {
             Bridge::unrecorded(seed, move_timeout, options.echo)
         };
-        let bridge = bridge.hiding(PrivatePaths::new(experiment.class.private.iter().chain(&options.folder)));
+        let bridge = bridge.hiding(experiment.class.private_paths(&options.folder));
         let done = self.install(|| work(&bridge));
         self.warn(bridge.finish().into_iter().map(|(_, warning)| warning).chain(bridge.take_warnings()));
         // Without a folder there is no log to look in.

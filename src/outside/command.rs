@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::Bridge;
-use super::files::Sources;
+use super::files::{self, Sources};
 use super::launch::{self, Launch};
 use super::program::Parts;
 use super::protocol::Protocol;
+use super::{Bridge, sandbox};
 use crate::engine::Adapters;
 use crate::os::process::executable;
 use crate::paths::is_path;
@@ -120,6 +120,33 @@ fn command_sources(folder: &Path, command: &[String]) -> Sources {
         sources.files.extend(launch::find_program(folder, command[0].as_ref()).filter(|_| command.len() == 1));
     }
     sources
+}
+
+/// What makes up the program with this table, if it is one: its folder, what its command names there or beside the
+/// spec, and the folders in between. What is installed belongs to no bot.
+pub fn named_paths(params: &Params) -> Vec<PathBuf> {
+    let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
+    let template = launch::words(params, "command").unwrap_or_default();
+    let command: Vec<String> = template.iter().map(|word| fill_in(word, values)).collect();
+    let has_folder = params.get("folder").is_none_or(|folder| folder.as_text().is_some());
+    let Some(Ok(folder)) = (has_folder && !command.is_empty()).then(|| working_folder(params, &command)) else {
+        return Vec::new();
+    };
+    let tops = [folder.clone(), launch::absolute(&params.base)].map(|top| top.canonicalize().unwrap_or(top));
+    // Also the words of `sh -c`, an option's value, a class path, and the module in `-m ann.bot` or `java ann.Bot`.
+    let words: Vec<&str> =
+        command.iter().flat_map(|word| launch::shell_words(word)).flat_map(|word| word.split(['=', ':'])).collect();
+    let modules = words.iter().flat_map(|word| ["py", "class"].map(|end| format!("{}.{end}", word.replace('.', "/"))));
+    let names = command.iter().cloned().chain(words.iter().map(|&word| word.into())).chain(modules);
+    let mut named = vec![tops[0].clone()];
+    for path in names.filter_map(|name| files::counted(&tops[0].join(name), &tops[0])).filter(|path| path.exists()) {
+        let is_inside = |part: &&Path| tops.iter().any(|top| part.starts_with(top) && *part != top.as_path());
+        let parts: Vec<&Path> = path.ancestors().take_while(is_inside).collect();
+        let is_installed = parts.iter().any(|part| sandbox::is_environment(part))
+            || path.canonicalize().is_ok_and(|real| files::counted(&real, &tops[0]).is_none());
+        named.extend(parts.into_iter().filter(|_| !is_installed).map(Path::to_owned));
+    }
+    named
 }
 
 #[cfg(test)]

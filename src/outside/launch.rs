@@ -59,7 +59,10 @@ impl Launch {
         let mut memory_mb = params.get("memory_mb").and_then(Value::as_int).map(i64::unsigned_abs);
         let sandbox = sandbox::is_wanted(params).then(|| {
             let own = [std::slice::from_ref(&folder), files].concat();
-            Sandbox::new(bridge, &mut command[0], &own, params, *memory_mb.get_or_insert(sandbox::MEMORY_MB))
+            // A Python bot is run by our own host, which starts no other program.
+            let text = if params.get("command").is_some() { mentioned(&command, &folder) } else { String::new() };
+            let memory_mb = *memory_mb.get_or_insert(sandbox::MEMORY_MB);
+            Sandbox::new(bridge, &mut command[0], &own, &program_names(&text).collect(), params, memory_mb)
         });
         let sandbox = sandbox.transpose()?.map(Arc::new);
         let wrapper = words(params, "wrapper")?;
@@ -68,11 +71,7 @@ impl Launch {
         let located =
             |(index, word): (_, String)| if index == 0 { program_path(&params.base, &word) } else { word.into() };
         let words: Vec<OsString> = wrapper.into_iter().enumerate().map(located).chain(command).collect();
-        let program = find_program(&folder, &words[0]).unwrap_or_default();
-        let mut mentioned = words.join(" ".as_ref()).to_string_lossy().into_owned();
-        mentioned += &format!(" {}", program.display());
-        mentioned.extend(words.iter().map(|word| folder.join(word)).chain([program]).filter_map(|path| script(&path)));
-        Ok(Self { words, folder, memory_mb, sandbox, mentioned, has_wrapper })
+        Ok(Self { mentioned: mentioned(&words, &folder), words, folder, memory_mb, sandbox, has_wrapper })
     }
 
     pub fn may_run_python(&self) -> bool {
@@ -81,22 +80,26 @@ impl Launch {
 
     pub fn can_be_traced(&self) -> bool {
         let program = find_program(&self.folder, &self.words[0]).and_then(|path| path.metadata().ok());
-        let words = self.mentioned.split(|letter: char| letter.is_whitespace() || "\"';|&(".contains(letter));
-        let mut words =
-            words.map(|word| if word.starts_with("/snap/") { "snap" } else { word.rsplit('/').next().unwrap_or(word) });
+        // In a container, even root may not look into another user's processes.
+        let is_another_user = self.sandbox.is_some() && os::sandbox::uses_separate_users();
         !self.has_wrapper
-            && !words.any(|word| UNTRACEABLE.contains(&word))
+            && !is_another_user
+            && !program_names(&self.mentioned).any(|word| UNTRACEABLE.contains(&word))
             && !program.is_some_and(|file| os::files::grants_rights(&file))
             && trace::is_available()
     }
 
     /// In a sandbox, it comes with its scratch folder.
     pub fn command(&self, hash_seed: u32) -> Result<(Command, Option<Scratch>)> {
-        let program = find_program(&self.folder, &self.words[0]);
+        let failed = |cause| self.error(SpawnError::Machine(cause));
+        let scratch = self.sandbox.as_ref().map(|sandbox| sandbox.scratch()).transpose().map_err(failed)?;
+        let folder = scratch.as_ref().map_or(&self.folder, |scratch| &scratch.working_folder);
+        let program = find_program(folder, &self.words[0]);
         let mut command = Command::new(program.as_ref().map_or(&*self.words[0], |path| path.as_os_str()));
-        command.args(&self.words[1..]).current_dir(&self.folder);
-        let scratch = self.sandbox.as_ref().map(|sandbox| sandbox.enclose(&mut command)).transpose();
-        let scratch = scratch.map_err(|cause| self.error(SpawnError::Machine(cause)))?;
+        command.args(&self.words[1..]).current_dir(folder);
+        if let Some((sandbox, scratch)) = self.sandbox.as_ref().zip(scratch.as_ref()) {
+            sandbox.enclose(&mut command, scratch).map_err(failed)?;
+        }
         command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", hash_seed.to_string());
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
         Ok((command, scratch))
@@ -142,6 +145,24 @@ impl Launch {
     }
 }
 
+/// The `words` of a command, the file that it runs, and the text of the scripts among them.
+fn mentioned(words: &[OsString], folder: &Path) -> String {
+    let program = find_program(folder, &words[0]).unwrap_or_default();
+    let mut text = format!("{} {}", words.join(" ".as_ref()).display(), program.display());
+    text.extend(words.iter().map(|word| folder.join(word)).chain([program]).filter_map(|path| script(&path)));
+    text
+}
+
+/// Roughly as a shell would split it.
+pub fn shell_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter.is_whitespace() || "\"';|&()".contains(letter)).filter(|word| !word.is_empty())
+}
+
+fn program_names(text: &str) -> impl Iterator<Item = &str> {
+    shell_words(text)
+        .map(|word| if word.starts_with("/snap/") { "snap" } else { word.rsplit('/').next().unwrap_or(word) })
+}
+
 /// The start of a shell script, or the first line of another script.
 fn script(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
@@ -153,12 +174,17 @@ fn script(path: &Path) -> Option<String> {
 }
 
 pub fn find_on_path(program: &OsStr) -> Option<PathBuf> {
-    let search_path = std::env::var_os("PATH").filter(|_| !is_path(&program.to_string_lossy()))?;
+    all_on_path(program).min_by_key(|path| may_be_a_stub(path))
+}
+
+pub fn all_on_path(program: &OsStr) -> impl Iterator<Item = PathBuf> {
+    let search_path = std::env::var_os("PATH").filter(|_| !is_path(&program.to_string_lossy()));
+    let folders: Vec<PathBuf> = search_path.iter().flat_map(std::env::split_paths).collect();
     let names: Vec<&OsStr> =
         if program == "python3" { PYTHON_NAMES.iter().map(OsStr::new).collect() } else { vec![program] };
     let places =
-        names.into_iter().flat_map(|name| std::env::split_paths(&search_path).map(move |folder| folder.join(name)));
-    places.filter_map(|path| executable(&absolute(&path))).min_by_key(|path| may_be_a_stub(path))
+        names.into_iter().flat_map(move |name| folders.clone().into_iter().map(move |folder| folder.join(name)));
+    places.filter_map(|path| executable(&absolute(&path)))
 }
 
 /// The file that runs for `program` in `folder`. A bare name is looked for on the PATH first, so that

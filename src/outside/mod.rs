@@ -24,6 +24,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
+pub use command::named_paths;
 pub use faults::{ENTRIES_PER_BOT_AND_FAULT, FAULT_LOG, FaultEntry, excerpt, log_text};
 pub use files::{FileRecord, conflict, is_current, own_files};
 pub use kinds::{PROCESS, PYTHON, common_keys, kinds};

@@ -8,14 +8,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::deadline::{Clock, Deadline};
-use super::launch::Launch;
+use super::program::Program;
 use super::sandbox::{Excess, Scratch};
 use super::stderr::{Echo, StderrTail};
 use super::stopwatch::Stopwatch;
 use super::supervision::Group;
 use crate::engine::MoveTime;
 use crate::os::process::Child;
-use crate::os::trace::Observer;
 use crate::os::{SpawnError, limits};
 use crate::{Result, cancel};
 
@@ -73,10 +72,11 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(launch: &Launch, group: Group, observer: Option<Observer>, echo: Option<Echo>) -> Result<Self> {
+    pub fn start(program: &Program, group: Group, echo: Option<Echo>) -> Result<Self> {
+        let launch = &program.launch;
         let (waiting_since, memory_kills) = (Instant::now(), limits::memory_kills());
         let (command, scratch) = launch.command(group.hash_seed)?;
-        let spawned = Child::spawn(command, launch.memory_mb, observer);
+        let spawned = Child::spawn(command, launch.memory_mb, program.observer(scratch.as_ref()));
         let (child, stderr) = spawned.map_err(|cause| launch.error(cause))?;
         Ok(Self {
             stderr: StderrTail::follow(stderr, echo).map_err(|cause| launch.error(SpawnError::Machine(cause)))?,
@@ -154,7 +154,7 @@ impl Process {
         let mut overdue = false;
         loop {
             if let Some(reply) = take_reply(&mut self.received, &is_whole) {
-                return Ok(reply);
+                return Ok(self.as_if_outside(reply));
             } else if self.received.len() > LINE_LIMIT {
                 return Err(ReadError::TooLong);
             } else if overdue {
@@ -201,7 +201,7 @@ impl Process {
         let held_up = deadline.update(|| {
             let activity = self.child.activity();
             self.stopwatch.note_look(&self.child, activity.cpu);
-            self.excess = self.scratch.as_ref().and_then(|scratch| scratch.excess(activity.resident));
+            self.excess = self.scratch.as_mut().and_then(|scratch| scratch.excess(activity.resident));
             activity
         });
         self.count_wait();
@@ -258,7 +258,12 @@ impl Process {
         self.count_wait();
         let memory_ran_out =
             status.is_some_and(|status| !status.success()) && limits::memory_kills() > self.memory_kills;
-        ExitReport { status, memory_ran_out, stderr: self.stderr.text(EXIT_GRACE), usage: self.usage }
+        let stderr = self.as_if_outside(self.stderr.text(EXIT_GRACE));
+        ExitReport { status, memory_ran_out, stderr, usage: self.usage }
+    }
+
+    fn as_if_outside(&self, text: String) -> String {
+        self.scratch.as_ref().map(|scratch| scratch.as_if_outside(&text)).unwrap_or(text)
     }
 }
 

@@ -9,6 +9,7 @@ use super::files::{BotFiles, Sources};
 use super::kinds::PYTHON;
 use super::launch::Launch;
 use super::protocol::Protocol;
+use super::sandbox::Scratch;
 use super::{Bridge, command, python};
 use crate::engine::Adapters;
 use crate::engine::ProblemInfo;
@@ -107,13 +108,15 @@ impl Program {
         })
     }
 
-    /// What a sandbox refuses is no part of the bot.
-    pub(super) fn observer(&self) -> Option<Observer> {
-        let observer = self.files.observer()?;
-        let Some(sandbox) = self.launch.sandbox.clone() else { return Some(observer) };
+    /// In a sandbox, a file of the copy stands for its original. What is refused or written there is no part of the bot.
+    pub(super) fn observer(&self, scratch: Option<&Scratch>) -> Option<Observer> {
+        let observer = self.files.observer(scratch.map_or(&[], |scratch| &scratch.copied))?;
+        let Some((sandbox, scratch)) = self.launch.sandbox.clone().zip(scratch) else { return Some(observer) };
+        let top = scratch.top.clone();
         Some(Arc::new(move |path: &Path, access| {
-            if access != Access::Write && sandbox.admits(path) {
-                observer(path, access);
+            let original = Path::new("/").join(path.strip_prefix(&top).unwrap_or(path));
+            if access != Access::Write && sandbox.admits(&original) {
+                observer(&original, access);
             }
         }))
     }

@@ -45,7 +45,7 @@ pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Resu
 
 /// If the machine lacks the means, the idle processes make room. If it still does, the trial is void.
 pub fn spawn(bridge: &Bridge, program: &Program, group: Group) -> Result<Process> {
-    let start = || Process::start(&program.launch, group, program.observer(), bridge.0.echo);
+    let start = || Process::start(program, group, bridge.0.echo);
     match start() {
         Err(error) if error.kind == ErrorKind::Failed => {
             bridge.end_idle();

@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::experiment::{BotSpec, Experiment, Maps};
-use super::names::printable;
-use super::near_misses::{below, is_archive};
-use super::pattern::{self, Match, Pattern};
 use super::roster::BotTables;
-use crate::{Result, paths};
+use crate::outside::{self, PrivatePaths};
+use crate::{Params, Value, paths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
@@ -30,71 +28,29 @@ pub struct Class {
     pub left_out: BTreeSet<String>,
     /// What is kept from every sandbox but its owner's: the spec, withheld maps and Python bots.
     pub private: Vec<PathBuf>,
+    /// Likewise, what students have handed in. A bot has the whole of the folder that it lies in.
+    pub submissions: Vec<PathBuf>,
+    /// Likewise, the files and folders of the bots that are programs.
+    pub programs: Vec<PathBuf>,
 }
 
-pub struct Submission {
-    pub name: String,
-    /// Of its bot, as the spec would spell it.
-    pub path: String,
-    /// Why there is no bot at that path, if there is none.
-    pub trouble: Option<String>,
-}
-
-impl Submission {
-    pub fn as_found(pattern: &Pattern<'_>, Match { wild, written, .. }: Match) -> Self {
-        let name = if pattern.tail.is_empty() { wild.trim_end_matches(".py") } else { &wild };
-        Self { name: name.into(), path: written, trouble: None }
+impl Class {
+    /// Keeps the files of the bots in `tables` from each other.
+    pub(super) fn add_bots(&mut self, tables: &BotTables, base: &Path) {
+        tables.tables.values().for_each(|table| self.add_bot(&table.to_params(base)));
+        self.submissions.extend(tables.handed_in.iter().filter_map(|path| paths::locate(base, path)));
     }
-}
 
-/// One for each folder, Python file or archive that lies where the pattern `text` looks.
-pub fn submissions(text: &str, base: &Path) -> Result<Vec<Submission>> {
-    let pattern @ Pattern { head, wild, tail } = Pattern::new(text);
-    let mut found: Vec<_> =
-        pattern.find_all(base)?.into_iter().map(|found| submission(&pattern, found, base)).collect();
-    let beside = Pattern::new(&format!("{head}{}", if tail.is_empty() { "*" } else { wild })).find(base)?;
-    for Match { wild, written, .. } in beside.into_iter().filter(|_| !head.is_empty() && !wild.contains('/')) {
-        let name = pattern::stem(&wild).trim_end_matches(".tar").to_owned();
-        let trouble = is_archive(&written).then(|| format!("{} is an archive: unpack it", printable(&wild)));
-        let is_loose = !tail.is_empty() && written.ends_with(".py");
-        if (trouble.is_some() || is_loose) && found.iter().all(|known| known.name != name) {
-            found.push(Submission { name, path: written, trouble });
-        }
+    pub(super) fn add_bot(&mut self, params: &Params) {
+        let file = params.get("path").and_then(Value::as_text).and_then(|path| paths::locate(&params.base, path));
+        self.private.extend(file.into_iter().flat_map(with_folder));
+        self.programs.extend(outside::named_paths(params));
     }
-    Ok(found)
-}
 
-/// A file that is too deep, or in other capitals, counts if it is the only one at its depth.
-fn submission(pattern: &Pattern<'_>, found: Match, base: &Path) -> Submission {
-    if found.path.is_file() {
-        return Submission::as_found(pattern, found);
+    /// What is kept from the sandboxes, with `more`.
+    pub(crate) fn private_paths<'a>(&'a self, more: impl IntoIterator<Item = &'a PathBuf>) -> PrivatePaths {
+        PrivatePaths::new(self.private.iter().chain(more)).with_owned(&self.submissions, &self.programs)
     }
-    let Match { wild, written, .. } = found;
-    let (folder, file) = (format!("{}{wild}/", pattern.head), pattern.tail.rsplit('/').next().unwrap_or_default());
-    let real = paths::locate(base, &folder).and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-    let mut files = below(&format!("{}{}/", pattern.head, glob::Pattern::escape(&wild)), base);
-    // A link could lead to a classmate's.
-    files.retain(|found| found.path.canonicalize().is_ok_and(|path| path.starts_with(&real)));
-    let is_named = |found: &&Match| found.wild.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(file));
-    let depth = |found: &Match| found.wild.matches('/').count();
-    let trouble = match files.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [one, other, ..] if depth(one) == depth(other) => {
-            format!("it holds both {} and {}: hand in only one", one.wild, other.wild)
-        }
-        [nearest, ..] => return Submission { path: folder + &nearest.wild, name: wild, trouble: None },
-        [] => match files.iter().find(|found| is_archive(&found.wild) || found.wild.ends_with(".py")) {
-            Some(other) => format!("it holds no {file}: unpack or rename {}", other.wild),
-            None => format!("it holds no {file}"),
-        },
-    };
-    Submission { name: wild, path: written, trouble: Some(printable(&trouble)) }
-}
-
-/// The file of each Python bot in `tables`, and its folder.
-pub(super) fn python_paths(tables: &BotTables, base: &Path) -> Vec<PathBuf> {
-    let files = tables.tables.values().filter_map(|table| paths::locate(base, table.get("path")?.as_text()?));
-    let submitted = tables.folders.iter().filter_map(|folder| paths::locate(base, folder));
-    files.flat_map(with_folder).chain(submitted).collect()
 }
 
 fn with_folder(path: PathBuf) -> impl Iterator<Item = PathBuf> {

@@ -5,6 +5,7 @@ mod charts;
 mod class;
 mod expect;
 mod experiment;
+mod helpers;
 mod idle;
 mod keys;
 mod lineup;
@@ -24,6 +25,7 @@ mod search;
 mod setting;
 mod sheet;
 mod stop;
+mod submissions;
 mod sweep;
 mod template;
 #[cfg(test)]

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::helpers::Helpers;
 use super::names::printable;
 use super::pattern::{self, Match, Pattern};
+use crate::paths;
 
 const ARCHIVES: [&str; 6] = ["zip", "tar", "gz", "tgz", "7z", "rar"];
 /// How many folders too deep a file is looked for.
@@ -14,7 +16,7 @@ fn name(path: &str) -> String {
     path.rsplit('/').next().unwrap_or(path).to_lowercase()
 }
 
-fn suffix(path: &str) -> String {
+pub fn suffix(path: &str) -> String {
     name(path).rsplit_once('.').map(|(_, suffix)| suffix.to_owned()).unwrap_or_default()
 }
 
@@ -27,19 +29,19 @@ fn files(pattern: &str, base: &Path) -> impl Iterator<Item = Match> + use<> {
 }
 
 /// The files in and a little below `folder`, a pattern that ends in a slash. The nearest come first, and each
-/// [`Match::wild`] is the path from that folder.
-pub fn below(folder: &str, base: &Path) -> Vec<Match> {
+/// [`Match::wild`] is the path from that folder. The file in question is `expected` so many folders deep.
+pub fn below(folder: &str, base: &Path, expected: usize) -> Vec<Match> {
     let at_depth = |depth| {
         files(&format!("{folder}{}*", "*/".repeat(depth)), base).map(move |file| {
             let start = file.written.rmatch_indices('/').nth(depth).map_or(0, |(slash, _)| slash + 1);
             Match { wild: file.written[start..].into(), ..file }
         })
     };
-    (0..=DEPTH).flat_map(at_depth).collect()
+    (expected..=expected + DEPTH).flat_map(at_depth).collect()
 }
 
 /// A sentence on each file that the pattern `text`, which has `found` these, leaves out.
-pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
+pub fn near_misses(text: &str, base: &Path, found: &[Match], helpers: &Helpers) -> Vec<String> {
     if !pattern::has_wildcard(text) {
         return Vec::new();
     }
@@ -57,7 +59,7 @@ pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
     // In a folder that gave nothing: the file one level too deep, or under another name.
     for empty in found.iter().filter(|file| !file.path.is_file()) {
         let folder = format!("{head}{}/", glob::Pattern::escape(&empty.wild));
-        let files: Vec<String> = below(&folder, base).into_iter().map(|file| file.wild).collect();
+        let files: Vec<String> = below(&folder, base, 0).into_iter().map(|file| file.wild).collect();
         let like = files.iter().find(|path| wanted.matches(&name(path)));
         let other = || files.iter().find(|path| suffix(path) == suffix(text) || is_archive(path));
         missed.extend(like.or_else(other).map(|path| format!("{head}{}/{path}", empty.wild)));
@@ -67,6 +69,9 @@ pub fn near_misses(text: &str, base: &Path, found: &[Match]) -> Vec<String> {
         missed.extend(list(&format!("{head}*/*")).map(|file| file.written).filter(|path| wanted.matches(&name(path))));
     }
     missed.retain(|path| found.iter().all(|file| file.written != *path));
+    missed.retain(|path| {
+        paths::locate(base, path).is_none_or(|path| !helpers.contains(&path) && !helpers.is_other_code(&path))
+    });
     let sentence = |path: String| {
         format!("{} is left out, as {text} does not match it: move, rename or unpack it", printable(&path))
     };

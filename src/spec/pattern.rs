@@ -1,5 +1,6 @@
 //! File patterns such as `maps/secret/*.txt`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result, bundle, paths};
@@ -35,19 +36,32 @@ impl<'a> Pattern<'a> {
 
     /// Sorted matches below `base`, or if no file is there, below the working directory.
     pub fn find(&self, base: &Path) -> Result<Vec<Match>> {
-        for root in [base, Path::new("")] {
-            let found = self.find_below(&root.join(self.head))?;
-            if found.iter().any(|found| found.path.is_file()) {
-                return Ok(found);
-            }
-        }
-        Ok(Vec::new())
+        Ok(self.search(base)?.map(|(_, found)| found).unwrap_or_default())
     }
 
-    /// As [`Self::find`], but also if no folder that it matches has the file.
-    pub fn find_all(&self, base: &Path) -> Result<Vec<Match>> {
-        let found = self.find(base)?;
-        if found.is_empty() { self.find_below(&base.join(self.head)) } else { Ok(found) }
+    /// As [`Self::find`], but also if no folder that it matches has the file. With the matches come the files and
+    /// folders beside them, if their names start as the pattern does.
+    pub fn find_with_neighbours(&self, base: &Path) -> Result<(Vec<Match>, Vec<Match>)> {
+        let folder = self.search(base)?.map_or_else(|| base.join(self.head), |(folder, _)| folder);
+        let (found, mut beside) = (self.find_below(&folder)?, Vec::new());
+        let wild = format!("{}*", self.wild.split(['*', '?', '[']).next().unwrap_or_default());
+        for tail in ["", "/"].into_iter().filter(|_| !self.wild.contains('/')) {
+            beside.extend(Pattern { head: self.head, wild: &wild, tail }.find_below(&folder)?);
+        }
+        let matched: HashSet<&str> = found.iter().map(|found| &*found.wild).collect();
+        beside.retain(|other| !matched.contains(&*other.wild));
+        Ok((found, beside))
+    }
+
+    /// The first folder in which it finds a file, and its matches there.
+    fn search(&self, base: &Path) -> Result<Option<(PathBuf, Vec<Match>)>> {
+        for folder in [base, Path::new("")].map(|root| root.join(self.head)) {
+            let found = self.find_below(&folder)?;
+            if found.iter().any(|found| found.path.is_file()) {
+                return Ok(Some((folder, found)));
+            }
+        }
+        Ok(None)
     }
 
     fn find_below(&self, folder: &Path) -> Result<Vec<Match>> {

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::charts::ChartSettings;
-use super::class::{self, Class, Purpose};
+use super::class::{Class, Purpose};
 use super::experiment::{Experiment, Maps, MapsEntry};
+use super::helpers::Helpers;
 use super::keys::{self, MAX_GAMES};
 use super::maps::{self, MapsReader};
 use super::near_misses::near_misses;
@@ -97,11 +98,8 @@ impl Experiment {
                 purpose,
                 unusable: template.bots.unusable.clone(),
                 left_out: template.bots.left_out.clone(),
-                private: [&before, &template.bots]
-                    .iter()
-                    .flat_map(|bots| class::python_paths(bots, &base))
-                    .chain(file)
-                    .collect(),
+                private: file.into_iter().collect(),
+                ..Class::default()
             },
             notes,
             warnings: [&template.bots.warnings[..], &map_warnings].concat(),
@@ -124,6 +122,15 @@ impl Experiment {
         experiment.warnings.extend(names::undecoded(&top.to_value()));
         experiment.warnings.extend(experiment.class_warnings());
         experiment.class.private.extend(experiment.withheld_paths());
+        for tables in [&before, &template.bots] {
+            experiment.class.add_bots(tables, &base);
+        }
+        // A sweep may name other files.
+        let swept = experiment
+            .points
+            .iter()
+            .flat_map(|point| sweep.keys().into_iter().flat_map(|key| key.bots).filter_map(|bot| point.bots.get(&bot)));
+        swept.for_each(|bot| experiment.class.add_bot(&bot.params));
         experiment.resolved = resolved::json(&top, &experiment, &sweep);
         Ok(experiment)
     }
@@ -181,7 +188,12 @@ fn read_maps(
     let listed = list.cloned().map(TomlNode::into_list).unwrap_or_default();
     let misses = |text: &str| {
         let text = &paths::with_slashes(&template.base, text);
-        near_misses(text, &template.base, &Pattern::new(text).find(&template.base).unwrap_or_default())
+        near_misses(
+            text,
+            &template.base,
+            &Pattern::new(text).find(&template.base).unwrap_or_default(),
+            &Helpers::default(),
+        )
     };
     Ok((
         entries,

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::class::{self, Purpose, Submission};
+use super::class::Purpose;
 use super::keys::MAX_BOTS;
 use super::names;
-use super::near_misses::near_misses;
-use super::pattern::{self, Pattern};
+use super::pattern;
+use super::submissions::{Found, Submission};
 use super::tree::{TomlNode, TomlTable};
 use crate::engine::ProblemInfo;
 use crate::{Error, Result, paths};
@@ -15,6 +15,7 @@ use crate::{Error, Result, paths};
 /// The course's names for a submission's file, and for the bot in the folder at hand.
 pub const COURSE_FILE: &str = "bots.py";
 pub const COURSE_BOT: &str = "student";
+const COURSE_CLASS: &str = "StudentBot";
 
 #[derive(Default)]
 pub struct BotTables {
@@ -25,8 +26,8 @@ pub struct BotTables {
     /// The bots that each Python file or pattern stands for.
     pub groups: BTreeMap<String, Vec<String>>,
     pub submitted: BTreeSet<String>,
-    /// Those of the submitted bots that have one, as the spec would spell them.
-    pub folders: Vec<String>,
+    /// The students' folders and files, as the spec would spell them.
+    pub handed_in: Vec<String>,
     /// Submissions that hold no bot, each with the reason.
     pub unusable: BTreeMap<String, String>,
     /// The bots that play in the spec as written, but not after `--set`.
@@ -52,6 +53,8 @@ impl BotTables {
             .error("players", "the spec has no players")
             .remedy("list them above the first [table], for example players = [\"ta1\", \"ta2\"]");
         reader.bots.players = reader.list(spec.take("players"))?;
+        // Opponents are the staff's, and what lies beside them is nobody's submission.
+        reader.purpose = Purpose::Run;
         reader.bots.opponents = reader.list(spec.take("opponents"))?;
         if reader.bots.players.is_empty() {
             return Err(nobody);
@@ -168,7 +171,7 @@ impl Reader<'_> {
         if paths::locate(self.base, text).is_some() {
             return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
         }
-        let (mut found, misses) = self.submissions(text)?;
+        let Found { submissions: mut found, handed_in, misses } = self.submissions(text)?;
         if found.is_empty() && self.purpose == Purpose::Autograder {
             found.push(Submission { name: COURSE_BOT.into(), path: text.into(), trouble: None });
         } else if found.is_empty() {
@@ -176,9 +179,9 @@ impl Reader<'_> {
             return Err(item.error(format!("cannot find {text:?}")).remedy(remedy));
         }
         self.bots.warnings.extend(misses);
-        let (mut group, head) = (Vec::new(), Pattern::new(text).head);
+        self.bots.handed_in.extend(handed_in);
+        let mut group = Vec::new();
         for Submission { name, path, trouble } in found {
-            self.bots.folders.push(format!("{head}{name}"));
             let name = self.add_python(&name, &path, text, item)?;
             self.bots.submitted.insert(name.clone());
             self.bots.unusable.extend(trouble.map(|trouble| (name.clone(), trouble)));
@@ -187,17 +190,14 @@ impl Reader<'_> {
         Ok(group)
     }
 
-    /// What `text` finds if it is a pattern, and the sentences on what it just misses.
-    fn submissions(&self, text: &str) -> Result<(Vec<Submission>, Vec<String>)> {
-        if !pattern::has_wildcard(text) {
-            return Ok(Default::default());
-        } else if self.purpose != Purpose::Run {
-            return Ok((class::submissions(text, self.base)?, Vec::new()));
+    /// What `text` finds if it is a pattern.
+    fn submissions(&self, text: &str) -> Result<Found> {
+        let class = self.shared.get(text).and_then(|table| table.get("class")?.as_text()).unwrap_or(COURSE_CLASS);
+        match self.purpose {
+            _ if !pattern::has_wildcard(text) => Ok(Found::default()),
+            Purpose::Run => Found::as_written(text, self.base, class),
+            _ => Found::in_a_class(text, self.base, class),
         }
-        let pattern = Pattern::new(text);
-        let found = pattern.find(self.base)?;
-        let misses = near_misses(text, self.base, &found);
-        Ok((found.into_iter().map(|found| Submission::as_found(&pattern, found)).collect(), misses))
     }
 
     /// Adds the bot in the file `path`, under that path if the `wanted` name is taken.

@@ -29,13 +29,24 @@ impl BotFile {
     }
 }
 
-/// What a sandbox would let the bot at `path` read of its folder, in order. Links, hidden files, caches and virtual
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|_| !path.is_dir()).unwrap_or(path)
+}
+
+/// Where the bot at `path` lies among the files that [`read`] returns.
+pub fn inner_path(path: &Path, private: &PrivatePaths) -> PathBuf {
+    let folder = folder_of(path).join(".").canonicalize().unwrap_or_default();
+    let inner = folder.strip_prefix(private.home(&folder)).unwrap_or(Path::new(""));
+    inner.join(path.file_name().filter(|_| !path.is_dir()).unwrap_or_default())
+}
+
+/// What a sandbox would let the bot at `path` read of its submission, in order. Links, hidden files, caches and virtual
 /// environments are left out. An error is bad input if the bot's files are at fault.
 pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
-    let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(path).join(".");
     let unreadable = |path: &Path, cause| Error::bad_input(format!("cannot read {}: {cause}", path.display()));
-    let folder = folder.canonicalize().map_err(|cause| unreadable(&folder, cause))?;
-    let (mut waiting, mut found, mut bytes) = (private.open_parts(&folder, &[path.into()]), Vec::new(), 0);
+    let folder = private.home(folder_of(path));
+    let own: Vec<PathBuf> = folder.join(inner_path(path, private)).ancestors().map(Path::to_owned).collect();
+    let (mut waiting, mut found, mut bytes) = (private.open_parts(&folder, &own), Vec::new(), 0);
     while let Some(path) = waiting.pop() {
         cancel::check()?;
         let (file, name) = (

@@ -36,7 +36,7 @@ impl Sight {
 
 #[derive(Default)]
 pub struct Disk {
-    hashes: Mutex<HashMap<PathBuf, (Sight, Option<Digest>)>>,
+    hashes: Mutex<HashMap<(PathBuf, Sight), Option<Digest>>>,
     /// What any bot has opened for writing, and the folders that hold it.
     written: Mutex<HashSet<PathBuf>>,
 }
@@ -50,9 +50,21 @@ impl Disk {
         lock(&self.written).contains(path)
     }
 
-    /// The hash of what was at `path` at `sight`. It has none if that is gone or cannot be read.
+    /// What is at `path`, with its content noted at once. Later its stamp could differ for a new link or a touch as
+    /// well as for an edit, and there would be no telling which.
+    pub fn look_into(&self, path: &Path) -> Sight {
+        let sight = Sight::of(path);
+        if matches!(sight, Sight::File(_)) && !self.is_written(path) {
+            // An error shows again when the hash is needed.
+            let _ = self.hash(path, sight);
+        }
+        sight
+    }
+
+    /// The hash of what was at `path` at `sight`, which is new or has been [looked into](Self::look_into). It has none
+    /// if that cannot be read.
     pub fn hash(&self, path: &Path, sight: Sight) -> Result<Option<Digest>> {
-        if let Some(&(_, hash)) = lock(&self.hashes).get(path).filter(|(known, _)| *known == sight) {
+        if let Some(&hash) = lock(&self.hashes).get(&(path.to_owned(), sight)) {
             return Ok(hash);
         }
         let hash = match sight {
@@ -64,10 +76,9 @@ impl Disk {
         if let Some((cause, remedy)) = hash.as_ref().err().and_then(|cause| Some((cause, limits::shortage(cause)?))) {
             return Err(Error::io("read", path, cause).remedy(remedy));
         }
-        let is_unchanged = Sight::of(path) == sight;
-        let hash = hash.ok().filter(|_| is_unchanged);
-        if is_unchanged && sight != Sight::Folder {
-            lock(&self.hashes).insert(path.to_owned(), (sight, hash));
+        let hash = hash.ok();
+        if sight != Sight::Folder {
+            lock(&self.hashes).insert((path.to_owned(), sight), hash);
         }
         Ok(hash)
     }

@@ -15,7 +15,7 @@ pub use self::disk::Disk;
 use self::disk::Sight;
 use self::listed::Listing;
 pub use self::listed::Sources;
-pub use self::paths::SCRATCH_PREFIX;
+pub use self::paths::{SCRATCH_PREFIX, counted};
 use self::record::FileState;
 pub use self::record::{FileRecord, conflict, own_files};
 use super::lock;
@@ -75,18 +75,23 @@ impl BotFiles {
         }
     }
 
-    pub(super) fn observer(&self) -> Option<Observer> {
+    /// For one process. Of the `copied` files it has what they hold now, whenever it reads them.
+    pub(super) fn observer(&self, copied: &[PathBuf]) -> Option<Observer> {
+        if !self.traced {
+            return None;
+        }
         let (root, disk, uses) = (self.root.clone(), self.disk.clone(), self.uses.clone());
-        let observer = move |touched: &Path, access| {
+        let copied: HashMap<_, _> = copied.iter().map(|path| (path.clone(), disk.look_into(path))).collect();
+        Some(Arc::new(move |touched: &Path, access| {
             let Some(path) = paths::counted(touched, &root) else { return };
             if access != Access::Write {
-                let sight = Sight::of(&path);
+                let look = || if access == Access::Read { disk.look_into(&path) } else { Sight::of(&path) };
+                let sight = copied.get(&path).copied().unwrap_or_else(look);
                 lock(&uses).insert((path, access, sight));
             } else if touched.file_name() == path.file_name() {
                 disk.note_write(&path);
             }
-        };
-        self.traced.then(|| Arc::new(observer) as Observer)
+        }))
     }
 
     /// Takes up the latest version in `records` whose files are as they were, or else begins a new one.

@@ -39,8 +39,8 @@ pub fn counted(path: &Path, root: &Path) -> Option<PathBuf> {
     let path = tidy(path);
     let is_system = SYSTEM.iter().any(|folder| path.starts_with(folder) && !root.starts_with(folder));
     let text = path.to_string_lossy();
-    let is_standard_library = text.contains("/lib/python3") && !PACKAGE_FOLDERS.iter().any(|name| text.contains(name));
-    if is_system || text.contains(SCRATCH_PREFIX) || is_standard_library {
+    let is_package = PACKAGE_FOLDERS.iter().any(|name| text.contains(name));
+    if text.contains(SCRATCH_PREFIX) || (!is_package && (is_system || text.contains("/lib/python3"))) {
         return None;
     }
     // Python reads cached bytecode in place of the source.
@@ -101,6 +101,7 @@ mod tests {
             |path: &str| counted(path.as_ref(), "/home/ada/bot".as_ref()).map(|path| path.display().to_string());
         assert_eq!(counts("/srv/lib/python/__pycache__/a.cpython-311.pyc").unwrap(), "/srv/lib/python/a.py");
         assert!(counts("/opt/env/lib/python3.11/site-packages/numpy/core.so").is_some());
+        assert!(counts("/usr/lib/python3/dist-packages/numpy/core.so").is_some());
         assert_eq!([counts("/opt/env/lib/python3.11/random.py"), counts("/usr/lib/libc.so.6")], [None, None]);
     }
 }

@@ -61,10 +61,6 @@ class Folder:
             # This shows the lab that such a file, if it were added, would change the bot.
             os.path.exists(stem + ".py")
         spec = PathFinder.find_spec(name, path)
-        if spec is None and path is None:
-            # A sandbox does not let a folder be listed that also holds what is private.
-            files = filter(os.path.isfile, (os.path.join(stem, "__init__.py"), stem + ".py"))
-            spec = next((importlib.util.spec_from_file_location(name, file) for file in files), None)
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
             is_named = any(key.rpartition(".")[0] == name for key in self.constants)
             if is_named or spec.origin in (stem + ".py", os.path.join(stem, "__init__.py")):

@@ -13,12 +13,14 @@ from importlib.machinery import PathFinder
 from typing import Any
 
 import lab_loader
+import lab_pools
 from lab_settings import Settings
 
 
 def prepare(boot: dict[str, Any]) -> None:
     """Runs in the host. A wrapper may leave nowhere to write, and most bots have no workers."""
     if boot["sandboxed"]:
+        lab_pools.install()
         boot["scratch"] = os.path.join(os.environ["TMPDIR"], ".workers")
     scratch = boot["scratch"]
     if not scratch:
@@ -38,6 +40,8 @@ def main(boot: dict[str, Any]) -> None:
     """Runs in a worker."""
     sys.path[:] = [folder for folder in sys.path if folder != boot["scratch"]]
     lab_loader.Folder(boot, Settings(boot)).install()
+    if boot["sandboxed"]:
+        lab_pools.install()
     hidden: Any = PathFinder.find_spec("sitecustomize")
     if hidden:
         hidden.loader.exec_module(importlib.util.module_from_spec(hidden))

@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use crate::outside::launch::{absolute, find_program};
+use crate::os::sandbox::{is_open_to_others, uses_separate_users};
+use crate::outside::launch::{absolute, all_on_path, find_program};
 use crate::outside::lock;
 use crate::{Error, Params, Result};
 
-/// It imports only what Python has loaded already, so no file of a bot's can run in its place.
+/// It imports only what Python has loaded already, so no file of a bot's can run in its place. Packages that are
+/// installed as editable may be on no search path, but in a module that finds them.
 const QUESTION: &str = "import sys, site; \
-    print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, *filter(None, sys.path), sep='\\n')";
+    finders = [module for name, module in sys.modules.items() if name.startswith('__editable__')]; \
+    editable = [path + end for it in finders for path in getattr(it, 'MAPPING', {}).values() for end in ('', '.py')]; \
+    print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, *filter(None, sys.path), *editable, sep='\\n')";
 /// Of a prefix, which may be a home folder or a course's.
-const PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"];
+const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "pyvenv.cfg", "conf/security", "release"];
 
 pub struct Installation {
     /// Past any version manager's script, which could not run in the sandbox.
@@ -35,15 +39,33 @@ impl Installations {
         let Some(path) = path else {
             return Ok(Arc::new(Installation { program: program.into(), paths: Vec::new(), variables: Vec::new() }));
         };
+        let found = self.at(&path, is_interpreter, params)?;
+        if !uses_separate_users() {
+            return Ok(found);
+        }
+        // As for any user, the PATH goes on past what is closed, such as a Python in root's home.
+        let later = all_on_path(program).filter_map(|path| self.at(&path, is_interpreter, params).ok());
+        [found].into_iter().chain(later).find(|found| is_open_to_others(found.program.as_ref())).ok_or_else(|| {
+            Error::failed(format!("a bot runs as a user of its own here, who cannot reach {}", path.display()))
+                .remedy("install it where every account can use it")
+        })
+    }
+
+    fn at(&self, path: &Path, is_interpreter: bool, params: &Params) -> Result<Arc<Installation>> {
         let mut known = lock(&self.0);
-        if !known.contains_key(&path) {
+        if !known.contains_key(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let is_python = is_interpreter || name.starts_with("python") || name.starts_with("pypy");
-            let found = if is_python { of_python(&path, &absolute(&params.base))? } else { of_program(&path) };
-            known.insert(path.clone(), Arc::new(found));
+            let found = if is_python { of_python(path, &absolute(&params.base))? } else { of_program(path) };
+            known.insert(path.into(), Arc::new(found));
         }
-        Ok(known[&path].clone())
+        Ok(known[path].clone())
     }
+}
+
+/// Whether `folder` is a virtual environment, a conda environment or a Java runtime.
+pub fn is_environment(folder: &Path) -> bool {
+    ["pyvenv.cfg", "conda-meta", "bin/java"].iter().any(|sign| folder.join(sign).exists())
 }
 
 fn of_python(python: &Path, folder: &Path) -> Result<Installation> {

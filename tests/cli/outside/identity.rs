@@ -157,3 +157,26 @@ fn a_journal_of_format_2_still_opens_with_its_files_and_faults() {
     assert_eq!(lab.rows("r/games.csv").len(), 4);
     assert!(lab.read("r/faults.log").contains("IndexError") && lab.read("r/run.json").contains("\"bots.py\": \""));
 }
+
+#[test]
+fn a_new_link_to_a_file_or_a_new_file_with_its_bytes_is_no_change() {
+    let lab = with_python("");
+    // Another program does this while the bot reads the file, as a backup or a package manager would.
+    let decide =
+        "open('weights').read()\nopen('asked', 'w')\nwhile os.path.exists('asked'): time.sleep(0.001)\nreturn safe[0]";
+    lab.write("bot/bots.py", course_bot("", decide)).write("bot/weights", "1");
+    let mut running = Running(
+        lab.command("run s.toml --threads 1 --out r").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+    );
+    while running.0.try_wait().unwrap().is_none() {
+        if lab.path("bot/asked").exists() {
+            fs::hard_link(lab.path("bot/weights"), lab.path("backup")).unwrap();
+            fs::remove_file(lab.path("backup")).unwrap();
+            fs::rename(lab.write("same", "1").path("same"), lab.path("bot/weights")).unwrap();
+            fs::remove_file(lab.path("bot/asked")).unwrap();
+        }
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert_eq!(running.exit_code(), Some(0));
+    run(&lab, "").tells(REUSED);
+}

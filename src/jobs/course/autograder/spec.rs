@@ -46,7 +46,7 @@ impl Package {
         keys.retain(|key, _| key != "kind" && key != "path");
 
         let mut tables = Table::from([(pattern.clone(), Value::Table(keys))]);
-        let private = PrivatePaths::new(&experiment.class.private);
+        let private = experiment.class.private_paths(None);
         for name in &experiment.opponents {
             tables.insert(name.clone(), Value::Table(self.add_opponent(&bots[name], experiment, &private)?));
         }
@@ -106,7 +106,8 @@ impl Package {
             _ => bot_files::read(&path, private)?,
         };
         self.files.extend(files.into_iter().map(|file| BotFile { path: Path::new(&folder).join(file.path), ..file }));
-        keys.insert(key.into(), format!("{folder}/{}", file.display()).into());
+        let inner = if key == "model" { file.into() } else { bot_files::inner_path(&path, private) };
+        keys.insert(key.into(), format!("{folder}/{}", inner.display()).replace('\\', "/").into());
         Ok(keys)
     }
 

@@ -17,6 +17,8 @@ use crate::{Digest, Error, ErrorKind, Params, Result, Rng, paths};
 const TRIAL_PAIRS: u64 = 2;
 /// The opponent in those. No student has this name, as it is a path.
 const RIVAL: &str = "/rival";
+/// The copy of a submission is at `bots/NAME/HASH`.
+const COPY_DEPTH: usize = 3;
 
 pub struct Entrants<'a> {
     experiment: &'a Experiment,
@@ -49,7 +51,7 @@ impl<'a> Entrants<'a> {
     pub fn gather(experiment: &'a Experiment, league: &League) -> Result<Self> {
         let mut entrants =
             Self { experiment, playing: BTreeMap::new(), changed: BTreeMap::new(), warnings: Vec::new() };
-        let private = PrivatePaths::new(experiment.class.private.iter().chain([&league.folder]));
+        let private = experiment.class.private_paths([&league.folder]);
         for (name, bot) in experiment.points[0].bots.iter().filter(|(_, bot)| is_kept(bot)) {
             let earlier = league.history.bots.get(name);
             entrants.playing.extend(earlier.map(|earlier| (name.clone(), earlier.clone())));
@@ -123,6 +125,10 @@ impl<'a> Entrants<'a> {
                 .inspect(|kept| bot.params.set("path", paths::spell(folder.join(&kept.path).as_os_str())));
         });
         experiment.class.unusable.clear();
+        let copy = |kept: &KeptBot| {
+            paths::join_spelt(&folder, &kept.path.split('/').take(COPY_DEPTH).collect::<Vec<_>>().join("/"))
+        };
+        experiment.class.submissions.extend(bots.values().map(copy));
         experiment.class.private.push(folder);
         Ok(experiment)
     }
@@ -137,6 +143,5 @@ fn copy(bot: &BotSpec, private: &PrivatePaths, folder: &Path) -> Result<String> 
         .fold(Digest::of(""), |hash, file| hash.and(file.path.as_os_str().as_encoded_bytes()).and(&file.bytes));
     let copy = format!("bots/{}/{hash:.16}", file_name(&bot.name));
     files.iter().try_for_each(|file| file.write_below(&folder.join(&copy)))?;
-    let file = path.file_name().filter(|_| !path.is_dir());
-    Ok(file.map_or(copy.clone(), |file| format!("{copy}/{}", paths::spell(file))))
+    Ok(bot_files::inner_path(&path, private).iter().fold(copy, |copy, part| format!("{copy}/{}", paths::spell(part))))
 }
