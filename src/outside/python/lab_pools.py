@@ -48,15 +48,22 @@ def has_shared_memory() -> bool:
 def share_by_forking() -> None:
     """Puts locks in memory that has no name, and shared values in the scratch folder."""
     ctypes, mmap, native = map(importlib.import_module, ("ctypes", "mmap", "_multiprocessing"))
-    initialise = ctypes.CDLL(None).sem_init
+    initialise, named = ctypes.CDLL(None).sem_init, native.SemLock
 
-    def new(cls: Any, kind: int, value: int, most: int, name: str, unlink: bool) -> Any:
-        memory = mmap.mmap(-1, SEMAPHORE_BYTES)
-        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-        initialise(ctypes.c_void_p(address), 1, value)
-        lock = cls._rebuild(address, kind, most, None)
-        lock.memory = memory
-        return lock
+    class Unnamed:
+        """Python's own lock, with the memory that it lies in. Whoever holds one of its methods holds that too."""
 
-    vars(native)["SemLock"] = type("SemLock", (native.SemLock,), {"__new__": new})
+        SEM_VALUE_MAX = named.SEM_VALUE_MAX
+
+        def __init__(self, kind: int, value: int, most: int, name: str, unlink: bool) -> None:
+            self.memory = mmap.mmap(-1, SEMAPHORE_BYTES)
+            address = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+            initialise(ctypes.c_void_p(address), 1, value)
+            self.lock = named._rebuild(address, kind, most, None)
+
+        def __getattr__(self, name: str) -> Any:
+            found = getattr(self.lock, name)
+            return (lambda *args, **keys: getattr(self.lock, name)(*args, **keys)) if callable(found) else found
+
+    vars(native)["SemLock"] = Unnamed
     importlib.import_module("multiprocessing.heap").Arena._dir_candidates = []
