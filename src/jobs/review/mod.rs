@@ -89,7 +89,7 @@ fn pending(
     losses::visit(results, &losses::chosen_bots(&results.plan, &options.bots), |loss| {
         if store.findings.get(&loss.key).is_some_and(|finding| !finding.is_worth_retrying(options.time)) {
             known += 1;
-        } else if pending.insert(loss.key, *loss).is_none() && pending.len() > MOST_GAMES {
+        } else if pending.insert(loss.key, loss.clone()).is_none() && pending.len() > MOST_GAMES {
             is_cut |= pending.pop_last().is_some();
         }
         cancel::check()

@@ -111,7 +111,7 @@ fn the_same_moves_are_a_blunder_or_a_fault_by_who_chose_them_and_no_bot_is_start
 0,chose,blunder,0,U,R,true\n1,chose,lost_start,,,,true
 2,failed,fault,0,U,R,true\n3,failed,lost_start,,,,true
 4,failed_last,blunder,0,U,R,true\n5,failed_last,lost_start,,,,true
-6,failed_once,fault,0,U,R,false\n7,failed_once,lost_start,,,,true\n";
+6,failed_once,fault,0,U,R,true\n7,failed_once,lost_start,,,,true\n";
     assert_eq!(lab.read("out/review.csv"), expected);
 }
 
@@ -153,4 +153,19 @@ fn a_run_of_another_game_is_refused_and_left_as_it_is() {
     lab.lab("review out").refuses("a run of lightbike, and only Tron games can be reviewed");
     assert!(!lab.path("out/review.jsonl").exists());
     lab.lab("review nowhere").refuses("there is no journal.lab");
+}
+
+#[test]
+fn a_move_up_is_no_fault_because_the_bot_failed_at_another_ply() {
+    let lab = Sandbox::new();
+    // Going up loses. The bot chooses that, then fails once, and then crashes by its own choice.
+    lab.write("map.txt", "#########\n# #######\n# #######\n#1    #2#\n##### # #\n####### #\n####### #\n#########\n");
+    let script = r#"while read -r line; do case $line in *'"start"'*) n=0; echo '{}';;
+*'"move"'*) n=$((n + 1)); [ $n = 2 ] && echo '{"move":"?"}' || echo '{"move":"U"}';; esac; done"#;
+    let spec = "players = 'm'\nopponents = 'wall'\nmaps = 'map.txt'\nstarts = 'map'\ngames = 2\nmove_timeout = '60s'\n\
+                bots.m = { kind = 'process', command = ['sh', 'm.sh'] }";
+    lab.write("m.sh", script).write("spec.toml", spec).lab("run spec.toml --out out").ok();
+    lab.lab(REVIEW).ok();
+    assert_eq!(lab.rows("out/faults.csv")[0]["ply"], "2");
+    assert_eq!(lab.read("out/review.csv").lines().nth(1), Some("0,m,blunder,0,U,R,true"));
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::finding::{Finding, Mistake, Reason};
 use super::{Cause, Diagnosis, Loss};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Example {
     pub loss: Loss,
     pub diagnosis: Diagnosis,
@@ -65,12 +65,12 @@ impl LossCounts {
             self.out_of_time = (self.out_of_time.0 + 1, self.out_of_time.1.max(time));
         }
         if let (Cause::Blunder, Reason::Mistake(mistake)) = (diagnosis.cause, finding.reason) {
-            self.add_blunder(Example { loss: *loss, diagnosis, mistake });
+            self.add_blunder(Example { loss: loss.clone(), diagnosis, mistake });
         }
     }
 
     fn add_blunder(&mut self, example: Example) {
-        let Example { loss, mistake, .. } = example;
+        let (loss, mistake) = (&example.loss, example.mistake);
         self.by_third[(3 * mistake.ply / loss.plies.max(1)).min(2) as usize] += 1;
         match mistake {
             Mistake { ply, .. } if ply + 1 == loss.plies => self.crashes += 1,

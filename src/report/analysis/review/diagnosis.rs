@@ -60,9 +60,11 @@ impl Diagnosis {
     }
 }
 
-/// The journal counts a game's faults, and says whether the last move was one. `None` if that leaves it open.
+/// An old journal only counts a game's faults, and says whether the last move was one. `None` if that leaves it open.
 fn was_fault(loss: &Loss, finding: &Finding, mistake: Mistake) -> Option<bool> {
-    if mistake.ply + 1 == loss.plies {
+    if loss.fault_plies.len() == loss.faults as usize {
+        Some(loss.fault_plies.contains(&mistake.ply))
+    } else if mistake.ply + 1 == loss.plies {
         Some(loss.ending.is_some())
     } else if Some(mistake.played) != Tron::fault_move() || loss.faults == u32::from(loss.ending.is_some()) {
         Some(false)

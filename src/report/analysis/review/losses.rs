@@ -9,7 +9,7 @@ use crate::run::{Origin, Plan, Results, Series};
 use crate::{Digest, Result};
 
 /// A game, seen from its loser's side.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Loss {
     /// In `games.csv`.
     pub number: u64,
@@ -24,6 +24,8 @@ pub struct Loss {
     pub plies: u32,
     /// How many of the loser's moves were made for it.
     pub faults: u32,
+    /// The plies of those moves. A journal of format 1 does not have them.
+    pub fault_plies: Vec<u32>,
     /// The fault in its last move.
     pub ending: Option<Fault>,
 }
@@ -54,7 +56,9 @@ pub fn numbered(results: &Results, game: u64) -> Result<Option<Loss>> {
     if let Some((series, first)) = results.series_of_game(game) {
         let trial = results.counted(series).start + ((game - first) / results.plan.trial.games) as u32;
         in_trials(results, (series, first), trial..trial + 1, |loss| {
-            found = found.or((loss.number == game).then_some(*loss));
+            if loss.number == game {
+                found = Some(loss.clone());
+            }
             Ok(())
         })?;
     }
@@ -80,6 +84,7 @@ fn in_trials(
             } else {
                 (opponent, record.seat.other(), record.opponent)
             };
+            let faults = record.answers.iter().filter(|answer| answer.seat == seat && answer.fault.is_some());
             visit(&Loss {
                 number: first + index,
                 series,
@@ -89,6 +94,7 @@ fn in_trials(
                 key: start.and(record.moves),
                 plies: record.plies,
                 faults: counts.timeouts + counts.crashes + counts.illegal,
+                fault_plies: faults.map(|answer| answer.ply).collect(),
                 ending: record.ending,
             })?;
         }

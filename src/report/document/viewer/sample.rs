@@ -50,8 +50,12 @@ pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) ->
         Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, diagnosis }))
     };
     // The review's gallery links to these.
-    for loss in
-        analysis.review.iter().flat_map(Review::examples).map(|example| example.loss).filter(|loss| wanted(loss.series))
+    for loss in analysis
+        .review
+        .iter()
+        .flat_map(Review::examples)
+        .map(|example| &example.loss)
+        .filter(|loss| wanted(loss.series))
     {
         sample.extend(take(0, (loss.series, loss.number - loss.index), loss.index)?.map(|game| (0, game)));
     }
