@@ -125,7 +125,7 @@ fn find(
     Ok(Finding {
         reason: match proof {
             Proof::Complete(reason) | Proof::Doubtful(reason) => reason,
-            Proof::OutOfTime | Proof::TooLarge => estimator.estimate(decisions, lost_from)?,
+            Proof::OutOfTime | Proof::TooLarge => estimator.estimate(decisions, lost_from, &mut solver)?,
         },
         proven: matches!(proof, Proof::Complete(_)),
         lost_from,

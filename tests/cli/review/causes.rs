@@ -169,3 +169,14 @@ fn a_move_up_is_no_fault_because_the_bot_failed_at_another_ply() {
     assert_eq!(lab.rows("out/faults.csv")[0]["ply"], "2");
     assert_eq!(lab.read("out/review.csv").lines().nth(1), Some("0,m,blunder,0,U,R,true"));
 }
+
+#[test]
+fn a_start_that_mirroring_wins_is_not_lost_even_without_time_for_a_proof() {
+    let lab = Sandbox::new();
+    lab.write("spec.toml", "players = 'ta1'\nopponents = 'ta2'\nmaps = 'center_block'\ngames = 8");
+    lab.lab("run spec.toml --out out").ok();
+    lab.lab("review out --time 1us").ok();
+    let (games, mut rows) = (lab.rows("out/games.csv"), lab.rows("out/review.csv"));
+    rows.retain(|row| games[number(row, "game")]["seat"] == "2");
+    assert!(!rows.is_empty() && rows.iter().all(|row| row["cause"] == "blunder"), "{rows:?}");
+}
