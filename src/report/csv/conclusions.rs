@@ -60,7 +60,7 @@ fn placing(analysis: &Analysis, standing: Option<&Standing>) -> Row<'static> {
     row
 }
 
-/// The columns keep the order of the spec, so that they hold for every point.
+/// Rows and columns are in the order of the first point's standings, so that the diagonal is empty at every point.
 pub fn cross_table(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     let plan = &analysis.plan;
     let is_column = |name: &String| ["bot", super::STATUS].contains(&&**name) || plan.swept.contains(name);
@@ -70,10 +70,14 @@ pub fn cross_table(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
         names.find(|name| !is_column(name) && (name == bot || !plan.bots.contains(name))).unwrap_or_default()
     };
     let (bots, headings) = (&plan.bots, plan.bots.iter().map(heading).collect::<Vec<_>>());
+    let place = |bot: usize| analysis.standings[0].iter().position(|standing| standing.subject.bot == bot);
+    let places: Vec<_> = (0..bots.len()).map(place).collect();
     for (point, standings) in analysis.standings.iter().enumerate() {
-        for (standing, rates) in standings.iter().zip(analysis.cross_table(point)) {
+        let mut table: Vec<_> = standings.iter().zip(analysis.cross_table(point)).collect();
+        table.sort_by_key(|(standing, _)| places[standing.subject.bot]);
+        for (standing, rates) in table {
             let mut cells: Vec<_> = standings.iter().map(|rival| rival.subject.bot).zip(rates).collect();
-            cells.sort_by_key(|(rival, _)| *rival);
+            cells.sort_by_key(|(rival, _)| places[*rival]);
             let cells = cells.into_iter().map(|(rival, rate)| (headings[rival].as_str(), number(rate)));
             rows.add(point, std::iter::once(("bot", text(&bots[standing.subject.bot]))).chain(cells).collect())?;
         }

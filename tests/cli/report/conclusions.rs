@@ -47,6 +47,7 @@ fn a_round_robin_gets_ratings_a_cross_table_and_verdicts() {
     let (ratings, cross) = (lab.rows("out/ratings.csv"), lab.rows("out/cross_table.csv"));
     assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["ta2", "ta1", "random"]);
     assert!(ratings.iter().map(|row| figure(row, "elo")).sum::<f64>().abs() < 1e-6);
+    assert!(lab.read("out/cross_table.csv").starts_with("bot,ta2,ta1,random\nta2,,"));
     assert!(cross[0]["ta2"].is_empty() && figure(&cross[0], "random") > 0.7);
     assert!((figure(&cross[0], "random") + figure(&cross[2], "ta2") - 1.0).abs() < 1e-10);
     let verdicts = lab.rows("out/verdicts.csv");
