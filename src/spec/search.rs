@@ -21,4 +21,7 @@ pub struct Measurement {
     pub values: Vec<Value>,
     pub games: u64,
     pub score: f64,
+    /// Where the search stood, if this is a nudge from there. At the end of a range that is not between the two nudges.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub centre: Option<Vec<Value>>,
 }

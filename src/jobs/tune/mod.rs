@@ -28,6 +28,8 @@ const TRACE_FILE: &str = "tuning.csv";
 trait Scorer {
     /// Each candidate's mean score, higher being better, on starts that no earlier call has used.
     fn play(&mut self, candidates: &[Vec<Value>], batches: u64) -> Result<Vec<f64>>;
+    /// Notes that the latest candidates were nudges from `centre`.
+    fn note_centre(&mut self, _centre: Vec<Value>) {}
 }
 
 pub struct Tuning<'a> {

@@ -66,9 +66,15 @@ impl Scorer for Rounds<'_> {
             let means = (0..matchups).map(|matchup| results.mean(Condition::new(point, matchup)));
             let score = means.sum::<Result<f64>>()? / matchups as f64;
             let (games, _) = results.count((0..matchups).map(|matchup| Condition::new(point, matchup)));
-            self.trace.push(Measurement { round, values: values.clone(), games, score });
+            self.trace.push(Measurement { round, values: values.clone(), games, score, centre: None });
             merits.push(results.plan.trial.direction * score);
         }
         Ok(merits)
+    }
+
+    fn note_centre(&mut self, centre: Vec<Value>) {
+        if let Some(latest) = self.trace.last_mut() {
+            latest.centre = Some(centre);
+        }
     }
 }

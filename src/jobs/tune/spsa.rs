@@ -53,6 +53,7 @@ fn climb(space: &SearchSpace, batches: u64, rng: &mut Rng, scorer: &mut impl Sco
         let sides = [1.0, -1.0].map(|side| nudged(space, &centre, &signs, side * nudge));
         let share = (batches / 2 + round) / rounds;
         let scores = scorer.play(&sides, share)?;
+        scorer.note_centre(space.values(&centre));
 
         // Measured against their own size, win rates and route lengths take the same steps.
         let difference = scores[0] - scores[1];

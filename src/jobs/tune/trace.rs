@@ -10,7 +10,7 @@ pub fn csv(keys: &[String], trace: &[Measurement]) -> Vec<u8> {
         keys.iter().map(|key| csv::defuse(key).into()).collect(),
         ["games", "score"].map(Into::into),
     );
-    let rows = trace.iter().map(|Measurement { round, values, games, score }| {
+    let rows = trace.iter().map(|Measurement { round, values, games, score, .. }| {
         row(round.to_string(), values.iter().map(csv::swept).collect(), [games.to_string(), format!("{score:.6}")])
     });
     csv::in_memory([header].into_iter().chain(rows))

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::facets::MOST_LINES;
 use super::{Charts, mean_axis, no_charts};
+use crate::Value;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, ChartAxis, DataSeries, Spacing};
 use crate::spec::{ChartSettings, Measurement, SearchTrace};
@@ -32,17 +33,25 @@ fn mean(measurements: &[Measurement], figure: impl Fn(&Measurement) -> f64) -> f
     measurements.iter().map(figure).sum::<f64>() / measurements.len() as f64
 }
 
-/// Where each key stood in each round. Keys of another order of size get a chart of their own.
+/// Where the key with this index stood in each round.
+fn path(trace: &SearchTrace, key: usize) -> Vec<(f64, f64)> {
+    let value = |values: &[Value]| values[key].as_float().unwrap_or(f64::NAN);
+    let centre = |round: &[Measurement]| {
+        let noted = round.iter().find_map(|measured| measured.centre.as_deref());
+        noted.map_or_else(|| mean(round, |measured| value(&measured.values)), value)
+    };
+    trace.measurements.chunk_by(|a, b| a.round == b.round).map(|round| (round[0].round as f64, centre(round))).collect()
+}
+
+/// A line for each key. Keys of another order of size get a chart of their own.
 fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<Chart> {
     let line = |(index, (key, best))| {
-        let value = |measured: &Measurement| measured.values[index as usize].as_float().unwrap_or(f64::NAN);
-        let rounds = trace.measurements.chunk_by(|a, b| a.round == b.round);
-        let points: Vec<_> = rounds.map(|round| (round[0].round as f64, mean(round, value))).collect();
+        let points = path(trace, index);
         let size = points.iter().fold(0.0, |size, (_, value)| value.abs().max(size));
         (size, DataSeries::plain(&format!("{} → {best}", settings.label(key)), points))
     };
     let mut groups: Vec<(f64, Vec<DataSeries>)> = Vec::new();
-    for (size, series) in (0u32..).zip(trace.keys.iter().map(String::as_str).zip(&trace.best)).map(line) {
+    for (size, series) in (0..).zip(trace.keys.iter().map(String::as_str).zip(&trace.best)).map(line) {
         let fits =
             |(first, lines): &&mut (f64, Vec<_>)| (0.1..10.0).contains(&(size / *first)) && lines.len() < MOST_LINES;
         match groups.iter_mut().find(fits) {
@@ -50,7 +59,7 @@ fn values(trace: &SearchTrace, settings: &ChartSettings) -> Vec<Chart> {
             None => groups.push((size, vec![series])),
         }
     }
-    let note = "Each round tries a nudge and its opposite; the line is their middle. The legend has the tuned values.";
+    let note = "Each round tries a nudge to either side of the line. The legend has the tuned values.";
     let chart = |(_, lines)| by_round("The search", note, ChartAxis::new("Value", Spacing::Linear), lines);
     groups.into_iter().map(chart).collect()
 }
@@ -79,4 +88,18 @@ fn candidates(trace: &SearchTrace, axis: ChartAxis) -> Chart {
     lines.sort_by_key(|line| line.strong);
     let note = format!("The best {} of {} candidates; each round drops half. {FLATTERY}", lines.len(), all.len());
     by_round("The search", &note, axis, lines)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_is_where_the_search_stood_even_at_the_end_of_a_range() {
+        let nudge =
+            |value: f64, centre| Measurement { round: 0, values: vec![value.into()], games: 2, score: 0.5, centre };
+        let measurements = vec![nudge(0.0, None), nudge(6.0, Some(vec![0.5.into()]))];
+        let trace = SearchTrace { keys: vec!["w".into()], is_halving: false, measurements, best: vec![0.5.into()] };
+        assert_eq!(path(&trace, 0), [(0.0, 0.5)]);
+    }
 }
