@@ -136,7 +136,7 @@ pub fn play_opening<G: Game>(
 ) {
     log.opening = 0;
     while (log.opening as usize) < plies && G::result(state).is_none() {
-        let Some(&mv) = streams.start.pick(&G::safe_moves(state)) else { break };
+        let Some(&mv) = streams.start.pick(&G::opening_moves(state)) else { break };
         G::play(state, mv, &mut streams.chance, &mut log.moves);
         observe(state);
         log.opening += 1;

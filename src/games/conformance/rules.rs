@@ -26,7 +26,7 @@ pub fn for_each_game<G: BuiltInGame>(game: &G, mut check: impl FnMut(&G, &G::Map
         let mut states = vec![state.clone()];
         while G::result(&state).is_none() {
             // Mostly safe moves, or no game would get far.
-            let safe = rng.pick(&G::safe_moves(&state)).copied().filter(|_| rng.chance(0.97));
+            let safe = rng.pick(&G::opening_moves(&state)).copied().filter(|_| rng.chance(0.97));
             let mv = safe.unwrap_or_else(|| *rng.pick(&G::legal_moves(&state)).expect("an open game has a move"));
             G::play(&mut state, mv, &mut rng, &mut moves);
             states.push(state.clone());
@@ -145,7 +145,10 @@ pub fn moves_and_reports_agree_in_every_position<G: BuiltInGame>() {
             let legal = G::legal_moves(state);
             assert_distinct(legal.iter().map(|&mv| G::move_name(mv)));
             assert!(G::fault_move().is_none_or(|mv| legal.contains(&mv)));
-            for mv in G::safe_moves(state) {
+            let (safe, mover) = (G::safe_moves(&G::view(state)), G::to_move(state));
+            let wins = |&&mv: &&G::Move| G::result(&after::<G>(state, mv)) == Some(GameResult::Win(mover));
+            assert!(legal.iter().filter(wins).all(|mv| safe.contains(mv)), "a win is not safe in {}", G::json(state));
+            for mv in G::opening_moves(state) {
                 assert!(
                     legal.contains(&mv) && G::result(&after::<G>(state, mv)).is_none(),
                     "{mv:?} in {}",
@@ -174,7 +177,7 @@ pub fn a_hidden_move_leaves_no_trace<G: BuiltInGame>() {
     for_each_game(&game::<G>(), |_, _, record| {
         for state in record.states.iter().step_by(5).filter(|state| G::result(state).is_none()) {
             let seen = |&mv| G::observation(&G::view(&after::<G>(state, mv))).to_string();
-            let moves = G::safe_moves(state);
+            let moves = G::opening_moves(state);
             let views = moves.iter().map(seen).collect::<HashSet<_>>().len();
             assert!(views == 1 || views == moves.len(), "{views} views of {moves:?} in {}", G::json(state));
         }

@@ -148,6 +148,12 @@ impl Game for Pursuit {
     }
 
     fn safe_moves(state: &State) -> Vec<Label> {
+        let loss = Some(GameResult::Win(state.chase.to_move().other()));
+        let safe = state.links().iter().filter(|&&link| state.rules.after(&state.chase, link).result() != loss);
+        safe.map(|&link| state.label(link)).collect()
+    }
+
+    fn opening_moves(state: &State) -> Vec<Label> {
         let safe = state.links().iter().filter(|&&link| state.rules.after(&state.chase, link).ending.is_none());
         safe.map(|&link| state.label(link)).collect()
     }
