@@ -57,7 +57,12 @@ impl ProblemInfo {
     }
 
     pub fn of_puzzle<P: Puzzle>(registry: &Registry) -> Self {
-        let scoring = Scoring { score: P::SCORE.into(), higher_is_better: P::HIGHER_IS_BETTER, is_count: P::IS_COUNT };
+        let scoring = Scoring {
+            score: P::SCORE.into(),
+            higher_is_better: P::HIGHER_IS_BETTER,
+            is_count: P::IS_COUNT,
+            tie_breaker: P::TIE_BREAKER.map(String::from),
+        };
         Self {
             name: P::NAME,
             revision: P::REVISION,

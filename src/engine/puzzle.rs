@@ -15,6 +15,8 @@ pub trait Puzzle: Sized + 'static {
     const IS_COUNT: bool = false;
     /// Figures recorded with each answer and averaged in summaries.
     const COUNTERS: &'static [&'static str];
+    /// The counter whose lower mean decides between equal scores.
+    const TIE_BREAKER: Option<&'static str> = None;
     /// The largest instance or answer file, in bytes.
     const FILE_LIMIT: u64;
     /// Of `lab solve`.

@@ -37,6 +37,9 @@ pub struct Scoring {
     pub higher_is_better: bool,
     #[serde(default)]
     pub is_count: bool,
+    /// The counter whose lower mean decides between equal scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tie_breaker: Option<String>,
 }
 
 impl TrialKind {
@@ -44,11 +47,15 @@ impl TrialKind {
     pub fn is_pair(&self) -> bool {
         self.scoring.is_none()
     }
+
+    pub fn tie_breaker(&self) -> Option<&str> {
+        self.scoring.as_ref()?.tie_breaker.as_deref()
+    }
 }
 
 impl From<Option<Scoring>> for TrialKind {
     fn from(scoring: Option<Scoring>) -> Self {
-        let Some(Scoring { score, higher_is_better, is_count }) = &scoring else {
+        let Some(Scoring { score, higher_is_better, is_count, .. }) = &scoring else {
             let words = Words { game: "game", games: "games", map: "map", bot: "bot", turn: "move" };
             return Self { games: 2, scale: Scale::RATE, direction: 1.0, measure: "win rate".into(), words, scoring };
         };

@@ -139,3 +139,17 @@ fn a_run_scores_given_sequences_with_swept_weights() {
     let scores: Vec<f64> = sandbox.rows("out/games.csv").iter().map(|row| row["score"].parse().unwrap()).collect();
     assert_eq!(scores, [4.0, 0.0]);
 }
+
+#[test]
+fn with_equal_lines_the_lower_tetris_stack_ranks_higher() {
+    let lab = Sandbox::new();
+    let mut spec =
+        "game = 'tetris'\nplayers = ['tall', 'flat', 'twin']\ninstances = 'a.txt'\nmove_timeout = '60s'\n".to_owned();
+    for (name, columns) in [("tall", "0 0 0"), ("flat", "0 2 4"), ("twin", "2 4 6")] {
+        lab.write(&format!("{name}.sh"), format!("cat >/dev/null; printf '0 %s\\n' 0 2 4 6 {columns}"));
+        spec += &format!("bots.{name} = {{ kind = 'process', command = ['sh', '{name}.sh'] }}\n");
+    }
+    lab.write("a.txt", "7 OOOOOOO").write("a.toml", spec).lab("run a.toml --out r").ok().prints("lower height: flat");
+    let ranks = lab.rows("r/verdicts.csv").into_iter().map(|row| format!("{} {}", row["rank"], row["bot"]));
+    assert_eq!(ranks.collect::<Vec<_>>(), ["1 flat", "1 twin", "3 tall"]);
+}

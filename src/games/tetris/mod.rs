@@ -35,6 +35,7 @@ impl Puzzle for Tetris {
     const HIGHER_IS_BETTER: bool = true;
     const IS_COUNT: bool = true;
     const COUNTERS: &'static [&'static str] = &["lines_short", "height"];
+    const TIE_BREAKER: Option<&'static str> = Some("height");
     const FILE_LIMIT: u64 = 32 << 20;
     const DEFAULT_SOLVER: &'static str = "beam";
 

@@ -55,8 +55,12 @@ pub fn all(analysis: &Analysis) -> Result<Vec<Vec<Standing>>> {
 fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
     let plan = &*analysis.plan;
     let mut standings: Vec<Option<Standing>> = vec![None; plan.bots.len()];
+    let counter = plan.counters.iter().position(|name| Some(&**name) == plan.trial.tie_breaker());
+    let mut tie_breakers = vec![0.0; plan.bots.len()];
     for (index, matchup) in plan.matchups.iter().enumerate() {
         let tally = analysis.pooled(Condition::new(point, index));
+        // Only puzzles have one, and a solver has one matchup.
+        tie_breakers[matchup.bot] = counter.and_then(|counter| tally.details.mean_counter(counter)).unwrap_or(0.0);
         let (games, mean) = (analysis.games(&tally), tally.scores.mean().unwrap_or(0.0));
         let rival =
             matchup.opponent.filter(|_| plan.round_robin).map(|rival| (rival, 1.0 - mean, tally.details.opponent));
@@ -81,6 +85,7 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
         [elo, standing.mean().map(|mean| round_to(mean, 12))]
             .map(|figure| figure.map_or(f64::NEG_INFINITY, |figure| plan.trial.direction * figure))
     };
+    let merit = |standing: &Standing| (merit(standing), -tie_breakers[standing.subject.bot]);
     standings.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
     let mut rank = 1;
     for equals in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {

@@ -65,7 +65,8 @@ fn overview(analysis: &Analysis) -> Option<String> {
     let with_mean =
         |standing: &Standing| Some(format!("{} ({})", standing.subject.bot(), format.value(standing.mean()?)));
     let order = listed(standings.iter().filter_map(with_mean));
-    (rows.len() > 1).then(|| format!("From best to worst by {}: {order}.", plan.trial.measure))
+    let ties = plan.trial.tie_breaker().map(|counter| format!(", and then by lower {counter}")).unwrap_or_default();
+    (rows.len() > 1).then(|| format!("From best to worst by {}{ties}: {order}.", plan.trial.measure))
 }
 
 /// A sentence without its subject.
