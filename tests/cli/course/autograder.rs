@@ -27,7 +27,7 @@ fn grades_good_broken_and_hanging(root: &Path, time_limit: &str, run: impl Fn(&s
     fs::copy(folder.join("source/run_autograder"), folder.join("run_autograder")).unwrap();
     run("autograder/source/setup.sh").ok();
     fs::create_dir_all(folder.join("submission/project")).unwrap();
-    let snoop = "try: open('../../source/maps/2/a.txt'); return 'U'\nexcept PermissionError: pass";
+    let snoop = "try: open('/autograder/source/maps/2/a.txt'); return 'U'\nexcept PermissionError: pass";
     for (decide, score, text) in [
         (&*format!("{snoop}\n{GOOD}"), 10.0, "earns 10 of 10 points"),
         ("(", 0.0, "SyntaxError"),
