@@ -65,6 +65,8 @@ const SYSTEM: [&str; 28] = [
     "/sys/kernel/mm",
     "/usr",
 ];
+/// A bot's script may start these, wherever they are installed. Other programs on the PATH may be the user's own.
+const INTERPRETERS: [&str; 9] = ["java", "julia", "lua", "node", "perl", "pypy", "python", "Rscript", "ruby"];
 /// The variables that a bot inherits. Others may hold passwords.
 const INHERITED: [&str; 7] = ["PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "JAVA_HOME"];
 
@@ -111,8 +113,10 @@ impl Sandbox {
         }
         let main = installations.of(program, &own[0], params)?;
         program.clone_from(&main.program);
-        // A script runs other programs, such as the interpreter in its first line.
-        let others = mentioned.iter().filter(|word| launch::find_on_path(word.as_ref()).is_some());
+        let is_interpreter =
+            |word: &str| INTERPRETERS.contains(&word.trim_end_matches(|end: char| end == '.' || end.is_ascii_digit()));
+        let others =
+            mentioned.iter().filter(|word| is_interpreter(word) && launch::find_on_path(word.as_ref()).is_some());
         let mut installed = vec![main];
         installed.extend(others.filter_map(|word| installations.of(word.as_ref(), &own[0], params).ok()));
 

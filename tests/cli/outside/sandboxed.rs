@@ -257,3 +257,17 @@ fn java_and_node_start_in_a_sandbox_and_write_files() {
     lab.write("a.toml", spec).lab("run a.toml").ok();
     assert_eq!(lab.rows("results/a/faults.csv"), []);
 }
+
+#[test]
+fn a_script_gets_the_interpreter_that_it_names_but_not_the_users_other_programs() {
+    let lab = Sandbox::new();
+    for (file, text) in [("opt/bin/lua5.4", "#!/bin/sh\nexec sh \"$1\""), ("home/bin/upload", "token")] {
+        std::fs::set_permissions(lab.write(file, text).path(file), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let [opt, home] = ["opt/bin", "home/bin"].map(|folder| lab.path(folder).display().to_string());
+    lab.write("bot/run.sh", format!("cat {home}/upload || lua5.4 bot.lua")).write("bot/bot.lua", shell_bot(PLAY_SAFE));
+    let bot = "[bots.shell]\nkind = 'process'\nfolder = 'bot'\ncommand = ['sh', 'run.sh']";
+    lab.write("corner.txt", CORNER).write("a.toml", SPEC.replace("class/*/bots.py", "shell") + bot);
+    Ran::of(lab.command("run a.toml").env("PATH", format!("{opt}:{home}:/usr/bin:/bin"))).ok();
+    assert_eq!(lab.rows("results/a/faults.csv"), []);
+}
