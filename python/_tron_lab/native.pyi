@@ -19,6 +19,7 @@ __all__ = [
     "contact_sheet",
     "main",
     "read_table",
+    "set_python",
 ]
 
 VERSION: str
@@ -33,6 +34,7 @@ _MapSet: TypeAlias = tuple[list[str], _Columns]
 
 def main(script: str, args: Sequence[str]) -> int: ...
 def contact_sheet(maps: Sequence[str]) -> str: ...
+def set_python(interpreter: str) -> None: ...
 def read_table(path: str) -> _Columns: ...
 
 @final

@@ -3,6 +3,8 @@
 Importing it registers `tron_lab/Tron-v0` and `tron_lab/Lightbike-v0` with Gymnasium.
 """
 
+import sys
+
 import gymnasium
 
 from _tron_lab import native
@@ -56,6 +58,10 @@ PLANES = tuple(native.PLANES)
 """The names of an observation's planes, in order."""
 FEATURES = tuple(native.FEATURES)
 """The names of the features, in order."""
+
+# An application that embeds Python may name no interpreter, and a frozen one names itself.
+if sys.executable and not getattr(sys, "frozen", False):
+    native.set_python(sys.executable)
 
 for _game in ("Tron", "Lightbike"):
     gymnasium.register(

@@ -68,6 +68,10 @@ impl Launch {
         let wrapper = words(params, "wrapper")?;
         let is_plain = |program: &String| PLAIN_WRAPPERS.iter().any(|plain| Path::new(program).ends_with(plain));
         let has_wrapper = wrapper.first().is_some_and(|program| !is_plain(program));
+        // A plain wrapper would search the PATH. Any other may have a Python of its own, as a container does.
+        if !has_wrapper && let Some(python) = callers_python(&command[0]) {
+            command[0] = python.into();
+        }
         let located =
             |(index, word): (_, String)| if index == 0 { program_path(&params.base, &word) } else { word.into() };
         let words: Vec<OsString> = wrapper.into_iter().enumerate().map(located).chain(command).collect();
@@ -191,7 +195,14 @@ pub fn all_on_path(program: &OsStr) -> impl Iterator<Item = PathBuf> {
 /// a submission cannot put a file of its own in the place of a wrapper.
 pub fn find_program(folder: &Path, program: &OsStr) -> Option<PathBuf> {
     let local = absolute(&folder.join(program));
-    find_on_path(program).or_else(|| executable(&local)).or_else(|| local.is_file().then_some(local))
+    callers_python(program)
+        .or_else(|| find_on_path(program))
+        .or_else(|| executable(&local))
+        .or_else(|| local.is_file().then_some(local))
+}
+
+fn callers_python(program: &OsStr) -> Option<PathBuf> {
+    os::program::CALLERS_PYTHON.get().filter(|_| program == "python3").cloned()
 }
 
 /// A program named in a spec, spelt so that it is found from any folder.

@@ -61,6 +61,12 @@ mod native {
     #[pymodule_export]
     const MAX_SPEED: u8 = crate::games::lightcycle::tron::rules::SPEED_MOVES;
 
+    /// From now on, `python3` in a spec means `interpreter`.
+    #[pyfunction]
+    fn set_python(interpreter: PathBuf) {
+        crate::os::program::CALLERS_PYTHON.get_or_init(|| interpreter);
+    }
+
     /// Runs the `lab` command, which was started as `script`, and returns its exit code.
     #[pyfunction(pass_module)]
     fn main(module: &Bound<'_, PyModule>, script: PathBuf, args: Vec<OsString>) -> PyResult<u8> {

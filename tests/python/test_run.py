@@ -132,3 +132,18 @@ def test_the_examples_of_the_manual_run(root, page, rubric, capsys):
     if page == "python.md":
         assert "ann: 10 points\nbob: 0 points\n" in printed and "bob lost" in printed
         assert all(0.4 <= rate <= 0.6 for rate in pd.read_csv("fair/manifest.csv")["first_mover_rate"])
+
+
+@pytest.mark.parametrize("keys", [{}, {"sandbox": True}, {"wrapper": ["nice"]}])
+def test_bots_run_in_the_callers_python_whatever_is_on_the_path(keys, monkeypatch):
+    if keys and sys.platform != "linux":
+        pytest.skip("sandboxes and nice are tried on Linux")
+    Path("bin").mkdir()
+    Path("bin/python3").write_text("#!/bin/sh\nexit 1\n")
+    Path("bin/python3").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path("bin").absolute()), prepend=os.pathsep)
+    Path("mine").mkdir()
+    bot = f"import sys\nassert sys.prefix == {sys.prefix!r}\nclass StudentBot:\n    decide = lambda self, asp: 'U'\n"
+    Path("mine/bots.py").write_text(bot)
+    bots = {"mine": {"kind": "python", "path": "mine/bots.py", **keys}}
+    assert tron_lab.run({**DUEL, "players": ["mine"], "games": 2, "bots": bots}).games == 2
