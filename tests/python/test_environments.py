@@ -135,6 +135,14 @@ def test_frames_have_one_size_and_show_the_moves():
     assert (first != moved).any() and (moved != crashed).any()
 
 
+@pytest.mark.parametrize("maps", [["small_room", "empty_room"], [{"generate": "scatter", "size": "7-27x7-9"}]])
+def test_frames_of_maps_of_several_sizes_have_the_size_of_the_largest(maps):
+    env = tron_lab.VectorEnv(4, maps=maps, render_mode="rgb_array")
+    planes, _ = env.reset(seed=0)
+    assert len({np.flatnonzero(game[0].any(axis=0)).max() for game in planes}) > 1
+    assert len({frame.shape for frame in env.render()}) == 1
+
+
 def test_ctrl_c_stops_an_opponent_that_thinks_for_ever():
     env = tron_lab.Env({"kind": "minimax"}, budget={"time": "1h"}, seat=1, maps="empty_room", starts="map")
     env.reset(seed=0)

@@ -14,10 +14,11 @@ use self::setup::Setup;
 use super::player;
 use super::work::with_lab;
 use crate::engine::BuiltInGame;
-use crate::engine::scene::Scene;
+use crate::engine::scene::{GridPicture, Ink, Picture, Scene, Square};
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::{Direction, GridGame};
+use crate::jobs::positions::planes::Shape;
 use crate::report::{picture, terminal};
 use crate::{Error, Result};
 use crate::{Lab, Spec};
@@ -41,6 +42,16 @@ fn new_batch<G: GridGame>(setup: Setup<G>, count: usize) -> Result<Box<dyn AnyBa
             .remedy(format!("on these maps, keep num_envs to {most}")));
     }
     Ok(Box::new(Batch { setup, episodes: std::iter::repeat_with(|| None).take(count).collect() }))
+}
+
+/// With wall to the right of the board and below it, as in an observation.
+fn padded(picture: Picture, Shape { height, width }: Shape) -> Picture {
+    let Picture::Grid(board) = picture else { return picture };
+    let mut squares = vec![Square::new('#', Ink::Wall); height * width];
+    for (row, own) in squares.chunks_mut(width).zip(board.squares.chunks(board.width)) {
+        row[..own.len()].copy_from_slice(own);
+    }
+    Picture::Grid(GridPicture { width, squares, ..board })
 }
 
 impl Games {
@@ -120,9 +131,10 @@ impl Games {
         Ok(terminal::text(&self.batch()?.scene(index)?, false) + "\n")
     }
 
-    /// The pixels as RGB, and how many are in a row. There is no caption, so a game's frames have one size.
+    /// The pixels as RGB, and how many are in a row. There is no caption, so all frames have one size.
     fn image<'py>(&self, py: Python<'py>, index: usize) -> Result<(Bound<'py, PyByteArray>, u32)> {
-        let scene = Scene { caption: String::new(), key: Vec::new(), ..self.batch()?.scene(index)? };
+        let (scene, shape) = self.batch().and_then(|batch| Ok((batch.scene(index)?, batch.shape())))?;
+        let scene = Scene { caption: String::new(), key: Vec::new(), picture: padded(scene.picture, shape) };
         let image = picture::draw(&scene);
         let pixels = py.detach(|| image.pixels(image.size, 1.0))?;
         let rgb: Vec<[u8; 3]> = pixels.pixels().iter().map(|at| [at.red(), at.green(), at.blue()]).collect();
