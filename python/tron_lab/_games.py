@@ -1,8 +1,9 @@
 """What the environments share: their options, their spaces, and the lab's games as arrays."""
 
+import copy
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from gymnasium import spaces
@@ -22,6 +23,14 @@ Planes = NDArray[np.uint8]
 Mask = NDArray[np.int8]
 Frame = str | NDArray[np.uint8]
 Opponent = str | Mapping[str, object]
+Copied = TypeVar("Copied")
+
+
+class CopiedWhole:
+    """For an environment, whose shallow copy would play in the original's games."""
+
+    def __copy__(self: Copied) -> Copied:
+        return copy.deepcopy(self)
 
 
 class Observed(NamedTuple):
@@ -59,11 +68,40 @@ class Games:
         elif opponent is not None:
             bots["opponents"] = [opponent]
         self.count, self.render_mode = whole_number("num_envs", count, 1, 1_000_000), render_mode
-        with with_map_files(options) as keys, Listener() as listener:
-            spec, renders = toml({**keys, **bots}), render_mode is not None
-            self._native = native.Games(spec, self.count, thread_count(threads), seat, renders, listener)
+        # Later changes to the caller's lists must not reach a pickle.
+        self._spec = {
+            key: copy.deepcopy(value) if isinstance(value, list | dict) else value
+            for key, value in {**options, **bots}.items()
+        }
+        self._threads, self._seat = thread_count(threads), seat
+        self._native = self._new_native()
         self._shape = (len(native.PLANES), *self._native.shape())
         self._is_seeded = False
+
+    def _new_native(self) -> native.Games:
+        with with_map_files(self._spec) as keys, Listener() as listener:
+            return native.Games(
+                toml(keys), self.count, self._threads, self._seat, self.render_mode is not None, listener
+            )
+
+    def _resume(self, games: native.Games, histories: list[dict[str, Any]]) -> None:
+        self._native = games
+        if histories:
+            games.resume(histories)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_native": self._native.saved()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._resume(self._new_native(), state["_native"])
+
+    def __deepcopy__(self, memo: object) -> "Games":
+        """Unlike unpickling, it reads no map or model again."""
+        twin = Games.__new__(Games)
+        vars(twin).update(vars(self))
+        twin._resume(self._native.blank(), self._native.saved())
+        return twin
 
     def observation_space(self) -> spaces.Space[Any]:
         high = np.ones(self._shape, np.uint8)

@@ -5,13 +5,12 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._errors import InputError
-from ._games import METADATA, Games, Observed, Opponent, Planes, checked_actions
+from ._games import METADATA, CopiedWhole, Games, Observed, Opponent, Planes, checked_actions
 
 Info = dict[str, Any]
 
@@ -22,7 +21,7 @@ def checked_opponent(opponent: Opponent | None) -> Opponent:
     return opponent
 
 
-class Env(gymnasium.Env[Planes, Any], EzPickle):
+class Env(gymnasium.Env[Planes, Any], CopiedWhole):
     """Tron-141 or lightbike against a built-in bot, given by its name or as its table in a spec.
 
     Actions 0 to 3 are U, D, L and R. The reward is 1 for a win, -1 for a loss, and otherwise 0. The learner is player
@@ -34,7 +33,6 @@ class Env(gymnasium.Env[Planes, Any], EzPickle):
     def __init__(
         self, opponent: Opponent = "random", *, seat: int | None = None, render_mode: str | None = None, **options: Any
     ) -> None:
-        EzPickle.__init__(self, opponent, seat=seat, render_mode=render_mode, **options)
         self._games = Games(options, render_mode, checked_opponent(opponent), seat)
         self._latest: Observed | None = None
         self.observation_space = self._games.observation_space()
@@ -66,7 +64,7 @@ class Env(gymnasium.Env[Planes, Any], EzPickle):
         return self._games.render()
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Planes, Any, NDArray[Any]]):
+class VectorEnv(gymnasium.vector.VectorEnv[Planes, Any, NDArray[Any]], CopiedWhole):
     """`num_envs` games of `Env`, stepped by one call into Rust, with the same results for any number of `threads`.
 
     The step after a game's last ignores its action and starts the next game, as is Gymnasium's default.

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from ._errors import InputError
-from ._games import METADATA, Frame, Games, checked_actions
+from ._games import METADATA, CopiedWhole, Frame, Games, checked_actions
 
 AGENTS = ("player_1", "player_2")
 
@@ -18,11 +17,10 @@ Observation = dict[str, Any]
 Infos = dict[str, dict[str, Any]]
 
 
-class TwoPlayers(EzPickle):
+class TwoPlayers(CopiedWhole):
     """What the two interfaces share."""
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
-        EzPickle.__init__(self, render_mode, **options)
         self._games, self.render_mode = Games(options, render_mode), render_mode
         self.metadata = METADATA | {"name": f"{options.get('game', 'tron')}_v0", "is_parallelizable": False}
         self.possible_agents = list(AGENTS)

@@ -1,6 +1,9 @@
+import copy
+import pickle
 import signal
 import threading
 from functools import partial
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -178,3 +181,65 @@ def started(env):
 def test_bad_input_is_refused(call, message):
     with pytest.raises(tron_lab.InputError, match=message):
         call()
+
+
+COPIERS = [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+
+
+def play_on(env, masks, steps):
+    """All that a vector environment shows in so many steps of safe moves, and the last masks."""
+    shown = []
+    for _ in range(steps):
+        planes, rewards, ended, _, info = env.step(masks.argmax(axis=1))
+        shown.append((planes.tobytes(), rewards.tolist(), ended.tolist(), env.render()))
+        masks = info["action_mask"]
+    return shown, masks
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+@pytest.mark.parametrize(
+    "options", [{"opponent": "random"}, {"opponent": "mcts", "game": "lightbike"}, {"opponent": "alphabeta"}]
+)
+def test_a_copy_plays_on_like_the_original_in_this_game_and_the_next(copier, options):
+    powerups = 0 if "game" in options else 4
+    maps = [{"generate": "scatter", "size": 7, "powerups": powerups}]
+    env = tron_lab.VectorEnv(3, **options, maps=maps, budget={"nodes": 30}, opening_plies=2, render_mode="ansi")
+    _, masks = play_on(env, env.reset(seed=1)[1]["action_mask"], 11)
+    twin = copier(env)
+    assert twin.render() == env.render()
+    shown, _ = play_on(twin, masks, 20)
+    assert shown == play_on(env, masks, 20)[0] and any(any(ended) for _, _, ended, _ in shown)
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_has_the_moves_that_an_opponent_made_against_the_clock(copier):
+    env = tron_lab.Env("mcts", budget={"time": "2ms"}, maps="empty_room", seat=2, render_mode="ansi")
+    env.reset(seed=0)
+    for _ in range(3):
+        if env.step(env.action_masks().argmax())[2]:
+            break
+    assert copier(env).render() == env.render()
+
+
+@pytest.mark.parametrize("copier", COPIERS[1:])
+def test_pettingzoo_environments_are_copied_whole(copier):
+    turns, steps = tron_lab.env(render_mode="ansi"), tron_lab.parallel_env(render_mode="ansi")
+    for env, action in (turns, 1), (steps, {"player_1": 1, "player_2": 0}):
+        copier(env).reset()
+        env.reset(seed=1)
+        twin, before = copier(env), env.render()
+        twin.step(action)
+        assert env.render() == before != twin.render()
+        env.step(action)
+        assert (env.render(), env.agents) == (twin.render(), twin.agents)
+
+
+def test_a_copy_outlives_its_map_file_and_a_pickle_notices_a_change():
+    Path("room.txt").write_text("#####\n#1  #\n#   #\n#  2#\n#####\n")
+    env = tron_lab.Env(maps="room.txt", render_mode="ansi")
+    env.reset(seed=0)
+    pickled = pickle.dumps(env)
+    Path("room.txt").write_text("######\n#1   #\n#   2#\n######\n")
+    assert copy.deepcopy(env).render() == env.render()
+    with pytest.raises(tron_lab.LabError, match="maps or the lab have changed"):
+        pickle.loads(pickled)

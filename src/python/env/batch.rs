@@ -1,6 +1,9 @@
 //! Many episodes that step together, each writing its own part of the observations.
 
+use std::sync::Arc;
+
 use super::episode::{Episode, Feedback};
+use super::history::History;
 use super::setup::Setup;
 use crate::engine::Player;
 use crate::engine::scene::Scene;
@@ -15,6 +18,8 @@ pub enum Order<'a> {
     Reset(&'a [Option<u64>]),
     /// Play a move. A game that is over gives way to the next instead.
     Step(&'a [Direction]),
+    /// Come to the point at which another was saved.
+    Resume(&'a [History]),
 }
 
 /// A [`Batch`] of either game.
@@ -27,12 +32,16 @@ pub trait AnyBatch: Send {
     /// Of the first episode. It returns who is to move too.
     fn observe(&self, player: Player, planes: &mut [u8]) -> Result<(Feedback, Player)>;
     fn scene(&self, index: usize) -> Result<Scene>;
+    /// There are none before a reset.
+    fn saved(&self) -> Vec<History>;
+    /// Another with the same setup, before its reset.
+    fn blank(&self) -> Box<dyn AnyBatch>;
 }
 
 pub struct Batch<G: GridGame> {
-    pub setup: Setup<G>,
+    setup: Arc<Setup<G>>,
     /// `None` until a reset.
-    pub episodes: Vec<Option<Episode<G>>>,
+    episodes: Vec<Option<Episode<G>>>,
 }
 
 fn needs_reset() -> Error {
@@ -40,6 +49,10 @@ fn needs_reset() -> Error {
 }
 
 impl<G: GridGame> Batch<G> {
+    pub fn boxed(setup: Arc<Setup<G>>, count: usize) -> Box<dyn AnyBatch> {
+        Box::new(Self { setup, episodes: std::iter::repeat_with(|| None).take(count).collect() })
+    }
+
     fn episode(&self, index: usize) -> Result<&Episode<G>> {
         self.episodes.get(index).and_then(Option::as_ref).ok_or_else(needs_reset)
     }
@@ -55,20 +68,20 @@ impl<G: GridGame> AnyBatch for Batch<G> {
     }
 
     fn advance(&mut self, order: Order<'_>, planes: &mut [u8], parallel: bool) -> Result<Vec<Feedback>> {
-        let setup = &self.setup;
+        let setup = &*self.setup;
         let advance = |(index, (slot, planes)): (usize, (&mut Option<Episode<G>>, &mut [u8]))| {
             cancel::check()?;
-            if let Order::Reset(seeds) = order
-                && let Some(seed) = seeds[index]
-            {
-                *slot = Some(Episode::first(setup, seed)?);
-            }
-            let episode = slot.as_mut().ok_or_else(needs_reset)?;
-            match order {
-                Order::Reset(seeds) if seeds[index].is_some() => {}
-                Order::Step(moves) if !episode.is_over() => episode.step(moves[index])?,
-                _ => episode.next(setup)?,
-            }
+            let episode = match (order, slot) {
+                (Order::Reset(seeds), slot) if let Some(seed) = seeds[index] => {
+                    slot.insert(Episode::first(setup, seed)?)
+                }
+                (Order::Resume(histories), slot) => slot.insert(Episode::resume(setup, &histories[index])?),
+                (_, None) => return Err(needs_reset()),
+                (Order::Step(moves), Some(episode)) if !episode.is_over() => {
+                    episode.step(moves[index]).map(|()| episode)?
+                }
+                (_, Some(episode)) => episode.next(setup).map(|()| episode)?,
+            };
             planes::write(&episode.state, episode.viewer(), setup.shape, planes);
             Ok(episode.feedback(episode.viewer()))
         };
@@ -87,5 +100,13 @@ impl<G: GridGame> AnyBatch for Batch<G> {
 
     fn scene(&self, index: usize) -> Result<Scene> {
         self.episode(index)?.scene.clone().ok_or_else(|| Error::bad_input("there is no render_mode"))
+    }
+
+    fn saved(&self) -> Vec<History> {
+        self.episodes.iter().flatten().map(Episode::saved).collect()
+    }
+
+    fn blank(&self) -> Box<dyn AnyBatch> {
+        Self::boxed(self.setup.clone(), self.episodes.len())
     }
 }

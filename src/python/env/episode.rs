@@ -1,5 +1,6 @@
 //! One game after another, played a move at a time by a caller who holds the loop.
 
+use super::history::{History, Recorded};
 use super::setup::Setup;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{Player, StartText};
@@ -16,9 +17,9 @@ pub struct Episode<G: GridGame> {
     /// The learner's, if there is an opponent.
     seat: Option<Player>,
     opponent: Option<Contestant<'static, G>>,
-    /// Game `number` of a key always has the same map, start and seat, however the others were played.
-    key: Digest,
-    number: u64,
+    history: History,
+    /// How many of its replies have been played.
+    replied: usize,
     streams: Streams,
     pub scene: Option<Scene>,
     /// The referee writes each move here, and nothing reads it.
@@ -27,18 +28,38 @@ pub struct Episode<G: GridGame> {
 
 impl<G: GridGame> Episode<G> {
     pub fn first(setup: &Setup<G>, seed: u64) -> Result<Self> {
-        let opponent = setup.opponent.as_ref().map(Entrant::contestant).transpose()?;
-        Self::start(setup, Digest::of("episode").and_number(seed), 0, opponent)
+        Self::resume(setup, &History { seed, ..History::default() })
     }
 
     pub fn next(&mut self, setup: &Setup<G>) -> Result<()> {
-        *self = Self::start(setup, self.key, self.number + 1, self.opponent.take())?;
+        let History { seed, number, .. } = self.history;
+        *self = Self::start(setup, &History { seed, number: number + 1, ..History::default() }, self.opponent.take())?;
         Ok(())
     }
 
-    /// The first game from `number` on that lasts until the caller is to move.
-    fn start(setup: &Setup<G>, key: Digest, number: u64, mut opponent: Option<Contestant<'static, G>>) -> Result<Self> {
-        for number in (number..).take(MOST_ATTEMPTS) {
+    pub fn saved(&self) -> History {
+        History { board: self.state.rows(), ..self.history.clone() }
+    }
+
+    /// Plays what `history` holds.
+    pub fn resume(setup: &Setup<G>, history: &History) -> Result<Self> {
+        let mut episode = Self::start(setup, history, setup.opponent.as_ref().map(Entrant::contestant).transpose()?)?;
+        for action in &history.moves {
+            if !episode.is_over() {
+                episode.step(Direction::ALL[usize::from(action & 3)])?;
+            }
+        }
+        if !history.board.is_empty() && episode.state.rows() != history.board {
+            return Err(Error::failed("the saved game cannot be played again: its maps or the lab have changed")
+                .remedy("put back the maps that it had, or make a new environment"));
+        }
+        Ok(episode)
+    }
+
+    /// The first game from that of `from` on that lasts until the caller is to move.
+    fn start(setup: &Setup<G>, from: &History, mut opponent: Option<Contestant<'static, G>>) -> Result<Self> {
+        let key = Digest::of("episode").and_number(from.seed);
+        for number in (from.number..).take(MOST_ATTEMPTS) {
             let mut rng = Rng::new(key, number);
             let source = &setup.sources[rng.below(setup.sources.len())];
             let state = source.with_map(rng.below(source.fixed().len().max(1)), &mut rng, |map, rng| {
@@ -49,7 +70,9 @@ impl<G: GridGame> Episode<G> {
             let scene = setup.renders.then(|| G::scene(&state, None, &PlayerNames::default()));
             let chance = Rng::new(key.and("chance"), number);
             let streams = Streams { start: rng.clone(), chance, bots: [rng.clone(), rng] };
-            let mut episode = Self { state, seat, opponent, key, number, streams, scene, log: GameLog::default() };
+            let history = History { seed: from.seed, number, replies: from.replies.clone(), ..History::default() };
+            let mut episode =
+                Self { state, seat, opponent, history, replied: 0, streams, scene, log: GameLog::default() };
             if episode.open(setup)? {
                 return Ok(episode);
             }
@@ -80,6 +103,7 @@ impl<G: GridGame> Episode<G> {
 
     /// Makes the caller's move, and the opponent's until it is the caller's turn again.
     pub fn step(&mut self, direction: Direction) -> Result<()> {
+        self.history.moves.push(direction as u8);
         self.log.moves.clear();
         G::play(&mut self.state, direction, &mut self.streams.chance, &mut self.log.moves);
         self.play_on(true)
@@ -87,7 +111,12 @@ impl<G: GridGame> Episode<G> {
 
     /// `is_new` says whether the scene has yet to show the present position.
     fn play_on(&mut self, is_new: bool) -> Result<()> {
-        let opponent = self.opponent.as_mut();
+        let mut opponent = self.opponent.as_mut().map(|Contestant { bot, budget, .. }| {
+            let bot = Recorded { bot: &mut **bot, replies: &mut self.history.replies, played: &mut self.replied };
+            // It has judged its own lateness, so that the record holds what is played.
+            Contestant { bot: Box::new(bot), budget: *budget, outside: true }
+        });
+        let opponent = opponent.as_mut();
         let seats = if self.seat == Some(Player::One) { [None, opponent] } else { [opponent, None] };
         let observe = |state: &AnyGridState, plies| {
             if is_new || plies > 0 {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod episode;
+mod history;
 mod setup;
 
 use std::sync::{Mutex, MutexGuard};
@@ -10,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
 
 use self::batch::{AnyBatch, Batch, Order};
+use self::history::History;
 use self::setup::Setup;
 use super::player;
 use super::work::with_lab;
@@ -41,7 +43,7 @@ fn new_batch<G: GridGame>(setup: Setup<G>, count: usize) -> Result<Box<dyn AnyBa
         return Err(Error::bad_input(format!("the observations of {count} games would exceed the limit of 1 GB"))
             .remedy(format!("on these maps, keep num_envs to {most}")));
     }
-    Ok(Box::new(Batch { setup, episodes: std::iter::repeat_with(|| None).take(count).collect() }))
+    Ok(Batch::boxed(setup.into(), count))
 }
 
 /// With wall to the right of the board and below it, as in an observation.
@@ -117,6 +119,19 @@ impl Games {
     fn step<'py>(&self, py: Python<'py>, actions: &[u8]) -> PyResult<Observed<'py>> {
         let moves: Vec<Direction> = actions.iter().map(|&action| Direction::ALL[usize::from(action & 3)]).collect();
         self.advance(py, Order::Step(&moves), moves.len())
+    }
+
+    fn saved(&self) -> Result<Vec<History>> {
+        Ok(self.batch()?.saved())
+    }
+
+    fn resume<'py>(&self, py: Python<'py>, histories: Vec<History>) -> PyResult<Observed<'py>> {
+        self.advance(py, Order::Resume(&histories), histories.len())
+    }
+
+    /// Another with the same maps and opponent, before its reset.
+    fn blank(&self) -> Result<Self> {
+        Ok(Self { batch: Mutex::new(self.batch()?.blank()), ..*self })
     }
 
     /// The first game as a player sees it, and who is to move.
