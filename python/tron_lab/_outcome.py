@@ -2,11 +2,28 @@
 
 from functools import cached_property
 from html import escape
+from typing import Any
 
 from _tron_lab import native
 
+from ._errors import InputError
 from ._notebook import svg_image
 from ._tables import Table
+
+
+class Extract:
+    """All tables and charts of a run, which stand in for its journal in a copy or a pickle."""
+
+    def __init__(self, outcome: native.Outcome, table_names: list[str]) -> None:
+        self._tables, self._charts = {name: outcome.table(name) for name in table_names}, outcome.charts()
+
+    def table(self, name: str) -> list[tuple[str, list[Any]]]:
+        if name not in self._tables:
+            raise InputError(f"this run has no table {name!r}: choose from {', '.join(self._tables)}")
+        return [(column, list(cells)) for column, cells in self._tables[name]]
+
+    def charts(self) -> list[tuple[str, str, str]]:
+        return self._charts
 
 
 class Outcome:
@@ -16,7 +33,8 @@ class Outcome:
     """
 
     def __init__(self, outcome: native.Outcome) -> None:
-        self._native, overview = outcome, outcome.overview()
+        overview = outcome.overview()
+        self._source: native.Outcome | Extract = outcome
         self._title: str = overview["title"]
         self._status: str | None = overview["status"]
         self.findings: list[str] = overview["findings"]
@@ -36,7 +54,7 @@ class Outcome:
 
     def table(self, name: str) -> Table:
         """One of `table_names`, such as "games". A number that does not apply is NaN."""
-        return dict(self._native.table(name))
+        return dict(self._source.table(name))
 
     @cached_property
     def summary(self) -> Table:
@@ -50,7 +68,7 @@ class Outcome:
 
     @cached_property
     def _charts(self) -> list[tuple[str, str, str]]:
-        return self._native.charts()
+        return self._source.charts()
 
     @property
     def charts(self) -> dict[str, str]:
@@ -59,6 +77,10 @@ class Outcome:
 
     def _caveats(self) -> list[str]:
         return ([self._status] if self._status else []) + [f"Warning: {warning}" for warning in self.warnings]
+
+    def __getstate__(self) -> dict[str, Any]:
+        source = self._source
+        return vars(self) | {"_source": source if isinstance(source, Extract) else Extract(source, self.table_names)}
 
     def __repr__(self) -> str:
         return "\n".join(self.findings + self._caveats())

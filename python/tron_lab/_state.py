@@ -39,7 +39,8 @@ class State:
     which powerup each `?` becomes.
     """
 
-    __slots__ = ("_native",)
+    __slots__ = ("_last_move", "_native")
+    _last_move: tuple["State", str | int]
 
     def __init__(
         self,
@@ -97,6 +98,8 @@ class State:
             raise InputError(f"{move!r} is not a move: use U, D, L or R")
         state = State.__new__(State)
         state._native = self._native.after(move if isinstance(move, str) else MOVES[whole_number("move", move, 0, 3)])
+        if state.winner is not None:
+            state._last_move = (self, move)
         return state
 
     def voronoi(self, player: int | None = None) -> int:
@@ -141,7 +144,8 @@ class State:
 
     def __reduce__(self) -> tuple[object, ...]:
         if self.winner is not None:
-            raise InputError("a finished game cannot be pickled, as its board lacks a player: keep the state before it")
+            # Its board may lack a player.
+            return State.after, self._last_move
         return partial(State, armor=self.armor, speed=self.speed), (self.board, self.to_move)
 
     def __str__(self) -> str:

@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 from pathlib import Path
 
@@ -41,6 +42,8 @@ def test_a_hunt_is_that_of_the_command(lab):
     flags = "--bot ta1 --against wall --rounds 1 --games 4 --size 9 --count 2"
     printed = lab("maps", "hunt", *flags.split(), "--out", "command")
     assert files("function") == files("command") and hunted[0] == Path("command/secret_0000.txt").read_text()
+    twin = pickle.loads(pickle.dumps(hunted))
+    assert (twin, twin.win_rate, twin.manifest["hash"]) == (hunted, hunted.win_rate, hunted.manifest["hash"])
     percents = [float(text) for text in re.findall(r"^  ([\d.]+)%", printed, re.MULTILINE)]
     assert percents == [100 * hunted.win_rate.value, 100 * hunted.family_win_rate.value]
 

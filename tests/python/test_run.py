@@ -1,4 +1,6 @@
+import copy
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -60,6 +62,16 @@ def test_a_run_without_a_folder_keeps_no_file_and_text_stays_text():
     games = outcome.table("games")
     assert games["bot"][0] == "007" and isinstance(games["moves"][0], str)
     assert "<b>" not in outcome._repr_html_() and "&lt;b&gt;&quot;" in outcome._repr_html_()
+
+
+def test_an_outcome_is_copied_and_pickled_with_all_its_tables_and_charts():
+    outcome = tron_lab.run(DUEL)
+    for twin in copy.deepcopy(outcome), pickle.loads(pickle.dumps(copy.copy(outcome))):
+        assert (twin.findings, twin.charts, twin.games) == (outcome.findings, outcome.charts, 20)
+        for name in outcome.table_names:
+            pd.testing.assert_frame_equal(pd.DataFrame(twin.table(name)), pd.DataFrame(outcome.table(name)))
+        with pytest.raises(tron_lab.InputError, match="summary"):
+            twin.table("sumary")
 
 
 def test_a_notebook_shows_the_findings_and_the_first_chart():

@@ -27,6 +27,8 @@ def test_a_state_follows_the_rules_and_never_changes():
     assert after.voronoi(1) == -after.voronoi() == 1
     assert after.after("D").winner == 1 and after.after("D").safe_moves() == []
     assert {pickle.loads(pickle.dumps(after)), eval(repr(after))} == {after}
+    finished = pickle.loads(pickle.dumps(after.after("D")))
+    assert (finished, finished.winner, finished.heads) == (after.after("D"), 1, after.after("D").heads)
 
 
 def test_a_board_may_be_text_a_file_a_name_or_the_courses_lists():
