@@ -1,7 +1,7 @@
 //! Cancelling work. Each thread that works for a lab holds that lab's token, and whatever can take
 //! long polls it through [`requested`] or [`check`].
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use super::error::{Error, Result};
 
 thread_local! {
     static OF_THIS_THREAD: OnceCell<CancelToken> = const { OnceCell::new() };
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 /// Stops a lab's work from another thread. Clones are handles to the same token.
@@ -42,6 +43,15 @@ impl CancelToken {
 #[inline]
 pub fn requested() -> bool {
     OF_THIS_THREAD.with(|token| token.get().is_some_and(CancelToken::is_cancelled))
+        || DEADLINE.get().is_some_and(|deadline| Instant::now() >= deadline)
+}
+
+/// Calls `work`, which is also cancelled at `deadline`. Other threads go on.
+pub fn at<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    let outer = DEADLINE.replace(deadline);
+    let done = work();
+    DEADLINE.set(outer);
+    done
 }
 
 pub fn check() -> Result<()> {

@@ -11,7 +11,7 @@ use crate::outside::{Bridge, Echo, FAULT_LOG};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::Review;
 use crate::report::{self, Document};
-use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, finish_bots};
+use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, TimeLimit, finish_bots};
 use crate::spec::Experiment;
 use crate::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
 
@@ -26,6 +26,7 @@ pub struct RunOptions {
     pub echo: Option<Echo>,
     /// Outside bots whose games are played again although they have not changed.
     pub again: Vec<String>,
+    pub time_limit: Option<TimeLimit>,
 }
 
 impl RunOptions {
@@ -104,6 +105,7 @@ impl Lab {
             prepared = Prepared::new(&comparison, bridge, None, false)?;
             prepared.resume(&journal, true)?;
         }
+        prepared.time_limit = options.time_limit;
         journal.adopt(&prepared.plan)?;
         let Results { played, planned, .. } = prepared.results(&journal)?;
         if played > 0 {

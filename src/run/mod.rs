@@ -43,6 +43,7 @@ pub use self::planned::{Origin, PlannedBot, PlannedEntry, PlannedMap, PlannedPoi
 pub use self::prepare::Prepared;
 pub use self::record::{GameRecord, SideCounts, Trial};
 pub use self::results::Results;
+pub use self::scheduler::TimeLimit;
 use self::series::SeriesKey;
 pub use self::series::{Condition, Series};
 pub use self::shard::Shard;

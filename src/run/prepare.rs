@@ -20,6 +20,7 @@ pub struct Prepared {
     pub warnings: Vec<String>,
     /// Why each of those cannot start.
     pub set_aside: BTreeMap<String, Error>,
+    pub time_limit: Option<super::TimeLimit>,
     problem: Arc<ProblemInfo>,
     pub(super) runner: Box<dyn TrialRunner>,
     /// For each of [`Plan::configured`] that is an outside bot and plays.
@@ -113,7 +114,15 @@ impl Prepared {
             spec_file: experiment.spec_file.clone(),
             search: experiment.search.clone(),
         };
-        Ok(Self { plan: Arc::new(plan), problem: problem.clone(), warnings, set_aside, runner, programs })
+        Ok(Self {
+            plan: Arc::new(plan),
+            problem: problem.clone(),
+            warnings,
+            set_aside,
+            time_limit: None,
+            runner,
+            programs,
+        })
     }
 
     /// What `journal` holds of its plan.
@@ -150,6 +159,7 @@ impl Prepared {
             problem: problem.clone(),
             warnings: Vec::new(),
             set_aside: BTreeMap::new(),
+            time_limit: None,
             runner,
             programs: Vec::new(),
         })

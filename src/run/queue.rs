@@ -23,6 +23,21 @@ pub struct Task {
 #[derive(Default)]
 pub struct BlockSizes(HashMap<(Condition, usize), u32>);
 
+impl BlockSizes {
+    /// The first block of `task`, and what is left of it.
+    pub fn split(&self, task: Task) -> (Task, Option<Task>) {
+        let size = self.0.get(&(task.series.condition, task.series.entry)).copied().unwrap_or(1);
+        let end = task.trials.end.min(task.trials.start.saturating_add(size));
+        let rest = (end < task.trials.end).then_some(Task { trials: end..task.trials.end, ..task });
+        (Task { trials: task.trials.start..end, ..task }, rest)
+    }
+
+    pub fn measured(&mut self, block: &Task, time: Duration) {
+        let size = block.trials.len() as f64 * BLOCK_TIME.div_duration_f64(time).min(MAX_GROWTH);
+        self.0.insert((block.series.condition, block.series.entry), (size as u32).max(1));
+    }
+}
+
 pub struct Queue<'a, I> {
     tasks: I,
     /// What is left of the latest task.
@@ -37,15 +52,13 @@ impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
 
     pub fn next_block(&mut self) -> Option<Task> {
         let task = self.rest.take().or_else(|| self.tasks.next())?;
-        let size = self.sizes.0.get(&(task.series.condition, task.series.entry)).copied().unwrap_or(1);
-        let end = task.trials.end.min(task.trials.start.saturating_add(size));
-        self.rest = (end < task.trials.end).then_some(Task { trials: end..task.trials.end, ..task });
-        Some(Task { trials: task.trials.start..end, ..task })
+        let block;
+        (block, self.rest) = self.sizes.split(task);
+        Some(block)
     }
 
     pub fn measured(&mut self, block: &Task, time: Duration) {
-        let size = block.trials.len() as f64 * BLOCK_TIME.div_duration_f64(time).min(MAX_GROWTH);
-        self.sizes.0.insert((block.series.condition, block.series.entry), (size as u32).max(1));
+        self.sizes.measured(block, time);
     }
 }
 

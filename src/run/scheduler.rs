@@ -1,11 +1,14 @@
 //! Plays what a journal lacks of a plan, on every thread of the current rayon pool.
 
+mod shares;
+
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
+pub use self::shares::TimeLimit;
 use super::journal::{Block, Note};
 use super::queue::{BlockSizes, Queue, Task};
 use super::runner::TrialWorker;
@@ -39,7 +42,10 @@ impl Prepared {
             faults: Mutex::default(),
             events,
         };
-        if plan.stop.is_some() {
+        if let Some(limit) = self.time_limit {
+            scheduler.play_in_shares(limit)?;
+            return self.results(journal);
+        } else if plan.stop.is_some() {
             scheduler.play_until_stopped()?;
         } else {
             scheduler.play_in_passes(plan.conditions())?;
