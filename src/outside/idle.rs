@@ -37,9 +37,14 @@ pub struct IdleProcesses(VecDeque<Idle>);
 impl IdleProcesses {
     /// A process of `program`: one of `group` if there is one, and else the longest idle that it would replace.
     pub fn take(&mut self, program: &Program, group: Group) -> Option<Process> {
-        let is_its = |idle: &Idle| idle.program.id == program.id && idle.process.group.withheld == group.withheld;
-        let fitting = self.0.iter().rposition(|idle| is_its(idle) && idle.process.group == group);
-        self.0.remove(fitting.or_else(|| self.0.iter().position(is_its))?).map(|idle| idle.process)
+        let fitting = self.0.iter().rposition(|idle| idle.program.id == program.id && idle.process.group == group);
+        // A bot has one process for public maps and one for withheld ones, unless it is too large to be kept twice.
+        let is_replaced = |Idle { program: owner, process }: &mut Idle| {
+            owner.id == program.id
+                && (process.group.withheld == group.withheld || process.child.resident() > *MEMORY_LIMIT / 4)
+        };
+        let index = fitting.or_else(|| self.0.iter_mut().position(is_replaced))?;
+        self.0.remove(index).map(|idle| idle.process)
     }
 
     /// Returns those that have to make room.
@@ -56,7 +61,7 @@ impl IdleProcesses {
         std::mem::take(&mut self.0).into()
     }
 
-    fn memory(&mut self) -> u64 {
+    pub fn memory(&mut self) -> u64 {
         self.0.iter_mut().map(|idle| idle.process.child.resident()).sum()
     }
 }
