@@ -20,7 +20,7 @@ class Gradebook(Outcome):
         self.grades: Table = read_table(folder / "grades.csv")
         """The columns of `grades.csv`, with a row for each submission."""
         self.points: dict[str, float] = dict(zip(self.grades["bot"], self.grades["points"], strict=True))
-        """Each submission's points, by its name."""
+        """Each submission's points, by its name. An incomplete grade has none."""
 
     def _exhibit(self) -> str:
         return html_table(self.grades, ["bot", "points", "max_points", "status", "borderline", "reason"])
@@ -50,6 +50,7 @@ def grade(
     settings: Settings | None = None,
     regrade: str | Iterable[str] = (),
     time_limit: Time | None = None,
+    decide_after: Time | None = None,
     fresh: bool = False,
     threads: int | None = None,
     progress: bool = True,
@@ -57,9 +58,12 @@ def grade(
     """Grades a class by the rubric in `spec`, as `lab grade` does. `out` gets the gradebook and the feedback.
 
     It plays only the games that `out` lacks, and all those of the students in `regrade`, or with `fresh` everyone's.
-    It stops playing after `time_limit`, in seconds or as "10m". The other arguments are those of `run`.
+    It stops playing after `time_limit`, in seconds or as "10m", and a later call completes the grades. After
+    `decide_after`, the games so far decide as soon as every map has some. The other arguments are those of `run`.
     """
-    options = keywords(regrade=regrade, time_limit=time_text(time_limit), fresh=fresh)
+    options = keywords(
+        regrade=regrade, time_limit=time_text(time_limit), decide_after=time_text(decide_after), fresh=fresh
+    )
     saved = f"no grade is written, the games so far are saved in {os.fspath(out)}, and a new call goes on"
     with written_spec(spec, settings) as written, new_lab(threads, progress, saved) as lab:
         return Gradebook(lab.grade(written, os.fspath(out), options), Path(out))

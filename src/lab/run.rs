@@ -11,7 +11,7 @@ use crate::outside::{Bridge, Echo, FAULT_LOG};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::Review;
 use crate::report::{self, Document};
-use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, TimeLimit, finish_bots};
+use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, TimeLimit, finish_bots, grading};
 use crate::spec::Experiment;
 use crate::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
 
@@ -106,7 +106,11 @@ impl Lab {
             prepared.resume(&journal, true)?;
         }
         prepared.time_limit = options.time_limit;
-        journal.adopt(&prepared.plan)?;
+        if prepared.plan.is_grading() {
+            journal.adopt(&grading::following(&prepared.plan, &journal, experiment)?)?;
+        } else {
+            journal.adopt(&prepared.plan)?;
+        }
         let Results { played, planned, .. } = prepared.results(&journal)?;
         if played > 0 {
             let games = prepared.plan.trial.words.games;

@@ -22,11 +22,13 @@ pub struct FaultDetail {
     pub summary: String,
     /// A traceback, or the end of stderr.
     pub output: String,
+    /// Whether the bot had a move that would have kept it in the game.
+    pub had_safe_move: bool,
 }
 
 impl FaultDetail {
     pub fn new(fault: Fault, summary: impl Into<String>) -> Self {
-        Self { fault, summary: summary.into(), output: String::new() }
+        Self { fault, summary: summary.into(), output: String::new(), had_safe_move: false }
     }
 
     pub fn late(allowance: Duration) -> Self {
@@ -56,6 +58,8 @@ pub struct FaultEntry {
     kind: String,
     /// A heading, `== bot [settings] kind: summary`, and indented lines.
     text: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub had_safe_move: bool,
 }
 
 impl FaultEntry {
@@ -66,11 +70,23 @@ impl FaultEntry {
         let heading = format!("== {bot} [{:.12}] {kind}: {summary}\n", program.id);
         let lines = question.lines().filter(|_| question.len() <= DETAIL_LIMIT).chain(ending(&detail.output).lines());
         let text = lines.fold(heading, |text, line| format!("{text}    {}\n", printable(line))) + "\n";
-        Self { bot, kind: kind.into(), text }
+        Self { bot, kind: kind.into(), text, had_safe_move: detail.had_safe_move }
     }
 
     pub fn is_by(&self, bot: &str) -> bool {
         self.bot == printable(bot)
+    }
+
+    /// What happened, and the traceback or the output that came with it.
+    pub fn summary_and_output(&self) -> (&str, String) {
+        let (heading, rest) = self.text.split_once('\n').unwrap_or_default();
+        let summary = heading.split_once(&format!("] {}: ", self.kind)).map_or(heading, |(_, summary)| summary);
+        let lines = rest.lines().filter_map(|line| line.strip_prefix("    "));
+        (summary, lines.filter(|line| !line.starts_with("position: ")).collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn is_crash(&self) -> bool {
+        self.kind == Fault::Crash.name()
     }
 
     /// Whether it is the same kind of fault by the same bot.

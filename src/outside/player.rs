@@ -144,7 +144,8 @@ impl<G: Game> Bot<G> for OutsideBot {
     fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
         let answer = self.ask::<G>(state, self.bridge.allowance(turn.budget));
         turn.took = self.took.take();
-        answer.map_err(|detail| {
+        answer.map_err(|mut detail| {
+            detail.had_safe_move = !G::safe_moves(state).is_empty();
             self.bridge.note_fault(&self.program, &detail, &format!("position: {}", G::json(state)));
             detail.fault
         })

@@ -11,7 +11,7 @@ use crate::{Error, InterruptDeadline, Result, cancel};
 
 const GAMES: &str = "games";
 /// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.
-const TEXT: [&str; 14] = [
+const TEXT: [&str; 16] = [
     "bot",
     "opponent",
     "map",
@@ -19,6 +19,8 @@ const TEXT: [&str; 14] = [
     "generated_map",
     "baseline",
     "reason",
+    "breaches",
+    "warnings",
     "ending",
     "starts",
     "powerups",

@@ -52,11 +52,13 @@ pub fn surplus(estimate: Estimate, bound: Bound) -> Estimate {
 pub type MapScores<'a> = (Series, &'a Sample, &'a Groups);
 
 /// The estimate whose verdict is the claim's, and its map unless it is the average. `mean` gives an interval.
+/// A map that `is_forfeited` is the worst, whatever its scores.
 pub fn deciding<'a>(
     plan: &Plan,
     claim: &Expectation,
     maps: impl Iterator<Item = MapScores<'a>>,
     mean: impl Fn(&Sample, &Groups) -> Option<Estimate>,
+    is_forfeited: impl Fn(Series) -> bool,
 ) -> (Option<Estimate>, Option<Series>) {
     let maps = maps.filter(|(series, ..)| claim.covers(&plan.entries[series.entry].label));
     if claim.on == Scope::Average {
@@ -74,6 +76,7 @@ pub fn deciding<'a>(
     maps.sort_by(|(a, _), (b, _)| {
         Verdict::of(*a, claim.bound).cmp(&Verdict::of(*b, claim.bound)).then(shortfall(*a).total_cmp(&shortfall(*b)))
     });
+    maps.sort_by_key(|(_, series)| series.is_some_and(&is_forfeited));
     // From best to worst, the last map that has to pass decides.
     let last_needed = if claim.on == Scope::EveryMap { maps.len().saturating_sub(1) } else { maps.len() / 2 };
     maps.get(last_needed).copied().unwrap_or_default()
@@ -100,7 +103,8 @@ pub(super) fn are_decided(plan: &Plan, journal: &Journal, condition: Condition, 
     let (bot, opponent) = (&plan.bots[sides.bot], sides.opponent.map(|opponent| &*plan.bots[opponent]));
     Ok(plan.expectations.iter().filter(|claim| claim.is_about(bot, opponent)).all(|claim| {
         let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
-        let (estimate, _) = deciding(plan, claim, maps, |scores, groups| plan.mean(scores, groups, confidence));
+        let (estimate, _) =
+            deciding(plan, claim, maps, |scores, groups| plan.mean(scores, groups, confidence), |_| false);
         Verdict::of(estimate, claim.bound) != Verdict::Undecided
     }))
 }

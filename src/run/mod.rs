@@ -7,6 +7,7 @@ mod confirmation;
 mod driver;
 mod duel;
 mod entrant;
+pub mod grading;
 pub mod hash_groups;
 mod journal;
 pub mod live;

@@ -63,6 +63,8 @@ pub struct Plan {
     /// Under `lab grade`, each bot with the entries that only other bots are graded on. It does not play those.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub excused: BTreeSet<(usize, usize)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grading: Option<super::grading::Grading>,
     pub shard: Option<Shard>,
     /// The resolved spec.
     pub spec: serde_json::Value,
@@ -94,6 +96,10 @@ impl Plan {
     /// How `bot`, an index into [`Self::bots`], is configured at `point`.
     pub fn bot(&self, point: usize, bot: usize) -> &PlannedBot {
         &self.configured[self.points[point].configured[bot]]
+    }
+
+    pub fn is_grading(&self) -> bool {
+        self.stop == Some(StopRule::Claims)
     }
 
     /// Whether a clock can decide a game, so that games need not repeat.

@@ -96,6 +96,7 @@ impl Prepared {
             move_timeout: experiment.move_timeout,
             confidence: experiment.confidence,
             excused: excused(experiment),
+            grading: None,
             bots: names,
             round_robin,
             matchups,

@@ -49,9 +49,9 @@ impl Recording {
             None => None,
         };
         recording.ok_or_else(|| {
-            let (played, last) = (numbers::count(results.played), results.planned.saturating_sub(1));
+            let played = numbers::count(results.played);
             Error::bad_input(format!("this run has no game {game}"))
-                .remedy(format!("take a number from the game column of games.csv: {played} are played, of 0 to {last}"))
+                .remedy(format!("take a number from the game column of games.csv: {played} are played"))
         })
     }
 

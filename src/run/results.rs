@@ -12,6 +12,9 @@ use crate::engine::{ProblemInfo, Registry};
 use crate::spec::SpecFile;
 use crate::{Result, Value};
 
+/// A grading numbers the games of each series from a multiple of this, which leaves room for more games later.
+const NUMBERS_PER_SERIES: u64 = 1000;
+
 pub struct Results {
     pub plan: Arc<Plan>,
     /// The game that the plan names.
@@ -73,6 +76,14 @@ impl Results {
         self.journal.adopt(plan)
     }
 
+    /// The same games under the plan that the journal has stored, which `change` then edits.
+    pub fn amended(self, change: impl FnOnce(&mut Plan)) -> Result<Self> {
+        let mut plan = self.journal.plan()?;
+        change(&mut plan);
+        self.journal.adopt(&plan)?;
+        Self::new(self.problem, Arc::new(plan), self.journal)
+    }
+
     /// Lets other runs use the folder.
     pub fn unlock(&self) {
         self.journal.unlock();
@@ -80,17 +91,30 @@ impl Results {
 
     /// Every series in the order of `games.csv`, with the number of its first game.
     pub fn numbered_series(&self) -> impl Iterator<Item = (Series, u64)> + Send {
-        let plan = &self.plan;
-        plan.conditions().flat_map(|condition| plan.series(condition)).scan(0, |next, series| {
-            let first = *next;
-            *next += self.counted(series).len() as u64 * plan.trial.games;
-            Some((series, first))
+        self.number_ranges().map(|(series, numbers)| (series, numbers.start))
+    }
+
+    /// The same, with all the numbers that are set aside for it. In a grading a series keeps its numbers from call to
+    /// call, since students quote them, and no other series ever gets them.
+    pub(super) fn number_ranges(&self) -> impl Iterator<Item = (Series, Range<u64>)> + Send {
+        let (plan, kept) = (&self.plan, self.plan.grading.as_ref().map(|grading| &grading.numbers));
+        let unused = kept.into_iter().flatten().map(|(_, numbers)| numbers.end).max().unwrap_or(0);
+        plan.conditions().flat_map(|condition| plan.series(condition)).scan(unused, move |next, series| {
+            let games = self.counted(series).len() as u64 * plan.trial.games;
+            let own = kept.and_then(|kept| kept.get(&hex::encode(plan.series_key(series).0)));
+            let numbers = own.filter(|own| own.end - own.start >= games).cloned().unwrap_or_else(|| {
+                let first = *next;
+                *next += if kept.is_some() { games.next_multiple_of(NUMBERS_PER_SERIES) } else { games };
+                first..*next
+            });
+            Some((series, numbers))
         })
     }
 
     /// The series that holds the game with this number in `games.csv`, with the number of its first game.
     pub fn series_of_game(&self, game: u64) -> Option<(Series, u64)> {
-        self.numbered_series().take_while(|(_, first)| *first <= game).last().filter(|_| game < self.planned)
+        let games = |series| self.counted(series).len() as u64 * self.plan.trial.games;
+        self.numbered_series().find(|&(series, first)| (first..first + games(series)).contains(&game))
     }
 
     /// Whether games that count, or games of a confirmation, are still to be played.

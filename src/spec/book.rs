@@ -25,9 +25,9 @@ pub struct BookStart {
 /// The rows by the names of their maps.
 type Book = HashMap<String, Vec<BookStart>>;
 
-/// Gives every map its rows.
-pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<()> {
-    let mut books = HashMap::new();
+/// Gives every map its rows. Returns a warning for each name in a book that no map beside it has.
+pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<Vec<String>> {
+    let (mut books, mut warnings) = (HashMap::new(), Vec::new());
     for entry in entries {
         let at = |error: Error| error.at(entry.place.as_ref());
         let Maps::Listed(maps) = &mut entry.maps else {
@@ -37,7 +37,8 @@ pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<()> {
             let file = map.file.clone().unwrap_or_else(|| map.source.name().into());
             let (path, name) = (file.with_file_name(BOOK_FILE), file.to_string_lossy());
             if !books.contains_key(&path) {
-                books.insert(path.clone(), read(&open(map, &path).map_err(at)?)?);
+                let beside = map.file.as_ref().map(|_| maps_beside(&path));
+                books.insert(path.clone(), read(&open(map, &path).map_err(at)?, beside, &mut warnings)?);
             }
             let book: &Book = &books[&path];
             map.book = book.get(pattern::stem(&name)).cloned().ok_or_else(|| {
@@ -46,7 +47,13 @@ pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<()> {
             })?;
         }
     }
-    Ok(())
+    Ok(warnings)
+}
+
+/// The names that a row of `book` may have, whether or not the spec plays those maps.
+fn maps_beside(book: &Path) -> Vec<String> {
+    let files = book.with_file_name(".").read_dir().into_iter().flatten().flatten();
+    files.map(|file| pattern::stem(&file.file_name().to_string_lossy()).to_owned()).collect()
 }
 
 fn open(map: &MapText, path: &Path) -> Result<Source> {
@@ -60,7 +67,8 @@ fn open(map: &MapText, path: &Path) -> Result<Source> {
     })?
 }
 
-fn read(source: &Source) -> Result<Book> {
+/// `known` are the maps beside it, unless it is bundled.
+fn read(source: &Source, known: Option<Vec<String>>, warnings: &mut Vec<String>) -> Result<Book> {
     let (sheet, mut book) = (Sheet::read(source), Book::new());
     let [Some(map), Some(starts), hash] = ["map", "starts", "hash"].map(|name| sheet.column(name)) else {
         return Err(source
@@ -71,7 +79,11 @@ fn read(source: &Source) -> Result<Book> {
         if row.cell(starts).is_empty() {
             return Err(source.error(row.span, "this row has no starts").remedy("give them as in 1:1;11:11"));
         }
-        book.entry(row.cell(map).trim_end_matches(".txt").into()).or_default().push(BookStart {
+        let name = row.cell(map).trim_end_matches(".txt").to_owned();
+        if let Some(known) = known.as_ref().filter(|known| !book.contains_key(&name) && !known.contains(&name)) {
+            warnings.push(row.unmatched(source, &Error::unknown("map", &name, known)));
+        }
+        book.entry(name).or_default().push(BookStart {
             starts: row.cell(starts).into(),
             hash: hash.map_or("", |hash| row.cell(hash)).to_ascii_lowercase(),
             place: Some(source.place(row.span)),

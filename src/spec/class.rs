@@ -26,6 +26,10 @@ pub struct Class {
     pub unusable: BTreeMap<String, String>,
     /// The bots that play in the spec as written, but not after `--set`.
     pub left_out: BTreeSet<String>,
+    /// Whether `--set` has chosen the players, so that a grading leaves the rest of the class as it is.
+    pub has_other_players: bool,
+    /// The names that no submission may use.
+    pub forbidden: Vec<String>,
     /// What is kept from every sandbox but its owner's: the spec, withheld maps and Python bots.
     pub private: Vec<PathBuf>,
     /// Likewise, what students have handed in. A bot has the whole of the folder that it lies in.
@@ -80,22 +84,13 @@ impl Experiment {
 
     /// About what could give a submission more than it should have.
     pub(super) fn class_warnings(&self) -> Vec<String> {
-        const GUESSABLE: u64 = 1_000_000_000;
         let is_open = |bot: &BotSpec| ["sandbox", "wrapper"].iter().all(|key| bot.params.get(key).is_none());
         let open = self.points[0].bots.values().any(|bot| bot.submitted && is_open(bot)).then(|| {
             "the submissions have no sandbox, so each can read, change and send whatever you can: set sandbox = true, \
              or sandbox = false if you trust them"
                 .into()
         });
-        let guessable = self.maps.iter().filter(|entry| entry.withheld).find(|entry| match entry.maps {
-            Maps::Listed(_) => false,
-            Maps::Set { seed, .. } => seed < GUESSABLE,
-            Maps::Fresh { .. } => self.seed < GUESSABLE,
-        });
-        let guessable = guessable.map(|entry| {
-            format!("whoever guesses the seed can generate the withheld {}: choose one of 15 digits or so", entry.label)
-        });
-        open.into_iter().chain(guessable).collect()
+        open.into_iter().collect()
     }
 
     /// Calls `change` for each bot at each point.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::class::Purpose;
 use super::experiment::Experiment;
 use super::maps::POOLED;
 use super::tree::{TomlNode, TomlTable};
@@ -97,15 +98,40 @@ pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: b
     if experiment.pairing.is_round_robin() && bots.len() == 1 && bots == opponents {
         return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
     }
+    let is_class = experiment.class.purpose == Purpose::Class && !other_bots;
     for (key, wanted) in [("with_file", true), ("without_file", false)] {
-        let file = params.get(key).and_then(Value::as_text);
-        bots.retain(|bot| file.is_none_or(|file| experiment.points[0].bots[bot].has_file(file) == wanted));
+        let Some(file) = params.get(key).and_then(Value::as_text) else { continue };
+        let has_file = |bot: &String| experiment.points[0].bots[bot].has_file(file);
+        let warning = format!("a claim goes by whether a submission holds {file:?}, and none does");
+        if is_class && !experiment.players.iter().any(has_file) && !experiment.warnings.contains(&warning) {
+            experiment.warnings.push(warning);
+        }
+        bots.retain(|bot| has_file(bot) == wanted);
     }
     let points = params.get("points").and_then(Value::as_float);
+    let is_mixed = experiment.expectations.iter().any(|other| other.points.is_some() != points.is_some());
+    if is_mixed && experiment.class.purpose != Purpose::Run {
+        let (own, others) = if points.is_some() { ("points", "none") } else { ("no points", "some") };
+        return Err(table
+            .error("points", format!("this claim has {own}, but the one before it has {others}"))
+            .remedy("give every claim its points; with points = 0, it is only reported"));
+    }
     let first = Expectation { bots, opponents, maps, bound: bounds[0], on, points, is_second: false };
     let second = bounds.get(1).map(|&bound| Expectation { bound, is_second: points.is_some(), ..first.clone() });
     experiment.expectations.extend(std::iter::once(first).chain(second));
     Ok(())
+}
+
+/// The names in the `forbid` of `spec`.
+pub(super) fn forbidden(spec: &TomlTable) -> Result<Vec<String>> {
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let name = |item: TomlNode| {
+        item.as_text().filter(|name| name.split('.').all(is_word)).map(String::from).ok_or_else(|| {
+            let error = item.error(format!("{} is no Python name", item.to_value().to_toml()));
+            error.remedy("list modules, classes and functions, as in forbid = [\"threading\", \"os.fork\"]")
+        })
+    };
+    spec.get("forbid").cloned().map(TomlNode::into_list).unwrap_or_default().into_iter().map(name).collect()
 }
 
 /// The names in `list`. If `known` has been narrowed, those that are still in it, and `None` if all have gone.

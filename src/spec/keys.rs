@@ -38,6 +38,7 @@ pub fn top_level() -> Vec<Param> {
         section("sweep", "Keys to vary, each with a list or a range"),
         section("stop", "Ends a matchup early, by SPRT or interval width"),
         section("expect", "Claims that set the exit code, or a grade"),
+        section("forbid", "In a rubric, Python names that no submission may use"),
         section("tune", "Parameters to search, each with a range"),
         section("charts", "Titles, labels, size, lines and formats of the charts"),
     ];

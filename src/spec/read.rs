@@ -45,6 +45,7 @@ impl Experiment {
             keys.iter().any(|key| original.get(key).map(TomlNode::to_value) != spec.get(key).map(TomlNode::to_value))
         };
         let (other_bots, other_maps) = (is_changed(&["players", "opponents"]), is_changed(&["maps", "instances"]));
+        let has_other_players = is_changed(&["players"]);
         // What `--set` replaces need not be valid.
         let before =
             other_bots.then(|| BotTables::read(&mut original, &problem, &base, &BotTables::default(), purpose).ok());
@@ -98,6 +99,8 @@ impl Experiment {
                 purpose,
                 unusable: template.bots.unusable.clone(),
                 left_out: template.bots.left_out.clone(),
+                has_other_players,
+                forbidden: expect::forbidden(&written)?,
                 private: file.into_iter().collect(),
                 ..Class::default()
             },
@@ -179,9 +182,8 @@ fn read_maps(
         (maps, instances) => maps.or(instances),
     };
     let mut entries = MapsReader { problem, base: &template.base, seed: top.int("seed").unsigned_abs() }.read(list)?;
-    if Starts::named(top.text("starts")).is_book() {
-        book::attach(&mut entries)?;
-    }
+    let mut warnings =
+        if Starts::named(top.text("starts")).is_book() { book::attach(&mut entries)? } else { Vec::new() };
     // Unless asked, a puzzle's given instances are solved once each.
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));
@@ -195,10 +197,8 @@ fn read_maps(
             &Helpers::default(),
         )
     };
-    Ok((
-        entries,
-        listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)).flat_map(misses).collect(),
-    ))
+    warnings.extend(listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)).flat_map(misses));
+    Ok((entries, warnings))
 }
 
 fn check_size(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Source;
+use crate::{Error, Source};
 
 pub struct Sheet {
     /// The first row that is not empty.
@@ -37,11 +37,22 @@ impl Sheet {
     pub fn column(&self, name: &str) -> Option<usize> {
         self.header.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
     }
+
+    /// Whether `row` has text beyond the last column, as when a cell's own comma is not in quotes.
+    pub fn has_stray_cells(&self, row: &SheetRow) -> bool {
+        row.cells.iter().skip(self.header.cells.len()).any(|cell| !cell.is_empty())
+    }
 }
 
 impl SheetRow {
     /// Empty where the row is short.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
+    }
+
+    /// The warning that this row of `source` is left out, as it names something that is `unknown`.
+    pub fn unmatched(&self, source: &Source, unknown: &Error) -> String {
+        let (line, _) = source.line_and_column(self.span.start);
+        format!("{}:{line}: this row is left out: {}", source.name(), unknown.message)
     }
 }

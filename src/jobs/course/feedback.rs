@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::outside;
-use crate::report::analysis::{Analysis, Grade, GradedClaim};
-use crate::report::document::{self, FAULTS, SampledGame, VERDICT, field, points};
-use crate::report::labels::{Format, against, capitalised};
+use super::failure::Failure;
+use crate::report::analysis::{Analysis, Grade, GradedClaim, Verdict};
+use crate::report::document::{self, FAULTS, SampledGame, field, points};
+use crate::report::labels::{Format, capitalised};
 use crate::report::{Document, Table, terminal};
 use crate::run::{Plan, Series};
 use crate::{Error, Event, EventSink, Outputs, Result, cancel, numbers};
@@ -23,18 +23,19 @@ const REPLAYS: usize = 8;
 /// Of those, so many also show as text in `results.json`.
 const LAST_POSITIONS: usize = 3;
 
-/// `set_aside` says why bots cannot start.
+/// For the `students` who were graded this time. `set_aside` says why bots cannot start.
 pub fn write(
     analysis: &Analysis,
+    students: &[String],
     set_aside: &BTreeMap<String, Error>,
     outputs: &Outputs<'_>,
     events: &EventSink<'_>,
 ) -> Result<()> {
-    let (done, total) = (AtomicU64::new(0), analysis.grades.len() as u64);
-    analysis.grades.par_iter().try_for_each(|grade| {
+    let (done, total) = (AtomicU64::new(0), students.len() as u64);
+    analysis.grades.par_iter().filter(|grade| students.contains(&analysis.plan.bots[grade.bot])).try_for_each(|grade| {
         cancel::check()?;
         let (plan, name) = (&*analysis.plan, &analysis.plan.bots[grade.bot]);
-        let format = analysis.format(grade.items.iter().filter_map(|item| item.estimate));
+        let format = analysis.format(grade.items.iter().filter_map(|item| item.judgement.estimate));
         let feedback = Feedback { analysis, plan, grade, name, format };
         let (document, folder) =
             (feedback.document(set_aside.get(name)), Path::new(FOLDER).join(super::file_name(name)));
@@ -69,48 +70,58 @@ impl Feedback<'_> {
         }
     }
 
-    fn claim(&self, item: &GradedClaim) -> String {
-        let bounds = item.claims.iter().map(|claim| self.analysis.claim_text(claim, |label| self.entry_name(label)));
-        capitalised(&against(&document::listed(bounds), item.opponent.as_deref()))
-    }
-
-    fn measured(&self, item: &GradedClaim) -> String {
-        let Some(estimate) = item.estimate else {
-            return if self.grade.conditions.is_empty() { "Not played" } else { "Not played, as time ran out" }.into();
-        };
-        let place = item.map.map(|series| match self.may_show(series) {
-            true => format!(" on {}", self.plan.map(series).name),
-            false => format!(" on a withheld {}", self.plan.trial.words.map),
-        });
-        let note = if item.is_borderline { "; borderline, so the estimate decides" } else { "" };
-        format!("{}{}{note}", self.format.whole(estimate), place.unwrap_or_default())
+    fn map_name(&self, series: Series) -> String {
+        if self.may_show(series) {
+            self.plan.map(series).name.clone()
+        } else {
+            format!("a withheld {}", self.plan.trial.words.map)
+        }
     }
 
     fn document(&self, start_error: Option<&Error>) -> Document {
         let Self { analysis, plan, grade, name, .. } = *self;
         let mut document = Document::titled(format!("{}: {name}", plan.title.as_deref().unwrap_or("Feedback")));
-        let score = format!("{name} earns {} of {} points", points(grade.points()), points(grade.max_points()));
-        document.findings.push(score + if start_error.is_some() { ", as it cannot start." } else { "." });
-        document.listings.extend(start_error.map(|error| {
-            let lines = std::iter::once(&*error.message).chain(error.remedy.as_deref());
-            ("Why it cannot start".into(), lines.collect::<Vec<_>>().join("\n\n"))
-        }));
-        if grade.conditions.iter().any(|&condition| analysis.status(condition) == "partial") {
+        let series = grade.conditions.iter().flat_map(|&condition| plan.series(condition));
+        let mut faults = analysis.results.first_faults(series.filter(|&series| self.may_show(series)));
+        faults.retain(|entry| entry.is_by(name));
+        let mut failures = start_error.map_or_else(|| Failure::all(&faults), |error| vec![Failure::to_start(error)]);
+
+        let (earned, most) = (points(grade.points()), points(grade.max_points()));
+        let score = if grade.is_incomplete() {
+            format!("The grade is incomplete: {name} has {earned} of {most} points so far.")
+        } else {
+            format!("{name} earns {earned} of {most} points.")
+        };
+        let crash = failures.first().is_some_and(|first| first.is_crash).then(|| failures.remove(0));
+        document.findings.push(match &crash {
+            Some(Failure { cause, .. }) if start_error.is_some() => format!("{cause}\n{score}"),
+            Some(Failure { cause, .. }) => format!("{name} crashed: {cause}\n{score}"),
+            None if grade.faults.crashes > 0 => format!("{name} crashed, only where its output is withheld.\n{score}"),
+            None => score,
+        });
+        let detail = crash.map(|crash| crash.detail).filter(|detail| !detail.is_empty());
+        document.listings.extend(detail.map(|detail| ("Where it failed".into(), detail)));
+        document.listings.extend(failures.into_iter().map(|failure| (failure.cause, failure.detail)));
+
+        if grade.is_incomplete() {
+            document
+                .warnings
+                .push("Time ran out. What was not played is not lost: the staff can finish this grade.".into());
+        } else if grade.is_partial {
             let games = grade.conditions.iter().map(|&condition| analysis.games(&analysis.pooled(condition))).sum();
-            document.status = Some(format!(
+            document.warnings.push(format!(
                 "The time limit left room for fewer {} than planned, so this grade rests on {}. A quicker bot gets more.",
                 plan.trial.words.games,
                 analysis.games_label(games)
             ));
         }
+        if !grade.remarks.breaches.is_empty() {
+            document.warnings.push(format!("It uses what the rubric forbids: {}.", grade.remarks.breaches.join("; ")));
+        }
         document.warnings.extend((grade.faults.total() > 0).then(|| {
             let (faults, noun) = (document::fault_counts(grade.faults), plan.trial.words.map);
             format!("Some answers were no usable move: {faults}. Only those on public {noun}s are shown.")
         }));
-        let series = grade.conditions.iter().flat_map(|&condition| plan.series(condition));
-        let mut faults = analysis.results.first_faults(series.filter(|&series| self.may_show(series)));
-        faults.retain(|entry| entry.is_by(name));
-        document.listings.extend((!faults.is_empty()).then(|| ("The first faults".into(), outside::log_text(&faults))));
         document.tables = vec![self.claims(), self.scores(), document::timing_table(analysis, |bot| bot == grade.bot)];
         document.tables.retain(|table| !table.rows.is_empty());
         document.tables.iter_mut().for_each(Table::prune);
@@ -128,15 +139,9 @@ impl Feedback<'_> {
     fn claims(&self) -> Table {
         let mut table = Table::new("Points", "results.json");
         table.is_roster = true;
-        for item in &self.grade.items {
-            let texts = vec![
-                field(VERDICT, if item.is_met { "pass" } else { "fail" }),
-                field("Points", format!("{} of {}", points(item.points()), points(item.worth))),
-                field("Expected", self.claim(item)),
-                field("Measured", self.measured(item)),
-            ];
-            table.add(texts, Vec::new());
-        }
+        let rows =
+            document::claim_rows(self.analysis, self.grade, |label| self.entry_name(label), |it| self.map_name(it));
+        rows.into_iter().for_each(|row| table.add(row, Vec::new()));
         table
     }
 
@@ -163,9 +168,9 @@ impl Feedback<'_> {
 
     /// Gradescope shows no page of ours, so this has all of it as text.
     fn results(&self, document: &Document, losses: &[SampledGame]) -> Result<serde_json::Value> {
-        let mut parts: Vec<String> =
-            document.findings.iter().chain(&document.status).chain(&document.warnings).cloned().collect();
+        let mut parts = document.findings.clone();
         parts.extend(document.listings.iter().map(|(title, text)| format!("{title}\n{}", text.trim_end())));
+        parts.extend(document.warnings.iter().cloned());
         let tables = document.tables.iter().filter(|table| !table.is_roster);
         parts.extend(tables.map(|table| {
             format!("{}\n{}", table.title, terminal::table(&table.header, table.text_columns, table.rows.clone()))
@@ -175,22 +180,27 @@ impl Feedback<'_> {
             parts.push(format!("{title}\n{board}\nMoves: {}", recording.moves.text()));
         }
         let test = |item: &GradedClaim| {
-            json!({
-                "name": self.claim(item),
-                "score": item.points(),
-                "max_score": item.worth,
-                "status": if item.is_met { "passed" } else { "failed" },
-                "output": self.measured(item),
+            let mut test = json!({
+                "name": document::graded_claim(self.analysis, item, |label| self.entry_name(label)),
+                "output": document::measured(self.analysis, item, |series| self.map_name(series)),
                 "visibility": "visible",
-            })
+            });
+            if let Some(points) = item.points() {
+                let status = if item.judgement.verdict == Verdict::Pass { "passed" } else { "failed" };
+                (test["score"], test["max_score"], test["status"]) = (points.into(), item.worth.into(), status.into());
+            }
+            test
         };
+        let adjustments = self.grade.remarks.adjustments.iter().map(|(points, reason)| {
+            json!({ "name": "Adjusted by the staff", "score": points, "max_score": 0, "output": reason, "visibility": "visible" })
+        });
         Ok(json!({
             "score": self.grade.points(),
             "output": parts.join("\n\n"),
             "output_format": "text",
             "visibility": "visible",
             "stdout_visibility": "hidden",
-            "tests": self.grade.items.iter().map(test).collect::<Vec<_>>(),
+            "tests": self.grade.items.iter().map(test).chain(adjustments).collect::<Vec<_>>(),
         }))
     }
 }

@@ -1,15 +1,14 @@
-//! `grades.csv`: a row for every submission.
-
-use std::collections::BTreeSet;
-use std::path::Path;
+//! `grades.csv`, with a row for every submission, and `claims.csv`, with the rows that add up to each.
 
 use crate::report::analysis::{Analysis, Grade};
-use crate::report::csv::{self, defuse, number, restore};
-use crate::{Error, Outputs, Result, Source};
+use crate::report::csv::{self, defuse, number};
+use crate::report::document::graded_claim;
+use crate::{Outputs, Result};
 
 pub const FILE: &str = "grades.csv";
-const FILE_LIMIT: u64 = 64 << 20;
-const HEADER: [&str; 12] = [
+const CLAIMS_FILE: &str = "claims.csv";
+const CLAIMS_HEADER: [&str; 5] = ["bot", "claim", "points", "max_points", "verdict"];
+const HEADER: [&str; 15] = [
     "bot",
     "points",
     "max_points",
@@ -22,31 +21,37 @@ const HEADER: [&str; 12] = [
     "crashes",
     "illegal",
     "reason",
+    "adjustment",
+    "breaches",
+    "warnings",
 ];
 
-/// The rows of the bots that are `left_out` of this run stay as they were.
-pub fn write(analysis: &Analysis, left_out: &BTreeSet<String>, outputs: &Outputs<'_>) -> Result<()> {
-    let path = outputs.folder().join(FILE);
-    let mut rows: Vec<Vec<String>> = analysis.grades.iter().map(|grade| row(analysis, grade).into()).collect();
-    if !left_out.is_empty() && path.exists() {
-        rows.extend(read(&path)?.into_iter().filter(|row| left_out.contains(restore(&row[0]))));
-    }
-    rows.sort();
-    outputs.write(FILE, csv::in_memory(std::iter::once(HEADER.map(String::from).into()).chain(rows)))
+pub fn write(analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
+    let mut grades: Vec<_> = analysis.grades.iter().map(|grade| (&analysis.plan.bots[grade.bot], grade)).collect();
+    grades.sort_by_key(|(name, _)| defuse(name));
+    let rows = grades.iter().map(|(name, grade)| row(analysis, name, grade));
+    outputs.write(FILE, table(HEADER, rows))?;
+    let rows = grades.iter().flat_map(|(name, grade)| claim_rows(analysis, name, grade));
+    outputs.write(CLAIMS_FILE, table(CLAIMS_HEADER, rows))
 }
 
-fn row(analysis: &Analysis, grade: &Grade) -> [String; HEADER.len()] {
-    let name = &analysis.plan.bots[grade.bot];
-    let reason =
-        analysis.plan.set_aside.get(name).map(|reason| reason.split_whitespace().collect::<Vec<_>>().join(" "));
-    let is_partial = grade.conditions.iter().any(|&condition| analysis.status(condition) == "partial");
-    let status = if is_partial { "partial" } else { "graded" };
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Vec<u8> {
+    csv::in_memory(std::iter::once(header.map(String::from)).chain(rows).map(Vec::from))
+}
+
+/// On one line, and never a formula.
+fn text(text: &str) -> String {
+    defuse(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into()
+}
+
+fn row(analysis: &Analysis, name: &str, grade: &Grade) -> [String; HEADER.len()] {
+    let reason = analysis.plan.set_aside.get(name);
     let [public, withheld] = grade.means.map(|mean| number(mean.map(|mean| mean.value)));
     [
         defuse(name).into(),
-        number(grade.points()),
+        number((!grade.is_incomplete()).then(|| grade.points())),
         number(grade.max_points()),
-        if reason.is_some() { "set_aside" } else { status }.into(),
+        grade.status().into(),
         grade.borderline().to_string(),
         public,
         withheld,
@@ -54,16 +59,22 @@ fn row(analysis: &Analysis, grade: &Grade) -> [String; HEADER.len()] {
         grade.faults.timeouts.to_string(),
         grade.faults.crashes.to_string(),
         grade.faults.illegal.to_string(),
-        defuse(&reason.unwrap_or_default()).into(),
+        text(reason.map_or("", String::as_str)),
+        number(grade.adjustment()),
+        text(&grade.remarks.breaches.join("; ")),
+        text(&grade.remarks.warnings.join("; ")),
     ]
 }
 
-fn read(path: &Path) -> Result<Vec<Vec<String>>> {
-    let source = Source::open(path, FILE_LIMIT)?;
-    let mut reader = ::csv::Reader::from_reader(source.text().as_bytes());
-    let is_ours = reader.headers().is_ok_and(|header| header.iter().eq(HEADER));
-    reader.deserialize().collect::<Result<_, _>>().ok().filter(|_| is_ours).ok_or_else(|| {
-        Error::bad_input(format!("{} has other columns than the lab wrote, and was left as it is", path.display()))
-            .remedy("move it away and grade the whole class, which plays no game again")
-    })
+fn claim_rows(analysis: &Analysis, name: &str, grade: &Grade) -> Vec<[String; CLAIMS_HEADER.len()]> {
+    let claims = grade
+        .items
+        .iter()
+        .map(|item| (graded_claim(analysis, item, str::to_owned), item.points(), item.worth, item.verdict()));
+    let adjustments =
+        grade.remarks.adjustments.iter().map(|(points, why)| (why.clone(), Some(*points), 0.0, "adjusted"));
+    let rows = claims.chain(adjustments).map(|(claim, points, worth, verdict)| {
+        [defuse(name).into(), text(&claim), number(points), number(worth), verdict.into()]
+    });
+    rows.collect()
 }

@@ -1,11 +1,15 @@
 //! Running a course: a gradebook, feedback for each student, an autograder and a league. The games are ordinary runs.
 
+mod adjustments;
 pub mod autograder;
 mod bot_files;
+mod breaches;
+mod failure;
 pub mod feedback;
 pub mod gradebook;
 pub mod league;
 pub mod rubric;
+pub mod secret;
 
 /// A name as one part of a path on any system.
 fn file_name(name: &str) -> String {

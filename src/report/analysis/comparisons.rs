@@ -127,7 +127,13 @@ fn family(analysis: &Analysis, versus: Versus, rivals: Vec<[Condition; 2]>) -> R
     let compared = rivals.into_par_iter().map(|(conditions, is_repeat)| {
         Ok(compare(analysis, versus, conditions, confidence)?.map(|found| Comparison { is_repeat, ..found }))
     });
-    compared.filter_map(Result::transpose).collect()
+    let mut compared: Vec<_> = compared.filter_map(Result::transpose).collect::<Result<_>>()?;
+    // A lead that may be the stand-in's is none of the solver's.
+    compared.retain(|found| {
+        let leader = found.conditions[usize::from(found.gain.value < 0.0)];
+        !analysis.is_flattered(analysis.pooled(leader).details.bot.faults)
+    });
+    Ok(compared)
 }
 
 /// Differences start by start.

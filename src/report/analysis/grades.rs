@@ -1,9 +1,9 @@
 //! Each player's points, in a run of `lab grade`.
 
-use super::{Analysis, FaultCounts, SideTotals, Tally, Verdict};
-use crate::run::claims::surplus;
-use crate::run::{Condition, Series};
-use crate::spec::{Expectation, StopRule, round_to};
+use super::{Analysis, Basis, FaultCounts, Judgement, SideTotals, Verdict};
+use crate::run::Condition;
+use crate::run::grading::Remarks;
+use crate::spec::{Expectation, round_to};
 use crate::stats::Estimate;
 
 /// A win rate on withheld maps is far below that on public ones if the intervals are apart, and the gap is at least this.
@@ -18,6 +18,9 @@ pub struct Grade {
     /// Over all opponents, on public maps and on withheld ones.
     pub means: [Option<Estimate>; 2],
     pub faults: FaultCounts,
+    /// Whether it has had fewer games than planned.
+    pub is_partial: bool,
+    pub remarks: Remarks,
 }
 
 /// One `[[expect]]` table against one opponent.
@@ -26,24 +29,45 @@ pub struct GradedClaim {
     pub claims: Vec<Expectation>,
     pub opponent: Option<String>,
     pub worth: f64,
-    pub is_met: bool,
-    /// Whether the interval includes the bound, so that the estimate has decided.
-    pub is_borderline: bool,
-    /// There is none without games.
-    pub estimate: Option<Estimate>,
-    /// The map that decides, unless the average does.
-    pub map: Option<Series>,
+    pub judgement: Judgement,
 }
 
 impl GradedClaim {
-    pub fn points(&self) -> f64 {
-        if self.is_met { self.worth } else { 0.0 }
+    /// There are none, not even 0, until its games are played.
+    pub fn points(&self) -> Option<f64> {
+        match self.judgement.verdict {
+            Verdict::Pass => Some(self.worth),
+            Verdict::Fail => Some(0.0),
+            Verdict::Undecided => None,
+        }
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        if self.points().is_some() { self.judgement.verdict.name() } else { "incomplete" }
     }
 }
 
 impl Grade {
+    /// With the staff's adjustments. If it is incomplete, those so far.
     pub fn points(&self) -> f64 {
-        round_to(self.items.iter().map(GradedClaim::points).sum(), 10) + 0.0
+        round_to(self.items.iter().filter_map(GradedClaim::points).sum::<f64>() + self.adjustment(), 10) + 0.0
+    }
+
+    pub fn adjustment(&self) -> f64 {
+        self.remarks.adjustments.iter().map(|(points, _)| points).sum()
+    }
+
+    pub fn status(&self) -> &'static str {
+        match self.is_partial {
+            _ if self.conditions.is_empty() => "set_aside",
+            _ if self.is_incomplete() => "incomplete",
+            true => "partial",
+            false => "graded",
+        }
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.items.iter().any(|item| item.points().is_none())
     }
 
     pub fn max_points(&self) -> f64 {
@@ -51,7 +75,7 @@ impl Grade {
     }
 
     pub fn borderline(&self) -> usize {
-        self.items.iter().filter(|item| item.is_borderline).count()
+        self.items.iter().filter(|item| item.judgement.basis == Basis::Estimate).count()
     }
 
     /// Whether it does far worse on withheld maps, as a bot does that is fitted to the public ones.
@@ -64,7 +88,7 @@ impl Grade {
 /// In the order of the spec. There are none in other runs.
 pub fn all(analysis: &Analysis) -> Vec<Grade> {
     let plan = &*analysis.plan;
-    let players = if plan.stop == Some(StopRule::Claims) { plan.listed_bots("players").len() } else { 0 };
+    let players = if plan.is_grading() { plan.listed_bots("players").len() } else { 0 };
     (0..players).map(|bot| grade(analysis, bot)).collect()
 }
 
@@ -80,16 +104,15 @@ fn grade(analysis: &Analysis, bot: usize) -> Grade {
         let worth = claims[0].points.unwrap_or(0.0) / met.len() as f64;
         items.extend(met.into_iter().map(|&opponent| {
             let played = conditions.iter().find(|&&condition| analysis.subject(condition).opponent() == opponent);
-            let unmet = GradedClaim {
-                claims: claims.to_vec(),
-                opponent: opponent.map(String::from),
-                worth,
-                is_met: false,
-                is_borderline: false,
-                estimate: None,
-                map: None,
-            };
-            played.into_iter().fold(unmet, |unmet, &condition| judged(analysis, condition, unmet))
+            let bounds = played
+                .into_iter()
+                .flat_map(|&condition| claims.iter().map(move |claim| analysis.judgement(claim, condition, false)));
+            // Of two bounds, a clear failure decides before a close one, and a close pass before a clear one.
+            let worst =
+                bounds.max_by_key(|it| (it.verdict, (it.basis == Basis::Estimate) == (it.verdict == Verdict::Pass)));
+            let unstarted = Judgement { verdict: Verdict::Fail, basis: Basis::NoAnswer, estimate: None, map: None };
+            let judgement = worst.unwrap_or(unstarted);
+            GradedClaim { claims: claims.to_vec(), opponent: opponent.map(String::from), worth, judgement }
         }));
     }
     let maps = || conditions.iter().flat_map(|&condition| plan.series(condition).zip(analysis.maps(condition)));
@@ -99,18 +122,7 @@ fn grade(analysis: &Analysis, bot: usize) -> Grade {
     });
     let mut totals = SideTotals::default();
     maps().for_each(|(_, tally)| totals.merge(tally.details.bot));
-    Grade { bot, items, conditions, means, faults: totals.faults }
-}
-
-/// Where time has run out, by the maps that were played.
-fn judged(analysis: &Analysis, condition: Condition, item: GradedClaim) -> GradedClaim {
-    let bounds = item.claims.iter().map(|claim| {
-        let (estimate, map) = analysis.deciding(claim, condition, false, |_, tally: &Tally| tally.scores.count() > 0);
-        // A mean that is exactly on the bound may have been summed to a hair beside it.
-        let misses = estimate.is_none_or(|estimate| surplus(estimate, claim.bound).value < -1e-9);
-        (misses, Verdict::of(estimate, claim.bound), estimate, map)
-    });
-    let (misses, verdict, estimate, map) =
-        bounds.max_by_key(|(misses, verdict, ..)| (*misses, *verdict)).expect("a table has a bound");
-    GradedClaim { is_met: !misses, is_borderline: verdict == Verdict::Undecided, estimate, map, ..item }
+    let is_partial = conditions.iter().any(|&condition| analysis.status(condition) == "partial");
+    let remarks = plan.grading.as_ref().and_then(|grading| grading.remarks.get(&plan.bots[bot]).cloned());
+    Grade { bot, items, conditions, means, faults: totals.faults, is_partial, remarks: remarks.unwrap_or_default() }
 }

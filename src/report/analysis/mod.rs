@@ -19,7 +19,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::comparisons::{Comparison, Versus};
-pub use self::expectations::ExpectationResult;
+pub use self::expectations::{Basis, ExpectationResult, Judgement};
 pub use self::grades::{Grade, GradedClaim};
 pub use self::standings::Standing;
 pub use self::subject::Subject;
@@ -155,6 +155,11 @@ impl Analysis {
         let pooled = self.entry(condition, entry);
         let means = means.with_excess(pooled.groups.excess_variance(&pooled.scores, self.plan.confidence));
         self.plan.trial.scale.mean(&means, self.plan.confidence).filter(|_| means.count() > 1)
+    }
+
+    /// Whether a solver's mean has stand-in answers in it that may flatter it, as a short tour would.
+    fn is_flattered(&self, faults: FaultCounts) -> bool {
+        self.plan.trial.direction < 0.0 && faults.total() > 0
     }
 
     /// Whether any entry replays several maps.

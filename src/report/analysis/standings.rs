@@ -82,8 +82,10 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
     let merit = |standing: &Standing| {
         // The fit leaves the ratings of bots with equal results apart in their last digits.
         let elo = standing.rating.map(|rating| (rating.elo.value * 1e4).round());
-        [elo, standing.mean().map(|mean| round_to(mean, 12))]
-            .map(|figure| figure.map_or(f64::NEG_INFINITY, |figure| plan.trial.direction * figure))
+        let figures = [elo, standing.mean().map(|mean| round_to(mean, 12))]
+            .map(|figure| figure.map_or(f64::NEG_INFINITY, |figure| plan.trial.direction * figure));
+        let unanswered = if analysis.is_flattered(standing.faults()) { standing.faults().total() } else { 0 };
+        (std::cmp::Reverse(unanswered), figures)
     };
     let merit = |standing: &Standing| (merit(standing), -tie_breakers[standing.subject.bot]);
     standings.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));

@@ -95,6 +95,11 @@ impl SideTotals {
         2 * self.faults.total() > self.moves
     }
 
+    /// Whether it was asked, and every answer was a fault.
+    pub fn always_fails(self) -> bool {
+        self.moves > 0 && self.faults.total() >= self.moves
+    }
+
     pub fn nodes_per_move(self) -> Option<f64> {
         (self.moves > 0).then(|| self.nodes as f64 / self.moves as f64)
     }

@@ -18,9 +18,13 @@ mod viewer;
 mod warnings;
 
 pub use self::review::ReviewSummary;
-pub use self::table::{FAULTS, Table, VERDICT, field};
+pub use self::table::{FAULTS, Table, field};
 pub use self::viewer::sample::{SampledGame, games as sample_games};
-pub use self::{class::faults as fault_counts, grades::points, timing::table as timing_table};
+pub use self::{
+    class::faults as fault_counts,
+    grades::{claim_rows, graded_claim, measured, points},
+    timing::table as timing_table,
+};
 use super::plots::Plot;
 use crate::report::analysis::Analysis;
 use crate::spec::ChartSettings;

@@ -27,7 +27,8 @@ pub fn all(analysis: &Analysis) -> Vec<Table> {
     tables.extend([differences_by_entry(analysis), by_entry(analysis, format), timing::table(analysis, |_| true)]);
     if !analysis.grades.is_empty() {
         tables.iter_mut().for_each(|table| table.is_main = false);
-        tables[0] = grades::table(analysis);
+        tables.retain(|table| !["verdicts.csv", "expectations.csv"].contains(&table.source));
+        tables.splice(..0, grades::tables(analysis));
     }
     tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::prune);

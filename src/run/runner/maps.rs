@@ -3,10 +3,14 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
+use crate::outside::FaultEntry;
 use crate::run::maps::check_text_size;
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap, hash_groups};
-use crate::spec::{Maps, MapsEntry};
-use crate::{Digest, Result, Rng, cancel};
+use crate::spec::{BotSpec, Maps, MapsEntry};
+use crate::{Digest, Error, Result, Rng, cancel};
+
+/// In a grading, an opponent is broken if it fails so often in one trial. Once may be the machine's doing.
+const OPPONENT_TRIES: u32 = 3;
 
 pub struct LoadedEntry<M> {
     source: MapSource<M>,
@@ -56,7 +60,7 @@ impl<R: Rules> BlockJob<'_, R> {
         })
     }
 
-    /// Calls `play` for trial `number`. With an outside bot that may happen twice, and its faults go into `block`.
+    /// Calls `play` for trial `number`. With an outside bot that may happen again, and its faults go into `block`.
     #[inline]
     pub(super) fn supervised<T>(
         &self,
@@ -67,11 +71,30 @@ impl<R: Rules> BlockJob<'_, R> {
         if !self.sides.iter().any(|side| side.spec.outside) {
             return play();
         }
-        let (played, faults) =
-            crate::outside::supervise(hash_groups::process_group(self.plan, self.series, number), play)?;
+        let (group, [bot, opponent]) = (hash_groups::process_group(self.plan, self.series, number), &self.sides);
+        let is_staff = self.plan.is_grading() && opponent.id != bot.id;
+        let mut tries = 0;
+        let (played, faults) = loop {
+            let (played, faults) = crate::outside::supervise(group, &mut play)?;
+            tries += 1;
+            // A game that an opponent of the staff throws away says nothing of the student.
+            match faults.iter().find(|entry| is_staff && entry.had_safe_move && entry.is_by(&opponent.spec.name)) {
+                None => break (played, faults),
+                Some(_) if tries < OPPONENT_TRIES => {}
+                Some(entry) => return Err(broken(opponent.spec, &self.plan.map(self.series).name, entry)),
+            }
+        };
         block.faults.extend(faults.into_iter().map(|entry| (number, entry)));
         Ok(played)
     }
+}
+
+fn broken(opponent: &BotSpec, map: &str, fault: &FaultEntry) -> Error {
+    let (summary, output) = fault.summary_and_output();
+    let cause = format!("the opponent {} is broken, so nobody is graded. On {map}: {summary}\n{output}", opponent.name);
+    Error::bad_input(cause.trim_end())
+        .at(opponent.params.place.as_ref())
+        .remedy("mend it, or give it more time; in a sandbox it reads only its own folder and what `readable` lists")
 }
 
 /// `copies` is how many sets of rules will each load the maps.

@@ -1,12 +1,11 @@
 //! Points and the gradebook.
 
-use super::{GOOD, WEAK, cells, submit};
+use super::{GOOD, GRADES, WEAK, cells, submit};
 use crate::outside::course_bot;
 use crate::sandbox::Sandbox;
 
 const SPEC: &str = "games = 64\nplayers = ['submissions/*/bots.py']\nopponents = ['random']\nmaps = ['empty_room']\n\
                     move_timeout = '60s'\n[[expect]]\nat_least = 0.45\npoints = 10\n";
-const GRADES: &str = "results/a/grades.csv";
 
 #[test]
 fn every_submission_gets_a_row_and_the_right_points() {
@@ -82,7 +81,8 @@ fn opponents_share_a_tables_points_and_both_of_its_bounds_must_hold() {
     let lab = Sandbox::new();
     let spec = "games = 100\nplayers = ['ta1']\nopponents = ['random', 'ta2']\nmaps = ['empty_room']\nexpect = [\
                 { at_least = 0.5, points = 10 }, { opponent = 'random', at_least = 0.1, at_most = 0.3, points = 1 }, { at_least = 0 }]";
-    lab.write("a.toml", spec).lab("grade a.toml").ok();
+    lab.write("a.toml", spec).lab("grade a.toml").refuses("this claim has no points");
+    lab.write("a.toml", spec.replace("= 0 }", "= 0, points = 0 }")).lab("grade a.toml").ok();
     assert_eq!(cells(&lab, GRADES, ["points", "max_points"]), ["5 11"]);
 }
 
@@ -114,14 +114,23 @@ fn the_bundled_rubric_grades_those_who_opt_in_on_powerups_and_nobody_else() {
     let lab = Sandbox::new();
     ["ann", "bob"].into_iter().for_each(|student| submit(&lab, student, WEAK));
     lab.write("submissions/bob/Powerups.txt.txt", "").write("submissions/ann/powerups.py", "").lab("init").ok();
-    lab.lab("grade experiments/rubric.toml --set games=2 --set move_timeout=60s")
-        .ok()
-        .tells("whoever guesses the seed");
+    lab.lab("grade experiments/rubric.toml --set games=2 --set move_timeout=60s").ok().tells("a new secret");
     assert_eq!(cells(&lab, "results/rubric/grades.csv", ["bot", "max_points"]), ["ann 100", "bob 100"]);
     let mut secret = cells(&lab, "results/rubric/games.csv", ["bot", "map"]);
     secret.retain(|game| game.contains("secret"));
     secret.dedup();
     assert_eq!(secret, ["ann secret", "bob secret with powerups"]);
+    let claims = cells(&lab, "results/rubric/claims.csv", ["bot", "claim"]);
+    for opponent in ["random", "wall", "ta1", "ta2"] {
+        assert!(claims.iter().any(|claim| claim.ends_with(&format!("secret) against {opponent}"))), "{claims:?}");
+    }
+}
+
+#[test]
+fn a_file_that_nobody_has_handed_in_is_pointed_out() {
+    let lab = Sandbox::new();
+    lab.write("submissions/ann/powerups.txt", "").write("a.toml", format!("{SPEC}with_file = 'powerup.txt'"));
+    lab.lab("grade a.toml").ok().tells("holds \"powerup.txt\", and none does");
 }
 
 #[test]

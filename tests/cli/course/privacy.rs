@@ -1,10 +1,9 @@
 //! What feedback must not show.
 
-use super::{GOOD, WEAK, cells, submit};
+use super::{GOOD, SEED, WEAK, cells, submit};
 use crate::outside::course_bot;
 use crate::sandbox::Sandbox;
 
-const SEED: &str = "918273645546372";
 /// Its second row is like that of no other map, whatever the players leave behind.
 const WITHHELD: &str = "###########\n# ## # ## #\n###########\n#1        #\n#         #\n#         #\n#        2#\n###########\n# ## # ## #\n###########\n";
 const BOARD: &str = "board = '\\n'.join(map(''.join, state.board))";
@@ -75,4 +74,40 @@ fn the_grader_is_told_who_is_far_worse_on_withheld_maps() {
     );
     lab.write("a.toml", spec).lab("grade a.toml").ok().prints("than on public ones: fitted.");
     assert_eq!(cells(&lab, "results/a/grades.csv", ["bot", "withheld_gap"]), ["fitted true", "general false"]);
+}
+
+const BUILT_IN: &str = "games = 2\nplayers = 'wall'\nopponents = 'random'\nexpect = { at_least = 0.5, points = 1 }\n";
+
+#[test]
+fn a_guessable_seed_is_mixed_with_a_secret_that_is_kept() {
+    for maps in ["withheld = true", "withheld = true, count = 1, seed = 3"] {
+        let [one, other] = [Sandbox::new(), Sandbox::new()];
+        let games = |lab: &Sandbox, out: &str| {
+            lab.write("a.toml", format!("{BUILT_IN}seed = 141\nmaps = {{ generate = 'secret', {maps} }}"));
+            lab.lab(&format!("grade a.toml --out {out}")).ok();
+            lab.lab(&format!("replay {out} --game 0 --ply 0")).ok().stdout.split_once('\n').unwrap().1.to_owned()
+        };
+        assert_eq!(games(&one, "first"), games(&one, "second"));
+        assert_ne!(games(&one, "first"), games(&other, "first"));
+        one.write("a.seed", "12").lab("grade a.toml").refuses("a.seed:1:1");
+    }
+}
+
+#[test]
+fn withheld_maps_that_students_can_have_are_refused() {
+    let lab = Sandbox::new();
+    lab.write("copy.txt", include_str!("../../../maps/small_room.txt").replace('\n', "\r\n"))
+        .write("own.txt", WITHHELD);
+    lab.lab("maps generate --count 1 --size 7 --out open").ok();
+    lab.lab(&format!("maps generate --count 1 --size 7 --seed {SEED} --out hidden")).ok();
+    let grade = |maps: &str| {
+        let spec = format!("{BUILT_IN}maps = ['own.txt', {{ maps = '{maps}', withheld = true, label = 'x' }}]");
+        lab.write("a.toml", spec).lab("grade a.toml")
+    };
+    for bundled in ["vault", "maps/secret/*.txt", "copy.txt"] {
+        grade(bundled).refuses("comes with the lab");
+    }
+    grade("own.txt").refuses("among the public maps");
+    grade("open/*.txt").refuses("from the seed 0");
+    grade("hidden/*.txt").ok();
 }

@@ -54,6 +54,13 @@ fn a_book_that_a_spreadsheet_saved_gives_the_same_games() {
 }
 
 #[test]
+fn a_row_for_a_map_that_is_not_there_is_pointed_out() {
+    let lab = with_book(format!("{BOOK}Room,1:2;3:4\nhall,1:2;3:4\n"));
+    let ran = lab.write("set/hall.txt", ROOM).lab("run s.toml --set maps=set/room.txt").ok();
+    assert!(!ran.tells("starts.csv:5: this row is left out: unknown map \"Room\"").stderr.contains("hall"));
+}
+
+#[test]
 fn a_missing_stale_or_wrong_book_is_refused_before_any_game() {
     for (book, setting, reason) in [
         (BOOK, "maps=empty_room", "there is no starts.csv beside empty_room"),

@@ -1,0 +1,58 @@
+//! A bot's faults as its author reads them: each cause once, and without the advice that the lab has for the staff.
+
+use crate::Error;
+use crate::outside::FaultEntry;
+
+const TRACEBACK: &str = "Traceback (most recent call last):\n";
+const OUTPUT: &str = "its output ended with:\n";
+
+pub struct Failure {
+    pub is_crash: bool,
+    /// One line, such as `ZeroDivisionError: division by zero`.
+    pub cause: String,
+    /// The rest of the traceback, or of the bot's output.
+    pub detail: String,
+}
+
+impl Failure {
+    /// Of the remedy, only what the bot itself gave is kept.
+    pub fn to_start(error: &Error) -> Self {
+        let remedy = error.remedy.as_deref().unwrap_or_default();
+        let detail = match remedy.strip_prefix(OUTPUT) {
+            Some(output) => output.rsplit_once('\n').unwrap_or_default().0.into(),
+            None => split(remedy).map(|(_, detail)| detail).unwrap_or_default(),
+        };
+        Self { is_crash: true, cause: error.message.clone(), detail }
+    }
+
+    /// Crashes come first. Errors that are raised in the same place count as one.
+    pub fn all(faults: &[FaultEntry]) -> Vec<Self> {
+        let mut failures: Vec<Self> = Vec::new();
+        for entry in faults {
+            let (summary, output) = entry.summary_and_output();
+            let is_crash = entry.is_crash() && !summary.contains("cleanup()");
+            let (cause, detail) = split(&output).filter(|_| is_crash).unwrap_or((summary.into(), output));
+            let failure = Self { is_crash, cause, detail };
+            let is_alike = |known: &Self| {
+                known.cause == failure.cause || known.place().is_some() && known.place() == failure.place()
+            };
+            if !failures.iter().any(is_alike) {
+                failures.push(failure);
+            }
+        }
+        failures.sort_by_key(|failure| !failure.is_crash);
+        failures
+    }
+
+    /// The innermost frame of its traceback.
+    fn place(&self) -> Option<&str> {
+        self.detail.lines().rfind(|line| line.starts_with("  File "))
+    }
+}
+
+/// The line of a Python traceback that names the error, and all the others.
+fn split(traceback: &str) -> Option<(String, String)> {
+    let mut lines: Vec<&str> = traceback.strip_prefix(TRACEBACK)?.lines().collect();
+    let cause = lines.remove(lines.iter().position(|line| !line.starts_with(' '))?);
+    Some((cause.into(), lines.join("\n")))
+}
