@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::{Lab, Outcome, RunOptions};
 use crate::jobs::course::league::{Entrants, League, Troubles};
+use crate::jobs::course::secret;
 use crate::report::analysis::Analysis;
 use crate::spec::{Experiment, Purpose, Spec};
-use crate::{Event, InterruptDeadline, Result, cancel};
+use crate::{InterruptDeadline, Result, cancel};
 
 /// The options of [`Lab::league`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -20,13 +21,16 @@ impl Lab {
     /// Plays the next round of the league in `folder`, as `lab league` does. The outcome is that round's, with the
     /// leaderboard's findings. Its [standings](Outcome::standings) have the students' own names.
     pub fn league(&self, spec: Spec, folder: impl AsRef<Path>, options: &LeagueOptions) -> Result<Outcome> {
-        let experiment = &self.experiment(spec.with_purpose(Purpose::Class))?;
+        let mut experiment = self.experiment(spec.with_purpose(Purpose::Class))?;
+        secret::protect(&mut experiment, folder.as_ref(), None)?;
+        let experiment = &experiment;
         let mut league = League::open(experiment, folder.as_ref(), options.aliases)?;
+        self.warn(league.unmatched_aliases(experiment));
         let mut entrants = self.install(|| Entrants::gather(experiment, &league))?;
         if let Some(trial) = entrants.trial(&league)? {
             entrants.admit(&self.troubles(&trial)?);
         }
-        self.warn(&entrants.warnings);
+        self.warn(entrants.refused.values().map(|refusal| &refusal.warning));
         let (round, round_folder) = (entrants.round(&league)?, league.next_folder());
         let outcome = self.run_in(&round, round_folder)?;
         if outcome.cancelled {
@@ -38,12 +42,7 @@ impl Lab {
 
     /// Why each player of `trial` does not work, if it does not.
     fn troubles(&self, trial: &Experiment) -> Result<Troubles> {
-        let (events, options) = (self.events.clone(), RunOptions::default());
-        let quiet = self.clone().with_events(move |event| {
-            if matches!(event, Event::Progress(_) | Event::ProgressEnded) {
-                events(event);
-            }
-        });
+        let (quiet, options) = (self.with_only_progress(), RunOptions::default());
         quiet.with_bridge(trial, &options, |bridge| {
             let (results, _) = quiet.play_all(trial, &options, bridge)?;
             cancel::check()?;

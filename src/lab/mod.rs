@@ -152,6 +152,16 @@ impl Lab {
         crate::Outputs::new(folder, &*self.events)
     }
 
+    /// This lab, for games that only try something out.
+    fn with_only_progress(&self) -> Self {
+        let events = self.events.clone();
+        self.clone().with_events(move |event| {
+            if matches!(event, Event::Progress(_) | Event::ProgressEnded) {
+                events(event);
+            }
+        })
+    }
+
     fn note(&self, note: impl Into<String>) {
         (self.events)(Event::Note(note.into()));
     }

@@ -18,6 +18,7 @@ fn three_rounds_with_a_resubmission_breakages_and_a_late_joiner() {
     submit(&lab, "bob", "return random.choice(safe)");
     submit(&lab, "cy", "(");
     round().tells("cy sits this round out");
+    assert!(lab.read("results/a/round-001/refused.csv").contains("SyntaxError"));
     submit(&lab, "ann", GOOD);
     submit(&lab, "bob", "(");
     round().tells("bob plays on with the bot of round 1: bob cannot start: SyntaxError").prints("▲ 1").prints("▼ 1");
@@ -39,17 +40,21 @@ fn three_rounds_with_a_resubmission_breakages_and_a_late_joiner() {
     assert_eq!(cells(&lab, HISTORY, ["round", "bot", "rank", "bot_since"]), expected);
     let starts = |round: u32| cells(&lab, &format!("results/a/round-00{round}/games.csv"), ["starts"])[..24].to_vec();
     assert_ne!(starts(1), starts(2));
-    assert!(lab.read("results/a/leaderboard.html").contains("Ranks in rounds 1 to 3"));
+    let page = lab.read("results/a/leaderboard.html");
+    let texts = ["Ranks in rounds 1 to 3", "were refused", "the bot of round 2", "nothing"];
+    assert!(texts.iter().all(|text| page.contains(text)) && !page.contains("SyntaxError"));
 }
 
 #[test]
 fn twins_tie_and_once_there_are_aliases_the_page_never_has_a_name() {
     let lab = Sandbox::new();
     ["student_a", "student_b"].into_iter().for_each(|student| submit(&lab, student, WEAK));
+    submit(&lab, "student_refused", "(");
     lab.write("a.toml", SPEC).lab("league a.toml --aliases --set games=4").ok().prints("2=");
-    lab.write("results/a/aliases.csv", "\u{feff}Bot;Alias\r\nstudent_a;<Zorro>\r\n");
+    lab.write("results/a/aliases.csv", "\u{feff}Bot;Alias\r\nstudent_a;<Zorro>\r\nstudnet_b;Zed\r\n");
     for is_edited in [true, false] {
-        lab.lab("league a.toml --set games=4").ok();
+        let ran = lab.lab("league a.toml --set games=4").ok();
+        assert_eq!(ran.stderr.contains("\"studnet_b\": did you mean \"student_b\"?"), is_edited);
         let page = lab.read("results/a/leaderboard.html");
         assert!(!page.contains("student_") && !page.contains("submissions/") && page.contains("ta2"));
         assert_eq!(page.contains("&lt;Zorro&gt;"), is_edited);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::SystemTime;
 
+use crate::jobs::course::secret;
 use crate::report::csv::{self, defuse, restore};
 use crate::spec::Sheet;
 use crate::{Digest, Outputs, Result, Rng, Source};
@@ -48,7 +48,7 @@ impl Aliases {
 
     /// Gives an alias to each of `bots` that has none, by chance so that nobody can work it out, and saves the file.
     pub fn complete<'a>(&mut self, bots: impl Iterator<Item = &'a str>, outputs: &Outputs<'_>) -> Result<()> {
-        let mut rng = Rng::new(Digest::of(format!("{:?} {}", SystemTime::now(), std::process::id())), 0);
+        let mut rng = Rng::new(Digest::of("aliases"), secret::draw());
         let (words, known) = ([COLOURS, ANIMALS].map(|words| words.split(' ').collect::<Vec<_>>()), self.0.len());
         for bot in bots {
             while !self.0.contains_key(bot) {
@@ -60,6 +60,10 @@ impl Aliases {
         let rows = self.0.iter().map(|(bot, alias)| [defuse(bot), defuse(alias)]);
         let text = csv::in_memory(std::iter::once(["bot".into(), "alias".into()]).chain(rows));
         if self.0.len() > known { outputs.write(FILE, text) } else { Ok(()) }
+    }
+
+    pub fn bots(&self) -> impl Iterator<Item = &String> {
+        self.0.keys()
     }
 
     /// A built-in bot keeps its name.

@@ -26,7 +26,14 @@ pub struct Entrants<'a> {
     pub playing: BTreeMap<String, KeptBot>,
     /// Copies of today's submissions that differ from those.
     changed: BTreeMap<String, KeptBot>,
-    pub warnings: Vec<String>,
+    /// The students whose submissions of today do not play.
+    pub refused: BTreeMap<String, Refusal>,
+}
+
+pub struct Refusal {
+    /// For the public page, so it has nothing that the bot wrote.
+    pub why: &'static str,
+    pub warning: String,
 }
 
 /// The players that do not work, each with the reason and with whether it starts all the same.
@@ -50,7 +57,7 @@ impl<'a> Entrants<'a> {
     /// Copies the submissions into the league's folder, so that none can change during the round.
     pub fn gather(experiment: &'a Experiment, league: &League) -> Result<Self> {
         let mut entrants =
-            Self { experiment, playing: BTreeMap::new(), changed: BTreeMap::new(), warnings: Vec::new() };
+            Self { experiment, playing: BTreeMap::new(), changed: BTreeMap::new(), refused: BTreeMap::new() };
         let private = experiment.class.private_paths([&league.folder]);
         for (name, bot) in experiment.points[0].bots.iter().filter(|(_, bot)| is_kept(bot)) {
             let earlier = league.history.bots.get(name);
@@ -61,18 +68,21 @@ impl<'a> Entrants<'a> {
                 Ok(path) => drop(
                     entrants.changed.insert(name.clone(), KeptBot { path, since: league.next_round(), works: true }),
                 ),
-                Err(error) if error.kind == ErrorKind::BadInput => entrants.refuse(name, &error.message),
+                Err(error) if error.kind == ErrorKind::BadInput => {
+                    entrants.refuse(name, "cannot be read", &error.message)
+                }
                 Err(error) => return Err(error),
             }
         }
         Ok(entrants)
     }
 
-    fn refuse(&mut self, name: &str, reason: &str) {
-        self.warnings.push(match self.playing.get(name) {
+    fn refuse(&mut self, name: &str, why: &'static str, reason: &str) {
+        let warning = match self.playing.get(name) {
             Some(earlier) => format!("{name} plays on with the bot of round {}: {reason}", earlier.since),
             None => format!("{name} sits this round out: {reason}"),
-        });
+        };
+        self.refused.insert(name.into(), Refusal { why, warning });
     }
 
     /// A few games of each changed submission against the game's simplest bot, if any has changed.
@@ -97,7 +107,8 @@ impl<'a> Entrants<'a> {
         for (name, bot) in std::mem::take(&mut self.changed) {
             let has_better = self.playing.get(&name).is_some_and(|earlier| earlier.works);
             match troubles.get(&name) {
-                Some((reason, starts)) if has_better || !starts => self.refuse(&name, reason),
+                Some((reason, false)) => self.refuse(&name, "cannot start", reason),
+                Some((reason, true)) if has_better => self.refuse(&name, "fails at most of its moves", reason),
                 trouble => drop(self.playing.insert(name, KeptBot { works: trouble.is_none(), ..bot })),
             }
         }

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::Entrants;
 use crate::report::analysis::Analysis;
 use crate::report::csv::{self, defuse, number};
 use crate::store::StoreKind;
@@ -50,6 +51,9 @@ pub struct Round {
     pub confidence: f64,
     /// From best to worst.
     pub places: Vec<Place>,
+    /// Why the submissions of the day that did not play were refused, in a few words of the lab's own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub refused: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,7 +71,8 @@ pub struct Place {
 }
 
 impl Round {
-    pub fn of(analysis: &Analysis, bots: &BTreeMap<String, KeptBot>) -> Self {
+    pub fn of(analysis: &Analysis, entrants: &Entrants<'_>) -> Self {
+        let refused = entrants.refused.iter().map(|(bot, refusal)| (bot.clone(), refusal.why.into())).collect();
         let places = analysis.standings[0].iter().map(|standing| Place {
             bot: standing.subject.bot().into(),
             rank: standing.rank,
@@ -77,10 +82,10 @@ impl Round {
             leads: standing.lead().map(|lead| lead.low > 0.0),
             games: standing.games,
             win_rate: standing.mean(),
-            since: bots.get(standing.subject.bot()).map(|bot| bot.since),
+            since: entrants.playing.get(standing.subject.bot()).map(|bot| bot.since),
         });
         let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string()[.."2000-01-01".len()].into();
-        Self { date, confidence: analysis.plan.confidence, places: places.collect() }
+        Self { date, confidence: analysis.plan.confidence, places: places.collect(), refused }
     }
 
     pub fn place_of(&self, bot: &str) -> Option<&Place> {

@@ -76,7 +76,20 @@ pub fn document(history: &History, title: &str, name: Naming<'_>) -> Document {
     };
     let mut document = Document::titled(title.into());
     document.findings = vec![format!("In round {count}, {} {verb}.", listed(leaders))];
-    document.tables = vec![table];
+    let mut refused: Vec<_> = round.refused.iter().map(|(bot, why)| (name(bot), why, round.place_of(bot))).collect();
+    refused.sort_by(|(one, ..), (other, ..)| one.cmp(other));
+    let mut refusals = Table::new("Submissions that were refused", "refused.csv");
+    (refusals.is_main, refusals.is_roster) = (true, true);
+    for (name, why, place) in refused {
+        let instead =
+            place.and_then(|place| place.since).map_or("nothing".into(), |it| format!("the bot of round {it}"));
+        refusals.add(
+            vec![field("Bot", name), field("The submission", why), field("In its place plays", instead)],
+            Vec::new(),
+        );
+    }
+    document.tables = vec![table, refusals];
+    document.tables.retain(|table| !table.rows.is_empty());
     document.method = vec![
         "Each round is played on new starts, in pairs of games with the seats swapped, and is rated on its own. Ratings \
          are on the Elo scale about a mean of 0, so they also move when others improve or join."
