@@ -17,9 +17,9 @@ pub struct Args {
     /// Change a key of the spec, such as games=100
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
-    /// The timeout that the assignment has on Gradescope
-    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_duration)]
-    time_limit: Duration,
+    /// The timeout that the assignment has on Gradescope [default: what the rubric needs]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// A lab for Linux on x86-64 to pack [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,

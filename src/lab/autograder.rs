@@ -1,39 +1,57 @@
-//! The steps of making an autograder: gather its files, see that they can be graded with, and pack them.
+//! The steps of making an autograder: gather its files, rehearse with them, and pack them.
 
 use std::path::Path;
 use std::time::Duration;
 
 use super::{Lab, RunOptions};
-use crate::jobs::course::autograder::{Package, REPLACES, SPEC_FILE};
-use crate::jobs::course::rubric;
+use crate::jobs::course::autograder::{self, Needs, Package, REPLACES, SPEC_FILE};
+use crate::jobs::course::{rubric, secret};
+use crate::report::analysis::Analysis;
+use crate::run::Prepared;
 use crate::spec::{Experiment, Purpose, Spec};
-use crate::{Error, OutputFile, Result};
+use crate::{Error, InterruptDeadline, OutputFile, Result, cancel};
 
 impl Lab {
     /// Writes the zip file `out`. `binary` is the `lab` to put into it, by default this one.
     pub(crate) fn autograder(
         &self,
         experiment: &Experiment,
-        time_limit: Duration,
+        time_limit: Option<Duration>,
         binary: Option<&Path>,
         out: &Path,
     ) -> Result<()> {
-        let out = OutputFile::claim(out, REPLACES, &*self.events)?;
-        let experiment = rubric::checked(experiment)?;
-        let mut package = Package::of(&experiment, time_limit)?;
-        self.warn(experiment.warnings.iter().chain(&package.warnings));
-        self.try_out(&package)?;
+        Needs::check(time_limit)?;
+        let file = OutputFile::claim(out, REPLACES, &*self.events)?;
+        let mut experiment = rubric::checked(experiment)?;
+        secret::protect(&mut experiment, out.parent().unwrap_or(out), None)?;
+        experiment.class.private.push(out.into());
+        experiment.notes.iter().for_each(|note| self.note(note));
+        let mut package = Package::of(&experiment)?;
+        let needs = self.rehearse(&mut package)?;
+        package.add_scripts(needs.script(time_limit));
         package.add_lab(binary)?;
-        package.zip(out)
+        package.zip(file)?;
+        self.warn(experiment.warnings.iter().chain(&package.warnings).chain(&needs.warnings(time_limit)));
+        Ok(())
     }
 
-    /// Reads the maps and starts the opponents as the autograder will, but with no sandbox, which this system may lack.
-    fn try_out(&self, package: &Package) -> Result<()> {
+    /// Plays a few games from the packed files alone, which shows that they work, which of them are used, and what
+    /// grading will take.
+    fn rehearse(&self, package: &mut Package) -> Result<Needs> {
         let folder = tempfile::tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), &cause))?;
         let source = folder.path().join("source");
         package.unpack(&source)?;
-        let mut packed = self.experiment(Spec::open(source.join(SPEC_FILE))?.with_purpose(Purpose::Autograder))?;
-        packed.change_bots(|bot| drop(bot.params.remove("sandbox")));
-        self.clone().with_events(drop).plan(&packed, &RunOptions::default(), true).map(drop)
+        let packed = self.experiment(Spec::open(source.join(SPEC_FILE))?.with_purpose(Purpose::Autograder))?;
+        let (packed, lab) = (rubric::checked(&packed)?, self.with_only_progress());
+        let rehearsal = autograder::rehearsal(&packed)?;
+        let options = RunOptions::kept_in(&folder.path().join("results"));
+        lab.with_bridge(&rehearsal, &options, |bridge| {
+            Prepared::new(&Experiment { maps: packed.maps.clone(), ..rehearsal.clone() }, bridge, None, true)?;
+            let memory = bridge.idle_memory();
+            let (results, _) = lab.play_all(&rehearsal, &options, bridge)?;
+            cancel::check()?;
+            package.leave_out_unused(&results);
+            Ok(Needs::of(&packed, &Analysis::of(results, &InterruptDeadline::default())?, memory))
+        })
     }
 }

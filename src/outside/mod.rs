@@ -30,7 +30,7 @@ pub use files::{FileRecord, conflict, is_current, own_files};
 pub use kinds::{PROCESS, PYTHON, common_keys, kinds};
 pub use process::ReadError;
 pub use program::{HashSeeds, Program};
-pub use sandbox::{PrivatePaths, check as check_sandbox};
+pub use sandbox::{MEMORY_MB, PrivatePaths, check as check_sandbox};
 pub use stderr::Echo;
 pub use supervision::{Group, supervise};
 
@@ -152,6 +152,11 @@ impl Bridge {
 
     pub fn programs(&self) -> Vec<Arc<Program>> {
         self.state().programs.values().cloned().collect()
+    }
+
+    /// The bytes that the bots hold which are not playing.
+    pub fn idle_memory(&self) -> u64 {
+        self.state().idle.memory()
     }
 
     /// The first faults of each bot, with their tracebacks.

@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::outside::PrivatePaths;
+use crate::run::Journal;
 use crate::{Error, Result, cancel, files};
 
 const MOST_FILES: usize = 5000;
 const MOST_MB: u64 = 200;
+/// A folder that holds one of these is no part of a bot.
+const FOREIGN_MARKS: [&str; 3] = ["pyvenv.cfg", Journal::FILE, "league.json"];
 
 /// One file, by its path from the bot's folder.
 pub struct BotFile {
@@ -40,8 +43,8 @@ pub fn inner_path(path: &Path, private: &PrivatePaths) -> PathBuf {
     inner.join(path.file_name().filter(|_| !path.is_dir()).unwrap_or_default())
 }
 
-/// What a sandbox would let the bot at `path` read of its submission, in order. Links, hidden files, caches and virtual
-/// environments are left out. An error is bad input if the bot's files are at fault.
+/// What a sandbox would let the bot at `path` read of its submission, in order. Links, hidden files, caches, virtual
+/// environments and the lab's results are left out. An error is bad input if the bot's files are at fault.
 pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
     let unreadable = |path: &Path, cause| Error::bad_input(format!("cannot read {}: {cause}", path.display()));
     let folder = private.home(folder_of(path));
@@ -54,8 +57,8 @@ pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
             path.strip_prefix(&folder).unwrap_or(&path),
         );
         let is_hidden = name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if is_hidden || name.ends_with("__pycache__") || name.ends_with("__MACOSX") || path.join("pyvenv.cfg").exists()
-        {
+        let is_foreign = path != folder && FOREIGN_MARKS.iter().any(|mark| path.join(mark).exists());
+        if is_hidden || is_foreign || name.ends_with("__pycache__") || name.ends_with("__MACOSX") {
             continue;
         } else if file.is_dir() {
             waiting.extend(

@@ -11,6 +11,13 @@ use crate::{Error, Result};
 /// How the file starts, and its machine at byte 18.
 const ELF: &[u8] = b"\x7fELF";
 const X86_64: [u8; 2] = [62, 0];
+/// The image's Python loads the module. If the module needs a newer C library than the image has, that Python runs on
+/// the packed one: a newer C library serves older programs, but not the other way round.
+const MODULE_COMMANDS: &str = r#"load='import sys; sys.path[0] = sys.argv.pop(1); import native'
+run="$load; sys.exit(native.main('lab', sys.argv[1:]))"
+python3 -c "$load" "$here" 2>/dev/null && exec python3 -c "$run" "$here" "$@"
+exec @LOADER@"$(python3 -c 'import sys; print(sys.executable)')" -c "$run" "$here" "$@"
+"#;
 
 impl Package {
     /// Adds `binary`, or else this lab, and the script `lab` that runs it.
@@ -27,14 +34,15 @@ impl Package {
             ))
             .remedy("give the lab of a release for x86_64-unknown-linux-gnu with --binary"));
         }
-        let command = if module.is_some() {
+        let loader = self.add_libraries(&path)?.unwrap_or_default();
+        let commands = if module.is_some() {
             self.add_program("program/native.abi3.so", bytes);
-            r#"python3 -c 'import sys; sys.path[0] = sys.argv.pop(1); import native; sys.exit(native.main("lab", sys.argv[1:]))' "$here""#.into()
+            MODULE_COMMANDS.replace("@LOADER@", &loader)
         } else {
             self.add_program("program/lab", bytes);
-            self.add_libraries(&path)?.unwrap_or_default() + r#""$here/lab""#
+            format!("exec {loader}\"$here/lab\" \"$@\"\n")
         };
-        self.add_program("lab", format!("#!/bin/sh\nhere=$(dirname \"$0\")/program\nexec {command} \"$@\"\n"));
+        self.add_program("lab", format!("#!/bin/sh\nhere=$(dirname \"$0\")/program\n{commands}"));
         Ok(())
     }
 

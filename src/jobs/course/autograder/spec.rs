@@ -99,6 +99,11 @@ impl Package {
             _ => return Ok(keys),
         };
         let file = path.file_name().filter(|_| !path.is_dir()).unwrap_or_default();
+        let home = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).join(".").canonicalize();
+        let rubric = experiment.spec_file.as_ref().and_then(|file| Path::new(&file.path).canonicalize().ok());
+        if bot.outside && rubric.zip(home.ok()).is_none_or(|(rubric, home)| rubric.starts_with(home)) {
+            self.beside_rubric.push((bot.name.clone(), folder.clone()));
+        }
         let files = match key {
             "model" => {
                 vec![BotFile::new(file, std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?)]
