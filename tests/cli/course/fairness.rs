@@ -92,7 +92,7 @@ fn an_opponent_that_throws_a_game_away_stops_the_grading_and_one_that_is_lost_an
     };
     let third_move = "self.moves = getattr(self, 'moves', 0) + 1\nreturn 'X' if self.moves == 3 else safe[0]";
     grade(third_move).refuses("the opponent ta is broken");
-    grade("open('../a.toml')").refuses("PermissionError");
+    grade("open('../a.toml')").refuses("FileNotFoundError");
     grade("(").refuses("SyntaxError");
     assert!(!lab.path(GRADES).exists());
     grade("return min(asp.get_safe_actions(state.board, state.player_locs[state.ptm]))").ok();
