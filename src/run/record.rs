@@ -70,7 +70,7 @@ impl<'a> Trial<'a> {
         self.records().for_each(|record| record.encode(has_answers, out));
     }
 
-    pub(super) fn has_answers(&self) -> bool {
+    fn has_answers(&self) -> bool {
         self.records().any(|record| !record.answers.is_empty())
     }
 

@@ -14,21 +14,14 @@ pub struct Block {
     trials: Range<u32>,
     scores: Vec<u8>,
     encoded: Vec<u8>,
-    pub(super) has_answers: bool,
+
     /// Of outside bots, by trial. They are stored as notes.
     pub faults: Vec<(u32, crate::outside::FaultEntry)>,
 }
 
 impl Block {
     pub fn new(key: SeriesKey, first: u32) -> Self {
-        Self {
-            key,
-            trials: first..first,
-            scores: Vec::new(),
-            encoded: Vec::new(),
-            has_answers: false,
-            faults: Vec::new(),
-        }
+        Self { key, trials: first..first, scores: Vec::new(), encoded: Vec::new(), faults: Vec::new() }
     }
 
     /// Adds the next trial.
@@ -36,7 +29,7 @@ impl Block {
         debug_assert_eq!(trial.number, self.trials.end);
         self.trials.end += 1;
         self.scores.extend(trial.score().to_le_bytes());
-        self.has_answers |= trial.has_answers();
+
         trial.encode(&mut self.encoded);
     }
 

@@ -37,6 +37,8 @@ struct Contents {
     end: u64,
     /// Between intact frames. A torn tail is not counted.
     damaged_bytes: u64,
+    /// Since it was opened.
+    has_grown: bool,
     index: Index,
     plan: Option<Vec<u8>>,
     timings: Vec<RunTiming>,
@@ -112,22 +114,14 @@ impl Journal {
     }
 
     pub(super) fn add_block(&self, block: &Block) -> Result<()> {
-        block.has_answers.then(|| self.raise_format()).transpose()?;
         block.with_payload(|parts| self.append(Kind::Block, parts))
-    }
-
-    /// A lab that knows only the first format would take what comes next for damage.
-    fn raise_format(&self) -> Result<()> {
-        self.store.write_at(&frame::header(frame::SECOND_FORMAT), 0)
     }
 
     /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
     /// the keys of the series that are known here by another.
     pub(super) fn absorb(&self, other: &Self, renamed: &HashMap<SeriesKey, SeriesKey>) -> Result<()> {
         let fail = |cause| Error::io("read", &other.store.path, &cause);
-        if open::read_version(&other.store)? > Some(frame::FIRST_FORMAT) {
-            self.raise_format()?;
-        }
+
         let mut scanner = Scanner::new(&other.store.file).map_err(fail)?;
         while let Some(frame) = scanner.next_frame().map_err(fail)? {
             cancel::check()?;
@@ -143,6 +137,11 @@ impl Journal {
     fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {
         let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
         let mut contents = self.contents();
+        // An older lab must refuse the file, and not take what comes next for damage.
+        if !contents.has_grown {
+            self.store.write_at(&frame::header(frame::FORMAT), 0)?;
+            contents.has_grown = true;
+        }
         let offset = contents.end;
         self.write(&mut contents, &frame)?;
         contents.take_in(kind, offset, parts[0], parts.iter().map(|part| part.len()).sum());

@@ -59,7 +59,7 @@ impl Journal {
         if !self.contents().notes.is_needed(note) {
             return Ok(());
         }
-        self.raise_format()?;
+
         self.append(Kind::Note, &[&to_json(note)])
     }
 

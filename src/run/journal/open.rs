@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::frame::{self, FIRST_FORMAT, HEADER_LENGTH, MAGIC, SECOND_FORMAT, Scanner};
+use super::frame::{self, FORMAT, HEADER_LENGTH, MAGIC, Scanner};
 use super::{Contents, Journal};
 use crate::store::{AppendFile, StoreKind};
 use crate::{Error, Result, cancel};
@@ -12,7 +12,7 @@ const KIND: StoreKind = StoreKind {
     file: Journal::FILE,
     noun: "a journal",
     busy: "another run is using",
-    format: SECOND_FORMAT,
+    format: FORMAT,
     remedy: "use the lab that wrote it, or start over with --fresh",
 };
 
@@ -58,12 +58,12 @@ impl Journal {
     fn empty(store: AppendFile) -> Result<Self> {
         store.cut(0)?;
         let journal = Self { store, contents: Contents::default().into() };
-        journal.write(&mut journal.contents(), &frame::header(FIRST_FORMAT))?;
+        journal.write(&mut journal.contents(), &frame::header(FORMAT))?;
         Ok(journal)
     }
 
     fn scan(store: AppendFile) -> Result<Self> {
-        KIND.check_format(&store.path, read_version(&store)?.unwrap_or(FIRST_FORMAT))?;
+        KIND.check_format(&store.path, read_version(&store)?.unwrap_or(FORMAT))?;
         let fail = |cause| Error::io("read", &store.path, &cause);
         let mut contents = Contents { end: HEADER_LENGTH as u64, ..Contents::default() };
         let mut scanner = Scanner::new(&store.file).map_err(fail)?;
@@ -88,14 +88,12 @@ fn open_existing(folder: &Path, write: bool) -> Result<AppendFile> {
 }
 
 /// None for a journal that was cut off within its header.
-pub(super) fn read_version(store: &AppendFile) -> Result<Option<u32>> {
+fn read_version(store: &AppendFile) -> Result<Option<u32>> {
     let mut header = Vec::new();
     store.read_at(0, store.length()?.min(HEADER_LENGTH as u64) as usize, &mut header)?;
     match header.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk) {
         Some(version) => Ok(Some(u32::from_le_bytes(*version))),
-        None if [FIRST_FORMAT, SECOND_FORMAT].iter().any(|&format| frame::header(format).starts_with(&header)) => {
-            Ok(None)
-        }
+        None if (1..=FORMAT).any(|format| frame::header(format).starts_with(&header)) => Ok(None),
         None => Err(KIND.foreign(&store.path)),
     }
 }
