@@ -66,7 +66,7 @@ fn the_interval_of_a_bot_that_breaks_ties_by_set_order_covers_its_win_rate() {
     let run = |seed| {
         let printed =
             play(&lab, &format!("--bots bots.py wall --map empty_room --games 200 --seed {seed}")).ok().stdout;
-        let shares = printed.split_whitespace().filter_map(|word| word.trim_end_matches(')').strip_suffix('%'));
+        let shares = printed.split_whitespace().filter_map(|word| word.trim_matches(['(', ')']).strip_suffix('%'));
         let shares: Vec<f64> = shares.map(|share| share.parse::<f64>().unwrap() / 100.0).collect();
         let [rate, _confidence, low, high] = shares[..] else { panic!("{printed}") };
         [rate, low, high]
