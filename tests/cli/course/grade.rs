@@ -148,3 +148,16 @@ fn a_spec_that_is_no_rubric_is_refused() {
     lab.lab("grade a.toml --set opponents=wall --set stop.width=0.1").refuses("cannot have a [stop]");
     assert!(!lab.path("results").exists());
 }
+
+/// A change that breaks this test needs a new format version.
+#[test]
+fn a_journal_of_format_3_keeps_its_numbers_and_remarks_and_its_folder_knows_its_outputs() {
+    let lab = Sandbox::new();
+    lab.write("r/journal.lab", include_bytes!("../../fixtures/grading-3/journal.lab"));
+    lab.lab("report r").exits(3);
+    assert_eq!(lab.read("r/games.csv"), include_str!("../../fixtures/grading-3/games.csv"));
+    assert!(["Appeal", "bots.py:1 threading"].iter().all(|remark| lab.read("r/report.md").contains(remark)));
+
+    lab.write("r/.lab-outputs", include_bytes!("../../fixtures/grading-3/lab-outputs")).write("r/games.csv", "edited");
+    lab.lab("report r").tells("games.csv was changed after the lab wrote it");
+}
