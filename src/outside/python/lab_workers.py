@@ -14,6 +14,7 @@ from typing import Any
 
 import lab_loader
 import lab_pools
+import lab_tmp
 from lab_settings import Settings
 
 
@@ -21,6 +22,7 @@ def prepare(boot: dict[str, Any]) -> None:
     """Runs in the host. A wrapper may leave nowhere to write, and most bots have no workers."""
     if boot["sandboxed"]:
         lab_pools.install()
+        lab_tmp.install()
         boot["scratch"] = os.path.join(os.environ["TMPDIR"], ".workers")
     scratch = boot["scratch"]
     if not scratch:
@@ -42,6 +44,7 @@ def main(boot: dict[str, Any]) -> None:
     lab_loader.Folder(boot, Settings(boot)).install()
     if boot["sandboxed"]:
         lab_pools.install()
+        lab_tmp.install()
     hidden: Any = PathFinder.find_spec("sitecustomize")
     if hidden:
         hidden.loader.exec_module(importlib.util.module_from_spec(hidden))

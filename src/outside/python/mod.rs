@@ -22,7 +22,7 @@ const STARTER: &str = "import sys; sys.path[:] = [p for p in sys.path if p]; imp
     assert sys.version_info >= (3, 7), 'Python 3.7 or later is needed: set interpreter'; \
     boot = json.loads(sys.stdin.buffer.readline()); exec(boot['modules']['lab_boot'], {'boot': boot})";
 
-const HOST: [(&str, &str); 8] = [
+const HOST: [(&str, &str); 9] = [
     ("lab_boot", include_str!("lab_boot.py")),
     ("lab_errors", include_str!("lab_errors.py")),
     ("lab_host", include_str!("lab_host.py")),
@@ -30,6 +30,7 @@ const HOST: [(&str, &str); 8] = [
     ("lab_loader", include_str!("lab_loader.py")),
     ("lab_pools", include_str!("lab_pools.py")),
     ("lab_settings", include_str!("lab_settings.py")),
+    ("lab_tmp", include_str!("lab_tmp.py")),
     ("lab_workers", include_str!("lab_workers.py")),
 ];
 

@@ -166,6 +166,17 @@ fn a_bot_writes_beside_itself_into_a_copy_and_is_still_known_by_the_originals() 
 }
 
 #[test]
+fn a_python_bots_log_in_tmp_is_its_own() {
+    let (lab, log) = (Sandbox::new(), format!("/tmp/bot-{}.log", std::process::id()));
+    let preamble = format!("import logging, pathlib\nlogging.basicConfig(filename='{log}')");
+    let decide = format!("logging.error('move')\nassert 'move' in pathlib.Path('{log}').read_text()\nreturn safe[0]");
+    lab.write("class/ann/bots.py", course_bot(&preamble, &decide)).write("corner.txt", CORNER);
+    lab.write("a.toml", SPEC).lab("run a.toml").ok();
+    assert_eq!(lab.rows("results/a/faults.csv"), []);
+    assert!(lab.rows("results/a/games.csv").len() == 2 && !std::path::Path::new(&log).exists());
+}
+
+#[test]
 fn a_league_keeps_the_whole_of_a_submission() {
     let lab = Sandbox::new();
     lab.write("class/ann/src/bots.py", course_bot("MOVE = open('../data/move').read()", "return MOVE"));
