@@ -186,7 +186,7 @@ fn default_options_are_those_of_the_commands() {
     let set = MapSetOptions { count: Some(2), ..MapSetOptions::default() };
     let hunt = HuntOptions { rounds: Some(1), games: 2, set, ..HuntOptions::default() };
     let hunted = lab.hunt_maps("wall", &hunt).unwrap();
-    assert_eq!((hunted.maps.len(), hunted.on_set.games, hunted.on_set.subject.opponent()), (2, 4, Some("ta2")));
+    assert_eq!((hunted.maps.len(), hunted.on_set.games, hunted.on_set.subject.opponent()), (2, 4, Some("voronoi")));
 }
 
 #[test]

@@ -86,3 +86,27 @@ fn wall_and_ta1_win_as_often_as_the_courses_own() {
         );
     }
 }
+
+#[test]
+#[ignore = "it takes long"]
+fn ta2_beats_ta1_as_often_as_the_courses_bot_does() {
+    const GAMES: f64 = 4000.0;
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", format!("players = ['ta2']\nopponents = ['ta1']\ngames = {GAMES}")).lab("run s.toml").ok();
+    let rows = sandbox.rows("results/s/summary.csv");
+    for (map, wins_of_400) in [("empty_room", 346.0), ("center_block", 269.0), ("diagonal_blocks", 300.0)] {
+        let ours: f64 = rows.iter().find(|row| row["map"] == map).unwrap()["win_rate"].parse().unwrap();
+        let theirs: f64 = wins_of_400 / 400.0;
+        let error = (theirs * (1.0 - theirs) * (1.0 / 400.0 + 1.0 / GAMES)).sqrt();
+        assert!((ours - theirs).abs() < 2.5 * error, "on {map}: {ours}, not {theirs}");
+    }
+}
+
+#[test]
+fn games_that_voronoi_played_as_ta2_open_and_are_played_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("results/s/journal.lab", include_bytes!("../fixtures/stand-in-2/journal.lab"));
+    sandbox.lab("report results/s").ok().prints("ta2");
+    sandbox.write("s.toml", "players = ['random']\nopponents = ['ta2', 'wall']\nmaps = ['small_room']\ngames = 4");
+    assert!(sandbox.lab("run s.toml").ok().stderr.contains("4 of 8 games are in the journal already"));
+}

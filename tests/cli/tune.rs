@@ -4,7 +4,7 @@ use std::fs::File;
 
 use crate::sandbox::Sandbox;
 
-const TOP: &str = "games = 200\nplayers = ['my bot']\nopponents = ['ta2']\nmaps = ['small_room']\n";
+const TOP: &str = "games = 200\nplayers = ['my bot']\nopponents = ['voronoi']\nmaps = ['small_room']\n";
 const SEARCH: &str = "[bots.'my bot']\nkind = 'alphabeta'\neval = 'voronoi'\ndepth = 1\n\
                       [tune]\ngames = 300\n'my bot.depth' = { from = 1, to = 6 }\n";
 

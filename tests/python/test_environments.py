@@ -48,7 +48,7 @@ def random_actions(masks, rng):
 
 
 def test_every_built_in_bot_can_be_the_opponent():
-    plain = ["random", "wall", "path", "ta1", "ta2", "ta2_manhattan", "mirror"]
+    plain = ["random", "wall", "path", "ta1", "ta2", "voronoi", "ta2_manhattan", "mirror"]
     for opponent in [*plain, "minimax", "alphabeta", "mcts", "best_first", "champion"]:
         env, rng = tron_lab.Env(opponent, maps="small_room", budget={"nodes": 100}), np.random.default_rng(0)
         (_, info), reward = env.reset(seed=0), 0

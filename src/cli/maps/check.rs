@@ -92,7 +92,7 @@ fn describe(map: &Map, facts: &Facts) -> [(&'static str, String); 8] {
         Some(distance) => format!("connected, {} between the starts", counted(distance.into(), "move")),
         None => "separated: no safe moves lead from one player to the other".into(),
     };
-    let mirror_rate = |rate| format!("{} (how often mirror, moving second, beats ta2)", percent(rate));
+    let mirror_rate = |rate| format!("{} (how often mirror, moving second, beats voronoi)", percent(rate));
     [
         ("size", facts.size.clone()),
         ("symmetry", format!("{}{swap}", facts.symmetry)),

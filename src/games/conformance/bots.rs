@@ -6,7 +6,7 @@ use crate::{Kind, Rng, ValueType};
 
 const NODES: u64 = 200;
 /// Bots that are defined by a depth or by an exact solution, and so take the nodes they need.
-const UNBUDGETED: [&str; 5] = ["ta1", "ta2", "ta2_manhattan", "mirror", "perfect"];
+const UNBUDGETED: [&str; 6] = ["ta1", "ta2", "voronoi", "ta2_manhattan", "mirror", "perfect"];
 
 #[derive(Debug, PartialEq)]
 pub struct Played {

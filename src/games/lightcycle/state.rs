@@ -102,6 +102,12 @@ impl<S: Size> GridState<S> {
         self.tiles.as_ref()[usize::from(index.0)]
     }
 
+    /// A copy of every cell, to be indexed by [`CellIndex`].
+    #[inline]
+    pub fn tiles(&self) -> S::Tiles {
+        self.tiles
+    }
+
     #[inline]
     pub fn set(&mut self, index: CellIndex, tile: Tile) {
         if self.tile(index).is_open() != tile.is_open() {

@@ -48,10 +48,10 @@ pub fn play<G: BuiltInGame>(
     Ok((end.counts.iter().map(|counts| counts.nodes).sum(), log.moves))
 }
 
-/// Positions of games between two `ta2`, from the first move until the players are separated.
+/// Positions of games between two `voronoi`, from the first move until the players are separated.
 pub fn contested(map: &PreparedMap) -> Result<Vec<AnyGridState>> {
-    let ta2 = || bot(&Tron, "ta2", Params::default(), Budget::DEFAULT);
-    let mut bots = [ta2()?, ta2()?];
+    let voronoi = || bot(&Tron, "voronoi", Params::default(), Budget::DEFAULT);
+    let mut bots = [voronoi()?, voronoi()?];
     let (mut positions, mut seed) = (Vec::new(), 0);
     while positions.len() < POSITIONS {
         seed += 1;

@@ -49,7 +49,7 @@ fn add_games<G: BuiltInGame>(game: &G, maps: &[G::Map], models: &[&str], total: 
     let others = [("best_first", aided), ("mcts", Params::default()), ("path", Params::default())];
     for (kind, params) in searches.chain(others) {
         let budget = Budget::Nodes(500);
-        let mut bots = [bot(game, kind, params, budget)?, bot(game, "ta2", Params::default(), budget)?];
+        let mut bots = [bot(game, kind, params, budget)?, bot(game, "voronoi", Params::default(), budget)?];
         for (seed, map) in (0..).zip(maps) {
             let (nodes, moves) = play(game, map, &mut bots, seed, |_| ())?;
             *total = (total.0 + nodes, total.1.and(moves));

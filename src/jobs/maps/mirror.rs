@@ -1,4 +1,4 @@
-//! How often `mirror`, moving second, beats `ta2` on a map.
+//! How often `mirror`, moving second, beats `voronoi` on a map.
 
 use super::duel::{self, MapGames};
 use crate::engine::Starts;
@@ -15,14 +15,14 @@ const UNASKED_MAPS: usize = 100;
 const UNASKED_CELLS: usize = 400;
 
 pub struct MirrorTest {
-    /// `ta2` and `mirror`.
+    /// `voronoi` and `mirror`.
     bots: [Entrant<Tron>; 2],
     games: Option<u32>,
 }
 
 impl MirrorTest {
     pub fn new(games: Option<u32>) -> Result<Self> {
-        Ok(Self { bots: duel::built_in(["ta2", "mirror"])?, games })
+        Ok(Self { bots: duel::built_in(["voronoi", "mirror"])?, games })
     }
 
     /// Whether the rate is measured for map number `index` of a list.

@@ -44,7 +44,7 @@ pub fn keys() -> Kind {
         Param::int("resign", 0..=100_000, "A player who is cut off and this many moves short gives up; 0 never").or(0),
         Param::choice("starts", &["random", "map"], "Where the players start").or("random"),
         Param::new("maps", ValueType::Any, "As in an experiment").or("empty_room"),
-        Param::new("opponent", ValueType::Any, "A built-in bot's name or table, or \"self\"").or("ta2"),
+        Param::new("opponent", ValueType::Any, "A built-in bot's name or table, or \"self\"").or("voronoi"),
         Param::new("budget", ValueType::Table, "As in an experiment"),
         Param::new("learner", ValueType::Table, "The learner's search, as a bot's table"),
         Param::new("network", ValueType::Table, "The widths of the layers"),
@@ -80,6 +80,12 @@ impl<'a, G: GridGame> Training<'a, G> {
 
         let mut fixed = settings.clone();
         fixed.remove("iterations");
+        // Checkpoints know `voronoi` by its first name. The `ta2` of today differs by its file.
+        let as_table = |name: &str| Value::Table([("kind".to_owned(), name.into())].into());
+        let names = [["voronoi", "ta2"].map(Value::from), ["voronoi", "ta2"].map(as_table)];
+        if let Some([_, first]) = names.into_iter().find(|[name, _]| settings.get("opponent") == Some(name)) {
+            fixed = fixed.with("opponent", first);
+        }
         let mut identity = Digest::of(fixed.canonical()).and(IDENTITY_SALT);
         let problem = ProblemInfo::named(G::NAME, added)?;
         let mut sources = Vec::new();

@@ -22,7 +22,7 @@ pub struct GenerateOptions {
     #[arg(long, help_heading = BALANCE, value_name = "LOW-HIGH", num_args = 0..=1, default_missing_value = "0.4-0.6")]
     pub balance: Option<Band>,
     /// The bot that plays itself, as in `lab play`: champion, alphabeta:depth=5 or ./bots.py
-    #[arg(long, help_heading = BALANCE, requires = "balance", value_name = "BOT", default_value = "ta2")]
+    #[arg(long, help_heading = BALANCE, requires = "balance", value_name = "BOT", default_value = "voronoi")]
     pub balance_bot: String,
     /// The most games in a measurement
     #[arg(long, help_heading = BALANCE, requires = "balance", value_name = "N", default_value_t = 400)]

@@ -12,7 +12,7 @@ use crate::{Lab, Result, Spec, parse_time};
 #[derive(Clone, Debug, clap::Args)]
 pub struct HuntOptions {
     /// The bot's opponent
-    #[arg(long, value_name = "BOT", default_value = "ta2")]
+    #[arg(long, value_name = "BOT", default_value = "voronoi")]
     pub against: String,
     /// For the whole hunt, such as 30s or 5m; a bare number is seconds
     #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_time)]

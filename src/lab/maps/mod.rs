@@ -67,7 +67,7 @@ pub struct MapSetOptions {
     /// in a search the default is a tenth of the cells
     #[arg(long, value_name = "CELLS")]
     pub min_distance: Option<u32>,
-    /// Keep maps on which `mirror`, moving second, beats `ta2` at most this often, such as 0.65
+    /// Keep maps on which `mirror`, moving second, beats `voronoi` at most this often, such as 0.65
     #[arg(long, value_name = "RATE")]
     pub max_mirror_rate: Option<f64>,
     /// The games that measure a map's mirror rate, or 0. By default a folder's first 100 maps of up to 400 cells get 400

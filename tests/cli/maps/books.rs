@@ -89,7 +89,7 @@ fn a_sharp_set_tells_other_bots_apart_better_than_its_family_and_can_be_made_aga
 
     lab.write(
         "s.toml",
-        "players = ['a']\nopponents = ['ta2']\ngames = 400\nbots.a = { kind = 'alphabeta', depth = 7 }",
+        "players = ['a']\nopponents = ['voronoi']\ngames = 400\nbots.a = { kind = 'alphabeta', depth = 7 }",
     );
     let [sharp, fresh] = ["maps=set/*.txt --set starts=book", "'maps=[{generate=\"secret\",size=9}]'"].map(|setting| {
         lab.lab(&format!("run s.toml --set {setting}")).ok();
@@ -106,7 +106,7 @@ fn a_sharp_set_tells_other_bots_apart_better_than_its_family_and_can_be_made_aga
 #[test]
 fn the_bundled_sharp_set_plays_without_a_checkout_and_repeats_no_game() {
     let lab = Sandbox::new();
-    lab.write("s.toml", "players = ['ta2']\nopponents = ['ta1']\nmaps = ['maps/sharp/*.txt']\nstarts = 'book'");
+    lab.write("s.toml", "players = ['voronoi']\nopponents = ['ta1']\nmaps = ['maps/sharp/*.txt']\nstarts = 'book'");
     lab.lab("run s.toml").ok();
     assert_eq!(column(&lab, "results/s/summary.csv", "distinct_games")[0], "1000");
 }

@@ -106,7 +106,7 @@ fn the_mirror_rate_is_what_a_run_finds_and_can_be_capped() {
     assert!(figures(&lab, "plain/manifest.csv", "mirror_rate").iter().any(|&rate| rate > 0.8));
     lab.lab("maps generate --count 3 --max-mirror-rate 0.6 --out set").ok();
     let listed = figures(&lab, "set/manifest.csv", "mirror_rate");
-    for (listed, found) in listed.iter().zip(by_map(&lab, "kind = 'mirror'", "kind = 'ta2'", "second_win_rate")) {
+    for (listed, found) in listed.iter().zip(by_map(&lab, "kind = 'mirror'", "kind = 'voronoi'", "second_win_rate")) {
         assert!(*listed <= 0.6 && (listed - found).abs() < 0.12, "{listed} against {found}");
     }
     lab.write("checked.csv", lab.lab("maps check --csv set").ok().stdout);

@@ -109,7 +109,7 @@ fn balanced_maps_have_the_first_mover_rate_that_a_run_finds() {
     let balance = "--balance 0.7-1 --balance-games 200 --balance-starts map";
     sandbox.lab(&format!("maps generate --family scatter --size 9 --count 2 {balance} --out a")).ok();
     assert_eq!(column(&sandbox, "a/manifest.csv", "mirror_win"), ["false"; 2]);
-    let spec = "players = ['ta2']\nopponents = ['twin']\nmaps = ['a/*.txt']\nstarts = 'map'\ngames = 400\nbots.twin.kind = 'ta2'";
+    let spec = "players = ['voronoi']\nopponents = ['twin']\nmaps = ['a/*.txt']\nstarts = 'map'\ngames = 400\nbots.twin.kind = 'voronoi'";
     sandbox.write("s.toml", spec).lab("run s.toml").ok();
     let games = sandbox.rows("results/s/games.csv");
     for row in sandbox.rows("a/manifest.csv") {

@@ -36,20 +36,20 @@ fn a_round_robin_gets_ratings_a_cross_table_and_verdicts() {
     let lab = Sandbox::new();
     let spec = r#"
         games = 200
-        players = ["random", "ta2", "ta1"]
+        players = ["random", "voronoi", "ta1"]
         maps = ["small_room"]
         [[expect]]
-        bot = ["ta2", "random"]
+        bot = ["voronoi", "random"]
         opponent = "ta1"
         at_least = 0.55
     "#;
-    run(&lab, spec).exits(3).prints("ta2 rates highest").prints("Failed: random against ta1");
+    run(&lab, spec).exits(3).prints("voronoi rates highest").prints("Failed: random against ta1");
     let (ratings, cross) = (lab.rows("out/ratings.csv"), lab.rows("out/cross_table.csv"));
-    assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["ta2", "ta1", "random"]);
+    assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["voronoi", "ta1", "random"]);
     assert!(ratings.iter().map(|row| figure(row, "elo")).sum::<f64>().abs() < 1e-6);
-    assert!(lab.read("out/cross_table.csv").starts_with("bot,ta2,ta1,random\nta2,,"));
-    assert!(cross[0]["ta2"].is_empty() && figure(&cross[0], "random") > 0.7);
-    assert!((figure(&cross[0], "random") + figure(&cross[2], "ta2") - 1.0).abs() < 1e-10);
+    assert!(lab.read("out/cross_table.csv").starts_with("bot,voronoi,ta1,random\nta2,,"));
+    assert!(cross[0]["voronoi"].is_empty() && figure(&cross[0], "random") > 0.7);
+    assert!((figure(&cross[0], "random") + figure(&cross[2], "voronoi") - 1.0).abs() < 1e-10);
     let verdicts = lab.rows("out/verdicts.csv");
     assert_eq!(verdicts.iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["pass", "ok", "fail"]);
     assert_eq!(verdicts[2]["reason"], "at least 55% on average against ta1");
@@ -62,7 +62,7 @@ fn expectations_set_the_exit_code_from_the_intervals() {
     lab.write("corridor.txt", "######\n#1  2#\n######\n");
     let spec = r#"
         games = 100
-        players = ["ta2"]
+        players = ["voronoi"]
         opponents = ["random"]
         maps = ["small_room", "corridor.txt", "empty_room"]
         starts = "map"
@@ -82,7 +82,7 @@ fn expectations_set_the_exit_code_from_the_intervals() {
 #[test]
 fn a_stopped_run_says_so_and_charts_its_test() {
     let lab = Sandbox::new();
-    let spec = MATCH.replace("games = 40", "games = 10000").replace("wall", "ta2") + "[stop]\nelo0 = 0\nelo1 = 50";
+    let spec = MATCH.replace("games = 40", "games = 10000").replace("wall", "voronoi") + "[stop]\nelo0 = 0\nelo1 = 50";
     run(&lab, &spec).ok().prints(" is better than ").prints("the SPRT accepts H1").prints("Stopped early");
     assert_eq!(lab.rows("out/summary.csv")[0]["status"], "stopped");
     assert!(lab.read("out/plots/sprt.svg").contains("accept H1: 50 Elo"));
@@ -148,7 +148,7 @@ fn every_table_of_a_partial_run_says_so() {
 #[test]
 fn a_gain_on_some_maps_only_is_called_that() {
     let lab = Sandbox::new();
-    let spec = "players = 'mine'\nopponents = 'ta2'\nmaps = ['center_block', 'empty_room']\ngames = 300\n\
+    let spec = "players = 'mine'\nopponents = 'voronoi'\nmaps = ['center_block', 'empty_room']\ngames = 300\n\
                 bots.mine = { kind = 'alphabeta', depth = 3 }\nsweep.mine.mirror = [false, true]";
     run(&lab, spec)
         .ok()
@@ -188,8 +188,8 @@ fn identical_settings_count_as_one() {
 #[test]
 fn a_ladder_says_which_gaps_are_real() {
     let lab = Sandbox::new();
-    let spec = "players = ['ta2', 'random', 'twin']\nmaps = 'small_room'\ngames = 200\nbots.twin.kind = 'random'";
-    run(&lab, spec).ok().prints("ta2 rates highest").prints("are real, except among");
+    let spec = "players = ['voronoi', 'random', 'twin']\nmaps = 'small_room'\ngames = 200\nbots.twin.kind = 'random'";
+    run(&lab, spec).ok().prints("voronoi rates highest").prints("are real, except among");
     let rows = lab.rows("out/ratings.csv");
     assert!(figure(&rows[0], "lead_low") > 0.0 && figure(&rows[1], "lead_low") < 0.0 && rows[2]["lead"].is_empty());
     assert!((figure(&rows[0], "lead") - figure(&rows[0], "elo") + figure(&rows[1], "elo")).abs() < 1e-6);

@@ -77,7 +77,7 @@ fn check(lab: &Sandbox, opening: usize, oracle: Oracle) -> BTreeSet<String> {
 #[test]
 fn a_round_robin_has_every_game_explained_as_by_brute_force_and_no_opening_move_blamed() {
     let map = "#######\n#1    #\n#     #\n#     #\n#    2#\n#######\n";
-    let lab = reviewed("players = ['random', 'ta2']\ngames = 40\nopening_plies = 3", map);
+    let lab = reviewed("players = ['random', 'voronoi']\ngames = 40\nopening_plies = 3", map);
     assert_eq!(lab.rows("out/review.csv").len(), 40);
     assert_eq!(check(&lab, 3, by_brute_force), ["blunder true", "lost_start true"].map(String::from).into());
 }
@@ -93,7 +93,7 @@ fn with_speed_armor_and_bombs_every_cause_is_the_solvers() {
 #[test]
 fn a_game_that_a_trap_decided_is_no_proven_blunder() {
     let map = "#######\n#1 *  #\n#     #\n#  * 2#\n#######\n";
-    let lab = reviewed("players = ['random', 'ta2']\ngames = 60\nstarts = 'map'", map);
+    let lab = reviewed("players = ['random', 'voronoi']\ngames = 60\nstarts = 'map'", map);
     let kinds = check(&lab, 0, by_solver);
     assert!(kinds.contains("blunder true") && kinds.contains("unknown false"), "{kinds:?}");
     assert!(lab.read("out/report.md").contains("to the luck of a trap"));
@@ -173,7 +173,7 @@ fn a_move_up_is_no_fault_because_the_bot_failed_at_another_ply() {
 #[test]
 fn a_start_that_mirroring_wins_is_not_lost_even_without_time_for_a_proof() {
     let lab = Sandbox::new();
-    lab.write("spec.toml", "players = 'ta1'\nopponents = 'ta2'\nmaps = 'center_block'\ngames = 8");
+    lab.write("spec.toml", "players = 'ta1'\nopponents = 'voronoi'\nmaps = 'center_block'\ngames = 8");
     lab.lab("run spec.toml --out out").ok();
     lab.lab("review out --time 1us").ok();
     let (games, mut rows) = (lab.rows("out/games.csv"), lab.rows("out/review.csv"));

@@ -2,7 +2,7 @@
 
 use crate::sandbox::Sandbox;
 
-const SPEC: &str = "games = 600\nplayers = ['alphabeta']\nopponents = ['ta2']\nmaps = ['small_room']\nstop.race = true\n\
+const SPEC: &str = "games = 600\nplayers = ['alphabeta']\nopponents = ['voronoi']\nmaps = ['small_room']\nstop.race = true\n\
                     sweep.alphabeta.budget.nodes = [1, 2, 4, 8, 300, 400]";
 
 #[test]
@@ -56,7 +56,7 @@ fn where_lower_is_better_the_race_drops_the_higher() {
 #[test]
 fn halving_races_its_rounds() {
     let lab = Sandbox::new();
-    let spec = "games = 20\nplayers = ['alphabeta']\nopponents = ['ta2']\nmaps = ['empty_room']\n\
+    let spec = "games = 20\nplayers = ['alphabeta']\nopponents = ['voronoi']\nmaps = ['empty_room']\n\
                 [tune]\ngames = 2000\n'alphabeta.depth' = [1, 4]";
     let searched = |more: &str| {
         lab.write("a.toml", spec).lab(&format!("run a.toml {more}")).ok();

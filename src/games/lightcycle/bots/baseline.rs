@@ -69,7 +69,7 @@ impl<G: GridGame> Bot<G> for Wall {
     }
 }
 
-/// The teaching assistants' bots: a fixed depth, whatever the budget.
+/// A bot in the style of the teaching assistants': a fixed depth, whatever the budget.
 #[derive(Clone)]
 pub struct TeachingAssistant {
     pub eval: Evaluator,

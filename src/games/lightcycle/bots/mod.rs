@@ -5,8 +5,10 @@ mod endgame;
 mod mirror;
 mod outwit;
 mod proving;
+mod queue_race;
 mod searching;
 mod space_search;
+mod ta2;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +24,7 @@ use crate::{Digest, Kind, Params, Result};
 use baseline::{AddedBot, Random, TeachingAssistant, Wall};
 use endgame::PathPlanner;
 use outwit::Outwit;
+use ta2::Ta2;
 
 pub fn kinds(added: &Registry) -> Vec<Kind> {
     let mut searches = search::kinds([eval::params(added), Searching::params()].concat());
@@ -39,9 +42,10 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
         ("wall", "Hugs walls and trails"),
         ("path", "The move with the longest continuation, as if alone on the board"),
         ("ta1", "Three plies of alpha-beta on its own reachable cells"),
-        ("ta2", "Three plies of alpha-beta on the Voronoi difference"),
-        ("ta2_manhattan", "ta2 with Manhattan distance"),
-        ("mirror", "Mirrors the opponent while it can, else plays as ta2"),
+        ("ta2", "The course's TA-Bot2: three plies of alpha-beta on a race for the free cells"),
+        ("voronoi", "Three plies of alpha-beta on the Voronoi difference"),
+        ("ta2_manhattan", "voronoi with Manhattan distance"),
+        ("mirror", "Mirrors the opponent while it can, else plays as voronoi"),
     ];
     let added = added.names::<BotFn>().map(|name| (name, "Added by this program"));
     let bare = |(name, help)| Kind::new(name, help, []);
@@ -55,7 +59,11 @@ pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> 
         "wall" => ConfiguredBot::of(Wall::default()),
         "path" => ConfiguredBot::of(PathPlanner::default()),
         "ta1" => assistant(Term::Space, false),
-        "ta2" => assistant(Term::Voronoi, false),
+        // Journals hold games that `voronoi` played under this name, and the mark keeps them from being reused.
+        "ta2" => {
+            ConfiguredBot { files: vec![("TA-Bot2".into(), Digest::of("2020"))], ..ConfiguredBot::of(Ta2::default()) }
+        }
+        "voronoi" => assistant(Term::Voronoi, false),
         "ta2_manhattan" => assistant(Term::Manhattan, false),
         "mirror" => assistant(Term::Voronoi, true),
         _ => match added.get::<BotFn>(kind).filter(|_| params.get("eval").is_none()) {

@@ -118,7 +118,7 @@ fn a_second_player_who_can_mirror_always_wins() {
     for (map, kind) in [("center_block", "mirror"), ("diagonal_blocks", "champion")] {
         let prepared = Tron.read_map(&Tron::named_map(map).unwrap()).unwrap();
         for seed in 0..20 {
-            let mut bots = [bot::<Tron>("ta2", Params::default()), bot(kind, Params::default())];
+            let mut bots = [bot::<Tron>("voronoi", Params::default()), bot(kind, Params::default())];
             let played = play(&Tron, &prepared, &mut bots, 1, seed, |_| ());
             assert_eq!(played.result, GameResult::Win(Player::Two), "{kind} on {map}: {}", played.moves);
         }
@@ -155,7 +155,7 @@ fn watching_keeps_the_opponents_true_depth_and_drops_others() {
     let settings =
         Params::default().checked(&Kind::find(&kinds(&Registry::EMPTY), "bot", "champion").unwrap().params).unwrap();
     let left_by = |kind, params: Params| -> Vec<Vec<u8>> {
-        let mut bots = [bot::<Tron>(kind, params), bot("ta2", Params::default())];
+        let mut bots = [bot::<Tron>(kind, params), bot("voronoi", Params::default())];
         let left = |seed| {
             let mut is_start = true;
             let (mut outwit, mut left, mut rng) =
@@ -187,4 +187,49 @@ fn outwitting_wins_games_that_sound_play_loses_to_a_shallow_search() {
     };
     let (sound, exploiting) = (wins(0), wins(5));
     assert!(exploiting > sound + 10, "{exploiting} against {sound}");
+}
+
+#[test]
+fn in_the_race_a_head_in_a_corridor_gets_ahead_of_one_in_the_open() {
+    let leads = |rows: &[&str]| {
+        let lead =
+            |seed| sized!(&drawn(rows), grid => queue_race::QueueRace::default().lead(grid, grid.status.heads, seed));
+        (0..200u64).map(|seed| lead(Rng::seeded(seed).next_u64())).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(leads(&["1   2"]), [1].into());
+    assert_eq!(leads(&["  1#2 ", "  ### "]), [2].into());
+    // By distance player 1 has three cells. Here it takes one more, or two.
+    let rows = ["######   ", "1      2 ", "######   "];
+    assert_eq!(leads(&rows), [-5, -3].into());
+}
+
+/// Pearson's χ² over its degrees of freedom, between the moves of `kind` and those of the course's binary.
+fn misfit_with_the_courses_ta2(kind: &str) -> f64 {
+    const TRIES: usize = 400;
+    let (mut bot, mut seeds) = (bot::<Tron>(kind, Params::default()), 0..);
+    let (mut squares, mut freedom) = (0.0, 0.0);
+    for line in crate::reference_data::text("tron/ta2_moves.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let rows: Vec<&str> = case["board"].as_array().unwrap().iter().map(|row| row.as_str().unwrap()).collect();
+        let (mut state, mut own) = (drawn(&rows), [0.0; 4]);
+        state.status_mut().to_move = Player::BOTH[case["to_move"].as_u64().unwrap() as usize - 1];
+        for seed in seeds.by_ref().take(TRIES) {
+            own[ask(&mut *bot, &state, Budget::DEFAULT, seed) as usize] += 1.0;
+        }
+        let real = Direction::ALL.map(|to| case["moves"][to.letter().to_string()].as_f64().unwrap_or(0.0));
+        let ratio = real.iter().sum::<f64>() / TRIES as f64;
+        for (own, real) in own.into_iter().zip(real).filter(|(own, real)| own + real > 0.0) {
+            (squares, freedom) = (squares + (real - ratio * own).powi(2) / (ratio * (own + real)), freedom + 1.0);
+        }
+        freedom -= 1.0;
+    }
+    squares / freedom
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn ta2_differs_from_the_courses_bot_no_more_than_sampling_explains() {
+    let misfits = ["ta2", "voronoi"].map(misfit_with_the_courses_ta2);
+    println!("χ² for each degree of freedom, of ta2 and of voronoi: {misfits:.2?}");
+    assert!(misfits[0] < 1.25 && misfits[1] > 5.0);
 }

@@ -19,7 +19,7 @@ const RUNNING: f64 = 0.93;
 /// For the lab itself, with its built-in bots.
 const LAB_MB: u64 = 128;
 /// The first of these kinds that the game has plays in the student's place: games with it last about as long.
-const STAND_INS: [&str; 2] = ["ta2", "alphabeta"];
+const STAND_INS: [&str; 2] = ["voronoi", "alphabeta"];
 /// On each entry of the maps, unless an opponent plays against a clock, and so may be slow.
 const REHEARSED_PAIRS: u64 = 8;
 /// The student's games may last longer than the rehearsed ones.
