@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::duel;
 use super::search::MapSearch;
 use super::{Facts, GeneratedMap, MapSetRequest};
+use crate::Error;
 use crate::numbers::counted;
 use crate::outside::Bridge;
 use crate::report::analysis::{Analysis, SummaryRow};
@@ -57,13 +58,19 @@ impl MapSetRequest {
         let (mut search, begun) = (MapSearch::new(&generator, &filters, &duels, self.count, self.seed), Instant::now());
         let effort = match limit {
             HuntLimit::Time(time) => {
-                let searching = time.mul_f64(SEARCH_SHARE);
+                // As many games again are played on the family.
+                let (mut searching, mut per_game) = (time.mul_f64(SEARCH_SHARE), Duration::ZERO);
+                let measuring = |per_game: Duration| per_game * 2 * self.count as u32;
                 while search.play_round(Some(begun + searching))? && begun.elapsed() < searching {
+                    per_game = begun.elapsed().div_f64(search.games as f64);
+                    searching = time.mul_f64(SEARCH_SHARE).min(time.saturating_sub(2 * measuring(per_game)));
                     events(Event::progress(begun.elapsed().as_secs(), searching.as_secs(), "seconds", "searching"));
                 }
                 events(Event::ProgressEnded);
-                // As many games again are played on the family.
-                let affordable = search.games as f64 * (1.0 - SEARCH_SHARE) / SEARCH_SHARE / (2 * self.count) as f64;
+                if search.best_first().len() < self.count && begun.elapsed() >= searching {
+                    return Err(self.too_slow(time, search.games));
+                }
+                let affordable = time.saturating_sub(begun.elapsed()).div_duration_f64(measuring(per_game));
                 HuntEffort { rounds: search.rounds, games: (affordable as u64 / 2 * 2).clamp(2, MOST_GAMES_PER_MAP) }
             }
             HuntLimit::Effort(effort) => {
@@ -84,6 +91,15 @@ impl MapSetRequest {
                 [rate.value, rate.low, rate.high, usual.value].map(Facts::rounded);
         }
         Ok(Hunted { maps, effort, on_set, on_family })
+    }
+
+    fn too_slow(&self, time: Duration, games: u64) -> Error {
+        let (time, count) = (humantime::format_duration(time), counted(self.count as u64, "map"));
+        let played =
+            if games == 0 { "not one round of games".into() } else { format!("only {}", counted(games, "game")) };
+        Error::bad_input(format!("the bots are too slow to find {count} in {time}: the search finished {played}")).remedy(
+"give more --time or a lower --count; if a Python bot watches the clock, name it as bots.py:time_scale=50",
+)
     }
 
     /// An ordinary run on `maps`, and one as long on the family.

@@ -9,6 +9,7 @@ use std::time::Instant;
 use super::duel::{MapGames, distinct_starts};
 use super::filters::Filters;
 use super::spacing::is_apart;
+use crate::cancel;
 use crate::engine::Starts;
 use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
 use crate::games::lightcycle::map::{Layout, Map};
@@ -204,8 +205,10 @@ impl<'a> MapSearch<'a> {
         };
         let score = |pair: u32| {
             let duel = self.duels[(played + pair) as usize % self.duels.len()];
-            let is_in_time = deadline.is_none_or(|deadline| Instant::now() < deadline);
-            is_in_time.then(|| games.pair_score(duel, first + pair)).transpose()
+            match cancel::at(deadline, || games.pair_score(duel, first + pair)) {
+                Err(error) if error.kind == ErrorKind::Interrupted && !cancel::requested() => Ok(None),
+                score => score.map(Some),
+            }
         };
         (0..PAIRS_PER_ROUND).map(score).sum()
     }
