@@ -1,5 +1,7 @@
 //! What the lab tells its caller while it works.
 
+use std::time::Duration;
+
 /// News from a lab at work. It may arrive on any thread.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,6 +28,8 @@ pub struct Progress {
     pub unit: &'static str,
     /// What is going on, if there is more to say.
     pub detail: String,
+    /// How long the rest should take, if that is better known than from `done` and `total`.
+    pub time_left: Option<Duration>,
 }
 
 /// Where events go.
@@ -33,6 +37,6 @@ pub type EventSink<'a> = dyn Fn(Event) + Send + Sync + 'a;
 
 impl Event {
     pub(crate) fn progress(done: u64, total: u64, unit: &'static str, detail: impl Into<String>) -> Self {
-        Self::Progress(Progress { done, total, unit, detail: detail.into() })
+        Self::Progress(Progress { done, total, unit, detail: detail.into(), time_left: None })
     }
 }

@@ -59,6 +59,13 @@ fn group(digits: &str) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
+/// `40 seconds`, `3 minutes`, `36 hours`, `5 days`.
+pub fn rough_time(time: Duration) -> String {
+    let units = [(86_400.0, 3.0, "day"), (3600.0, 2.0, "hour"), (60.0, 1.5, "minute")];
+    let fitting = units.into_iter().find(|(length, least, _)| time.as_secs_f64() >= length * least);
+    let (length, _, unit) = fitting.unwrap_or((1.0, 0.0, "second"));
+    counted((time.as_secs_f64() / length).round() as u64, unit)
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,6 +13,7 @@ from ._course import Gradebook, Leaderboard, grade, league
 from ._errors import InputError, LabError, LabWarning
 from ._gymnasium import Env, VectorEnv
 from ._maps import HuntedMaps, MapSet, generate_maps, hunt_maps
+from ._model import save_model
 from ._outcome import Outcome
 from ._pettingzoo import env, parallel_env
 from ._review import Review, review
@@ -50,6 +51,7 @@ __all__ = [
     "report",
     "review",
     "run",
+    "save_model",
     "train",
 ]
 __version__ = native.VERSION

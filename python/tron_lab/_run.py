@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from ._job import AnyPath, Settings, Spec, keywords, new_lab, written_spec
+from ._job import AnyPath, Settings, Spec, Time, keywords, new_lab, time_text, written_spec
 from ._outcome import Outcome
 
 
@@ -14,19 +14,21 @@ def run(
     settings: Settings | None = None,
     threads: int | None = None,
     fresh: bool = False,
+    time_limit: Time | None = None,
     progress: bool = True,
 ) -> Outcome:
     """Runs the experiment in a spec: a TOML file, or a dict with the same keys.
 
     With `out`, it writes there all that `lab run` writes, and plays only the games that the folder lacks, or with
-    `fresh` all of them again. Without it, no file is kept. `settings` change keys as `--set` does.
+    `fresh` all of them again. Without it, no file is kept. `settings` change keys as `--set` does. With
+    `time_limit`, in seconds or as "10m", it plays only what fits.
 
     Ctrl-C raises `KeyboardInterrupt` once the games so far are saved in `out`.
     """
     folder = None if out is None else os.fspath(out)
     saved = folder and f"the games so far are saved in {folder}, and a new run plays the rest"
     with written_spec(spec, settings) as written, new_lab(threads, progress, saved) as lab:
-        return Outcome(lab.run(written, folder, fresh))
+        return Outcome(lab.run(written, folder, fresh, time_text(time_limit)))
 
 
 def report(folder: AnyPath) -> Outcome:

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console;
-use crate::numbers::count;
+use crate::numbers::{count, rough_time};
 use crate::{CancelToken, Event, Lab, Progress, cancel};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
@@ -49,16 +49,18 @@ impl Threads {
 struct ProgressDisplay {
     bar: ProgressBar,
     last_line: Instant,
+    /// The latest that the task has told.
+    time_left: Option<Duration>,
 }
 
 impl ProgressDisplay {
     fn new(Progress { total, unit, .. }: &Progress) -> Self {
         let template = match total {
             0 => format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}} {{msg}}"),
-            _ => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}"),
+            _ => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{prefix}} left {{msg}}"),
         };
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
-        Self { bar: ProgressBar::new(0).with_style(style), last_line: Instant::now() }
+        Self { bar: ProgressBar::new(0).with_style(style), last_line: Instant::now(), time_left: None }
     }
 
     fn around(display: &Option<Self>, print: impl FnOnce()) {
@@ -68,19 +70,22 @@ impl ProgressDisplay {
         }
     }
 
-    fn show(&mut self, Progress { done, total, unit, detail }: Progress) {
+    fn show(&mut self, Progress { done, total, unit, detail, time_left }: Progress) {
         let detail = if detail.is_empty() { detail } else { format!("({detail})") };
         if self.bar.length() != Some(total) {
             self.bar.set_length(total);
         }
         self.bar.set_position(done.max(self.bar.position()));
-        if self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL {
+        self.time_left = time_left.or(self.time_left);
+        let is_line_due = self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL;
+        if is_line_due || !self.bar.is_hidden() {
+            self.bar.set_prefix(rough_time(self.time_left.unwrap_or_else(|| self.bar.eta())));
+        }
+        if is_line_due {
             self.last_line = Instant::now();
-            let left =
-                HumanDuration(self.bar.elapsed().mul_f64(total.saturating_sub(done) as f64 / done.max(1) as f64));
             let line = match total {
                 0 => format!("{} {unit} so far {detail}", count(done)),
-                _ => format!("{done} of {total} {unit}, about {left} left {detail}"),
+                _ => format!("{done} of {total} {unit}, about {} left {detail}", self.bar.prefix()),
             };
             console::note(line.trim_end());
         }

@@ -12,6 +12,7 @@ mod merge;
 mod options;
 mod outcome;
 mod positions;
+mod price;
 mod redraw;
 mod review;
 mod run;

@@ -14,6 +14,7 @@ use crate::report::{self, Document};
 use crate::run::{Journal, Plan, Prepared, Results, Shard, Stopwatch, TimeLimit, finish_bots, grading};
 use crate::spec::Experiment;
 use crate::{Error, ErrorKind, Event, InterruptDeadline, Result, cancel};
+use std::time::{Duration, Instant};
 
 #[derive(Default)]
 pub struct RunOptions {
@@ -30,6 +31,11 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
+    pub fn within(self, time_limit: Option<Duration>) -> Result<Self> {
+        time_limit.map(super::options::check_time).transpose()?;
+        Ok(Self { time_limit: time_limit.map(|most| TimeLimit { most, enough: None }), ..self })
+    }
+
     pub fn kept_in(folder: &Path) -> Self {
         Self { folder: Some(folder.into()), ..Self::default() }
     }
@@ -59,6 +65,16 @@ impl Lab {
         self.run_with(experiment, &RunOptions::kept_in(folder.as_ref()))
     }
 
+    /// As [`Self::run_in`], but it plays only what fits into `time_limit`, evenly over all conditions.
+    pub fn run_within(
+        &self,
+        experiment: &Experiment,
+        folder: impl AsRef<Path>,
+        time_limit: Duration,
+    ) -> Result<Outcome> {
+        self.run_with(experiment, &RunOptions::kept_in(folder.as_ref()).within(Some(time_limit))?)
+    }
+
     /// Analyses the run in `folder` and writes its outputs again, without playing.
     pub fn report(&self, folder: impl AsRef<Path>) -> Result<Outcome> {
         let folder = folder.as_ref();
@@ -84,6 +100,9 @@ impl Lab {
         bridge: &Bridge,
     ) -> Result<(Results, BTreeMap<String, Error>)> {
         let (folder, tuning) = (options.folder.as_deref(), Tuning::new(experiment)?);
+        if tuning.is_some() && options.time_limit.is_some() {
+            return Err(Error::bad_input("a time limit cannot cut a tuning short").remedy("lower tune.games instead"));
+        }
         if let Some(folder) = folder {
             let is_output = |name: &str| report::is_output(name) || (tuning.is_some() && name == report::TUNED);
             crate::Outputs::check_folder(folder, &experiment.inputs, is_output)?;
@@ -93,9 +112,10 @@ impl Lab {
         self.warn(journal.warning());
         options.again.iter().try_for_each(|bot| prepared.renew(bot))?;
         prepared.resume(&journal, true)?.into_iter().for_each(|news| self.note(news));
+        let lab = self.telling_price(experiment);
         if let Some(tuning) = &tuning {
             self.note(tuning.describe());
-            let comparison = tuning.run(bridge, &journal, folder, &*self.events).map_err(|error| match error.kind {
+            let comparison = tuning.run(bridge, &journal, folder, &*lab.events).map_err(|error| match error.kind {
                 ErrorKind::Interrupted => {
                     error.remedy("the rounds so far are saved, and the same command goes on from there")
                 }
@@ -116,7 +136,45 @@ impl Lab {
             let games = prepared.plan.trial.words.games;
             self.note(format!("{played} of {planned} {games} are in the journal already (--fresh plays them again)"));
         }
-        Ok((self.play(&prepared, &journal, bridge)?, prepared.set_aside))
+        let results = match options.time_limit {
+            Some(limit) if prepared.plan.stop.is_none() && options.shard.is_none() => {
+                lab.play_what_fits(experiment, &mut prepared, limit, &journal, bridge)?
+            }
+            _ => lab.play(&prepared, &journal, bridge)?,
+        };
+        Ok((results, prepared.set_aside))
+    }
+
+    /// Plays until `limit`, and then makes the run one of as many games as every condition has. So it is complete,
+    /// and its best point can be confirmed, in a part of the time that is set aside for that.
+    fn play_what_fits(
+        &self,
+        experiment: &Experiment,
+        prepared: &mut Prepared,
+        limit: TimeLimit,
+        journal: &Arc<Journal>,
+        bridge: &Bridge,
+    ) -> Result<Results> {
+        let (started, points) = (Instant::now(), experiment.points.len() as f64);
+        let share = if experiment.confirm && points > 1.0 { points / (points + 2.5) } else { 1.0 };
+        prepared.time_limit = Some(TimeLimit { most: limit.most.mul_f64(share), ..limit });
+        let results = self.play(prepared, journal, bridge)?;
+        if !results.is_partial() || cancel::requested() {
+            return Ok(results);
+        }
+        if let Some(fitting) =
+            experiment.with_trials(results.common_steps()).filter(|_| results.played < results.planned)
+        {
+            let (games, unit) = (&fitting.resolved["games"], prepared.plan.trial.words.games);
+            self.note(format!(
+                "the time limit makes this a run with games = {games}; the same command plays more {unit}"
+            ));
+            *prepared = Prepared::new(&fitting, bridge, None, false)?;
+            prepared.resume(journal, true)?;
+            journal.adopt(&prepared.plan)?;
+        }
+        prepared.time_limit = Some(TimeLimit { most: limit.most.saturating_sub(started.elapsed()), ..limit });
+        self.play(prepared, journal, bridge)
     }
 
     /// What a run would find in its folder, and what tuning would come first. It starts no bot and writes nothing.
@@ -154,7 +212,14 @@ impl Lab {
         };
         let bridge = bridge.hiding(experiment.class.private_paths(&options.folder));
         let done = self.install(|| work(&bridge));
-        self.warn(bridge.finish().into_iter().map(|(_, warning)| warning).chain(bridge.take_warnings()));
+        self.warn(
+            bridge
+                .finish()
+                .into_iter()
+                .chain(bridge.take_starved())
+                .map(|(_, warning)| warning)
+                .chain(bridge.take_warnings()),
+        );
         // Without a folder there is no log to look in.
         let faults = Some(bridge.faults()).filter(|faults| !is_kept && !faults.is_empty());
         self.warn(faults.map(|faults| format!("the first faults of each kind:\n{}", faults.trim_end())));

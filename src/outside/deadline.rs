@@ -54,7 +54,9 @@ impl Deadline {
     /// For `allowance` of CPU time beyond the `used` that the bot has had so far.
     pub fn after_cpu(allowance: Duration, used: Duration) -> Self {
         let left = (CPU_CLOCK_WALL_FACTOR * allowance).max(CPU_CLOCK_LEAST_WALL);
-        Self { left, cpu_end: Some(used + allowance), ..Self::after(allowance) }
+        // Its CPU time is read again when it answers, so looks are needed only to end a late one.
+        let interval = allowance.min(WATCH_INTERVAL);
+        Self { left, cpu_end: Some(used + allowance), interval, longest_interval: interval, ..Self::after(allowance) }
     }
 
     /// How long to wait for the bot before calling [`Self::update`].

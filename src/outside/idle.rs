@@ -38,10 +38,11 @@ impl IdleProcesses {
     /// A process of `program`: one of `group` if there is one, and else the longest idle that it would replace.
     pub fn take(&mut self, program: &Program, group: Group) -> Option<Process> {
         let fitting = self.0.iter().rposition(|idle| idle.program.id == program.id && idle.process.group == group);
-        // A bot has one process for public maps and one for withheld ones, unless it is too large to be kept twice.
+        // A bot has one process each for public maps, withheld ones and checks, unless it is too large to be kept twice.
+        let role = |group: Group| (group.withheld, group.is_check);
         let is_replaced = |Idle { program: owner, process }: &mut Idle| {
             owner.id == program.id
-                && (process.group.withheld == group.withheld || process.child.resident() > *MEMORY_LIMIT / 4)
+                && (role(process.group) == role(group) || process.child.resident() > *MEMORY_LIMIT / 4)
         };
         let index = fitting.or_else(|| self.0.iter_mut().position(is_replaced))?;
         self.0.remove(index).map(|idle| idle.process)

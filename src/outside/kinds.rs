@@ -1,10 +1,11 @@
 //! The kinds of outside bot, with the keys of their tables.
 
 use crate::engine::{Adapters, TIME_MARGIN};
-use crate::{Kind, Param, ValueType};
+use crate::{Kind, Param, Params, Value, ValueType};
 
 pub const PYTHON: &str = "python";
 pub const PROCESS: &str = "process";
+pub const TIME_SCALE: &str = "time_scale";
 
 /// The outside kinds for a game with these `adapters`, or without any for a puzzle.
 pub fn kinds(adapters: Option<Adapters>) -> Vec<Kind> {
@@ -38,6 +39,7 @@ fn python_keys() -> Vec<Param> {
             "What is new in each game: the instance, the whole process, or nothing",
         )
         .or("instance"),
+        time_scale_key(),
     ]
 }
 
@@ -49,8 +51,21 @@ fn command_keys() -> Vec<Param> {
     ]
 }
 
-/// These may also stand at the top of a spec, for all its outside bots.
+fn time_scale_key() -> Param {
+    Param::float(TIME_SCALE, 1.0..=1000.0, "How many times as fast a Python bot's clocks run, and its deadline comes")
+}
+
+/// That of the bot with these `params`.
+pub fn time_scale(params: &Params) -> f64 {
+    params.get(TIME_SCALE).and_then(Value::as_float).unwrap_or(1.0)
+}
+
+/// These may also stand at the top of a spec, for all the outside bots that have them.
 pub fn common_keys() -> Vec<Param> {
+    [keys_of_both_kinds(), vec![time_scale_key()]].concat()
+}
+
+fn keys_of_both_kinds() -> Vec<Param> {
     vec![
         Param::choice("clock", &["wall", "cpu"], "What an outside bot's deadline is measured in; wall by default"),
         Param::flag("sandbox", "Whether an outside bot is kept from the network and from files that are not its own"),
@@ -71,5 +86,5 @@ fn shared_keys() -> Vec<Param> {
         ),
         Param::new("readable", ValueType::List, "More files and folders that it may read in a sandbox"),
     ];
-    [own, common_keys()].concat()
+    [own, keys_of_both_kinds()].concat()
 }

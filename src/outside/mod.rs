@@ -15,6 +15,7 @@ mod python;
 mod sandbox;
 mod solver;
 mod startup;
+mod starvation;
 mod stderr;
 mod stopwatch;
 mod supervision;
@@ -22,12 +23,12 @@ mod supervision;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use command::named_paths;
 pub use faults::{ENTRIES_PER_BOT_AND_FAULT, FAULT_LOG, FaultEntry, excerpt, log_text};
 pub use files::{FileRecord, conflict, is_current, own_files};
-pub use kinds::{PROCESS, PYTHON, common_keys, kinds};
+pub use kinds::{PROCESS, PYTHON, TIME_SCALE, common_keys, kinds, time_scale};
 pub use process::ReadError;
 pub use program::{HashSeeds, Program};
 pub use sandbox::{MEMORY_MB, PrivatePaths, check as check_sandbox};
@@ -40,8 +41,9 @@ use self::idle::{Idle, IdleProcesses};
 use self::player::OutsideBot;
 use self::process::{ExitReport, Process, Usage};
 use self::solver::OutsideSolver;
+use self::starvation::Thinking;
 use crate::engine::ProblemInfo;
-use crate::engine::{Bot, BotFactory, Budget, Game, Puzzle, Solver};
+use crate::engine::{Bot, BotFactory, Budget, Game, MoveTime, Puzzle, Solver};
 use crate::{Digest, Params, Result, Rng, Value, cancel};
 
 /// How often a wait looks for Ctrl-C.
@@ -78,6 +80,8 @@ struct State {
     idle: IdleProcesses,
     /// Of the processes that have ended, by their program.
     usage: BTreeMap<Digest, Usage>,
+    /// Of the programs whose clocks run on while the machine holds them up.
+    thinking: BTreeMap<Digest, Thinking>,
     faults: Vec<FaultEntry>,
     /// Each with whether it has been handed out.
     warnings: BTreeMap<String, bool>,
@@ -170,6 +174,14 @@ impl Bridge {
         warnings.iter_mut().filter_map(|(text, told)| (!std::mem::replace(told, true)).then(|| text.clone())).collect()
     }
 
+    /// A warning for each bot that a busy machine may have weakened.
+    pub fn take_starved(&self) -> Vec<(Arc<Program>, String)> {
+        let mut state = self.state();
+        let thinking = std::mem::take(&mut state.thinking).into_iter();
+        let programs = thinking.filter_map(|(id, thinking)| Some((state.programs.get(&id)?, thinking)));
+        programs.filter_map(|(program, thinking)| Some((program.clone(), thinking.warning(&program.name)?))).collect()
+    }
+
     /// Ends every idle process. Returns a warning for each bot whose CPU time exceeded its wall time.
     pub fn finish(&self) -> Vec<(Arc<Program>, String)> {
         self.end_idle();
@@ -201,6 +213,15 @@ impl Bridge {
         match budget {
             Budget::Time(time) => time,
             Budget::Nodes(_) => self.0.move_timeout,
+        }
+    }
+
+    /// For an answer that was asked for at `asked`, of a bot that may go by the wall.
+    fn note_thinking(&self, program: &Program, asked: Instant, took: Option<MoveTime>, allowance: Duration) {
+        if let Some(took) = took.filter(|_| program.clock == deadline::Clock::Wall) {
+            let (elapsed, own) = (asked.elapsed(), took.wall);
+            supervision::note_thinking(&program.name, |thinking| thinking.add(elapsed, own, allowance));
+            self.state().thinking.entry(program.id).or_default().add(elapsed, own, allowance);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Plays an outside program as a bot: deadlines, faults and restarts.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::deadline::{Clock, Deadline};
 use super::faults::{FaultDetail, excerpt};
@@ -29,37 +29,57 @@ pub struct OutsideBot {
     requests: u64,
     /// Of the latest request.
     took: Option<MoveTime>,
+    /// Whether the bot's own clock stops while the machine holds it up.
+    leaves_out_waits: bool,
 }
 
 impl OutsideBot {
     pub fn new(bridge: Bridge, program: Arc<Program>) -> Self {
-        Self { bridge, program, process: None, seat: Player::One, seed: 0, requests: 0, took: None }
+        Self {
+            bridge,
+            program,
+            process: None,
+            seat: Player::One,
+            seed: 0,
+            requests: 0,
+            took: None,
+            leaves_out_waits: false,
+        }
     }
 
-    fn open(&self) -> Result<Process, FaultDetail> {
+    fn open(&mut self) -> Result<Process, FaultDetail> {
         let opened = startup::open(&self.bridge, &self.program, self.seat, self.seed);
-        opened.map(|(process, _)| process).map_err(FaultDetail::failed_start)
+        let (process, reply) = opened.map_err(FaultDetail::failed_start)?;
+        self.leaves_out_waits = reply["leaves_out_waits"] == true;
+        Ok(process)
     }
 
     fn ask<G: Game>(&mut self, state: &G::State, allowance: Duration) -> Result<G::Move, FaultDetail> {
         let program = self.program.clone();
         let protocol = program.protocol();
         let is_starting = self.process.is_none() && !protocol.has_handshake();
-        let time = allowance + program.margin + if is_starting { program.start_timeout } else { Duration::ZERO };
+        // The system's count of CPU time is too coarse for a scaled margin, so the host's reading is held to that.
+        let (own_time, scaled) =
+            (allowance.div_f64(program.time_scale), (allowance + program.margin).div_f64(program.time_scale));
+        let time = own_time + program.margin + if is_starting { program.start_timeout } else { Duration::ZERO };
         let mut process = self.process.take().map_or_else(|| self.open(), Ok)?;
         self.requests += 1;
         process.discard_output(|text| protocol.is_whole(text));
-        let deadline = process.start_clock(program.clock, time);
+        let (deadline, asked) = (process.start_clock(program.clock, time), Instant::now());
         process.send(&protocol.request(&Request::<G> { id: self.requests, state, allowance }));
         let name = match self.await_answer(&mut process, deadline) {
             Ok(answer) => {
                 self.process = Some(process);
-                if program.clock == Clock::Cpu && self.took.is_some_and(|took| took.cpu > time) {
-                    return Err(FaultDetail::late(allowance));
+                if !self.leaves_out_waits {
+                    self.bridge.note_thinking(&program, asked, self.took, allowance);
+                }
+                let MoveTime { wall, cpu } = self.took.unwrap_or_default();
+                if (program.clock == Clock::Cpu && cpu > time) || (program.time_scale > 1.0 && wall > scaled) {
+                    return Err(FaultDetail::late(own_time));
                 }
                 answer?
             }
-            Err(ProtocolError::Read(ReadError::Late)) => return Err(self.overdue(process, allowance)),
+            Err(ProtocolError::Read(ReadError::Late)) => return Err(self.overdue(process, own_time)),
             Err(error) => return Err(self.abandon(process, &error)),
         };
         let legal = G::legal_moves(state);
@@ -70,15 +90,25 @@ impl OutsideBot {
     }
 
     fn await_answer(&mut self, process: &mut Process, deadline: Deadline) -> Result<Answer, ProtocolError> {
-        let answer = self.read_answer(process, deadline);
-        self.took = Some(process.move_time());
+        let mut reported = None;
+        let answer = self.read_answer(process, deadline, &mut reported);
+        let took = process.move_time();
+        self.took = Some(MoveTime { wall: reported.unwrap_or(took.wall), ..took });
         answer
     }
 
-    fn read_answer(&self, process: &mut Process, mut deadline: Deadline) -> Result<Answer, ProtocolError> {
+    fn read_answer(
+        &self,
+        process: &mut Process,
+        mut deadline: Deadline,
+        reported: &mut Option<Duration>,
+    ) -> Result<Answer, ProtocolError> {
         let protocol = self.program.protocol();
         loop {
             let line = process.reply(&mut deadline, |text| protocol.is_whole(text)).map_err(ProtocolError::Read)?;
+            if self.program.time_scale > 1.0 {
+                *reported = protocol::reported_time(&line);
+            }
             match protocol.reply(&line, self.requests) {
                 Reply::Move(name) => return Ok(Ok(name)),
                 Reply::Fault(detail) => return Ok(Err(detail)),
@@ -143,7 +173,7 @@ impl<G: Game> Bot<G> for OutsideBot {
 
     fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
         let answer = self.ask::<G>(state, self.bridge.allowance(turn.budget));
-        turn.took = self.took.take();
+        turn.took = self.took.take().inspect(|took| self.program.count_answer(took.wall));
         answer.map_err(|mut detail| {
             detail.had_safe_move = !G::safe_moves(state).is_empty();
             self.bridge.note_fault(&self.program, &detail, &format!("position: {}", G::json(state)));

@@ -1,12 +1,12 @@
 //! An outside bot's table, turned into what to run and how to talk to it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::deadline::Clock;
 use super::files::{BotFiles, Sources};
-use super::kinds::PYTHON;
+use super::kinds::{PYTHON, time_scale};
 use super::launch::Launch;
 use super::protocol::Protocol;
 use super::sandbox::Scratch;
@@ -43,8 +43,11 @@ pub struct Program {
     pub(super) protocol: Option<Protocol>,
     pub(super) process_per_game: bool,
     pub(super) clock: Clock,
+    pub(super) time_scale: f64,
     pub(super) margin: Duration,
     pub(super) start_timeout: Duration,
+    /// Its answers so far, and the time that they took.
+    pub(super) answered: Mutex<(u32, Duration)>,
 }
 
 /// What differs between the kinds of outside bot.
@@ -88,6 +91,8 @@ impl Program {
         let mut listing = listing.unwrap_or_default();
         warnings.extend(listing.warning.take());
         warnings.into_iter().for_each(|warning| bridge.warn(format!("{name}: {warning}")));
+        let time_scale = time_scale(params);
+        let is_on_cpu_time = time_scale > 1.0 || params.get("clock").and_then(Value::as_text) == Some("cpu");
         Ok(Self {
             id,
             files: BotFiles::new(name, id, &sources.root, listing, bridge.0.disk.clone().unwrap_or_default()),
@@ -98,7 +103,9 @@ impl Program {
             launch,
             protocol,
             process_per_game,
-            clock: if params.get("clock").and_then(Value::as_text) == Some("cpu") { Clock::Cpu } else { Clock::Wall },
+            clock: if is_on_cpu_time { Clock::Cpu } else { Clock::Wall },
+            time_scale,
+            answered: Mutex::default(),
             margin: params.duration("margin"),
             start_timeout: match params.get("start_timeout") {
                 Some(_) => params.duration("start_timeout"),
@@ -119,6 +126,17 @@ impl Program {
                 observer(&original, access);
             }
         }))
+    }
+
+    /// The mean of its answers so far.
+    pub fn time_per_answer(&self) -> Option<Duration> {
+        let (answers, time) = *super::lock(&self.answered);
+        time.checked_div(answers)
+    }
+
+    pub(super) fn count_answer(&self, took: Duration) {
+        let mut answered = super::lock(&self.answered);
+        *answered = (answered.0.saturating_add(1), answered.1 + took);
     }
 
     /// Where it runs.

@@ -142,6 +142,11 @@ fn parse(line: &str) -> Option<Value> {
         .ok()
 }
 
+/// How long the host of a bot with a `time_scale` says that `decide` took.
+pub fn reported_time(line: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(parse(line)?["took"].as_f64()?).ok()
+}
+
 /// What a reply to `start` or `end` reports, if it is an error.
 pub fn reported_error(reply: &Value) -> Option<String> {
     reply.get("error").filter(|error| !error.is_null()).map(text)

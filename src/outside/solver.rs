@@ -25,9 +25,12 @@ impl OutsideSolver {
         // Its clock starts when it first reads, so that a runtime's start-up is not charged.
         let _ = process.await_reading(program.start_timeout);
         let deadline = process.start_clock(program.clock, allowance + program.margin);
+        let asked = std::time::Instant::now();
         process.hang_up();
         let output = process.output(P::FILE_LIMIT as usize, deadline);
         let took = *turn.took.insert(process.move_time());
+        bridge.note_thinking(program, asked, turn.took, allowance);
+        program.count_answer(took.wall);
         let is_late = program.clock == Clock::Cpu && took.cpu > allowance + program.margin;
         let output = if is_late { Err(ReadError::Late) } else { output };
         let report = if output.is_ok() { process.end() } else { process.kill() };

@@ -2,11 +2,16 @@
 //! referee between them knows only moves and faults, so this goes around it.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use super::faults::FaultEntry;
 use super::process::ExitReport;
+use super::starvation::Thinking;
 use crate::os::process::was_killed;
 use crate::{Error, Result};
+
+/// How often a trial is played before a machine that starves a bot ends the run.
+const TRIES_IF_STARVED: u32 = 3;
 
 thread_local! {
     static CURRENT: RefCell<Option<Supervision>> = const { RefCell::new(None) };
@@ -19,11 +24,13 @@ pub struct Group {
     pub hash_seed: u32,
     /// A process that has seen a withheld map could show it in a traceback on a public one.
     pub withheld: bool,
+    /// Whether the trial only checks what another hash seed changes.
+    pub is_check: bool,
 }
 
 impl Group {
     pub fn public(hash_seed: u32) -> Self {
-        Self { hash_seed, withheld: false }
+        Self { hash_seed, ..Self::default() }
     }
 }
 
@@ -36,12 +43,20 @@ struct Supervision {
     killed: bool,
     /// The bot that was killed while the system was out of memory.
     out_of_memory: Option<String>,
+    /// Of the bots whose clocks run on while the machine holds them up, by name.
+    thinking: BTreeMap<String, Thinking>,
+}
+
+impl Supervision {
+    fn starved(&self) -> Option<Error> {
+        self.thinking.iter().find_map(|(bot, thinking)| thinking.error(bot))
+    }
 }
 
 /// Plays one trial of `group`, and returns the bots' first faults with its result.
 ///
 /// A failure of the machine is an error, whatever `play` made of it. If a bot is killed from outside, `play` is
-/// called once more: only a death that repeats is the bot's own.
+/// called once more: only a death that repeats is the bot's own. A trial in which a bot was starved is played again too.
 pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result<(T, Vec<FaultEntry>)> {
     let mut attempt = || {
         CURRENT.set(Some(Supervision { group, ..Supervision::default() }));
@@ -51,12 +66,18 @@ pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result
     if trial.killed && trial.failure.is_none() {
         (played, trial) = attempt();
     }
+    for _ in 1..TRIES_IF_STARVED {
+        if played.is_ok() && trial.starved().is_some() {
+            (played, trial) = attempt();
+        }
+    }
+    let starved = trial.starved().filter(|_| played.is_ok());
     let out_of_memory = trial.out_of_memory.map(|bot| {
         Error::failed(format!("the machine ran out of memory, and the system killed {bot}")).remedy(
             "lower --threads, or set memory_mb so that a greedy bot is at fault itself; the games so far are kept",
         )
     });
-    trial.failure.or(out_of_memory).map_or_else(|| Ok((played?, trial.faults)), Err)
+    trial.failure.or(out_of_memory).or(starved).map_or_else(|| Ok((played?, trial.faults)), Err)
 }
 
 pub(super) fn group() -> Option<Group> {
@@ -74,6 +95,10 @@ pub(super) fn fail(error: &Error) {
 
 pub(super) fn note_fault(entry: &FaultEntry) {
     update(|trial| entry.add_to(&mut trial.faults));
+}
+
+pub(super) fn note_thinking(bot: &str, add: impl FnOnce(&mut Thinking)) {
+    update(|trial| add(trial.thinking.entry(bot.to_owned()).or_default()));
 }
 
 pub(super) fn note_exit(bot: &str, exit: &ExitReport) {

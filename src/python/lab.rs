@@ -55,8 +55,15 @@ impl Lab {
         Self { threads, listener }
     }
 
-    fn run(&self, spec: WrittenSpec, folder: Option<PathBuf>, fresh: bool) -> PyResult<Outcome> {
-        let options = RunOptions { folder, fresh, ..RunOptions::default() };
+    fn run(
+        &self,
+        spec: WrittenSpec,
+        folder: Option<PathBuf>,
+        fresh: bool,
+        time_limit: Option<&str>,
+    ) -> PyResult<Outcome> {
+        let time_limit = time_limit.map(crate::parse_duration).transpose()?;
+        let options = RunOptions { folder, fresh, ..RunOptions::default() }.within(time_limit)?;
         self.work(|lab| lab.run_with(&lab.experiment(spec.open()?)?, &options).map(Outcome))
     }
 
@@ -91,6 +98,18 @@ impl Lab {
 
     fn export(&self, model: PathBuf, file: PathBuf) -> PyResult<()> {
         self.work(|lab| lab.export(model, file))
+    }
+
+    /// Each of `layers` is its weights, a row for each input, and its bias.
+    fn save_model(
+        &self,
+        file: PathBuf,
+        layers: Vec<(Vec<f32>, Vec<f32>)>,
+        features: Vec<String>,
+        turns: bool,
+        tanh: bool,
+    ) -> PyResult<()> {
+        self.work(|lab| lab.save_model(file, &layers, &features, turns, tanh))
     }
 
     fn generate_maps(&self, options: Keywords) -> PyResult<MapSet> {

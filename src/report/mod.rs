@@ -16,7 +16,7 @@ pub mod terminal;
 
 use rayon::prelude::*;
 
-pub use self::document::{Document, ReviewSummary, Table};
+pub use self::document::{Document, ReviewSummary, Table, timing_sentences};
 use self::plots::Plot;
 pub use self::plots::idle_chart_settings;
 use crate::outside::FAULT_LOG;

@@ -1,11 +1,11 @@
 //! Holding scores against an `[[expect]]`: for its verdict, and to stop playing once that is clear.
 
-use super::{Condition, Journal, Plan, Series};
+use super::{Condition, Journal, Plan, Series, hash_groups};
 use crate::Result;
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::{Estimate, Groups, Sample, corrected};
 
-/// Under [`StopRule::Claims`](crate::spec::StopRule::Claims), the first look comes after so many steps, and each
+/// Where claims stop play, the first look comes after so many steps, and each
 /// other after twice as many as the one before.
 const FIRST_LOOK: u64 = 8;
 
@@ -90,23 +90,44 @@ pub(super) fn looks(plan: &Plan) -> Vec<u64> {
 /// Whether the first `steps` of `condition` decide every claim about it. The looks share the chance of an error.
 pub(super) fn are_decided(plan: &Plan, journal: &Journal, condition: Condition, steps: u64) -> Result<bool> {
     let confidence = corrected(plan.confidence, looks(plan).len() + 1);
-    let mut maps = Vec::new();
+    let (mut maps, is_grouped) = (Vec::new(), hash_groups::matter(plan, journal, condition, steps));
     for series in plan.series(condition) {
         let (mut scores, mut groups) = (Sample::default(), Groups::default());
         journal.scores(plan.series_key(series), plan.wanted(series, 0..steps), |trial, score| {
             scores.add(score);
-            plan.is_grouped(condition).then(|| groups.add(plan.group(series, trial), score));
+            if is_grouped {
+                groups.add(plan.group(series, trial), score);
+            }
         })?;
         maps.push((series, scores, groups));
     }
     let sides = plan.matchups[condition.matchup];
     let (bot, opponent) = (&plan.bots[sides.bot], sides.opponent.map(|opponent| &*plan.bots[opponent]));
-    Ok(plan.expectations.iter().filter(|claim| claim.is_about(bot, opponent)).all(|claim| {
-        let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
-        let (estimate, _) =
-            deciding(plan, claim, maps, |scores, groups| plan.mean(scores, groups, confidence), |_| false);
-        Verdict::of(estimate, claim.bound) != Verdict::Undecided
-    }))
+    // In a round robin, a claim may be about the other side of the matchup.
+    let turned = opponent.filter(|_| plan.round_robin).map(|opponent| (opponent, Some(&**bot), true));
+    let mut claims = [(&**bot, opponent, false)]
+        .into_iter()
+        .chain(turned)
+        .flat_map(|(bot, opponent, is_turned)| {
+            plan.expectations
+                .iter()
+                .filter(move |claim| claim.is_about(bot, opponent))
+                .map(move |claim| (claim, is_turned))
+        })
+        .peekable();
+    Ok((plan.is_grading() || claims.peek().is_some())
+        && claims.all(|(claim, is_turned)| {
+            let own = |rate: f64| if is_turned { 1.0 - rate } else { rate };
+            let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
+            let (estimate, _) = deciding(
+                plan,
+                claim,
+                maps,
+                |scores, groups| Some(plan.mean(scores, groups, confidence)?.map(own)),
+                |_| false,
+            );
+            Verdict::of(estimate, claim.bound) != Verdict::Undecided
+        }))
 }
 
 #[cfg(test)]

@@ -150,6 +150,11 @@ fn absorb(journal: &Journal, plan: &Plan, shard: &Journal, shard_plan: &Plan) ->
     let renamed: HashMap<_, _> =
         series.map(|series| (shard_plan.series_key(series), plan.series_key(series))).collect();
     journal.absorb(shard, &renamed)?;
+    for (theirs, ours) in &renamed {
+        let mut checks = shard.order_checks(*theirs, 0..u32::MAX).into_iter();
+        checks
+            .try_for_each(|(trial, is_same)| journal.add_note(&Note::OrderCheck { series: ours.0, trial, is_same }))?;
+    }
     let mut faults =
         renamed.iter().flat_map(|(theirs, ours)| shard.faults(*theirs).into_iter().map(|fault| (ours.0, fault)));
     faults.try_for_each(|(series, (trial, entry))| journal.add_note(&Note::Fault { series, trial, entry }))

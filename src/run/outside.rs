@@ -61,9 +61,13 @@ impl Prepared {
 /// Ends the outside bots, and stores what is then known of them. Returns the names of those that used too much CPU time.
 pub fn finish_bots(bridge: &Bridge, journal: &Journal) -> Result<Vec<String>> {
     let mut names = BTreeSet::new();
-    for (program, text) in bridge.finish() {
-        program.files.version().map(|version| journal.add_note(&Note::Warning { version, text })).transpose()?;
-        names.insert(program.name.clone());
+    let overworked = bridge.finish();
+    names.extend(overworked.iter().map(|(program, _)| program.name.clone()));
+    for (program, text) in overworked.into_iter().chain(bridge.take_starved()) {
+        match program.files.version() {
+            Some(version) => journal.add_note(&Note::Warning { version, text })?,
+            None => bridge.warn(text),
+        }
     }
     for program in bridge.programs() {
         match program.files.save(true, |record| journal.add_note(&Note::Files(record))) {

@@ -14,7 +14,7 @@ use super::planned::is_swept;
 use super::series::{SeriesKey, StreamKeys};
 use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, hash_groups};
 use crate::engine::Player;
-use crate::engine::{Budget, Starts, TrialKind};
+use crate::engine::{Starts, TrialKind};
 use crate::spec::{BotSpec, ChartSettings, Expectation, Matchup, SearchTrace, SpecFile, StopRule};
 use crate::stats::{Estimate, Groups, Sample};
 use crate::{Digest, Params, Value};
@@ -104,13 +104,12 @@ impl Plan {
 
     /// Whether a clock can decide a game, so that games need not repeat.
     pub fn is_timed(&self) -> bool {
-        self.configured.iter().any(|bot| bot.spec.outside || matches!(bot.spec.budget, Budget::Time(_)))
+        self.configured.iter().any(|bot| bot.spec.time_limit(self.move_timeout).is_some())
     }
 
     /// The time that `bot` has for a move at `point`, if it plays against a clock.
     pub fn time_limit(&self, point: usize, bot: usize) -> Option<Duration> {
-        let spec = &self.bot(point, bot).spec;
-        if let Budget::Time(time) = spec.budget { Some(time) } else { spec.outside.then_some(self.move_timeout) }
+        self.bot(point, bot).spec.time_limit(self.move_timeout)
     }
 
     /// Whether the sweep changes anything about a matchup.

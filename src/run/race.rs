@@ -1,7 +1,7 @@
 //! `race = true`: which of a matchup's points drop out at a look.
 
 use super::stopping::StopReason;
-use super::{Condition, Journal, Plan, Series};
+use super::{Condition, Journal, Plan, Series, hash_groups};
 use crate::Result;
 use crate::stats::{Groups, Race, Sample};
 
@@ -33,13 +33,15 @@ pub(super) fn leaving(
     let (leader, mut leaving) = (leader.0, Vec::new());
     for &condition in running.iter().filter(|condition| **condition != leader) {
         let (mut contrasts, mut groups) = (Sample::default(), Groups::default());
-        let is_grouped = plan.is_grouped(condition) || plan.is_grouped(leader);
+        let is_grouped = [condition, leader].into_iter().any(|one| hash_groups::matter(plan, journal, one, steps));
         for series in plan.series(condition) {
             let keys = [series, Series { condition: leader, ..series }].map(|series| plan.series_key(series));
             journal.shared_scores(keys, plan.wanted(series, 0..steps), |trial, own, best| {
                 let contrast = scale.contrast(plan.trial.direction * own, plan.trial.direction * best);
                 contrasts.add(contrast);
-                is_grouped.then(|| groups.add(plan.group(series, trial), contrast));
+                if is_grouped {
+                    groups.add(plan.group(series, trial), contrast);
+                }
             })?;
         }
         leaving

@@ -138,6 +138,22 @@ impl Results {
         self.plan.wanted(series, 0..steps)
     }
 
+    /// Whether the intervals of `condition` must allow for its [groups](super::hash_groups).
+    pub fn is_grouped(&self, condition: Condition) -> bool {
+        let steps = self.stopped(condition).map_or(u64::MAX, |stopped| stopped.steps);
+        super::hash_groups::matter(&self.plan, &self.journal, condition, steps)
+    }
+
+    /// The steps of the pair order that every condition has played.
+    pub fn common_steps(&self) -> u64 {
+        let first_gap = |series: Series| {
+            let gap = self.journal.missing(self.plan.series_key(series), self.counted(series)).first()?.start;
+            Some(u64::from(gap) * self.plan.entries[series.entry].maps.len() as u64 + series.map as u64)
+        };
+        let series = self.plan.conditions().flat_map(|condition| self.plan.series(condition));
+        series.filter_map(first_gap).min().unwrap_or(self.plan.steps())
+    }
+
     /// The games of `conditions` that are played, and that are planned.
     pub fn count(&self, conditions: impl IntoIterator<Item = Condition>) -> (u64, u64) {
         let (mut planned, mut missing) = (0, 0);

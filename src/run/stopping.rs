@@ -48,7 +48,7 @@ pub(super) struct StopMonitor {
 pub(super) fn next_look(plan: &Plan, steps: u64) -> Option<u64> {
     let looks = match plan.stop? {
         StopRule::Sprt(_) | StopRule::Width(_) => return None,
-        StopRule::Claims => claims::looks(plan),
+        StopRule::Claims | StopRule::Decided => claims::looks(plan),
         StopRule::Race => race::of(plan).looks,
     };
     Some(looks.into_iter().find(|look| *look > steps).unwrap_or(plan.steps()))
@@ -79,7 +79,7 @@ impl StopMonitor {
         while !self.is_done(plan) {
             let Some(look) = next_look(plan, self.steps) else {
                 return walk(plan, journal, self.running[0], self.steps..plan.steps(), |scores| {
-                    self.step(plan, scores);
+                    self.step(plan, journal, scores);
                     !self.running.is_empty()
                 });
             };
@@ -116,7 +116,7 @@ impl StopMonitor {
         }
     }
 
-    fn step(&mut self, plan: &Plan, scores: &[f64]) {
+    fn step(&mut self, plan: &Plan, journal: &Journal, scores: &[f64]) {
         for &score in scores {
             match self.rule {
                 StopRule::Sprt(_) => self.pairs.add(score, score),
@@ -126,18 +126,20 @@ impl StopMonitor {
         hash_groups::add_to_groups(plan, &mut self.groups, self.running[0], self.steps, scores);
         self.steps += 1;
         if self.steps.is_multiple_of((self.steps / CLOSELY_WATCHED).next_power_of_two()) {
-            self.stop(self.reason(plan).map(|reason| (self.running[0], reason)));
+            self.stop(self.reason(plan, journal).map(|reason| (self.running[0], reason)));
         }
     }
 
-    fn reason(&self, plan: &Plan) -> Option<StopReason> {
-        let scale = plan.trial.scale;
+    fn reason(&self, plan: &Plan, journal: &Journal) -> Option<StopReason> {
+        let (scale, none) = (plan.trial.scale, Groups::default());
+        let groups = if hash_groups::matter(plan, journal, self.running[0], self.steps) { &self.groups } else { &none };
         match self.rule {
-            StopRule::Sprt(sprt) => sprt.decide(&self.pairs, &self.groups).map(StopReason::Accepted),
+            StopRule::Sprt(sprt) => sprt.decide(&self.pairs, groups).map(StopReason::Accepted),
             StopRule::Width(_) if self.scores.count() < scale.fewest_to_stop => None,
-            StopRule::Width(width) => (plan.mean(&self.scores, &self.groups, plan.confidence)?.width() <= width)
-                .then_some(StopReason::NarrowEnough),
-            StopRule::Claims | StopRule::Race => None,
+            StopRule::Width(width) => {
+                (plan.mean(&self.scores, groups, plan.confidence)?.width() <= width).then_some(StopReason::NarrowEnough)
+            }
+            StopRule::Claims | StopRule::Decided | StopRule::Race => None,
         }
     }
 }

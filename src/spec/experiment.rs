@@ -64,6 +64,18 @@ impl std::fmt::Debug for Experiment {
 }
 
 impl Experiment {
+    /// The same with the largest `games` that needs at most so many `trials` of each entry, if there is one.
+    pub(crate) fn with_trials(&self, trials: u64) -> Option<Self> {
+        let mut fewer = self.clone();
+        let dealt =
+            |entry: &MapsEntry, trials: u64| trials.next_multiple_of(entry.maps.count() as u64).min(entry.trials);
+        let fits = |&tried: &u64| self.maps.iter().all(|entry| dealt(entry, tried) <= trials);
+        let most = (1..=trials).rev().find(fits)?;
+        fewer.maps.iter_mut().for_each(|entry| entry.trials = dealt(entry, most));
+        fewer.resolved["games"] = (most * self.problem.trial.games).into();
+        Some(fewer)
+    }
+
     /// The names of the players, then of the other opponents.
     pub(crate) fn bot_names(&self) -> Vec<String> {
         self.players.iter().chain(self.opponents.iter().filter(|name| !self.players.contains(name))).cloned().collect()
@@ -93,6 +105,15 @@ pub struct BotSpec {
     /// Found by a pattern in `players`, or a player of a class: if it cannot start, it is set aside and the run goes on.
     #[serde(skip)]
     pub submitted: bool,
+}
+
+impl BotSpec {
+    /// The real time that it has for a move, if it plays against a clock.
+    pub fn time_limit(&self, move_timeout: Duration) -> Option<Duration> {
+        let limit =
+            if let Budget::Time(time) = self.budget { Some(time) } else { self.outside.then_some(move_timeout) };
+        limit.map(|limit| limit.div_f64(crate::outside::time_scale(&self.params)))
+    }
 }
 
 /// One item of `maps` or `instances`.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::experiment::SweepPoint;
 use super::template::{Key, PointTemplate};
+use crate::outside::{PYTHON, TIME_SCALE};
 
 /// A warning for each such key, among those that are written and the `varied` ones.
 pub fn warnings(template: &PointTemplate, varied: &[Key], points: &[SweepPoint]) -> BTreeSet<String> {
@@ -21,6 +22,10 @@ pub fn warnings(template: &PointTemplate, varied: &[Key], points: &[SweepPoint])
                 warnings.insert(format!("{name}.{key} has no effect: it needs {what}"));
             }
         }
+    }
+    let is_scaled = template.common.get(TIME_SCALE).is_some() || varied.iter().any(|key| key.name == TIME_SCALE);
+    if is_scaled && points.iter().flat_map(|point| point.bots.values()).all(|bot| bot.kind != PYTHON) {
+        warnings.insert("time_scale has no effect: it needs a Python bot".into());
     }
     let players = &template.bots.players;
     let all_have_their_own = players.iter().all(|player| template.bots.tables[player].get("budget").is_some());

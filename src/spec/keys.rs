@@ -36,7 +36,7 @@ pub fn top_level() -> Vec<Param> {
         section("rules", "The game's settings"),
         section("bots", "A table for each configured bot"),
         section("sweep", "Keys to vary, each with a list or a range"),
-        section("stop", "Ends a matchup early, by SPRT or interval width"),
+        section("stop", "Ends a matchup early, by SPRT, interval width, a race or its claims"),
         section("expect", "Claims that set the exit code, or a grade"),
         section("forbid", "In a rubric, Python names that no submission may use"),
         section("tune", "Parameters to search, each with a range"),

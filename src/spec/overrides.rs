@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// The tables whose keys are themselves dotted.
 const DOTTED_SECTIONS: [&str; 3] = ["sweep", "tune", "baseline"];
 
-/// Applies the settings of top-level keys, and returns those of bots, rules and budget, which wait
+/// Applies the settings of top-level keys, and returns those of bots, rules, budget and time scale, which wait
 /// until the bots are known.
 pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec<Setting>> {
     let mut later = Vec::new();
@@ -21,6 +21,10 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
         let names_bot = !keys::is_top_level(first) || spec.get("bots").is_some_and(is_bots_table);
         match (first, rest) {
             ("rules" | "budget", _) | ("bots", [_, _, ..]) => later.push(setting),
+            (crate::outside::TIME_SCALE, []) => {
+                spec.insert_at(&setting.path, setting.node.clone())?;
+                later.push(setting);
+            }
             (_, [_, ..]) if names_bot => later.push(setting),
             ("charts", _) => charts::set(spec, setting)?,
             (_, [_, ..]) if DOTTED_SECTIONS.contains(&first) => set_dotted(spec, first, rest, setting.node.clone())?,

@@ -116,6 +116,10 @@ impl Experiment {
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
             expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, other_maps)?;
         }
+        if experiment.stop == Some(StopRule::Decided) && written.get("expect").is_none() {
+            let error = written.error("stop", "decided = true stops when the claims are clear, and the spec has none");
+            return Err(error.remedy("add an [[expect]], or stop by width"));
+        }
         ChartSettings::read(&spec.take_table("charts")?, &experiment.problem.trial)?;
         let (varied, points) = match &experiment.tune {
             Some(tune) => (tune.varied_keys(), tune.extreme_points()?),

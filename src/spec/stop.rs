@@ -16,6 +16,8 @@ pub enum StopRule {
     Width(f64),
     /// Stops once every claim about the matchup is decided. It is the rule of `lab grade`.
     Claims,
+    /// The same in a run, where a matchup without claims plays on.
+    Decided,
     /// Stops each point that cannot be its matchup's best.
     Race,
 }
@@ -31,6 +33,7 @@ pub(super) fn declared() -> Vec<Param> {
         rate("beta", "SPRT: the chance of accepting elo0 when elo1 is true").or(0.05),
         Param::float("width", 1e-9..=1e15, "Stop once the interval, from end to end, is no wider than this"),
         Param::flag("race", "Drop the sweep points that cannot be the best"),
+        Param::flag("decided", "End a matchup once its [[expect]] claims are clear"),
     ]
 }
 
@@ -38,11 +41,17 @@ impl StopRule {
     /// An empty table stops nothing.
     pub(super) fn read(table: &TomlTable, problem: &ProblemInfo) -> Result<Option<Self>> {
         let (params, mut table) = (table.checked(&declared(), "".as_ref())?, table.clone());
-        let is_race = table.take("race").is_some() && params.flag("race");
-        if table.entries.is_empty() {
-            return Ok(is_race.then_some(Self::Race));
-        } else if is_race {
-            return Err(params.error("race", "a race takes no other rule").remedy("leave only race = true in [stop]"));
+        let switches = [("race", Self::Race), ("decided", Self::Decided)];
+        let switched: Vec<_> =
+            switches.into_iter().filter(|(key, _)| table.take(key).is_some() && params.flag(key)).collect();
+        match switched[..] {
+            [] if table.entries.is_empty() => return Ok(None),
+            [] => {}
+            [(_, rule)] if table.entries.is_empty() => return Ok(Some(rule)),
+            [(key, _), ..] => {
+                let error = params.error(key, format!("{key} = true takes no other rule"));
+                return Err(error.remedy(format!("leave only {key} = true in [stop]")));
+            }
         }
         let implied = if table.get("width").is_some() { "width" } else { "sprt" };
         let rule = params.get("rule").and_then(Value::as_text).unwrap_or(implied);

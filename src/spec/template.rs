@@ -9,7 +9,7 @@ use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::engine::Budget;
 use crate::engine::ProblemInfo;
-use crate::outside;
+use crate::outside::{self, TIME_SCALE};
 use crate::{Error, Kind, Param, Params, Result, ValueType};
 
 pub struct PointTemplate {
@@ -24,7 +24,7 @@ pub struct PointTemplate {
 #[derive(Clone, Debug)]
 pub struct Key {
     pub name: String,
-    /// The bots whose key it is; none for the rules and the common budget.
+    /// The bots whose key it is; none for the rules, and the common budget and time scale.
     pub bots: Vec<String>,
     pub path: Vec<String>,
 }
@@ -61,7 +61,7 @@ impl PointTemplate {
             path: path.split('.').map(Into::into).collect(),
         };
         let (first, rest) = name.split_once('.').unwrap_or((name, ""));
-        if first == "rules" || first == "budget" {
+        if first == "rules" || first == "budget" || name == TIME_SCALE {
             return Ok(key(&[], name));
         }
         // A name may hold dots itself, so the longest one that fits is taken.
@@ -91,8 +91,11 @@ impl PointTemplate {
 
     /// A key to sweep or tune, which must make a difference to some game.
     pub fn varied_key(&self, text: &str, node: &TomlNode) -> Result<Key> {
-        if text != "budget" && text != "rules" && keys::is_top_level(text) {
-            let remedy = format!("only a bot's keys, rules.* and budget.* can; to set it, {}", keys::misplaced(text));
+        if !["budget", "rules", TIME_SCALE].contains(&text) && keys::is_top_level(text) {
+            let remedy = format!(
+                "only a bot's keys, rules.*, budget.* and time_scale can; to set it, {}",
+                keys::misplaced(text)
+            );
             return Err(node.error(format!("{text} cannot be varied")).remedy(remedy));
         }
         let key = self.key(text).map_err(|error| error.at(node.place.as_ref()))?;
@@ -124,7 +127,9 @@ impl PointTemplate {
     /// A point for each row, which holds a value for each of `keys`.
     pub fn points(&self, keys: &[Key], rows: &[Vec<TomlNode>]) -> Result<Vec<SweepPoint>> {
         let varies_common = |section: &str| keys.iter().any(|key| key.bots.is_empty() && key.path[0] == section);
-        let varies_bot = |bot: &String| varies_common("budget") || keys.iter().any(|key| key.bots.contains(bot));
+        let varies_bot = |bot: &String| {
+            varies_common("budget") || varies_common(TIME_SCALE) || keys.iter().any(|key| key.bots.contains(bot))
+        };
         let mut points: Vec<SweepPoint> = Vec::new();
         for row in rows {
             let changes: Vec<Change<'_>> = keys.iter().zip(row).collect();
@@ -160,12 +165,19 @@ impl PointTemplate {
         let own_keys = ["kind", "budget"].map(|key| Param::new(key, ValueType::Any, ""));
         let kind = self.kind(name, &table)?;
         let outside = !self.problem.is_built_in(kind.name);
-        for key in outside::common_keys().iter().map(|param| param.name).filter(|_| outside) {
-            self.common.get(key).filter(|_| table.get(key).is_none()).inspect(|&node| table.insert(key, node.clone()));
+        let (mut common, has_key) =
+            (self.changed(None, changes)?, |key: &str| kind.params.iter().any(|own| own.name == key));
+        for key in outside::common_keys().iter().map(|param| param.name).filter(|key| has_key(key)) {
+            common.get(key).filter(|_| table.get(key).is_none()).inspect(|&node| table.insert(key, node.clone()));
+        }
+        if table.get(TIME_SCALE).is_some() && !has_key(TIME_SCALE) {
+            let error =
+                table.error(TIME_SCALE, format!("only a Python bot's clocks can be scaled, and {name} is none"));
+            return Err(error.remedy("give it a shorter budget, such as budget = { time = \"20ms\" }"));
         }
         let mut params = self.checked(&table, &[&kind.params[..], &own_keys].concat())?;
         own_keys.iter().for_each(|key| drop(params.remove(key.name)));
-        let budget = table.take("budget").or(self.changed(None, changes)?.take("budget"));
+        let budget = table.take("budget").or(common.take("budget"));
         Ok(BotSpec {
             name: name.clone(),
             kind: kind.name.into(),

@@ -1,7 +1,7 @@
 //! The pages of `docs/guide/`, followed in order as a reader would.
 //!
 //! A code block with `file=NAME` is saved, each line of a `sh` block is run, and each line of a `text`
-//! block must be in what the commands before it printed.
+//! block must be in what the commands before it printed. A run that takes minutes is cut short.
 
 use std::path::Path;
 use std::process::Command;
@@ -45,8 +45,9 @@ fn follow(pages: &[&str]) -> Sandbox {
                 printed.clear();
                 for line in block.lines() {
                     let code = line.split_once("# exits with ").map_or(0, |(_, code)| code.parse().unwrap());
+                    let short = line.replace("# takes minutes", "--time-limit 10s || [ $? -ge 3 ]");
                     let ran =
-                        Ran::of(Command::new("sh").args(["-c", line]).current_dir(lab.path("")).env("PATH", &path));
+                        Ran::of(Command::new("sh").args(["-c", &short]).current_dir(lab.path("")).env("PATH", &path));
                     let Ran { stdout, stderr, .. } = ran.exits(code);
                     printed += &words(&(stdout + &stderr));
                 }

@@ -119,3 +119,39 @@ def test_a_models_name_stays_text(lab, root):
     shutil.copy(root / "models/tron.safetensors", name)
     lab("export", name, "--out", "value.py")
     assert runpy.run_path("value.py")["MODEL"] == name
+
+
+def test_a_saved_model_computes_what_numpy_does_on_any_features_in_any_order(tmp_path):
+    random, state = np.random.default_rng(1), tron_lab.State("diagonal_blocks").after("U").after("L")
+    for names in (["edge_lead", "cell_lead"], ["waste", "front", "near_lead"], list(reversed(tron_lab.FEATURES))):
+        for widths in ([], [20], [5, 3]):
+            shapes = zip([len(names), *widths], [*widths, 1], strict=True)
+            layers = [(random.normal(0, 0.3, shape), random.normal(0, 0.3, shape[1])) for shape in shapes]
+            tron_lab.save_model(tmp_path / "mine.safetensors", layers, names)
+            units = np.array([state.features()[name] for name in names])
+            for weights, bias in layers[:-1]:
+                units = np.maximum(units @ weights + bias, 0)
+            expected = np.tanh(units @ layers[-1][0] + layers[-1][1])[0]
+            assert state.value(tmp_path / "mine.safetensors") == pytest.approx(expected, abs=1e-5)
+
+
+def test_layers_in_the_style_of_torch_are_turned_and_a_model_that_cannot_play_is_refused(tmp_path):
+    def module(kind, **members):
+        return type(kind, (), members)()
+
+    first, last = np.arange(6).reshape(3, 2) / 10, np.ones((1, 3))
+    linear = [module("Linear", weight=first, bias=np.ones(3)), module("Linear", weight=last, bias=None)]
+    names, path = ["ties", "front"], tmp_path / "a.safetensors"
+    tron_lab.save_model(path, [linear[0], module("ReLU"), linear[1], module("Tanh")], names)
+    tron_lab.save_model(tmp_path / "b.safetensors", [(first.T, np.ones(3)), (last[0], 0)], names)
+    assert path.read_bytes() == (tmp_path / "b.safetensors").read_bytes()
+    for layers, features, cause in [
+        ([linear[0], module("GELU"), linear[1]], names, "GELU"),
+        ([(first, np.ones(3)), (last.T, [0])], names, "a row for each input"),
+        ([(first.T, np.ones(3))], names, "one output"),
+        ([([1, np.nan], 0)], names, "not finite"),
+        ([([1, 1], 0)], ["ties", "frnt"], 'did you mean "front"'),
+        ([([1, 1], 0)], ["ties", "ties"], "twice"),
+    ]:
+        with pytest.raises(tron_lab.InputError, match=cause):
+            tron_lab.save_model(path, layers, features)

@@ -20,8 +20,9 @@ use crate::run::Results;
 use crate::run::replay::Recording;
 use crate::spec::DEFAULT_GAME;
 use crate::stats::Pairs;
+use crate::text::for_terminal;
 use crate::{Error, Result, cancel, numbers};
-use crate::{Estimate, Experiment, Lab, games};
+use crate::{Estimate, Experiment, Lab, games, report};
 
 const NO_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
 const AFTER_HELP: &str = "\
@@ -65,6 +66,9 @@ pub struct Args {
     /// An outside bot's time for each move, in seconds, unless --time is given; 0 for no limit [default: 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     max_wait: Option<Duration>,
+    /// Run the clocks of Python bots so many times as fast: at 50, their second takes 20 ms
+    #[arg(long, value_name = "N")]
+    time_scale: Option<f64>,
     /// Set any key of a spec, such as opening_plies=4
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
@@ -131,6 +135,7 @@ impl Args {
             .set("games", i64::from(self.games.filter(|_| !self.is_live()).unwrap_or(2)))
             // A person's game starts from the empty board, whatever opening the game deals by default.
             .set_some("starts", self.starts.as_deref().or(self.has_human().then_some("map")))
+            .set_some("time_scale", self.time_scale)
             .set_some("move_timeout", max_wait.map(|time| humantime::format_duration(time).to_string()));
         let mut experiment = lab.experiment(spec.set_from_text(&self.settings)?)?;
         if experiment.points.len() > 1 || experiment.players.len() > 1 || experiment.opponents.len() != 1 {
@@ -169,6 +174,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         let all = outcome.summary().pop().expect("a run has a row for all maps");
         let counts = all.duel.map_or([0; 3], |duel| [duel.wins, duel.draws, duel.losses]);
         args.print_score(counts, all.mean, experiment.confidence);
+        report::timing_sentences(&outcome.analysis).iter().for_each(|sentence| say!("{}", for_terminal(sentence)));
         outcome.warnings().iter().for_each(console::warn);
         return Ok(Exit::Done);
     }

@@ -19,13 +19,16 @@ pub struct Options {
     /// Play share I (from 0) of N, into shard-I-of-N below the folder
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Play only what fits into this time, such as 10m, evenly over all conditions
+    #[arg(long, value_name = "TIME", value_parser = crate::parse_time)]
+    time_limit: Option<std::time::Duration>,
 }
 
 pub fn execute(args: JobArgs<Options>) -> Result<Exit> {
-    let (lab, spec, mut folder, Options { dry_run, fresh, shard }) = args.open()?;
+    let (lab, spec, mut folder, Options { dry_run, fresh, shard, time_limit }) = args.open()?;
     folder.extend(shard.map(Shard::folder));
     let experiment = lab.experiment(spec)?;
-    let options = RunOptions { fresh, shard, ..RunOptions::kept_in(&folder) };
+    let options = RunOptions { fresh, shard, ..RunOptions::kept_in(&folder) }.within(time_limit)?;
     if dry_run {
         let (results, tuning) = lab.dry_run(&experiment, &options)?;
         dry_run::describe(&results, &folder);

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::Scorer;
+use crate::Progress;
 use crate::outside::Bridge;
 use crate::run::{Condition, Journal, Prepared};
 use crate::spec::{Experiment, MapsEntry, Measurement, StopRule, Tune, TuneMethod};
 use crate::{Digest, Event, EventSink, Result, Rng, Value};
+use std::time::Duration;
 
 pub struct Rounds<'a> {
     pub experiment: &'a Experiment,
@@ -51,7 +53,18 @@ impl Scorer for Rounds<'_> {
         let before: u64 = self.trace.iter().map(|measured| measured.games).sum();
         let of_search = |event| match event {
             Event::Progress(round) => {
-                (self.events)(Event::progress(before + round.done, self.total, round.unit, "tuning"))
+                let done = before + round.done;
+                let rounds_left =
+                    self.total.saturating_sub(done) as f64 / round.total.saturating_sub(round.done).max(1) as f64;
+                let time_left =
+                    round.time_left.and_then(|left| Duration::try_from_secs_f64(left.as_secs_f64() * rounds_left).ok());
+                (self.events)(Event::Progress(Progress {
+                    done,
+                    total: self.total,
+                    detail: "tuning".into(),
+                    time_left,
+                    ..round
+                }))
             }
             other => (self.events)(other),
         };

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -12,6 +13,7 @@ from typing import Any, BinaryIO
 import lab_errors
 import lab_interrupt
 import lab_loader
+import lab_time
 import lab_workers
 from lab_settings import Settings
 
@@ -33,25 +35,32 @@ class Host:
         self.late_at: str | None = None
         self.process = os.getpid()
         lab_interrupt.listen(self.on_late)
+        self.clock = lab_time.install(boot)
+        self.took = 0.0
         self.settings = Settings(boot)
         boot.update(folder=os.getcwd(), file=sys.argv[1] if sys.argv[1:] else None)
         lab_workers.prepare(boot)
         self.bot_class = lab_loader.load_class(boot, self.settings)
         self.adapter = importlib.import_module("lab_adapter") if "lab_adapter" in boot["modules"] else None
+        if self.clock.scale > 1:
+            # One pass of the collector over all that has been imported could take a whole move.
+            gc.freeze()
 
     def start(self, message: dict[str, Any]) -> dict[str, Any]:
         lab_loader.seed(message["seed"])
         if self.bot is None or not self.boot["keep_instance"]:
             self.bot = self.settings.instantiate(self.bot_class)
-        return {"ready": True, "warnings": sorted(self.settings.warnings), "own": self.settings.own}
+        warnings, own = sorted(self.settings.warnings), self.settings.own
+        return {"ready": True, "warnings": warnings, "own": own, "leaves_out_waits": self.clock.leaves_out_waits()}
 
     def move(self, message: dict[str, Any]) -> dict[str, Any]:
         self.late_at = None
         try:
-            reply = {"move": move_name(self.decide(message))[:MOVE_LIMIT]}
+            reply: dict[str, Any] = {"move": move_name(self.decide(message))[:MOVE_LIMIT]}
         except BaseException as error:
             reply = lab_errors.report(error)
-        return reply if self.late_at is None else {"late": self.late_at}
+        reply = reply if self.late_at is None else {"late": self.late_at}
+        return {**reply, "took": self.took} if self.clock.scale > 1 else reply
 
     def end(self, message: dict[str, Any]) -> dict[str, Any]:
         try:
@@ -63,11 +72,15 @@ class Host:
 
     def decide(self, message: dict[str, Any]) -> object:
         question = self.adapter.question(message) if self.adapter else message
+        self.clock.reset(next_check=0)
+        begun = self.clock.now() if self.clock.scale > 1 else None
         try:
             self.deciding = True
             return self.bot.decide(question)
         finally:
             self.deciding = False
+            if begun is not None:
+                self.took = (self.clock.now() - begun) / self.clock.scale
 
     def on_late(self, number: int, frame: Any) -> None:
         # A forked worker inherits this handler.
@@ -101,7 +114,7 @@ def main(boot: dict[str, Any]) -> None:
     requests, replies = private_pipes()
 
     def send(reply: dict[str, Any]) -> None:
-        text = f'{{"move":{json.dumps(reply["move"])}}}' if "move" in reply else json.dumps(reply)
+        text = f'{{"move":{json.dumps(reply["move"])}}}' if reply.keys() == {"move"} else json.dumps(reply)
         replies.write(text.encode() + b"\n")
         replies.flush()
 

@@ -1,4 +1,4 @@
-"""Gives the interpreters that a bot starts the same modules and constants as the bot itself has.
+"""Gives the interpreters that a bot starts the same modules, constants and clock as the bot itself has.
 
 Python imports `sitecustomize` as it starts, so the host puts one on their path.
 """
@@ -14,6 +14,7 @@ from typing import Any
 
 import lab_loader
 import lab_pools
+import lab_time
 import lab_tmp
 from lab_settings import Settings
 
@@ -42,6 +43,8 @@ def main(boot: dict[str, Any]) -> None:
     """Runs in a worker."""
     sys.path[:] = [folder for folder in sys.path if folder != boot["scratch"]]
     lab_loader.Folder(boot, Settings(boot)).install()
+    if boot["time_scale"] > 1:
+        lab_time.install(boot)
     if boot["sandboxed"]:
         lab_pools.install()
         lab_tmp.install()

@@ -12,7 +12,7 @@ use super::files::{SCRATCH_PREFIX, Sources};
 use super::launch::{self, Launch};
 use super::program::Parts;
 use super::protocol::Protocol;
-use super::{Bridge, sandbox};
+use super::{Bridge, kinds, sandbox};
 use crate::engine::Adapters;
 use crate::{Digest, Params, Result, Value};
 
@@ -22,14 +22,16 @@ const STARTER: &str = "import sys; sys.path[:] = [p for p in sys.path if p]; imp
     assert sys.version_info >= (3, 7), 'Python 3.7 or later is needed: set interpreter'; \
     boot = json.loads(sys.stdin.buffer.readline()); exec(boot['modules']['lab_boot'], {'boot': boot})";
 
-const HOST: [(&str, &str); 9] = [
+const HOST: [(&str, &str); 11] = [
     ("lab_boot", include_str!("lab_boot.py")),
+    ("lab_clock", include_str!("lab_clock.py")),
     ("lab_errors", include_str!("lab_errors.py")),
     ("lab_host", include_str!("lab_host.py")),
     ("lab_interrupt", include_str!("lab_interrupt.py")),
     ("lab_loader", include_str!("lab_loader.py")),
     ("lab_pools", include_str!("lab_pools.py")),
     ("lab_settings", include_str!("lab_settings.py")),
+    ("lab_time", include_str!("lab_time.py")),
     ("lab_tmp", include_str!("lab_tmp.py")),
     ("lab_workers", include_str!("lab_workers.py")),
 ];
@@ -74,6 +76,9 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
         // The spec's own seed would give away its generated maps.
         "seed": if is_sandboxed { bridge.0.hash_seed } else { bridge.0.seed as u32 },
         "sandboxed": is_sandboxed,
+        "time_scale": kinds::time_scale(params),
+        // When a scaled clock shows the true time, so that all of the bot's processes agree.
+        "epoch": std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
         "asked": params.get(ASKED),
         "scratch": bridge.0.scratch.path().map(|path| path.join(format!("{id:.16}")).to_string_lossy().into_owned()),
     });

@@ -153,7 +153,7 @@ fn compare(
     confidence: f64,
 ) -> Result<Option<Comparison>> {
     let (plan, scale) = (&analysis.plan, analysis.plan.trial.scale);
-    let is_grouped = conditions.iter().any(|&condition| plan.is_grouped(condition));
+    let is_grouped = conditions.iter().any(|&condition| analysis.results.is_grouped(condition));
     let (mut all, mut entries) = (Differences::default(), vec![Differences::default(); plan.entries.len()]);
     for series in plan.series(conditions[0]) {
         analysis.results.shared_scores(series, conditions[1], |trial, own, theirs| {

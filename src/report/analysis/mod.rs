@@ -232,9 +232,11 @@ impl Analysis {
         let played = self.pooled(condition).scores.count();
         let stride = played.div_ceil(TRACE_POINTS);
         let (mut pairs, mut due, mut points) = (Pairs::default(), stride, vec![(0.0, 0.0)]);
-        let (mut groups, mut step) = (Groups::default(), 0);
+        let (mut groups, mut step, is_grouped) = (Groups::default(), 0, self.results.is_grouped(condition));
         self.results.in_pair_order(condition, |scores| {
-            crate::run::hash_groups::add_to_groups(&self.plan, &mut groups, condition, step, scores);
+            if is_grouped {
+                crate::run::hash_groups::add_to_groups(&self.plan, &mut groups, condition, step, scores);
+            }
             step += 1;
             scores.iter().for_each(|&score| pairs.add(score, score));
             if pairs.count() >= due.min(played) {

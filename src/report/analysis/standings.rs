@@ -99,7 +99,9 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
 
 fn ratings(analysis: &Analysis, point: usize) -> Result<Vec<Option<Rating>>> {
     let plan = &*analysis.plan;
-    let (mut matchups, is_grouped) = (Vec::new(), plan.has_groups());
+    let is_grouped =
+        (0..plan.matchups.len()).any(|matchup| analysis.results.is_grouped(Condition::new(point, matchup)));
+    let mut matchups = Vec::new();
     for (index, sides) in plan.matchups.iter().enumerate() {
         let Some(opponent) = sides.opponent else { continue };
         let (mut matchup, mut first_start) = (HeadToHead::new(sides.bot, opponent), 0);

@@ -100,6 +100,10 @@ impl SideTotals {
         self.moves > 0 && self.faults.total() >= self.moves
     }
 
+    pub fn late_share(self) -> f64 {
+        self.faults.timeouts as f64 / self.moves as f64
+    }
+
     pub fn nodes_per_move(self) -> Option<f64> {
         (self.moves > 0).then(|| self.nodes as f64 / self.moves as f64)
     }
@@ -186,7 +190,7 @@ impl Tally {
     /// Without the details.
     pub fn of_scores(results: &Results, series: Series) -> Result<Self> {
         let (mut scores, mut groups, plan) = (Sample::default(), Groups::default(), &results.plan);
-        let is_grouped = plan.is_grouped(series.condition);
+        let is_grouped = results.is_grouped(series.condition);
         results.scores(series, |trial, score| {
             scores.add(score);
             if is_grouped {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::engine::MoveTime;
-use crate::run::Results;
+use crate::run::{Condition, Results};
 use crate::{InterruptDeadline, Result};
 
 /// How many of a bot's slowest moves are remembered.
@@ -17,6 +17,8 @@ pub struct Timing {
     /// The slowest first.
     pub slowest: Vec<SlowMove>,
     pub most_cpu: Duration,
+    /// The longest that it took in each matchup.
+    pub longest_in: BTreeMap<usize, Duration>,
     total: Duration,
     /// How many moves took each number of microseconds, rounded up to three digits.
     counts: BTreeMap<u64, u64>,
@@ -71,10 +73,13 @@ pub fn all(results: &Results, deadline: &InterruptDeadline) -> Result<Timings> {
         if deadline.is_overdue() {
             return Ok(Timings::new());
         }
-        let point = numbered.0.condition.point;
+        let Condition { point, matchup, .. } = numbered.0.condition;
         results.answers(numbered, |game, bot, answer| {
             if let Some(time) = answer.time.filter(|_| plan.bot(point, bot).spec.outside) {
-                timings.entry((point, bot)).or_default().add(SlowMove { time, game, ply: answer.ply });
+                let timing = timings.entry((point, bot)).or_default();
+                timing.add(SlowMove { time, game, ply: answer.ply });
+                let longest = timing.longest_in.entry(matchup).or_default();
+                *longest = time.wall.max(*longest);
             }
             Ok(())
         })?;

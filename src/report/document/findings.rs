@@ -151,7 +151,7 @@ fn stop(analysis: &Analysis, condition: Condition) -> Option<String> {
         }
         (StopRule::Width(_), Some(_)) => format!("For {who}, the interval was narrow enough to stop after {games}."),
         (StopRule::Width(_), None) => format!("For {who}, the interval is still wider than wanted after {games}."),
-        (StopRule::Claims | StopRule::Race, _) => return None,
+        (StopRule::Claims | StopRule::Decided | StopRule::Race, _) => return None,
     })
 }
 

@@ -126,7 +126,7 @@ fn stopping(analysis: &Analysis) -> Option<String> {
         }
         StopRule::Width(width) => format!("its interval is at most {width} wide"),
         StopRule::Race => "its setting is worse than the leader on their shared starts, by a test that allows for the repeated looks and for the number of settings".into(),
-        StopRule::Claims => {
+        StopRule::Claims | StopRule::Decided => {
             "every claim about it is decided, at a confidence that allows for the repeated looks".into()
         }
     };

@@ -57,7 +57,7 @@ impl Document {
             name: plan.name.clone(),
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
             status: warnings::status(analysis),
-            findings: findings::all(analysis),
+            findings: [findings::all(analysis), timing_sentences(analysis)].concat(),
             listings: Vec::from_iter(analysis.tuned().map(|table| ("Tuned settings".into(), table.into()))),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
@@ -100,6 +100,11 @@ impl Document {
         ];
         FILES.into_iter().zip(texts).try_for_each(|(name, text)| outputs.write(name, text))
     }
+}
+
+/// How the outside bots kept their time.
+pub fn timing_sentences(analysis: &Analysis) -> Vec<String> {
+    timing::scaled(analysis).into_iter().chain(timing::slowest(analysis)).collect()
 }
 
 /// At most `most` of `sentences`, and then one that says where the rest is.

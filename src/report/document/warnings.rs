@@ -34,6 +34,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
         duplicates(analysis),
         few_starts(analysis),
         short_book(analysis),
+        super::timing::late_by_scale(analysis),
         faults(analysis),
         set_aside(analysis),
     ]

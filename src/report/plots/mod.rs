@@ -27,7 +27,7 @@ type Kind = for<'a> fn(&'a Analysis, &'a ChartSettings) -> Charts<'a>;
 
 /// In the order of the report, whose first chart should show the answer. Files are named after these and
 /// never after a user's text.
-const KINDS: [(&str, Kind); 11] = [
+const KINDS: [(&str, Kind); 12] = [
     ("sweep", sweep::means),
     ("tuning", tuning::search),
     ("sweep_by_map", sweep::means_by_map),
@@ -39,6 +39,7 @@ const KINDS: [(&str, Kind); 11] = [
     ("maps", matchups::maps),
     ("counters", sweep::counters),
     ("nodes", sweep::nodes),
+    ("times", sweep::times),
 ];
 
 pub struct Plot {

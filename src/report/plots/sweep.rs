@@ -1,12 +1,14 @@
-//! Charts along a sweep: means, paired differences, heat maps, nodes per move and counters.
+//! Charts along a sweep: means, paired differences, heat maps, nodes, times and counters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 
 use super::facets::{self, Dimension, MOST_LINES};
 use super::settings::references;
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
+use crate::numbers::milliseconds;
 use crate::report::analysis::{Analysis, Comparison, Tally, Versus};
 use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, ChartKind, DataSeries, Panel, Spacing};
 use crate::run::Condition;
@@ -200,6 +202,29 @@ pub fn nodes<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<
     plain(analysis, settings, ChartAxis::new(&title, Spacing::Log), |condition| {
         analysis.pooled(condition).details.bot.nodes_per_move().filter(|nodes| *nodes > 0.0)
     })
+}
+
+/// Of outside bots, beside their limits.
+pub fn times<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
+    let (plan, millis) = (&*analysis.plan, |time: Duration| 1e3 * time.as_secs_f64());
+    let limits: BTreeSet<_> = analysis.timings.keys().filter_map(|&(point, bot)| plan.time_limit(point, bot)).collect();
+    let title = format!("Slowest {}", plan.trial.words.turn);
+    let template = Chart {
+        y: ChartAxis::new(&format!("{title} (ms)"), Spacing::Log),
+        title,
+        note: format!("{}The slowest of {}.", partial(analysis), per_point(analysis)),
+        references: limits
+            .into_iter()
+            .map(|limit| (millis(limit), format!("Limit: {}", milliseconds(limit))))
+            .collect(),
+        ..Chart::default()
+    };
+    let figures = |Condition { point, matchup, .. }| {
+        let timing = analysis.timings.get(&(point, plan.matchups[matchup].bot));
+        let longest = timing.and_then(|timing| timing.longest_in.get(&matchup)).filter(|time| !time.is_zero());
+        vec![(String::new(), longest.map(|&time| Estimate::exact(millis(time))))]
+    };
+    lines(analysis, settings, template, figures, |_, _| Vec::new())
 }
 
 pub fn counters<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {

@@ -17,11 +17,20 @@ pub struct Block {
 
     /// Of outside bots, by trial. They are stored as notes.
     pub faults: Vec<(u32, crate::outside::FaultEntry)>,
+    /// The same for [checks](crate::run::hash_groups). There is no list where an earlier check has settled the matter.
+    pub order_checks: Option<Vec<(u32, bool)>>,
 }
 
 impl Block {
     pub fn new(key: SeriesKey, first: u32) -> Self {
-        Self { key, trials: first..first, scores: Vec::new(), encoded: Vec::new(), faults: Vec::new() }
+        Self {
+            key,
+            trials: first..first,
+            scores: Vec::new(),
+            encoded: Vec::new(),
+            faults: Vec::new(),
+            order_checks: None,
+        }
     }
 
     /// Adds the next trial.

@@ -1,6 +1,7 @@
-//! What a journal holds about outside bots beside their games: their files, faults and warnings.
+//! What a journal holds about outside bots beside their games: their files, faults, warnings and checks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,21 @@ use crate::{Digest, Result};
 #[serde(rename_all = "snake_case")]
 pub enum Note {
     Files(FileRecord),
-    Fault { series: [u8; 16], trial: u32, entry: FaultEntry },
-    Warning { version: Digest, text: String },
+    Fault {
+        series: [u8; 16],
+        trial: u32,
+        entry: FaultEntry,
+    },
+    Warning {
+        version: Digest,
+        text: String,
+    },
+    /// Whether a trial had the same moves under another of Python's hash seeds.
+    OrderCheck {
+        series: [u8; 16],
+        trial: u32,
+        is_same: bool,
+    },
 }
 
 #[derive(Default)]
@@ -27,6 +41,7 @@ pub(super) struct Notes {
     faults: HashMap<SeriesKey, Vec<(u32, FaultEntry)>>,
     /// The latest of each version.
     warnings: HashMap<Digest, String>,
+    order_checks: HashMap<SeriesKey, BTreeMap<u32, bool>>,
 }
 
 impl Notes {
@@ -37,13 +52,16 @@ impl Notes {
                 self.faults.entry(SeriesKey(series)).or_default().push((trial, entry))
             }
             Note::Warning { version, text } => _ = self.warnings.insert(version, text),
+            Note::OrderCheck { series, trial, is_same } => {
+                *self.order_checks.entry(SeriesKey(series)).or_default().entry(trial).or_insert(true) &= is_same;
+            }
         }
     }
 
     /// A series keeps only the faults that could be among its first.
     fn is_needed(&self, note: &Note) -> bool {
         match note {
-            Note::Files(_) => true,
+            Note::Files(_) | Note::OrderCheck { .. } => true,
             Note::Warning { version, text } => self.warnings.get(version) != Some(text),
             Note::Fault { series, trial, entry } => {
                 let earlier = self.faults.get(&SeriesKey(*series)).into_iter().flatten();
@@ -74,6 +92,13 @@ impl Journal {
 
     pub fn warning_of(&self, version: BotVersion) -> Option<String> {
         self.contents().notes.warnings.get(&version.id).cloned()
+    }
+
+    /// Each of `trials` that was checked, and whether it had the same moves.
+    pub fn order_checks(&self, series: SeriesKey, trials: Range<u32>) -> Vec<(u32, bool)> {
+        let contents = self.contents();
+        let checks = contents.notes.order_checks.get(&series).into_iter().flatten();
+        checks.filter(|(trial, _)| trials.contains(trial)).map(|(trial, is_same)| (*trial, *is_same)).collect()
     }
 
     pub fn has_faults(&self) -> bool {

@@ -12,11 +12,13 @@ use self::maps::LoadedEntry;
 pub use self::singles::PuzzleRules;
 use super::journal::Block;
 use super::series::StreamKeys;
-use super::{Plan, PlannedEntry, Series};
+use super::{Condition, Plan, PlannedEntry, Series};
 use crate::engine::{Generator, ProblemInfo, Starts};
 use crate::outside::{Bridge, Files};
 use crate::spec::{BotSpec, MapsEntry};
 use crate::{Error, Params, Result, Source, cancel};
+
+const REHEARSED_ENTRIES: usize = 4;
 
 pub trait TrialRunner: Send + Sync {
     /// Reads or generates a spec's maps, and gives them their canonical text and their keys.
@@ -27,6 +29,8 @@ pub trait TrialRunner: Send + Sync {
     fn add_bot(&mut self, rules: usize, index: usize, bot: &BotSpec, bridge: &Bridge) -> Result<Files>;
     /// What a user should know about the maps.
     fn warnings(&self, starts: Starts) -> Vec<String>;
+    /// About how often each side is asked in a trial of `condition`.
+    fn answers_per_trial(&self, plan: &Plan, condition: Condition) -> Result<f64>;
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a>;
 }
 
@@ -65,6 +69,16 @@ pub trait Rules: Sized + Send + Sync + 'static {
     fn accepts(_bot: &Self::Bot, _map: &Self::Map) -> Result<()> {
         Ok(())
     }
+    fn answers_per_trial(
+        &self,
+        _bots: [&Self::Bot; 2],
+        _map: &Self::Map,
+        _plan: &Plan,
+        _problem: &ProblemInfo,
+    ) -> Result<f64> {
+        Ok(1.0)
+    }
+
     fn play_block(&self, job: &BlockJob<'_, Self>, cache: &mut Self::Cache, block: &mut Block) -> Result<()>;
 }
 
@@ -128,6 +142,15 @@ impl<R: Rules> TrialRunner for Runner<R> {
         let RuleSetup { rules, entries, .. } = &self.setups[0];
         let samples = entries.iter().flat_map(LoadedEntry::samples);
         maps::grouped(samples.filter_map(|(name, map)| Some((name, rules.warning(map, starts)?))))
+    }
+
+    fn answers_per_trial(&self, plan: &Plan, condition: Condition) -> Result<f64> {
+        let RuleSetup { rules, entries, bots } = &self.setups[plan.points[condition.point].rules];
+        let bots = plan.sides(condition).map(|side| &bots[&side]);
+        let maps = entries.iter().filter_map(|entry| entry.samples().next()).take(REHEARSED_ENTRIES);
+        let answers =
+            maps.map(|(_, map)| rules.answers_per_trial(bots, map, plan, &self.problem)).collect::<Result<Vec<_>>>()?;
+        Ok(answers.iter().sum::<f64>() / answers.len() as f64)
     }
 
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a> {

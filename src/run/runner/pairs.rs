@@ -1,15 +1,15 @@
 //! The trial of a two-player game: two games from one start, with the bots swapped.
 
 use super::{BlockJob, Rules, Side};
-use crate::engine::{Game, Generator, Player, ProblemInfo, Starts};
-use crate::outside::{Bridge, Files};
+use crate::engine::{Budget, Game, Generator, Player, ProblemInfo, Starts};
+use crate::outside::{self, Bridge, Files};
 use crate::run::answers::Answers;
 use crate::run::journal::Block;
 use crate::run::record::Counters;
 use crate::run::referee::{self, Contestant, GameEnd, GameLog, GameSetup, Seating, Streams};
-use crate::run::{Entrant, GameRecord, Trial};
+use crate::run::{Entrant, GameRecord, Plan, Trial, hash_groups};
 use crate::spec::BotSpec;
-use crate::{Params, Result, Rng, Source};
+use crate::{Digest, Kind, Params, Result, Rng, Source};
 
 /// How many bot instances a worker keeps between blocks. Each may hold a process or a large table.
 const CACHED_BOTS: usize = 8;
@@ -53,6 +53,33 @@ impl<G: Game> Rules for G {
         bot.accepts(map)
     }
 
+    /// In a pair, each side makes as many moves as one game has plies. Quick games show how many, with a shallow
+    /// search in the place of an outside bot.
+    fn answers_per_trial(
+        &self,
+        bots: [&Entrant<G>; 2],
+        map: &G::Map,
+        plan: &Plan,
+        problem: &ProblemInfo,
+    ) -> Result<f64> {
+        const GAMES: u64 = 4;
+        const QUICK: Budget = Budget::Nodes(30);
+        let kind = Kind::find(&problem.catalog.bots, "bot", "alphabeta")?;
+        let search = self.bot(kind.name, &Params::default().checked(&kind.params)?, &problem.registry)?;
+        let stand_in = Entrant::built_in(search.factory, QUICK);
+        let side = |bot: &Entrant<G>| bot.with_budget(QUICK).as_ref().unwrap_or(&stand_in).contestant();
+        let (setup, mut sides) =
+            (GameSetup { game: self, map, starts: plan.starts(), opening_plies: 0 }, [side(bots[0])?, side(bots[1])?]);
+        let plies = (0..GAMES).map(|game| {
+            let (streams, log) = (
+                &mut Streams::named(|name| Digest::of(name), ["first", "second"], game, game),
+                &mut GameLog::default(),
+            );
+            Ok(referee::play_game(&setup, &mut sides, Seating::at(Player::One), streams, log, |_, _| None)?.plies)
+        });
+        Ok(f64::from(plies.sum::<Result<u32>>()?) / GAMES as f64)
+    }
+
     fn play_block(&self, job: &BlockJob<'_, Self>, cache: &mut Self::Cache, block: &mut Block) -> Result<()> {
         let mut instance = |side: &Side<'_, G>| match cache.iter().position(|(id, _)| *id == side.id) {
             Some(index) => Ok(cache.remove(index).1),
@@ -69,16 +96,24 @@ impl<G: Game> Rules for G {
             let setup = GameSetup { game: self, map, starts, opening_plies: job.plan.opening_plies };
             let stream = |key| Rng::new(key, number.into());
             let chance = stream(job.keys.chance);
-            let mut play = |game: usize| {
+            let mut play = |game: usize, log: &mut GameLog| {
                 let seating = seatings[game];
                 // A bot's streams go by game, which is its seat unless the seats are kept.
                 let key =
                     |player| if player == seating.seat { job.keys.bots[0][game] } else { job.keys.bots[1][1 - game] };
                 let bots = [stream(key(Player::One)), stream(key(Player::Two))];
                 let streams = &mut Streams { start: start.clone(), chance: chance.clone(), bots };
-                referee::play_game(&setup, &mut sides, seating, streams, &mut logs[game], |_, _| None)
+                referee::play_game(&setup, &mut sides, seating, streams, log, |_, _| None)
             };
-            let ends = job.supervised(number, block, || Ok([play(0)?, play(1)?]))?;
+            let mut play_both = |[first, second]: &mut [GameLog; 2]| Ok([play(0, first)?, play(1, second)?]);
+            let check =
+                block.order_checks.as_ref().and_then(|_| hash_groups::check_group(job.plan, job.series, number));
+            let mut checked = <[GameLog; 2]>::default();
+            check.map(|group| outside::supervise(group, || play_both(&mut checked))).transpose()?;
+            let ends = job.supervised(number, block, || play_both(&mut logs))?;
+            if let Some(checks) = check.and(block.order_checks.as_mut()) {
+                checks.push((number, logs.iter().zip(&checked).all(|(own, other)| own.moves == other.moves)));
+            }
             let counters = ends.each_ref().map(|end| Counters::encode(&end.counters));
             let [first, second] = [0, 1].map(|game| {
                 let (GameEnd { result, plies, ending, counts, .. }, seat) = (&ends[game], seatings[game].seat);

@@ -1,13 +1,15 @@
 //! Plays what a journal lacks of a plan, on every thread of the current rayon pool.
 
+mod forecast;
 mod shares;
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
+use std::time::{Duration, Instant};
 
+use self::forecast::Forecast;
 pub use self::shares::TimeLimit;
 use super::journal::{Block, Note};
 use super::queue::{BlockSizes, Queue, Task};
@@ -15,7 +17,7 @@ use super::runner::TrialWorker;
 use super::stopping::{StopMonitor, next_look};
 use super::{Condition, Journal, Plan, Prepared, Results, batch, hash_groups};
 use crate::outside::{self, FAULT_LOG, FaultEntry};
-use crate::{Event, EventSink, Outputs, Result};
+use crate::{Event, EventSink, Outputs, Progress, Result};
 
 /// A run visits every series up to this many times, so that an interrupted one has games at every
 /// point, and the time left can be told from games of every cost.
@@ -26,6 +28,9 @@ const MIN_VISIT: u32 = 8;
 const ROUND_SHARE: u64 = 8;
 /// A round has at least this many trials for each thread, so that few threads wait for its end.
 const MIN_ROUND: usize = 8;
+
+/// How often the time left is told, whether or not a trial has ended.
+const FORECAST_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Prepared {
     /// Plays the games that `journal` lacks, and then the confirmations. Whatever was finished
@@ -39,23 +44,40 @@ impl Prepared {
             journal,
             workers,
             done: AtomicU64::new(0),
+            total: AtomicU64::new(0),
             faults: Mutex::default(),
+            forecast: Mutex::default(),
+            is_confirming: AtomicBool::new(false),
+            started: Instant::now(),
             events,
         };
-        if let Some(limit) = self.time_limit {
-            scheduler.play_in_shares(limit)?;
-            return self.results(journal);
-        } else if plan.stop.is_some() {
-            scheduler.play_until_stopped()?;
-        } else {
-            scheduler.play_in_passes(plan.conditions())?;
-        }
-        let results = self.results(journal)?;
-        if !results.is_partial() {
-            return Ok(results);
-        }
-        scheduler.play_in_passes(results.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]))?;
-        self.results(journal)
+        std::thread::scope(|scope| {
+            let (scheduler, (_playing, ended)) = (&scheduler, mpsc::channel::<()>());
+            // Without this thread, the run only says less.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                while ended.recv_timeout(FORECAST_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    scheduler.report(Some(scheduler.time_left()));
+                }
+            });
+            if let Some(limit) = self.time_limit {
+                scheduler.play_in_shares(plan.conditions(), StopMonitor::all(plan), limit)?;
+            } else if plan.stop.is_some() {
+                scheduler.play_until_stopped()?;
+            } else {
+                scheduler.play_in_passes(plan.conditions())?;
+            }
+            let results = self.results(journal)?;
+            if results.confirmations.iter().all(|chosen| chosen.complete) {
+                return Ok(results);
+            }
+            scheduler.is_confirming.store(true, Ordering::Relaxed);
+            let confirming = results.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]);
+            match self.time_limit {
+                Some(limit) => scheduler.play_in_shares(confirming, Vec::new(), limit)?,
+                None => scheduler.play_in_passes(confirming)?,
+            }
+            self.results(journal)
+        })
     }
 }
 
@@ -66,8 +88,12 @@ struct Scheduler<'a> {
     /// One for each thread.
     workers: Vec<Mutex<TrialWorker<'a>>>,
     done: AtomicU64,
+    total: AtomicU64,
     /// The first faults of outside bots.
     faults: Mutex<Vec<FaultEntry>>,
+    forecast: Mutex<Forecast>,
+    is_confirming: AtomicBool,
+    started: Instant,
     events: &'a EventSink<'a>,
 }
 
@@ -76,9 +102,13 @@ impl Scheduler<'_> {
         let (conditions, steps) = (self.distinct(conditions), self.plan.steps());
         let shortest = self.plan.entries.iter().map(|entry| entry.trials_per_map).min().unwrap_or(0);
         let passes = u64::from(if self.plan.has_groups() { 1 } else { (shortest / MIN_VISIT).clamp(1, PASSES) });
-        let pass = |pass| self.missing(&conditions, steps * pass / passes..steps * (pass + 1) / passes);
+        // One step comes before them, which shows what each condition costs. Groups begin so anyway.
+        let first = u64::from(!self.plan.has_groups());
+        let end = |pass: u64| (steps * pass / passes).max(first);
+        let parts = std::iter::once(0..first).chain((0..passes).map(|pass| end(pass)..end(pass + 1)));
+        self.expect(&conditions);
         // One queue for all of them, so that no thread waits for the end of a pass.
-        self.play((0..passes).flat_map(pass), self.total(&conditions), &mut BlockSizes::default())
+        self.play(parts.flat_map(|steps| self.missing(&conditions, steps)), &mut BlockSizes::default())
     }
 
     fn play_until_stopped(&self) -> Result<()> {
@@ -89,11 +119,23 @@ impl Scheduler<'_> {
             monitors.retain(|monitor| !monitor.is_done(self.plan));
             let Some(from) = monitors.iter().map(|monitor| monitor.steps).min() else { return Ok(()) };
             let conditions = self.distinct(monitors.iter().flat_map(|monitor| monitor.running.iter().copied()));
-            let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len() * self.plan.entries.len()) as u64;
-            let until = next_look(self.plan, from).unwrap_or(from + fewest.max(from / ROUND_SHARE));
-            let round = self.missing(&conditions, from..until);
-            self.play(round, self.total(&conditions), &mut sizes)?;
+            let until = next_look(self.plan, from).unwrap_or(self.end_of_round(&conditions, from));
+            self.expect(&conditions);
+            self.play(self.round(&conditions, from..until), &mut sizes)?;
         }
+    }
+
+    /// The step at which a round of `conditions` ends that begins at step `from`.
+    fn end_of_round(&self, conditions: &[Condition], from: u64) -> u64 {
+        let fewest = (MIN_ROUND * self.workers.len()).div_ceil(conditions.len().max(1) * self.plan.entries.len());
+        from + (fewest as u64).max(from / ROUND_SHARE)
+    }
+
+    /// What `conditions` lack of `steps`, in an order that keeps them level.
+    fn round(&self, conditions: &[Condition], steps: Range<u64>) -> impl Iterator<Item = Task> + Send {
+        let (length, end) = (steps.end - steps.start, steps.end);
+        let stride = if self.plan.has_groups() { length } else { length.div_ceil(PASSES.into()) }.max(1);
+        steps.step_by(stride as usize).flat_map(move |step| self.missing(conditions, step..end.min(step + stride)))
     }
 
     /// The first of each group of conditions that have the same games.
@@ -102,10 +144,34 @@ impl Scheduler<'_> {
         conditions.filter(|condition| seen.insert(self.plan.condition_key(*condition))).collect()
     }
 
-    /// The games played so far, and those that `conditions` lack.
-    fn total(&self, conditions: &[Condition]) -> u64 {
-        let missing: u64 = self.missing(conditions, 0..self.plan.steps()).map(|task| task.trials.len() as u64).sum();
-        self.done.load(Ordering::Relaxed) + missing * self.plan.trial.games
+    /// From now on, progress is towards all that `conditions` lack.
+    fn expect(&self, conditions: &[Condition]) {
+        let missing = |&condition: &Condition| {
+            (condition, self.missing(&[condition], 0..self.plan.steps()).map(|task| task.trials.len() as u64).sum())
+        };
+        let mut forecast = lock(&self.forecast);
+        forecast.expect(conditions.iter().map(missing));
+        let games = forecast.missing_trials() * self.plan.trial.games;
+        self.total.store(self.done.load(Ordering::Relaxed) + games, Ordering::Relaxed);
+    }
+
+    fn time_left(&self) -> Duration {
+        let (plan, elapsed) = (self.plan, self.started.elapsed());
+        let left = lock(&self.forecast).time_left(self.prepared, elapsed) / self.workers.len() as u32;
+        let confirms = plan.confirm && plan.points.len() > 1 && !self.is_confirming.load(Ordering::Relaxed);
+        let left = left.saturating_add(if confirms { left / plan.points.len() as u32 * 2 } else { Duration::ZERO });
+        self.prepared.time_limit.map_or(left, |limit| left.min(limit.most.saturating_sub(elapsed)))
+    }
+
+    fn report(&self, time_left: Option<Duration>) {
+        let detail = match (self.is_confirming.load(Ordering::Relaxed), self.plan.stop) {
+            (true, _) => "confirming the best setting",
+            (false, Some(_)) => "at most: play may stop early",
+            (false, None) => "",
+        };
+        let [done, total] = [&self.done, &self.total].map(|games| games.load(Ordering::Relaxed));
+        let (unit, detail) = (self.plan.trial.words.games, detail.into());
+        (self.events)(Event::Progress(Progress { done, total, unit, detail, time_left }));
     }
 
     fn missing(&self, conditions: &[Condition], steps: Range<u64>) -> impl Iterator<Item = Task> + Send {
@@ -124,32 +190,39 @@ impl Scheduler<'_> {
         })
     }
 
-    fn play(&self, tasks: impl Iterator<Item = Task> + Send, total: u64, sizes: &mut BlockSizes) -> Result<()> {
+    fn play(&self, tasks: impl Iterator<Item = Task> + Send, sizes: &mut BlockSizes) -> Result<()> {
         let queue = Mutex::new(Queue::new(tasks, sizes));
         batch::on_every_thread(&|thread| {
             let Some(task) = lock(&queue).next_block() else { return Ok(false) };
             let started = Instant::now();
-            self.play_block(&mut lock(&self.workers[thread]), &task, total)?;
+            self.play_block(&mut lock(&self.workers[thread]), &task)?;
             lock(&queue).measured(&task, started.elapsed());
             Ok(true)
         })
     }
 
-    fn play_block(&self, worker: &mut TrialWorker<'_>, task: &Task, total: u64) -> Result<()> {
-        let mut block = Block::new(task.key, task.trials.start);
+    fn play_block(&self, worker: &mut TrialWorker<'_>, task: &Task) -> Result<()> {
+        let (mut block, started) = (Block::new(task.key, task.trials.start), Instant::now());
+        if self.plan.is_grouped(task.series.condition) {
+            let earlier = self.journal.order_checks(task.key, 0..task.trials.start);
+            block.order_checks = earlier.iter().all(|(_, is_same)| *is_same).then(Vec::new);
+        }
         let played = worker(task.series, task.trials.clone(), &mut block);
         if block.count() > 0 {
             self.prepared.save_files(task.series.condition, self.journal)?;
+            for &(trial, is_same) in block.order_checks.iter().flatten() {
+                self.journal.add_note(&Note::OrderCheck { series: task.key.0, trial, is_same })?;
+            }
             self.journal.add_block(&block)?;
             block.faults.iter().try_for_each(|(trial, entry)| self.add_fault(task, *trial, entry))?;
-            let games = u64::from(block.count()) * self.plan.trial.games;
-            let done = self.done.fetch_add(games, Ordering::Relaxed) + games;
-            let detail = match (task.series.condition.confirmation, self.plan.stop) {
-                (true, _) => "confirming the best setting",
-                (false, Some(_)) => "at most: play may stop early",
-                (false, None) => "",
-            };
-            (self.events)(Event::progress(done, total, self.plan.trial.words.games, detail));
+            let (trials, checks) = (block.count(), block.order_checks.map_or(0, |checks| checks.len() as u32));
+            lock(&self.forecast).add(
+                task.series.condition,
+                trials.into(),
+                started.elapsed() * trials / (trials + checks),
+            );
+            self.done.fetch_add(u64::from(trials) * self.plan.trial.games, Ordering::Relaxed);
+            self.report(None);
         }
         played
     }

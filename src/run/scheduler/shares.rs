@@ -1,5 +1,6 @@
-//! Play under a time limit, of which each player gets an equal share, whatever its place in the list and however slow
-//! the others are. The player who has had the least time goes next, and what one does not need is left to the rest.
+//! Play under a time limit. A run keeps all its conditions level. In a grading each player gets an equal share of the
+//! time, whatever its place in the list and however slow the others are: the player who has had the least goes next,
+//! and what one does not need is left to the rest.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
@@ -9,13 +10,12 @@ use super::{Scheduler, lock};
 use crate::run::Condition;
 use crate::run::queue::{BlockSizes, Task};
 use crate::run::runner::TrialWorker;
-use crate::run::stopping::StopMonitor;
+use crate::run::stopping::{StopMonitor, next_look};
 use crate::{ErrorKind, Result, cancel};
 
 /// A share is played in so many turns. Shorter ones would start more processes.
 const TURNS: u32 = 16;
-/// The steps of a player's first round. Each later round doubles them.
-const FIRST_ROUND: u64 = 8;
+
 /// How long a thread waits when all that is left is being played.
 const PAUSE: Duration = Duration::from_millis(2);
 
@@ -49,10 +49,15 @@ impl Share {
 }
 
 impl Scheduler<'_> {
-    pub(super) fn play_in_shares(&self, limit: TimeLimit) -> Result<()> {
-        let (mut shares, threads, start) = (self.shares()?, self.workers.len(), Instant::now());
+    pub(super) fn play_in_shares(
+        &self,
+        conditions: impl Iterator<Item = Condition>,
+        monitors: Vec<StopMonitor>,
+        limit: TimeLimit,
+    ) -> Result<()> {
+        let (mut shares, threads, start) = (self.shares(conditions, monitors)?, self.workers.len(), self.started);
         shares.retain(Share::is_active);
-        let total = self.total(&shares.iter().flat_map(|share| share.conditions.clone()).collect::<Vec<_>>());
+        self.expect(&shares.iter().flat_map(|share| share.conditions.clone()).collect::<Vec<_>>());
         let fair = limit.most.mul_f64((threads as f64 / shares.len() as f64).min(1.0));
         let end = |share: &Share| limit.enough.filter(|_| share.steps > 0).unwrap_or(limit.most).min(limit.most);
         let turn = |share: &Share| (TURNS as f64 * share.spent.div_duration_f64(fair)) as u64;
@@ -76,7 +81,7 @@ impl Scheduler<'_> {
             let deadline = if is_cut_short { end(share).min(began + fair / 2) } else { end(share) };
             drop(all);
 
-            let played = self.play_before(start.checked_add(deadline), thread, &task, total);
+            let played = self.play_before(start.checked_add(deadline), thread, &task);
             let (share, took) = (&mut lock(&shares)[index], start.elapsed() - began);
             share.playing -= 1;
             share.spent += took;
@@ -94,23 +99,23 @@ impl Scheduler<'_> {
     }
 
     /// Returns whether all of `task` was played in time.
-    fn play_before(&self, deadline: Option<Instant>, thread: usize, task: &Task, total: u64) -> Result<bool> {
+    fn play_before(&self, deadline: Option<Instant>, thread: usize, task: &Task) -> Result<bool> {
         let worker = &mut *lock(&self.workers[thread]);
         let mut limited: TrialWorker<'_> =
             Box::new(|series, trials, block| cancel::at(deadline, || worker(series, trials, block)));
-        match self.play_block(&mut limited, task, total) {
+        match self.play_block(&mut limited, task) {
             Err(error) if error.kind == ErrorKind::Interrupted && !cancel::requested() => Ok(false),
             played => played.map(|()| true),
         }
     }
 
-    fn shares(&self) -> Result<Vec<Share>> {
-        let mut shares = BTreeMap::<usize, Share>::new();
-        let player = |condition: Condition| self.plan.matchups[condition.matchup].bot;
-        for condition in self.distinct(self.plan.conditions()) {
+    fn shares(&self, conditions: impl Iterator<Item = Condition>, monitors: Vec<StopMonitor>) -> Result<Vec<Share>> {
+        let mut shares = BTreeMap::<_, Share>::new();
+        let player = |condition: Condition| self.plan.is_grading().then(|| self.plan.matchups[condition.matchup].bot);
+        for condition in self.distinct(conditions) {
             shares.entry(player(condition)).or_default().conditions.push(condition);
         }
-        for monitor in StopMonitor::all(self.plan) {
+        for monitor in monitors {
             shares.entry(player(monitor.running[0])).or_default().monitors.push(monitor);
         }
         shares.into_values().map(|mut share| self.start_round(&mut share).map(|()| share)).collect()
@@ -125,12 +130,14 @@ impl Scheduler<'_> {
         if share.steps == 0 {
             let firsts = self.missing(&share.conditions, 0..self.plan.steps()).filter(|task| task.trials.start == 0);
             share.tasks = firsts.map(|task| Task { trials: 0..1, ..task }).collect();
+            share.tasks.make_contiguous().sort_by_key(|task| (task.series.map, task.series.entry));
         } else {
             share.tasks = self.missing(&share.conditions, 0..share.steps).collect();
         }
         while share.tasks.is_empty() && share.steps < self.plan.steps() {
-            share.steps = (2 * share.steps).max(FIRST_ROUND);
-            share.tasks = self.missing(&share.conditions, 0..share.steps).collect();
+            let (from, look) = (share.steps, next_look(self.plan, share.steps).unwrap_or(self.plan.steps()));
+            share.steps = self.end_of_round(&share.conditions, from).min(look);
+            share.tasks = self.round(&share.conditions, from..share.steps).collect();
         }
         Ok(())
     }

@@ -74,7 +74,8 @@ fn a_killed_round_is_finished_by_the_next_call() {
     running.signal(libc::SIGSTOP);
     lab.lab("league a.toml").exits(1).tells("a round is being played");
     drop(running);
-    lab.lab("league a.toml").ok();
+    // A bot that was just being started holds the lock until it has seen that the lab is gone.
+    eventually("the round is finished", || lab.lab("league a.toml").code == Some(0));
     assert_eq!(cells(&lab, HISTORY, ["round", "games"]), ["1 24", "1 24"]);
 }
 

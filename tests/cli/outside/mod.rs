@@ -1,6 +1,7 @@
 //! Outside bots and solvers, `lab play`, and lightbike over TCP.
 
 mod class;
+mod clocks;
 mod evidence;
 mod faults;
 mod identity;

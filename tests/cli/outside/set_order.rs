@@ -26,7 +26,7 @@ fn few_processes_give_many_orders_and_the_same_games_however_the_run_is_cut() {
     let lab = with_bot(NOTE_START, "");
     lab.lab("run s.toml --threads 1 --out whole").ok();
     let starts = lab.read("starts.log");
-    assert_eq!([starts.lines().count(), starts.lines().collect::<BTreeSet<_>>().len()], [12, 12]);
+    assert_eq!([starts.lines().count(), starts.lines().collect::<BTreeSet<_>>().len()], [13, 13]);
     lab.lab("run s.toml --threads 3 --out cut --set games=22").ok();
     lab.lab("run s.toml --threads 2 --out cut").ok().tells("22 of 60 games");
     for file in ["games.csv", "summary.csv"] {
@@ -76,4 +76,20 @@ fn the_interval_of_a_bot_that_breaks_ties_by_set_order_covers_its_win_rate() {
     let covering = runs.iter().filter(|[_, low, high]| (*low..=*high).contains(&truth)).count();
     println!("{covering} of {} intervals cover {truth:.3}", runs.len());
     assert!(covering >= 93);
+}
+
+#[test]
+fn a_bot_that_sorts_its_moves_gets_the_intervals_of_independent_pairs_also_from_shards() {
+    let lab = with_bot("", "");
+    lab.write("bots.py", course_bot("", "return random.choice(safe)"));
+    for seed in 0..3 {
+        lab.lab(&format!("run s.toml --set seed={seed} --out grouped")).ok();
+        lab.lab(&format!("run s.toml --set seed={seed} --out single --set mine.restart=never")).ok();
+        assert_eq!(lab.read("grouped/summary.csv"), lab.read("single/summary.csv"));
+    }
+    for shard in ["0/2", "1/2"] {
+        lab.lab(&format!("run s.toml --set seed=2 --out shards --shard {shard}")).ok();
+    }
+    lab.lab("merge shards --out merged").ok();
+    assert_eq!(lab.read("merged/summary.csv"), lab.read("single/summary.csv"));
 }

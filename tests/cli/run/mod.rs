@@ -3,6 +3,7 @@
 mod conclusions;
 mod crashes;
 mod fairness;
+mod price;
 mod race;
 mod refusals;
 mod reuse;

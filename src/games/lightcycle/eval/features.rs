@@ -62,6 +62,10 @@ pub const NAMES: [&str; 48] = [
     "cell_share",
 ];
 
+/// Those that differ if the chambers are not measured.
+pub const OF_CHAMBERS: [&str; 7] =
+    ["separated_lead", "near_lead", "chamber_lead", "battlefront_lead", "own_refuge", "rival_refuge", "waste"];
+
 pub type Features = [f32; NAMES.len()];
 
 /// Leads beyond this many cells all count the same in the features that resolve small ones.

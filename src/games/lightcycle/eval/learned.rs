@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Features};
 use crate::engine::Player;
-use crate::engine::learn::{Block, LANES, Network, ReluLayer};
+use crate::engine::learn::{Block, Dense, LANES, Network, ReluLayer};
 use crate::games::lightcycle::board::{S16, Size};
 use crate::games::lightcycle::kernel::{Kernel, Plane, Simd, TerritoryCache, Vector};
 use crate::games::lightcycle::state::GridState;
+use crate::{Error, Result};
 
 /// What a value model's file says of its network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,31 @@ pub struct Learned {
 }
 
 impl About {
+    /// The same function of the features in the order of [`features::NAMES`], up to the last one that it uses.
+    pub fn in_the_labs_order(&self, network: &Network) -> Result<Network> {
+        let (first, named) = (&network.trunk[0], self.features.len());
+        if !network.branches.is_empty() || first.inputs() != named {
+            return Err(Error::bad_input(format!(
+                "it names {named} features, and its first layer has {} inputs",
+                first.inputs()
+            ))
+            .remedy("name one feature for each row of the first layer's weights"));
+        }
+        let (mut weights, width) = (Vec::new(), first.outputs());
+        for (index, (name, row)) in self.features.iter().zip(first.rows()).enumerate() {
+            let place = features::NAMES.iter().position(|known| known == name);
+            let place = place.ok_or_else(|| Error::unknown("feature", name, features::NAMES))?;
+            if self.features[..index].contains(name) {
+                return Err(Error::bad_input(format!("it names the feature {name} twice")).remedy("name each once"));
+            }
+            weights.resize(weights.len().max((place + 1) * width), 0.0);
+            weights[place * width..][..width].copy_from_slice(row);
+        }
+        let mut ordered = network.clone();
+        ordered.trunk[0].weights = weights;
+        Ok(ordered)
+    }
+
     /// Whose features describe `grid` when it is valued for `player`.
     #[inline]
     pub fn viewpoint<S: Size>(&self, grid: &GridState<S>, player: Player) -> Player {
@@ -52,16 +78,16 @@ impl Learned {
     /// The most units of a hidden layer.
     pub const WIDEST: usize = 1024;
 
-    /// `None` if the network is not of a value model's shape.
-    pub fn new(network: &Network, about: About) -> Option<Self> {
-        let (last, hidden) = network.trunk.split_last().filter(|_| network.branches.is_empty())?;
-        let known = features::NAMES.get(..network.trunk[0].inputs()).is_some_and(|names| about.features == names);
-        let fits = hidden.len() <= 2 && hidden.iter().all(|layer| layer.outputs() <= Self::WIDEST);
-        (known && fits).then(|| Self {
-            about,
-            hidden: hidden.iter().map(ReluLayer::new).collect(),
-            last: (Block::pack(&last.weights), last.bias[0]),
-        })
+    pub fn new(network: &Network, about: About) -> Result<Self> {
+        let network = about.in_the_labs_order(network)?;
+        let (last, hidden) = network.trunk.split_last().expect("it has an output");
+        if hidden.len() > 2 || hidden.iter().any(|layer| layer.outputs() > Self::WIDEST) {
+            let widths: Vec<_> = hidden.iter().map(Dense::outputs).collect();
+            return Err(Error::bad_input(format!("its hidden layers have {widths:?} units"))
+                .remedy(format!("a search takes up to two, of at most {} units", Self::WIDEST)));
+        }
+        let hidden = hidden.iter().map(ReluLayer::new).collect();
+        Ok(Self { about, hidden, last: (Block::pack(&last.weights), last.bias[0]) })
     }
 
     /// The network's output for `player`. Search uses it as it is, since it keeps rising where the

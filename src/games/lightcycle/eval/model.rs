@@ -31,13 +31,12 @@ pub enum Model {
 
 impl Model {
     pub fn new(network: &Network, about: About) -> Result<Self> {
-        let model = match about {
-            About::Q(about) => Q::new(network, about).map(Self::Q),
+        let misfit =
+            || Error::bad_input("its layers do not fit its description").remedy("train it again with this lab");
+        match about {
+            About::Q(about) => Q::new(network, about).map(Self::Q).ok_or_else(misfit),
             About::Value(about) => Learned::new(network, about).map(Arc::new).map(Self::Value),
-        };
-        model.ok_or_else(|| {
-            Error::bad_input("its layers do not fit its description").remedy("train it again with this lab")
-        })
+        }
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {

@@ -55,7 +55,7 @@ impl Needs {
     /// `opponents_bytes` is the memory that the outside opponents hold once they have started.
     pub fn of(packed: &Experiment, rehearsed: &Analysis, opponents_bytes: u64) -> Self {
         let (plan, student) = (&*rehearsed.plan, &packed.points[0].bots[&packed.players[0]]);
-        let allowance = if let Budget::Time(time) = student.budget { time } else { packed.move_timeout };
+        let allowance = student.time_limit(packed.move_timeout).unwrap_or(packed.move_timeout);
         let mut seconds = 0.0;
         for condition in plan.conditions() {
             let opponent = plan.matchups[condition.matchup].opponent.expect("only games are packed");
