@@ -65,7 +65,8 @@ pub use lab::{
 };
 pub use params::Value;
 pub use report::analysis::{
-    Comparison, DuelFigures, ExpectationResult, FaultCounts, Standing, Subject, SummaryRow, Verdict, Versus,
+    Choice, Comparison, Decision, DuelFigures, ExpectationResult, FaultCounts, Standing, Subject, SummaryRow, Verdict,
+    Versus,
 };
 pub use spec::{Experiment, Spec};
 pub use stats::Estimate;

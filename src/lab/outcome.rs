@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::report::Document;
-use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Standing, SummaryRow, Verdict};
+use crate::report::analysis::{Analysis, Choice, Comparison, ExpectationResult, Standing, SummaryRow, Verdict};
 
 /// The tables, findings and verdict of an experiment. The command line and the reports show this same value.
 ///
@@ -49,7 +49,17 @@ impl Outcome {
         self.analysis.plan.conditions().flat_map(rows).collect()
     }
 
-    /// For each matchup that the sweep changes, the `all` row of its best point.
+    /// For each player that the sweep changes, which setting to use over all its opponents, and how sure that is.
+    pub fn choices(&self) -> &[Choice] {
+        &self.analysis.choices
+    }
+
+    /// The same among several players that meet the same opponents, each at its best setting.
+    pub fn best_player(&self) -> Option<&Choice> {
+        self.analysis.best_player.as_ref()
+    }
+
+    /// For each matchup that the sweep changes, the `all` row of its player's best point.
     ///
     /// The best of many owes part of its lead to luck. The [comparison](Self::comparisons) on
     /// [fresh seeds](crate::Versus::FreshSeeds) has its true gain.
@@ -60,6 +70,11 @@ impl Outcome {
     /// Each sweep point against the baseline, the best on fresh seeds, and each player against the first.
     pub fn comparisons(&self) -> &[Comparison] {
         &self.analysis.comparisons
+    }
+
+    /// The same as means over all the opponents of a player that has several.
+    pub fn overall_comparisons(&self) -> &[Comparison] {
+        &self.analysis.overall
     }
 
     /// For each sweep point, the players from best to worst.
@@ -77,7 +92,7 @@ impl Outcome {
         self.analysis.verdict()
     }
 
-    /// What the results come to, in sentences.
+    /// What the results come to, in sentences. The first item is the answer, and the others are details.
     pub fn findings(&self) -> &[String] {
         &self.document.findings
     }

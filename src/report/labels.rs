@@ -3,7 +3,7 @@
 use super::chart::Spacing;
 use crate::engine::Starts;
 use crate::numbers;
-use crate::report::analysis::{Analysis, Comparison, ExpectationResult, FaultCounts, Versus};
+use crate::report::analysis::{Analysis, Comparison, ExpectationResult, FaultCounts, Subject, Versus};
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;
@@ -18,8 +18,8 @@ pub struct Style {
     pub mean_column: &'static str,
     /// What differences are counted in, if that is not the measure itself.
     pub difference_unit: Option<&'static str>,
-    /// The difference from a baseline's mean that is worth resolving, as a figure and in words.
-    pub resolution: (fn(f64) -> f64, &'static str),
+    /// The difference from a baseline's mean that is worth resolving.
+    pub resolution: fn(f64) -> f64,
     /// The method's sentences on what the trials have in common, and its name for the intervals.
     pub design: fn(&Plan) -> String,
     pub intervals: &'static str,
@@ -33,7 +33,7 @@ static WIN_RATES: Style = Style {
     spacing: Spacing::Percent,
     mean_column: "win_rate",
     difference_unit: Some("points"),
-    resolution: (|_| 0.02, "2 points"),
+    resolution: |_| 0.02,
     design: |plan| {
         let starts = match plan.starts() {
             Starts::Random => "random starts",
@@ -60,7 +60,7 @@ static SCORES: Style = Style {
     spacing: Spacing::Linear,
     mean_column: "mean_score",
     difference_unit: None,
-    resolution: (|baseline| 0.01 * baseline.abs(), "1% of the score"),
+    resolution: |baseline| 0.01 * baseline.abs(),
     design: |_| "Every solver and setting has the same instances.".into(),
     intervals: "Student's t intervals",
     variety: ["Play fewer, or add instances or a generator."; 2],
@@ -87,20 +87,58 @@ impl Analysis {
         }
     }
 
-    /// `mine.alpha = 0.2`, for one of the swept keys.
-    pub fn setting_label(&self, point: usize, key: usize) -> String {
-        format!("{} = {}", self.plan.swept[key], self.plan.points[point].values[key])
+    /// The user's label for a key, a map or a measure, or else its name.
+    pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
+        self.results.charts.label(name)
     }
 
-    /// `mine.alpha = 0.2 with mine.scale = unit`; empty without a sweep.
+    pub fn bot_label(&self, bot: usize) -> &str {
+        self.label(&self.plan.bots[bot])
+    }
+
+    pub fn measure(&self) -> &str {
+        self.label(&self.plan.trial.measure)
+    }
+
+    pub fn opponent_label(&self, condition: Condition) -> Option<&str> {
+        self.plan.matchups[condition.matchup].opponent.map(|opponent| self.bot_label(opponent))
+    }
+
+    /// `mine against ta2`.
+    pub fn subject_label(&self, subject: &Subject) -> String {
+        against(self.label(subject.bot()), subject.opponent().map(|opponent| self.label(opponent)))
+    }
+
+    /// The label of the value that one swept key has at `point`, if it has one.
+    fn value_label(&self, point: usize, key: usize) -> Option<&str> {
+        self.results.charts.value_label(&self.plan.swept[key], &self.plan.points[point].values[key].to_string())
+    }
+
+    /// That label, or `α = 0.2`.
+    pub fn setting_label(&self, point: usize, key: usize) -> String {
+        let plain = || format!("{} = {}", self.label(&self.plan.swept[key]), self.plan.points[point].values[key]);
+        self.value_label(point, key).map_or_else(plain, String::from)
+    }
+
+    /// `the learned value at α = 1`; empty without a sweep.
     pub fn point_label(&self, point: usize) -> String {
-        let mut settings = self.varying.iter().map(|&key| self.setting_label(point, key));
-        let (first, others) = (settings.next().unwrap_or_default(), joined(settings));
-        if others.is_empty() { first } else { format!("{first} with {others}") }
+        self.settings_label(point, self.varying.clone())
+    }
+
+    /// The same without a key that changes no game there, as the model does at a weight of 0.
+    pub fn short_point_label(&self, point: usize) -> String {
+        self.settings_label(point, self.keys_that_matter(point))
+    }
+
+    fn settings_label(&self, point: usize, mut keys: Vec<usize>) -> String {
+        let is_plain = |key: &usize| self.value_label(point, *key).is_none();
+        keys.sort_by_key(is_plain);
+        let link = if keys.iter().take(2).map(is_plain).eq([false, true]) { "at" } else { "with" };
+        first_and_others(keys.iter().map(|&key| self.setting_label(point, key)), link)
     }
 
     pub fn condition_label(&self, condition: Condition) -> String {
-        self.at_point(self.subject(condition).to_string(), condition.point)
+        self.at_point(self.subject_label(&self.subject(condition)), condition.point)
     }
 
     pub fn at_point(&self, label: String, point: usize) -> String {
@@ -109,17 +147,9 @@ impl Analysis {
 
     pub fn baseline_label(&self, comparison: &Comparison) -> String {
         match comparison.versus {
-            Versus::FirstBot => comparison.baseline.bot().to_owned(),
-            Versus::BaselinePoint | Versus::FreshSeeds => self.point_label(comparison.baseline.point),
+            Versus::FirstBot => self.label(comparison.baseline.bot()).to_owned(),
+            Versus::BaselinePoint | Versus::FreshSeeds => self.short_point_label(comparison.baseline.point),
         }
-    }
-
-    /// `a win rate of 62.1%`, as exact as a figure with an interval like that of `like` can be.
-    pub fn score_label(&self, mean: f64, like: Estimate) -> String {
-        let (measure, value) = (&self.plan.trial.measure, self.format([like]).value(mean));
-        self.style()
-            .difference_unit
-            .map_or_else(|| format!("{value} in {measure}"), |_| format!("a {measure} of {value}"))
     }
 
     /// `2,000 games`, or `1 instance`.
@@ -129,7 +159,7 @@ impl Analysis {
 
     /// `at least 95% on every map`.
     pub fn claim_label(&self, result: &ExpectationResult) -> String {
-        self.claim_text(&self.plan.expectations[result.claim], str::to_owned)
+        self.claim_text(&self.plan.expectations[result.claim], |entry| self.label(entry).into())
     }
 
     /// The same, with `name` for the labels of maps entries.
@@ -155,6 +185,12 @@ impl Analysis {
         };
         format!("at {side} {}{}", numbers::brief(self.style().format.factor * level, 10), self.style().format.unit)
     }
+}
+
+/// `a with b, c`, if `link` is `with`.
+pub fn first_and_others(mut parts: impl Iterator<Item = String>, link: &str) -> String {
+    let (first, others) = (parts.next().unwrap_or_default(), joined(parts));
+    if others.is_empty() { first } else { format!("{first} {link} {others}") }
 }
 
 pub fn against(text: &str, opponent: Option<&str>) -> String {
@@ -191,6 +227,18 @@ pub struct Format {
 impl Format {
     pub const PLAIN: Self = Self { factor: 1.0, unit: "", decimals: 0 };
     pub const PERCENT: Self = Self { factor: 100.0, unit: "%", decimals: 1 };
+
+    /// For a sentence: to the first digit of the interval's width, unless that would round an end of it to nothing.
+    #[must_use]
+    pub fn rough(self, estimate: Estimate) -> Self {
+        let rough = Self { decimals: numbers::decimals(self.factor * estimate.width(), 1).min(self.decimals), ..self };
+        let is_lost = |end: f64| end != 0.0 && rough.bare(end) == rough.bare(0.0);
+        if estimate.width().is_normal() && ![estimate.low, estimate.value, estimate.high].into_iter().any(is_lost) {
+            rough
+        } else {
+            self
+        }
+    }
 
     /// Without its unit.
     pub fn bare(self, figure: f64) -> String {

@@ -48,9 +48,8 @@ pub fn write(
         outputs.remove(csv::GAMES)?
     }
     let tables = csv::files(analysis);
-    let settings = analysis.plan.charts();
-    let extensions = plots::extensions(&settings);
-    let plots = if deadline.is_overdue() { Vec::new() } else { plots::all(analysis, &settings)? };
+    let extensions = plots::extensions(&analysis.results.charts);
+    let plots = if deadline.is_overdue() { Vec::new() } else { plots::all(analysis, &analysis.results.charts)? };
 
     let mut names: Vec<String> = has_games.then(|| csv::GAMES.to_owned()).into_iter().collect();
     names.extend(tables.iter().map(|table| table.name.to_owned()));

@@ -4,7 +4,7 @@
 use super::{Condition, Results};
 use crate::Result;
 
-/// A matchup's best point and the baseline, both on the same fresh seeds.
+/// A player's best point and the baseline in one matchup, both on the same fresh seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Confirmation {
     pub best: Condition,
@@ -14,33 +14,31 @@ pub struct Confirmation {
 }
 
 impl Results {
-    /// The point with the best mean in `matchup`, of those that no race has dropped. Of equals it is the baseline, or else the first.
-    pub fn best_point(&self, matchup: usize) -> Result<usize> {
-        let merit = |point| self.mean(Condition::new(point, matchup)).map(|mean| self.plan.trial.direction * mean);
-        let points = std::iter::once(self.plan.baseline).chain(0..self.plan.points.len());
-        let mut left = points.filter(|&point| !self.is_dropped(Condition::new(point, matchup)));
-        let first = left.next().expect("a race keeps its leader");
-        let mut best = (first, merit(first)?);
-        for point in left {
-            let merit = merit(point)?;
-            if merit > best.1 {
-                best = (point, merit);
+    /// The point with the best mean over `matchups`, of those that no race has dropped. Of equals it is the baseline, or else the first.
+    pub fn best_point(&self, matchups: &[usize]) -> Result<usize> {
+        let mut best = None;
+        for point in std::iter::once(self.plan.baseline).chain(0..self.plan.points.len()) {
+            let means = matchups.iter().map(|&matchup| self.mean(Condition::new(point, matchup)));
+            // A point that lacks games has no mean, and comes last.
+            let merit = (self.plan.trial.direction * means.sum::<Result<f64>>()?).max(f64::NEG_INFINITY);
+            if !self.is_dropped(Condition::new(point, matchups[0])) && best.is_none_or(|(_, most)| merit > most) {
+                best = Some((point, merit));
             }
         }
-        Ok(best.0)
+        Ok(best.expect("a race keeps its leader").0)
     }
 }
 
-/// One for each matchup in which some point does better than the baseline.
+/// One for each matchup of a player whose best point is not the baseline.
 pub(super) fn choose(results: &Results) -> Result<Vec<Confirmation>> {
     let plan = &results.plan;
     let mut chosen = Vec::new();
-    if !plan.confirm || plan.shard.is_some() || plan.points.len() < 2 {
+    if !plan.confirm || plan.shard.is_some() {
         return Ok(chosen);
     }
-    for matchup in 0..plan.matchups.len() {
-        let best = results.best_point(matchup)?;
-        if best != plan.baseline {
+    for matchups in plan.matchup_groups() {
+        let best = results.best_point(&matchups)?;
+        for matchup in matchups.into_iter().filter(|_| best != plan.baseline) {
             let [best, baseline] = [best, plan.baseline].map(|point| Condition { point, matchup, confirmation: true });
             let (played, planned) = results.count([best, baseline]);
             chosen.push(Confirmation { best, baseline, complete: played == planned });

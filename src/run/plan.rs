@@ -58,6 +58,9 @@ pub struct Plan {
     #[serde(rename = "setups")]
     pub configured: Vec<PlannedBot>,
     pub confirm: bool,
+    /// Whether a player's best point is one for all its opponents. Earlier labs raced and confirmed one for each.
+    #[serde(default)]
+    pub pools_opponents: bool,
     pub stop: Option<StopRule>,
     pub expectations: Vec<Expectation>,
     /// Under `lab grade`, each bot with the entries that only other bots are graded on. It does not play those.
@@ -82,7 +85,13 @@ impl Plan {
     }
 
     pub fn charts(&self) -> ChartSettings {
-        ChartSettings::stored(self.written_charts().as_ref(), &self.trial)
+        let mut charts = ChartSettings::stored(self.written_charts().as_ref(), &self.trial);
+        // A label holds in any capitals, but that of one bot is not another's.
+        let labelled: Vec<_> = self.bots.iter().filter(|bot| charts.labels.contains_key(*bot)).collect();
+        for bot in self.bots.iter().filter(|bot| labelled.iter().any(|other| other.eq_ignore_ascii_case(bot))) {
+            charts.labels.entry(bot.clone()).or_insert_with(|| bot.clone());
+        }
+        charts
     }
 
     pub fn starts(&self) -> Starts {
@@ -115,6 +124,16 @@ impl Plan {
     /// Whether the sweep changes anything about a matchup.
     pub fn is_swept(&self, matchup: usize) -> bool {
         self.rules.len() > 1 || self.matchups[matchup].sides().any(|bot| is_swept(&self.points, bot))
+    }
+
+    /// The matchups that share one best point: those of each player that the sweep changes.
+    pub fn matchup_groups(&self) -> Vec<Vec<usize>> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for matchup in (0..self.matchups.len()).filter(|&matchup| self.is_swept(matchup)) {
+            let owner = if self.pools_opponents { self.matchups[matchup].bot } else { matchup };
+            groups.entry(owner).or_default().push(matchup);
+        }
+        groups.into_values().collect()
     }
 
     /// The trials of one point and matchup, unless it stops early.
@@ -229,6 +248,22 @@ impl Plan {
     /// It is the same in every condition, so that comparisons stay paired.
     pub fn group(&self, series: Series, trial: u32) -> u32 {
         hash_groups::group_of(self.first_group(series), trial)
+    }
+
+    /// The group of a trial in a comparison of `pairs`, if its trials are not independent: those of one hash seed are
+    /// not, nor those of one start against several opponents. To bound their number, a group may hold several starts.
+    pub fn contrast_groups(
+        &self,
+        pairs: &[[Condition; 2]],
+        is_grouped: impl Fn(Condition) -> bool,
+    ) -> impl Fn(Series, u32) -> Option<u32> {
+        const GROUPS: usize = 1024;
+        let is_grouped = pairs.iter().flatten().any(|&condition| is_grouped(condition));
+        let has_several = pairs.len() > 1;
+        move |series, trial| match is_grouped {
+            true => Some(self.group(series, trial)),
+            false => has_several.then(|| ((trial as usize + 97 * series.map + 389 * series.entry) % GROUPS) as u32),
+        }
     }
 
     /// Whether it comes from a lab that kept the faults of outside bots only in their log.

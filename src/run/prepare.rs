@@ -108,6 +108,7 @@ impl Prepared {
             rules,
             configured: specs.into_iter().zip(files).map(planned).collect(),
             confirm: experiment.confirm,
+            pools_opponents: true,
             stop: experiment.stop,
             expectations: experiment.expectations.clone(),
             shard,

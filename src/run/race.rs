@@ -1,4 +1,4 @@
-//! `race = true`: which of a matchup's points drop out at a look.
+//! `race = true`: which of a player's points drop out at a look.
 
 use super::stopping::StopReason;
 use super::{Condition, Journal, Plan, Series, hash_groups};
@@ -13,42 +13,47 @@ pub(super) fn of(plan: &Plan) -> Race {
     Race::new(plan.steps(), plan.entries.len() as u64, maps.max().unwrap_or(1), plan.trial.scale, plan.confidence)
 }
 
-/// Those of the `running` points of one matchup that stop after `steps`.
+/// Those of `running` that stop after `steps`. It has one player's conditions point by point, and a point is judged by
+/// its mean against all the opponents.
 pub(super) fn leaving(
     plan: &Plan,
     journal: &Journal,
     running: &[Condition],
     steps: u64,
 ) -> Result<Vec<(Condition, StopReason)>> {
-    let (race, scale, mut leader) = (of(plan), plan.trial.scale, (running[0], f64::NEG_INFINITY));
-    for &condition in running {
+    let points: Vec<&[Condition]> = running.chunk_by(|a, b| a.point == b.point).collect();
+    let (race, scale, mut leader) = (of(plan), plan.trial.scale, (points[0], f64::NEG_INFINITY));
+    for &point in &points {
         let mut merit = 0.0;
-        for series in plan.series(condition) {
+        for series in point.iter().flat_map(|&condition| plan.series(condition)) {
             journal.scores(plan.series_key(series), plan.wanted(series, 0..steps), |_, score| {
                 merit += plan.trial.direction * score
             })?;
         }
-        leader = if merit > leader.1 { (condition, merit) } else { leader };
+        leader = if merit > leader.1 { (point, merit) } else { leader };
     }
     let (leader, mut leaving) = (leader.0, Vec::new());
-    for &condition in running.iter().filter(|condition| **condition != leader) {
+    for &point in points.iter().filter(|point| **point != leader) {
         let (mut contrasts, mut groups) = (Sample::default(), Groups::default());
-        let is_grouped = [condition, leader].into_iter().any(|one| hash_groups::matter(plan, journal, one, steps));
-        for series in plan.series(condition) {
-            let keys = [series, Series { condition: leader, ..series }].map(|series| plan.series_key(series));
+        let pairs: Vec<_> = point.iter().zip(leader).map(|(&own, &best)| [own, best]).collect();
+        let group = plan.contrast_groups(&pairs, |condition| hash_groups::matter(plan, journal, condition, steps));
+        for (series, best) in pairs.iter().flat_map(|&[own, best]| plan.series(own).map(move |series| (series, best))) {
+            let keys = [series, Series { condition: best, ..series }].map(|series| plan.series_key(series));
             journal.shared_scores(keys, plan.wanted(series, 0..steps), |trial, own, best| {
                 let contrast = scale.contrast(plan.trial.direction * own, plan.trial.direction * best);
                 contrasts.add(contrast);
-                if is_grouped {
-                    groups.add(plan.group(series, trial), contrast);
+                if let Some(group) = group(series, trial) {
+                    groups.add(group, contrast);
                 }
             })?;
         }
-        leaving
-            .extend(race.is_beaten(&contrasts, &groups, running.len() - 1).then_some((condition, StopReason::Dropped)));
+        if race.is_beaten(&contrasts, &groups, points.len() - 1) {
+            leaving.extend(point.iter().map(|&condition| (condition, StopReason::Dropped)));
+        }
     }
     // Unless a confirmation is to measure the winner, it plays on alone.
-    let has_won = leaving.len() + 1 == running.len() && plan.confirm && leader.point != plan.baseline;
-    leaving.extend(has_won.then_some((leader, StopReason::WonRace)));
+    if leaving.len() + leader.len() == running.len() && plan.confirm && leader[0].point != plan.baseline {
+        leaving.extend(leader.iter().map(|&condition| (condition, StopReason::WonRace)));
+    }
     Ok(leaving)
 }

@@ -64,9 +64,9 @@ impl Recording {
         results.trials_in(series, number..number + 1, |trial| {
             let text = if let Origin::Fixed { text, .. } = &map.origin { text } else { trial.map };
             recording = trial.records().nth((index % plan.trial.games) as usize).map(|record| {
-                let (bot, score) = (&plan.bots[sides.bot], record.score);
-                let opponent = sides.opponent.map(|opponent| &plan.bots[opponent]);
-                let seated = Player::BOTH.map(|seat| opponent.filter(|_| seat != record.seat).unwrap_or(bot).as_str());
+                let (bot, score) = (results.charts.label(&plan.bots[sides.bot]), record.score);
+                let opponent = sides.opponent.map(|opponent| results.charts.label(&plan.bots[opponent]));
+                let seated = Player::BOTH.map(|seat| opponent.filter(|_| seat != record.seat).unwrap_or(bot));
                 let title = match opponent {
                     Some(opponent) => game_title(bot, record.seat, score, opponent),
                     None => format!("{bot} scores {}", numbers::brief(score, 7)),
@@ -78,7 +78,7 @@ impl Recording {
                     start: StartText { starts: trial.starts.into(), dealt: trial.dealt.into() },
                     first: Player::One,
                     moves: Source::new("moves", record.moves),
-                    title: format!("{title} on {}{}", map.name, ending(record.ending)),
+                    title: format!("{title} on {}{}", results.charts.label(&map.name), ending(record.ending)),
                     players: PlayerNames::new(seated),
                     mark: None,
                     faults: record.answers.iter().filter(|answer| answer.fault.is_some()).collect(),

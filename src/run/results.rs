@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::stopping::{StopMonitor, StopReason, Stopped};
 use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
 use crate::engine::{ProblemInfo, Registry};
-use crate::spec::SpecFile;
+use crate::spec::{ChartSettings, SpecFile};
 use crate::{Result, Value};
 
 /// A grading numbers the games of each series from a multiple of this, which leaves room for more games later.
@@ -26,6 +26,8 @@ pub struct Results {
     /// Chosen once all other games are played.
     pub confirmations: Vec<Confirmation>,
     pub timings: Vec<RunTiming>,
+    /// With the labels that every output for people uses.
+    pub charts: ChartSettings,
     pub(super) journal: Arc<Journal>,
     stops: BTreeMap<Condition, Stopped>,
 }
@@ -52,9 +54,9 @@ impl Results {
             monitor.advance(&plan, &journal)?;
             stops.extend(monitor.stops);
         }
-        let timings = journal.timings();
+        let (timings, charts) = (journal.timings(), plan.charts());
         let mut results =
-            Self { plan, problem, played: 0, planned: 0, confirmations: Vec::new(), timings, journal, stops };
+            Self { plan, problem, played: 0, planned: 0, confirmations: Vec::new(), timings, charts, journal, stops };
         let (played, planned) = results.count(results.plan.conditions());
         (results.played, results.planned) = (played, planned);
         if played == planned {
@@ -73,6 +75,7 @@ impl Results {
                 None => spec.shift_remove("charts"),
             };
         }
+        self.charts = plan.charts();
         self.journal.adopt(plan)
     }
 

@@ -31,7 +31,7 @@ pub enum StopReason {
     WonRace,
 }
 
-/// Follows one condition as its trials arrive, or in a race all the points of one matchup.
+/// Follows one condition as its trials arrive, or in a race all the points of one player.
 pub(super) struct StopMonitor {
     /// Those that have not stopped.
     pub running: Vec<Condition>,
@@ -58,9 +58,18 @@ impl StopMonitor {
     /// There are none without a rule.
     pub fn all(plan: &Plan) -> Vec<Self> {
         let Some(rule) = plan.stop else { return Vec::new() };
-        let points_of = |matchup| (0..plan.points.len()).map(|point| Condition::new(point, matchup)).collect();
+        let at = |point, group: &[usize]| Vec::from_iter(group.iter().map(|&matchup| Condition::new(point, matchup)));
+        let points_of = |group: &Vec<usize>| (0..plan.points.len()).flat_map(|point| at(point, group)).collect();
         let followed: Vec<Vec<Condition>> = match rule {
-            StopRule::Race => (0..plan.matchups.len()).map(points_of).collect(),
+            StopRule::Race => {
+                // What the sweep leaves alone has no race to run, and is played in full.
+                let alone = (0..plan.matchups.len()).filter(|&matchup| !plan.is_swept(matchup));
+                plan.matchup_groups()
+                    .into_iter()
+                    .chain(alone.map(|matchup| vec![matchup]))
+                    .map(|group| points_of(&group))
+                    .collect()
+            }
             _ => plan.conditions().map(|condition| vec![condition]).collect(),
         };
         let new = |running| {

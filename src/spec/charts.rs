@@ -115,11 +115,17 @@ impl ChartSettings {
 
     /// What a key, a bot, a map or a measure is called.
     pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
-        self.labels.get(name).map_or(name, String::as_str)
+        self.given_label(name).unwrap_or(name)
+    }
+
+    /// A name in other capitals will do, if there is no label for it as it is.
+    pub fn given_label(&self, name: &str) -> Option<&str> {
+        let alike = || self.labels.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, label)| label);
+        self.labels.get(name).or_else(alike).map(String::as_str)
     }
 
     pub fn value_label(&self, key: &str, value: &str) -> Option<&str> {
-        Self::spellings(key, value).iter().find_map(|name| self.labels.get(name)).map(String::as_str)
+        Self::spellings(key, value).iter().find_map(|name| self.given_label(name))
     }
 
     /// Whether `lines` names this value of a key.

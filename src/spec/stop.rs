@@ -18,7 +18,7 @@ pub enum StopRule {
     Claims,
     /// The same in a run, where a matchup without claims plays on.
     Decided,
-    /// Stops each point that cannot be its matchup's best.
+    /// Stops each point that cannot be its player's best.
     Race,
 }
 

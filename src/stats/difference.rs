@@ -1,10 +1,18 @@
-//! Paired differences between two settings that played the same starts.
+//! Differences between two settings: paired if they played the same starts, and else from their two intervals.
 
 use super::{Estimate, Sample};
 
 /// The confidence that each of several intervals needs for all to hold together (Bonferroni).
 pub fn corrected(confidence: f64, intervals: usize) -> f64 {
     (1.0 - (1.0 - confidence) / intervals.max(1) as f64).min(1.0 - f64::EPSILON)
+}
+
+/// The difference of two independent figures, by Newcombe's method: the margins on each side add up in squares.
+pub fn unpaired(own: Estimate, baseline: Estimate) -> Estimate {
+    let value = own.value - baseline.value;
+    let below = libm::hypot(own.value - own.low, baseline.high - baseline.value);
+    let above = libm::hypot(own.high - own.value, baseline.value - baseline.low);
+    Estimate { value, low: value - below, high: value + above }
 }
 
 /// What a trial yields, and how it gives an interval.

@@ -11,7 +11,7 @@ mod sample;
 mod simulations;
 mod sprt;
 
-pub use difference::{Scale, corrected};
+pub use difference::{Scale, corrected, unpaired};
 pub use groups::Groups;
 pub use pairs::{Pairs, elo};
 pub use race::Race;

@@ -1,4 +1,4 @@
-//! Paired differences over shared starts, corrected for how many of a kind there are.
+//! Differences between settings and between players, corrected for how many of a kind there are.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::{Analysis, Subject};
 use crate::Result;
 use crate::run::Condition;
-use crate::stats::{Estimate, Groups, Sample, corrected};
+use crate::spec::StopRule;
+use crate::stats::{Estimate, Groups, Sample, corrected, unpaired};
 
 /// What a [`Comparison`] is with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub enum Versus {
     FirstBot,
 }
 
-/// A paired difference over shared starts: a row of `comparisons.csv`.
+/// A difference: a row of `comparisons.csv`, or of `comparisons_overall.csv` if it is the mean over several opponents.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -31,10 +32,12 @@ pub struct Comparison {
     pub subject: Subject,
     /// What it is compared with.
     pub baseline: Subject,
-    /// The games that each of the two has played on starts that both have.
+    /// The games that each of the two has played on starts that both have. Unpaired, those of the one with fewer.
     pub games: u64,
     /// The means of the subject and of the baseline in those games.
     pub means: [f64; 2],
+    /// Whether it is taken start by start. If not, it is between the means of all the games of each.
+    pub is_paired: bool,
     /// The level of this interval alone, chosen so that all of its sort hold together at the experiment's.
     pub confidence: f64,
     /// The subject's mean less the baseline's.
@@ -45,8 +48,8 @@ pub struct Comparison {
     pub by_entry: Vec<Option<Comparison>>,
     /// Whether the baseline, or an earlier setting, played the very same games.
     pub(crate) is_repeat: bool,
-    /// Of the subject and of the baseline.
-    pub(crate) conditions: [Condition; 2],
+    /// The conditions of the subject and of the baseline, against each opponent.
+    pub(crate) pairs: Vec<[Condition; 2]>,
     pub(crate) contrasts: Sample,
 }
 
@@ -85,6 +88,20 @@ impl Comparison {
         entries.filter_map(|(entry, part)| Some((&*entry.label, part.as_ref()?)))
     }
 
+    /// With the two sides swapped, and without the parts.
+    pub(super) fn reversed(&self) -> Self {
+        Self {
+            subject: self.baseline.clone(),
+            baseline: self.subject.clone(),
+            means: [self.means[1], self.means[0]],
+            difference: self.difference.map(|figure| -figure),
+            gain: self.gain.map(|figure| -figure),
+            by_entry: Vec::new(),
+            pairs: self.pairs.iter().map(|&[own, theirs]| [theirs, own]).collect(),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn verdict(&self) -> &'static str {
         match (self.is_better(), self.is_worse()) {
             (true, _) => "better",
@@ -94,43 +111,66 @@ impl Comparison {
     }
 }
 
-pub fn all(analysis: &Analysis) -> Result<Vec<Comparison>> {
+/// Those in each matchup, and those over all the opponents of a player that has several.
+pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
     let plan = &*analysis.plan;
-    let swept: Vec<bool> = (0..plan.matchups.len()).map(|matchup| plan.is_swept(matchup)).collect();
-    let by_point = plan.conditions().filter(|condition| condition.point != plan.baseline && swept[condition.matchup]);
-    let by_point = by_point.map(|condition| [condition, Condition { point: plan.baseline, ..condition }]);
+    let groups = plan.matchup_groups();
+    let in_group = |group: &[usize], point| -> Vec<_> {
+        group.iter().map(|&matchup| [point, plan.baseline].map(|point| Condition::new(point, matchup))).collect()
+    };
+    let others = (0..plan.points.len()).filter(|&point| point != plan.baseline);
+    let by_point = others.flat_map(|point| groups.iter().map(move |group| in_group(group, point))).collect();
 
-    let confirmed = analysis.results.confirmations.iter().filter(|confirmation| confirmation.complete);
-    let confirmed = confirmed.map(|confirmation| [confirmation.best, confirmation.baseline]);
-
-    let by_bot = plan.conditions().filter(|_| !plan.round_robin).filter_map(|condition| {
-        let opponent = plan.matchups[condition.matchup].opponent;
-        let first = plan.matchups[..condition.matchup].iter().position(|matchup| matchup.opponent == opponent)?;
-        Some([condition, Condition { matchup: first, ..condition }])
+    let confirmations = &analysis.results.confirmations;
+    let confirmed = groups.iter().map(|group| {
+        let own = || confirmations.iter().filter(|chosen| group.contains(&chosen.best.matchup));
+        let is_complete = own().all(|chosen| chosen.complete);
+        own().filter(|_| is_complete).map(|chosen| [chosen.best, chosen.baseline]).collect()
     });
 
-    let mut comparisons = family(analysis, Versus::BaselinePoint, by_point.collect())?;
-    comparisons.extend(family(analysis, Versus::FreshSeeds, confirmed.collect())?);
-    comparisons.extend(family(analysis, Versus::FirstBot, by_bot.collect())?);
-    Ok(comparisons)
+    let by_bot = (0..plan.points.len()).flat_map(|point| {
+        let players = analysis.players(point);
+        (1..players.len()).map(move |player| paired_off(&players[player], &players[0]))
+    });
+
+    let (mut single, mut overall) = (Vec::new(), Vec::new());
+    let kinds: [(_, Vec<Vec<_>>); 3] = [
+        (Versus::BaselinePoint, by_point),
+        (Versus::FreshSeeds, confirmed.collect()),
+        (Versus::FirstBot, by_bot.collect()),
+    ];
+    for (versus, mut rivals) in kinds {
+        let mut each: Vec<_> = rivals.iter().flatten().map(|&pair| vec![pair]).collect();
+        each.sort_by_key(|pair| if versus == Versus::FreshSeeds { pair[0][1] } else { pair[0][0] });
+        single.extend(family(analysis, versus, each)?);
+        rivals.retain(|pairs| pairs.len() > 1);
+        overall.extend(family(analysis, versus, rivals)?);
+    }
+    Ok([single, overall])
 }
 
-fn family(analysis: &Analysis, versus: Versus, rivals: Vec<[Condition; 2]>) -> Result<Vec<Comparison>> {
+/// Two sides' conditions, opponent by opponent.
+pub(super) fn paired_off(own: &[Condition], theirs: &[Condition]) -> Vec<[Condition; 2]> {
+    own.iter().zip(theirs).map(|(&own, &theirs)| [own, theirs]).collect()
+}
+
+/// Comparisons whose intervals hold together.
+pub(super) fn family(analysis: &Analysis, versus: Versus, rivals: Vec<Vec<[Condition; 2]>>) -> Result<Vec<Comparison>> {
     // Settings that played the very same games are one setting, and get one share of the chance of an error.
     let mut seen = HashSet::new();
-    let mut is_repeat = |conditions: &[Condition; 2]| {
-        let is_new = seen.insert((conditions[0].matchup, analysis.games_key(conditions[0])));
-        versus == Versus::BaselinePoint && (!is_new || analysis.have_same_games(*conditions))
+    let mut is_repeat = |pairs: &[[Condition; 2]]| {
+        let games: Vec<_> = pairs.iter().map(|[own, _]| (own.matchup, analysis.games_key(*own))).collect();
+        versus == Versus::BaselinePoint && (!seen.insert(games) || analysis.all_have_same_games(pairs))
     };
-    let rivals: Vec<_> = rivals.into_iter().map(|conditions| (conditions, is_repeat(&conditions))).collect();
-    let confidence = corrected(analysis.plan.confidence, rivals.iter().filter(|(_, is_repeat)| !is_repeat).count());
-    let compared = rivals.into_par_iter().map(|(conditions, is_repeat)| {
-        Ok(compare(analysis, versus, conditions, confidence)?.map(|found| Comparison { is_repeat, ..found }))
+    let rivals: Vec<_> = rivals.into_iter().map(|pairs| (is_repeat(&pairs), pairs)).collect();
+    let confidence = corrected(analysis.plan.confidence, rivals.iter().filter(|(is_repeat, _)| !is_repeat).count());
+    let compared = rivals.into_par_iter().map(|(is_repeat, pairs)| {
+        Ok(compare(analysis, versus, &pairs, confidence)?.map(|found| Comparison { is_repeat, ..found }))
     });
     let mut compared: Vec<_> = compared.filter_map(Result::transpose).collect::<Result<_>>()?;
     // A lead that may be the stand-in's is none of the solver's.
     compared.retain(|found| {
-        let leader = found.conditions[usize::from(found.gain.value < 0.0)];
+        let leader = found.pairs[0][usize::from(found.gain.value < 0.0)];
         !analysis.is_flattered(analysis.pooled(leader).details.bot.faults)
     });
     Ok(compared)
@@ -145,47 +185,87 @@ struct Differences {
     groups: Groups,
 }
 
-/// There is no comparison until the two share a start.
+/// Pairing keeps only the starts that both sides have played. That would waste most games of a race's leader, and give
+/// more weight to an opponent with more games. A puzzle's instances differ too much to do without it.
+fn is_paired(analysis: &Analysis, pairs: &[[Condition; 2]]) -> bool {
+    let (plan, count) = (&analysis.plan, |condition: &Condition| analysis.pooled(*condition).scores.count());
+    let is_even = || pairs[0][0].confirmation || pairs.iter().flatten().all(|it| count(it) == count(&pairs[0][0]));
+    !plan.trial.is_pair() || (pairs.len() == 1 && plan.stop != Some(StopRule::Race)) || is_even()
+}
+
+/// The mean of one `side` of `pairs` over all its games on `entry`, or on all entries, and the number of those games.
+/// The bounds are averaged over the opponents too, which holds however their results are related.
+fn side_mean(
+    analysis: &Analysis,
+    pairs: &[[Condition; 2]],
+    side: usize,
+    entry: Option<usize>,
+    confidence: f64,
+) -> Option<(Estimate, u64)> {
+    let (mut sum, mut games) = (Estimate::exact(0.0), 0);
+    for condition in pairs.iter().map(|pair| pair[side]) {
+        let tally = entry.map_or_else(|| analysis.pooled(condition), |entry| analysis.entry(condition, entry));
+        let mean = analysis.plan.mean(&tally.scores, &tally.groups, confidence)?;
+        sum = Estimate { value: sum.value + mean.value, low: sum.low + mean.low, high: sum.high + mean.high };
+        games += analysis.games(&tally);
+    }
+    Some((sum.map(|sum| sum / pairs.len() as f64), games))
+}
+
+/// Each opponent of `pairs` has the same weight. There is no comparison until the two sides share a start.
 fn compare(
     analysis: &Analysis,
     versus: Versus,
-    conditions: [Condition; 2],
+    pairs: &[[Condition; 2]],
     confidence: f64,
 ) -> Result<Option<Comparison>> {
     let (plan, scale) = (&analysis.plan, analysis.plan.trial.scale);
-    let is_grouped = conditions.iter().any(|&condition| analysis.results.is_grouped(condition));
+    let group = plan.contrast_groups(pairs, |condition| analysis.results.is_grouped(condition));
     let (mut all, mut entries) = (Differences::default(), vec![Differences::default(); plan.entries.len()]);
-    for series in plan.series(conditions[0]) {
-        analysis.results.shared_scores(series, conditions[1], |trial, own, theirs| {
+    for (series, baseline) in pairs.iter().flat_map(|&[own, theirs]| plan.series(own).map(move |it| (it, theirs))) {
+        analysis.results.shared_scores(series, baseline, |trial, own, theirs| {
             for Differences { sums, contrasts, groups } in [&mut all, &mut entries[series.entry]] {
                 *sums = [sums[0] + own, sums[1] + theirs];
                 contrasts.add(scale.contrast(own, theirs));
-                if is_grouped {
-                    groups.add(plan.group(series, trial), scale.contrast(own, theirs));
+                if let Some(group) = group(series, trial) {
+                    groups.add(group, scale.contrast(own, theirs));
                 }
             }
         })?;
     }
-    let conclude = |differences: &Differences, confidence: f64| {
+    let is_paired = is_paired(analysis, pairs);
+    let conclude = |entry: Option<usize>, confidence: f64| {
+        let differences = entry.map_or(&all, |entry| &entries[entry]);
         let contrasts = differences.groups.widen(&differences.contrasts, confidence);
-        let difference = scale.difference(&contrasts, confidence)?;
-        let [subject, baseline] = conditions.map(|condition| analysis.subject(condition));
+        let (difference, means, games) = if is_paired {
+            let means = differences.sums.map(|sum| sum / contrasts.count() as f64);
+            (scale.difference(&contrasts, confidence)?, means, contrasts.count() * plan.trial.games)
+        } else {
+            let [own, theirs] = [0, 1].map(|side| side_mean(analysis, pairs, side, entry, confidence));
+            let ((own, games), (theirs, their_games)) = own.zip(theirs)?;
+            (unpaired(own, theirs), [own.value, theirs.value], games.min(their_games))
+        };
+        let [subject, baseline] = pairs[0].map(|condition| {
+            let subject = analysis.subject(condition);
+            Subject { opponent: subject.opponent.filter(|_| pairs.len() == 1), ..subject }
+        });
         Some(Comparison {
             versus,
             subject,
             baseline,
-            games: contrasts.count() * plan.trial.games,
-            means: differences.sums.map(|sum| sum / contrasts.count() as f64),
+            games,
+            means,
+            is_paired,
             confidence,
             difference,
             gain: difference.map(|figure| plan.trial.direction * figure),
             by_entry: Vec::new(),
             is_repeat: false,
-            conditions,
+            pairs: pairs.into(),
             contrasts,
         })
     };
-    let of_entries =
-        entries.iter().filter(|_| entries.len() > 1).map(|entry| conclude(entry, corrected(confidence, entries.len())));
-    Ok(conclude(&all, confidence).map(|found| Comparison { by_entry: of_entries.collect(), ..found }))
+    let of_entries = (0..entries.len()).filter(|_| entries.len() > 1);
+    let by_entry = of_entries.map(|entry| conclude(Some(entry), corrected(confidence, entries.len()))).collect();
+    Ok(conclude(None, confidence).map(|found| Comparison { by_entry, ..found }))
 }

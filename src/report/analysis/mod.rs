@@ -1,6 +1,7 @@
 //! The statistics of a run, as a pure function of its journal: means with intervals, comparisons,
 //! standings and expectations. Nothing here writes a file.
 
+mod choice;
 mod comparisons;
 mod distinct;
 mod expectations;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::choice::{Choice, Decision, strongest};
 pub use self::comparisons::{Comparison, Versus};
 pub use self::expectations::{Basis, ExpectationResult, Judgement};
 pub use self::grades::{Grade, GradedClaim};
@@ -41,9 +43,15 @@ pub struct Analysis {
     pub plan: Arc<Plan>,
     /// The swept keys that take more than one value.
     pub varying: Vec<usize>,
-    /// The best point of each matchup that the sweep changes.
+
+    /// Each matchup that the sweep changes, at its player's best point.
     pub best: Vec<Condition>,
     pub comparisons: Vec<Comparison>,
+    /// The same over all the opponents of a player that has several.
+    pub overall: Vec<Comparison>,
+    /// The best setting of each player that the sweep changes.
+    pub choices: Vec<Choice>,
+    pub best_player: Option<Choice>,
     /// For each point, the players from best to worst.
     pub standings: Vec<Vec<Standing>>,
     pub expectations: Vec<ExpectationResult>,
@@ -64,9 +72,6 @@ impl Analysis {
         let series: Vec<Series> = plan.conditions().flat_map(|condition| plan.series(condition)).collect();
         let tallies =
             series.into_par_iter().map(|series| Tally::read(&results, series, deadline)).collect::<Result<_>>()?;
-        let swept = (0..plan.matchups.len()).filter(|&matchup| plan.is_swept(matchup));
-        let best =
-            swept.map(|matchup| Ok(Condition::new(results.best_point(matchup)?, matchup))).collect::<Result<_>>()?;
         let ends = plan.entries.iter().scan(0, |end, entry| {
             *end += entry.maps.len();
             Some(*end - entry.maps.len()..*end)
@@ -76,9 +81,13 @@ impl Analysis {
             timings: timing::all(&results, deadline)?,
             results,
             plan: plan.clone(),
-            best,
+
+            best: Vec::new(),
             varying: (0..plan.swept.len()).filter(varies).collect(),
             comparisons: Vec::new(),
+            overall: Vec::new(),
+            choices: Vec::new(),
+            best_player: None,
             standings: Vec::new(),
             expectations: Vec::new(),
             grades: Vec::new(),
@@ -89,10 +98,13 @@ impl Analysis {
         };
         // A shard holds a slice of every series: conclusions wait for the merge.
         if plan.shard.is_none() {
-            analysis.comparisons = comparisons::all(&analysis)?;
+            [analysis.comparisons, analysis.overall] = comparisons::all(&analysis)?;
             analysis.standings = standings::all(&analysis)?;
             analysis.expectations = expectations::judge(&analysis);
             analysis.grades = grades::all(&analysis);
+            analysis.choices = choice::of_settings(&analysis)?;
+            analysis.best = analysis.choices.iter().flat_map(|choice| choice.conditions.clone()).collect();
+            analysis.best_player = choice::of_players(&analysis)?;
         }
         Ok(analysis)
     }
@@ -133,6 +145,26 @@ impl Analysis {
 
     pub fn compared(&self, versus: Versus) -> impl Iterator<Item = &Comparison> {
         self.comparisons.iter().filter(move |found| found.versus == versus)
+    }
+
+    /// Those that are over all of `matchups`, be they one or several.
+    pub fn over<'a>(&'a self, versus: Versus, matchups: &'a [usize]) -> impl Iterator<Item = &'a Comparison> {
+        let all = if matchups.len() > 1 { &self.overall } else { &self.comparisons };
+        all.iter().filter(move |found| found.versus == versus && found.pairs[0][0].matchup == matchups[0])
+    }
+
+    /// Each player's conditions at `point`, if they all meet the same opponents.
+    fn players(&self, point: usize) -> Vec<Vec<Condition>> {
+        let matchups = &self.plan.matchups;
+        let all: Vec<_> = (0..matchups.len()).map(|matchup| Condition::new(point, matchup)).collect();
+        let players = all.chunk_by(|a, b| matchups[a.matchup].bot == matchups[b.matchup].bot);
+        players.filter(|_| !self.plan.round_robin).map(Vec::from).collect()
+    }
+
+    /// With the same weight for each.
+    pub fn overall_mean(&self, conditions: &[Condition]) -> Option<f64> {
+        let means = conditions.iter().map(|&condition| self.pooled(condition).scores.mean());
+        Some(means.sum::<Option<f64>>()? / conditions.len() as f64)
     }
 
     pub fn games(&self, tally: &Tally) -> u64 {
@@ -177,6 +209,22 @@ impl Analysis {
     pub fn have_same_games(&self, conditions: [Condition; 2]) -> bool {
         let [one, other] = conditions.map(|condition| self.games_key(condition));
         one.0 > 0 && one == other
+    }
+
+    pub fn all_have_same_games(&self, pairs: &[[Condition; 2]]) -> bool {
+        pairs.iter().all(|&pair| self.have_same_games(pair))
+    }
+
+    /// The varying keys without those whose change alone would leave every game of `point` as it is.
+    pub fn keys_that_matter(&self, point: usize) -> Vec<usize> {
+        let matters = |&key: &usize| {
+            let values = |point: usize| self.plan.points[point].values.iter().enumerate().filter(|(at, _)| *at != key);
+            let mut neighbours = self.plan.conditions().filter(|other| values(other.point).eq(values(point)));
+            neighbours.any(|other| !self.have_same_games([other, Condition { point, ..other }]))
+        };
+        let keys: Vec<usize> = self.varying.iter().copied().filter(matters).collect();
+        // Keys that each change nothing alone may do so together.
+        if keys.is_empty() { self.varying.clone() } else { keys }
     }
 
     /// The swept keys whose values all played the same games, whatever the other keys were.

@@ -31,6 +31,11 @@ impl Subject {
         self.plan.swept.iter().map(String::as_str).zip(&self.plan.points[self.point].values)
     }
 
+    /// Whether both are the same bot at the same point, whomever they meet.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        (self.bot, self.point) == (other.bot, other.point)
+    }
+
     /// The value of one swept key.
     pub fn setting(&self, key: &str) -> Option<&Value> {
         self.settings().find_map(|(swept, value)| (swept == key).then_some(value))

@@ -177,6 +177,11 @@ impl Details {
         }
     }
 
+    /// Whether fewer than half of the games differ, of enough for that to be no accident.
+    pub fn mostly_repeats(&self) -> bool {
+        self.games >= 10 && 2 * self.distinct < self.games
+    }
+
     pub fn mean_counter(&self, index: usize) -> Option<f64> {
         Some(*self.counters.get(index)? as f64 / COUNTER_UNITS / self.games as f64)
     }

@@ -11,8 +11,9 @@ use crate::report::image::{Image, palette, stroke};
 const BAR_GAP: f64 = 9.0;
 
 pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
+    let references = chart.reference_labels();
     let (legend, rows) = (Legend::of(chart.series()), chart.x.names().len());
-    legend.draw(image, true, chart.references.iter().map(|(_, label)| (label.as_str(), Symbol::Dashes)).collect());
+    legend.draw(image, true, references.iter().map(|label| (label.as_str(), Symbol::Dashes)).collect());
     let row_height = BAR_GAP * chart.series().count() as f64 + if rows > 12 { 8.0 } else { 17.0 };
     let height = (stretch * row_height * rows.max(1) as f64).round();
     let grid = PanelGrid::new(chart.x.fit(&[], 0).reversed(), 1, image.size[0] - MARGIN - 14.0, height);

@@ -3,21 +3,23 @@
 use plotters::prelude::*;
 
 use super::heading::{Legend, Symbol};
-use super::panels::{Axes, PanelGrid, reference_line};
+use super::panels::{PanelGrid, reference_line};
 use super::{Chart, DataSeries, MARGIN, SMALL, is_narrow};
-use crate::report::image::{Drawn, Image, palette, stroke, units_xy};
+use crate::report::image::{Image, stroke};
 
 /// Longer series are drawn without markers.
 const MOST_MARKERS: usize = 40;
 const CALLOUT_ROOM: f64 = 24.0;
 
 pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
+    let references = chart.reference_labels();
     let (width, legend) = (image.size[0], Legend::of(chart.series()));
     let markers = chart.series().all(|series| series.points.len() <= MOST_MARKERS);
     let callouts = || chart.series().flat_map(|series| &series.callouts);
     let mut named: Vec<_> = callouts().map(|callout| (callout.shape, callout.name.as_str())).collect();
     named.sort_by_key(|(shape, _)| *shape as u8);
-    legend.draw(image, markers, named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape))).collect());
+    let named = named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape)));
+    legend.draw(image, markers, named.chain(references.iter().map(|label| (label.as_str(), Symbol::Dashes))).collect());
 
     let (columns, height) = match chart.panels.len() {
         0 | 1 => (1, (0.56 * width).min(320.0)),
@@ -51,7 +53,7 @@ pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
             let band = Polygon::new(outline.collect::<Vec<_>>(), legend.style(series).colour.mix(0.13));
             axes.draw_series(bounded().any(|(_, y)| y.width() > 0.0).then_some(band))?;
         }
-        draw_references(chart, axes, grid.size[0])?;
+        chart.references.iter().try_for_each(|(level, _)| reference_line(axes, *level, true))?;
         for series in &panel.series {
             let (style, shift) = (legend.style(series), bar_gap * legend.offset(series));
             let points = || series.points.iter().filter(|(_, y)| y.value.is_finite()).map(|(x, y)| (x + shift, y));
@@ -76,14 +78,4 @@ pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
             series.callouts.iter().for_each(|callout| callout.draw(image, place, area));
         }
     }
-}
-
-fn draw_references(chart: &Chart, axes: &mut Axes<'_, '_>, width: f64) -> Drawn {
-    for (level, label) in &chart.references {
-        reference_line(axes, *level, true)?;
-        let inwards = if axes.as_coord_spec().y_spec().share(*level) > 0.5 { 12.0 } else { -10.0 };
-        let text = Text::new(SMALL.fit(label, width - 10.0), units_xy([8.0, inwards]), SMALL.style(palette::MUTED));
-        axes.draw_series((!label.is_empty()).then_some(EmptyElement::at((axes.x_range().start, *level)) + text))?;
-    }
-    Ok(())
 }

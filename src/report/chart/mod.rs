@@ -12,6 +12,7 @@ pub use axis::{ChartAxis, Spacing};
 pub use callout::{Callout, CalloutShape};
 
 use super::image::{Font, Image};
+use crate::numbers;
 use crate::stats::Estimate;
 
 const MARGIN: f64 = 8.0;
@@ -95,6 +96,17 @@ impl Chart {
         let values: Vec<f64> = points.chain(cells).collect();
         let is_alike = |value: &f64| (value - values[0]).abs() <= 1e-12 * value.abs();
         values.len() != 1 && values.iter().all(is_alike) && self.references.iter().all(|(_, label)| label.is_empty())
+    }
+
+    /// For the legend, since data could run through a label inside the axes. Among several lines, each says where it lies.
+    fn reference_labels(&self) -> Vec<String> {
+        let labels = self.references.iter().filter(|(_, label)| !label.is_empty()).map(|(level, label)| {
+            let level =
+                if self.y.spacing == Spacing::Percent { numbers::percent(*level) } else { numbers::brief(*level, 3) };
+            let is_plain = self.references.len() == 1 || label.ends_with(&format!(" {level}"));
+            if is_plain { label.clone() } else { format!("{label} (at {})", level.replace('-', "−")) }
+        });
+        labels.collect()
     }
 
     fn series(&self) -> impl Iterator<Item = &DataSeries> {

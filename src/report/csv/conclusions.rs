@@ -3,16 +3,19 @@
 use std::io;
 
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
-use crate::report::analysis::{Analysis, Comparison, Standing, Verdict};
+use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Standing, Verdict, Versus};
 use crate::report::labels;
 use crate::spec::POOLED;
 
 const ELO: [&str; 3] = ["elo", "elo_low", "elo_high"];
 
-pub fn comparisons(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
-    analysis.comparisons.iter().try_for_each(|found| {
+pub fn comparisons(analysis: &Analysis, all: &[Comparison], rows: &mut Rows<'_>) -> io::Result<()> {
+    all.iter().try_for_each(|found| {
         let maps = ("holds_on_some_maps_only", found.holds_on_some_maps_only().to_string());
-        rows.add(found.subject.point, [comparison(analysis, found), vec![maps]].concat())
+        rows.add(
+            found.subject.point,
+            [comparison(analysis, found), vec![maps, ("paired", found.is_paired.to_string())]].concat(),
+        )
     })
 }
 
@@ -24,11 +27,24 @@ pub fn comparisons_by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Resul
     })
 }
 
+/// As the spec has it: `mine.model = q with mine.alpha = 0`, or the first player.
+fn baseline(analysis: &Analysis, found: &Comparison) -> String {
+    if found.versus == Versus::FirstBot {
+        return found.baseline.bot().into();
+    }
+    let (keys, values) = (&analysis.plan.swept, &analysis.plan.points[found.baseline.point].values);
+    labels::first_and_others(analysis.varying.iter().map(|&key| format!("{} = {}", keys[key], values[key])), "with")
+}
+
+fn claim(analysis: &Analysis, result: &ExpectationResult) -> String {
+    analysis.claim_text(&analysis.plan.expectations[result.claim], str::to_owned)
+}
+
 fn comparison(analysis: &Analysis, found: &Comparison) -> Row<'static> {
     let mut row = sides(&found.subject);
     row.extend([
         ("kind", found.versus.name().into()),
-        ("baseline", text(&analysis.baseline_label(found))),
+        ("baseline", text(&baseline(analysis, found))),
         ("games", whole(found.games)),
         ("mean_score", number(found.means[0])),
         ("baseline_score", number(found.means[1])),
@@ -89,7 +105,7 @@ pub fn expectations(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> 
     analysis.expectations.iter().try_for_each(|result| {
         let mut row = sides(&result.subject);
         row.extend([
-            ("expectation", analysis.claim_label(result)),
+            ("expectation", claim(analysis, result)),
             ("verdict", result.verdict.name().into()),
             ("map", text(result.map.as_deref().unwrap_or(POOLED))),
         ]);
@@ -135,6 +151,6 @@ pub fn verdict(analysis: &Analysis, point: usize, standing: &Standing) -> (&'sta
     };
     let unmet = own()
         .filter(|judged| judged.verdict == worst && worst != Verdict::Pass)
-        .map(|judged| labels::against(&analysis.claim_label(judged), judged.subject.opponent()));
+        .map(|judged| labels::against(&claim(analysis, judged), judged.subject.opponent()));
     (worst.name(), unmet.collect::<Vec<_>>().join("; "))
 }

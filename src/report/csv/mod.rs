@@ -26,13 +26,18 @@ const PARTIAL: &str = "partial";
 pub const LINE_BREAK: &str = "|";
 
 /// Every file but `games.csv` and `review.csv`.
-const FILES: [CsvFile; 10] = [
+const FILES: [CsvFile; 11] = [
     CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
     CsvFile {
         name: "comparisons.csv",
         applies: |analysis| !analysis.comparisons.is_empty(),
-        fill: conclusions::comparisons,
+        fill: |analysis, rows| conclusions::comparisons(analysis, &analysis.comparisons, rows),
+    },
+    CsvFile {
+        name: "comparisons_overall.csv",
+        applies: |analysis| !analysis.overall.is_empty(),
+        fill: |analysis, rows| conclusions::comparisons(analysis, &analysis.overall, rows),
     },
     CsvFile {
         name: "comparisons_by_map.csv",

@@ -62,7 +62,7 @@ fn unmet(analysis: &Analysis, standing: &Standing, verdict: &str) -> String {
     let own: Vec<_> = own.collect();
     let claims: Vec<_> = own.chunk_by(|a, b| a.claim == b.claim).collect();
     let named = claims.iter().take(MOST_CLAIMS).map(|judged| {
-        let opponents = listed(judged.iter().filter_map(|one| one.subject.opponent().map(String::from)));
+        let opponents = listed(judged.iter().filter_map(|one| Some(analysis.label(one.subject.opponent()?).into())));
         against(&analysis.claim_label(judged[0]), Some(&*opponents).filter(|names| !names.is_empty()))
     });
     let rest = (claims.len() > MOST_CLAIMS).then(|| format!("and {} more", claims.len() - MOST_CLAIMS));

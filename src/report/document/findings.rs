@@ -1,17 +1,25 @@
-//! What the results come to, in sentences.
+//! What the results come to, in sentences: the answer to the question that the spec asks, and then details.
 
-use super::{gains, grades, limited, listed, sweep};
+use super::{answer, claims, class, gains, grades, limited, listed, stopping, sweep, timing};
 use crate::numbers;
-use crate::report::analysis::{Analysis, Standing, SummaryRow, Verdict, Versus};
-use crate::report::labels::{Format, nonzero};
-use crate::run::{Condition, StopReason};
-use crate::spec::StopRule;
-use crate::stats::{Estimate, Hypothesis, Sprt};
+use crate::report::analysis::{Analysis, Standing, SummaryRow, Versus};
+use crate::report::labels::Format;
+use crate::run::Condition;
+use crate::stats::Estimate;
 
+/// The answer has room for so many players' settings, or SPRTs.
+const MOST_IN_ANSWER: usize = 4;
 const MOST_OF_A_KIND: usize = 12;
 const ON_A_BOOK: &str = "The games began from a book of chosen starts. A win rate on a book is not the one on random \
                          starts: a sharp book makes a gap look larger, in Elo too.";
 
+struct Findings {
+    /// Sentences, which make one paragraph.
+    answer: Vec<String>,
+    details: Vec<String>,
+}
+
+/// The first is the answer.
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let plan = &*analysis.plan;
     if plan.shard.is_some() {
@@ -19,35 +27,98 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     } else if !analysis.grades.is_empty() {
         return grades::findings(analysis);
     }
-    let some = |sentences: &mut dyn Iterator<Item = String>, rest_in| limited(sentences, MOST_OF_A_KIND, rest_in);
-    let mut findings = expectations(analysis);
-    findings.extend(some(&mut plan.conditions().filter_map(|condition| stop(analysis, condition)), "summary.csv"));
-    let mut sweeps: Vec<_> =
-        analysis.best.iter().take(MOST_OF_A_KIND + 1).map(|&best| sweep::findings(analysis, best)).collect();
-    if analysis.is_tuning() && analysis.tuned().is_none() && !analysis.results.is_partial() {
-        let advice = " It did worse overall, so keep the original settings.";
-        sweeps.iter_mut().flatten().take(1).for_each(|answer| *answer += advice);
+    let Findings { mut answer, details } =
+        if plan.points.len() > 1 { of_sweep(analysis) } else { of_matchups(analysis) };
+    if answer.is_empty() {
+        answer.push(format!("These {} allow no answer.", plan.trial.words.games));
     }
-    findings.extend(some(&mut sweeps.into_iter().flatten(), "comparisons.csv"));
-    if plan.points.len() > 1 {
-        findings.extend(race(analysis));
-        findings.extend(
-            analysis
-                .best
-                .first()
-                .and_then(|&best| Some(format!("{} {}", analysis.condition_label(best), by_order(analysis, best)?))),
-        );
-    } else if analysis.is_rated() && plan.matchups.len() > 1 {
-        findings.extend(ranking(analysis));
-    } else {
-        findings.extend(overview(analysis));
-        findings
-            .extend(some(&mut plan.conditions().filter_map(|condition| result(analysis, condition)), "summary.csv"));
-        let between_bots = analysis.compared(Versus::FirstBot);
-        findings.extend(some(&mut between_bots.map(|found| gains::of_bot(analysis, found)), "comparisons.csv"));
-    }
-    findings.extend(plan.starts().is_book().then(|| ON_A_BOOK.into()));
+    answer.extend(caveats(analysis));
+
+    let mut findings = vec![answer.join(" ")];
+    findings.extend(limited(claims::unmet(analysis), MOST_OF_A_KIND, "expectations.csv"));
+    findings.extend(details);
+    findings.extend(general_details(analysis));
     findings
+}
+
+/// Sentences that end the answer of any kind of experiment, as they limit all its figures.
+fn caveats(analysis: &Analysis) -> Vec<String> {
+    let mut caveats = Vec::from_iter(timing::scaled(analysis));
+    if analysis.results.is_partial() {
+        caveats.push("The run is not finished, so this may change.".into());
+    }
+    caveats
+}
+
+/// Details that any kind of experiment may have.
+fn general_details(analysis: &Analysis) -> Vec<String> {
+    let mut details = Vec::from_iter(stopping::savings(analysis));
+    if analysis.plan.starts().is_book() {
+        details.push(ON_A_BOOK.into());
+    }
+    details
+}
+
+/// The question is which setting to use, whatever else the spec claims or tests.
+fn of_sweep(analysis: &Analysis) -> Findings {
+    let (mut answer, mut details) = (Vec::new(), Vec::new());
+    for (index, choice) in analysis.choices.iter().enumerate().take(MOST_OF_A_KIND) {
+        let (contrast, more) = sweep::findings(analysis, choice);
+        let sentences = answer::sentences(analysis, choice).into_iter().chain(contrast);
+        let text = sentences.chain(claims::at_leader(analysis, choice)).collect::<Vec<_>>().join(" ");
+        if index < MOST_IN_ANSWER {
+            answer.push(text)
+        } else {
+            details.push(text)
+        }
+        details.extend(more);
+    }
+    if analysis.is_tuning() && analysis.plan.matchup_groups().is_empty() {
+        answer.push("Tuning found nothing better than the original settings, so keep them.".into());
+    }
+    if analysis.choices.len() > MOST_IN_ANSWER {
+        answer.push(format!("The others of the {} are in the details and in comparisons.csv.", analysis.choices.len()));
+    }
+    answer.extend(analysis.best_player.iter().flat_map(|choice| answer::sentences(analysis, choice)));
+    details.extend(claims::tally(analysis));
+    let tests = analysis.plan.conditions().filter_map(|condition| stopping::sprt(analysis, condition));
+    details.extend(limited(tests, MOST_OF_A_KIND, "summary.csv"));
+    if let [best] = analysis.best[..] {
+        details.extend(by_order(analysis, best).map(|order| format!("{} {order}", analysis.condition_label(best))));
+    }
+    Findings { answer, details }
+}
+
+/// The question is whether the claims hold and what the SPRTs accept, if there are any, and who does how well.
+fn of_matchups(analysis: &Analysis) -> Findings {
+    let plan = &*analysis.plan;
+    let (mut answer, mut details) = (Vec::from_iter(claims::tally(analysis)), Vec::new());
+    let tests = plan.conditions().filter_map(|condition| stopping::sprt(analysis, condition));
+    let tests = limited(tests, MOST_OF_A_KIND, "summary.csv");
+    let has_tests = !tests.is_empty();
+    if tests.len() <= MOST_IN_ANSWER {
+        answer.extend(tests);
+    } else {
+        answer.extend(stopping::sprt_tally(analysis));
+        details.extend(tests);
+    }
+
+    let mut results = Vec::new();
+    if analysis.is_rated() && plan.matchups.len() > 1 {
+        results.extend(ranking(analysis));
+    } else {
+        results.extend(analysis.best_player.iter().map(|choice| answer::sentences(analysis, choice).join(" ")));
+        results.extend(overview(analysis));
+        let each = plan.conditions().filter_map(|condition| result(analysis, condition));
+        results.extend(limited(each, MOST_OF_A_KIND, "summary.csv"));
+        let between_bots = analysis.compared(Versus::FirstBot).map(|found| gains::of_bot(analysis, found));
+        results.extend(limited(between_bots, MOST_OF_A_KIND, "comparisons.csv"));
+    }
+    // A test has its own figures, and a class that is judged asks for no winner.
+    let is_answered = has_tests || (!answer.is_empty() && class::is_class(analysis));
+    answer.extend(results.drain(..results.len().min(usize::from(!is_answered))));
+    details.extend(results);
+    Findings { answer, details }
 }
 
 /// Several results in one sentence: a player's against each opponent, or each player's over all of them.
@@ -57,16 +128,23 @@ fn overview(analysis: &Analysis) -> Option<String> {
     let format = analysis.format(rows.iter().filter_map(|row| row.mean));
     let [best, others @ ..] = &standings[..] else { return None };
     if others.is_empty() {
-        let against =
-            |row: &SummaryRow| Some(format!("{} against {}", format.value(row.mean?.value), row.subject.opponent()?));
-        return (rows.len() > 1)
-            .then(|| format!("{} scores {}.", best.subject.bot(), listed(rows.iter().filter_map(against))));
+        let against = |row: &SummaryRow| {
+            Some(format!("{} against {}", format.value(row.mean?.value), analysis.label(row.subject.opponent()?)))
+        };
+        return (rows.len() > 1).then(|| {
+            format!("{} scores {}.", analysis.bot_label(best.subject.bot), listed(rows.iter().filter_map(against)))
+        });
     }
-    let with_mean =
-        |standing: &Standing| Some(format!("{} ({})", standing.subject.bot(), format.value(standing.mean()?)));
+    let with_mean = |standing: &Standing| {
+        Some(format!("{} ({})", analysis.bot_label(standing.subject.bot), format.value(standing.mean()?)))
+    };
     let order = listed(standings.iter().filter_map(with_mean));
-    let ties = plan.trial.tie_breaker().map(|counter| format!(", and then by lower {counter}")).unwrap_or_default();
-    (rows.len() > 1).then(|| format!("From best to worst by {}{ties}: {order}.", plan.trial.measure))
+    let ties = plan
+        .trial
+        .tie_breaker()
+        .map(|counter| format!(", and then by lower {}", analysis.label(counter)))
+        .unwrap_or_default();
+    (rows.len() > 1).then(|| format!("From best to worst by {}{ties}: {order}.", analysis.measure()))
 }
 
 /// A sentence without its subject.
@@ -76,114 +154,25 @@ fn by_order(analysis: &Analysis, condition: Condition) -> Option<String> {
     Some(format!("scores {first} when it moves first, and {second} when it moves second."))
 }
 
-fn expectations(analysis: &Analysis) -> Vec<String> {
-    let plan = &*analysis.plan;
-    let with = |verdict| analysis.expectations.iter().filter(move |judged| judged.verdict == verdict);
-    let [passed, undecided, failed] = Verdict::ALL.map(|verdict| with(verdict).count() as u64);
-    let Some(worst) = analysis.verdict() else { return Vec::new() };
-    let mut by_bot = std::collections::BTreeMap::new();
-    for judged in &analysis.expectations {
-        let verdict = by_bot.entry(judged.subject.bot).or_insert(Verdict::Pass);
-        *verdict = judged.verdict.max(*verdict);
-    }
-    let (bots, set_aside) = (by_bot.len() + plan.set_aside.len(), plan.set_aside.len());
-    let bot = analysis.expectations[0].subject.bot();
-    let tally = match (bots, worst, passed) {
-        (1, Verdict::Pass, 1) => format!("{bot} meets the expectation."),
-        (1, Verdict::Pass, _) => format!("{bot} meets all {passed} expectations."),
-        (1, ..) => {
-            let verdict = if worst == Verdict::Fail { "does not meet" } else { "is not yet shown to meet" };
-            let counts = listed(nonzero([(passed, "met"), (failed, "failed"), (undecided, "undecided")]));
-            format!("{bot} {verdict} every expectation: {counts}.")
-        }
-        _ => {
-            let [met, open, missed] =
-                Verdict::ALL.map(|verdict| by_bot.values().filter(|&&own| own == verdict).count() as u64);
-            let counts = nonzero([
-                (met, "met every expectation"),
-                (missed, "failed an expectation"),
-                (open, "stayed undecided"),
-                (set_aside as u64, "could not start"),
-            ]);
-            format!("Of {bots} {}s, {}.", plan.trial.words.bot, listed(counts))
-        }
-    };
-    let unmet = with(Verdict::Fail).chain(with(Verdict::Undecided)).map(|judged| {
-        let (who, claim) =
-            (analysis.at_point(judged.subject.to_string(), judged.subject.point), analysis.claim_label(judged));
-        let place = judged.map.as_ref().map(|map| format!(" on {map}")).unwrap_or_default();
-        let measured = judged
-            .estimate
-            .map_or(format!("too few {} yet", plan.trial.words.games), |mean| analysis.format([mean]).whole(mean));
-        let shortfall = format!("{who} should score {claim}, and has {measured}{place}");
-        match judged.verdict {
-            Verdict::Fail => format!("Failed: {shortfall}."),
-            _ => format!("Undecided: {shortfall}; play more {}.", plan.trial.words.games),
-        }
-    });
-    std::iter::once(tally).chain(limited(unmet, MOST_OF_A_KIND, "expectations.csv")).collect()
-}
-
-fn stop(analysis: &Analysis, condition: Condition) -> Option<String> {
-    let (rule, subject) = (analysis.plan.stop?, analysis.subject(condition));
-    let (bot, opponent) =
-        (analysis.at_point(subject.bot().into(), condition.point), subject.opponent().unwrap_or_default());
-    let (who, games) =
-        (analysis.condition_label(condition), analysis.games_label(analysis.games(&analysis.pooled(condition))));
-    Some(match (rule, analysis.results.stopped(condition).map(|stopped| stopped.reason)) {
-        (StopRule::Sprt(Sprt { elo0, elo1, .. }), Some(StopReason::Accepted(accepted))) => {
-            let (chosen, other) = if accepted == Hypothesis::H1 { (elo1, elo0) } else { (elo0, elo1) };
-            let relation = match accepted {
-                Hypothesis::H1 if elo0 >= 0.0 => "is better than".into(),
-                Hypothesis::H1 => format!("is not {} Elo worse than", -elo0),
-                Hypothesis::H0 if elo1 <= 0.0 => "is worse than".into(),
-                Hypothesis::H0 if elo0 > 0.0 => format!("is not {elo1} Elo better than"),
-                Hypothesis::H0 => "is not better than".into(),
-            };
-            format!(
-                "{bot} {relation} {opponent}. After {games}, the SPRT accepts {accepted:?}: {chosen} Elo rather than {other}."
-            )
-        }
-        (StopRule::Sprt(Sprt { elo0, elo1, .. }), _) => {
-            format!(
-                "It is open whether {bot} is better than {opponent}. After {games}, the SPRT of {elo0} against {elo1} Elo is undecided: raise games."
-            )
-        }
-        (StopRule::Width(_), Some(_)) => format!("For {who}, the interval was narrow enough to stop after {games}."),
-        (StopRule::Width(_), None) => format!("For {who}, the interval is still wider than wanted after {games}."),
-        (StopRule::Claims | StopRule::Decided | StopRule::Race, _) => return None,
-    })
-}
-
-fn race(analysis: &Analysis) -> Option<String> {
-    let (plan, dropped) = (&*analysis.plan, analysis.dropped());
-    let conditions = plan.conditions().count() as u64;
-    (dropped > 0).then(|| {
-        format!(
-            "The race dropped {dropped} of {conditions} {} that could not be the best, and played {} in place of {}.",
-            if plan.matchups.len() > 1 { "settings and matchups" } else { "settings" },
-            analysis.games_label(analysis.results.played),
-            numbers::count(conditions * plan.trials_per_condition() * plan.trial.games)
-        )
-    })
-}
-
 fn result(analysis: &Analysis, condition: Condition) -> Option<String> {
     let SummaryRow { subject, games, mean, elo, .. } = analysis.pooled_row(condition);
     let (format, games) = (analysis.format(mean), analysis.games_label(games));
-    let (bot, mean) = (subject.bot(), format.whole(mean?));
+    let (bot, mean) = (analysis.bot_label(subject.bot), format.whole(mean?));
     let in_elo = |elo: Estimate| format!(", or {} Elo ({})", Format::PLAIN.signed(elo.value), Format::PLAIN.range(elo));
     let in_elo = elo.filter(|elo| elo.width().is_finite()).map(in_elo).unwrap_or_default();
-    let mut finding = match subject.opponent() {
+    let mut finding = match analysis.opponent_label(condition) {
         Some(opponent) => format!("{bot} scores {mean} against {opponent} in {games}{in_elo}."),
-        None => format!("{bot} scores {mean} in {} on {games}.", analysis.plan.trial.measure),
+        None => format!("{bot} scores {mean} in {} on {games}.", analysis.measure()),
     };
     finding.extend(by_order(analysis, condition).map(|sentence| format!(" It {sentence}")));
     let sets = analysis.plan.entries.iter().enumerate();
     for (entry, unseen) in sets.filter_map(|(index, entry)| Some((entry, analysis.unseen(condition, index)?))).take(2) {
         let [low, high] = [unseen.low, unseen.high].map(|bound| format.value(bound));
-        finding +=
-            &format!(" On unseen {}s like {}, expect {low} to {high}.", analysis.plan.trial.words.map, entry.label);
+        finding += &format!(
+            " On unseen {}s like {}, expect {low} to {high}.",
+            analysis.plan.trial.words.map,
+            analysis.label(&entry.label)
+        );
     }
     Some(finding)
 }
@@ -194,12 +183,14 @@ fn ranking(analysis: &Analysis) -> Option<String> {
     let top = standings.first()?.rating?;
     let capped = if top.capped { ", capped" } else { "" };
     let figure = format!("{} Elo ({}{capped})", Format::PLAIN.signed(top.elo.value), Format::PLAIN.range(top.elo));
-    let names = |standings: &[Standing]| listed(standings.iter().map(|standing| standing.subject.bot().into()));
+    let names = |standings: &[Standing]| {
+        listed(standings.iter().map(|standing| analysis.bot_label(standing.subject.bot).into()))
+    };
     let leader = match &standings[..standings.partition_point(|standing| standing.rank == 1)] {
         [only] => format!(
             "Of {}, {} rates highest, at {figure}.",
             numbers::counted(standings.len() as u64, "bot"),
-            only.subject.bot()
+            analysis.bot_label(only.subject.bot)
         ),
         leaders => format!("{} share the highest rating, {figure}.", names(leaders)),
     };
@@ -214,7 +205,9 @@ fn ranking(analysis: &Analysis) -> Option<String> {
             format!("The gaps between neighbours in the ranking are real, except among {}.", close.join("; among "))
         }
         _ => {
-            let above = groups[..groups.len() - 1].iter().filter_map(|group| Some(group.last()?.subject.bot().into()));
+            let above = groups[..groups.len() - 1]
+                .iter()
+                .filter_map(|group| Some(analysis.bot_label(group.last()?.subject.bot).into()));
             format!("The only real gaps between neighbours in the ranking are those below {}.", listed(above))
         }
     };

@@ -1,19 +1,40 @@
 //! Comparisons in words.
 
 use super::listed;
-use crate::numbers;
+
 use crate::report::analysis::{Analysis, Comparison};
 
 /// How a player compares with the first one.
 pub fn of_bot(analysis: &Analysis, found: &Comparison) -> String {
-    let (bot, first) = (found.subject.bot(), found.baseline.bot());
-    let opening = match found.subject.opponent() {
+    let (bot, first) = (analysis.label(found.subject.bot()), analysis.baseline_label(found));
+    let opening = match analysis.opponent_label(found.pairs[0][0]) {
         None => format!("Compared with {first}"),
         Some(opponent) => format!("Against {opponent}, compared with {first}"),
     };
+    if analysis.all_have_same_games(&found.pairs) {
+        return format!("{opening}, {bot} played the very same {}.", analysis.plan.trial.words.games);
+    }
     let undecided = if found.is_better() || found.is_worse() { "," } else { ", no detectable difference:" };
     let maps = maps_sentence(analysis, found).map(|sentence| format!(" {sentence}")).unwrap_or_default();
-    format!("{opening}{undecided} {bot} {}{}.{maps}", change(analysis, found), outlook(analysis, found))
+    format!("{opening}{undecided} {bot} {}.{maps}", change(analysis, found))
+}
+
+/// `27 points` and `24 to 30`, for a difference in either direction.
+pub fn size(analysis: &Analysis, found: &Comparison) -> (String, String) {
+    let size = found.difference.map(|difference| difference * found.difference.value.signum());
+    let format = analysis.format([size]).rough(size);
+    let (figure, unit) = (format.bare(size.value), analysis.style().difference_unit.unwrap_or_default());
+    let amount = format!("{figure} {}", if figure == "1" { unit.trim_end_matches('s') } else { unit });
+    (amount.trim_end().into(), format.range(size))
+}
+
+/// `27 points more than plain Voronoi (24 to 30)`.
+pub fn margin(analysis: &Analysis, found: &Comparison, baseline: &str) -> String {
+    let (amount, range) = size(analysis, found);
+    format!(
+        "{amount} {} than {baseline} ({range})",
+        if found.difference.value.is_sign_negative() { "less" } else { "more" }
+    )
 }
 
 /// `gains 3.1 points (1.0 to 5.2)`, or `differs by +0.4 points (-2.6 to 3.4)` if the interval includes 0.
@@ -27,26 +48,8 @@ pub fn change(analysis: &Analysis, found: &Comparison) -> String {
         _ => ("differs by", found.difference),
     };
     let figure = if verb == "differs by" { format.signed(size.value) } else { format.bare(size.value) };
-    let unit =
-        analysis.style().difference_unit.map_or_else(|| format!("in {}", analysis.plan.trial.measure), String::from);
+    let unit = analysis.style().difference_unit.map_or_else(|| format!("in {}", analysis.measure()), String::from);
     format!("{verb} {figure} {unit} ({})", format.range(size))
-}
-
-/// For an undecided comparison: `; about 5,000 more games would resolve 2 points`.
-pub fn outlook(analysis: &Analysis, found: &Comparison) -> String {
-    let (trial, (margin, target)) = (&analysis.plan.trial, analysis.style().resolution);
-    let games = trial.words.games;
-    if analysis.have_same_games(found.conditions) {
-        return format!("; they played the very same {games}");
-    }
-    let more = trial.scale.trials_to_resolve(&found.contrasts, found.confidence, margin(found.means[1]));
-    match more.filter(|_| !found.is_better() && !found.is_worse()) {
-        None => String::new(),
-        Some(0) => format!("; these {games} already resolve {target}"),
-        Some(trials) => {
-            format!("; about {} more {games} would resolve {target}", numbers::count(rounded_up(trials * trial.games)))
-        }
-    }
 }
 
 /// Where a difference holds, if it does on some maps only.
@@ -54,15 +57,12 @@ pub fn maps_sentence(analysis: &Analysis, found: &Comparison) -> Option<String> 
     let (format, noun) = (analysis.format([found.gain]), analysis.plan.trial.words.map);
     let group = |(verdict, verb): (&str, &str)| {
         let maps = found.parts().filter(|(_, part)| part.verdict() == verdict);
-        let maps = listed(maps.map(|(label, part)| format!("{label} ({})", format.signed(part.difference.value))));
+        let maps = listed(
+            maps.map(|(label, part)| format!("{} ({})", analysis.label(label), format.signed(part.difference.value))),
+        );
         (!maps.is_empty()).then(|| format!("{verb} on {maps}"))
     };
     let groups = [("better", "better"), ("worse", "worse"), ("undecided", "not clearly different")];
     let groups = groups.into_iter().filter_map(group).collect::<Vec<_>>().join("; ");
     found.holds_on_some_maps_only().then(|| format!("That holds on some {noun}s only: it is {groups}."))
-}
-
-/// To two significant digits.
-fn rounded_up(count: u64) -> u64 {
-    count.next_multiple_of(10u64.pow(count.ilog10().saturating_sub(1)))
 }

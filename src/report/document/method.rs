@@ -41,12 +41,13 @@ fn design(analysis: &Analysis) -> String {
 }
 
 fn entry(analysis: &Analysis, entry: &PlannedEntry) -> String {
+    let label = analysis.label(&entry.label);
     match (&entry.maps[..], analysis.plan.trial.words.map) {
         ([map], noun) if matches!(map.origin, Origin::Fresh { .. }) => {
-            format!("{} (a fresh {noun} each time)", entry.label)
+            format!("{label} (a fresh {noun} each time)")
         }
-        ([_], _) => entry.label.clone(),
-        (maps, noun) => format!("{} ({})", entry.label, numbers::counted(maps.len() as u64, noun)),
+        ([_], _) => label.into(),
+        (maps, noun) => format!("{label} ({})", numbers::counted(maps.len() as u64, noun)),
     }
 }
 
@@ -83,7 +84,7 @@ fn bot(analysis: &Analysis, bot: usize, totals: SideTotals) -> String {
         budget if searched || first.outside => format!("budget {budget}"),
         _ => String::new(),
     };
-    format!("{}: {}.", first.name, joined(std::iter::once(kind).chain(settings).chain([budget])))
+    format!("{}: {}.", analysis.bot_label(bot), joined(std::iter::once(kind).chain(settings).chain([budget])))
 }
 
 fn intervals(analysis: &Analysis) -> String {
@@ -100,10 +101,17 @@ fn comparisons(analysis: &Analysis) -> Option<String> {
     let confirmed = analysis.comparisons.iter().any(|found| found.versus == Versus::FreshSeeds);
     let fresh =
         " The best setting and the baseline were played again on fresh seeds, so that gain is free of selection bias.";
+    let pairing = match analysis.comparisons.iter().chain(&analysis.overall).all(|found| found.is_paired) {
+        true => "Differences are paired over shared starts.",
+        false => {
+            "Differences are paired where both sides played the same starts, and else unpaired, by Newcombe's method."
+        }
+    };
+    let weights = if analysis.overall.is_empty() { "" } else { " Over all opponents, each has the same weight." };
     (!analysis.comparisons.is_empty()).then(|| {
         format!(
-            "Differences are paired over shared starts. Their intervals are widened by Bonferroni's correction, \
-             so that all in one table hold together; settings that played the very same games count as one.{}",
+            "{pairing} Their intervals are widened by Bonferroni's correction, \
+             so that all in one table hold together; settings that played the very same games count as one.{weights}{}",
             if confirmed { fresh } else { "" }
         )
     })
@@ -125,7 +133,7 @@ fn stopping(analysis: &Analysis) -> Option<String> {
             )
         }
         StopRule::Width(width) => format!("its interval is at most {width} wide"),
-        StopRule::Race => "its setting is worse than the leader on their shared starts, by a test that allows for the repeated looks and for the number of settings".into(),
+        StopRule::Race => "its setting is worse than the leader over all opponents, on their shared starts, by a test that allows for the repeated looks and for the number of settings".into(),
         StopRule::Claims | StopRule::Decided => {
             "every claim about it is decided, at a confidence that allows for the repeated looks".into()
         }

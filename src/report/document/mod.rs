@@ -1,5 +1,7 @@
 //! The report as plain text and tables, which the terminal, Markdown, LaTeX and HTML each present.
 
+mod answer;
+mod claims;
 mod class;
 mod findings;
 mod gains;
@@ -9,6 +11,7 @@ mod latex;
 mod markdown;
 mod method;
 mod review;
+mod stopping;
 mod sweep;
 mod table;
 mod tables;
@@ -27,7 +30,7 @@ pub use self::{
 };
 use super::plots::Plot;
 use crate::report::analysis::Analysis;
-use crate::spec::ChartSettings;
+
 use crate::{InterruptDeadline, Outputs, Result};
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
@@ -57,7 +60,7 @@ impl Document {
             name: plan.name.clone(),
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
             status: warnings::status(analysis),
-            findings: [findings::all(analysis), timing_sentences(analysis)].concat(),
+            findings: [findings::all(analysis), timing::slowest(analysis)].concat(),
             listings: Vec::from_iter(analysis.tuned().map(|table| ("Tuned settings".into(), table.into()))),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
@@ -78,7 +81,7 @@ impl Document {
     /// As a page that needs no other file.
     pub fn page(&self, plots: &[Plot], games: Vec<SampledGame>) -> Result<String> {
         let replays = viewer::data(games, &InterruptDeadline::default())?;
-        Ok(html::text(self, &tidy::all(&self.tables, &ChartSettings::stored(None, &None.into())), plots, None, replays))
+        Ok(html::text(self, &tidy::all(&self.tables), plots, None, replays))
     }
 
     pub(super) fn write(
@@ -91,7 +94,7 @@ impl Document {
         let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
         let replays = viewer::data(sample, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
-        let mut tables = tidy::all(&self.tables, &analysis.plan.charts());
+        let mut tables = tidy::all(&self.tables);
         tables.sort_by_key(Table::is_long);
         let texts = [
             markdown::text(self, &tables, plots),

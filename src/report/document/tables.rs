@@ -21,9 +21,9 @@ pub fn all(analysis: &Analysis) -> Vec<Table> {
     tables.extend((0..analysis.standings.len().min(MOST_CROSS_TABLES)).map(|point| cross_table(analysis, point)));
     tables.push(results(analysis, format));
     tables.push(expectations(analysis, format));
-    tables.extend(
-        [Versus::FreshSeeds, Versus::BaselinePoint, Versus::FirstBot].map(|kind| comparisons(analysis, kind, format)),
-    );
+    for versus in [Versus::FreshSeeds, Versus::BaselinePoint, Versus::FirstBot] {
+        tables.extend([true, false].map(|is_overall| comparisons(analysis, versus, is_overall, format)));
+    }
     tables.extend([differences_by_entry(analysis), by_entry(analysis, format), timing::table(analysis, |_| true)]);
     if !analysis.grades.is_empty() {
         tables.iter_mut().for_each(|table| table.is_main = false);
@@ -31,7 +31,10 @@ pub fn all(analysis: &Analysis) -> Vec<Table> {
         tables.splice(..0, grades::tables(analysis));
     }
     tables.retain(|table| !table.rows.is_empty());
-    tables.iter_mut().for_each(Table::prune);
+    for table in &mut tables {
+        table.prune();
+        table.relabel(&analysis.results.charts);
+    }
     tables
 }
 
@@ -145,43 +148,57 @@ fn by_entry(analysis: &Analysis, format: Format) -> Table {
     table
 }
 
-fn comparisons(analysis: &Analysis, versus: Versus, format: Format) -> Table {
-    let of_kind: Vec<&Comparison> = analysis.compared(versus).collect();
-    let baseline = analysis.point_label(analysis.plan.baseline);
-    let (title, note) = match versus {
-        Versus::FreshSeeds => {
-            ("The best setting on fresh seeds", format!("Against {baseline}, free of selection bias."))
-        }
-        Versus::BaselinePoint => ("Differences from the baseline", format!("Against {baseline}, on shared starts.")),
-        Versus::FirstBot => ("Differences between players", "Against the first player, on shared starts.".into()),
+fn comparisons(analysis: &Analysis, versus: Versus, is_overall: bool, format: Format) -> Table {
+    let all = if is_overall { &analysis.overall } else { &analysis.comparisons };
+    let of_kind: Vec<&Comparison> = all.iter().filter(|found| found.versus == versus).collect();
+    let title = match versus {
+        Versus::FreshSeeds => "The best setting on fresh seeds",
+        Versus::BaselinePoint => "Differences from the baseline",
+        Versus::FirstBot => "Differences between players",
     };
-    let mut table = Table::new(title, "comparisons.csv");
-    table.notes.push(note);
+    let mut table = match is_overall {
+        true => Table::new(format!("{title}, over all opponents"), "comparisons_overall.csv"),
+        false => Table::new(title, "comparisons.csv"),
+    };
+    table.notes.extend(of_kind.first().map(|first| basis(analysis, first, &of_kind)));
     let distinct = of_kind.iter().filter(|found| !found.is_repeat).count();
     if distinct > 1 {
         table.notes.push(format!("The intervals are corrected for {} comparisons.", numbers::count(distinct as u64)));
     }
     table.notes.extend(stop_note(analysis));
     let gaps = analysis.format(of_kind.iter().map(|found| found.difference));
+    // Means on shared starts would be a second figure beside those of the results, where the two have other games too.
+    let has_means = versus == Versus::FreshSeeds || !(analysis.any_stopped() || analysis.results.is_partial());
     for found in of_kind {
+        let mean = |side: usize| shown(has_means.then_some(found.means[side]), |mean| format.value(mean));
         let figures = vec![
             games(analysis, found.games),
-            field(capitalised(&analysis.plan.trial.measure), format.value(found.means[0])),
-            field("Baseline", format.value(found.means[1])),
+            field(capitalised(&analysis.plan.trial.measure), mean(0)),
+            field("Baseline", mean(1)),
             field("Difference", gaps.signed(found.difference.value)),
-            marked(analysis, &found.conditions, interval(analysis, Some(found.difference), gaps)),
+            marked(analysis, found.pairs.as_flattened(), interval(analysis, Some(found.difference), gaps)),
             field("Verdict", verdict(analysis, found)),
         ];
-        let is_best =
-            versus == Versus::BaselinePoint && !analysis.is_tuning() && is_best(analysis, found.conditions[0]);
+        let is_best = versus == Versus::BaselinePoint && !analysis.is_tuning() && is_best(analysis, found.pairs[0][0]);
         table.add_ranked(identity(analysis, &found.subject), figures, is_best);
     }
     table
 }
 
+/// What `all` are compared with, as the `first` of them is, and how.
+fn basis(analysis: &Analysis, first: &Comparison, all: &[&Comparison]) -> String {
+    let how = match all.iter().filter(|found| found.is_paired).count() {
+        _ if first.versus == Versus::FreshSeeds => "free of selection bias",
+        0 => "unpaired, from all the games of each",
+        paired if paired == all.len() => "paired on shared starts",
+        _ => "paired where the two played the same starts, and else from all the games of each",
+    };
+    format!("Against {}, {how}.", analysis.baseline_label(first))
+}
+
 fn verdict(analysis: &Analysis, found: &Comparison) -> String {
     match found.holds_on_some_maps_only() {
-        _ if analysis.have_same_games(found.conditions) => format!("same {}", analysis.plan.trial.words.games),
+        _ if analysis.all_have_same_games(&found.pairs) => format!("same {}", analysis.plan.trial.words.games),
         true if found.is_better() || found.is_worse() => {
             format!("{} on some {}s", found.verdict(), analysis.plan.trial.words.map)
         }
@@ -197,8 +214,7 @@ fn differences_by_entry(analysis: &Analysis) -> Table {
     let has = |versus| analysis.comparisons.iter().any(|found| found.versus == versus);
     let versus =
         [Versus::FreshSeeds, Versus::BaselinePoint].into_iter().find(|&versus| has(versus)).unwrap_or(Versus::FirstBot);
-    let is_shown =
-        |found: &&Comparison| versus != Versus::BaselinePoint || analysis.best.contains(&found.conditions[0]);
+    let is_shown = |found: &&Comparison| versus != Versus::BaselinePoint || analysis.best.contains(&found.pairs[0][0]);
     for found in analysis.compared(versus).filter(is_shown) {
         let gaps = analysis.format([found.difference]);
         for (label, part) in found.parts() {
@@ -210,7 +226,7 @@ fn differences_by_entry(analysis: &Analysis) -> Table {
                 vec![difference, interval(analysis, Some(part.difference), gaps), field("Verdict", part.verdict())],
             );
         }
-        table.notes = vec![format!("Against {}, on shared starts.", analysis.baseline_label(found))];
+        table.notes = vec![basis(analysis, found, &[found])];
     }
     table
 }
@@ -248,7 +264,9 @@ fn cross_table(analysis: &Analysis, point: usize) -> Table {
         return table;
     }
     table.is_main = analysis.standings.len() == 1;
-    table.notes.push("The win rate in percent of each row's bot against the bot of each number.".into());
+    table
+        .notes
+        .push(format!("The {} in percent of each row's bot against the bot of each number.", analysis.measure()));
     let format = Format::PERCENT;
     for ((number, standing), rates) in (1..).zip(standings).zip(analysis.cross_table(point)) {
         let texts = vec![field("No.", numbers::count(number)), field("Bot", standing.subject.bot())];

@@ -1,4 +1,4 @@
-//! A table as the files show it: with the user's labels, its result next to its settings, and no constant column.
+//! A table as the files show it: with its result next to its settings, and no constant column.
 
 use std::collections::HashSet;
 
@@ -10,14 +10,14 @@ use crate::spec::ChartSettings;
 const SHORT: usize = 16;
 
 /// Each gets a name of its own.
-pub fn all(tables: &[Table], settings: &ChartSettings) -> Vec<Table> {
+pub fn all(tables: &[Table]) -> Vec<Table> {
     let (mut tables, mut taken) = (tables.to_vec(), HashSet::new());
     for table in &mut tables {
         let stem = slug(&table.title);
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
         table.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
         table.put_result_first();
-        table.relabel(settings);
+
         table.drop_constant_columns();
     }
     tables
@@ -52,7 +52,7 @@ impl Table {
         }
     }
 
-    fn relabel(&mut self, settings: &ChartSettings) {
+    pub(super) fn relabel(&mut self, settings: &ChartSettings) {
         if settings.labels.is_empty() {
             return;
         }
@@ -60,7 +60,9 @@ impl Table {
             let texts = self.header.iter().zip(row).take(self.text_columns).filter(|(heading, _)| *heading != VERDICT);
             texts.for_each(|(heading, cell)| _ = settings.value_label(heading, cell).map(|label| *cell = label.into()));
         }
-        self.header.iter_mut().for_each(|heading| *heading = settings.label(heading).to_owned());
+        // Rows stand out by these two headings.
+        let headings = self.header.iter_mut().filter(|heading| ![VERDICT, FAULTS].contains(&heading.as_str()));
+        headings.for_each(|heading| *heading = settings.label(heading).to_owned());
     }
 
     /// A note takes their place. Where every figure is constant, that is the result, and they stay.
@@ -128,7 +130,7 @@ mod tests {
             let figures = vec![field("Games", games), field("Gain", gain), field("95% interval", range)];
             table.add(vec![field("depth", depth), field("Bot", "mine")], figures);
         }
-        let tables = all(&[table.clone(), table], &ChartSettings::stored(None, &None.into()));
+        let tables = all(&[table.clone(), table]);
         assert_eq!([&tables[0].name, &tables[1].name], ["results-at-x-1", "results-at-x-1-2"]);
         assert_eq!(tables[0].caption(), "The same in every row: Bot mine.");
         let header = "depth,Gain,\"95% interval, low\",\"95% interval, high\",Games";

@@ -31,7 +31,7 @@ pub fn slowest(analysis: &Analysis) -> Vec<String> {
     let sentence = |(point, bot, timing, limit): (usize, usize, &Timing, Duration)| {
         let [took, limit] = [timing.longest(), limit].map(milliseconds);
         let at = if plan.points.len() > 1 { format!(", at {}", analysis.point_label(point)) } else { String::new() };
-        format!("The slowest {} of {} took {took} of its {limit}{at}.", plan.trial.words.turn, plan.bots[bot])
+        format!("The slowest {} of {} took {took} of its {limit}{at}.", plan.trial.words.turn, analysis.bot_label(bot))
     };
     by_closeness(analysis)
         .into_iter()
@@ -68,12 +68,13 @@ pub fn late_by_scale(analysis: &Analysis) -> Option<String> {
         }
     }
     (!late.is_empty()).then(|| {
-format!(
-"time_scale makes {} late, so these results are too low. A bot of fixed depth does not think less when \
-its clocks run faster: play it without time_scale. One that watches the clock has to look more often, or needs a lower scale.",
-listed(late)
-)
-})
+        format!(
+            "time_scale makes {} late, so these results are too low. A bot of fixed depth does not think less when its \
+             clocks run faster: play it without time_scale. One that watches the clock has to look more often, or needs \
+             a lower scale.",
+            listed(late)
+        )
+    })
 }
 
 /// Of the bots that `is_shown`.

@@ -7,8 +7,6 @@ use crate::outside::FAULT_LOG;
 use crate::report::analysis::Analysis;
 use crate::report::labels::fault_kinds;
 
-/// Fewer games than this repeat too easily to be worth a warning.
-const FEW_GAMES: u64 = 10;
 /// Fewer starts than this say little of how much a start matters.
 const FEW_STARTS: u64 = 10;
 
@@ -44,7 +42,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
 }
 
 fn idle_keys(analysis: &Analysis) -> Option<String> {
-    let keys = listed(analysis.idle_keys().filter(|_| !analysis.is_tuning()).map(String::from));
+    let keys = listed(analysis.idle_keys().filter(|_| !analysis.is_tuning()).map(|key| analysis.label(key).into()));
     (!keys.is_empty()).then(|| {
         format!(
             "Every value of {keys} played the very same {}. Check that the bot reads the key, and that its budget lets it matter.",
@@ -57,8 +55,7 @@ fn duplicates(analysis: &Analysis) -> Option<String> {
     let plan = &*analysis.plan;
     let rows = plan.conditions().flat_map(|condition| (0..plan.entries.len()).map(move |entry| (condition, entry)));
     let counted = rows.map(|(condition, entry)| (condition, entry, analysis.entry(condition, entry).details));
-    let repetitive: Vec<_> =
-        counted.filter(|(_, _, found)| found.games >= FEW_GAMES && 2 * found.distinct < found.games).collect();
+    let repetitive: Vec<_> = counted.filter(|(_, _, found)| found.mostly_repeats()).collect();
     let (condition, entry, worst) =
         repetitive.iter().min_by_key(|(_, _, found)| (found.distinct << 20) / found.games)?;
     let others = match repetitive.len() as u64 - 1 {
@@ -70,7 +67,7 @@ fn duplicates(analysis: &Analysis) -> Option<String> {
         "Most {unit} are duplicates: of {} by {} on {}, only {} distinct{others}. The figures describe just those few. {remedy}",
         numbers::count(worst.games),
         analysis.condition_label(*condition),
-        plan.entries[*entry].label,
+        analysis.label(&plan.entries[*entry].label),
         if worst.distinct == 1 { "1 is".into() } else { format!("{} are", numbers::count(worst.distinct)) },
         unit = plan.trial.words.games,
     ))
@@ -94,7 +91,7 @@ fn short_book(analysis: &Analysis) -> Option<String> {
         "The book has {} on {}, and {} pairs were played there, so its starts repeat. More games then say more about \
          these very starts only. For a closer look, generate a sharp set with a larger --count.",
         numbers::counted(plan.map(series).book().len() as u64, "start"),
-        plan.map(series).name,
+        analysis.label(&plan.map(series).name),
         numbers::count(tally.scores.count())
     ))
 }
@@ -103,7 +100,7 @@ fn faults(analysis: &Analysis) -> Option<String> {
     let (plan, totals) = (&*analysis.plan, analysis.totals());
     let faulty: Vec<usize> = (0..totals.len()).filter(|&bot| totals[bot].faults.total() > 0).collect();
     let described =
-        faulty.iter().map(|&bot| format!("{} ({})", plan.bots[bot], listed(fault_kinds(totals[bot].faults))));
+        faulty.iter().map(|&bot| format!("{} ({})", analysis.bot_label(bot), listed(fault_kinds(totals[bot].faults))));
     let outside = faulty.iter().any(|&bot| plan.bot(0, bot).spec.outside);
     let remedy = if outside {
         format!("A run lists them in faults.csv, and keeps the first tracebacks in {FAULT_LOG}")

@@ -92,7 +92,7 @@ pub fn facets(analysis: &Analysis, settings: &ChartSettings, condition: Conditio
 }
 
 pub fn point_label(analysis: &Analysis, settings: &ChartSettings, point: usize) -> String {
-    joined(analysis.varying.iter().map(|&key| setting_label(analysis, settings, point, key)))
+    joined(analysis.keys_that_matter(point).into_iter().map(|key| setting_label(analysis, settings, point, key)))
 }
 
 /// The value's own label, or `alpha = 0.2`: whose key it is goes without saying if all have one owner.
@@ -101,7 +101,7 @@ fn setting_label(analysis: &Analysis, settings: &ChartSettings, point: usize, ke
     let short = keys[key].split_once('.').filter(|(owner, _)| {
         analysis.varying.iter().all(|&other| keys[other].split_once('.').is_some_and(|(its, _)| its == *owner))
     });
-    let name = settings.labels.get(&keys[key]).map_or(short.map_or(&*keys[key], |(_, rest)| rest), String::as_str);
+    let name = settings.given_label(&keys[key]).unwrap_or(short.map_or(&*keys[key], |(_, rest)| rest));
     settings.value_label(&keys[key], &value).map_or_else(|| format!("{name} = {value}"), String::from)
 }
 

@@ -149,7 +149,7 @@ pub fn ratings<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Chart
         let name = |bot: &str, capped: bool| format!("{}{}", settings.label(bot), if capped { " †" } else { "" });
         let rows = rated.iter().map(|(bot, rating)| name(bot, rating.capped)).collect();
         let series = bars("", rated.iter().map(|(_, rating)| Some(rating.elo)).enumerate());
-        let title = titled("Ratings", &facets::point_label(analysis, settings, point));
+        let title = titled("Ratings", &analysis.point_label(point));
         let axis = ChartAxis::new("Elo, about a mean of 0", Spacing::Linear);
         let mut chart = intervals(analysis, &title, &axis, rows, vec![series]);
         chart.note += caveat;

@@ -112,8 +112,7 @@ pub fn is_output(file: &str) -> bool {
 /// The axis of win rates or of mean scores.
 fn mean_axis(analysis: &Analysis, settings: &ChartSettings) -> ChartAxis {
     let title = labels::capitalised(&analysis.plan.trial.measure);
-    let label = settings.labels.get(&analysis.plan.trial.measure).map_or(settings.label(&title), String::as_str);
-    ChartAxis::new(label, analysis.style().spacing.clone())
+    ChartAxis::new(settings.label(&title), analysis.style().spacing.clone())
 }
 
 /// A sentence that says what the `marks` of a chart, such as its bands, stand for, and one for anything that limits them.

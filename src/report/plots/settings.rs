@@ -122,7 +122,9 @@ pub fn idle_chart_settings(plan: &Plan) -> Vec<String> {
         owners.any(|key| name.strip_prefix(key).is_some_and(|rest| rest.starts_with(['.', '=', ' '])))
     };
     let idle = |key: &str, name: &str, known: &BTreeSet<String>| {
-        let is_idle = !known.contains(name) && !is_fixed_value(name);
+        let is_known =
+            known.contains(name) || (key == "labels" && known.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        let is_idle = !is_known && !is_fixed_value(name);
         is_idle.then(|| format!("charts.{key} has no effect for the {}", Error::unknown("name", name, known).message))
     };
     let kinds = KINDS.iter().map(|(kind, _)| (*kind).to_owned()).collect();

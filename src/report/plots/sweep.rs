@@ -121,14 +121,11 @@ fn best(analysis: &Analysis, settings: &ChartSettings, condition: Condition, x: 
         return None;
     }
     let y = analysis.pooled_mean(condition)?;
-    let (name, text) = if analysis.best.len() == 1 {
-        (
-            format!("Best: {}", facets::point_label(analysis, settings, condition.point)),
-            analysis.format([y]).value(y.value),
-        )
-    } else {
-        ("The best settings".into(), String::new())
+    let name = match analysis.choices.len() {
+        1 => format!("Best: {}", facets::point_label(analysis, settings, condition.point)),
+        _ => "The best settings".into(),
     };
+    let text = if analysis.best.len() == 1 { analysis.format([y]).value(y.value) } else { String::new() };
     Some(Callout { shape: CalloutShape::Ring, name, x, y, text })
 }
 
@@ -143,7 +140,7 @@ fn confirmation(analysis: &Analysis, condition: Condition) -> Option<(&Compariso
     let twin = Condition { confirmation: true, ..condition };
     let has_part = analysis.best.contains(&condition) || condition.point == analysis.plan.baseline;
     let mut fresh = analysis.compared(Versus::FreshSeeds);
-    has_part.then(|| fresh.find(|found| found.conditions.contains(&twin)))?.map(|found| (found, twin))
+    has_part.then(|| fresh.find(|found| found.pairs[0].contains(&twin)))?.map(|found| (found, twin))
 }
 
 fn fresh_mean(analysis: &Analysis, condition: Condition, x: f64) -> Option<Callout> {
@@ -163,13 +160,13 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
     let unit = analysis.style().difference_unit.map(|unit| format!(" ({unit})")).unwrap_or_default();
     let compared = analysis.compared(Versus::BaselinePoint);
     let differences: BTreeMap<Condition, Estimate> = compared
-        .flat_map(|found| [(found.conditions[1], Estimate::exact(0.0)), (found.conditions[0], shown(found))])
+        .flat_map(|found| [(found.pairs[0][1], Estimate::exact(0.0)), (found.pairs[0][0], shown(found))])
         .collect();
     let template = Chart {
         title: format!("Change in {}", settings.label(&analysis.plan.trial.measure)),
         note: format!(
             "{} The baseline is {}.",
-            note(analysis, "Bands", " of paired differences, corrected for their number"),
+            note(analysis, "Bands", " of the differences, corrected for their number"),
             facets::point_label(analysis, settings, analysis.plan.baseline)
         ),
         y: ChartAxis::new(&format!("Difference{unit}"), Spacing::Linear),
@@ -177,7 +174,7 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
         ..Chart::default()
     };
     let callouts = |condition, x| {
-        let own = confirmation(analysis, condition).filter(|(found, twin)| found.conditions[0] == *twin);
+        let own = confirmation(analysis, condition).filter(|(found, twin)| found.pairs[0][0] == *twin);
         own.map(|(found, _)| fresh(x, shown(found))).into_iter().collect()
     };
     let figures = |condition| vec![(String::new(), differences.get(&condition).copied())];
@@ -229,7 +226,7 @@ pub fn times<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<
 
 pub fn counters<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
     Box::new(analysis.plan.counters.iter().enumerate().flat_map(|(index, name)| {
-        let title = settings.labels.get(name).cloned().unwrap_or_else(|| format!("Mean {name}"));
+        let title = settings.given_label(name).map_or_else(|| format!("Mean {name}"), String::from);
         let axis = ChartAxis::new(&title, Spacing::Linear);
         plain(analysis, settings, axis, |condition| analysis.pooled(condition).details.mean_counter(index))
     }))

@@ -9,8 +9,8 @@ fn a_better_point_is_confirmed_on_fresh_seeds_and_named() {
     let spec = DEPTH_SWEEP.replace("games = 60", "games = 200").replace("voronoi", "space").replace("[1, 3]", "[1, 6]");
     run(&lab, &spec)
         .ok()
-        .prints("is mine.depth = 6, with a win rate of")
-        .prints("on fresh seeds. The gain is real: in those 200 games");
+        .prints("Use mine.depth = 6. It wins ")
+        .prints("That is confirmed on fresh seeds, in 200 games");
     let (rows, summary) = (lab.rows("out/comparisons.csv"), lab.rows("out/summary.csv"));
     let rates: Vec<f64> = having(&summary, &[("map", "all")]).iter().map(|row| figure(row, "win_rate")).collect();
     assert_eq!(
@@ -127,7 +127,7 @@ fn a_key_whose_values_play_the_same_games_is_named() {
     let spec = "players = 'alphabeta'\nopponents = 'wall'\nmaps = 'small_room'\ngames = 20\nbudget.nodes = 30\n\
                 sweep.alphabeta.depth = [40, 50]";
     let ran = run(&lab, spec).ok().tells("Every value of alphabeta.depth played the very same games");
-    assert!(!ran.prints("all settings played the very same games").stdout.contains("resolve"));
+    assert!(!ran.prints("They played the very same games").stdout.contains("resolve"));
     assert!(!run(&lab, &spec.replace("40", "1")).ok().stderr.contains("very same"));
 }
 

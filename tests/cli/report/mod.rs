@@ -1,5 +1,6 @@
 //! The outputs of a run, and replays.
 
+mod answers;
 mod charts;
 mod conclusions;
 mod files;

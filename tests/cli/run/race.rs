@@ -12,7 +12,7 @@ fn a_race_drops_the_hopeless_and_confirms_the_winner_whatever_the_threads_or_ear
         .lab("run a.toml --threads 1")
         .ok()
         .prints("The race dropped 4 of 6")
-        .prints("on fresh seeds. The gain is real");
+        .prints("That is confirmed on fresh seeds");
     let statuses: Vec<_> = lab
         .rows("results/a/summary.csv")
         .into_iter()

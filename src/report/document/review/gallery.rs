@@ -14,7 +14,8 @@ use crate::run::replay::Recording;
 /// What `review.html` shows.
 pub fn section(document: &Document, summary: &ReviewSummary, analysis: &Analysis) -> Result<Value> {
     let examples = analysis.review.iter().flat_map(Review::examples);
-    let tables = tidy::all(&summary.tables, &analysis.plan.charts());
+    let mut tables = tidy::all(&summary.tables);
+    tables.iter_mut().for_each(|table| table.relabel(&analysis.results.charts));
     Ok(context! {
         findings => &summary.findings,
         tables => tables.iter().map(|table| html::table(document, table)).collect::<Value>(),
