@@ -1,9 +1,13 @@
 //! The files that work resumes from. Each has one writer at a time, and one that cannot be read is left as it is.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Error, Result, Source, files};
 
@@ -81,6 +85,58 @@ impl StoreKind {
         self.check_format(&path, serde_json::from_str::<Head>(source.text()).map_err(damaged)?.format)?;
         serde_json::from_str(source.text()).map_err(damaged)
     }
+
+    /// Reads a [`LineFile`], if `folder` has one, and returns whether it has.
+    pub fn read_lines<T: DeserializeOwned>(&self, folder: &Path, mut take_in: impl FnMut(T)) -> Result<bool> {
+        let path = folder.join(self.file);
+        let fail = |cause| Error::io("read", &path, &cause);
+        let mut lines = match File::open(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(false),
+            file => BufReader::new(file.map_err(fail)?).split(b'\n'),
+        };
+        let Some(header) = lines.next().transpose().map_err(fail)? else { return Ok(false) };
+        let header: serde_json::Value = serde_json::from_slice(&header).unwrap_or_default();
+        let format = header[self.format_key()].as_u64().ok_or_else(|| self.foreign(&path).remedy(self.remedy))?;
+        self.check_format(&path, format.try_into().unwrap_or(u32::MAX))?;
+        for line in lines {
+            decode(line.map_err(fail)?.trim_ascii()).into_iter().for_each(&mut take_in);
+        }
+        Ok(true)
+    }
+
+    fn format_key(&self) -> String {
+        self.file.replace(".jsonl", "_format")
+    }
+}
+
+/// A store of JSON lines: one with the format's version, and then one for each entry. Each of those ends in a checksum,
+/// so a line that is torn or damaged counts as missing.
+pub struct LineFile(Mutex<AppendFile>);
+
+impl LineFile {
+    /// Call it once the store has been read. One of an older format takes the present version.
+    pub fn open(kind: &StoreKind, folder: &Path) -> Result<Self> {
+        let store = AppendFile::open(kind, folder)?;
+        store.write_at(serde_json::json!({ kind.format_key(): kind.format }).to_string().as_bytes(), 0)?;
+        Ok(Self(store.into()))
+    }
+
+    pub fn add(&self, entry: &impl Serialize) -> Result<()> {
+        // The line break comes first, so that a torn line cannot spoil the next.
+        let line = format!("\n{}", encode(&serde_json::to_string(entry).expect("plain data has a JSON form")));
+        self.0.lock().expect("no holder panics").append(line.as_bytes())
+    }
+}
+
+/// A line is `[entry,"checksum"]`, where the checksum is of the entry's text.
+fn encode(entry: &str) -> String {
+    format!("[{entry},\"{:016x}\"]", xxh3_64(entry.as_bytes()))
+}
+
+fn decode<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
+    let line = str::from_utf8(line).ok()?;
+    let (entry, _) = line.strip_prefix('[')?.rsplit_once(',')?;
+    serde_json::from_str(entry).ok().filter(|_| encode(entry) == line)
 }
 
 /// A store that only grows. Its reader finds the torn tail that a kill may have left, and [cuts](Self::cut) it off.

@@ -19,6 +19,7 @@ from ._pettingzoo import env, parallel_env
 from ._review import Review, review
 from ._run import merge, report, run
 from ._state import MOVES, Solution, State
+from ._test import SuiteResult, test
 from ._training import Training, export, positions, train
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "Review",
     "Solution",
     "State",
+    "SuiteResult",
     "Training",
     "VectorEnv",
     "env",
@@ -51,7 +53,11 @@ __all__ = [
     "report",
     "review",
     "run",
+<<<<<<< HEAD
     "save_model",
+=======
+    "test",
+>>>>>>> d4d8617 (wip)
     "train",
 ]
 __version__ = native.VERSION

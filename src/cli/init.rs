@@ -29,7 +29,7 @@ pub fn execute(args: Args) -> Result<Exit> {
     }
     let already = if kept > 0 { format!("; {kept} were there already") } else { String::new() };
     let files = if written == 1 { "file" } else { "files" };
-    say!("Wrote {written} {files} to experiments/, maps/ and models/{already}.");
+    say!("Wrote {written} {files} to experiments/, maps/, models/ and suites/{already}.");
     let first = folder.join("experiments/alpha_sweep.toml").to_string_lossy().into_owned();
     say!("Next: lab run {}", shlex::try_quote(&first).unwrap_or_default());
     Ok(Exit::Done)

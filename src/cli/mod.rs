@@ -26,6 +26,7 @@ mod serve;
 mod solve;
 mod spec_args;
 mod submit;
+mod test;
 mod threads;
 mod train;
 
@@ -56,6 +57,8 @@ enum Command {
     Replay(replay::Args),
     /// Say why the games of a Tron run were lost
     Review(review::Args),
+    /// Ask bots for a move in each position of a suite
+    Test(test::Args),
     /// Grade a class: a gradebook, and feedback for each student
     #[command(after_help = "Run it again after a resubmission: only that student's games are played.
 
@@ -155,6 +158,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Play(args) => play::execute(args),
         Command::Replay(args) => replay::execute(args),
         Command::Review(args) => review::execute(args),
+        Command::Test(args) => test::execute(args),
         Command::Grade(args) => grade::execute(args),
         Command::Autograder(args) => autograder::execute(args),
         Command::League(args) => league::execute(args),

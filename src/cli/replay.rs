@@ -12,8 +12,8 @@ use crate::engine::{Fault, Player, StartText};
 use crate::report::analysis::review::{self, Diagnosis};
 use crate::report::image::{self, write_gif};
 use crate::report::{csv, mark, picture, terminal};
-use crate::run::replay::Recording;
-use crate::run::{Answer, Results};
+use crate::run::Results;
+use crate::run::replay::{RecordedFault, Recording};
 use crate::spec::{DEFAULT_GAME, MapsReader, Spec};
 use crate::text::for_terminal;
 use crate::{Error, Result, Source, parse_duration};
@@ -77,7 +77,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         None => (from_flags(&args)?, None),
     };
     recording.check()?;
-    let explanation = diagnosis.map(|diagnosis| mark::explain(&mut recording, diagnosis));
+    let explanation = diagnosis.as_ref().map(|diagnosis| mark::explain(&mut recording, diagnosis));
     let marked_ply = recording.mark.as_ref().map(|mark| mark.ply);
     if let Some(ply) = args.ply {
         recording = recording.until(ply)?;
@@ -89,18 +89,18 @@ pub fn execute(args: Args) -> Result<Exit> {
         explanation
             .filter(|_| args.ply.is_none() || args.ply != marked_ply)
             .inspect(|text| say!("{}", for_terminal(text)));
-        for &fault in recording.faults.iter().filter(|_| args.ply.is_none()) {
-            say!("{}", for_terminal(&recording.describe(fault)));
+        for fault in recording.faults.iter().filter(|_| args.ply.is_none()) {
+            say!("{}", for_terminal(&fault.describe(None)));
         }
     }
     if args.json {
         let mut ply = 0;
         recording.positions(|mut position| {
-            if let Some(diagnosis) = diagnosis.filter(|_| marked_ply == Some(ply)) {
+            if let Some(diagnosis) = diagnosis.as_ref().filter(|_| marked_ply == Some(ply)) {
                 position["review"] = serde_json::json!(csv::DiagnosisCells::from(diagnosis));
             }
-            if let Some(answer) = recording.faults.iter().find(|answer| answer.ply as usize == ply) {
-                position["fault"] = fault_json(answer);
+            if let Some(fault) = recording.faults.iter().find(|fault| fault.answer.ply as usize == ply) {
+                position["fault"] = fault_json(fault);
             }
             if args.ply.is_none_or(|wanted| wanted == ply) {
                 say!("{position}");
@@ -111,13 +111,15 @@ pub fn execute(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn fault_json(answer: &Answer) -> serde_json::Value {
+fn fault_json(RecordedFault { answer, error, limit, .. }: &RecordedFault) -> serde_json::Value {
     let millis = |time: Duration| time.as_micros() as f64 / 1e3;
     serde_json::json!({
         "player": answer.seat.number(),
         "kind": answer.fault.map(Fault::name),
         "wall_ms": answer.time.map(|time| millis(time.wall)),
         "cpu_ms": answer.time.map(|time| millis(time.cpu)),
+        "limit_ms": limit.map(millis),
+        "error": error,
     })
 }
 
@@ -161,6 +163,7 @@ fn from_flags(args: &Args) -> Result<Recording> {
         players: PlayerNames::default(),
         mark: None,
         faults: Vec::new(),
+        forfeit: None,
     })
 }
 
@@ -168,8 +171,8 @@ fn write_pictures(recording: &Recording, args: &Args) -> Result<()> {
     let (events, mut frames) = (super::Threads::default().lab().events, Vec::new());
     let still = args.image.as_ref().map(|path| image::claim(path, &*events)).transpose()?;
     let gif = args.gif.as_ref().map(|path| image::claim_gif(path, &*events)).transpose()?;
-    recording.some_scenes(if args.gif.is_some() { MOST_GIF_FRAMES } else { 1 }, |_, scene| {
-        frames.push(picture::draw(scene));
+    recording.some_frames(if args.gif.is_some() { MOST_GIF_FRAMES } else { 1 }, |frame| {
+        frames.push(picture::draw(frame.scene));
         ControlFlow::Continue(())
     })?;
     still.zip(frames.last()).map_or(Ok(()), |(out, last)| last.write(out))?;
@@ -189,15 +192,14 @@ fn show(recording: &Recording, args: &Args) -> Result<()> {
         say!("{}", terminal::text(&recording.last_scene()?, colour));
         return Ok(());
     }
-    let (mut shown_lines, mut step) = (0, 0);
-    recording.scenes(|scene| {
-        let text = terminal::text(scene, colour);
+    let (mut shown_lines, mut is_marked) = (0, false);
+    recording.frames(|frame| {
+        let text = terminal::text(frame.scene, colour);
         if animate && shown_lines > 0 {
-            let is_marked = recording.marked_ply().is_some_and(|ply| ply + 1 == step);
             std::thread::sleep(args.delay * if is_marked { MARK_DELAYS } else { 1 });
             erase(shown_lines);
         }
-        step += 1;
+        is_marked = frame.is_marked;
         shown_lines = text.split('\n').count();
         say!("{text}{}", if animate { "" } else { "\n" });
         ControlFlow::Continue(())

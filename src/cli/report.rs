@@ -10,7 +10,7 @@ use crate::report::{Document, Table};
 use crate::text::for_terminal;
 use crate::{Error, Outcome, Result, Spec, Verdict};
 
-const MOST_ROWS: usize = 60;
+pub(super) const MOST_ROWS: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Args {

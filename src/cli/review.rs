@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::report::show_table;
+use super::report::{MOST_ROWS, show_table};
 use super::{Exit, Threads, console};
 use crate::report::csv;
 use crate::text::for_terminal;
@@ -11,7 +11,8 @@ use crate::{Result, ReviewOptions, cancel};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab review results/grading
-  lab review results/baselines --bot ta1 --time 5s")]
+  lab review results/baselines --bot ta1 --time 5s
+  lab review results/grading --suite blunders.jsonl")]
 pub struct Args {
     /// The folder of a Tron run
     folder: PathBuf,
@@ -23,7 +24,7 @@ pub struct Args {
 
 pub fn execute(Args { folder, options, threads }: Args) -> Result<Exit> {
     let summary = threads.interruptible_lab().review(&folder, &options)?;
-    summary.tables.iter().for_each(show_table);
+    summary.tables.iter().for_each(|table| show_table(&table.first_rows(MOST_ROWS)));
     summary.findings.iter().for_each(|finding| say!("{}", for_terminal(finding)));
     let name = folder.to_string_lossy();
     let word = shlex::try_quote(&name).unwrap_or_else(|_| name.clone());

@@ -7,7 +7,7 @@ pub struct Scene {
     /// What the last move did, and who moves next or has won.
     pub caption: String,
     pub picture: Picture,
-    /// What the pieces and items stand for. It is the same in every scene of a game.
+    /// What the pieces and items stand for.
     pub key: Vec<(Square, String)>,
 }
 
@@ -94,6 +94,12 @@ impl GridPicture {
     /// The middle of a square: its column and its row.
     pub fn point(&self, index: usize) -> Point {
         [(index % self.width) as f64, (index / self.width) as f64]
+    }
+
+    /// How many squares each player owns, if any has one.
+    pub fn territory(&self) -> Option<[usize; 2]> {
+        let owned = |player| self.squares.iter().filter(|square| square.owner == Some(player)).count();
+        Some(Player::BOTH.map(owned)).filter(|counts| *counts != [0; 2])
     }
 
     /// The square whose middle is at `point`, if that is on the board.

@@ -8,5 +8,6 @@ pub mod maps;
 pub mod positions;
 pub mod review;
 pub mod serve;
+pub mod suite;
 pub mod train;
 pub mod tune;

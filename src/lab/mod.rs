@@ -17,6 +17,7 @@ mod redraw;
 mod review;
 mod run;
 mod solve;
+mod test;
 mod train;
 
 use std::num::NonZeroUsize;
@@ -28,8 +29,9 @@ pub use self::maps::{GenerateOptions, HuntOptions, MapSetOptions, read_maps};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
 pub use self::positions::PositionCounts;
-pub use self::review::{ReviewOptions, ReviewOutcome, ReviewRow};
+pub use self::review::{AdviceRow, ReviewOptions, ReviewOutcome, ReviewRow};
 pub use self::run::RunOptions;
+pub use self::test::{TestOptions, TestOutcome, TestRow};
 pub use self::train::TrainOptions;
 use crate::engine::Registry;
 use crate::games::lightcycle::kernel::Simd;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::Lab;
 use super::options::check_time;
-use crate::jobs::review;
 pub use crate::jobs::review::ReviewOptions;
+use crate::jobs::{review, suite};
 use crate::report::analysis::review::{Cause, LossCounts, Review};
 use crate::report::{ReviewSummary, Table, csv};
 use crate::run::Results;
@@ -18,6 +18,8 @@ pub struct ReviewOutcome {
     pub findings: Vec<String>,
     /// One for each bot under review that has lost a game.
     pub bots: Vec<ReviewRow>,
+    /// Each bot's changes, the most useful first.
+    pub advice: Vec<AdviceRow>,
     /// The game and the ply of the clearest blunder, as `lab replay` takes them.
     pub clearest: Option<(u64, u32)>,
     pub(crate) tables: Vec<Table>,
@@ -43,6 +45,20 @@ pub struct ReviewRow {
     pub proven: u64,
 }
 
+/// A change that would have avoided some of a bot's losses.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct AdviceRow {
+    /// The bot's name.
+    pub bot: String,
+    /// As `changes.csv` spells it, such as `mirror`, `fill` or `depth`.
+    pub change: &'static str,
+    /// For `depth`, how many plies.
+    pub depth: Option<u8>,
+    /// How many it would have avoided.
+    pub losses: u64,
+}
+
 impl Lab {
     /// Finds why the games of the Tron run in `folder` were lost, as `lab review` does, and adds that to its report.
     /// After cancelling, it sums up the games so far, and writes `review.csv` but not the report.
@@ -51,6 +67,7 @@ impl Lab {
         check_time(options.time)?;
         self.install(|| {
             let results = Results::open(folder, &self.registry)?;
+            options.suite.as_deref().map(suite::file::so_far).transpose()?;
             match review::examine(&results, folder, options, &*self.events) {
                 Err(error) if error.kind == ErrorKind::Interrupted => {}
                 examined => examined?,
@@ -64,13 +81,24 @@ impl Lab {
                 let (bot, losses, proven) = (results.plan.bots[counts.bot].clone(), counts.losses, counts.proven);
                 ReviewRow { bot, losses, reviewed: counts.reviewed(), blunders, lost_starts, faults, proven }
             };
-            let bots = review.tallies.iter().map(row).collect();
+            let (bots, mut advice) = (review.tallies.iter().map(row).collect(), Vec::new());
+            for counts in &review.tallies {
+                advice.extend(counts.advice().iter().map(|found| AdviceRow {
+                    bot: results.plan.bots[counts.bot].clone(),
+                    change: found.change.name(),
+                    depth: found.change.depth(),
+                    losses: found.total(),
+                }));
+            }
+            if let Some(path) = &options.suite {
+                self.note(suite::file::add_blunders(path, &review, &results)?);
+            }
             if cancel::requested() {
                 csv::write_review(&review, &results, &self.outputs(folder))?;
             } else {
                 self.conclude(results, Some(folder))?;
             }
-            Ok(ReviewOutcome { findings, bots, clearest, tables })
+            Ok(ReviewOutcome { findings, bots, advice, clearest, tables })
         })
     }
 }

@@ -15,6 +15,7 @@ pub const ENTRIES_PER_BOT_AND_FAULT: usize = 3;
 const DETAIL_LIMIT: usize = 3000;
 const LOG_LIMIT: usize = 1 << 20;
 const EXCERPT_CHARS: usize = 60;
+const TRACEBACK: &str = "Traceback (most recent call last):\n";
 
 #[derive(Debug, PartialEq)]
 pub struct FaultDetail {
@@ -60,6 +61,12 @@ pub struct FaultEntry {
     text: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub had_safe_move: bool,
+    /// The number of the bot's seat, and the ply. Older journals lack it, as does an error after the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<(u8, u32)>,
+    /// In `games.csv`, once that is known.
+    #[serde(skip)]
+    pub game: Option<u64>,
 }
 
 impl FaultEntry {
@@ -70,7 +77,7 @@ impl FaultEntry {
         let heading = format!("== {bot} [{:.12}] {kind}: {summary}\n", program.id);
         let lines = question.lines().filter(|_| question.len() <= DETAIL_LIMIT).chain(ending(&detail.output).lines());
         let text = lines.fold(heading, |text, line| format!("{text}    {}\n", printable(line))) + "\n";
-        Self { bot, kind: kind.into(), text, had_safe_move: detail.had_safe_move }
+        Self { bot, kind: kind.into(), text, had_safe_move: detail.had_safe_move, place: None, game: None }
     }
 
     pub fn is_by(&self, bot: &str) -> bool {
@@ -85,8 +92,15 @@ impl FaultEntry {
         (summary, lines.filter(|line| !line.starts_with("position: ")).collect::<Vec<_>>().join("\n"))
     }
 
+    /// The same, but a Python error's own line is the cause, such as `ZeroDivisionError: division by zero`.
+    pub fn cause_and_detail(&self) -> (String, String) {
+        let (summary, output) = self.summary_and_output();
+        split_traceback(&output).filter(|_| self.is_crash()).unwrap_or((summary.into(), output))
+    }
+
+    /// Whether it is a crash in the middle of a game.
     pub fn is_crash(&self) -> bool {
-        self.kind == Fault::Crash.name()
+        self.kind == Fault::Crash.name() && !self.summary_and_output().0.contains("cleanup()")
     }
 
     /// Whether it is the same kind of fault by the same bot.
@@ -97,7 +111,7 @@ impl FaultEntry {
     /// Adds it, unless it is a repeat or `log` has enough of its kind.
     pub fn add_to(&self, log: &mut Vec<Self>) {
         let alike = log.iter().filter(|entry| self.is_like(entry)).count();
-        if alike < ENTRIES_PER_BOT_AND_FAULT && !log.contains(self) {
+        if alike < ENTRIES_PER_BOT_AND_FAULT && log.iter().all(|entry| entry.text != self.text) {
             log.push(self.clone());
         }
     }
@@ -106,8 +120,11 @@ impl FaultEntry {
 pub fn log_text(log: &[FaultEntry]) -> String {
     let mut text = String::new();
     for entry in log {
-        if text.len() + entry.text.len() <= LOG_LIMIT {
-            text += &entry.text;
+        let game = entry.game.map(|game| format!("game {game}, ")).unwrap_or_default();
+        let place = entry.place.map(|(_, ply)| format!("    {game}ply {ply}\n")).unwrap_or_default();
+        let entry = entry.text.replacen('\n', &format!("\n{place}"), 1);
+        if text.len() + entry.len() <= LOG_LIMIT {
+            text += &entry;
         }
     }
     text
@@ -121,4 +138,11 @@ fn ending(text: &str) -> &str {
 /// Without control characters, which could forge a heading or drive the reader's terminal.
 pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// The line of a Python traceback that names the error, and all the others.
+pub fn split_traceback(traceback: &str) -> Option<(String, String)> {
+    let mut lines: Vec<&str> = traceback.strip_prefix(TRACEBACK)?.lines().collect();
+    let cause = lines.remove(lines.iter().position(|line| !line.starts_with(' '))?);
+    Some((cause.into(), lines.join("\n")))
 }

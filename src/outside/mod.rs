@@ -26,14 +26,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use command::named_paths;
-pub use faults::{ENTRIES_PER_BOT_AND_FAULT, FAULT_LOG, FaultEntry, excerpt, log_text};
+pub use faults::{ENTRIES_PER_BOT_AND_FAULT, FAULT_LOG, FaultEntry, excerpt, log_text, split_traceback};
 pub use files::{FileRecord, conflict, is_current, own_files};
 pub use kinds::{PROCESS, PYTHON, TIME_SCALE, common_keys, kinds, time_scale};
 pub use process::ReadError;
 pub use program::{HashSeeds, Program};
 pub use sandbox::{MEMORY_MB, PrivatePaths, check as check_sandbox};
 pub use stderr::Echo;
-pub use supervision::{Group, supervise};
+pub use supervision::{Group, keep_fault, supervise};
 
 use self::faults::FaultDetail;
 use self::files::Disk;
@@ -228,8 +228,8 @@ impl Bridge {
     fn note_fault(&self, program: &Program, detail: &FaultDetail, question: &str) {
         if !cancel::requested() {
             let entry = FaultEntry::new(program, detail, question);
-            supervision::note_fault(&entry);
             entry.add_to(&mut self.state().faults);
+            supervision::note_fault(entry);
         }
     }
 

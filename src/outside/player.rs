@@ -157,6 +157,7 @@ impl OutsideBot {
         if let Some(mut detail) = detail {
             detail.summary.insert_str(0, "in cleanup(), which is not counted: ");
             self.bridge.note_fault(&self.program, &detail, "");
+            super::keep_fault(None);
         }
         process
     }

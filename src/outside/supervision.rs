@@ -38,6 +38,8 @@ impl Group {
 struct Supervision {
     group: Group,
     faults: Vec<FaultEntry>,
+    /// The latest fault, until [`keep_fault`] is told where it came.
+    latest: Option<FaultEntry>,
     failure: Option<Error>,
     /// Whether a bot was killed by a signal that the lab did not send.
     killed: bool,
@@ -93,8 +95,17 @@ pub(super) fn fail(error: &Error) {
     update(|trial| _ = trial.failure.get_or_insert_with(|| error.clone()));
 }
 
-pub(super) fn note_fault(entry: &FaultEntry) {
+pub(super) fn note_fault(entry: FaultEntry) {
+    update(|trial| trial.latest = Some(entry));
+}
+
+/// Keeps the fault that an outside bot has just had, if any, with its [place](FaultEntry::place). Returns its cause.
+pub fn keep_fault(place: Option<(u8, u32)>) -> Option<String> {
+    const MOST_CHARS: usize = 200;
+    let mut entry = CURRENT.with_borrow_mut(|trial| trial.as_mut()?.latest.take())?;
+    entry.place = place;
     update(|trial| entry.add_to(&mut trial.faults));
+    Some(entry.cause_and_detail().0.chars().take(MOST_CHARS).collect())
 }
 
 pub(super) fn note_thinking(bot: &str, add: impl FnOnce(&mut Thinking)) {

@@ -35,8 +35,8 @@ impl WrittenSpec {
 
 /// The text of each map, and the manifest.
 type MapSet = (Vec<String>, Table);
-/// The findings, the losses by cause and the clearest blunder.
-type Review = (Vec<String>, Table, Option<(u64, u32)>);
+/// The findings, the losses by cause, the advice and the clearest blunder.
+type Review = (Vec<String>, Table, Table, Option<(u64, u32)>);
 
 fn map_set(maps: &[GeneratedMap]) -> Result<MapSet> {
     Ok((maps.iter().map(GeneratedMap::text).collect(), tables::of_rows(maps.iter().map(|map| &map.facts))?))
@@ -85,7 +85,12 @@ impl Lab {
 
     fn review(&self, folder: PathBuf, options: Keywords) -> PyResult<Review> {
         let review = self.work(|lab| lab.review(folder, &read(options)?))?;
-        Ok((review.findings, tables::of_rows(review.bots)?, review.clearest))
+        Ok((review.findings, tables::of_rows(review.bots)?, tables::of_rows(review.advice)?, review.clearest))
+    }
+
+    fn test(&self, suite: PathBuf, folder: PathBuf, options: Keywords) -> PyResult<(Vec<String>, Table)> {
+        let test = self.work(|lab| lab.test(suite, folder, &read(options)?))?;
+        Ok((test.findings, tables::of_rows(test.bots)?))
     }
 
     fn train(&self, spec: WrittenSpec, folder: PathBuf, options: Keywords) -> PyResult<Table> {

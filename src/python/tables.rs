@@ -11,7 +11,7 @@ use crate::{Error, InterruptDeadline, Result, cancel};
 
 const GAMES: &str = "games";
 /// These stay text even where all their cells look like numbers, as the moves of Four in a Row do.
-const TEXT: [&str; 16] = [
+const TEXT: [&str; 18] = [
     "bot",
     "opponent",
     "map",
@@ -28,6 +28,8 @@ const TEXT: [&str; 16] = [
     "status",
     "played",
     "better",
+    "move",
+    "fault",
 ];
 
 pub type Table = Vec<(String, Column)>;

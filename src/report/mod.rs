@@ -53,7 +53,7 @@ pub fn write(
 
     let mut names: Vec<String> = has_games.then(|| csv::GAMES.to_owned()).into_iter().collect();
     names.extend(tables.iter().map(|table| table.name.to_owned()));
-    names.extend(analysis.review.iter().map(|_| csv::REVIEW.to_owned()));
+    names.extend(analysis.review.iter().flat_map(|_| [csv::REVIEW, csv::CHANGES].map(String::from)));
     names.extend(document::FILES.map(String::from));
     names.extend(plots.iter().flat_map(|plot| extensions.iter().map(|extension| plot.file(extension))));
     // Stale outputs would mislead beside the new ones. Anyone may have edited the list, so only the lab's names count.

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use super::record::{FAULT_CODES, Reader, fault_code, put_number};
+use super::record::{FAULT_CODES, Reader, fault_code, put_bytes, put_number};
 use crate::engine::{Fault, MoveTime, Player, Turn};
+use crate::outside;
+
+/// Among an answer's flags.
+const WITH_ERROR: u8 = 1 << 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
@@ -30,18 +34,25 @@ impl Answer {
 
     #[cold]
     fn encode(self, out: &mut Vec<u8>) {
+        let error = self.fault.and_then(|_| outside::keep_fault(Some((self.seat.number(), self.ply))));
+        let flags =
+            fault_code(self.fault) << 2 | u8::from(self.time.is_some()) << 1 | u8::from(self.seat == Player::Two);
         put_number(out, self.ply.into());
-        out.push(fault_code(self.fault) << 2 | u8::from(self.time.is_some()) << 1 | u8::from(self.seat == Player::Two));
+        out.push(if error.is_some() { flags | WITH_ERROR } else { flags });
+        if let Some(error) = error {
+            put_bytes(out, error.as_bytes());
+        }
         for time in self.time.into_iter().flat_map(|time| [time.wall, time.cpu]) {
             put_number(out, time.as_micros() as u64);
         }
     }
 
-    fn decode(input: &mut Reader<'_>) -> Option<Self> {
+    fn decode<'a>(input: &mut Reader<'a>) -> Option<(Self, &'a str)> {
         let (ply, flags) = (input.count()?, input.count()? as usize);
+        let error = if flags as u8 & WITH_ERROR == 0 { "" } else { input.text()? };
         let mut read = || input.number().map(Duration::from_micros);
         let time = if flags & 2 == 0 { None } else { Some(MoveTime { wall: read()?, cpu: read()? }) };
-        Some(Self { ply, seat: Player::BOTH[flags & 1], fault: *FAULT_CODES.get(flags >> 2)?, time })
+        Some((Self { ply, seat: Player::BOTH[flags & 1], fault: FAULT_CODES[flags >> 2 & 3], time }, error))
     }
 }
 
@@ -52,6 +63,11 @@ impl Answers<'_> {
 
     /// In the order of play.
     pub fn iter(&self) -> impl Iterator<Item = Answer> {
+        self.with_errors().map(|(answer, _)| answer)
+    }
+
+    /// With what went wrong, in one line, for the faults of outside bots.
+    pub fn with_errors(&self) -> impl Iterator<Item = (Answer, &str)> {
         let mut input = Reader(self.0);
         std::iter::from_fn(move || Answer::decode(&mut input))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::journal::Note;
-use super::{Condition, Journal, PlannedBot, Prepared, Results, Series};
+use super::{Answer, Condition, Journal, PlannedBot, Prepared, Results, Series};
 use crate::outside::{self, Bridge, FaultEntry, HashSeeds};
 use crate::{Digest, ErrorKind, Result};
 
@@ -79,23 +79,44 @@ pub fn finish_bots(bridge: &Bridge, journal: &Journal) -> Result<Vec<String>> {
 }
 
 impl Results {
-    /// The first faults of each outside bot in the games that count.
+    /// The first faults of each outside bot in the games that count. Those of a confirmation have no game's number.
     pub fn fault_log(&self) -> String {
         let confirming = self.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]);
-        let conditions = self.plan.conditions().chain(confirming).take_while(|_| self.journal.has_faults());
-        outside::log_text(&self.first_faults(conditions.flat_map(|condition| self.plan.series(condition))))
+        let confirming = confirming.flat_map(|condition| self.plan.series(condition)).map(|series| (series, None));
+        let all = self.numbered_series().map(|(series, first)| (series, Some(first))).chain(confirming);
+        outside::log_text(&self.numbered_faults(all.take_while(|_| self.journal.has_faults())))
     }
 
     /// The same, of these series alone.
     pub fn first_faults(&self, series: impl Iterator<Item = Series>) -> Vec<FaultEntry> {
+        self.numbered_faults(series.map(|series| (series, None)))
+    }
+
+    /// Each series comes with the number of its first game.
+    fn numbered_faults(&self, series: impl Iterator<Item = (Series, Option<u64>)>) -> Vec<FaultEntry> {
         let mut log = Vec::new();
-        for series in series {
-            let faults = self.journal.faults(self.plan.series_key(series)).into_iter();
-            faults
-                .filter(|(trial, _)| self.counted(series).contains(trial))
-                .for_each(|(_, entry)| entry.add_to(&mut log));
+        for (series, first) in series {
+            for (trial, mut entry) in self.journal.faults(self.plan.series_key(series)) {
+                if self.counted(series).contains(&trial) {
+                    entry.game = first.and_then(|first| self.game_with(&entry, (series, first), trial));
+                    entry.add_to(&mut log);
+                }
+            }
         }
         log
+    }
+
+    /// The number of the game of `trial` in which this fault came.
+    fn game_with(&self, entry: &FaultEntry, series: (Series, u64), trial: u32) -> Option<u64> {
+        let mut found = None;
+        let visit = |game, bot: usize, answer: Answer| {
+            let is_there = entry.place == Some((answer.seat.number(), answer.ply));
+            if is_there && answer.fault.is_some() && entry.is_by(&self.plan.bots[bot]) {
+                found.get_or_insert(game);
+            }
+            Ok(())
+        };
+        self.answers_in(series, trial..trial + 1, visit).ok().and(found)
     }
 
     /// About how the outside bots played these games: at most one for each name.

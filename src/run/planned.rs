@@ -121,7 +121,7 @@ pub(super) fn is_swept(points: &[PlannedPoint], bot: usize) -> bool {
 
 impl PlannedBot {
     /// `files` are those that `spec` turned out to depend on.
-    pub(super) fn new(spec: BotSpec, files: Vec<(String, Digest)>, move_timeout: Duration) -> Self {
+    pub fn new(spec: BotSpec, files: Vec<(String, Digest)>, move_timeout: Duration) -> Self {
         let deadline = (spec.outside && matches!(spec.budget, Budget::Nodes(_))).then_some(move_timeout);
         let salt = (!spec.outside).then_some(BUILT_IN_SALT);
         let parts = (&spec.name, &spec.kind, salt, spec.params.canonical(), spec.budget, deadline, &files);

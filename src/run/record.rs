@@ -177,7 +177,7 @@ pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
 }
 
 #[inline]
-fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+pub(super) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     put_number(out, bytes.len() as u64);
     out.extend_from_slice(bytes);
 }
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn text(&mut self) -> Option<&'a str> {
+    pub fn text(&mut self) -> Option<&'a str> {
         let bytes = self.bytes()?;
         if bytes.is_ascii() {
             // SAFETY: ASCII is UTF-8. The full check is slow on short texts.

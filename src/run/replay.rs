@@ -1,7 +1,8 @@
 //! Stepping through a recorded game or answer, whichever game it is of.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use crate::engine::scene::{Ink, Mark, PlayerNames, Scene};
 use crate::engine::{BuiltInGame, Fault, Game, Player, ProblemInfo, Puzzle, StartText};
 
 use super::driver;
-use crate::run::{Answer, Origin, Results, Series};
+use crate::run::{Answer, GameRecord, Origin, Results, Series};
 use crate::{Error, Params, Result, Source, numbers};
 
 /// Enough to play a game again, or to draw a puzzle's answer.
@@ -29,7 +30,51 @@ pub struct Recording {
     /// It shows in the scene of its ply.
     pub mark: Option<Mark>,
     /// The answers that were no usable move. Each is marked too.
-    pub faults: Vec<Answer>,
+    pub faults: Vec<RecordedFault>,
+    /// If a fault ended it: its last ply, and a sentence on what followed from that.
+    pub forfeit: Option<(usize, String)>,
+}
+
+/// An answer that was no usable move.
+#[derive(Clone)]
+pub struct RecordedFault {
+    pub answer: Answer,
+    pub bot: String,
+    /// In one line. It is empty for a built-in bot, and in an older journal.
+    pub error: String,
+    pub limit: Option<Duration>,
+}
+
+/// The start, or the scene after a step: a ply, or two plies that are played at once.
+pub struct Frame<'a> {
+    pub step: usize,
+    /// Those at which the game looks like this.
+    pub plies: RangeInclusive<usize>,
+    pub is_marked: bool,
+    /// Whether a move can follow.
+    pub is_open: bool,
+    pub scene: &'a Scene,
+}
+
+impl RecordedFault {
+    /// In sentences. `substitute` names the move that is played instead.
+    pub fn describe(&self, substitute: Option<String>) -> String {
+        let Answer { ply, fault, time, .. } = self.answer;
+        let what = match fault {
+            Some(Fault::Timeout) => "is late",
+            Some(Fault::Crash) => "crashes",
+            _ => "names no legal move",
+        };
+        let time = time.map(|time| [time.wall, time.cpu].map(numbers::milliseconds));
+        let time = time.map(|[wall, cpu]| format!(" after {wall} of wall time and {cpu} of CPU time"));
+        let mut text = format!("Fault at ply {ply}: {} {what}{}.", self.bot, time.unwrap_or_default());
+        text.extend(substitute.map(|substitute| format!(" The referee plays {substitute} in its place.")));
+        text.extend(self.limit.map(|limit| format!(" Its limit is {}.", numbers::milliseconds(limit))));
+        if !self.error.is_empty() {
+            text += &format!(" The error: {}.", self.error.trim_end_matches('.'));
+        }
+        text
+    }
 }
 
 /// The positions of a recorded game, the start first. An impossible move ends them with an error.
@@ -64,13 +109,26 @@ impl Recording {
         results.trials_in(series, number..number + 1, |trial| {
             let text = if let Origin::Fixed { text, .. } = &map.origin { text } else { trial.map };
             recording = trial.records().nth((index % plan.trial.games) as usize).map(|record| {
-                let (bot, score) = (results.charts.label(&plan.bots[sides.bot]), record.score);
-                let opponent = sides.opponent.map(|opponent| results.charts.label(&plan.bots[opponent]));
-                let seated = Player::BOTH.map(|seat| opponent.filter(|_| seat != record.seat).unwrap_or(bot));
-                let title = match opponent {
-                    Some(opponent) => game_title(bot, record.seat, score, opponent),
-                    None => format!("{bot} scores {}", numbers::brief(score, 7)),
+                let label = |bot: usize| results.charts.label(&plan.bots[bot]);
+                let (bot, score) = (label(sides.bot), record.score);
+                let seated =
+                    Player::BOTH.map(|seat| sides.opponent.filter(|_| seat != record.seat).unwrap_or(sides.bot));
+                let players = PlayerNames::new(seated.map(label));
+                let (title, forfeit) = match sides.opponent {
+                    Some(opponent) => (game_title(bot, record.seat, score, label(opponent)), forfeit(record, &players)),
+                    None => {
+                        let scorer = if record.ending.is_some() { format!("a stand-in for {bot}") } else { bot.into() };
+                        let forfeit = format!("This is a stand-in that the lab made, and not an answer of {bot}.");
+                        (format!("{scorer} scores {}", numbers::brief(score, 7)), forfeit)
+                    }
                 };
+                let faults = record.answers.with_errors().filter(|(answer, _)| answer.fault.is_some());
+                let faults = faults.map(|(answer, error)| RecordedFault {
+                    answer,
+                    bot: plan.bots[seated[answer.seat]].clone(),
+                    error: error.into(),
+                    limit: plan.time_limit(series.condition.point, seated[answer.seat]),
+                });
                 Self {
                     problem: results.problem.clone(),
                     rules: plan.rules[plan.points[series.condition.point].rules].clone(),
@@ -79,9 +137,10 @@ impl Recording {
                     first: Player::One,
                     moves: Source::new("moves", record.moves),
                     title: format!("{title} on {}{}", results.charts.label(&map.name), ending(record.ending)),
-                    players: PlayerNames::new(seated),
+                    players,
                     mark: None,
-                    faults: record.answers.iter().filter(|answer| answer.fault.is_some()).collect(),
+                    faults: faults.collect(),
+                    forfeit: record.ending.map(|_| (record.plies as usize, forfeit)),
                 }
             });
             Ok(())
@@ -89,35 +148,18 @@ impl Recording {
         Ok(recording)
     }
 
-    /// A sentence on one of its [faults](Self::faults).
-    pub fn describe(&self, Answer { ply, seat, fault, time }: Answer) -> String {
-        let what = match fault {
-            Some(Fault::Timeout) => "is late",
-            Some(Fault::Crash) => "crashes",
-            _ => "names no legal move",
-        };
-        let time = time.map(|time| [time.wall, time.cpu].map(numbers::milliseconds));
-        let time = time.map(|[wall, cpu]| format!(" after {wall} of wall time and {cpu} of CPU time"));
-        format!("Fault at ply {ply}: {} {what}{}.", &self.players[seat], time.unwrap_or_default())
-    }
-
-    /// Those of the position after `ply` moves. An arrow shows the move that the referee substitutes for a fault.
-    fn marks<G: Game>(&self, state: &G::State, ply: usize) -> Vec<Mark> {
-        let faults = self.faults.iter().filter(|answer| answer.ply as usize == ply).map(|&answer| {
-            let (mut text, mut arrows) = (self.describe(answer), Vec::new());
-            if let Some(substitute) = G::fault_move() {
-                text += &format!(" The referee plays {} in its place.", G::move_name(substitute));
-                let side = G::legal_moves(state).into_iter().position(|mv| mv == substitute);
-                arrows.extend(side.map(|side| (side, Ink::Piece(answer.seat))));
-            }
-            Mark { ply, text, player: answer.seat, arrows }
+    /// Those of `state`, which is in view at `plies`. An arrow shows the move that the referee substitutes for a fault.
+    fn marks<G: Game>(&self, state: &G::State, plies: &RangeInclusive<usize>) -> Vec<Mark> {
+        let ply = *plies.start();
+        let faults = self.faults.iter().filter(|fault| plies.contains(&(fault.answer.ply as usize))).map(|fault| {
+            let (player, text) = (fault.answer.seat, fault.describe(G::fault_move().map(G::move_name)));
+            let side = G::legal_moves(state).into_iter().position(|mv| Some(mv) == G::fault_move());
+            Mark { ply, text, player, arrows: Vec::from_iter(side.map(|side| (side, Ink::Piece(player)))) }
         });
-        faults.chain(self.mark.clone().filter(|mark| mark.ply == ply)).collect()
-    }
-
-    /// The ply that a viewer should jump to: that of the mark, or else of the last fault.
-    pub fn marked_ply(&self) -> Option<usize> {
-        self.mark.as_ref().map(|mark| mark.ply).or(self.faults.last().map(|answer| answer.ply as usize))
+        let forfeit = self.forfeit.iter().filter(|(last, _)| plies.contains(last));
+        let forfeit =
+            forfeit.map(|(_, text)| Mark { ply, text: text.clone(), player: Player::One, arrows: Vec::new() });
+        faults.chain(self.mark.clone().filter(|mark| plies.contains(&mark.ply))).chain(forfeit).collect()
     }
 
     /// Its rules, checked.
@@ -160,8 +202,8 @@ impl Recording {
 
     pub fn last_scene(&self) -> Result<Scene> {
         let mut last = None;
-        self.scenes(|scene| {
-            last = Some(scene.clone());
+        self.frames(|frame| {
+            last = Some(frame.scene.clone());
             ControlFlow::Continue(())
         })?;
         Ok(last.expect("there is always the start"))
@@ -172,9 +214,8 @@ impl Recording {
         self.walk(Visitor::Json(&mut visit)).map(drop)
     }
 
-    /// The start, and the scene after each step: a ply, or two plies that are played at once.
-    pub fn scenes(&self, mut visit: impl FnMut(&Scene) -> ControlFlow<()>) -> Result<()> {
-        self.walk(Visitor::Scenes(&mut visit)).map(drop)
+    pub fn frames(&self, mut visit: impl FnMut(Frame<'_>) -> ControlFlow<()>) -> Result<()> {
+        self.walk(Visitor::Frames(&mut visit)).map(drop)
     }
 
     /// Refuses a recording with an impossible move. Returns how many positions it has.
@@ -182,18 +223,14 @@ impl Recording {
         self.walk(Visitor::None)
     }
 
-    /// Visits the last scene, the marked one, and at most `most` others evenly spaced from the first, each with its step's number.
-    pub fn some_scenes(&self, most: usize, mut visit: impl FnMut(usize, &Scene) -> ControlFlow<()>) -> Result<()> {
-        let stride = self.check()?.saturating_sub(1).div_ceil(most).max(1);
-        let (mut next, mut skipped) = (0, None);
-        self.scenes(|scene| {
-            let step = next;
-            next += 1;
-            skipped = (step % stride != 0 && self.marked_ply() != Some(step)).then(|| (step, scene.clone()));
-            if skipped.is_none() { visit(step, scene) } else { ControlFlow::Continue(()) }
-        })?;
-        let _ = skipped.map(|(step, last)| visit(step, &last));
-        Ok(())
+    /// Visits the last frame, the marked ones, and at most `most` others evenly spaced from the first.
+    pub fn some_frames(&self, most: usize, mut visit: impl FnMut(Frame<'_>) -> ControlFlow<()>) -> Result<()> {
+        let last = self.check()?.saturating_sub(1);
+        let stride = last.div_ceil(most).max(1);
+        self.frames(|frame| {
+            let is_wanted = frame.step % stride == 0 || frame.is_marked || frame.plies.contains(&last);
+            if is_wanted { visit(frame) } else { ControlFlow::Continue(()) }
+        })
     }
 }
 
@@ -237,6 +274,14 @@ fn game_title(bot: &str, seat: Player, score: f64, opponent: &str) -> String {
     format!("{bot} (player {}) {verb} {opponent} (player {})", seat.number(), seat.other().number())
 }
 
+fn forfeit(record: &GameRecord<'_>, players: &PlayerNames) -> String {
+    if record.score == 0.5 {
+        return "Faults of both ended the game, so it is a draw.".into();
+    }
+    let winner = if record.score > 0.5 { record.seat } else { record.seat.other() };
+    format!("A fault ended the game, so {} wins.", players[winner])
+}
+
 fn ending(fault: Option<Fault>) -> &'static str {
     match fault {
         None => "",
@@ -252,12 +297,12 @@ pub(super) enum Visitor<'a> {
     /// The length of the move text after it.
     Unplayed(&'a mut dyn FnMut(usize) -> ControlFlow<()>),
     Json(&'a mut dyn FnMut(Value)),
-    Scenes(&'a mut dyn FnMut(&Scene) -> ControlFlow<()>),
+    Frames(&'a mut dyn FnMut(Frame<'_>) -> ControlFlow<()>),
 }
 
 /// Visits the positions of a recording of `game`, and counts them.
 pub(super) fn walk_game<G: Game>(game: &G, recording: &Recording, mut visitor: Visitor<'_>) -> Result<usize> {
-    let (mut states, mut scene, mut count) = (recording.states_in(game)?, None, 0);
+    let (mut states, mut scene, mut count, mut step) = (recording.states_in(game)?, None, 0, 0);
     while let Some(state) = states.next().transpose()? {
         count += 1;
         match &mut visitor {
@@ -268,15 +313,21 @@ pub(super) fn walk_game<G: Game>(game: &G, recording: &Recording, mut visitor: V
                 }
             }
             Visitor::Json(visit) => visit(G::json(&state)),
-            Visitor::Scenes(visit) => {
+            Visitor::Frames(visit) => {
                 let next = G::scene(&state, scene.as_ref(), &recording.players);
-                let marks = recording.marks::<G>(&state, count - 1);
+                if scene.as_ref() == Some(&next) {
+                    continue;
+                }
+                // The first of two simultaneous moves shows nothing, so this scene stands for the next ply too.
+                let plies = count - 1..=count - usize::from(!G::awaits_both(&state));
+                let marks = recording.marks::<G>(&state, &plies);
                 let marked = marks.iter().fold(None, |marked, mark| Some(mark.on(marked.as_ref().unwrap_or(&next))));
-                let is_new = marked.is_some() || scene.as_ref() != Some(&next);
-                if is_new && visit(marked.as_ref().unwrap_or(&next)).is_break() {
+                let (is_marked, is_open) = (marked.is_some(), G::result(&state).is_none());
+                if visit(Frame { step, plies, is_marked, is_open, scene: marked.as_ref().unwrap_or(&next) }).is_break()
+                {
                     break;
                 }
-                scene = Some(next);
+                (scene, step) = (Some(next), step + 1);
             }
         }
     }
@@ -286,7 +337,11 @@ pub(super) fn walk_game<G: Game>(game: &G, recording: &Recording, mut visitor: V
 pub(super) fn walk_puzzle<P: Puzzle>(recording: &Recording, visitor: Visitor<'_>) -> Result<usize> {
     let instance = P::read_instance(&recording.map)?;
     let answer = P::read_answer(&instance, &recording.moves)?;
-    let scenes = P::scenes(&instance, &answer);
+    let mut scenes = P::scenes(&instance, &answer);
+    let faults = recording.faults.iter().map(|fault| fault.describe(None));
+    for text in faults.chain(recording.forfeit.iter().map(|(_, text)| text.clone())) {
+        scenes.iter_mut().for_each(|scene| scene.caption += &format!(" {text}"));
+    }
     match visitor {
         Visitor::None | Visitor::Unplayed(_) => {}
         Visitor::Json(visit) => {
@@ -297,7 +352,10 @@ pub(super) fn walk_puzzle<P: Puzzle>(recording: &Recording, visitor: Visitor<'_>
             result["answer"] = P::write_answer(&answer).into();
             visit(result);
         }
-        Visitor::Scenes(visit) => drop(scenes.iter().try_for_each(visit)),
+        Visitor::Frames(visit) => {
+            let frame = |(step, scene)| Frame { step, plies: step..=step, is_marked: false, is_open: false, scene };
+            let _ = scenes.iter().enumerate().map(frame).try_for_each(visit);
+        }
     }
     Ok(scenes.len())
 }

@@ -180,13 +180,19 @@ impl Results {
     }
 
     /// Visits each answer that is kept of `series`, with the number of its game and the index of its bot.
-    pub fn answers(
+    pub fn answers(&self, series: (Series, u64), visit: impl FnMut(u64, usize, Answer) -> Result<()>) -> Result<()> {
+        self.answers_in(series, self.counted(series.0), visit)
+    }
+
+    /// The same, in a part of [`Self::counted`].
+    pub(super) fn answers_in(
         &self,
         (series, first_game): (Series, u64),
+        part: Range<u32>,
         mut visit: impl FnMut(u64, usize, Answer) -> Result<()>,
     ) -> Result<()> {
         let (counted, sides) = (self.counted(series), self.plan.matchups[series.condition.matchup]);
-        self.trials_in(series, counted.clone(), |trial| {
+        self.trials_in(series, part, |trial| {
             let first = first_game + u64::from(trial.number - counted.start) * self.plan.trial.games;
             (first..).zip(trial.records()).try_for_each(|(game, record)| {
                 let bot = |seat| sides.opponent.filter(|_| seat != record.seat).unwrap_or(sides.bot);

@@ -60,6 +60,6 @@ fn a_replay_ends_at_the_exact_time_and_is_drawn() {
     let ran = sandbox.write("line.toml", LINE).lab(&format!("{replay} --json --image end.svg")).ok();
     let end: serde_json::Value = serde_json::from_str(ran.stdout.lines().last().unwrap()).unwrap();
     assert_eq!([&end["result"], &end["time"]], ["CAUGHT", "3/2"]);
-    assert!(sandbox.read("end.svg").contains("CAUGHT 3/2: Player 1 (missile) wins."));
+    assert!(sandbox.read("end.svg").contains("The missile catches the runner at time 1.5"));
     sandbox.lab(&replay.replace("m1", "m2")).refuses("no edge from node 0 to 2");
 }

@@ -20,7 +20,8 @@ TRAINING = {"iterations": 2, "games": 2, "test_games": 2, "maps": ["small_room"]
 
 
 @pytest.mark.parametrize(
-    "command", ["grade", "league", "review", "train", "export", "positions", "merge", "maps generate", "maps hunt"]
+    "command",
+    ["grade", "league", "review", "test", "train", "export", "positions", "merge", "maps generate", "maps hunt"],
 )
 def test_every_flag_of_a_command_is_a_keyword_of_its_function(lab, command):
     flags = set(re.findall(r"^ +--([a-z-]+)", lab(*command.split(), "--help"), re.MULTILINE))
@@ -85,6 +86,20 @@ def test_shards_are_merged_reviewed_and_written_as_positions(lab):
         tron_lab.review("whole", bots=["random", "ta11"])
 
     assert tron_lab.positions("whole", "p.npz") == len(np.load("p.npz")["planes"]) == sum(games["plies"])
+
+
+def test_the_blunders_of_a_review_are_a_suite_for_a_test(lab):
+    Path("s.toml").write_text(DUEL)
+    lab("run", "s.toml", "--out", "run")
+    review = tron_lab.review("run", time=60, suite=Path("suite.jsonl"))
+    assert set(review.advice["bot"]) == {"random"} and 0 < sum(review.advice["losses"]) <= review.bots["losses"][0]
+    result = tron_lab.test("suite.jsonl", ["random", "champion"], "function", nodes=2000)
+    lab("test", "suite.jsonl", "--bots", "random", "champion", "--nodes", "2000", "--out", "command")
+    assert Path("function/test.csv").read_bytes() == Path("command/test.csv").read_bytes()
+    assert result.bots["right"] == [sum(result.moves["correct"][bot::2]) for bot in range(2)]
+    assert result.bots["fixed"][1] > 0 and "<td>champion</td>" in result._repr_html_()
+    with pytest.raises(tron_lab.InputError, match=r"s\.toml:1"):
+        tron_lab.test("s.toml", "wall")
 
 
 def test_a_trained_model_is_exported_with_its_values():

@@ -15,7 +15,7 @@ mod transposition;
 
 pub use best_first::BestFirst;
 pub use deepening::{Deepening, fixed_depth};
-pub use opponent_model::{DepthSet, OpponentModel};
+pub use opponent_model::{DepthSet, OpponentModel, best_moves};
 pub use position::{DECIDED, Eval, Position, Score, WIN};
 
 use crate::engine::Turn;

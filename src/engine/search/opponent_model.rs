@@ -87,6 +87,18 @@ impl<E> OpponentModel<'_, E> {
     }
 }
 
+/// All the moves that plain alpha-beta to `depth` may draw among; `None` if the budget ends first.
+pub fn best_moves<P: Position>(
+    position: &P,
+    eval: &mut impl Eval<P>,
+    depth: u8,
+    meter: &mut Meter,
+) -> Option<Vec<P::Move>> {
+    let (moves, rng, tables) = (position.moves(), &mut Rng::seeded(0), &mut SearchTables::default());
+    let best = DepthSearch::new(position.clone(), eval, meter, rng, tables).best_moves(&moves, depth)?;
+    Some(best.into_iter().map(|index| moves[index]).collect())
+}
+
 impl<P: Position, E: Eval<P>> DepthSearch<'_, P, E> {
     /// The numbers of the `moves` that are best at `depth`; `None` if the budget ends first.
     fn best_moves(&mut self, moves: &[P::Move], depth: u8) -> Option<SmallVec<[usize; 4]>> {

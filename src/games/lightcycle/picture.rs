@@ -8,6 +8,7 @@ use super::map::{self, Tile};
 use super::state::{AnyGridState, GridState, Status, sized};
 use crate::engine::scene::{Annotation, GridPicture, Ink, Picture, PlayerNames, Point, Scene, Square};
 use crate::engine::{GameResult, Player};
+use crate::numbers;
 
 pub fn scene<G: GridGame>(state: &AnyGridState, previous: Option<&Scene>, names: &PlayerNames) -> Scene {
     let (status, width) = (state.status(), state.layout().width);
@@ -36,9 +37,31 @@ pub fn scene<G: GridGame>(state: &AnyGridState, previous: Option<&Scene>, names:
         }
     }
     sentences.extend(standing(status, names, G::SIMULTANEOUS));
-    let players = Player::BOTH.map(|player| (head(player), names[player].clone()));
-    let key = previous.map_or_else(|| [players.into(), map::key(&grid)].concat(), |earlier| earlier.key.clone());
-    Scene { caption: sentences.join(" "), picture: Picture::Grid(grid), key }
+    let players = Player::BOTH.map(|player| {
+        let held = holdings(status, player).join(" and ");
+        (head(player), if held.is_empty() { names[player].clone() } else { format!("{}, with {held}", names[player]) })
+    });
+    let others = previous.map_or_else(|| key(&grid), |earlier| earlier.key[players.len()..].to_vec());
+    Scene { caption: sentences.join(" "), picture: Picture::Grid(grid), key: [players.into(), others].concat() }
+}
+
+/// For all but the players, from the first position. Where there is a powerup, the kind of an obstacle matters.
+fn key(grid: &GridPicture) -> Vec<(Square, String)> {
+    let (powerups, shows) = (map::key(grid), |ink| grid.squares.iter().any(|square| square.ink == ink));
+    let mut key = Vec::new();
+    if shows(Ink::Wall) {
+        key.push((Square::new(Tile::Wall.glyph(), Ink::Wall), "wall: nothing breaks it".into()));
+    }
+    if shows(Ink::Barrier) || !powerups.is_empty() {
+        let barrier = Square::new(Tile::Barrier.glyph(), Ink::Barrier);
+        key.push((barrier, "barrier: armor or a bomb breaks it, as it does a trail".into()));
+    }
+    [key, powerups].concat()
+}
+
+fn holdings(status: &Status, player: Player) -> Vec<String> {
+    let extra = (status.speed[player] > 0).then(|| numbers::counted(status.speed[player].into(), "extra move"));
+    status.armor[player].then(|| "armor".into()).into_iter().chain(extra).collect()
 }
 
 fn head(player: Player) -> Square {
@@ -128,10 +151,7 @@ fn standing(status: &Status, names: &PlayerNames, simultaneous: bool) -> Vec<Str
         None => vec![format!("{} to move.", names[status.to_move])],
     };
     for player in Player::BOTH {
-        let (name, extra) = (&names[player], status.speed[player]);
-        sentences.extend(status.armor[player].then(|| format!("{name} has armor.")));
-        sentences
-            .extend((extra > 0).then(|| format!("{name} has {extra} extra move{}.", if extra > 1 { "s" } else { "" })));
+        sentences.extend(holdings(status, player).iter().map(|held| format!("{} has {held}.", names[player])));
     }
     sentences
 }

@@ -3,7 +3,7 @@
 use super::State;
 use super::graph::Node;
 use super::layout::layout;
-use super::rules::{MISSILE, ROLES, RUNNER};
+use super::rules::{EndReason, MISSILE, ROLES, RUNNER};
 use crate::engine::scene::{Dot, GraphPicture, Ink, Picture, PlayerNames, Point, Polyline, Scene, Square};
 use crate::engine::{GameResult, Player};
 
@@ -67,13 +67,13 @@ fn whereabouts(state: &State, player: Player) -> String {
     if arrival == rules.time(&state.chase) {
         format!("{} at {to}", ROLES[player])
     } else {
-        format!("{} from {from} to {to}, due at {}", ROLES[player], rules.steps(arrival))
+        format!("{} from {from} to {to}, due at {}", ROLES[player], rules.decimal_steps(arrival))
     }
 }
 
 fn caption(state: &State, name: impl Fn(Player) -> String) -> String {
     let (rules, chase) = (&state.rules, &state.chase);
-    let time = rules.steps(rules.time(chase));
+    let time = rules.decimal_steps(rules.time(chase));
     // When both leave at once, the runner chooses last.
     let under_way = Player::BOTH.into_iter().filter(|&player| chase.legs[player].from != chase.legs[player].to);
     let last = under_way.max_by_key(|&player| chase.legs[player].departure);
@@ -82,7 +82,12 @@ fn caption(state: &State, name: impl Fn(Player) -> String) -> String {
     moved.unwrap_or_default()
         + &match (chase.ending, chase.result()) {
             (Some(ending), Some(GameResult::Win(winner))) => {
-                format!("{} {time}: {} wins.", ending.reason, name(winner))
+                let what = match ending.reason {
+                    EndReason::Caught => "The missile catches the runner",
+                    EndReason::Escaped => "The runner reaches the refuge",
+                    EndReason::Timeout => "The missile runs out of fuel",
+                };
+                format!("{what} at time {time}: {} wins.", name(winner))
             }
             _ => format!("Time {time} of {}: {} chooses.", rules.settings.fuel, name(chase.to_move())),
         }

@@ -153,6 +153,11 @@ impl Rules {
         if step == divisor { (time / step).to_string() } else { format!("{}/{}", time / divisor, step / divisor) }
     }
 
+    /// The same, rounded for people to read.
+    pub fn decimal_steps(&self, time: Subticks) -> String {
+        crate::numbers::brief(time as f64 / self.subticks(self.ticks_per_step()) as f64, 4)
+    }
+
     /// The tick on which `player`, on a shortest path from the end of its leg, would reach `node`.
     #[inline]
     pub fn earliest(&self, chase: &Chase, player: Player, node: Node) -> i64 {

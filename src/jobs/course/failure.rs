@@ -1,9 +1,8 @@
 //! A bot's faults as its author reads them: each cause once, and without the advice that the lab has for the staff.
 
 use crate::Error;
-use crate::outside::FaultEntry;
+use crate::outside::{FaultEntry, split_traceback};
 
-const TRACEBACK: &str = "Traceback (most recent call last):\n";
 const OUTPUT: &str = "its output ended with:\n";
 
 pub struct Failure {
@@ -20,7 +19,7 @@ impl Failure {
         let remedy = error.remedy.as_deref().unwrap_or_default();
         let detail = match remedy.strip_prefix(OUTPUT) {
             Some(output) => output.rsplit_once('\n').unwrap_or_default().0.into(),
-            None => split(remedy).map(|(_, detail)| detail).unwrap_or_default(),
+            None => split_traceback(remedy).map(|(_, detail)| detail).unwrap_or_default(),
         };
         Self { is_crash: true, cause: error.message.clone(), detail }
     }
@@ -29,10 +28,8 @@ impl Failure {
     pub fn all(faults: &[FaultEntry]) -> Vec<Self> {
         let mut failures: Vec<Self> = Vec::new();
         for entry in faults {
-            let (summary, output) = entry.summary_and_output();
-            let is_crash = entry.is_crash() && !summary.contains("cleanup()");
-            let (cause, detail) = split(&output).filter(|_| is_crash).unwrap_or((summary.into(), output));
-            let failure = Self { is_crash, cause, detail };
+            let (cause, detail) = entry.cause_and_detail();
+            let failure = Self { is_crash: entry.is_crash(), cause, detail };
             let is_alike = |known: &Self| {
                 known.cause == failure.cause || known.place().is_some() && known.place() == failure.place()
             };
@@ -48,11 +45,4 @@ impl Failure {
     fn place(&self) -> Option<&str> {
         self.detail.lines().rfind(|line| line.starts_with("  File "))
     }
-}
-
-/// The line of a Python traceback that names the error, and all the others.
-fn split(traceback: &str) -> Option<(String, String)> {
-    let mut lines: Vec<&str> = traceback.strip_prefix(TRACEBACK)?.lines().collect();
-    let cause = lines.remove(lines.iter().position(|line| !line.starts_with(' '))?);
-    Some((cause.into(), lines.join("\n")))
 }

@@ -19,7 +19,8 @@ use crate::run::{Plan, Series};
 use crate::{Error, Event, EventSink, Outputs, Result, cancel, numbers};
 
 pub const FOLDER: &str = "feedback";
-const REPLAYS: usize = 8;
+/// Losses, and games with each kind of fault.
+const REPLAYS: [usize; 6] = [8, 0, 0, 2, 2, 2];
 /// Of those, so many also show as text in `results.json`.
 const LAST_POSITIONS: usize = 3;
 
@@ -39,7 +40,10 @@ pub fn write(
         let feedback = Feedback { analysis, plan, grade, name, format };
         let (document, folder) =
             (feedback.document(set_aside.get(name)), Path::new(FOLDER).join(super::file_name(name)));
-        let losses = document::sample_games(analysis, [REPLAYS, 0, 0], |series| feedback.may_show(series))?;
+        let mut losses = document::sample_games(analysis, REPLAYS, |series| feedback.may_show(series))?;
+        // An opponent's errors are not for the student to read.
+        let faults = losses.iter_mut().flat_map(|game| &mut game.recording.faults);
+        faults.filter(|fault| fault.bot != *name).for_each(|fault| fault.error.clear());
         outputs.write(folder.join("results.json"), format!("{:#}\n", feedback.results(&document, &losses)?))?;
         outputs.write(folder.join("report.html"), document.page(&[], losses)?)?;
         events(Event::progress(done.fetch_add(1, Ordering::Relaxed) + 1, total, "pages of feedback", ""));

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::decisions::Decisions;
 use crate::engine::search::BestFirst;
-use crate::engine::{Budget, Game, Meter, Registry};
+use crate::engine::{Budget, Game, Meter};
 use crate::games::lightcycle::eval::Evaluator;
-use crate::games::lightcycle::eval::model::{self, Model};
+
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::solver::{Effort, Goal, Prospect, Solver};
-use crate::games::lightcycle::{AnyGridState, Direction, GridGame, SearchPosition, bots, sized};
+use crate::games::lightcycle::{AnyGridState, Direction, GridGame, SearchPosition, sized};
 use crate::report::analysis::review::finding::Reason;
-use crate::{Kind, Params, Result, Rng};
+use crate::{Params, Result, Rng};
 
 /// For each position.
 const BUDGET: Budget = Budget::Nodes(3000);
@@ -30,14 +30,11 @@ pub struct Estimator {
 
 impl Estimator {
     pub fn new() -> Result<Self> {
-        let kinds = bots::kinds(&Registry::EMPTY);
         // Not `champion`, whose model may change: a stored review must go on as it began.
         let params = Params::default().with("eval", "learned").with("model", "tron");
-        let params = params.checked(&Kind::find(&kinds, "bot", "best_first")?.params)?;
-        let mut load = |name: &str| Model::decode(&model::read(&params, name)?.1);
         Ok(Self {
-            search: BestFirst::new(&params),
-            eval: Evaluator::new::<Tron>(&params, &Registry::EMPTY, &mut load)?,
+            search: BestFirst::new(&super::checked("best_first", params.clone())?),
+            eval: super::evaluator(params)?,
         })
     }
 

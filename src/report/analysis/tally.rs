@@ -43,8 +43,9 @@ pub struct Details {
     pub bot: SideTotals,
     pub opponent: SideTotals,
     counters: Vec<i128>,
-    /// The first losses, draws and wins of a single series, by trial and seat.
-    pub examples: [Vec<(u32, Player)>; 3],
+    /// The first games of a single series, by trial and seat: losses, draws and wins, and then those in which either
+    /// side was late, crashed or made an illegal move.
+    pub examples: [Vec<(u32, Player)>; 6],
 }
 
 /// What one side did.
@@ -147,10 +148,15 @@ impl Details {
         self.bot.add(record.bot);
         self.opponent.add(record.opponent);
         self.add_counters(record.counters.iter().map(|value| (value * COUNTER_UNITS).round() as i128));
-        let examples = &mut self.examples[usize::from(!lost) + usize::from(won)];
-        if examples.len() < EXAMPLES {
-            examples.push((trial, record.seat));
-        }
+        let mut remember = |kind: usize| {
+            if self.examples[kind].len() < EXAMPLES {
+                self.examples[kind].push((trial, record.seat));
+            }
+        };
+        remember(usize::from(!lost) + usize::from(won));
+        let [bot, other] = [record.bot, record.opponent];
+        let faults = [bot.timeouts + other.timeouts, bot.crashes + other.crashes, bot.illegal + other.illegal];
+        (3..).zip(faults).filter(|(_, count)| *count > 0).for_each(|(kind, _)| remember(kind));
     }
 
     fn merge(&mut self, other: &Self) {

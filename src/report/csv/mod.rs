@@ -12,7 +12,7 @@ use std::io;
 
 pub(super) use self::conclusions::verdict;
 pub use self::games::write as write_games;
-pub use self::review::{DiagnosisCells, REVIEW, write_review};
+pub use self::review::{CHANGES, DiagnosisCells, REVIEW, write_review};
 use crate::report::analysis::{Analysis, FaultCounts, Subject};
 use crate::run::Plan;
 use crate::stats::Estimate;
@@ -25,7 +25,7 @@ const PARTIAL: &str = "partial";
 /// Stands for a line break in an answer or a map, so that a row is one line.
 pub const LINE_BREAK: &str = "|";
 
-/// Every file but `games.csv` and `review.csv`.
+/// Every file but `games.csv` and those of a review.
 const FILES: [CsvFile; 11] = [
     CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
@@ -67,7 +67,7 @@ pub fn files(analysis: &Analysis) -> Vec<CsvFile> {
 }
 
 pub(super) fn is_output(name: &str) -> bool {
-    name == GAMES || name == REVIEW || FILES.iter().any(|table| table.name == name)
+    [GAMES, REVIEW, CHANGES].contains(&name) || FILES.iter().any(|table| table.name == name)
 }
 
 impl CsvFile {

@@ -20,7 +20,7 @@ mod timing;
 mod viewer;
 mod warnings;
 
-pub use self::review::ReviewSummary;
+pub use self::review::{Figure, Gallery, ReviewSummary};
 pub use self::table::{FAULTS, Table, field};
 pub use self::viewer::sample::{SampledGame, games as sample_games};
 pub use self::{
@@ -49,6 +49,8 @@ pub struct Document {
     pub listings: Vec<(String, String)>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
+    /// Only [`Self::page`] shows them.
+    pub galleries: Vec<Gallery>,
     review: Option<ReviewSummary>,
     pub method: Vec<String>,
 }
@@ -64,6 +66,7 @@ impl Document {
             listings: Vec::from_iter(analysis.tuned().map(|table| ("Tuned settings".into(), table.into()))),
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
+            galleries: Vec::new(),
             review: analysis
                 .review
                 .as_ref()
@@ -80,8 +83,10 @@ impl Document {
 
     /// As a page that needs no other file.
     pub fn page(&self, plots: &[Plot], games: Vec<SampledGame>) -> Result<String> {
-        let replays = viewer::data(games, &InterruptDeadline::default())?;
-        Ok(html::text(self, &tidy::all(&self.tables), plots, None, replays))
+        let replays = viewer::data(games, false, &InterruptDeadline::default())?;
+        let galleries: Vec<_> = self.galleries.iter().map(Gallery::context).collect();
+        let boards = (!galleries.is_empty()).then(|| minijinja::context! { link => "Boards", galleries });
+        Ok(html::text(self, &tidy::all(&self.tables), plots, boards, replays))
     }
 
     pub(super) fn write(
@@ -92,7 +97,7 @@ impl Document {
         deadline: &InterruptDeadline,
     ) -> Result<()> {
         let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
-        let replays = viewer::data(sample, deadline)?;
+        let replays = viewer::data(sample, true, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
         let mut tables = tidy::all(&self.tables);
         tables.sort_by_key(Table::is_long);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use plotters::style::RGBColor;
 
 use super::{colour, tint};
+use crate::engine::Player;
 use crate::engine::scene::{Annotation, GridPicture, Ink, Point, Square};
 use crate::report::image::{Area, Colour, Font, Image, Xy, palette};
 
@@ -24,16 +25,25 @@ pub fn size(grid: &GridPicture, side: f64) -> Xy {
 /// One cell, from which a page puts boards together. With `territory`, its floor shows its owner.
 pub fn tile(square: Square, territory: bool) -> Image {
     let (mut image, area) = (Image::new([LARGEST_CELL; 2]), Area::new([0.0; 2], [LARGEST_CELL; 2]));
-    let owned = square.owner.filter(|_| territory).map(|owner| palette::blend(tint(owner), palette::WHITE, 0.82));
+    let owned = square.owner.filter(|_| territory).map(shade);
     image.rectangles([area], owned.unwrap_or(palette::FLOOR));
     paint_squares(&mut image, &[square], 1, area);
     image
 }
 
-pub fn paint(image: &mut Image, grid: &GridPicture, area: Area) {
+fn shade(owner: Player) -> Colour {
+    palette::blend(tint(owner), palette::WHITE, 0.82)
+}
+
+pub fn paint(image: &mut Image, grid: &GridPicture, area: Area, territory: bool) {
     let width = grid.width.max(1);
     let cell = area.width / width as f64;
     image.rectangles([area], palette::FLOOR);
+    for player in Player::BOTH.into_iter().filter(|_| territory) {
+        let owned = (0..grid.squares.len()).filter(|&index| grid.squares[index].owner == Some(player));
+        let square = |[x, y]: Point| Area::new([area.left + x * cell, area.top + y * cell], [cell; 2]);
+        image.rectangles(owned.map(|index| square(grid.point(index))), shade(player));
+    }
     if cell >= LEGIBLE_CELL {
         let lines = |count: usize| (1..count).map(|line| line as f64 * cell - 0.5);
         let down = lines(width).map(|x| Area::new([area.left + x, area.top], [1.0, area.height]));

@@ -24,10 +24,18 @@ pub fn draw(scene: &Scene) -> Image {
     let (font, room) = (Font::new(14.0).centred(), width.max(NARROWEST));
     let mut image = Image::new([room + 2.0 * MARGIN, MARGIN + height + 6.0]);
     let area = Area::new([MARGIN + ((room - width) / 2.0).floor(), MARGIN], [width, height]);
-    paint(&mut image, &scene.picture, area);
+    paint(&mut image, &scene.picture, area, false);
     write_key(&mut image, &scene.key);
     let below = [area.centre()[0], image.size[1]];
     image.size[1] = write_caption(&mut image, &font.wrap(&scene.caption, room), below, font) + MARGIN;
+    image
+}
+
+/// The picture alone, with each cell shaded by its owner.
+pub(super) fn with_territory(picture: &Picture) -> Image {
+    let mut image = Image::new(size(picture, FULL_SIDE));
+    let area = Area::new([0.0; 2], image.size);
+    paint(&mut image, picture, area, true);
     image
 }
 
@@ -42,7 +50,7 @@ pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
             let [width, height] = size(&scene.picture, SHEET_SIDE);
             let middle = MARGIN + column as f64 * (SHEET_SIDE + MARGIN) + SHEET_SIDE / 2.0;
             let area = Area::new([(middle - width / 2.0).floor(), top + tallest - height], [width, height]);
-            paint(&mut image, &scene.picture, area);
+            paint(&mut image, &scene.picture, area, false);
             let caption: Vec<_> = scene.caption.lines().flat_map(|line| font.wrap(line, SHEET_SIDE)).collect();
             let bottom = write_caption(&mut image, &caption, [middle, area.bottom() + 3.0], font);
             image.size[1] = image.size[1].max(bottom.ceil() + MARGIN);
@@ -101,9 +109,9 @@ fn size(picture: &Picture, side: f64) -> Xy {
     }
 }
 
-fn paint(image: &mut Image, picture: &Picture, area: Area) {
+fn paint(image: &mut Image, picture: &Picture, area: Area, territory: bool) {
     match picture {
-        Picture::Grid(grid) => grid::paint(image, grid, area),
+        Picture::Grid(grid) => grid::paint(image, grid, area, territory),
         Picture::Graph(graph) => graph::paint(image, graph, area),
     }
 }

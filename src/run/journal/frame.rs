@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The file opens with this, then its format in four bytes.
 pub const MAGIC: &[u8] = b"tron-lab journal";
 /// Format 2 added notes and [answers](crate::run::Answer). In format 3 a plan has no hash of the lab's code, and may
-/// number the games of a grading.
-pub const FORMAT: u32 = 3;
+/// number the games of a grading. Format 4 keeps the error of each fault.
+pub const FORMAT: u32 = 4;
 pub const HEADER_LENGTH: usize = MAGIC.len() + 4;
 
 /// What reading looks for to go on after damage. No text holds it, as it is not UTF-8.

@@ -1,5 +1,5 @@
 // Runs in a page that holds a report in a frame: does each of `actions`, and records what the viewer shows.
-// An action is a key, "click ID", "pick N", "leave and go back" or "print".
+// An action is a key, "click ID", "pick N", "leave and go back", "reload", "back" or "print".
 const frame = document.querySelector("iframe");
 const find = (selector) => frame.contentDocument.querySelector(selector);
 const all = (selector) => Array.from(frame.contentDocument.querySelectorAll(selector));
@@ -21,6 +21,9 @@ function state() {
     slider: find("#frame").valueAsNumber,
     overlay: [find("#overlay").checked, find("#cells").classList.contains("overlay")],
     caption: find("#caption").textContent,
+    better: find("#better-caption").checkVisibility() ? find("#better-caption").textContent : "",
+    territory: find(".territory").textContent,
+    command: find("#command").textContent,
     key: all("#key li").map((entry) => entry.textContent),
     cells: all("#cells i").map((cell) => style(cell).backgroundImage),
     drawing: find("#drawing").innerHTML,
@@ -42,6 +45,11 @@ async function act(action) {
   } else if (verb === "leave") {
     await loaded(() => frame.contentWindow.location.assign("elsewhere.html"));
     await loaded(() => history.back());
+  } else if (verb === "reload") {
+    await loaded(() => frame.contentWindow.location.reload());
+  } else if (verb === "back") {
+    history.back();
+    await pause();
   } else if (verb === "print") {
     const rules = Array.from(frame.contentDocument.styleSheets).flatMap((sheet) => Array.from(sheet.cssRules));
     rules.filter((rule) => rule.media?.mediaText === "print").forEach((rule) => (rule.media.mediaText = "all"));

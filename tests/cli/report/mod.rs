@@ -3,6 +3,7 @@
 mod answers;
 mod charts;
 mod conclusions;
+mod faults;
 mod files;
 mod names;
 mod page;

@@ -14,7 +14,7 @@ const PHONE: u32 = 390;
 const CHASES: &str = "game = 'pursuit'\ngames = 8\nplayers = ['perfect']\nopponents = ['random']
 maps = [{ generate = 'grid', width = 8, height = 8 }]\nconfirm = false\nsweep.'rules.missile_speed' = [1, 2, 3, 4, 5]";
 
-fn text<'a>(state: &'a Value, key: &str) -> &'a str {
+pub fn text<'a>(state: &'a Value, key: &str) -> &'a str {
     state[key].as_str().unwrap()
 }
 
@@ -23,11 +23,11 @@ fn shows(state: &Value, id: &str) -> bool {
 }
 
 /// The row of `games.csv` that a title names.
-fn row(lab: &Sandbox, title: &str) -> Row {
+pub fn row(lab: &Sandbox, title: &str) -> Row {
     lab.rows("out/games.csv").swap_remove(title["Game ".len()..title.find(':').unwrap()].parse().unwrap())
 }
 
-fn sampled_rows(lab: &Sandbox) -> Vec<Row> {
+pub fn sampled_rows(lab: &Sandbox) -> Vec<Row> {
     let page = lab.read("out/report.html");
     let (_, data) = page.split_once("type=\"application/json\">").unwrap();
     let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
@@ -96,7 +96,8 @@ fn the_keys_step_through_a_game_to_its_crash() {
     let caption = text(end, "caption");
     assert!(caption.starts_with(&format!("Step {0} of {0}. {loser} moves ", game["plies"])), "{caption}");
     assert!(caption.contains("crashes into") && caption.ends_with(&format!(". {winner} wins.")), "{caption}");
-    assert_eq!(start["key"], if game["seat"] == "1" { json!([loser, winner]) } else { json!([winner, loser]) });
+    let [one, two] = if game["seat"] == "1" { [loser, winner] } else { [winner, loser] };
+    assert_eq!(start["key"], json!([one, two, "wall: nothing breaks it"]));
     assert!(text(start, "drawing").is_empty() && text(end, "drawing").contains("<polyline"));
 
     assert_eq!(start["cells"].as_array().unwrap().len(), 25);
@@ -108,12 +109,26 @@ fn the_keys_step_through_a_game_to_its_crash() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn after_going_back_the_board_matches_its_title_and_controls() {
+fn back_and_a_reload_return_to_the_position_and_its_command_plays_on() {
     let lab = Sandbox::new();
     run(&lab, MATCH).ok();
-    let [start, picked, _, left, returned] = &browse(&lab, DESKTOP, &["pick 3", "v", "End", "leave and go back"]);
-    assert!(picked["title"] != start["title"] && left["picked"] == picked["title"]);
-    assert!(returned == start || returned == left, "{:?} over {:?}", returned["picked"], returned["caption"]);
+    let actions = ["pick 3", "v", "ArrowRight", "leave and go back", "reload", "n", "back"];
+    let [start, picked, _, left, returned, reloaded, next, back] = &browse(&lab, DESKTOP, &actions);
+    assert!(picked["title"] != start["title"] && left["picked"] == picked["title"] && next["title"] != left["title"]);
+    assert!([returned, reloaded, back].iter().all(|state| *state == left), "{}", left["caption"]);
+    let played = lab.lab_with_input(text(left, "command").strip_prefix("lab ").unwrap(), "").ok();
+    played.prints("Player 2, your move");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_key_tells_barriers_from_walls_and_says_who_holds_what() {
+    let lab = Sandbox::new();
+    lab.write("map.txt", "#######\n#1@x  #\n#######\n#2   ##\n#######\n");
+    run(&lab, "games = 2\nplayers = 'wall'\nopponents = 'random'\nmaps = 'map.txt'\nstarts = 'map'").ok();
+    let [start, armed] = &browse(&lab, DESKTOP, &["ArrowRight"]);
+    assert!(start["key"][0] == "wall" && armed["key"][0] == "wall, with armor", "{}", armed["key"]);
+    assert!(start["key"][2] == "wall: nothing breaks it" && start["key"][3].as_str().unwrap().starts_with("barrier: "));
 }
 
 #[test]
@@ -178,5 +193,7 @@ fn the_key_the_button_and_the_gallery_jump_to_the_losing_move() {
         assert!(text(opened, "drawing").contains("<polyline") && opened["overflows"] == false);
         assert!(shows(opened, "diagnosis") && !text(end, "caption").contains("Blunder"));
         assert!(by_key == opened && by_button == opened);
+        assert!(text(opened, "better").contains("Here it moves") && text(end, "better").ends_with(" wall wins."));
+        assert!(text(end, "caption").ends_with(" random wins.") && text(opened, "territory").contains(" for wall"));
     }
 }

@@ -122,7 +122,7 @@ fn a_board_too_large_to_solve_gets_an_estimate_that_says_so() {
     let middle = format!("#{0}1{1}2#\n", " ".repeat(11), " ".repeat(11));
     lab.write("large.txt", format!("{wall}{floor}{middle}{}{wall}", floor.repeat(20)));
     run_scripted(&lab, "['large.txt']", &[("up", ["U", "U"])]);
-    lab.lab(REVIEW).ok().prints("proven for 0%").prints("were crashes although it had a safe move");
+    lab.lab(REVIEW).ok().prints("proven for 0%").prints("never crash while there is a safe move");
     let first = &lab.rows("out/review.csv")[0];
     assert_eq!(["cause", "ply", "played", "proven"].map(|column| &*first[column]), ["blunder", "2", "U", "false"]);
     lab.lab("replay out --game 0").ok().prints("looks better. Not proven.");

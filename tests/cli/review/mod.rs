@@ -1,8 +1,10 @@
 //! `lab review`, its marks in replays, and playing on from a ply.
 
+mod advice;
 mod causes;
 mod positions;
 mod resuming;
+mod suite;
 
 use serde_json::Value;
 

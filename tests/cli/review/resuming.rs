@@ -82,10 +82,10 @@ fn a_damaged_line_is_reviewed_again_and_a_newer_format_is_left_alone() {
     lab.lab(REVIEW).ok().tells("reviewing 1 different lost game ");
     assert_eq!(lab.read("out/review.csv"), table);
 
-    lab.write("out/review.jsonl", "{\"review_format\":2}");
-    lab.lab(REVIEW).refuses("has format 2");
+    lab.write("out/review.jsonl", "{\"review_format\":3}");
+    lab.lab(REVIEW).refuses("has format 3");
     lab.lab("report out").ok().tells("The review is left out");
-    assert_eq!(lab.read("out/review.jsonl"), "{\"review_format\":2}");
+    assert_eq!(lab.read("out/review.jsonl"), "{\"review_format\":3}");
 }
 
 #[test]
@@ -95,4 +95,23 @@ fn a_review_of_format_1_still_opens() {
         .write("out/review.jsonl", include_bytes!("../../fixtures/review-1/review.jsonl"));
     lab.lab("report out").ok();
     assert_eq!(lab.read("out/review.csv"), include_str!("../../fixtures/review-1/review.csv"));
+
+    // A new review adds the advice, and keeps every cause however little time it has.
+    lab.lab("review out --time 1us").ok().prints("Advice 1 for ");
+    assert_eq!(lab.read("out/review.csv"), include_str!("../../fixtures/review-1/review.csv"));
+    assert!(lab.read("out/review.jsonl").starts_with("{\"review_format\":2}\n"));
+}
+
+/// Its journal is of format 4.
+#[test]
+fn a_review_of_format_2_still_opens_with_its_lessons_and_the_errors_of_its_faults() {
+    let lab = Sandbox::new();
+    lab.write("out/journal.lab", include_bytes!("../../fixtures/review-2/journal.lab"))
+        .write("out/review.jsonl", include_bytes!("../../fixtures/review-2/review.jsonl"));
+    lab.lab("report out").ok();
+    assert_eq!(lab.read("out/review.csv"), include_str!("../../fixtures/review-2/review.csv"));
+    assert_eq!(lab.read("out/changes.csv"), include_str!("../../fixtures/review-2/changes.csv"));
+    assert_eq!(lab.read("out/faults.log"), include_str!("../../fixtures/review-2/faults.log"));
+    let page = lab.read("out/report.html");
+    assert!(page.contains("\"better\":") && page.contains("The error: \\\"nowhere\\\" is not one of"));
 }

@@ -38,7 +38,7 @@ impl PathPlanner {
     }
 
     /// Returns the length of the plan, and whether none is longer.
-    pub(super) fn improve<S: Size>(&mut self, grid: &GridState<S>, turn: &mut Turn<'_>) -> (usize, bool) {
+    pub fn improve<S: Size>(&mut self, grid: &GridState<S>, turn: &mut Turn<'_>) -> (usize, bool) {
         let mut index = grid.head();
         let intact = self.plan.iter().rev().take_while(|&&direction| {
             index = index.step::<S>(direction);

@@ -2,7 +2,7 @@
 
 mod baseline;
 mod endgame;
-mod mirror;
+pub mod mirror;
 mod outwit;
 mod proving;
 mod queue_race;
@@ -22,7 +22,7 @@ use crate::engine::search;
 use crate::engine::{Bot, ConfiguredBot, Registry};
 use crate::{Digest, Kind, Params, Result};
 use baseline::{AddedBot, Random, TeachingAssistant, Wall};
-use endgame::PathPlanner;
+pub use endgame::PathPlanner;
 use outwit::Outwit;
 use ta2::Ta2;
 

@@ -41,7 +41,7 @@ pub fn read(source: &Source, first: Player) -> Box<dyn Iterator<Item = (usize, R
     }))
 }
 
-fn read_line(text: &str, first: Player) -> Result<Given> {
+pub fn read_line(text: &str, first: Player) -> Result<Given> {
     let bad = |cause: &str| Error::bad_input(format!("this is no Tron position: {cause}")).remedy(LINE_FORMAT);
     let unreadable = |cause: serde_json::Error| bad(&cause.to_string().replace("at line 1 ", "at "));
     let keys: serde_json::Map<_, _> = serde_json::from_str(text).map_err(unreadable)?;
@@ -64,11 +64,15 @@ fn read_line(text: &str, first: Player) -> Result<Given> {
     if width == 0 || line.board.iter().any(|row| row.chars().count() != width || row.contains(['\n', '\r'])) {
         return Err(bad("the board must be a list of rows of one length"));
     }
-    let text = format!("{width} {}\n{}\n", line.board.len(), line.board.join("\n"));
-    let map = Map::read(&Source::new("board", &text)).map_err(|error| bad(&error.message))?;
+    let map = map_of(&line.board).map_err(|error| bad(&error.message))?;
     let mut state = start(map, line.to_move.map_or(Ok(first), |number| player("to_move", number))?)?;
     (state.status_mut().armor, state.status_mut().speed) = (line.armor, line.speed);
     Ok(Given::InPlay(state))
+}
+
+/// `rows` are of one length.
+pub fn map_of(rows: &[String]) -> Result<Map> {
+    Map::read(&Source::new("board", &format!("{} {}\n{}\n", rows[0].chars().count(), rows.len(), rows.join("\n"))))
 }
 
 fn start(map: Map, first: Player) -> Result<Box<AnyGridState>> {

@@ -1,16 +1,34 @@
-//! One bot's losses, counted by cause, and its blunders by when they came.
+//! One bot's losses, counted by cause and by the change that would have avoided them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::finding::{Finding, Mistake, Reason};
+use super::finding::{Change, Finding, Mistake, Reason};
 use super::{Cause, Diagnosis, Loss};
+
+/// A blunder before this ply is on an open board, where a person cannot see why it loses.
+const OPENING_PLIES: u32 = 8;
+/// A depth is advised once it avoids this share of the losses that any depth avoids.
+const ENOUGH_OF_DEPTH: f64 = 0.8;
+/// A larger search avoids one blunder of a game that is then still to be won, and takes more time. So in ranking the
+/// advice, a loss that a [basic](Change::is_basic) change avoids counts as so many of those.
+const BASIC_WEIGHT: u64 = 3;
 
 #[derive(Clone)]
 pub struct Example {
     pub loss: Loss,
     pub diagnosis: Diagnosis,
     pub mistake: Mistake,
+}
+
+/// An index into the plan's entries, and the number of a seat.
+pub type MapAndSeat = (usize, u8);
+
+/// A change, and the losses that it would have avoided.
+pub struct Advice {
+    pub change: Change,
+    pub losses: BTreeMap<MapAndSeat, u64>,
 }
 
 #[derive(Default)]
@@ -28,14 +46,29 @@ pub struct LossCounts {
     pub with_faults: u64,
     /// The losses for which more time might prove more, and the most that any has had.
     pub out_of_time: (u64, Duration),
-    /// Blunders by the third of the game that they came in.
-    pub by_third: [u64; 3],
-    /// Blunders that were crashes. The next two leave them out.
-    pub crashes: u64,
-    pub in_contact: u64,
-    pub separated: u64,
-    /// The clearest first: proven, and giving away the most room.
-    pub clearest: Vec<Example>,
+    /// The reviewed losses.
+    pub by_place: BTreeMap<MapAndSeat, u64>,
+    changes: BTreeMap<(Change, MapAndSeat), u64>,
+    /// The clearest blunders for each kind of change, the clearest first.
+    examples: BTreeMap<Option<&'static str>, Vec<Example>>,
+}
+
+impl Example {
+    /// Whether it is proven, and whether a person can see it.
+    fn is_clear(&self) -> (bool, bool) {
+        (self.diagnosis.proven, self.mistake.ply >= OPENING_PLIES || self.diagnosis.theme == Some(Change::Mirror))
+    }
+
+    /// The room that it gives away, for what is left of the game.
+    fn size(&self) -> i32 {
+        1000 * self.mistake.cells_lost / (20 + self.loss.plies.saturating_sub(self.mistake.ply) as i32)
+    }
+}
+
+impl Advice {
+    pub fn total(&self) -> u64 {
+        self.losses.values().sum()
+    }
 }
 
 impl LossCounts {
@@ -56,32 +89,57 @@ impl LossCounts {
     pub(super) fn add(&mut self, loss: &Loss, finding: Option<&Finding>) {
         self.losses += 1;
         let Some(finding) = finding else { return };
-        let diagnosis = Diagnosis::new(loss, finding);
+        let (diagnosis, place) = (Diagnosis::new(loss, finding), (loss.series.entry, loss.seat.number()));
         self.causes[diagnosis.cause as usize] += 1;
         self.proven += u64::from(diagnosis.proven);
         self.by_chance += u64::from(diagnosis.by_chance);
         self.with_faults += u64::from(loss.faults > 0);
+        *self.by_place.entry(place).or_default() += 1;
+        if let Some(change) = diagnosis.lesson.change {
+            *self.changes.entry((change, place)).or_default() += 1;
+        }
         if let Some(time) = finding.ran_out_of {
             self.out_of_time = (self.out_of_time.0 + 1, self.out_of_time.1.max(time));
         }
         if let (Cause::Blunder, Reason::Mistake(mistake)) = (diagnosis.cause, finding.reason) {
-            self.add_blunder(Example { loss: loss.clone(), diagnosis, mistake });
+            let alike = self.examples.entry(diagnosis.theme.map(Change::name)).or_default();
+            // Games that differ only after the blunder would give the same picture.
+            if alike.iter().all(|known| known.mistake != mistake) {
+                alike.push(Example { loss: loss.clone(), diagnosis, mistake });
+                alike.sort_by_key(|example| Reverse((example.is_clear(), example.size())));
+                alike.truncate(Self::MOST_EXAMPLES);
+            }
         }
     }
 
-    fn add_blunder(&mut self, example: Example) {
-        let (loss, mistake) = (&example.loss, example.mistake);
-        self.by_third[(3 * mistake.ply / loss.plies.max(1)).min(2) as usize] += 1;
-        match mistake {
-            Mistake { ply, .. } if ply + 1 == loss.plies => self.crashes += 1,
-            Mistake { separated: true, .. } => self.separated += 1,
-            Mistake { separated: false, .. } => self.in_contact += 1,
+    /// One for each kind of change, the most useful first. A depth also avoids what a smaller one does.
+    pub fn advice(&self) -> Vec<Advice> {
+        let mut all: Vec<Advice> = Vec::new();
+        let by_depth: u64 = self.changes.iter().filter(|((it, _), _)| it.depth().is_some()).map(|(_, n)| n).sum();
+        for (&(change, place), &losses) in &self.changes {
+            match all.last_mut().filter(|last| last.change.name() == change.name()) {
+                Some(last) if last.change != change && last.total() as f64 >= ENOUGH_OF_DEPTH * by_depth as f64 => {}
+                Some(last) => {
+                    last.change = change;
+                    *last.losses.entry(place).or_default() += losses;
+                }
+                None => all.push(Advice { change, losses: [(place, losses)].into() }),
+            }
         }
-        // Games that differ only after the blunder would give the same picture.
-        if self.clearest.iter().all(|known| known.mistake != mistake) {
-            self.clearest.push(example);
-            self.clearest.sort_by_key(|example| Reverse((example.diagnosis.proven, example.mistake.cells_lost)));
-            self.clearest.truncate(Self::MOST_EXAMPLES);
-        }
+        let merit = |advice: &Advice| -> u64 {
+            let own = self.changes.iter().filter(|((change, _), _)| change.name() == advice.change.name());
+            own.map(|((change, _), losses)| losses * if change.is_basic() { BASIC_WEIGHT } else { 1 }).sum()
+        };
+        all.sort_by_key(|advice| Reverse(merit(advice)));
+        all
+    }
+
+    /// The clearest blunders. The changes take turns in the order of the advice, and those with none come last.
+    pub fn clearest(&self) -> Vec<&Example> {
+        let kinds: Vec<_> = self.advice().iter().map(|advice| Some(advice.change.name())).chain([None]).collect();
+        let rank = |rank| kinds.iter().filter_map(move |kind| self.examples.get(kind)?.get(rank));
+        let mut all: Vec<&Example> = (0..Self::MOST_EXAMPLES).flat_map(rank).collect();
+        all.sort_by_key(|example| Reverse(example.is_clear()));
+        all
     }
 }

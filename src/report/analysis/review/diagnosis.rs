@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Loss;
-use super::finding::{Finding, Mistake, Reason};
+use super::finding::{Change, Finding, Lesson, Mistake, Reason};
 use crate::engine::{Game, Player};
 use crate::games::lightcycle::Direction;
 use crate::games::lightcycle::tron::Tron;
@@ -18,7 +18,7 @@ pub enum Cause {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
     pub loser: Player,
     pub cause: Cause,
@@ -28,10 +28,26 @@ pub struct Diagnosis {
     pub proven: bool,
     /// Whether the cause is unknown because a trap decided.
     pub by_chance: bool,
+    /// Its `change` takes mirroring in, and leaves out what only a fault kept the bot from doing.
+    pub lesson: Lesson,
+    /// That change, if it bears on the losing move itself, and not on another part of the game.
+    pub theme: Option<Change>,
 }
 
 impl Diagnosis {
     pub(super) fn new(loss: &Loss, finding: &Finding) -> Self {
+        let (found, mut lesson) = (Self::of_moves(loss, finding), finding.lesson.clone().unwrap_or_default());
+        let mirror = lesson.mirror_ply.filter(|ply| !loss.fault_plies.contains(ply)).map(|_| Change::Mirror);
+        lesson.change = mirror.into_iter().chain(lesson.change).min().filter(|_| found.cause != Cause::Fault);
+        let theme = lesson.change.filter(|change| match (change, finding.reason) {
+            (Change::Mirror, Reason::Mistake(mistake)) => lesson.mirror_ply == Some(mistake.ply),
+            (Change::Fill, Reason::Mistake(mistake)) => mistake.separated,
+            (_, reason) => matches!(reason, Reason::Mistake(_)),
+        });
+        Self { lesson, theme, ..found }
+    }
+
+    fn of_moves(loss: &Loss, finding: &Finding) -> Self {
         let (last_ply, proven) = (loss.plies.saturating_sub(1), finding.proven);
         let mistake = if let Reason::Mistake(mistake) = finding.reason { Some(mistake) } else { None };
         let found = Self {
@@ -41,6 +57,8 @@ impl Diagnosis {
             better: mistake.map(|mistake| mistake.better),
             proven,
             by_chance: false,
+            lesson: Lesson::default(),
+            theme: None,
         };
         let ends_in_fault = loss.ending.is_some();
         // A bot that failed in a position not known to be lost has more to gain from that news than from a guess.

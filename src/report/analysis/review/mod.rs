@@ -10,7 +10,7 @@ pub mod store;
 
 use std::path::Path;
 
-pub use self::counts::{Example, LossCounts};
+pub use self::counts::{Advice, Example, LossCounts};
 pub use self::diagnosis::{Cause, Diagnosis};
 pub use self::losses::Loss;
 use self::store::Store;
@@ -58,7 +58,8 @@ impl Review {
 
     /// The clearest blunders. Bots take turns, so that each is among the first.
     pub fn examples(&self) -> Vec<&Example> {
-        let rank = |rank| self.tallies.iter().filter_map(move |tally| tally.clearest.get(rank));
+        let clearest: Vec<_> = self.tallies.iter().map(LossCounts::clearest).collect();
+        let rank = |rank| clearest.iter().filter_map(move |examples| examples.get(rank).copied());
         (0..LossCounts::MOST_EXAMPLES).flat_map(rank).take(LossCounts::MOST_EXAMPLES).collect()
     }
 }

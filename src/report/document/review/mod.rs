@@ -2,17 +2,23 @@
 
 mod gallery;
 
+use indexmap::IndexSet;
+
 pub(super) use self::gallery::section;
+pub use self::gallery::{Figure, Gallery};
 use super::table::field;
-use super::{Table, limited, listed};
+use super::{Table, listed};
 use crate::numbers;
 use crate::outside::FAULT_LOG;
-use crate::report::analysis::review::{Cause, LossCounts, Review};
-use crate::report::csv;
-use crate::report::labels::nonzero;
+use crate::report::analysis::review::finding::Change;
+use crate::report::analysis::review::{Advice, Cause, LossCounts, Review};
+use crate::report::labels::{capitalised, nonzero};
+use crate::report::{csv, mark};
 use crate::run::Plan;
 
 const MOST_BOTS: usize = 4;
+/// For each bot. The table has every change.
+const MOST_ADVICE: usize = 3;
 /// How much more time to suggest. The cost of a proof grows quickly with each ply.
 const MORE_TIME: u32 = 10;
 
@@ -27,10 +33,17 @@ pub struct ReviewSummary {
 impl ReviewSummary {
     pub fn new(review: &Review, plan: &Plan) -> Self {
         let reviewed: Vec<_> = review.tallies.iter().filter(|tally| tally.reviewed() > 0).collect();
-        let mut findings =
-            limited(reviewed.iter().map(|tally| of_bot(tally, &plan.bots[tally.bot])), MOST_BOTS, "the tables");
+        let mut findings = Vec::new();
+        for tally in reviewed.iter().take(MOST_BOTS) {
+            findings.push(of_bot(tally, &plan.bots[tally.bot]));
+            let advice = tally.advice();
+            findings.extend((1..=MOST_ADVICE).zip(&advice).map(|(rank, advice)| advise(rank, advice, tally, plan)));
+        }
+        if reviewed.len() > MOST_BOTS {
+            findings.push("The others are in the tables.".into());
+        }
         findings.extend(coverage(&review.tallies));
-        let mut tables = vec![causes(&reviewed, plan), blunders(&reviewed, plan)];
+        let mut tables = vec![causes(&reviewed, plan), changes(&reviewed, plan)];
         tables.retain(|table| !table.rows.is_empty());
         let clearest = review.examples().first().map(|example| (example.loss.number, example.mistake.ply));
         Self { findings, tables, clearest }
@@ -59,28 +72,40 @@ fn of_bot(tally: &LossCounts, name: &str) -> String {
             "In {games} it was late, crashed or made an illegal move: mend that first (see {FAULT_LOG})."
         ));
     }
-    sentences.extend(advice(tally));
+    if tally.count(Cause::LostStart) > tally.count(Cause::Blunder).max(tally.reviewed() / 2) {
+        sentences.push("Against perfect play no move saves a lost start, so look at the maps and starts too.".into());
+    }
     sentences.join(" ")
 }
 
-fn advice(tally: &LossCounts) -> Option<String> {
-    let blunders = tally.count(Cause::Blunder);
-    if tally.count(Cause::LostStart) > blunders.max(tally.reviewed() / 2) {
-        return Some("No move saves a lost start, so look at the maps and starts before you change the bot.".into());
+fn advise(rank: usize, advice: &Advice, tally: &LossCounts, plan: &Plan) -> String {
+    let (name, total) = (&plan.bots[tally.bot], advice.total());
+    let mut text = format!("Advice {rank} for {name}: {}", mark::advice(advice.change));
+    text.extend(setting(advice.change).map(|setting| format!(" (in a built-in search, {setting})")));
+    let all = numbers::count(tally.reviewed());
+    let gain = if matches!(advice.change, Change::Mirror | Change::Fill) { "won" } else { "avoided the blunder in" };
+    text += &format!(". That would have {gain} {} of its {all} lost games", numbers::count(total));
+    if advice.change == Change::Mirror {
+        let place = |(&(entry, seat), &losses): (&(usize, u8), &u64)| {
+            format!("{} as player {seat} on {}", numbers::count(losses), plan.entries[entry].label)
+        };
+        let places = listed(advice.losses.iter().map(place));
+        text += &format!(": {places}. There it moved second on a board that mirroring wins");
     }
-    let kinds = [
-        (
-            tally.separated,
-            "came after the players were separated: work on filling its own room, leaving no cell behind",
-        ),
-        (
-            tally.in_contact,
-            "came while the players could still meet: search deeper, or judge better who reaches which cells first",
-        ),
-        (tally.crashes, "were crashes although it had a safe move: check how it finds the safe moves"),
-    ];
-    let (count, advice) = kinds.into_iter().max_by_key(|(count, _)| *count).filter(|_| blunders > 0)?;
-    Some(format!("{} of its blunders {advice}.", share(count, blunders)))
+    text + "."
+}
+
+/// The same change to a built-in search.
+fn setting(change: Change) -> Option<String> {
+    Some(match change {
+        Change::SafeMoves => return None,
+        Change::Mirror => "mirror = true".into(),
+        Change::Fill => "endgame = true".into(),
+        Change::Armor | Change::Speed => "eval = \"weighted\" with w_powerups = 1".into(),
+        Change::Territory => "eval = \"voronoi\"".into(),
+        Change::Depth(plies) => format!("depth = {plies} with eval = \"voronoi\""),
+        Change::Edges | Change::Chambers => format!("eval = {:?}", change.name()),
+    })
 }
 
 /// How much of the run is reviewed, and how much of that proven.
@@ -121,30 +146,30 @@ fn causes(tallies: &[&LossCounts], plan: &Plan) -> Table {
             ("Unknown", tally.count(Cause::Unknown)),
             ("Proven", tally.proven),
         ];
-        add_shares(&mut table, &plan.bots[tally.bot], ("Losses", tally.reviewed()), &counts);
+        let shares = counts.map(|(heading, count)| field(heading, share(count, tally.reviewed())));
+        let losses = field("Losses", numbers::count(tally.reviewed()));
+        table.add(vec![field("Bot", &plan.bots[tally.bot])], [losses].into_iter().chain(shares).collect());
     }
     table
 }
 
-fn blunders(tallies: &[&LossCounts], plan: &Plan) -> Table {
-    let mut table = Table::new("When the blunders came", csv::REVIEW);
-    table.notes.push("Early, middle and late are thirds of the game. In contact, the players can still meet.".into());
-    for tally in tallies.iter().filter(|tally| tally.count(Cause::Blunder) > 0) {
-        let [early, middle, late] = tally.by_third;
-        let counts = [
-            ("Early", early),
-            ("Middle", middle),
-            ("Late", late),
-            ("In contact", tally.in_contact),
-            ("Separated", tally.separated),
-            ("Crash", tally.crashes),
-        ];
-        add_shares(&mut table, &plan.bots[tally.bot], ("Blunders", tally.count(Cause::Blunder)), &counts);
+fn changes(tallies: &[&LossCounts], plan: &Plan) -> Table {
+    let mut table = Table::new("Losses that a change would have avoided", csv::CHANGES);
+    table.notes.push("Each loss counts once, under the smallest change that would have avoided it. In the order of the advice, one that \
+ takes a larger search (over 3 plies, edges or chambers) counts a third, as that game is then still to be won.".into());
+    let all: Vec<_> = tallies.iter().map(|tally| tally.advice()).collect();
+    let names: IndexSet<_> = all.iter().flatten().map(|advice| advice.change.name()).collect();
+    for (tally, advice) in tallies.iter().zip(&all).filter(|(_, advice)| !advice.is_empty()) {
+        for (place @ (entry, seat), losses) in &tally.by_place {
+            let avoided = names.iter().map(|&name| {
+                let found = advice.iter().find(|advice| advice.change.name() == name);
+                let losses = found.and_then(|advice| advice.losses.get(place)).copied().unwrap_or(0);
+                field(capitalised(&name.replace('_', " ")), numbers::count(losses))
+            });
+            let (bot, map) = (&plan.bots[tally.bot], &plan.entries[*entry].label);
+            let texts = vec![field("Bot", bot), field("Map", map), field("Seat", seat.to_string())];
+            table.add(texts, [field("Losses", numbers::count(*losses))].into_iter().chain(avoided).collect());
+        }
     }
     table
-}
-
-fn add_shares(table: &mut Table, bot: &str, (heading, whole): (&str, u64), counts: &[(&str, u64)]) {
-    let shares = counts.iter().map(|&(heading, count)| field(heading, share(count, whole)));
-    table.add(vec![field("Bot", bot)], [field(heading, numbers::count(whole))].into_iter().chain(shares).collect());
 }

@@ -11,8 +11,10 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use self::sample::SampledGame;
-use crate::engine::scene::{Picture, Square};
+use crate::engine::scene::{GridPicture, Picture, Square};
+use crate::engine::{Fault, Player};
 use crate::report::picture;
+use crate::run::replay::{Frame, RecordedFault, Recording};
 use crate::{InterruptDeadline, Result};
 
 const MOST_FRAMES: usize = 600;
@@ -20,6 +22,9 @@ const MOST_BYTES: usize = 1_500_000;
 /// These two bound the time that large boards and graphs take. Every ply's cells are drawn, shown or not.
 const MOST_CELLS_DRAWN: usize = 20_000_000;
 const MOST_SVG_DRAWN: usize = 30_000_000;
+
+/// To play on against: the first that the game has.
+const OPPONENTS: [&str; 4] = ["champion", "alphabeta", "perfect", "random"];
 
 #[derive(Default)]
 struct ViewerData {
@@ -30,11 +35,14 @@ struct ViewerData {
     svg_drawn: usize,
 }
 
-pub fn data(sample: Vec<SampledGame>, deadline: &InterruptDeadline) -> Result<Option<Value>> {
+/// With `is_beside_journal`, the page lies in the run's folder, so that `lab play` can go on from its positions.
+pub fn data(sample: Vec<SampledGame>, is_beside_journal: bool, deadline: &InterruptDeadline) -> Result<Option<Value>> {
+    let has = |name: &&str| sample.iter().any(|game| game.recording.problem.kinds().any(|kind| kind.name == *name));
+    let opponent = OPPONENTS.into_iter().find(has).filter(|_| is_beside_journal);
     let (mut data, mut games, mut lines_used) = (ViewerData::default(), Vec::new(), 0);
     for game in sample {
         let Some(frames) = data.game(&game, deadline)? else { break };
-        games.push(((game.result, game.number), frames));
+        games.push(((game.rank, game.number), frames));
         lines_used = data.lines.len();
         if data.cells_drawn > MOST_CELLS_DRAWN {
             break;
@@ -45,6 +53,7 @@ pub fn data(sample: Vec<SampledGame>, deadline: &InterruptDeadline) -> Result<Op
     Ok((!games.is_empty()).then(|| {
         json!({
             "games": games.into_iter().map(|(_, game)| game).collect::<Value>(),
+            "opponent": opponent,
             "tiles": data.tiles.iter().map(tile).collect::<Value>(),
             "lines": data.lines.into_iter().take(lines_used).collect::<Value>(),
         })
@@ -54,24 +63,52 @@ pub fn data(sample: Vec<SampledGame>, deadline: &InterruptDeadline) -> Result<Op
 impl ViewerData {
     /// `None` if the game does not fit.
     fn game(&mut self, game: &SampledGame, deadline: &InterruptDeadline) -> Result<Option<Value>> {
+        let SampledGame { number, title, recording, diagnosis, .. } = game;
+        let Some(frames) = self.frames(recording, 0, deadline)? else { return Ok(None) };
+        let fault = |fault: &RecordedFault| json!({ "ply": fault.answer.ply, "bot": fault.bot, "kind": fault.answer.fault.map(Fault::name) });
+        let mut data = json!({
+            "number": number,
+            "title": title,
+            "players": Player::BOTH.map(|player| &recording.players[player]),
+            "faults": recording.faults.iter().map(fault).collect::<Value>(),
+            "diagnosis": diagnosis,
+            "mark": recording.mark.as_ref().map(|mark| mark.ply),
+            "frames": frames,
+        });
+        if let Some(((title, better), mark)) = game.better.as_ref().zip(recording.mark.as_ref())
+            && let Some(frames) = self.frames(better, mark.ply, deadline)?
+        {
+            data["better"] = json!({ "title": title, "frames": frames });
+        }
+        Ok(Some(data))
+    }
+
+    /// Those from the ply `first` on, if they fit. A frame has a key only where that changes.
+    fn frames(&mut self, recording: &Recording, first: usize, deadline: &InterruptDeadline) -> Result<Option<Value>> {
         let (mut frames, mut cells, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut key, mut columns, mut territory, mut last_step, mut fits) = (Vec::new(), 0, false, 0, true);
-        game.recording.some_scenes(MOST_FRAMES, |step, scene| {
-            let mut squares = &[][..];
-            if let Picture::Grid(grid) = &scene.picture {
-                (columns, squares) = (grid.width, &grid.squares);
-                territory = territory || squares.iter().any(|square| square.owner.is_some());
+        let (mut key, mut last_step, mut fits) = (Vec::new(), 0, true);
+        recording.some_frames(MOST_FRAMES, |Frame { step, plies, is_open, scene, .. }| {
+            if *plies.start() < first {
+                return ControlFlow::Continue(());
             }
+            let grid = if let Picture::Grid(grid) = &scene.picture { Some(grid) } else { None };
+            let squares = grid.map_or(&[][..], |grid| &grid.squares);
             let svg = picture::beyond_tiles(&scene.picture).map(|image| image.svg()).unwrap_or_default();
             let numbers: Vec<usize> = svg.lines().map(|line| self.line(line)).collect();
-            let frame = json!({
+            let mut frame = json!({
                 "step": step,
+                "ply": plies.start(),
+                "open": is_open,
                 "caption": scene.caption,
+                "columns": grid.map(|grid| grid.width),
+                "territory": grid.and_then(GridPicture::territory),
                 "cells": changes(&mut cells, squares, |square| self.tiles.insert_full(square).0),
                 "svg": changes(&mut lines, &numbers, |number| number),
             });
-            if step == 0 {
-                key = scene.key.iter().map(|(square, text)| json!([self.tiles.insert_full(*square).0, text])).collect();
+            if key != scene.key {
+                key.clone_from(&scene.key);
+                frame["key"] =
+                    key.iter().map(|(square, text)| json!([self.tiles.insert_full(*square).0, text])).collect();
             }
             self.cells_drawn += squares.len() * (step - std::mem::replace(&mut last_step, step));
             self.svg_drawn += svg.len();
@@ -80,16 +117,7 @@ impl ViewerData {
             fits = self.bytes <= MOST_BYTES && self.svg_drawn <= MOST_SVG_DRAWN && !deadline.is_overdue();
             if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        let mut data =
-            json!({ "title": game.title, "key": key, "columns": columns, "territory": territory, "frames": frames });
-        if let Some(diagnosis) = &game.diagnosis {
-            (data["number"], data["diagnosis"]) = (json!(game.number), json!(diagnosis));
-        }
-        if let Some(ply) = game.recording.marked_ply() {
-            let name = if game.recording.mark.is_some() { "Losing move" } else { "Last fault" };
-            (data["mark"], data["mark_name"]) = (json!(ply), json!(name));
-        }
-        Ok(fits.then_some(data))
+        Ok(fits.then(|| frames.into()))
     }
 
     fn line(&mut self, line: &str) -> usize {

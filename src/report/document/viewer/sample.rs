@@ -1,53 +1,60 @@
-//! Which games the viewer gets: different ones, from all over the run, and mostly losses.
+//! Which games the viewer gets: different ones, from all over the run: those with faults, and then mostly losses.
 
 use std::collections::HashSet;
 
 use crate::Result;
-use crate::engine::Player;
+use crate::engine::{Fault, Player};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::Review;
 use crate::report::mark;
 use crate::run::Series;
 use crate::run::replay::Recording;
 
-/// Of losses, draws and wins. A puzzle's answers count as wins.
-const MOST_GAMES: [usize; 3] = [24, 4, 8];
+/// Of losses, draws and wins, and of games with each kind of fault. A puzzle's answers count as wins.
+const MOST_GAMES: [usize; 6] = [24, 4, 8, 12, 12, 12];
+/// Where the faults begin among those.
+const FAULTS: usize = 3;
 /// Bots without chance may repeat a few games all through a run, so the search for others has to end.
 const TRIES_PER_GAME: usize = 8;
 
 pub struct SampledGame {
-    /// 0 for a loss, 1 for a draw and 2 for a win.
-    pub result: usize,
+    /// 0 for a game with a fault, else 1 for a loss, 2 for a draw and 3 for a win.
+    pub rank: usize,
     /// In `games.csv`.
     pub number: u64,
     pub title: String,
     pub recording: Recording,
-    /// Why it was lost, once it is reviewed; or else its last fault.
+    /// Why it was lost, once it is reviewed.
     pub diagnosis: Option<String>,
+    /// How the game goes on after the better move, under a title.
+    pub better: Option<(String, Recording)>,
 }
 
 pub fn of_run(analysis: &Analysis) -> Result<Vec<SampledGame>> {
     games(analysis, MOST_GAMES, |_| true)
 }
 
-/// Up to `counts` losses, draws and wins from the series that are `wanted`. Any first part of the list is a
+/// Up to `counts` games, of the kinds of [`MOST_GAMES`], from the series that are `wanted`. Any first part of the list is a
 /// fair sample too, since large games may leave no room for the rest.
-pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) -> bool) -> Result<Vec<SampledGame>> {
+pub fn games(analysis: &Analysis, counts: [usize; 6], wanted: impl Fn(Series) -> bool) -> Result<Vec<SampledGame>> {
     let (results, plan) = (&analysis.results, &*analysis.plan);
     let tallies = plan.conditions().flat_map(|condition| analysis.maps(condition));
     let all: Vec<_> = results.numbered_series().zip(tallies).filter(|((series, _), _)| wanted(*series)).collect();
     let (mut sample, mut seen) = (Vec::new(), HashSet::new());
-    let mut take = |result, (series, first): (Series, u64), index| -> Result<Option<SampledGame>> {
+    let mut take = |kind: usize, (series, first): (Series, u64), index| -> Result<Option<SampledGame>> {
         let Some(mut recording) = Recording::of_series(results, series, index)? else { return Ok(None) };
-        let Recording { map, start, moves, .. } = &recording;
-        if !seen.insert([map.text(), &start.starts, &start.dealt, moves.text()].map(String::from)) {
+        let Recording { map, start, moves, faults, .. } = &recording;
+        let faults: Vec<_> =
+            faults.iter().map(|it| (it.bot.clone(), it.answer.ply, it.answer.fault.map(Fault::name))).collect();
+        let rank = if faults.is_empty() && kind < FAULTS { 1 + kind } else { 0 };
+        if !seen.insert(([map.text(), &start.starts, &start.dealt, moves.text()].map(String::from), faults)) {
             return Ok(None);
         }
         let (number, title) = (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
         let diagnosis = analysis.review.as_ref().map_or(Ok(None), |review| review.diagnosis(results, number))?;
-        let diagnosis = diagnosis.map(|diagnosis| mark::explain(&mut recording, diagnosis));
-        let diagnosis = diagnosis.or_else(|| recording.faults.last().map(|&fault| recording.describe(fault)));
-        Ok(Some(SampledGame { result, number, title: format!("Game {number}: {title}"), recording, diagnosis }))
+        let better = diagnosis.as_ref().map_or(Ok(None), |diagnosis| mark::better_line(&recording, diagnosis))?;
+        let diagnosis = diagnosis.map(|diagnosis| mark::explain(&mut recording, &diagnosis));
+        Ok(Some(SampledGame { rank, number, title: format!("Game {number}: {title}"), recording, diagnosis, better }))
     };
     // The review's gallery links to these.
     for loss in analysis
@@ -59,8 +66,9 @@ pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) ->
     {
         sample.extend(take(0, (loss.series, loss.number - loss.index), loss.index)?.map(|game| (0, game)));
     }
-    for (result, most) in counts.into_iter().enumerate() {
-        let with_examples = all.iter().map(|(series, tally)| (*series, &tally.details.examples[result]));
+    for kind in (FAULTS..counts.len()).chain(0..FAULTS) {
+        let most = counts[kind];
+        let with_examples = all.iter().map(|(series, tally)| (*series, &tally.details.examples[kind]));
         let sources = scattered(with_examples.filter(|(_, examples)| !examples.is_empty()).collect());
         // The points of a sweep share their starts, so each series begins at another of its examples.
         let candidates = (0..most).flat_map(|round| {
@@ -71,8 +79,8 @@ pub fn games(analysis: &Analysis, counts: [usize; 3], wanted: impl Fn(Series) ->
         for ((series, first), (trial, seat)) in candidates.take(TRIES_PER_GAME * most) {
             let index =
                 u64::from(trial - results.counted(series).start) * plan.trial.games + u64::from(seat == Player::Two);
-            if let Some(game) = take(result, (series, first), index)? {
-                sample.push((taken * counts[0] / most, game));
+            if let Some(game) = take(kind, (series, first), index)? {
+                sample.push((if kind < FAULTS { taken * counts[0] / most } else { 0 }, game));
                 taken += 1;
             }
             if taken == most {
