@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 use crate::text::LookAlike;
 use crate::{Error, Params, Result, Value, parse_duration};
 
+/// The family that draws maps in the style of examples, and its key that names them.
+pub const EXAMPLES: &str = "like";
+
 pub struct Catalog {
     /// The keys of `[rules]`.
     pub rules: Vec<Param>,
@@ -75,6 +78,8 @@ pub enum ValueType {
     Duration,
     List,
     Table,
+    /// One or more of the game's maps, by name or as text. [`Params::sources`] has them once a spec is read.
+    Maps,
     /// Left to its reader to check.
     Any,
 }
@@ -129,7 +134,11 @@ impl Param {
             | (ValueType::Choice(_) | ValueType::Text, Value::Text(_))
             | (ValueType::List, Value::List(_))
             | (ValueType::Table, Value::Table(_))
+            | (ValueType::Maps, Value::Text(_))
             | (ValueType::Any, _) => Some(value.clone()),
+            (ValueType::Maps, Value::List(items)) => {
+                (!items.is_empty() && items.iter().all(|item| item.as_text().is_some())).then(|| value.clone())
+            }
             _ => None,
         };
         accepted.ok_or_else(|| {
@@ -154,6 +163,7 @@ impl ValueType {
             Self::Duration => "a time with its unit, such as \"50ms\" or \"1.5s\"".into(),
             Self::List => "a list".into(),
             Self::Table => "a table".into(),
+            Self::Maps => "a map's name, a path or a pattern in quotes, or a list of them".into(),
             Self::Any => "any value".into(),
         }
     }

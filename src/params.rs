@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Error, Place, Result, paths};
+use crate::{Error, Place, Result, Source, paths};
 
 /// The value of a key in a spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,11 @@ impl Value {
     /// The text, if it is text.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The items of a list; anything else stands for a list of one.
+    pub(crate) fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
     }
 
     /// As it would be written in a spec.
@@ -155,6 +160,9 @@ pub struct Params {
     values: BTreeMap<String, Value>,
     #[serde(skip)]
     places: BTreeMap<String, Place>,
+    /// The files that the text of some values comes from.
+    #[serde(skip)]
+    files: Vec<Source>,
     /// Where the table itself was written.
     #[serde(skip)]
     pub place: Option<Place>,
@@ -181,6 +189,24 @@ impl Params {
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.set(key, value);
         self
+    }
+
+    /// Makes the text of `files` the value of `key`, so that whatever stores these settings, or is keyed by them, has it.
+    pub fn set_files(&mut self, key: &str, files: Vec<Source>) {
+        self.set(key, files.iter().map(Source::text).collect::<Vec<_>>());
+        self.files.extend(files);
+    }
+
+    /// All that [`Self::set_files`] was given.
+    pub fn files(&self) -> &[Source] {
+        &self.files
+    }
+
+    /// Each text at `key`, under the name of its file if that is known.
+    pub fn sources(&self, key: &str) -> Vec<Source> {
+        let file = |text: &str| self.files.iter().find(|file| file.text() == text).cloned();
+        let texts = self.get(key).map_or(&[][..], Value::items).iter().filter_map(Value::as_text);
+        texts.map(|text| file(text).unwrap_or_else(|| Source::new(key, text))).collect()
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Value> {

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use tron_lab::tron::{self, Direction, Position, Turn};
 use tron_lab::{
-    CancelToken, ErrorKind, Event, GenerateOptions, GradeOptions, HuntOptions, Lab, LeagueOptions, MapSetOptions,
-    MergeOptions, Outcome, ReviewOptions, Spec, TrainOptions, Value, Verdict, Versus,
+    BalanceOptions, CancelToken, ErrorKind, Event, GenerateOptions, GradeOptions, HuntOptions, Lab, LeagueOptions,
+    MapSetOptions, MergeOptions, Outcome, ReviewOptions, Spec, TrainOptions, Value, Verdict, Versus,
 };
 
 ctor::declarative::ctor! {
@@ -192,15 +192,30 @@ fn default_options_are_those_of_the_commands() {
 #[test]
 fn options_that_no_command_line_has_parsed_are_checked_too() {
     let (lab, generate) = (Lab::new(), GenerateOptions::default);
+    let balancing = |self_play| GenerateOptions { self_play, ..generate() };
     let of_set = |set| lab.generate_maps(&GenerateOptions { set, ..generate() }).unwrap_err();
     let endless = GradeOptions { time_limit: Some(Duration::MAX), ..GradeOptions::default() };
     for (error, cause) in [
         (of_set(MapSetOptions { count: Some(0), ..MapSetOptions::default() }), "--count cannot be 0"),
-        (of_set(MapSetOptions { family: "secert".into(), ..MapSetOptions::default() }), "did you mean \"secret\""),
+        (
+            of_set(MapSetOptions { family: Some("secert".into()), ..MapSetOptions::default() }),
+            "did you mean \"secret\"",
+        ),
         (of_set(MapSetOptions { parity: Some("od".into()), ..MapSetOptions::default() }), "did you mean \"odd\""),
         (of_set(MapSetOptions { max_mirror_rate: Some(f64::NAN), ..MapSetOptions::default() }), "from 0 to 1"),
-        (lab.generate_maps(&GenerateOptions { balance_games: 0, ..generate() }).unwrap_err(), "--balance-games"),
-        (lab.generate_maps(&GenerateOptions { balance_starts: "book".into(), ..generate() }).unwrap_err(), "book"),
+        (
+            lab.generate_maps(&balancing(BalanceOptions { balance_games: 0, ..BalanceOptions::default() }))
+                .unwrap_err(),
+            "--balance-games",
+        ),
+        (
+            lab.generate_maps(&balancing(BalanceOptions {
+                balance_starts: "book".into(),
+                ..BalanceOptions::default()
+            }))
+            .unwrap_err(),
+            "book",
+        ),
         (lab.hunt_maps("ta1", &HuntOptions { games: 0, ..HuntOptions::default() }).unwrap_err(), "--games"),
         (lab.grade(Spec::new("none"), "none", &endless).unwrap_err(), "is not a time"),
         (lab.merge(&[""; 0], "none", &MergeOptions::default()).unwrap_err(), "nothing to merge"),

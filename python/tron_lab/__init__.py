@@ -12,7 +12,7 @@ from _tron_lab import native
 from ._course import Gradebook, Leaderboard, grade, league
 from ._errors import InputError, LabError, LabWarning
 from ._gymnasium import Env, VectorEnv
-from ._maps import HuntedMaps, MapSet, generate_maps, hunt_maps
+from ._maps import HuntedMaps, MapSet, check_maps, generate_maps, hunt_maps
 from ._model import save_model
 from ._outcome import Outcome
 from ._pettingzoo import env, parallel_env
@@ -43,6 +43,7 @@ __all__ = [
     "VectorEnv",
     "env",
     "export",
+    "check_maps",
     "generate_maps",
     "grade",
     "hunt_maps",
@@ -53,11 +54,8 @@ __all__ = [
     "report",
     "review",
     "run",
-<<<<<<< HEAD
     "save_model",
-=======
     "test",
->>>>>>> d4d8617 (wip)
     "train",
 ]
 __version__ = native.VERSION

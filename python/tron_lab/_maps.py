@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, cast
 
 from _tron_lab import native
 
@@ -27,6 +27,8 @@ class SetOptions(TypedDict, total=False):
 
     out: AnyPath | None
     force: bool
+    like: AnyPath | Iterable[AnyPath]
+    template: AnyPath | None
     size: int | str | None
     parity: str | None
     symmetry: str | None
@@ -80,19 +82,24 @@ class HuntedMaps(MapSet):
         return f"{super()._caption()} {rates}"
 
 
+def listed(maps: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
+    return [maps] if isinstance(maps, str | os.PathLike) else list(maps)
+
+
 @contextmanager
 def set_keywords(options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    """`options` as the command has them. Excluded maps that are given as text are files for the while."""
+    """`options` as the command has them. Maps that are given as text are files for the while."""
     options = dict(options)
     # A spec's spelling of the same option.
     if options.pop("mirror_wins", None) not in (None, True):
         options["no_mirror_wins"] = True
-    exclude = options.get("exclude") or []
-    exclude = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
-    if options.get("out") is not None and any(map(is_map_text, exclude)):
-        raise InputError("regenerate.sh cannot name an excluded map that is given as text: give its file or folder")
-    with with_map_files({"maps": exclude}) as files:
-        yield {**options, "exclude": files["maps"]}
+    with ExitStack() as stack:
+        for key in ("exclude", "like", "template"):
+            maps = listed(options.get(key) or [])
+            if options.get("out") is not None and any(map(is_map_text, maps)):
+                raise InputError("regenerate.sh cannot name a map that is given as text: give its file or folder")
+            options[key] = stack.enter_context(with_map_files({"maps": maps}))["maps"]
+        yield options
 
 
 def generate_maps(
@@ -112,7 +119,8 @@ def generate_maps(
     """The text of the maps that `lab maps generate` makes, by default 20 of the family "secret" with seed 0.
 
     Each option of the command is a keyword, such as `size=11` or `max_mirror_rate=0.65`. `balance` is True, or a band
-    such as `(0.45, 0.55)`. With `out`, the set is written to that folder too.
+    such as `(0.45, 0.55)`. With `out`, the set is written to that folder too. `like` and `template` take maps
+    by name or as text.
     """
     band = "..".join(map(word, balance)) if isinstance(balance, tuple | list) else balance
     balancing = keywords(
@@ -123,6 +131,28 @@ def generate_maps(
             keywords(family=family, count=count, seed=seed, sharp=sharp, **shared) | balancing
         )
     return MapSet(maps, dict(manifest))
+
+
+def check_maps(
+    maps: AnyPath | Iterable[AnyPath],
+    *,
+    mirror_games: int | None = None,
+    balance: bool = False,
+    balance_bot: AnyPath | None = None,
+    balance_games: int | None = None,
+    balance_starts: str | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> MapSet:
+    """Measures maps, as `lab maps check` does. The result's `manifest` has the figures.
+
+    Each map is a file, a folder, a pattern, a bundled map's name, or the text of a map.
+    """
+    options = keywords(mirror_games=mirror_games, balance=balance, balance_bot=balance_bot)
+    options |= keywords(balance_games=balance_games, balance_starts=balance_starts)
+    with with_map_files({"maps": listed(maps)}) as files, new_lab(threads, progress) as lab:
+        texts, manifest = lab.check_maps(list(map(os.fspath, cast("list[AnyPath]", files["maps"]))), options)
+    return MapSet(texts, dict(manifest))
 
 
 def hunt_maps(

@@ -79,12 +79,22 @@ pub enum Starts {
 }
 
 impl Starts {
+    pub const NAMES: [&str; 3] = ["random", "map", "book"];
+
     /// `name` has been checked.
     pub fn named(name: &str) -> Self {
         match name {
             "map" => Self::Map,
             "book" => Self::Book(0),
             _ => Self::Random,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Map => "map",
+            Self::Book(_) => "book",
         }
     }
 

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 pub use self::grade::{GradeOptions, GradeRow, Gradebook};
 pub use self::league::LeagueOptions;
-pub use self::maps::{GenerateOptions, HuntOptions, MapSetOptions, read_maps};
+pub use self::maps::{BalanceOptions, CheckOptions, GenerateOptions, HuntOptions, MapSetOptions, read_maps, stem};
 pub use self::merge::MergeOptions;
 pub use self::outcome::Outcome;
 pub use self::positions::PositionCounts;

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{GenerateOptions, HuntOptions, MapSetOptions, ReviewOptions, TestOptions};
+use super::{BalanceOptions, CheckOptions, GenerateOptions, HuntOptions, MapSetOptions, ReviewOptions, TestOptions};
 use crate::{Param, Result, parse_duration};
 
 /// For options with declared defaults: `default()` is what an empty command line gives.
@@ -18,7 +18,13 @@ macro_rules! default_as_declared {
         }
     )*};
 }
-default_as_declared!(GenerateOptions, HuntOptions, MapSetOptions, ReviewOptions, TestOptions);
+default_as_declared!(CheckOptions, GenerateOptions, HuntOptions, MapSetOptions, ReviewOptions, TestOptions);
+
+impl Default for BalanceOptions {
+    fn default() -> Self {
+        CheckOptions::default().self_play
+    }
+}
 
 pub fn check_range(flag: &'static str, value: impl Into<Option<u32>>, range: RangeInclusive<i64>) -> Result<()> {
     value.into().map_or(Ok(()), |value| Param::int(flag, range, "").accept(&i64::from(value).into()).map(drop))

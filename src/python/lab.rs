@@ -121,6 +121,10 @@ impl Lab {
         self.work(|lab| map_set(&lab.generate_maps(&read(options)?)?))
     }
 
+    fn check_maps(&self, maps: Vec<String>, options: Keywords) -> PyResult<MapSet> {
+        self.work(|lab| map_set(&lab.check_maps(&maps, &read(options)?)?.into_iter().collect::<Result<Vec<_>>>()?))
+    }
+
     /// With the win rate and its interval on the set, and on the family.
     fn hunt_maps(&self, bot: &str, options: Keywords) -> PyResult<(MapSet, [[f64; 3]; 2])> {
         let Hunted { maps, on_set, on_family, .. } = self.work(|lab| lab.hunt_maps(bot, &read(options)?))?;

@@ -35,11 +35,16 @@ static WIN_RATES: Style = Style {
     difference_unit: Some("points"),
     resolution: |_| 0.02,
     design: |plan| {
-        let starts = match plan.starts() {
-            Starts::Random => "random starts",
-            Starts::Map => "the maps' own starts",
-            Starts::Book(_) => "the starts of the maps' book, taken in turn",
+        let kinds = plan.entries_by_starts();
+        let name = |(starts, labels): &(Starts, Vec<&str>)| {
+            let name = match starts {
+                Starts::Random => "random starts",
+                Starts::Map => "the maps' own starts",
+                Starts::Book(_) => "the starts of the maps' book, taken in turn",
+            };
+            if kinds.len() > 1 { format!("{name} ({})", labels.join(", ")) } else { name.into() }
         };
+        let starts = kinds.iter().map(name).collect::<Vec<_>>().join(" or ");
         let opening = (plan.opening_plies > 0).then(|| format!(" and {} random opening plies", plan.opening_plies));
         format!(
             "Games come in pairs, which share a start and swap the bots, from {starts}{}. \

@@ -94,12 +94,29 @@ impl Plan {
         charts
     }
 
-    pub fn starts(&self) -> Starts {
-        match (self.entries[0].maps[0].book(), self.random_starts) {
+    pub fn starts(&self, entry: usize) -> Starts {
+        let entry = &self.entries[entry];
+        match (entry.maps[0].book(), entry.random_starts.unwrap_or(self.random_starts)) {
             ([], true) => Starts::Random,
             ([], false) => Starts::Map,
             _ => Starts::Book(0),
         }
+    }
+
+    /// The labels of the entries that have each kind of starts, for the kinds that occur.
+    pub fn entries_by_starts(&self) -> Vec<(Starts, Vec<&str>)> {
+        let labels = |starts| {
+            (0..self.entries.len())
+                .filter(|&entry| self.starts(entry) == starts)
+                .map(|entry| &*self.entries[entry].label)
+                .collect::<Vec<_>>()
+        };
+        Starts::NAMES
+            .map(Starts::named)
+            .into_iter()
+            .map(|starts| (starts, labels(starts)))
+            .filter(|(_, labels)| !labels.is_empty())
+            .collect()
     }
 
     /// How `bot`, an index into [`Self::bots`], is configured at `point`.

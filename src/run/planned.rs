@@ -51,6 +51,9 @@ pub struct PlannedEntry {
     pub maps: Vec<PlannedMap>,
     /// Pairs of games, or puzzle instances, on each of the maps.
     pub trials_per_map: u32,
+    /// Only where it plays no book, and differs from the plan's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub random_starts: Option<bool>,
     /// Whether students must not see it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub withheld: bool,

@@ -33,7 +33,7 @@ impl Prepared {
         let (problem, names) = (&experiment.problem, experiment.bot_names());
         let (points, rules, specs) = number_points(experiment, &names);
         let mut runner = driver::of(problem).runner(problem, &rules)?;
-        let entries = runner.plan_entries(&experiment.maps)?;
+        let entries = runner.plan_entries(&experiment.maps, experiment.starts)?;
         runner.load_maps(&entries, experiment.seed)?;
 
         specs.iter().filter(|bot| bot.outside).try_for_each(|bot| outside::check_sandbox(&bot.params))?;
@@ -70,7 +70,7 @@ impl Prepared {
                 std::mem::swap(bot, opponent);
             }
         }
-        warnings.extend(runner.warnings(experiment.starts));
+        warnings.extend(runner.warnings(&experiment.entry_starts()));
 
         warnings.extend(bridge.take_warnings());
         let program = |bot: &BotSpec| {

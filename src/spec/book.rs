@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Sheet;
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::pattern;
+use crate::engine::Starts;
 use crate::{Error, Place, Result, Source, bundle};
 
 pub const BOOK_FILE: &str = "starts.csv";
@@ -25,10 +26,10 @@ pub struct BookStart {
 /// The rows by the names of their maps.
 type Book = HashMap<String, Vec<BookStart>>;
 
-/// Gives every map its rows. Returns a warning for each name in a book that no map beside it has.
-pub(super) fn attach(entries: &mut [MapsEntry]) -> Result<Vec<String>> {
+/// Gives its rows to every map that plays a book, by its entry's starts or else by `usual`. Returns a warning for each name in a book that no map beside it has.
+pub(super) fn attach(entries: &mut [MapsEntry], usual: Starts) -> Result<Vec<String>> {
     let (mut books, mut warnings) = (HashMap::new(), Vec::new());
-    for entry in entries {
+    for entry in entries.iter_mut().filter(|entry| entry.starts.unwrap_or(usual).is_book()) {
         let at = |error: Error| error.at(entry.place.as_ref());
         let Maps::Listed(maps) = &mut entry.maps else {
             return Err(at(Error::bad_input("maps that a run generates have no book of starts").remedy(REMEDY)));

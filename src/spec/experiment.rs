@@ -76,6 +76,11 @@ impl Experiment {
         Some(fewer)
     }
 
+    /// For each maps entry.
+    pub(crate) fn entry_starts(&self) -> Vec<Starts> {
+        self.maps.iter().map(|entry| entry.starts.unwrap_or(self.starts)).collect()
+    }
+
     /// The names of the players, then of the other opponents.
     pub(crate) fn bot_names(&self) -> Vec<String> {
         self.players.iter().chain(self.opponents.iter().filter(|name| !self.players.contains(name))).cloned().collect()
@@ -124,6 +129,8 @@ pub struct MapsEntry {
     pub maps: Maps,
     /// Pairs of games, or puzzle instances, for each matchup and point: a multiple of the number of maps.
     pub trials: u64,
+    /// Where it does not follow the spec's.
+    pub starts: Option<Starts>,
     /// Whether students must not see it.
     pub withheld: bool,
     pub place: Option<Place>,

@@ -1,7 +1,7 @@
 //! The keys that every spec has, whatever its game, and their limits.
 
 use super::tree::TomlNode;
-use crate::engine::Budget;
+use crate::engine::{Budget, Starts};
 use crate::outside;
 use crate::{Param, Result, ValueType};
 
@@ -25,8 +25,7 @@ pub fn top_level() -> Vec<Param> {
         Param::int("opponents_each", 2..=MAX_BOTS as i64, "In a round robin, seeded opponents for each player"),
         section("maps", "Named maps, files, patterns and generators"),
         section("instances", "A puzzle's spelling of maps"),
-        Param::choice("starts", &["random", "map", "book"], "Random starts, the map's own, or those of starts.csv")
-            .or("random"),
+        Param::choice("starts", &Starts::NAMES, "Random starts, the map's own, or those of starts.csv").or("random"),
         Param::int("opening_plies", 0..=10_000, "Random safe moves before the bots take over").or(0),
         section("budget", "What a bot may spend on a move"),
         Param::new("move_timeout", ValueType::Duration, "An outside bot's deadline without a time budget").or("1s"),

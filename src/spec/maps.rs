@@ -7,8 +7,10 @@ use super::experiment::{MapText, Maps, MapsEntry};
 use super::names;
 use super::pattern::{self, Pattern};
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::engine::ProblemInfo;
-use crate::{Error, Kind, Param, Result, Source, paths};
+use crate::Digest;
+use crate::catalog::EXAMPLES;
+use crate::engine::{ProblemInfo, Starts};
+use crate::{Error, Kind, Param, Params, Result, Source, Value, ValueType, paths};
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";
@@ -32,6 +34,7 @@ pub fn listing_keys() -> Vec<Param> {
 fn entry_keys() -> Vec<Param> {
     vec![
         Param::text("label", "Its name in the results"),
+        Param::choice("starts", &Starts::NAMES, "Its own starts, in place of the spec's"),
         Param::flag("withheld", "Feedback shows scores on these, but no board, name or output of the bot"),
     ]
 }
@@ -59,7 +62,7 @@ impl<'a> MapsReader<'a> {
     /// As [`Self::find`], but a file comes before a bundled map of its name, and a folder stands for its `.txt` files.
     pub fn find_argument(&self, text: &str) -> Vec<Result<Source>> {
         let text = &paths::with_slashes(self.base, text);
-        let path = Path::new(text);
+        let path = &self.base.join(text);
         if path.exists() && !path.is_dir() {
             return vec![Source::open(path, self.problem.file_limit)];
         }
@@ -116,7 +119,8 @@ impl<'a> MapsReader<'a> {
             }
         }
         let withheld = table.and_then(|table| table.get("withheld")).is_some_and(|node| node.to_value() == true.into());
-        let entry = MapsEntry { label, maps, trials: 0, withheld, place: item.place.clone() };
+        let starts = table.and_then(|table| table.get("starts")?.as_text()).map(Starts::named);
+        let entry = MapsEntry { label, maps, trials: 0, starts, withheld, place: item.place.clone() };
         Ok(UnnamedEntry { entry, short_label, is_labelled: given.is_some() })
     }
 
@@ -173,10 +177,27 @@ impl<'a> MapsReader<'a> {
         }
     }
 
+    /// Puts the text of the maps that `options` name in the place of their names. Text with a line break is a map itself.
+    pub fn read_named_maps(&self, family: &Kind, options: &mut Params) -> Result<()> {
+        for key in
+            family.params.iter().filter(|param| matches!(param.value_type, ValueType::Maps)).map(|param| param.name)
+        {
+            let Some(names) = options.get(key) else { continue };
+            let read = |text: &str| match text.contains('\n') {
+                true => vec![Ok(Source::new(key, text))],
+                false => self.find_argument(text),
+            };
+            let files = names.items().iter().filter_map(Value::as_text).flat_map(read).collect::<Result<_>>();
+            options.set_files(key, files.map_err(|error| error.at(options.place_of(key)))?);
+        }
+        Ok(())
+    }
+
     /// The long label, the short one, and the maps.
     fn generator(&self, table: &TomlTable) -> Result<(String, Option<String>, Maps)> {
         let families = &self.problem.catalog.families;
-        let Some(node) = table.get("generate") else {
+        let implied = table.get(EXAMPLES).map(|node| TomlNode::new(&EXAMPLES.into(), node.place.as_ref()));
+        let Some(node) = table.get("generate").or(implied.as_ref()) else {
             let names: Vec<&str> = families.iter().map(|family| family.name).collect();
             return Err(Error::bad_input("this table does not say what to generate")
                 .remedy(format!("add maps = \"PATTERN\", or generate = \"...\", one of: {}", names.join(", "))));
@@ -184,7 +205,17 @@ impl<'a> MapsReader<'a> {
         let family = Kind::find(families, "family", &node.to_value().to_string());
         let family = family.map_err(|error| error.at(node.place.as_ref()))?;
         let mut options = table.checked(&[&family.params[..], &generator_keys()].concat(), self.base)?;
-        let [count, seed, ..] = ["count", "seed", "generate", "label", "withheld"].map(|key| options.remove(key));
+        let [count, seed, ..] =
+            ["count", "seed", "generate", "label", "withheld", "starts"].map(|key| options.remove(key));
+        if table.get("template").is_some() {
+            // What is not written is taken from the template.
+            family
+                .params
+                .iter()
+                .filter(|param| table.get(param.name).is_none())
+                .for_each(|param| drop(options.remove(param.name)));
+        }
+        self.read_named_maps(family, &mut options)?;
         let [count, seed] = [count, seed].map(|value| value?.as_int());
         let maps = match (count, seed) {
             (Some(count), _) => {
@@ -199,9 +230,15 @@ impl<'a> MapsReader<'a> {
             }
         };
         let written = table.entries.iter().filter(|(key, _)| key != "generate" && key != "withheld");
-        let options: Vec<String> = written.map(|(key, node)| format!(" {key}={}", node.to_value())).collect();
+        let options: Vec<String> = written.map(|(key, node)| format!(" {key}={}", shown(&node.to_value()))).collect();
         Ok((names::printable(&(family.name.to_owned() + &options.concat())), Some(family.name.into()), maps))
     }
+}
+
+/// An option in a label, where a map that is given as text is too long.
+fn shown(value: &Value) -> String {
+    let has_map = value.items().iter().filter_map(Value::as_text).any(|text| text.contains('\n'));
+    if has_map { format!("{:.6}", Digest::of(value.to_toml())) } else { value.to_string() }
 }
 
 /// Names each file by its stem and each generator by its family, unless that could mean two things.

@@ -186,8 +186,7 @@ fn read_maps(
         (maps, instances) => maps.or(instances),
     };
     let mut entries = MapsReader { problem, base: &template.base, seed: top.int("seed").unsigned_abs() }.read(list)?;
-    let mut warnings =
-        if Starts::named(top.text("starts")).is_book() { book::attach(&mut entries)? } else { Vec::new() };
+    let mut warnings = book::attach(&mut entries, Starts::named(top.text("starts")))?;
     // Unless asked, a puzzle's given instances are solved once each.
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));

@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::DEFAULT_GAME;
 use super::{charts, expect, keys, maps, range, stop, tuning};
+use crate::catalog::EXAMPLES;
 use crate::engine::ProblemInfo;
 use crate::engine::Registry;
 use crate::{Kind, Param, ValueType};
@@ -109,7 +110,7 @@ fn game(problem: &ProblemInfo) -> Json {
         });
     let generator = json!({
         "type": "object",
-        "required": ["generate"],
+        "anyOf": [{ "required": ["generate"] }, { "required": [EXAMPLES] }],
         "properties": { "generate": { "enum": names(problem.catalog.families.iter()) } },
         "allOf": families.chain([json!(true)]).collect::<Json>(),
     });
@@ -188,6 +189,7 @@ fn property(param: &Param) -> Json {
         ValueType::Duration => json!({ "type": "string", "pattern": "^\\s*[0-9.]+\\s*[^0-9.\\s]" }),
         ValueType::List => json!({ "type": "array" }),
         ValueType::Table => json!({ "type": "object" }),
+        ValueType::Maps => one_or_more(json!({ "type": "string" })),
         ValueType::Any => json!({}),
     };
     property["description"] = json!(param.help);

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
-use crate::games::lightcycle::map::Map;
+use crate::games::lightcycle::map::{Cell, Map};
 use crate::games::lightcycle::tron::solver::Prospect;
-use crate::jobs::maps::{Facts, MirrorTest, ProvenStarts};
-use crate::lab::read_maps;
+use crate::jobs::maps::{Facts, GeneratedMap, ProvenStarts};
+use crate::report::labels::Format;
+use crate::stats::Estimate;
+use crate::text::for_terminal;
+
 use crate::numbers::{counted, percent};
 use crate::report::csv;
-use crate::{Result, parse_time};
+use crate::{CheckOptions, Result, parse_time};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,9 +27,8 @@ pub struct Args {
     /// Spend up to this time on each map proving who wins its starts, such as 500ms or 2m; a bare number is seconds
     #[arg(long, value_name = "T", value_parser = parse_time)]
     prove: Option<Duration>,
-    /// The games that measure a map's mirror rate, or 0 [default: 400, on the first 100 maps of up to 400 cells]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1_000_000))]
-    mirror_games: Option<u32>,
+    #[command(flatten)]
+    options: CheckOptions,
     #[command(flatten)]
     threads: Threads,
 }
@@ -35,16 +37,13 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Exit> {
     let mut exit = Exit::Done;
     let mut first_with_layout = HashMap::new();
-    let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.lab());
-    let mirror = MirrorTest::new(args.mirror_games)?;
-    for (index, map) in read_maps(&args.maps).enumerate() {
-        let Ok((name, map)) = map.inspect_err(console::error) else {
+    let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.interruptible_lab());
+    for checked in lab.check_maps(&args.maps, &args.options)? {
+        let Ok(GeneratedMap { map, facts, .. }) = checked.inspect_err(console::error) else {
             exit = Exit::BadInput;
             continue;
         };
-        let measure = || lab.install(|| mirror.rate(&map));
-        let mirror_rate = mirror.is_shown(&map, index).then(measure).transpose()?;
-        let facts = Facts { mirror_rate, ..Facts::of(&name, &map) };
+        let name = facts.name.clone();
         let proof = args.prove.map(|time| lab.install(|| ProvenStarts::of(&map, time, &*lab.events))).transpose();
         let Ok(proof) = proof.map_err(|error| console::error(&error.context(&name))) else {
             exit = Exit::BadInput;
@@ -59,6 +58,15 @@ pub fn execute(args: &Args) -> Result<Exit> {
         }
         say!("{name}");
         describe(&map, &facts).iter().for_each(|(key, value)| say!("  {:16}{value}", format!("{key}:")));
+        if let (Some(rate), Some(low), Some(high)) =
+            (facts.first_mover_rate, facts.first_mover_low, facts.first_mover_high)
+        {
+            let (rate, bot) = (
+                Format::PERCENT.whole(Estimate { value: rate, low, high }),
+                for_terminal(&args.options.self_play.balance_bot),
+            );
+            say!("  {:16}{rate} (how often it wins when {bot} plays itself)", "first_mover:");
+        }
         let original = first_with_layout.entry(map.canonical_key()).or_insert_with(|| name.clone());
         let repeat =
             (*original != name).then(|| format!("the same layout as {original}, up to rotation or reflection"));
@@ -114,6 +122,7 @@ fn problems(map: &Map) -> Vec<String> {
     }
     if map.swap().is_none() {
         problems.push("no symmetry swaps the starts, so starts = \"random\" keeps the map's own".into());
+        problems.extend(near_symmetry(map));
     }
     for player in Player::BOTH.into_iter().filter(|&player| !map.has_safe_move(map.starts()[player])) {
         problems.push(format!("player {} has no safe move", player.number()));
@@ -126,4 +135,20 @@ fn problems(map: &Map) -> Vec<String> {
         problems.push(format!("the border is open at {gap}; the course's engine needs it closed"));
     }
     problems
+}
+
+/// What keeps a map from having a symmetry that swaps its starts, if that is little. Cells are `row:column`, from 0.
+fn near_symmetry(map: &Map) -> Option<String> {
+    let (swap, pairs) = map.nearly_kept()?;
+    let shown = |cell: Cell| format!("{cell} is {:?}", map.tile(cell).glyph());
+    let mut faults: Vec<_> =
+        pairs.into_iter().map(|[cell, image]| format!("{} but {}", shown(cell), shown(image))).collect();
+    let [one, two] = map.starts();
+    let opposite = swap.image(one, map.width(), map.height());
+    if opposite != two && opposite != one {
+        faults.push(format!("player 2 is on {two}, not on {opposite}"));
+    }
+    let list = faults.iter().map(|fault| format!("\n{:20}{fault}", "")).collect::<String>();
+    (!faults.is_empty())
+        .then(|| format!("it would have {} symmetry, but for these (row:column, from 0):{list}", swap.name()))
 }

@@ -48,14 +48,14 @@ pub fn execute(command: Command) -> Result<Exit> {
 }
 
 fn generate(options: &GenerateOptions, threads: &Threads) -> Result<Exit> {
-    let (maps, family) = (threads.interruptible_lab().generate_maps(options)?, &options.set.family);
+    let (maps, family) = (threads.interruptible_lab().generate_maps(options)?, fresh(&options.set));
     announce(maps.len(), &options.set);
     let mut worths: Vec<f64> = maps.iter().filter_map(|generated| generated.facts.worth).collect();
     worths.sort_by(f64::total_cmp);
     if let Some(median) = worths.get(worths.len() / 2) {
         let starts: usize = maps.iter().filter_map(|generated| generated.facts.book_starts).sum();
         say!("The book has {starts} starts. To play it, set starts = \"book\".");
-        say!("For the panel of bots, a game on the median map is worth {median:.1} on fresh {family} maps.");
+        say!("For the panel of bots, a game on the median map is worth {median:.1} on {family}.");
     }
     Ok(Exit::Done)
 }
@@ -67,8 +67,12 @@ fn hunt(bot: &str, options: &HuntOptions, threads: &Threads) -> Result<Exit> {
     let (bot, opponent) = (for_terminal(bot), for_terminal(&options.against));
     say!("{bot} against {opponent}, in {} each on fresh seeds:", counted(on_set.games, "game"));
     say!("  {} on these maps", rate(&on_set));
-    say!("  {} on fresh {} maps", rate(&on_family), options.set.family);
+    say!("  {} on {}", rate(&on_family), fresh(&options.set));
     Ok(Exit::Done)
+}
+
+fn fresh(set: &MapSetOptions) -> String {
+    if set.like.is_empty() { format!("fresh {} maps", set.family()) } else { "fresh maps like the examples".into() }
 }
 
 fn announce(maps: usize, set: &MapSetOptions) {

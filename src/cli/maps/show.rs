@@ -1,10 +1,10 @@
 //! `lab maps show`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::cli::{Exit, console};
 use crate::engine::scene::Scene;
-use crate::lab::read_maps;
+use crate::lab::{read_maps, stem};
 use crate::report::{picture, terminal};
 use crate::{Error, OutputFile, Replaces, Result};
 
@@ -42,7 +42,7 @@ pub fn execute(args: &Args) -> Result<Exit> {
     let (events, replaces) =
         (crate::cli::Threads::default().lab().events, if args.force { Replaces::Anything } else { Replaces::Nothing });
     let out = OutputFile::claim(out, replaces, &*events)?;
-    let stem = |name: &str| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+
     let scenes: Vec<Scene> = maps.iter().map(|(name, map)| map.scene(stem(name))).collect();
     let image = match &scenes[..] {
         [scene] => picture::draw(scene),

@@ -5,6 +5,7 @@ pub mod puzzles;
 pub mod rules;
 pub mod signature;
 
+use crate::catalog::{Catalog, EXAMPLES};
 use crate::engine::{BuiltInGame, Registry};
 use crate::{Kind, Param, Params, Rng, Value, ValueType};
 
@@ -63,6 +64,11 @@ fn game<G: BuiltInGame>() -> G {
     G::new(&defaults(&G::catalog(&Registry::EMPTY).rules)).unwrap()
 }
 
+/// The families that need no examples.
+fn own_styles(catalog: &Catalog) -> impl Iterator<Item = &Kind> {
+    catalog.families.iter().filter(|family| family.name != EXAMPLES)
+}
+
 fn generated<G: BuiltInGame>(game: &G, family: &Kind) -> G::Map {
     game.generator(family.name, &defaults(&family.params)).unwrap().draw(&mut Rng::seeded(1)).unwrap()
 }
@@ -71,5 +77,5 @@ fn generated<G: BuiltInGame>(game: &G, family: &Kind) -> G::Map {
 fn maps<G: BuiltInGame>(game: &G) -> Vec<G::Map> {
     let catalog = G::catalog(&Registry::EMPTY);
     let named = catalog.maps.iter().map(|name| game.read_map(&G::named_map(name).unwrap()).unwrap());
-    named.chain(catalog.families.iter().map(|family| generated(game, family))).collect()
+    named.chain(own_styles(&catalog).map(|family| generated(game, family))).collect()
 }

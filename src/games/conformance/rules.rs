@@ -81,7 +81,7 @@ pub fn maps_survive_their_text_and_generators_repeat<G: BuiltInGame>() {
         assert_eq!(game.write_map(map), game.write_map(again));
         assert_eq!(start(map), start(again));
     }
-    for family in &G::catalog(&Registry::EMPTY).families {
+    for family in super::own_styles(&G::catalog(&Registry::EMPTY)) {
         assert_eq!(game.write_map(&generated(&game, family)), game.write_map(&generated(&game, family)));
     }
 }

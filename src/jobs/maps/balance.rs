@@ -70,8 +70,8 @@ impl Band {
     }
 }
 
-pub struct Balance {
-    pub band: Band,
+/// A bot that plays itself.
+pub struct SelfPlay {
     pub bot: Entrant<Tron>,
     pub starts: Starts,
     pub seed: u64,
@@ -79,17 +79,24 @@ pub struct Balance {
     pub games: u32,
 }
 
-impl Balance {
+impl SelfPlay {
+    /// The first-mover rate of `map` in all of its games.
+    pub fn rate(&self, map: &Map) -> Result<Estimate> {
+        let (key, map) = (Digest::of(map.text()).and_number(self.seed).and("check"), &PreparedMap::new(map.clone()));
+        let is_done = |scores: &Scores| (scores.games() >= self.games).then_some(true);
+        Ok(play(&self.bot, MapGames::new(map, self.starts, key), self.games, is_done)?.0)
+    }
+
     /// The first-mover rate of `map`, and whether it is kept. Play stops as soon as that is clear, and a map that
     /// passes must do so again on fresh seeds.
-    pub fn measure(&self, map: &Map) -> Result<(Estimate, bool)> {
+    pub fn measure(&self, map: &Map, band: Band) -> Result<(Estimate, bool)> {
         let (key, map) = (Digest::of(map.text()).and_number(self.seed), &PreparedMap::new(map.clone()));
         let games = |key| MapGames::new(map, self.starts, key);
         // Most maps are lopsided, and a weaker bot finds that out for a fraction of the cost.
         if let Budget::Nodes(nodes @ REDUCIBLE_NODES..) = self.bot.budget
             && let Some(weaker) = self.bot.with_budget(Budget::Nodes(nodes / REDUCTION))
         {
-            let first_look = |scores: &Scores| match self.band.verdict(scores.rate(SLIGHT)?) {
+            let first_look = |scores: &Scores| match band.verdict(scores.rate(SLIGHT)?) {
                 Verdict::Fail => Some(false),
                 _ => (scores.games() >= MIN_GAMES_BEFORE_DROP).then_some(true),
             };
@@ -99,7 +106,7 @@ impl Balance {
                 return Ok(dropped);
             }
         }
-        let in_full = |key| play(&self.bot, games(key), self.games, |scores| is_kept(self.band, scores, self.games));
+        let in_full = |key| play(&self.bot, games(key), self.games, |scores| is_kept(band, scores, self.games));
         match in_full(key)? {
             (_, true) => in_full(key.and("confirmation")),
             dropped => Ok(dropped),

@@ -6,6 +6,7 @@ use crate::Digest;
 use crate::games::lightcycle::generate::SymmetryGroup;
 use crate::games::lightcycle::map::Map;
 use crate::report::csv::defuse;
+use crate::stats::Estimate;
 
 /// A map's row of `manifest.csv`. What was not measured is `None`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -48,6 +49,11 @@ impl Facts {
             mirror_win: map.mirror_win(),
             ..Self::default()
         }
+    }
+
+    pub(crate) fn set_first_mover(&mut self, rate: Estimate) {
+        [self.first_mover_rate, self.first_mover_low, self.first_mover_high] =
+            [rate.value, rate.low, rate.high].map(Self::rounded);
     }
 
     /// A measured figure, to four decimals.

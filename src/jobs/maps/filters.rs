@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
 use super::spacing::Spacing;
-use super::{Balance, Facts, MirrorTest};
+use super::{Band, Facts, MirrorTest, SelfPlay};
 use crate::games::lightcycle::map::Map;
 use crate::numbers::percent;
 use crate::{Error, ErrorKind, Result};
@@ -26,7 +26,7 @@ pub struct Filters<'a> {
     pub spacing: Option<Spacing>,
     pub mirror: MirrorTest,
     pub max_mirror_rate: Option<f64>,
-    pub balance: Option<&'a Balance>,
+    pub balance: Option<&'a (Band, SelfPlay)>,
 }
 
 impl Filters<'_> {
@@ -84,13 +84,12 @@ impl Filters<'_> {
                 return Ok(Err(Miss::MirrorRate(rate)));
             }
         }
-        if let Some(balance) = self.balance {
-            let (rate, is_balanced) = balance.measure(map)?;
+        if let Some((band, self_play)) = self.balance {
+            let (rate, is_balanced) = self_play.measure(map, *band)?;
             if !is_balanced {
                 return Ok(Err(Miss::FirstMoverRate(rate.value)));
             }
-            [facts.first_mover_rate, facts.first_mover_low, facts.first_mover_high] =
-                [rate.value, rate.low, rate.high].map(Facts::rounded);
+            facts.set_first_mover(rate);
         }
         if facts.mirror_rate.is_none() && self.mirror.is_shown(map, index) {
             facts.mirror_rate = Some(self.mirror.rate(map)?);
@@ -109,7 +108,7 @@ impl Filters<'_> {
                 (format!("had too high a mirror rate: from {lowest} to {highest}"), "raise --max-mirror-rate")
             }
             Miss::FirstMoverRate(_) => {
-                let band = self.balance.expect("it measured the rate").band;
+                let band = self.balance.expect("it measured the rate").0;
                 (format!("had a first-mover rate outside {band}: from {lowest} to {highest}"), "widen the band")
             }
         };

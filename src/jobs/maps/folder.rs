@@ -7,7 +7,7 @@ use super::{Command, GeneratedMap, MapSetRequest};
 use crate::engine::scene::Scene;
 use crate::games::lightcycle::prepared_map::write_cells;
 use crate::report::csv;
-use crate::report::picture::contact_sheet;
+use crate::report::picture::grouped_sheet;
 use crate::spec::BOOK_FILE;
 use crate::{Error, EventSink, Outputs, Replaces, Result, outputs};
 
@@ -16,10 +16,12 @@ const SCRIPT: &str = "regenerate.sh";
 const SHEET: &str = "contact_sheet";
 /// More would make a picture too large to open.
 const MAPS_ON_SHEET: usize = 100;
+const EXAMPLES_ON_SHEET: usize = 20;
 
 pub struct MapSetFolder<'a> {
     path: PathBuf,
     force: bool,
+    examples: Vec<Scene>,
     events: &'a EventSink<'a>,
     /// How many maps of this very set the folder holds already, if any.
     pub earlier: Option<usize>,
@@ -47,7 +49,13 @@ impl<'a> MapSetFolder<'a> {
                 if earlier.is_some_and(|count| index < count) { Replaces::Unchanged } else { Replaces::Nothing };
             outputs.check(name, replaces, None)?;
         }
-        Ok(Self { path: path.into(), force, events, earlier })
+        let examples = request
+            .examples
+            .iter()
+            .take(EXAMPLES_ON_SHEET)
+            .map(|(name, map)| map.scene(format!("example: {name}")))
+            .collect();
+        Ok(Self { path: path.into(), force, examples, events, earlier })
     }
 
     /// The same command may still give other maps, as when its bot has changed. Those are not thrown away, but go into
@@ -65,7 +73,8 @@ impl<'a> MapSetFolder<'a> {
             contents.iter().try_for_each(|(name, content)| outputs.write(name, content))?;
             let scenes: Vec<Scene> =
                 maps.iter().take(MAPS_ON_SHEET).map(|one| one.map.scene(one.facts.caption())).collect();
-            contact_sheet(&scenes, if scenes.len() > 30 { 10 } else { 5 }).write_both(outputs, SHEET)?;
+            grouped_sheet(&[&self.examples, &scenes], if scenes.len() > 30 { 10 } else { 5 })
+                .write_both(outputs, SHEET)?;
             outputs.write(MANIFEST, csv::in_memory(maps.iter().map(|one| &one.facts)))
         };
         let outputs = Outputs::new(&self.path, self.events);

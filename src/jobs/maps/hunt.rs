@@ -114,7 +114,14 @@ impl MapSetRequest {
         let text =
             |one: &GeneratedMap| MapText::new(one.facts.name.clone(), Source::new(&one.facts.name, &one.map.text()));
         let trials = pairs_per_map * maps.len() as u64;
-        let entry = |label: &str, maps| MapsEntry { label: label.into(), maps, trials, withheld: false, place: None };
+        let entry = |label: &str, maps| MapsEntry {
+            label: label.into(),
+            maps,
+            trials,
+            starts: None,
+            withheld: false,
+            place: None,
+        };
         let family = Maps::Fresh { family: self.family.clone(), options: self.options.clone() };
         let experiment = Experiment {
             seed: Rng::new(Digest::of("after a hunt"), self.seed).next_u64(),

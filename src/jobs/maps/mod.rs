@@ -13,7 +13,7 @@ mod search;
 mod sharp;
 mod spacing;
 
-pub use balance::{Balance, Band};
+pub use balance::{Band, SelfPlay};
 pub use command::Command;
 pub use duel::entrants;
 pub use facts::Facts;
@@ -37,14 +37,16 @@ pub struct MapSetRequest {
     pub options: Params,
     pub count: usize,
     pub seed: u64,
+    /// Those of `--like`, with their names.
+    pub examples: Vec<(String, Map)>,
     pub exclude: Vec<Map>,
     pub min_distance: Option<usize>,
     pub mirror_games: Option<u32>,
     pub max_mirror_rate: Option<f64>,
-    pub balance: Option<Balance>,
+    pub balance: Option<(Band, SelfPlay)>,
 }
 
-/// A map of a set.
+/// A map of a set, or one that was checked.
 #[derive(Debug)]
 pub struct GeneratedMap {
     pub(crate) map: Map,
@@ -66,12 +68,15 @@ impl MapSetRequest {
     pub fn make(&self, events: &EventSink<'_>) -> Result<Vec<GeneratedMap>> {
         let generator = self.generator()?;
         let mut distinct = DistinctMaps::new(&generator, self.seed);
+        distinct.check_count(self.count)?;
         self.exclude.iter().for_each(|map| distinct.exclude(map));
         let used_up = |error: Error| match (error.kind, self.min_distance) {
             (ErrorKind::BadInput, Some(_)) => error.remedy("lower --min-distance or --count, or choose a larger size"),
             _ => error,
         };
-        self.take(|| distinct.draw().map_err(used_up), self.filters(false)?, events)
+        // A distance that is asked for takes the place of the one that maps from examples keep.
+        let draw = |kept| distinct.draw(if self.min_distance.is_some() { 0 } else { kept }).map_err(used_up);
+        self.take(draw, self.filters(false)?, events)
     }
 
     /// Of a fixed width, since a larger count must not rename the maps.
@@ -111,24 +116,26 @@ impl MapSetRequest {
         ))
         .remedy(format!("lower --count or --min-distance, or {remedy}"));
         let mut ranked = ranked.into_iter();
-        self.take(|| ranked.next().ok_or_else(|| too_few.clone()), self.filters(true)?, events)
+        self.take(|_| ranked.next().ok_or_else(|| too_few.clone()), self.filters(true)?, events)
     }
 
+    /// `candidates` is told how many maps the set has so far.
     fn take(
         &self,
-        mut candidates: impl FnMut() -> Result<Map>,
+        mut candidates: impl FnMut(usize) -> Result<Map>,
         mut filters: Filters<'_>,
         events: &EventSink<'_>,
     ) -> Result<Vec<GeneratedMap>> {
-        let symmetry = self.generator()?.symmetry().name;
+        let generator = self.generator()?;
         let mut tried = 0;
         let generated = |index: usize| {
             let (map, facts) = filters.next(index, || {
                 let detail = if tried > index { format!("of {tried} tried") } else { String::new() };
                 events(Event::progress(index as u64, self.count as u64, "maps", detail));
                 tried += 1;
-                candidates()
+                candidates(index)
             })?;
+            let symmetry = generator.symmetry(&map).name;
             let facts = Facts { name: self.map_name(index), family: self.family.clone(), symmetry, ..facts };
             Ok(GeneratedMap { map, facts, book: Vec::new() })
         };

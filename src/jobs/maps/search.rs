@@ -8,7 +8,6 @@ use std::time::Instant;
 
 use super::duel::{MapGames, distinct_starts};
 use super::filters::Filters;
-use super::spacing::is_apart;
 use crate::cancel;
 use crate::engine::Starts;
 use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
@@ -148,7 +147,7 @@ impl<'a> MapSearch<'a> {
         for index in self.ranking(PESSIMISTIC) {
             let Candidate { map, layout, .. } = &self.candidates[index];
             let others = leaders.iter().map(|&leader| &self.candidates[leader].layout);
-            if is_apart(layout, others, self.filters.min_distance(map)) {
+            if layout.is_apart(others, self.filters.min_distance(map)) {
                 leaders.push(index);
             }
             if leaders.len() == self.count {
@@ -182,7 +181,7 @@ impl<'a> MapSearch<'a> {
                     .mutate(&self.candidates[parent].map, changes, &mut self.rng)
                     .map(|map| (map, Some(parent)))
             }
-            None => match self.fresh.draw() {
+            None => match self.fresh.draw(0) {
                 // The family is used up.
                 Err(error) if error.kind == ErrorKind::BadInput => None,
                 drawn => Some((drawn?, None)),

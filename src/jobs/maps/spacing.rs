@@ -24,14 +24,10 @@ impl Spacing {
     }
 
     pub fn has_room_for(&self, map: &Map) -> bool {
-        is_apart(&map.layout(), &self.taken, self.least(map))
+        map.layout().is_apart(&self.taken, self.least(map))
     }
 
     pub fn take(&mut self, map: &Map) {
         self.taken.push(map.layout());
     }
-}
-
-pub fn is_apart<'a>(layout: &Layout, others: impl IntoIterator<Item = &'a Layout>, least: usize) -> bool {
-    others.into_iter().filter_map(|other| layout.distance(other)).all(|distance| distance >= least)
 }

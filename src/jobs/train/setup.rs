@@ -92,6 +92,14 @@ impl<'a, G: GridGame> Training<'a, G> {
         for entry in (MapsReader { problem: &problem, base, seed: settings.int("seed") as u64 }).read(Some(&maps))? {
             let source = MapSource::load(&game, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
             identity = source.fixed().iter().fold(identity, |identity, map| identity.and(game.write_map(map)));
+            if entry.starts.is_some() {
+                return Err(crate::Error::bad_input("a training has no starts for one entry")
+                    .at(entry.place.as_ref())
+                    .remedy("remove this key"));
+            }
+            if let spec::Maps::Fresh { options, .. } = &entry.maps {
+                identity = options.files().iter().fold(identity, |identity, file| identity.and(file.text()));
+            }
             sources.push(source);
         }
 

@@ -1,46 +1,56 @@
 //! What generating and hunting maps share: the options of a set, and writing it.
 
+mod check;
 mod generate;
 mod hunt;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-pub use self::generate::GenerateOptions;
+pub use self::check::CheckOptions;
+pub use self::generate::{BalanceOptions, GenerateOptions};
 pub use self::hunt::HuntOptions;
 use super::Lab;
 use super::options::check_range;
+use crate::catalog::EXAMPLES;
 use crate::engine::ProblemInfo;
-use crate::games::lightcycle::generate::{SymmetryGroup, families};
+use crate::games::lightcycle::generate::{MOST_SPACED, MapGenerator, SymmetryGroup, families};
 use crate::games::lightcycle::map::Map;
 use crate::jobs::maps::{Command, GeneratedMap, MapSetFolder, MapSetRequest};
 use crate::numbers::{count, counted};
 use crate::spec::{DEFAULT_GAME, MapsReader};
-use crate::{Error, Param, Params, Result, Value};
+use crate::{Error, Kind, Param, Params, Result, Source, Value};
 
 /// The most maps that a search chooses.
 const MOST_SEARCHED: u32 = 200;
-/// Each map is compared with all before it.
-const MOST_SPACED: u32 = 5_000;
+/// Unless asked, a larger set from examples has no mirror rates, which take far longer than its maps.
+const MOST_MEASURED_EXAMPLES: u32 = 20;
 const MOST_GAMES: i64 = 1_000_000;
 
 /// The options that [`Lab::generate_maps`] and [`Lab::hunt_maps`] share.
 // What is serialized goes into the command that makes the set again.
 #[derive(Clone, Debug, clap::Args, serde::Serialize)]
 pub struct MapSetOptions {
-    /// The style of the maps
-    #[arg(long, default_value = "secret", value_parser = family_names())]
-    pub family: String,
+    /// The style of the maps, by default secret
+    #[arg(long, value_parser = family_names())]
+    pub family: Option<String>,
+    /// Draw in the style of these maps instead: files, folders, patterns or names of bundled maps. They give the size,
+    /// symmetry, density and powerups that you do not
+    #[arg(long, num_args = 1.., value_name = "MAP", conflicts_with = "family")]
+    pub like: Vec<String>,
+    /// A map file whose cells stay, with their images; the family fills the other cells marked with a dot
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<String>,
     /// How many maps: by default 20, or 10 in a hunt. Without a search, a larger count extends a set
     #[arg(long, value_name = "N")]
     pub count: Option<u32>,
     /// Names the set
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
-    /// Border included: a side (13), width x height (15x11) or a range (11-17, 15-21x9-13)
-    #[arg(long, default_value = "13")]
-    pub size: String,
+    /// Border included: a side (13), width x height (15x11) or a range (11-17, 15-21x9-13), by default 13
+    #[arg(long)]
+    pub size: Option<String>,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     #[serde(skip)]
@@ -86,12 +96,25 @@ pub struct MapSetOptions {
 }
 
 fn family_names() -> PossibleValuesParser {
-    families().into_iter().map(|family| PossibleValue::new(family.name).help(family.help)).into()
+    families()
+        .into_iter()
+        .filter(|family| family.name != EXAMPLES)
+        .map(|family| PossibleValue::new(family.name).help(family.help))
+        .into()
+}
+
+fn tron() -> ProblemInfo {
+    ProblemInfo::named(DEFAULT_GAME, crate::games::registry()).expect("it is a game")
+}
+
+/// A map's name without its folder and its extension.
+pub fn stem(name: &str) -> String {
+    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Each Tron map that `arguments` name, with its name.
 pub fn read_maps(arguments: &[String]) -> impl Iterator<Item = Result<(String, Map)>> {
-    let tron = ProblemInfo::named(DEFAULT_GAME, crate::games::registry()).expect("it is a game");
+    let tron = tron();
     let sources = arguments.iter().flat_map(move |argument| MapsReader::new(&tron, 0).find_argument(argument));
     sources.map(|source| source.and_then(|source| Ok((source.name().to_owned(), Map::read(&source)?))))
 }
@@ -99,12 +122,14 @@ pub fn read_maps(arguments: &[String]) -> impl Iterator<Item = Result<(String, M
 impl MapSetOptions {
     /// Refuses what is out of reach before any work is done.
     fn request(&self, default_count: u32, is_search: bool) -> Result<MapSetRequest> {
-        let maps = self.count.unwrap_or(default_count);
+        let options = self.generator_options()?;
+        let has_one_map = self.template.is_some() && MapGenerator::new(self.family(), &options)?.has_one_map();
+        let maps = self.count.unwrap_or(if has_one_map { 1 } else { default_count });
         check_range("--count", maps, 1..=100_000)?;
         check_range("--min-distance", self.min_distance, 1..=u16::MAX.into())?;
         check_range("--mirror-games", self.mirror_games, 0..=MOST_GAMES)?;
 
-        let most = if is_search { Some(MOST_SEARCHED) } else { self.min_distance.map(|_| MOST_SPACED) };
+        let most = if is_search { Some(MOST_SEARCHED) } else { self.min_distance.map(|_| MOST_SPACED as u32) };
         if let Some(most) = most.filter(|&most| maps > most) {
             return Err(Error::bad_input(format!("with these options a set has at most {} maps", count(most.into())))
                 .remedy("lower --count"));
@@ -116,10 +141,13 @@ impl MapSetOptions {
                     .remedy("raise --mirror-games"));
             }
         }
-        let needs_mirror_rate = self.out.is_some() || self.max_mirror_rate.is_some();
+        let shows_mirror_rate = self.out.is_some() && (self.like.is_empty() || maps <= MOST_MEASURED_EXAMPLES);
+        let needs_mirror_rate = shows_mirror_rate || self.max_mirror_rate.is_some();
+        let example = |file: &Source| Ok((stem(file.name()), Map::read(file)?));
         Ok(MapSetRequest {
-            family: self.family.clone(),
-            options: self.generator_options(),
+            family: self.family().into(),
+            examples: options.sources(EXAMPLES).iter().map(example).collect::<Result<_>>()?,
+            options,
             count: maps as usize,
             seed: self.seed,
             exclude: read_maps(&self.exclude).map(|found| Ok(found?.1)).collect::<Result<_>>()?,
@@ -130,9 +158,17 @@ impl MapSetOptions {
         })
     }
 
-    fn generator_options(&self) -> Params {
+    /// As it names the maps' files.
+    pub(crate) fn family(&self) -> &str {
+        self.family.as_deref().unwrap_or(if self.like.is_empty() { "secret" } else { EXAMPLES })
+    }
+
+    fn generator_options(&self) -> Result<Params> {
         let kinds: Vec<&str> = self.kinds.iter().map(|kind| kind.trim()).collect();
         let given = [
+            (EXAMPLES, (!self.like.is_empty()).then(|| self.like.clone().into())),
+            ("template", self.template.clone().map(Value::from)),
+            ("size", self.size().map(Value::from)),
             ("parity", self.parity.clone().map(Value::from)),
             ("symmetry", self.symmetry.clone().map(Value::from)),
             ("density", self.density.map(Value::from)),
@@ -140,17 +176,26 @@ impl MapSetOptions {
             ("kinds", (!kinds.is_empty()).then(|| kinds.into())),
         ];
         let mut options = Params::default().with("separated", self.separated).with("mirror_wins", !self.no_mirror_wins);
-        options.set("size", &*self.size);
+
         given
             .into_iter()
             .filter_map(|(key, value)| Some((key, value?)))
             .for_each(|(key, value)| options.set(key, value));
-        options
+        let tron = tron();
+        MapsReader::new(&tron, 0)
+            .read_named_maps(Kind::find(&tron.catalog.families, "family", EXAMPLES)?, &mut options)?;
+        Ok(options)
+    }
+
+    /// None where it is that of the examples or the template.
+    fn size(&self) -> Option<String> {
+        self.size.clone().or_else(|| (self.like.is_empty() && self.template.is_none()).then(|| "13".into()))
     }
 
     /// `lab maps` with these options, for a set of so many `maps`.
     fn command(&self, subcommand: &str, maps: usize) -> Command {
-        Command::new(subcommand, &Self { count: Some(maps as u32), ..self.clone() })
+        let family = self.like.is_empty().then(|| self.family().into());
+        Command::new(subcommand, &Self { family, size: self.size(), count: Some(maps as u32), ..self.clone() })
     }
 }
 
@@ -163,8 +208,10 @@ impl Lab {
         command: &Command,
     ) -> Result<Option<MapSetFolder<'_>>> {
         let Some(out) = &options.out else { return Ok(None) };
-        let excluded: Vec<PathBuf> = read_maps(&options.exclude).flatten().map(|(name, _)| name.into()).collect();
-        crate::Outputs::check_folder(out, &excluded, |name| request.map_files().any(|file| file == name))?;
+        let excluded = read_maps(&options.exclude).flatten().map(|(name, _)| name.into());
+        let inputs: Vec<PathBuf> =
+            excluded.chain(request.options.files().iter().map(|file| file.name().into())).collect();
+        crate::Outputs::check_folder(out, &inputs, |name| request.map_files().any(|file| file == name))?;
         MapSetFolder::claim(out, request, command, options.force, &*self.events).map(Some)
     }
 

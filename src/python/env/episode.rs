@@ -61,10 +61,11 @@ impl<G: GridGame> Episode<G> {
         let key = Digest::of("episode").and_number(from.seed);
         for number in (from.number..).take(MOST_ATTEMPTS) {
             let mut rng = Rng::new(key, number);
-            let source = &setup.sources[rng.below(setup.sources.len())];
+            let entry = rng.below(setup.sources.len());
+            let source = &setup.sources[entry];
             let state = source.with_map(rng.below(source.fixed().len().max(1)), &mut rng, |map, rng| {
                 setup.opponent.iter().try_for_each(|opponent| opponent.accepts(map))?;
-                Ok(setup.game.start(map, setup.starts, rng, &mut StartText::default()))
+                Ok(setup.game.start(map, setup.starts[entry], rng, &mut StartText::default()))
             })?;
             let seat = opponent.as_ref().map(|_| setup.seat.unwrap_or(Player::BOTH[rng.below(2)]));
             let scene = setup.renders.then(|| G::scene(&state, None, &PlayerNames::default()));

@@ -2,17 +2,18 @@
 
 use crate::Lab;
 use crate::engine::{Player, Starts};
-use crate::games::lightcycle::generate::size::SizeRange;
+use crate::games::lightcycle::generate::MapGenerator;
 use crate::games::lightcycle::{GridGame, PreparedMap};
 use crate::jobs::positions::planes::Shape;
 use crate::run::{Entrant, MapSource};
 use crate::spec::{BotSpec, Experiment, Maps};
-use crate::{Error, Event, Params, Result};
+use crate::{Error, Event, Result};
 
 pub struct Setup<G: GridGame> {
     pub game: G,
     pub sources: Vec<MapSource<PreparedMap>>,
-    pub starts: Starts,
+    /// For each source.
+    pub starts: Vec<Starts>,
     pub opening_plies: usize,
     /// Without one, the caller moves for both players.
     pub opponent: Option<Entrant<G>>,
@@ -29,22 +30,23 @@ pub struct Setup<G: GridGame> {
 impl<G: GridGame> Setup<G> {
     /// The opponent is the experiment's first, if it has any. Its players are not used.
     pub fn new(lab: &Lab, experiment: &Experiment, seat: Option<Player>, renders: bool) -> Result<Self> {
-        let (point, starts) = (&experiment.points[0], experiment.starts);
+        let (point, starts) = (&experiment.points[0], experiment.entry_starts());
         let game = G::new(&point.rules)?;
         let bot = experiment.opponents.first().map(|name| &*point.bots[name]);
         let searches = bot.is_some_and(|bot| bot.kind == "path" || bot.params.get("eval").is_some());
         let opponent = bot.map(|bot| opponent(&game, bot, lab));
         let (opponent, mut sources, mut shape) = (opponent.transpose()?, Vec::new(), Shape::default());
         let mut warnings = experiment.warnings.clone();
-        for entry in &experiment.maps {
+        for (entry, &starts) in experiment.maps.iter().zip(&starts) {
             let at_entry = |error: Error| error.at(entry.place.as_ref());
             let source = MapSource::load(&game, &entry.maps).map_err(at_entry)?;
             for prepared in source.fixed() {
                 opponent.iter().try_for_each(|opponent| opponent.accepts(prepared)).map_err(at_entry)?;
                 shape = shape.max(Shape { height: prepared.map.height(), width: prepared.map.width() });
             }
-            if let Maps::Fresh { options, .. } = &entry.maps {
-                shape = shape.max(largest(options)?);
+            if let Maps::Fresh { family, options } = &entry.maps {
+                let (width, height) = MapGenerator::new(family, options)?.largest();
+                shape = shape.max(Shape { height, width });
             }
             let warning = source.fixed().iter().find_map(|map| game.map_warning(map, starts));
             warnings.extend(warning.map(|warning| format!("{}: {warning}", entry.label)));
@@ -63,13 +65,6 @@ impl<G: GridGame> Setup<G> {
             renders,
         })
     }
-}
-
-/// Of the maps that a generator with these checked `options` can draw.
-fn largest(options: &Params) -> Result<Shape> {
-    let size = options.get("size").map(ToString::to_string).unwrap_or_default();
-    let [_, (width, height)] = SizeRange::parse(&size, options.text("parity"))?.extremes();
-    Ok(Shape { height, width })
 }
 
 fn opponent<G: GridGame>(game: &G, bot: &BotSpec, lab: &Lab) -> Result<Entrant<G>> {

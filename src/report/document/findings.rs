@@ -53,7 +53,7 @@ fn caveats(analysis: &Analysis) -> Vec<String> {
 /// Details that any kind of experiment may have.
 fn general_details(analysis: &Analysis) -> Vec<String> {
     let mut details = Vec::from_iter(stopping::savings(analysis));
-    if analysis.plan.starts().is_book() {
+    if (0..analysis.plan.entries.len()).any(|entry| analysis.plan.starts(entry).is_book()) {
         details.push(ON_A_BOOK.into());
     }
     details

@@ -62,7 +62,7 @@ fn duplicates(analysis: &Analysis) -> Option<String> {
         0 => String::new(),
         others => format!(" (likewise in {})", numbers::counted(others, "other row")),
     };
-    let remedy = analysis.style().variety[usize::from(plan.starts() != Starts::Map)];
+    let remedy = analysis.style().variety[usize::from(plan.starts(*entry) != Starts::Map)];
     Some(format!(
         "Most {unit} are duplicates: of {} by {} on {}, only {} distinct{others}. The figures describe just those few. {remedy}",
         numbers::count(worst.games),
@@ -84,7 +84,7 @@ fn few_starts(analysis: &Analysis) -> Option<String> {
 fn short_book(analysis: &Analysis) -> Option<String> {
     let plan = &*analysis.plan;
     let tallies = |condition| plan.series(condition).zip(analysis.maps(condition));
-    let mut played = plan.conditions().filter(|_| plan.starts().is_book()).flat_map(tallies);
+    let mut played = plan.conditions().flat_map(tallies).filter(|(series, _)| plan.starts(series.entry).is_book());
     let (series, tally) =
         played.find(|(series, tally)| tally.scores.count() > plan.map(*series).book().len() as u64)?;
     Some(format!(

@@ -41,9 +41,18 @@ pub(super) fn with_territory(picture: &Picture) -> Image {
 
 /// The scenes in rows of `columns`, each above its caption.
 pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
-    let (font, columns) = (Font::new(11.0).centred(), columns.clamp(1, scenes.len().max(1)));
+    grouped_sheet(&[scenes], columns)
+}
+
+/// A contact sheet on which each group starts a row, after a gap.
+pub fn grouped_sheet(groups: &[&[Scene]], columns: usize) -> Image {
+    let (font, longest) = (Font::new(11.0).centred(), groups.iter().map(|group| group.len()).fold(1, usize::max));
+    let columns = columns.clamp(1, longest);
     let mut image = Image::new([MARGIN + columns as f64 * (SHEET_SIDE + MARGIN), MARGIN]);
-    for row in scenes.chunks(columns) {
+    for (number, row) in groups.iter().flat_map(|group| group.chunks(columns).enumerate()) {
+        if number == 0 && image.size[1] > MARGIN {
+            image.size[1] += 3.0 * MARGIN;
+        }
         let top = image.size[1];
         let tallest = row.iter().map(|scene| size(&scene.picture, SHEET_SIDE)[1]).fold(0.0, f64::max);
         for (column, scene) in row.iter().enumerate() {
@@ -56,7 +65,7 @@ pub fn contact_sheet(scenes: &[Scene], columns: usize) -> Image {
             image.size[1] = image.size[1].max(bottom.ceil() + MARGIN);
         }
     }
-    let key: IndexSet<_> = scenes.iter().flat_map(|scene| &scene.key).collect();
+    let key: IndexSet<_> = groups.iter().copied().flatten().flat_map(|scene| &scene.key).collect();
     write_key(&mut image, key.iter().copied());
     image.size[1] += if key.is_empty() { 0.0 } else { MARGIN };
     image

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{BlockJob, Rules, refusal};
+use crate::engine::Starts;
 use crate::outside::FaultEntry;
 use crate::run::maps::check_text_size;
 use crate::run::{MapSource, Origin, PlannedEntry, PlannedMap, hash_groups};
@@ -97,8 +98,13 @@ fn broken(opponent: &BotSpec, map: &str, fault: &FaultEntry) -> Error {
         .remedy("mend it, or give it more time; in a sandbox it reads only its own folder and what `readable` lists")
 }
 
-/// `copies` is how many sets of rules will each load the maps.
-pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -> Result<Vec<PlannedEntry>> {
+/// `starts` are the spec's. `copies` is how many sets of rules will each load the maps.
+pub fn plan_entries<R: Rules>(
+    rules: &R,
+    entries: &[MapsEntry],
+    starts: Starts,
+    copies: usize,
+) -> Result<Vec<PlannedEntry>> {
     let mut occurrences: HashMap<Digest, u64> = HashMap::new();
     let mut plan_map = |name: String, content: Digest, origin: Origin| {
         // A map that is listed twice gets other starts, or `all` would count each of its games twice.
@@ -109,6 +115,10 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -
     let plan_entry = |entry: &MapsEntry| {
         let (label, mut maps) = (entry.label.clone(), Vec::new());
         let source = MapSource::load(rules, &entry.maps).map_err(|error| error.at(entry.place.as_ref()))?;
+        // A point's key covers the spec's starts, and a book is in its maps' keys.
+        let own = entry.starts.filter(|own| !own.is_book()).map(|own| own == Starts::Random);
+        let random_starts = own.filter(|&own| own != (starts == Starts::Random));
+        let keyed = |content: Digest| random_starts.map_or(content, |_| content.and("other starts"));
         for (index, text) in source.fixed().iter().map(|map| rules.write(map)).enumerate() {
             let (name, book): (_, Vec<String>) = if let Maps::Listed(listed) = &entry.maps {
                 (listed[index].name.clone(), listed[index].book.iter().map(|row| row.starts.clone()).collect())
@@ -118,14 +128,15 @@ pub fn plan_entries<R: Rules>(rules: &R, entries: &[MapsEntry], copies: usize) -
             bytes += copies * text.len();
             cancel::check().and(check_text_size(bytes)).map_err(|error| error.at(entry.place.as_ref()))?;
             let hash = Digest::of(&text);
-            maps.push(plan_map(name, book.iter().fold(hash, Digest::and), Origin::Fixed { text, hash, book }));
+            maps.push(plan_map(name, keyed(book.iter().fold(hash, Digest::and)), Origin::Fixed { text, hash, book }));
         }
         if let Maps::Fresh { family, options } = &entry.maps {
             let origin = Origin::Fresh { family: family.clone(), options: options.clone() };
-            maps.push(plan_map(label.clone(), Digest::of(family).and(options.canonical()), origin));
+            maps.push(plan_map(label.clone(), keyed(Digest::of(family).and(options.canonical())), origin));
         }
         Ok(PlannedEntry {
             label,
+            random_starts,
             withheld: entry.withheld,
             trials_per_map: (entry.trials / maps.len() as u64) as u32,
             maps,

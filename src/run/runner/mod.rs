@@ -22,15 +22,15 @@ const REHEARSED_ENTRIES: usize = 4;
 
 pub trait TrialRunner: Send + Sync {
     /// Reads or generates a spec's maps, and gives them their canonical text and their keys.
-    fn plan_entries(&self, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>>;
+    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts) -> Result<Vec<PlannedEntry>>;
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()>;
     /// Makes bot number `index` under the rules number `rules`, checks it against the maps, and
     /// returns the files it depends on.
     fn add_bot(&mut self, rules: usize, index: usize, bot: &BotSpec, bridge: &Bridge) -> Result<Files>;
-    /// What a user should know about the maps.
-    fn warnings(&self, starts: Starts) -> Vec<String>;
     /// About how often each side is asked in a trial of `condition`.
     fn answers_per_trial(&self, plan: &Plan, condition: Condition) -> Result<f64>;
+    /// What a user should know about the maps, given the starts of each entry.
+    fn warnings(&self, starts: &[Starts]) -> Vec<String>;
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a>;
 }
 
@@ -115,8 +115,8 @@ struct Side<'a, R: Rules> {
 }
 
 impl<R: Rules> TrialRunner for Runner<R> {
-    fn plan_entries(&self, entries: &[MapsEntry]) -> Result<Vec<PlannedEntry>> {
-        maps::plan_entries(&self.setups[0].rules, entries, self.setups.len())
+    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts) -> Result<Vec<PlannedEntry>> {
+        maps::plan_entries(&self.setups[0].rules, entries, starts, self.setups.len())
     }
 
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()> {
@@ -138,10 +138,11 @@ impl<R: Rules> TrialRunner for Runner<R> {
         Ok(files)
     }
 
-    fn warnings(&self, starts: Starts) -> Vec<String> {
+    fn warnings(&self, starts: &[Starts]) -> Vec<String> {
         let RuleSetup { rules, entries, .. } = &self.setups[0];
-        let samples = entries.iter().flat_map(LoadedEntry::samples);
-        maps::grouped(samples.filter_map(|(name, map)| Some((name, rules.warning(map, starts)?))))
+        let samples =
+            entries.iter().zip(starts).flat_map(|(entry, &starts)| entry.samples().map(move |sample| (sample, starts)));
+        maps::grouped(samples.filter_map(|((name, map), starts)| Some((name, rules.warning(map, starts)?))))
     }
 
     fn answers_per_trial(&self, plan: &Plan, condition: Condition) -> Result<f64> {

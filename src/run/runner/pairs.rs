@@ -88,7 +88,7 @@ impl<G: Game> Rules for G {
         let mut sides = [instance(&job.sides[0])?, instance(&job.sides[1])?];
         let mut logs = [GameLog::default(), GameLog::default()];
         let seatings = Seating::pair(job.plan.keeps_seats);
-        let starts = job.plan.starts();
+        let starts = job.plan.starts(job.series.entry);
         // A book is played through in order, so that no start repeats before it must. The seed says from where.
         let first_turn = u32::from(u16::from_le_bytes([job.keys.start.0[0], job.keys.start.0[1]]));
         job.each_trial(self, |number, map, generated, start| {

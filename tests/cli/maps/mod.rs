@@ -2,6 +2,7 @@
 
 mod books;
 mod choosing;
+mod examples;
 
 use std::collections::BTreeMap;
 use std::fs;

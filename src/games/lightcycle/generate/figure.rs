@@ -21,7 +21,7 @@ pub fn neighbours((row, col): Coord) -> [Coord; 4] {
     [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
     pub top: i32,
     pub left: i32,
@@ -48,6 +48,17 @@ impl Rect {
     #[must_use]
     pub fn middle(self, height: i32, width: i32) -> Self {
         self.inset((self.height - height).max(0) / 2, (self.width - width).max(0) / 2)
+    }
+
+    pub fn area(self) -> usize {
+        (self.height * self.width) as usize
+    }
+
+    /// Where `coord` goes when a rectangle at (0, 0) takes orientation number `turn` of eight. The last four transpose it.
+    pub fn turn(self, (row, col): Coord, turn: usize) -> Coord {
+        let row = if turn & 1 == 0 { row } else { self.height - 1 - row };
+        let col = if turn & 2 == 0 { col } else { self.width - 1 - col };
+        if turn & 4 == 0 { (row, col) } else { (col, row) }
     }
 
     pub fn short_side(self) -> i32 {
@@ -83,6 +94,17 @@ impl Figure {
         )
     }
 
+    /// Its least row and column.
+    pub fn corner(&self) -> Coord {
+        self.0.iter().fold((i32::MAX, i32::MAX), |(top, left), &((row, col), _)| (top.min(row), left.min(col)))
+    }
+
+    #[must_use]
+    pub fn at_origin(&self) -> Self {
+        let (top, left) = self.corner();
+        self.shifted((-top, -left))
+    }
+
     /// The height and width of a figure whose top left is (0, 0).
     pub fn extent(&self) -> (i32, i32) {
         self.0.iter().fold((0, 0), |(height, width), &((row, col), _)| (height.max(row + 1), width.max(col + 1)))
@@ -102,11 +124,7 @@ impl Figure {
     #[must_use]
     pub fn turned(&self, rng: &mut Rng) -> Self {
         let (height, width) = self.extent();
-        let bits = rng.below(8);
-        self.moved(|(row, col)| {
-            let row = if bits & 1 == 0 { row } else { height - 1 - row };
-            let col = if bits & 2 == 0 { col } else { width - 1 - col };
-            if bits & 4 == 0 { (row, col) } else { (col, row) }
-        })
+        let turn = rng.below(8);
+        self.moved(|coord| Rect::new((0, 0), height, width).turn(coord, turn))
     }
 }

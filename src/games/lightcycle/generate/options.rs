@@ -1,7 +1,11 @@
 //! The options that every family takes.
 
+use super::like::Style;
 use super::size::SizeRange;
+use super::sketch::Sketch;
 use super::symmetry_group::SymmetryGroup;
+use super::template::Template;
+use crate::catalog::EXAMPLES;
 use crate::games::lightcycle::map::Tile;
 use crate::{Error, Param, Params, Result, Value, ValueType};
 
@@ -15,13 +19,18 @@ const KINDS: [(&str, Tile); 5] = [
 
 pub struct GeneratorOptions {
     pub size: SizeRange,
-    pub group: SymmetryGroup,
+    /// Otherwise each map has the size of the example that it starts from.
+    pub size_is_given: bool,
+    /// None where each map has the symmetry of its example.
+    pub group: Option<SymmetryGroup>,
     /// Where this and `powerups` are None, the family chooses.
     pub density: Option<f64>,
     pub powerups: Option<usize>,
     pub kinds: Vec<Tile>,
     pub separated: bool,
     pub mirror_wins: bool,
+    pub style: Option<Style>,
+    pub template: Option<Template>,
 }
 
 pub fn declared() -> Vec<Param> {
@@ -36,33 +45,89 @@ pub fn declared() -> Vec<Param> {
             .or(vec![Value::from("mystery")]),
         Param::flag("separated", "Put a wall between the players").or(false),
         Param::flag("mirror_wins", "Allow maps that player 2 surely wins by mirroring; secret never does").or(true),
+        Param::new("template", ValueType::Maps, "A map file whose cells stay; the family fills those marked ."),
     ]
 }
 
+/// Those of the family `like`, which takes from its examples whatever is not given.
+pub fn declared_with_examples() -> Vec<Param> {
+    let examples = Param::new(EXAMPLES, ValueType::Maps, "The examples: named maps, files, folders or patterns");
+    let rest = declared().into_iter().map(|param| match param.name {
+        "size" | "symmetry" | "kinds" => Param { default: None, ..param },
+        _ => param,
+    });
+    [examples].into_iter().chain(rest).collect()
+}
+
 impl GeneratorOptions {
-    pub fn read(params: &Params) -> Result<Self> {
-        let params = params.checked(&declared())?;
+    pub fn read(given: &Params) -> Result<Self> {
+        let params = given.checked(&[declared(), declared_with_examples()].concat())?;
         let at = |key| {
             let place = params.place_of(key);
             move |error: Error| error.at(place)
         };
         let size = params.get("size").expect("it has a default").to_string();
-        let symmetry = params.text("symmetry");
+        let size = || SizeRange::parse(&size, params.text("parity")).map_err(at("size"));
+        let (symmetry, separated) = (params.text("symmetry"), params.flag("separated"));
+        let group = SymmetryGroup::OFFERED.into_iter().find(|group| group.name == symmetry);
+        let given_group = given.get("symmetry").and(group);
+        let style =
+            params.get(EXAMPLES).map(|_| Style::read(&params.sources(EXAMPLES))).transpose().map_err(at(EXAMPLES))?;
+        let template = match &params.sources("template")[..] {
+            [] => None,
+            [source] => Some(Template::read(source, given_group, separated)?),
+            _ => return Err(params.error("template", "there are several templates").remedy("name one file")),
+        };
+        let (size, group) = match (&template, &style) {
+            (Some(Template { sketch, .. }), _) => {
+                if given.get("size").is_some() && size()?.extremes() != [sketch.size(); 2] {
+                    return Err(params.error("size", "the template has another size").remedy("leave out the size"));
+                }
+                (SizeRange::of(vec![sketch.size()])?, Some(sketch.group))
+            }
+            (None, Some(style)) if given.get("size").is_none() => {
+                (SizeRange::of(style.sizes(params.text("parity"))?).map_err(at(EXAMPLES))?, given_group)
+            }
+            (None, Some(_)) => (size()?, given_group),
+            (None, None) => (size()?, group),
+        };
+        let own_kinds =
+            style.as_ref().map(Style::powerups).filter(|own| given.get("kinds").is_none() && !own.is_empty());
         let options = Self {
-            size: SizeRange::parse(&size, params.text("parity")).map_err(at("size"))?,
-            group: SymmetryGroup::OFFERED.into_iter().find(|group| group.name == symmetry).expect("it was checked"),
+            size,
+            size_is_given: given.get("size").is_some() || template.is_some(),
+            group,
             density: params.get("density").and_then(Value::as_float),
             powerups: params.get("powerups").map(|_| params.count("powerups")),
-            kinds: kinds(&params).map_err(at("kinds"))?,
-            separated: params.flag("separated"),
+            kinds: own_kinds.map_or_else(|| kinds(&params), Ok).map_err(at("kinds"))?,
+            separated,
             mirror_wins: params.flag("mirror_wins"),
+            style,
+            template,
         };
-        if options.group.needs_square() && !options.size.is_square() {
+        if options.group.is_some_and(SymmetryGroup::needs_square) && !options.size.is_square() {
             return Err(params
                 .error("symmetry", format!("{symmetry} symmetry needs a square board, not {}", options.size))
                 .remedy("give one side as the size, or choose rotate180, left_right, up_down or four_fold"));
         }
         Ok(options)
+    }
+
+    /// What a family starts from.
+    pub fn blank(&self, (width, height): (usize, usize), group: SymmetryGroup) -> Sketch {
+        if let Some(template) = &self.template {
+            return template.sketch.clone();
+        }
+        let mut sketch = Sketch::new(width, height, group);
+        if self.separated {
+            sketch.divide();
+        }
+        sketch
+    }
+
+    /// Locked cells have only the symmetry that was asked for.
+    pub fn allows_more_symmetry(&self) -> bool {
+        !self.separated && self.template.is_none()
     }
 }
 

@@ -17,9 +17,13 @@ pub fn powerups(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) 
     };
     rng.shuffle(&mut candidates);
     sketch.fill(candidates.iter().copied(), Tile::Empty);
-    let mut missing = wanted;
+    // What is left of the caches is a template's.
+    candidates.retain(|&cache| sketch.can_paint(cache));
+    let mut missing = wanted
+        .checked_sub(sketch.tiles().iter().filter(|tile| tile.is_powerup()).count())
+        .ok_or(Rejection::FixedPowerups)?;
     if wanted > 0 {
-        candidates.extend(landmarks_first(sketch, rng));
+        candidates.extend(landmarks_first(sketch, rng).into_iter().filter(|&coord| sketch.can_paint(coord)));
     }
     while missing > 0 {
         // Cells on an axis have fewer images: they make up what full sets of images cannot.
@@ -38,7 +42,10 @@ pub fn powerups(sketch: &mut Sketch, options: &GeneratorOptions, rng: &mut Rng) 
 
 /// Adds a `?` and its images where they stand out.
 pub fn cache(sketch: &mut Sketch, rng: &mut Rng) {
-    if let Some(candidate) = landmarks_first(sketch, rng).into_iter().find(|&candidate| is_roomy(sketch, candidate)) {
+    if let Some(candidate) = landmarks_first(sketch, rng)
+        .into_iter()
+        .find(|&candidate| sketch.can_paint(candidate) && is_roomy(sketch, candidate))
+    {
         sketch.paint(candidate, Tile::RandomPowerup);
     }
 }

@@ -60,6 +60,11 @@ impl Regions {
         }
     }
 
+    /// A cell of the largest region.
+    pub fn in_largest(&self, sketch: &Sketch) -> Option<Coord> {
+        open_coords(sketch).max_by_key(|&coord| (self.size(sketch, coord), sketch.opposite(coord) != coord, coord))
+    }
+
     /// The open cells outside the regions of the largest size.
     fn stranded(&self, sketch: &Sketch) -> Vec<Coord> {
         let largest = open_coords(sketch).map(|coord| self.size(sketch, coord)).max();
@@ -105,7 +110,9 @@ pub fn check(sketch: &Sketch, separated: bool) -> Result<(), Rejection> {
     let first = open_coords(sketch).next().ok_or(Rejection::Cramped)?;
     let homes: Vec<usize> = sketch.orbit(first).map(|image| regions.root(sketch, image)).collect();
     let homes = if separated { &homes[..] } else { &homes[..1] };
-    if open_coords(sketch).all(|coord| homes.contains(&regions.root(sketch, coord))) {
+    // Only a template can keep the dividing wall from being whole.
+    let is_parted = !separated || regions.are_apart(sketch, [first, sketch.opposite(first)]);
+    if is_parted && open_coords(sketch).all(|coord| homes.contains(&regions.root(sketch, coord))) {
         Ok(())
     } else {
         Err(Rejection::Cramped)

@@ -2,15 +2,26 @@
 
 use std::fmt;
 
+use super::figure::one_of;
 use crate::games::lightcycle::map::MAX_SIDE;
 use crate::{Error, Result, Rng};
 
 const MIN_SIDE: usize = 5;
 
-pub struct SizeRange {
-    widths: Vec<usize>,
-    /// None for square boards.
-    heights: Option<Vec<usize>>,
+pub enum SizeRange {
+    /// Any width with any height. There are no heights for square boards.
+    Sides { widths: Vec<usize>, heights: Option<Vec<usize>> },
+    /// Widths with their heights, the smallest board first.
+    Listed(Vec<(usize, usize)>),
+}
+
+/// Refuses a board that is too small to draw on.
+pub fn check_sides((width, height): (usize, usize)) -> Result<()> {
+    if width.min(height) >= MIN_SIDE {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!("a {width}×{height} map is too small to generate"))
+        .remedy(format!("make each side at least {MIN_SIDE}, border included")))
 }
 
 impl SizeRange {
@@ -21,17 +32,32 @@ impl SizeRange {
             None => (sides(text, text, parity)?, None),
         };
         let heights = heights.filter(|heights| heights.len() > 1 || *heights != widths);
-        Ok(Self { widths, heights })
+        Ok(Self::Sides { widths, heights })
+    }
+
+    pub fn of(mut sizes: Vec<(usize, usize)>) -> Result<Self> {
+        sizes.iter().try_for_each(|&size| check_sides(size))?;
+        sizes.sort_by_key(|&(width, height)| (width * height, width));
+        Ok(Self::Listed(sizes))
     }
 
     pub fn is_square(&self) -> bool {
-        self.heights.is_none()
+        match self {
+            Self::Sides { heights, .. } => heights.is_none(),
+            Self::Listed(sizes) => sizes.iter().all(|(width, height)| width == height),
+        }
     }
 
-    /// The smallest and the largest board.
+    /// The least width and height, and the greatest.
     pub fn extremes(&self) -> [(usize, usize); 2] {
-        let (widths, heights) = (&self.widths, self.heights.as_ref().unwrap_or(&self.widths));
-        [(widths[0], heights[0]), (widths[widths.len() - 1], heights[heights.len() - 1])]
+        let (widths, heights) = match self {
+            Self::Sides { widths, heights } => (widths.clone(), heights.as_ref().unwrap_or(widths).clone()),
+            Self::Listed(sizes) => sizes.iter().copied().unzip(),
+        };
+        [Ord::min, Ord::max].map(|pick: fn(usize, usize) -> usize| {
+            let extreme = |sides: &[usize]| sides.iter().copied().fold(sides[0], pick);
+            (extreme(&widths), extreme(&heights))
+        })
     }
 
     pub fn largest_area(&self) -> usize {
@@ -41,9 +67,13 @@ impl SizeRange {
 
     /// A width and a height.
     pub fn draw(&self, rng: &mut Rng) -> (usize, usize) {
-        let mut side = |sides: &[usize]| sides[rng.below(sides.len())];
-        let width = side(&self.widths);
-        (width, self.heights.as_deref().map_or(width, side))
+        match self {
+            Self::Sides { widths, heights } => {
+                let width = one_of(rng, widths);
+                (width, heights.as_deref().map_or(width, |heights| one_of(rng, heights)))
+            }
+            Self::Listed(sizes) => one_of(rng, sizes),
+        }
     }
 }
 
@@ -63,12 +93,15 @@ fn sides(range: &str, size: &str, parity: &str) -> Result<Vec<usize>> {
             "give a side (13), width x height (15x11) or a range (11-17), with sides from {MIN_SIDE} to {MAX_SIDE}"
         )));
     };
-    let sides: Vec<usize> =
-        (low..=high).filter(|side| parity == "any" || (side % 2 == 1) == (parity == "odd")).collect();
+    let sides: Vec<usize> = (low..=high).filter(|&side| has_parity(side, parity)).collect();
     if sides.is_empty() {
         return Err(
             Error::bad_input(format!("size {size} is not {parity}")).remedy("change the size, or leave out the parity")
         );
     }
     Ok(sides)
+}
+
+pub fn has_parity(side: usize, parity: &str) -> bool {
+    parity == "any" || (side % 2 == 1) == (parity == "odd")
 }

@@ -3,13 +3,14 @@
 use super::figure::{Coord, Figure, Rect, between, neighbours};
 use super::symmetry_group::SymmetryGroup;
 use crate::Rng;
-use crate::games::lightcycle::map::{Cell, Map, Symmetry, Tile};
+use crate::games::lightcycle::map::{Cell, Layout, Map, Symmetry, Tile};
 
+#[derive(Clone, PartialEq)]
 pub struct Sketch {
     pub bounds: Rect,
     pub group: SymmetryGroup,
     tiles: Vec<Tile>,
-    /// The border, and the wall between separated players.
+    /// The border, the wall between separated players, and a template's cells.
     locked: Vec<bool>,
     inner_walls: usize,
 }
@@ -26,6 +27,10 @@ impl Sketch {
         Map::new(self.bounds.width as usize, self.tiles, starts.map(cell))
     }
 
+    pub fn layout(&self) -> Layout {
+        Layout::of(self.bounds.width as usize, &self.tiles)
+    }
+
     /// Paints the tiles of a map of this size and symmetry.
     pub fn copy(&mut self, map: &Map) {
         map.cells().for_each(|cell| self.paint(coord(cell), map.tile(cell)));
@@ -34,6 +39,21 @@ impl Sketch {
     /// All but the border.
     pub fn inside(&self) -> Rect {
         self.bounds.inset(1, 1)
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> (usize, usize) {
+        (self.bounds.width as usize, self.bounds.height as usize)
+    }
+
+    /// Row by row.
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
+    /// How many cells inside the border are not empty.
+    pub fn filled(&self) -> usize {
+        self.inside().area() - self.tiles.iter().filter(|&&tile| tile == Tile::Empty).count()
     }
 
     pub fn area(&self) -> usize {
@@ -46,7 +66,7 @@ impl Sketch {
     }
 
     #[inline]
-    fn is_inside(&self, (row, col): Coord) -> bool {
+    pub fn is_inside(&self, (row, col): Coord) -> bool {
         (1..self.bounds.height - 1).contains(&row) && (1..self.bounds.width - 1).contains(&col)
     }
 
@@ -73,7 +93,7 @@ impl Sketch {
     /// Whether there is too little on it to show a style.
     pub fn is_bare(&self) -> bool {
         let enough = ((self.inside().short_side() - 2) * 3 / 4).max(1);
-        self.inside().coords().filter(|&coord| self.tile(coord) != Tile::Empty).count() < enough as usize
+        self.filled() < enough as usize
     }
 
     /// How many more walls it takes to reach `density`; negative if there are too many.
@@ -113,6 +133,15 @@ impl Sketch {
         }
     }
 
+    /// Paints `coord` for good.
+    pub fn lock(&mut self, coord: Coord, tile: Tile) {
+        self.paint(coord, tile);
+        for image in self.orbit(coord) {
+            let index = self.index(image);
+            self.locked[index] = true;
+        }
+    }
+
     pub fn fill(&mut self, coords: impl IntoIterator<Item = Coord>, tile: Tile) {
         coords.into_iter().for_each(|coord| self.paint(coord, tile));
     }
@@ -127,8 +156,7 @@ impl Sketch {
             }
             _ => inside.middle(1, inside.width).coords().collect(),
         };
-        self.fill(line, Tile::Wall);
-        self.locked = self.tiles.iter().map(|&tile| tile == Tile::Wall).collect();
+        line.into_iter().for_each(|coord| self.lock(coord, Tile::Wall));
     }
 
     /// Draws `figure` unless it would touch the border, or come within `gap` cells of anything
@@ -137,7 +165,8 @@ impl Sketch {
         let coords = || figure.0.iter().map(|&(coord, _)| coord);
         let around = |coord| Rect::new(coord, 1, 1).inset(-gap, -gap).coords();
         let has_room = |coord| {
-            neighbours(coord).into_iter().all(|next| self.is_inside(next))
+            self.can_paint(coord)
+                && neighbours(coord).into_iter().all(|next| self.is_inside(next))
                 && around(coord).all(|near| !self.is_inside(near) || self.tile(near) == Tile::Empty)
         };
         let crowds = |(row, col): Coord| coords().any(|own| (own.0 - row).abs().max((own.1 - col).abs()) <= gap);
@@ -182,6 +211,6 @@ fn cell((row, col): Coord) -> Cell {
     Cell::new(row as usize, col as usize)
 }
 
-fn coord(cell: Cell) -> Coord {
+pub fn coord(cell: Cell) -> Coord {
     (cell.row.into(), cell.col.into())
 }

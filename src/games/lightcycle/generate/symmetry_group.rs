@@ -13,6 +13,7 @@ pub struct SymmetryGroup {
 }
 
 impl SymmetryGroup {
+    pub const NONE: Self = Self { name: "none", symmetries: &[] };
     pub const ROTATE_180: Self = Self { name: "rotate180", symmetries: &[HalfTurn] };
     pub const FOUR_FOLD: Self = Self { name: "four_fold", symmetries: &[HalfTurn, LeftRight] };
     pub const ROTATE_90: Self = Self { name: "rotate90", symmetries: &[HalfTurn, QuarterTurn] };
@@ -32,8 +33,22 @@ impl SymmetryGroup {
 
     /// All the symmetry of the tiles of `map`, if they have any.
     pub fn of(map: &Map) -> Option<Self> {
-        let mut groups = Self::OFFERED.into_iter().chain([Self::BOTH_DIAGONALS, Self::EIGHT_FOLD]);
-        groups.rfind(|group| group.symmetries.iter().all(|&symmetry| map.keeps(symmetry)))
+        Self::all_of(map).last()
+    }
+
+    /// Each group that the tiles of `map` have, after those that it contains.
+    pub fn all_of(map: &Map) -> impl Iterator<Item = Self> {
+        let groups = Self::OFFERED.into_iter().chain([Self::BOTH_DIAGONALS, Self::EIGHT_FOLD]);
+        groups.filter(|group| group.symmetries.iter().all(|&symmetry| map.keeps(symmetry)))
+    }
+
+    /// The one that has `swap` alone.
+    pub fn of_swap(swap: Symmetry) -> Self {
+        Self::OFFERED.into_iter().find(|group| group.swap() == swap).expect("every swap is offered")
+    }
+
+    pub fn fits(self, (width, height): (usize, usize)) -> bool {
+        width == height || !self.needs_square()
     }
 
     pub fn swap(self) -> Symmetry {

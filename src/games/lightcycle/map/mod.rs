@@ -12,6 +12,7 @@ mod topology;
 use std::fmt;
 
 pub use bundled::{named, names};
+pub use read::{UNDRAWN, template_rows};
 pub(super) use scene::{POWERUP_WORDS, key, picture};
 pub use symmetry::{INVOLUTIONS, Involution, Layout, Symmetry};
 pub use tile::Tile;

@@ -6,6 +6,9 @@ use crate::{Error, Result, Source};
 const BLANKS: [char; 2] = [' ', '\t'];
 const LEGEND: &str = "a map holds # (wall), x (barrier), spaces, the starts 1 and 2, and the powerups * @ ^ ! ?";
 
+/// In a template, a cell that is left to the generator.
+pub const UNDRAWN: char = '.';
+
 /// A first line that reads `width height`.
 struct Header<'a> {
     line: &'a str,
@@ -15,6 +18,26 @@ struct Header<'a> {
 
 /// Every `&str` that it is given is a slice of the source's text, and so knows its place.
 struct Reader<'a>(&'a Source);
+
+/// The rows of a template, which are equally long. They are slices of the source's text.
+pub fn template_rows(source: &Source) -> Result<Vec<&str>> {
+    let reader = Reader(source);
+    let lines: Vec<&str> = source.text().lines().map(|line| line.trim_end_matches(BLANKS)).collect();
+    let mut rows = without_blank_ends(&lines);
+    let header = rows.first().map_or(Ok(None), |first| reader.header(first))?;
+    if let Some(header) = header {
+        rows = reader.rows_for(&header, &rows[1..])?;
+    }
+    rows.iter().flat_map(|row| row.split(UNDRAWN)).try_for_each(|part| reader.check_characters(part))?;
+    let width = reader.width(rows)?;
+    match rows.iter().find(|row| row.len() < width) {
+        Some(short) => {
+            Err(reader.ragged(rows, short, width).remedy("make the rows equally long, with dots if need be"))
+        }
+        None if width == 0 => Err(source.error(0..0, "this template is empty").remedy(LEGEND)),
+        None => Ok(rows.into()),
+    }
+}
 
 impl Map {
     pub fn read(source: &Source) -> Result<Self> {
@@ -112,7 +135,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn unsized_rows(&self, rows: &[&str]) -> Result<Map> {
+    /// That of the longest row.
+    fn width(&self, rows: &[&str]) -> Result<usize> {
         let too_large = |part: &str, what: &str| {
             self.error(part, format!("the map has more than {MAX_SIDE} {what}"))
                 .remedy(format!("the limit is {MAX_SIDE}×{MAX_SIDE}"))
@@ -123,7 +147,11 @@ impl<'a> Reader<'a> {
         if let Some(row) = rows.iter().find(|row| drawn_width(row) > MAX_SIDE) {
             return Err(too_large(&row[MAX_SIDE..], "columns"));
         }
-        let width = rows.iter().map(|row| drawn_width(row)).max().unwrap_or(0);
+        Ok(rows.iter().map(|row| drawn_width(row)).max().unwrap_or(0))
+    }
+
+    fn unsized_rows(&self, rows: &[&str]) -> Result<Map> {
+        let width = self.width(rows)?;
         let map = self.assemble(rows, width)?;
         // An editor may have trimmed the spaces that mirror those on the left. Then no doubt remains.
         let padding_is_mirrored = || map.keeps(Symmetry::HalfTurn) || map.keeps(Symmetry::LeftRight);

@@ -68,11 +68,38 @@ pub const INVOLUTIONS: [Involution; 5] = [
 pub struct Layout([Vec<u8>; 8]);
 
 impl Layout {
+    /// `tiles` runs row by row.
+    pub fn of(width: usize, tiles: &[Tile]) -> Self {
+        let height = tiles.len() / width;
+        Self(std::array::from_fn(|bits| {
+            let (transposed, flip_rows, flip_cols) = (bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+            let (rows, cols) = if transposed { (width, height) } else { (height, width) };
+            let mut bytes = Vec::with_capacity(tiles.len() + 1);
+            bytes.push(cols as u8);
+            for row in (0..rows).map(|row| if flip_rows { rows - 1 - row } else { row }) {
+                for col in (0..cols).map(|col| if flip_cols { cols - 1 - col } else { col }) {
+                    bytes.push(tiles[if transposed { col * width + row } else { row * width + col }].glyph() as u8);
+                }
+            }
+            bytes
+        }))
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> (usize, usize) {
+        (self.0[0][0].into(), self.0[1][0].into())
+    }
+
     /// The fewest cells in which two maps differ, however they are turned. Maps of two sizes have none.
     pub fn distance(&self, other: &Self) -> Option<usize> {
         let own = &self.0[0];
         let alike = other.0.iter().filter(|turned| (turned[0], turned.len()) == (own[0], own.len()));
-        alike.map(|turned| own.iter().zip(turned).filter(|(one, two)| one != two).count()).min()
+        alike.map(|turned| own.iter().zip(turned).map(|(one, two)| u16::from(one != two)).sum::<u16>().into()).min()
+    }
+
+    /// Whether it differs from each of `others` in at least so many cells.
+    pub fn is_apart<'a>(&self, others: impl IntoIterator<Item = &'a Self>, least: usize) -> bool {
+        others.into_iter().filter_map(|other| self.distance(other)).all(|distance| distance >= least)
     }
 }
 
@@ -86,6 +113,26 @@ impl Map {
     pub fn keeps(&self, symmetry: Symmetry) -> bool {
         symmetry.fits(self.width, self.height)
             && self.cells().all(|cell| self.tile(cell) == self.tile(self.image(symmetry, cell)))
+    }
+
+    /// The symmetry that the tiles come nearest to, if they come near any, and the pairs of cells that break it.
+    pub fn nearly_kept(&self) -> Option<(Symmetry, Vec<[Cell; 2]>)> {
+        /// At most one pair may differ for so many cells.
+        const CELLS_PER_BREAK: usize = 25;
+        let breaks = |swap| {
+            let pairs = self.cells().map(|cell| [cell, self.image(swap, cell)]);
+            (
+                swap,
+                pairs.filter(|&[cell, image]| cell < image && self.tile(cell) != self.tile(image)).collect::<Vec<_>>(),
+            )
+        };
+        // A symmetry that swaps the starts is the one that was meant.
+        let mut swaps: Vec<Symmetry> = self.start_swaps().collect();
+        if swaps.is_empty() {
+            swaps.extend(Symmetry::SWAPS.into_iter().filter(|swap| swap.fits(self.width, self.height)));
+        }
+        let nearest = swaps.into_iter().map(breaks).min_by_key(|(_, pairs)| pairs.len());
+        nearest.filter(|(_, pairs)| pairs.len() <= (self.tiles.len() / CELLS_PER_BREAK).max(2))
     }
 
     /// Those that take each start to the other, whatever they do to the tiles.
@@ -158,19 +205,6 @@ impl Map {
     }
 
     pub fn layout(&self) -> Layout {
-        Layout(std::array::from_fn(|bits| self.oriented(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0)))
-    }
-
-    fn oriented(&self, transposed: bool, flip_rows: bool, flip_cols: bool) -> Vec<u8> {
-        let (width, height) = if transposed { (self.height, self.width) } else { (self.width, self.height) };
-        let mut bytes = Vec::with_capacity(self.tiles.len() + 1);
-        bytes.push(width as u8);
-        for row in (0..height).map(|row| if flip_rows { height - 1 - row } else { row }) {
-            for col in (0..width).map(|col| if flip_cols { width - 1 - col } else { col }) {
-                let cell = if transposed { Cell::new(col, row) } else { Cell::new(row, col) };
-                bytes.push(self.tile(cell).glyph() as u8);
-            }
-        }
-        bytes
+        Layout::of(self.width, &self.tiles)
     }
 }

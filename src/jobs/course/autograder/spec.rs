@@ -135,6 +135,7 @@ impl Package {
                 Params::default().with("maps", format!("{folder}/*.txt"))
             }
         };
+        let keys = entry.starts.into_iter().fold(keys, |keys, starts| keys.with("starts", starts.name()));
         keys.with("label", &*entry.label).with("withheld", entry.withheld).to_value()
     }
 }

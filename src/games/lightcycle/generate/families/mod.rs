@@ -73,10 +73,10 @@ fn add_symmetry(
     richer: &[SymmetryGroup],
     rng: &mut Rng,
 ) {
-    if sketch.group == SymmetryGroup::ROTATE_180 && !options.separated && rng.chance(probability) {
+    if sketch.group == SymmetryGroup::ROTATE_180 && options.allows_more_symmetry() && rng.chance(probability) {
         let group = one_of(rng, richer);
-        let fits = sketch.bounds.width == sketch.bounds.height || !group.needs_square();
-        sketch.group = if fits { group } else { SymmetryGroup::FOUR_FOLD };
+
+        sketch.group = if group.fits(sketch.size()) { group } else { SymmetryGroup::FOUR_FOLD };
     }
 }
 
