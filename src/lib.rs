@@ -60,9 +60,9 @@ pub use games::lightcycle::tron::library as tron;
 pub use jobs::maps::{Band, Facts as MapFacts, GeneratedMap, Hunted};
 pub use jobs::train::Iteration;
 pub use lab::{
-    AdviceRow, BalanceOptions, CheckOptions, GenerateOptions, GradeOptions, GradeRow, Gradebook, HuntOptions, Lab,
-    LeagueOptions, MapSetOptions, MergeOptions, Outcome, PositionCounts, ReviewOptions, ReviewOutcome, ReviewRow,
-    TestOptions, TestOutcome, TestRow, TrainOptions,
+    AdviceRow, BalanceOptions, CheckOptions, CompareOptions, GenerateOptions, GradeOptions, GradeRow, Gradebook,
+    HuntOptions, Lab, LeagueOptions, MapSetOptions, MergeOptions, Outcome, PositionCounts, ReviewOptions,
+    ReviewOutcome, ReviewRow, TestOptions, TestOutcome, TestRow, TrainOptions,
 };
 pub use params::Value;
 pub use report::analysis::{

@@ -24,6 +24,15 @@ pub fn with_slashes(base: &Path, path: &str) -> String {
     if !cfg!(windows) && locate_exactly(base, path).is_some() { path.into() } else { path.replace('\\', "/") }
 }
 
+/// `path` as seen from `root`. Both are absolute.
+pub fn relative(path: &Path, root: &Path) -> String {
+    let shared = path.components().zip(root.components()).take_while(|(a, b)| a == b).count();
+    let up = root.components().skip(shared).map(|_| std::path::Component::ParentDir);
+    let parts: Vec<_> =
+        up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
+    parts.join("/")
+}
+
 /// Whether `text` has folders, and so is no mere name.
 pub fn is_path(text: &str) -> bool {
     text.contains(['/', '\\'])

@@ -17,7 +17,7 @@ from ._model import save_model
 from ._outcome import Outcome
 from ._pettingzoo import env, parallel_env
 from ._review import Review, review
-from ._run import merge, report, run
+from ._run import compare, merge, report, run
 from ._state import MOVES, Solution, State
 from ._test import SuiteResult, test
 from ._training import Training, export, positions, train
@@ -41,9 +41,10 @@ __all__ = [
     "SuiteResult",
     "Training",
     "VectorEnv",
+    "check_maps",
+    "compare",
     "env",
     "export",
-    "check_maps",
     "generate_maps",
     "grade",
     "hunt_maps",

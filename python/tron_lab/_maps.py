@@ -70,16 +70,18 @@ class MapSet(list[str]):
 class HuntedMaps(MapSet):
     """The maps from `hunt_maps`, the worst for the bot first."""
 
-    def __init__(self, maps: Iterable[str], manifest: Table, win_rate: Rate, family_win_rate: Rate) -> None:
+    def __init__(self, maps: Iterable[str], manifest: Table, win_rate: Rate, family_win_rate: Rate, in_common: str) -> None:
         super().__init__(maps, manifest)
         self.win_rate = win_rate
         """The bot's on these maps, on seeds that the search never used."""
         self.family_win_rate = family_win_rate
         """The bot's on fresh maps of the family."""
+        self.in_common = in_common
+        """What sets these maps apart from the family's others, in a sentence."""
 
     def _caption(self) -> str:
         rates = f"The bot wins {self.win_rate.value:.0%} on these, and {self.family_win_rate.value:.0%} on fresh maps."
-        return f"{super()._caption()} {rates}"
+        return f"{super()._caption()} {rates} {self.in_common}"
 
 
 def listed(maps: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
@@ -177,7 +179,7 @@ def hunt_maps(
     """
     hunting = keywords(against=against, time=time_text(time), rounds=rounds, games=games, python=python)
     with set_keywords(options) as shared, new_lab(threads, progress) as lab:
-        (maps, manifest), rates = lab.hunt_maps(
+        (maps, manifest), rates, in_common = lab.hunt_maps(
             os.fspath(bot), keywords(family=family, count=count, seed=seed, **shared) | hunting
         )
-    return HuntedMaps(maps, dict(manifest), Rate(*rates[0]), Rate(*rates[1]))
+    return HuntedMaps(maps, dict(manifest), Rate(*rates[0]), Rate(*rates[1]), in_common)

@@ -37,6 +37,19 @@ def report(folder: AnyPath) -> Outcome:
         return Outcome(lab.report(os.fspath(folder)))
 
 
+def compare(
+    folders: Iterable[AnyPath], out: AnyPath, *, charts: AnyPath | None = None, settings: Settings | None = None
+) -> Outcome:
+    """Holds each of the runs in `folders` against the first, as `lab compare` does, and writes the report into `out`.
+
+    The outcome is that of a sweep whose first key is `run`. `charts` is a file to take `[charts]` from, and `settings`
+    change keys of that table, as in `{"charts.width": 3.2}`.
+    """
+    runs = [os.fspath(folder) for folder in folders]
+    with written_spec({}, settings) as written, new_lab(None, True) as lab:
+        return Outcome(lab.compare(runs, os.fspath(out), keywords(charts=charts, settings=written[-1])))
+
+
 def merge(
     shards: AnyPath | Iterable[AnyPath],
     out: AnyPath,

@@ -7,6 +7,7 @@ mod autograder;
 mod bench;
 mod bots;
 mod check;
+mod compare;
 mod completions;
 mod connect;
 mod export;
@@ -84,6 +85,8 @@ Examples:
     Export(export::Args),
     /// Rebuild a run's outputs from its journal, without playing
     Report(report::Args),
+    /// Report on several runs side by side
+    Compare(compare::Args),
     /// Join the shards of a run
     Merge(merge::Args),
     /// Run a spec on a Slurm cluster
@@ -167,6 +170,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Positions(args) => positions::execute(args),
         Command::Export(args) => export::execute(args),
         Command::Report(args) => report::execute(args),
+        Command::Compare(args) => compare::execute(args),
         Command::Merge(args) => merge::execute(args),
         Command::Submit(args) => submit::execute(args),
         Command::Serve(args) => serve::execute(args),

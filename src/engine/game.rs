@@ -112,6 +112,15 @@ pub struct StartText {
     pub dealt: String,
 }
 
+/// Something that maps have more or less of. A map that has no figure for it has NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Property {
+    /// Its column.
+    pub name: &'static str,
+    /// What a sentence calls it, if it is worth looking at beside the others.
+    pub words: Option<&'static str>,
+}
+
 /// A game; a value of the type holds the settings of `[rules]`.
 ///
 /// Simultaneous moves are played one after the other: the state keeps the first one pending,
@@ -131,6 +140,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What a user should know before playing on `map`, with the remedy.
     fn map_warning(&self, _map: &Self::Map, _starts: Starts) -> Option<String> {
         None
+    }
+
+    /// The figures of `map` that may decide games on it, given some of the `starts` that they had.
+    fn properties(_map: &Self::Map, _starts: &[String]) -> Vec<(Property, f64)> {
+        Vec::new()
     }
 
     /// Adds a start, written as in [`StartText::starts`], to the map's book.

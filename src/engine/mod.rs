@@ -15,7 +15,7 @@ pub mod trial;
 pub use self::adapters::{Adapters, TextProtocol};
 pub use self::bot::{Bot, BotFactory, ConfiguredBot, Fault, Turn};
 pub use self::budget::{Budget, Meter, MoveTime, TIME_MARGIN};
-pub use self::game::{BuiltInGame, Game, GameResult, Generator, Player, StartText, Starts};
+pub use self::game::{BuiltInGame, Game, GameResult, Generator, Player, Property, StartText, Starts};
 pub use self::problem::ProblemInfo;
 pub use self::puzzle::{Puzzle, Solver};
 pub use self::registry::Registry;

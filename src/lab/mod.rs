@@ -1,6 +1,7 @@
 //! The library's entry: a [`Lab`], whose methods are the jobs. Each file has the steps of one.
 
 mod autograder;
+mod compare;
 #[cfg(test)]
 mod damaged_input;
 mod export;
@@ -23,6 +24,7 @@ mod train;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+pub use self::compare::CompareOptions;
 pub use self::grade::{GradeOptions, GradeRow, Gradebook};
 pub use self::league::LeagueOptions;
 pub use self::maps::{BalanceOptions, CheckOptions, GenerateOptions, HuntOptions, MapSetOptions, read_maps, stem};

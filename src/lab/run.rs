@@ -280,6 +280,9 @@ impl Lab {
         let unread = review.and_then(|review| review.map(|review| analysis.review = review).err());
         let mut document = Document::new(&analysis);
         document.warnings.extend(unread.map(|error| format!("The review is left out, as {}.", error.message)));
+        if folder.is_some_and(|folder| report::has_own_spec(&analysis.plan, &self.outputs(folder))) {
+            document.method.push("To play it again, in this report's folder: lab run spec.toml --out again".into());
+        }
         folder.map(|folder| report::write(&analysis, &document, &self.outputs(folder), &deadline)).transpose()?;
         analysis.results.unlock();
         Ok(Outcome { analysis, document, cancelled: cancel::requested(), abridged: deadline.was_overdue() })

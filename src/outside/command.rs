@@ -57,6 +57,13 @@ pub fn prepare(bridge: &Bridge, adapters: Adapters, params: &Params) -> Result<P
     Ok(Parts { launch, sources, protocol, warnings })
 }
 
+/// Where the program with this table runs, and its command with the placeholders filled in.
+pub(super) fn folder_and_words(params: &Params) -> Result<(PathBuf, Vec<String>)> {
+    let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
+    let command: Vec<String> = launch::words(params, "command")?.iter().map(|word| fill_in(word, values)).collect();
+    Ok((working_folder(params, &command)?, command))
+}
+
 /// A warning for a value that JSON does not deliver as it was probably meant.
 fn altered(key: &str, value: &Value, protocol: &Option<Protocol>) -> Option<String> {
     match value {
@@ -125,13 +132,9 @@ fn command_sources(folder: &Path, command: &[String]) -> Sources {
 /// What makes up the program with this table, if it is one: its folder, what its command names there or beside the
 /// spec, and the folders in between. What is installed belongs to no bot.
 pub fn named_paths(params: &Params) -> Vec<PathBuf> {
-    let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
-    let template = launch::words(params, "command").unwrap_or_default();
-    let command: Vec<String> = template.iter().map(|word| fill_in(word, values)).collect();
     let has_folder = params.get("folder").is_none_or(|folder| folder.as_text().is_some());
-    let Some(Ok(folder)) = (has_folder && !command.is_empty()).then(|| working_folder(params, &command)) else {
-        return Vec::new();
-    };
+    let found = has_folder.then(|| folder_and_words(params).ok()).flatten();
+    let Some((folder, command)) = found.filter(|(_, command)| !command.is_empty()) else { return Vec::new() };
     let tops = [folder.clone(), launch::absolute(&params.base)].map(|top| top.canonicalize().unwrap_or(top));
     // Also the words of `sh -c`, an option's value, a class path, and the module in `-m ann.bot` or `java ann.Bot`.
     let words: Vec<&str> =

@@ -74,6 +74,7 @@ fn keys_of_both_kinds() -> Vec<Param> {
 
 fn shared_keys() -> Vec<Param> {
     let own = vec![
+        Param::text(super::REVISION, "Takes the bot's files from this git revision; . is the working tree"),
         Param::new("margin", ValueType::Duration, "How long after the deadline an answer still counts")
             .or(humantime::format_duration(TIME_MARGIN).to_string()),
         Param::new("start_timeout", ValueType::Duration, "The time to start up: 20s, or 2s for contest programs"),

@@ -12,6 +12,7 @@ mod process;
 mod program;
 mod protocol;
 mod python;
+mod revision;
 mod sandbox;
 mod solver;
 mod startup;
@@ -31,6 +32,7 @@ pub use files::{FileRecord, conflict, is_current, own_files};
 pub use kinds::{PROCESS, PYTHON, TIME_SCALE, common_keys, kinds, time_scale};
 pub use process::ReadError;
 pub use program::{HashSeeds, Program};
+pub use revision::{Commit, REVISION, WORKING_TREE};
 pub use sandbox::{MEMORY_MB, PrivatePaths, check as check_sandbox};
 pub use stderr::Echo;
 pub use supervision::{Group, keep_fault, supervise};
@@ -69,6 +71,7 @@ struct Shared {
     /// `None` when no game is stored, so that no bot's files need to be followed.
     disk: Option<Arc<Disk>>,
     scratch: python::Scratch,
+    checkouts: revision::Checkouts,
     private: PrivatePaths,
     installations: sandbox::Installations,
     state: Mutex<State>,
@@ -104,8 +107,19 @@ impl Bridge {
 
     fn with(seed: u64, move_timeout: Duration, disk: Option<Arc<Disk>>, echo: Option<Echo>) -> Self {
         let (hash_seed, scratch, state) = (hash_seed(seed, 0, false), Default::default(), Mutex::default());
-        let (private, installations) = Default::default();
-        Self(Arc::new(Shared { seed, hash_seed, move_timeout, echo, disk, scratch, private, installations, state }))
+        let (private, installations, checkouts) = Default::default();
+        Self(Arc::new(Shared {
+            seed,
+            hash_seed,
+            move_timeout,
+            echo,
+            disk,
+            scratch,
+            checkouts,
+            private,
+            installations,
+            state,
+        }))
     }
 
     /// Keeps `private` from the bots in sandboxes. Call it on a new bridge.

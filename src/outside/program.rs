@@ -65,6 +65,7 @@ impl Program {
 
     pub(super) fn new(bridge: &Bridge, game: &ProblemInfo, name: &str, kind: &str, params: &Params) -> Result<Self> {
         let (id, adapters) = (Self::id_of(game.name, name, kind, params), game.adapters.unwrap_or(Adapters::NONE));
+        let params = &bridge.0.checkouts.relocate(kind, params)?;
         let Parts { launch, sources, protocol, mut warnings } = if kind == PYTHON {
             python::prepare(bridge, id, adapters, params)?
         } else {

@@ -71,6 +71,10 @@ impl Lab {
         self.work(|lab| lab.report(folder).map(Outcome))
     }
 
+    fn compare(&self, folders: Vec<PathBuf>, out: PathBuf, options: Keywords) -> PyResult<Outcome> {
+        self.work(|lab| lab.compare(&folders, out, &read(options)?).map(Outcome))
+    }
+
     fn merge(&self, shards: Vec<PathBuf>, out: PathBuf, options: Keywords) -> PyResult<Outcome> {
         self.work(|lab| lab.merge(&shards, out, &read(options)?).map(Outcome))
     }
@@ -126,9 +130,9 @@ impl Lab {
     }
 
     /// With the win rate and its interval on the set, and on the family.
-    fn hunt_maps(&self, bot: &str, options: Keywords) -> PyResult<(MapSet, [[f64; 3]; 2])> {
-        let Hunted { maps, on_set, on_family, .. } = self.work(|lab| lab.hunt_maps(bot, &read(options)?))?;
+    fn hunt_maps(&self, bot: &str, options: Keywords) -> PyResult<(MapSet, [[f64; 3]; 2], String)> {
+        let Hunted { maps, on_set, on_family, in_common, .. } = self.work(|lab| lab.hunt_maps(bot, &read(options)?))?;
         let rates = [on_set, on_family].map(|row| row.mean.expect("games were played"));
-        Ok((map_set(&maps)?, rates.map(|rate| [rate.value, rate.low, rate.high])))
+        Ok((map_set(&maps)?, rates.map(|rate| [rate.value, rate.low, rate.high]), in_common))
     }
 }

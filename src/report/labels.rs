@@ -48,8 +48,9 @@ static WIN_RATES: Style = Style {
         let opening = (plan.opening_plies > 0).then(|| format!(" and {} random opening plies", plan.opening_plies));
         format!(
             "Games come in pairs, which share a start and swap the bots, from {starts}{}. \
-             Every matchup and setting has the same starts. A draw counts as half a win.",
-            opening.unwrap_or_default()
+             Every {} has the same starts. A draw counts as half a win.",
+            opening.unwrap_or_default(),
+            if plan.other_entries.is_empty() { "matchup and setting" } else { "matchup on the same maps" }
         )
     },
     intervals: "continuity-corrected Wilson intervals on an effective sample size, with the pair as the unit",
@@ -66,7 +67,12 @@ static SCORES: Style = Style {
     mean_column: "mean_score",
     difference_unit: None,
     resolution: |baseline| 0.01 * baseline.abs(),
-    design: |_| "Every solver and setting has the same instances.".into(),
+    design: |plan| {
+        format!(
+            "Every solver{} has the same instances.",
+            if plan.other_entries.is_empty() { " and setting" } else { "" }
+        )
+    },
     intervals: "Student's t intervals",
     variety: ["Play fewer, or add instances or a generator."; 2],
 };

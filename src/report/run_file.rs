@@ -49,7 +49,7 @@ pub fn listed_files(folder: &Path) -> Vec<String> {
 }
 
 fn maps(plan: &Plan) -> Vec<Value> {
-    let listed = plan.entries.iter().flat_map(|entry| entry.maps.iter().map(move |map| (&entry.label, map)));
+    let listed = plan.all_entries().flatten().flat_map(|entry| entry.maps.iter().map(move |map| (&entry.label, map)));
     let described = listed.map(|(entry, map)| match &map.origin {
         Origin::Fixed { hash, .. } => json!({ "entry": entry, "name": map.name, "sha256": hash }),
         Origin::Fresh { family, options } => {

@@ -8,14 +8,18 @@ use super::live::LiveMatch;
 use super::replay::{self, Recording, Visitor};
 use super::runner::{self, PuzzleRules, TrialRunner};
 use crate::engine::problem::Describe;
-use crate::engine::{Game, ProblemInfo, Puzzle, Registry};
-use crate::{Error, Params, Result, outside};
+use crate::engine::{Game, ProblemInfo, Property, Puzzle, Registry};
+use crate::{Error, Params, Result, Source, outside};
 
 pub(super) trait Driver: Send + Sync {
     fn runner(&self, problem: &Arc<ProblemInfo>, rules: &[Params]) -> Result<Box<dyn TrialRunner>>;
 
     /// Visits the positions of `recording`, and counts them.
     fn walk(&self, recording: &Recording, visitor: Visitor<'_>) -> Result<usize>;
+
+    fn properties(&self, _rules: &Params, _map: &Source, _starts: &[String]) -> Result<Vec<(Property, f64)>> {
+        Ok(Vec::new())
+    }
 
     fn watch(&self, _live: &LiveMatch<'_>) -> Result<bool> {
         Err(Error::bad_input("a puzzle has no games to watch"))
@@ -58,6 +62,10 @@ impl<G: Game, F: Fn(&Params) -> Result<G> + Send + Sync> Driver for GameDriver<F
 
     fn walk(&self, recording: &Recording, visitor: Visitor<'_>) -> Result<usize> {
         replay::walk_game(&self.0(&recording.checked_rules()?)?, recording, visitor)
+    }
+
+    fn properties(&self, rules: &Params, map: &Source, starts: &[String]) -> Result<Vec<(Property, f64)>> {
+        Ok(G::properties(&self.0(rules)?.read_map(map)?, starts))
     }
 
     fn watch(&self, live: &LiveMatch<'_>) -> Result<bool> {

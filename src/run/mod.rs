@@ -3,6 +3,7 @@
 mod answers;
 pub mod batch;
 pub mod claims;
+mod compared;
 mod confirmation;
 mod driver;
 mod duel;
@@ -53,3 +54,4 @@ pub use self::timing::{RunTiming, Stopwatch};
 
 #[cfg(test)]
 mod tests;
+pub use self::compared::{Compared, RUN, side_by_side};

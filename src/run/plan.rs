@@ -15,7 +15,8 @@ use super::series::{SeriesKey, StreamKeys};
 use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, hash_groups};
 use crate::engine::Player;
 use crate::engine::{Starts, TrialKind};
-use crate::spec::{BotSpec, ChartSettings, Expectation, Matchup, SearchTrace, SpecFile, StopRule};
+use crate::outside::{Commit, REVISION, WORKING_TREE};
+use crate::spec::{BotSpec, COMMITS, ChartSettings, Expectation, Matchup, Repeat, SearchTrace, SpecFile, StopRule};
 use crate::stats::{Estimate, Groups, Sample};
 use crate::{Digest, Params, Value};
 
@@ -47,7 +48,11 @@ pub struct Plan {
     pub matchups: Vec<Matchup>,
     /// Submitted bots that cannot start, each with the reason. They are in no matchup.
     pub set_aside: BTreeMap<String, String>,
+    /// Those of the first point.
     pub entries: Vec<PlannedEntry>,
+    /// Those of the points that play on other maps, under the same labels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_entries: Vec<Vec<PlannedEntry>>,
     pub swept: Vec<String>,
     /// Without a sweep, one point with no values.
     pub points: Vec<PlannedPoint>,
@@ -76,6 +81,11 @@ pub struct Plan {
     /// The search that this run is the final comparison of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchTrace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
+    /// If it is no run, but several side by side.
+    #[serde(skip)]
+    pub compared: Option<super::Compared>,
 }
 
 impl Plan {
@@ -91,7 +101,43 @@ impl Plan {
         for bot in self.bots.iter().filter(|bot| labelled.iter().any(|other| other.eq_ignore_ascii_case(bot))) {
             charts.labels.entry(bot.clone()).or_insert_with(|| bot.clone());
         }
+        let commits = self.commits().into_iter().map(|commit| (commit.revision, commit.title));
+        let titles: Vec<_> = commits.chain([(WORKING_TREE.into(), "working tree".into())]).collect();
+        for key in self.swept.iter().filter(|key| key.rsplit('.').next() == Some(REVISION)) {
+            for (revision, title) in
+                titles.iter().filter(|(revision, _)| charts.value_label(key, revision).is_none()).collect::<Vec<_>>()
+            {
+                charts.labels.insert(format!("{key}.{revision}"), title.clone());
+            }
+            if charts.given_label(key).is_none() && self.swept.len() == 1 {
+                charts.labels.insert(key.clone(), "Version".into());
+            }
+        }
         charts
+    }
+
+    /// What the spec's git revisions stood for.
+    pub fn commits(&self) -> Vec<Commit> {
+        Vec::deserialize(&self.spec[COMMITS]).unwrap_or_default()
+    }
+
+    pub fn entries_at(&self, point: usize) -> &[PlannedEntry] {
+        self.points[point].maps.checked_sub(1).map_or(&self.entries, |other| &self.other_entries[other])
+    }
+
+    /// The entries of the first point, and each other list of them.
+    pub fn all_entries(&self) -> impl Iterator<Item = &[PlannedEntry]> + Clone {
+        std::iter::once(&self.entries).chain(&self.other_entries).map(Vec::as_slice)
+    }
+
+    pub fn share_starts(&self, conditions: [Condition; 2]) -> bool {
+        self.points[conditions[0].point].maps == self.points[conditions[1].point].maps
+    }
+
+    /// The other point that `point` is compared with.
+    pub fn baseline_of(&self, point: usize) -> Option<usize> {
+        let baseline = self.compared.as_ref().map_or(Some(self.baseline), |runs| runs.baselines[point]);
+        baseline.filter(|baseline| *baseline != point)
     }
 
     pub fn starts(&self, entry: usize) -> Starts {
@@ -140,7 +186,10 @@ impl Plan {
 
     /// Whether the sweep changes anything about a matchup.
     pub fn is_swept(&self, matchup: usize) -> bool {
-        self.rules.len() > 1 || self.matchups[matchup].sides().any(|bot| is_swept(&self.points, bot))
+        self.rules.len() > 1
+            || !self.other_entries.is_empty()
+            || self.compared.is_some()
+            || self.matchups[matchup].sides().any(|bot| is_swept(&self.points, bot))
     }
 
     /// The matchups that share one best point: those of each player that the sweep changes.
@@ -180,12 +229,12 @@ impl Plan {
 
     /// In the order of the outputs.
     pub fn series(&self, condition: Condition) -> impl Iterator<Item = Series> + Send {
-        (self.entries.iter().enumerate())
+        (self.entries_at(condition.point).iter().enumerate())
             .flat_map(move |(entry, listed)| (0..listed.maps.len()).map(move |map| Series { condition, entry, map }))
     }
 
     pub fn map(&self, series: Series) -> &PlannedMap {
-        &self.entries[series.entry].maps[series.map]
+        &self.entries_at(series.condition.point)[series.entry].maps[series.map]
     }
 
     /// Indices into [`Self::configured`]: the bot, and the opponent. A solver stands in for its own.
@@ -208,7 +257,9 @@ impl Plan {
     /// The trials of `series` that these steps of the pair order take, and that are the shard's.
     pub(super) fn wanted(&self, series: Series, steps: Range<u64>) -> Range<u32> {
         let entry = &self.entries[series.entry];
-        if self.excused.contains(&(self.matchups[series.condition.matchup].bot, series.entry)) {
+        if let Some(runs) = &self.compared {
+            return runs.counted[&series].clone();
+        } else if self.excused.contains(&(self.matchups[series.condition.matchup].bot, series.entry)) {
             return 0..0;
         }
         let before = |step: u64| {

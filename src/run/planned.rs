@@ -22,6 +22,9 @@ pub struct PlannedPoint {
     pub values: Vec<Value>,
     /// An index into the plan's `rules`.
     pub rules: usize,
+    /// 0 for the plan's `entries`, and from 1 on its `other_entries`. Points share their starts only if this is equal.
+    #[serde(default)]
+    pub maps: usize,
     /// For each of the plan's `bots`, an index into the plan's `configured`.
     #[serde(rename = "setups")]
     pub configured: Vec<usize>,

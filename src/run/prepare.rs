@@ -31,10 +31,17 @@ impl Prepared {
     /// With `start_bots`, each outside bot is started once, to see that it can play.
     pub fn new(experiment: &Experiment, bridge: &Bridge, shard: Option<Shard>, start_bots: bool) -> Result<Self> {
         let (problem, names) = (&experiment.problem, experiment.bot_names());
-        let (points, rules, specs) = number_points(experiment, &names);
+        let (mut points, rules, specs) = number_points(experiment, &names);
         let mut runner = driver::of(problem).runner(problem, &rules)?;
-        let entries = runner.plan_entries(&experiment.maps, experiment.starts)?;
-        runner.load_maps(&entries, experiment.seed)?;
+        let lists: Vec<_> = std::iter::once(&experiment.maps).chain(&experiment.other_maps).collect();
+        let plan_entries = |maps: &&Vec<_>| runner.plan_entries(maps, experiment.starts, lists.len());
+        let mut entries = lists.iter().map(plan_entries).collect::<Result<Vec<_>>>()?;
+        entries.iter().try_for_each(|entries| runner.load_maps(entries, experiment.seed))?;
+        // Points on other maps play other games, even if the sweep leaves their bots alone.
+        for point in points.iter_mut().filter(|_| entries.len() > 1) {
+            point.key =
+                entries[point.maps].iter().flat_map(|entry| &entry.maps).fold(point.key, |key, map| key.and(map.key));
+        }
 
         specs.iter().filter(|bot| bot.outside).try_for_each(|bot| outside::check_sandbox(&bot.params))?;
         let unusable = experiment.class.unusable.iter().map(|(bot, why)| (bot.clone(), Error::bad_input(why)));
@@ -101,7 +108,8 @@ impl Prepared {
             round_robin,
             matchups,
             set_aside: set_aside.iter().map(|(bot, error)| (bot.clone(), error.message.clone())).collect(),
-            entries,
+            entries: entries.remove(0),
+            other_entries: entries,
             swept: experiment.swept.clone(),
             points,
             baseline: experiment.baseline,
@@ -115,6 +123,8 @@ impl Prepared {
             spec: experiment.resolved.clone(),
             spec_file: experiment.spec_file.clone(),
             search: experiment.search.clone(),
+            repeat: experiment.repeat.clone(),
+            compared: None,
         };
         Ok(Self {
             plan: Arc::new(plan),
@@ -147,7 +157,7 @@ impl Prepared {
             return Err(changed());
         }
         let mut runner = driver::of(problem).runner(problem, &plan.rules)?;
-        runner.load_maps(&plan.entries, plan.seed)?;
+        plan.all_entries().try_for_each(|entries| runner.load_maps(entries, plan.seed))?;
         for (bot, rules) in bots_with_rules(&plan.points) {
             let PlannedBot { spec, files, .. } = &plan.configured[bot];
             let kind = problem.kinds().find(|kind| kind.name == spec.kind).ok_or_else(changed)?;
@@ -208,6 +218,7 @@ fn number_points(experiment: &Experiment, names: &[String]) -> (Vec<PlannedPoint
         let specs = names.iter().map(|name| &*point.bots[name]);
         points.push(PlannedPoint {
             values: point.values.clone(),
+            maps: point.maps,
             rules: number(&mut numbers, &mut rules, point.rules.canonical(), &*point.rules),
             configured: specs.map(|bot| number(&mut numbers, &mut bots, key(bot), bot)).collect(),
             key: point_key(experiment, &point.rules),

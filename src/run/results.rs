@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::stopping::{StopMonitor, StopReason, Stopped};
 use super::{Answer, Condition, Confirmation, Journal, Plan, RunTiming, Series, Trial, confirmation};
-use crate::engine::{ProblemInfo, Registry};
+use crate::engine::{ProblemInfo, Property, Registry};
 use crate::spec::{ChartSettings, SpecFile};
-use crate::{Result, Value};
+use crate::{Result, Source, Value};
 
 /// A grading numbers the games of each series from a multiple of this, which leaves room for more games later.
 const NUMBERS_PER_SERIES: u64 = 1000;
@@ -85,6 +85,12 @@ impl Results {
         change(&mut plan);
         self.journal.adopt(&plan)?;
         Self::new(self.problem, Arc::new(plan), self.journal)
+    }
+
+    /// What the game has to say of a map, on which games had these `starts`.
+    pub fn properties(&self, map: &str, starts: &[String]) -> Result<Vec<(Property, f64)>> {
+        let rules = self.plan.rules[0].checked(&self.problem.catalog.rules)?;
+        super::driver::of(&self.problem).properties(&rules, &Source::new("a map", map), starts)
     }
 
     /// Lets other runs use the folder.

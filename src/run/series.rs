@@ -12,7 +12,7 @@ pub struct Condition {
 }
 
 /// The trials of a condition on one map, numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Series {
     pub condition: Condition,
     pub entry: usize,

@@ -75,7 +75,13 @@ pub(super) fn declared() -> Vec<Param> {
 
 /// Adds the claims of one `[[expect]]` table: two if it gives both bounds. Where `--set` has given other bots
 /// or other maps, a claim holds for those of its own that are left.
-pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: bool, other_maps: bool) -> Result<()> {
+/// It returns the claim without what `--set` has left out, if anything remains.
+pub(super) fn read(
+    table: &TomlTable,
+    experiment: &mut Experiment,
+    other_bots: bool,
+    other_maps: bool,
+) -> Result<Option<TomlNode>> {
     let params = table.checked(&declared(), "".as_ref())?;
     let on = match params.text("on") {
         "every_map" => Scope::EveryMap,
@@ -92,8 +98,14 @@ pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: b
     let (Some(bots), Some(opponents), Some(maps)) = (bots, opponents, maps) else {
         let claim = TomlNode::from(table.clone()).to_value().to_toml();
         experiment.notes.push(format!("the expectation {claim} is skipped, since --set has left out what it is about"));
-        return Ok(());
+        return Ok(None);
     };
+    let mut narrowed = table.clone();
+    for (key, names) in [("bot", &bots), ("opponent", &opponents), ("maps", &maps)] {
+        if !names.is_empty() && (other_bots || other_maps) {
+            narrowed.insert(key, TomlNode::new(&names.clone().into(), None));
+        }
+    }
     let mut bots = if bots.is_empty() { experiment.players.clone() } else { bots };
     if experiment.pairing.is_round_robin() && bots.len() == 1 && bots == opponents {
         return Err(table.error("opponent", "nobody plays itself in a round robin").remedy("name another opponent"));
@@ -119,7 +131,7 @@ pub(super) fn read(table: &TomlTable, experiment: &mut Experiment, other_bots: b
     let first = Expectation { bots, opponents, maps, bound: bounds[0], on, points, is_second: false };
     let second = bounds.get(1).map(|&bound| Expectation { bound, is_second: points.is_some(), ..first.clone() });
     experiment.expectations.extend(std::iter::once(first).chain(second));
-    Ok(())
+    Ok(Some(narrowed.into()))
 }
 
 /// The names in the `forbid` of `spec`.

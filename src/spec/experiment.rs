@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::class::Class;
-use super::{BookStart, Expectation, Pairing, SearchTrace, SpecFile, StopRule, Tune};
+use super::{BookStart, Expectation, Pairing, Repeat, SearchTrace, SpecFile, StopRule, Tune};
 use crate::engine::ProblemInfo;
 use crate::engine::{Budget, Starts};
 use crate::{Params, Place, Source, Value};
@@ -26,7 +26,10 @@ pub struct Experiment {
     /// Empty for a round robin and for a puzzle.
     pub(crate) opponents: Vec<String>,
     pub(crate) pairing: Pairing,
+    /// Those of the first point.
     pub(crate) maps: Vec<MapsEntry>,
+    /// Where a generator's options are swept, the other lists that points play on. They have the same labels and sizes.
+    pub(crate) other_maps: Vec<Vec<MapsEntry>>,
     pub(crate) starts: Starts,
     pub(crate) opening_plies: usize,
     /// Whether a pair swaps who moves first instead of the seats. It is for games that are not stored.
@@ -48,6 +51,8 @@ pub struct Experiment {
     /// The search that this experiment is the final comparison of.
     pub(crate) search: Option<SearchTrace>,
     pub(crate) spec_file: Option<SpecFile>,
+    /// The spec with its changes made, unless it is read for a class.
+    pub(crate) repeat: Option<Repeat>,
     /// The files that the spec names, which no output may replace.
     pub(crate) inputs: Vec<std::path::PathBuf>,
     pub(crate) class: Class,
@@ -71,7 +76,9 @@ impl Experiment {
             |entry: &MapsEntry, trials: u64| trials.next_multiple_of(entry.maps.count() as u64).min(entry.trials);
         let fits = |&tried: &u64| self.maps.iter().all(|entry| dealt(entry, tried) <= trials);
         let most = (1..=trials).rev().find(fits)?;
-        fewer.maps.iter_mut().for_each(|entry| entry.trials = dealt(entry, most));
+        let entries = fewer.maps.iter_mut().chain(fewer.other_maps.iter_mut().flatten());
+        entries.for_each(|entry| entry.trials = dealt(entry, most));
+        fewer.repeat.iter_mut().for_each(|repeat| repeat.set_games(most * self.problem.trial.games));
         fewer.resolved["games"] = (most * self.problem.trial.games).into();
         Some(fewer)
     }
@@ -93,6 +100,8 @@ pub struct SweepPoint {
     /// One for each of [`Experiment::swept`].
     pub values: Vec<Value>,
     pub rules: Arc<Params>,
+    /// 0 for [`Experiment::maps`], and from 1 on those of [`Experiment::other_maps`].
+    pub maps: usize,
     /// Every player and opponent, by name. Points share the bots that the sweep leaves alone.
     pub bots: BTreeMap<String, Arc<BotSpec>>,
 }

@@ -1,6 +1,8 @@
 //! The keys that every spec has, whatever its game, and their limits.
 
+use super::revisions::COMMITS;
 use super::tree::TomlNode;
+use super::written::PATHS_FROM;
 use crate::engine::{Budget, Starts};
 use crate::outside;
 use crate::{Param, Result, ValueType};
@@ -39,6 +41,12 @@ pub fn top_level() -> Vec<Param> {
         section("expect", "Claims that set the exit code, or a grade"),
         section("forbid", "In a rubric, Python names that no submission may use"),
         section("tune", "Parameters to search, each with a range"),
+        Param::text(PATHS_FROM, "In a spec's own text, the folder that its paths start from; by default its own"),
+        Param::new(
+            COMMITS,
+            ValueType::Table,
+            "The commit that each git revision stands for, however the repository moves on",
+        ),
         section("charts", "Titles, labels, size, lines and formats of the charts"),
     ];
     [own, outside::common_keys()].concat()

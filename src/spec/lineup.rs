@@ -5,8 +5,8 @@ use std::path::Path;
 use super::names::RESERVED;
 use super::roster::COURSE_BOT;
 use super::setting::{Setting, split_outside_brackets};
-use super::{COURSE_FILE, Spec};
-use crate::outside::{PROCESS, PYTHON};
+use super::{COURSE_FILE, Spec, revisions};
+use crate::outside::{PROCESS, PYTHON, REVISION};
 use crate::{Error, Result, Value, paths};
 
 impl Spec {
@@ -15,7 +15,13 @@ impl Spec {
         let (mut spec, mut names) = (Self::new(name), Vec::new());
         for text in bots.iter().map(AsRef::as_ref) {
             let (head, settings) = split(text);
-            let (mut name, mut keys) = identify(&paths::with_slashes("".as_ref(), head))?;
+            let is_bot = |head: &str| head == COURSE_BOT || head.ends_with(".py") || Path::new(head).exists();
+            let (head, revision) = revisions::split(head, is_bot);
+            let (mut name, mut keys) = identify(&paths::with_slashes("".as_ref(), head), revision.is_some())?;
+            if let Some(revision) = revision {
+                name = format!("{name}@{}", plain(revision));
+                keys.push((REVISION, revision.into()));
+            }
             if names.contains(&name) {
                 name += "_2";
             }
@@ -49,7 +55,7 @@ fn split(text: &str) -> (&str, Vec<&str>) {
 }
 
 /// The name and the keys of the bot that `head` stands for: a kind, a Python bot or a program.
-fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
+fn identify(head: &str, is_in_git: bool) -> Result<(String, Vec<(&'static str, Value)>)> {
     let path = Path::new(if head == COURSE_BOT { COURSE_FILE } else { head });
     let text = Value::from(&*path.to_string_lossy());
     let is_python = path.extension().is_some_and(|extension| extension == "py");
@@ -60,7 +66,7 @@ fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
     } else {
         (head, None)
     };
-    if source.is_some() && !path.exists() {
+    if source.is_some() && !path.exists() && !is_in_git {
         return Err(Error::bad_input(format!("cannot find {}", path.display())).remedy(match head {
             COURSE_BOT => "student is the bot in ./bots.py: go to its folder, or give the file's path",
             _ => "check the path",
@@ -68,11 +74,16 @@ fn identify(head: &str) -> Result<(String, Vec<(&'static str, Value)>)> {
     }
     let named_by = if path.ends_with(COURSE_FILE) { path.parent().and_then(Path::file_name) } else { path.file_stem() };
     let name = named_by.map_or(COURSE_BOT.into(), |name| name.to_string_lossy());
-    let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+    let mut name = plain(&name);
     if RESERVED.contains(&name.as_str()) {
         name += "_bot";
     }
     Ok((name, [("kind", kind.into())].into_iter().chain(source).collect()))
+}
+
+/// Fit for a part of a dotted key.
+fn plain(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_ascii_alphanumeric() && !"-~^".contains(letter), "_")
 }
 
 #[cfg(test)]

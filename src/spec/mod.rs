@@ -9,16 +9,18 @@ mod helpers;
 mod idle;
 mod keys;
 mod lineup;
+mod map_sweep;
 mod maps;
 mod names;
 mod near_misses;
 mod overrides;
 mod pairing;
 mod pattern;
-
 mod range;
 mod read;
+mod repeat;
 mod resolved;
+mod revisions;
 mod roster;
 mod schema;
 mod search;
@@ -45,6 +47,8 @@ pub use self::{
     maps::{MapsReader, POOLED},
     pairing::{Matchup, Pairing},
     range::round_to,
+    repeat::Repeat,
+    revisions::COMMITS,
     roster::COURSE_FILE,
     schema::schema,
     search::{Measurement, SearchTrace},

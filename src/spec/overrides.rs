@@ -1,5 +1,6 @@
 //! Where each `--set` lands in a spec.
 
+use super::map_sweep::MAPS_KEYS;
 use super::setting::Setting;
 use super::sweep::{self, RANGE_KEYS, Sweep};
 use super::template::PointTemplate;
@@ -10,7 +11,7 @@ use crate::{Error, Result};
 /// The tables whose keys are themselves dotted.
 const DOTTED_SECTIONS: [&str; 3] = ["sweep", "tune", "baseline"];
 
-/// Applies the settings of top-level keys, and returns those of bots, rules, budget and time scale, which wait
+/// Applies the settings of top-level keys, and returns those of bots, rules, budget, generators and time scale, which wait
 /// until the bots are known.
 pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec<Setting>> {
     let mut later = Vec::new();
@@ -19,13 +20,16 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
         let is_bots_table =
             |node: &TomlNode| matches!(&node.value, TomlValue::Table(bots) if bots.get(first).is_some());
         let names_bot = !keys::is_top_level(first) || spec.get("bots").is_some_and(is_bots_table);
+        // A lone table is simply edited, unless the sweep has to give way.
+        let is_list = |key: &&str| spec.get(key).is_some_and(|maps| matches!(maps.value, TomlValue::List(_)));
+        let has_generators = MAPS_KEYS.iter().any(is_list) || spec.get("sweep").is_some();
         match (first, rest) {
             ("rules" | "budget", _) | ("bots", [_, _, ..]) => later.push(setting),
             (crate::outside::TIME_SCALE, []) => {
                 spec.insert_at(&setting.path, setting.node.clone())?;
                 later.push(setting);
             }
-            (_, [_, ..]) if names_bot => later.push(setting),
+            (_, [_, ..]) if names_bot || (MAPS_KEYS.contains(&first) && has_generators) => later.push(setting),
             ("charts", _) => charts::set(spec, setting)?,
             (_, [_, ..]) if DOTTED_SECTIONS.contains(&first) => set_dotted(spec, first, rest, setting.node.clone())?,
             _ if !keys::is_top_level(first) => {

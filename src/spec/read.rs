@@ -8,10 +8,13 @@ use super::class::{Class, Purpose};
 use super::experiment::{Experiment, Maps, MapsEntry};
 use super::helpers::Helpers;
 use super::keys::{self, MAX_GAMES};
+use super::map_sweep::{self, MAPS_KEYS};
 use super::maps::{self, MapsReader};
 use super::near_misses::near_misses;
 use super::pairing::Pairing;
 use super::pattern::{Pattern, has_wildcard};
+use super::repeat::Repeat;
+use super::revisions::{COMMITS, Revisions};
 use super::roster::BotTables;
 use super::stop::StopRule;
 use super::sweep::Sweep;
@@ -44,7 +47,7 @@ impl Experiment {
         let is_changed = |keys: &[&str]| {
             keys.iter().any(|key| original.get(key).map(TomlNode::to_value) != spec.get(key).map(TomlNode::to_value))
         };
-        let (other_bots, other_maps) = (is_changed(&["players", "opponents"]), is_changed(&["maps", "instances"]));
+        let (other_bots, has_other_maps) = (is_changed(&["players", "opponents"]), is_changed(&["maps", "instances"]));
         let has_other_players = is_changed(&["players"]);
         // What `--set` replaces need not be valid.
         let before =
@@ -60,7 +63,15 @@ impl Experiment {
         let mut notes = overrides::pin_swept_keys(&mut sweep, &template, &settings);
         notes.extend(sweep.left_out.iter().map(|key| format!("{key} is not swept, since --set has left its bot out")));
         template.check(&sweep.keys())?;
-        let (maps, map_warnings) = read_maps(&spec, &top, &template, &mut notes)?;
+        let list = listed_maps(&spec)?;
+        let (entries, map_warnings) = read_maps(list, &spec, &top, &template, &mut notes)?;
+        let (keys, rows, set) = (sweep.keys(), sweep.rows(), &template.map_options);
+        let mut points = template.points(&keys, &rows)?;
+        let set_maps =
+            (!set.is_empty()).then(|| map_sweep::changed(list, &entries, set.iter().map(|(key, node)| (key, node))));
+        let read = |list: &TomlNode| Ok(read_maps(Some(list), &spec, &top, &template, &mut Vec::new())?.0);
+        let mut other_maps = map_sweep::variants((list, entries), set, (&keys, &rows), &mut points, read)?;
+        let maps = other_maps.remove(0);
         check_size(&top, &template, pairing, &maps, sweep.size())?;
         let idle = template
             .bots
@@ -80,13 +91,14 @@ impl Experiment {
             opponents: template.bots.opponents.clone(),
             pairing,
             maps,
+            other_maps,
             starts: Starts::named(top.text("starts")),
             opening_plies: top.count("opening_plies"),
             keeps_seats: false,
             confidence: top.float("confidence"),
             move_timeout: top.duration("move_timeout"),
             swept: sweep.keys().into_iter().map(|key| key.name).collect(),
-            points: template.points(&sweep.keys(), &sweep.rows())?,
+            points,
             baseline: sweep.baseline(),
             confirm: top.flag("confirm"),
             stop: StopRule::read(&spec.take_table("stop")?, &template.problem)?,
@@ -94,6 +106,7 @@ impl Experiment {
             tune: Tune::read(spec.take_table("tune")?, &template)?,
             search: None,
             spec_file,
+            repeat: None,
             inputs,
             class: Class {
                 purpose,
@@ -113,8 +126,9 @@ impl Experiment {
                 .error("tune", "a spec cannot both sweep and tune")
                 .remedy("remove one of the two tables"));
         }
+        let mut claims = Vec::new();
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
-            expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, other_maps)?;
+            claims.extend(expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, has_other_maps)?);
         }
         if experiment.stop == Some(StopRule::Decided) && written.get("expect").is_none() {
             let error = written.error("stop", "decided = true stops when the claims are clear, and the spec has none");
@@ -125,6 +139,11 @@ impl Experiment {
             Some(tune) => (tune.varied_keys(), tune.extreme_points()?),
             None => (sweep.keys(), Vec::new()),
         };
+        if let Some(key) = varied.iter().find(|key| map_sweep::is_option(key) && experiment.tune.is_some()) {
+            return Err(written
+                .error("tune", format!("{} cannot be tuned", key.name))
+                .remedy("sweep it, or look for hard maps with `lab maps hunt`"));
+        }
         experiment.warnings.extend(idle::warnings(&template, &varied, &[&experiment.points[..], &points].concat()));
         experiment.warnings.extend(names::undecoded(&top.to_value()));
         experiment.warnings.extend(experiment.class_warnings());
@@ -139,6 +158,13 @@ impl Experiment {
             .flat_map(|point| sweep.keys().into_iter().flat_map(|key| key.bots).filter_map(|bot| point.bots.get(&bot)));
         swept.for_each(|bot| experiment.class.add_bot(&bot.params));
         experiment.resolved = resolved::json(&top, &experiment, &sweep);
+        if let commits @ [_, ..] = &template.revisions.commits()[..] {
+            experiment.resolved[COMMITS] = serde_json::json!(commits);
+        }
+        // What a class is graded on may be withheld, and its folder is not for running again.
+        if purpose == Purpose::Run {
+            experiment.repeat = Some(Repeat::new(written, &template, &sweep, claims, set_maps.transpose()?));
+        }
         Ok(experiment)
     }
 }
@@ -163,6 +189,8 @@ fn read_template(
         base: base.to_owned(),
         bots,
         common: TomlTable { entries, place: None },
+        map_options: Vec::new(),
+        revisions: Revisions::new(spec.take_table(COMMITS)?),
     })
 }
 
@@ -172,19 +200,23 @@ fn read_title(top: &Params) -> Result<Option<String>> {
     Ok(Some(title))
 }
 
+fn listed_maps(spec: &TomlTable) -> Result<Option<&TomlNode>> {
+    match MAPS_KEYS.map(|key| spec.get(key)) {
+        [Some(_), Some(second)] => {
+            Err(second.error("maps and instances are two spellings of one key").remedy("keep one of them"))
+        }
+        [maps, instances] => Ok(maps.or(instances)),
+    }
+}
+
 fn read_maps(
+    list: Option<&TomlNode>,
     spec: &TomlTable,
     top: &Params,
     template: &PointTemplate,
     notes: &mut Vec<String>,
 ) -> Result<(Vec<MapsEntry>, Vec<String>)> {
     let problem = &template.problem;
-    let list = match (spec.get("maps"), spec.get("instances")) {
-        (Some(_), Some(second)) => {
-            return Err(second.error("maps and instances are two spellings of one key").remedy("keep one of them"));
-        }
-        (maps, instances) => maps.or(instances),
-    };
     let mut entries = MapsReader { problem, base: &template.base, seed: top.int("seed").unsigned_abs() }.read(list)?;
     let mut warnings = book::attach(&mut entries, Starts::named(top.text("starts")))?;
     // Unless asked, a puzzle's given instances are solved once each.

@@ -6,10 +6,11 @@ use std::path::Path;
 use super::class::Purpose;
 use super::keys::MAX_BOTS;
 use super::names;
-use super::pattern;
 use super::submissions::{Found, Submission};
 use super::tree::{TomlNode, TomlTable};
+use super::{pattern, revisions};
 use crate::engine::ProblemInfo;
+use crate::outside::REVISION;
 use crate::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
@@ -89,8 +90,13 @@ struct Reader<'a> {
     purpose: Purpose,
 }
 
-fn is_python(text: &str) -> bool {
+fn is_python_file(text: &str) -> bool {
     Path::new(text).extension().is_some_and(|extension| extension == "py")
+}
+
+/// With or without a revision.
+fn is_python(text: &str) -> bool {
+    is_python_file(revisions::split(text, is_python_file).0)
 }
 
 impl Reader<'_> {
@@ -146,9 +152,17 @@ impl Reader<'_> {
             self.bots.groups.extend(is_python(text).then(|| (text.into(), vec![name.clone()])));
             return Ok(vec![name]);
         }
-        if !is_python(text) {
+        if let (bot, Some(revision)) = revisions::split(text, |bot| self.bots.tables.contains_key(bot))
+            && !is_python(text)
+        {
+            let mut table = self.bots.tables[bot].clone();
+            table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref()));
+            self.bots.tables.insert(text.into(), table);
+        } else if !is_python(text) {
             names::check_bot_name(text)?;
             self.bots.tables.entry(text.into()).or_insert(TomlTable { entries: Vec::new(), place: item.place.clone() });
+        }
+        if !is_python(text) {
             return self.check_count().map(|()| vec![text.into()]);
         }
         if !self.bots.groups.contains_key(text) {
@@ -162,14 +176,16 @@ impl Reader<'_> {
     fn written_python_bot(&self, text: &str) -> Option<String> {
         let file = |path: &str| paths::locate(self.base, path)?.canonicalize().ok();
         let wanted = file(text).filter(|_| is_python(text));
-        let path = |bot: &String| file(self.written.tables[bot].get("path")?.as_text()?);
+        let current = |bot: &String| self.written.tables.get(bot).filter(|table| table.get(REVISION).is_none());
+        let path = |bot: &String| file(current(bot)?.get("path")?.as_text()?);
         let mut found = self.written.groups.values().flatten();
         found.find(|bot| *bot == text || (wanted.is_some() && path(bot) == wanted)).cloned()
     }
 
-    fn find_python(&mut self, text: &str, item: &TomlNode) -> Result<Vec<String>> {
-        if paths::locate(self.base, text).is_some() {
-            return Ok(vec![self.add_python(name_of_file(text), text, text, item)?]);
+    fn find_python(&mut self, group: &str, item: &TomlNode) -> Result<Vec<String>> {
+        let (text, revision) = revisions::split(group, is_python_file);
+        if paths::locate(self.base, text).is_some() || (revision.is_some() && !pattern::has_wildcard(text)) {
+            return Ok(vec![self.add_python(name_of_file(text), text, group, item)?]);
         }
         let Found { submissions: mut found, handed_in, misses } = self.submissions(text)?;
         if found.is_empty() && self.purpose == Purpose::Autograder {
@@ -180,14 +196,14 @@ impl Reader<'_> {
         }
         self.bots.warnings.extend(misses);
         self.bots.handed_in.extend(handed_in);
-        let mut group = Vec::new();
+        let mut names = Vec::new();
         for Submission { name, path, trouble } in found {
-            let name = self.add_python(&name, &path, text, item)?;
+            let name = self.add_python(&name, &path, group, item)?;
             self.bots.submitted.insert(name.clone());
             self.bots.unusable.extend(trouble.map(|trouble| (name.clone(), trouble)));
-            group.push(name);
+            names.push(name);
         }
-        Ok(group)
+        Ok(names)
     }
 
     /// What `text` finds if it is a pattern.
@@ -207,12 +223,15 @@ impl Reader<'_> {
                 && !names::RESERVED.contains(&name.as_str())
                 && !self.problem.is_built_in(name)
         };
-        let name = [wanted, path].map(names::printable).into_iter().find(is_free);
+        let (files, revision) = revisions::split(group, is_python_file);
+        let name = [wanted, path].map(|name| names::printable(&format!("{name}{}", &group[files.len()..])));
+        let name = name.into_iter().find(is_free);
         let name = name.ok_or_else(|| item.error(format!("{path:?} is listed twice")).remedy("list it once"))?;
         let mut table = self.shared.get(group).cloned().unwrap_or_default();
         table.place = table.place.or_else(|| item.place.clone());
         table.insert("kind", TomlNode::new(&"python".into(), item.place.as_ref()));
         table.insert("path", TomlNode::new(&path.into(), item.place.as_ref()));
+        revision.inspect(|&revision| table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref())));
         self.bots.tables.insert(name.clone(), table);
         self.check_count().map(|()| name)
     }

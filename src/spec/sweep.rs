@@ -21,7 +21,7 @@ pub struct SweptKey {
     pub key: Key,
     pub values: Vec<TomlNode>,
     /// The index of the baseline's value.
-    baseline: usize,
+    pub baseline: usize,
 }
 
 /// Each dotted key with its values or its range.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::experiment::{BotSpec, SweepPoint};
 use super::keys;
+use super::map_sweep::{self, MAPS, MAPS_KEYS};
+use super::revisions::Revisions;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
 use crate::engine::Budget;
@@ -18,6 +20,9 @@ pub struct PointTemplate {
     pub bots: BotTables,
     /// `rules`, `budget`, and the keys that outside bots have in common.
     pub common: TomlTable,
+    /// What `--set` gives to generators.
+    pub map_options: Vec<(Key, TomlNode)>,
+    pub revisions: Revisions,
 }
 
 /// A dotted key such as `mine.args.depth` or `budget.nodes`, resolved.
@@ -71,6 +76,7 @@ impl PointTemplate {
         let fitting = owners.filter_map(|(owner, bots)| Some((bots, name.strip_prefix(owner)?.strip_prefix('.')?)));
         match fitting.min_by_key(|(_, path)| path.len()) {
             Some((bots, path)) => Ok(key(bots, path)),
+            None if MAPS_KEYS.contains(&first) && !rest.is_empty() => Ok(key(&[], &format!("{MAPS}.{rest}"))),
             None if rest.is_empty() => Err(Error::bad_input(format!("{name:?} does not say whose key it is"))
                 .remedy(format!("write BOT.KEY, such as \"{}.{name}\", or rules.KEY", self.bots.players[0]))),
             None => {
@@ -93,7 +99,7 @@ impl PointTemplate {
     pub fn varied_key(&self, text: &str, node: &TomlNode) -> Result<Key> {
         if !["budget", "rules", TIME_SCALE].contains(&text) && keys::is_top_level(text) {
             let remedy = format!(
-                "only a bot's keys, rules.*, budget.* and time_scale can; to set it, {}",
+                "only a bot's keys, rules.*, budget.*, maps.* and time_scale can; to set it, {}",
                 keys::misplaced(text)
             );
             return Err(node.error(format!("{text} cannot be varied")).remedy(remedy));
@@ -109,7 +115,10 @@ impl PointTemplate {
 
     /// Changes a key for every point.
     pub fn set(&mut self, key: &Key, node: &TomlNode) -> Result<()> {
-        if key.bots.is_empty() {
+        if map_sweep::is_option(key) {
+            self.map_options.push((key.clone(), node.clone()));
+            return Ok(());
+        } else if key.bots.is_empty() {
             return key.assign(&mut self.common, node);
         }
         let mut owners = self.bots.tables.iter_mut().filter(|(name, _)| key.bots.contains(name));
@@ -142,7 +151,7 @@ impl PointTemplate {
                 _ => Ok((name.clone(), Arc::new(self.bot(name, &changes)?))),
             };
             let bots = self.bots.players.iter().chain(&self.bots.opponents).map(bot).collect::<Result<_>>()?;
-            points.push(SweepPoint { values: row.iter().map(TomlNode::to_value).collect(), rules, bots });
+            points.push(SweepPoint { values: row.iter().map(TomlNode::to_value).collect(), rules, bots, maps: 0 });
         }
         Ok(points)
     }
@@ -177,6 +186,7 @@ impl PointTemplate {
         }
         let mut params = self.checked(&table, &[&kind.params[..], &own_keys].concat())?;
         own_keys.iter().for_each(|key| drop(params.remove(key.name)));
+        self.revisions.resolve(kind.name, &mut params);
         let budget = table.take("budget").or(common.take("budget"));
         Ok(BotSpec {
             name: name.clone(),

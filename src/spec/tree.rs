@@ -191,6 +191,15 @@ impl TomlNode {
         }
     }
 
+    /// Every text in it, however deep.
+    pub fn texts(&self) -> Vec<String> {
+        match &self.value {
+            TomlValue::Scalar(value) => Vec::from_iter(value.as_text().map(String::from)),
+            TomlValue::List(items) => items.iter().flat_map(Self::texts).collect(),
+            TomlValue::Table(table) => table.entries.iter().flat_map(|(_, node)| node.texts()).collect(),
+        }
+    }
+
     fn depth(&self) -> usize {
         match &self.value {
             TomlValue::Scalar(_) => 0,

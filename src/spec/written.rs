@@ -7,6 +7,7 @@ use super::tree::{TomlNode, TomlTable};
 use super::{Purpose, names};
 use crate::{Result, Source, Value};
 
+pub(super) const PATHS_FROM: &str = "paths_from";
 const FILE_LIMIT: u64 = 1 << 20;
 
 /// The keys of an experiment, from a file, from text or one by one.
@@ -34,6 +35,9 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The name of the one in a result folder.
+    pub(crate) const FILE: &str = "spec.toml";
+
     /// A spec with no keys yet. Its paths are relative to the working directory.
     pub fn new(name: &str) -> Self {
         Self {
@@ -49,13 +53,28 @@ impl Spec {
     /// Reads a TOML file. Its paths are relative to its folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let (table, base) = (TomlTable::parse(&Source::open(path, FILE_LIMIT)?)?, path.parent().unwrap_or(path).into());
-        Ok(Self { table, base, file: Some(path.into()), ..Self::new(&names::experiment_name(path)) })
+        let (table, folder) = (TomlTable::parse(&Source::open(path, FILE_LIMIT)?)?, path.parent().unwrap_or(path));
+        // A result folder's own spec goes by the folder's name.
+        let real = path.canonicalize().ok().filter(|_| path.ends_with(Self::FILE) && folder.join("run.json").exists());
+        let name = names::experiment_name(
+            &real.and_then(|real| Some(real.parent()?.with_added_extension("toml"))).unwrap_or(path.into()),
+        );
+        Ok(Self { table, base: folder.into(), file: Some(path.into()), ..Self::new(&name) }.rebased())
+    }
+
+    /// Follows `paths_from`.
+    fn rebased(mut self) -> Self {
+        if let Some(folder) = self.table.get(PATHS_FROM).and_then(TomlNode::as_text) {
+            // Results that were handed on may have left that folder behind, and then paths start beside them.
+            self.base = Some(self.base.join(folder)).filter(|base| base.is_dir()).unwrap_or(self.base);
+            self.table.take(PATHS_FROM);
+        }
+        self
     }
 
     /// Reads TOML text. Its paths are relative to the working directory.
     pub fn parse(name: &str, toml: &str) -> Result<Self> {
-        Ok(Self { table: TomlTable::parse(&Source::new(name, toml))?, ..Self::new(name) })
+        Ok(Self { table: TomlTable::parse(&Source::new(name, toml))?, ..Self::new(name) }.rebased())
     }
 
     /// Sets a key as `--set` does: `games`, `mine.depth`, `budget.time` or `sweep.mine.alpha`.
@@ -67,19 +86,10 @@ impl Spec {
 
     /// Its own file, and every file that one of its values names.
     pub(crate) fn named_files(&self) -> Vec<PathBuf> {
-        let (written, mut found) =
-            (self.table.keys().filter_map(|key| self.table.get(key)), Vec::from_iter(self.file.clone()));
-        let mut values: Vec<Value> =
-            written.chain(self.settings.iter().map(|setting| &setting.node)).map(TomlNode::to_value).collect();
-        while let Some(value) = values.pop() {
-            match value {
-                Value::Text(text) => found.extend(crate::paths::locate(&self.base, &text)),
-                Value::List(list) => values.extend(list),
-                Value::Table(table) => values.extend(table.into_values()),
-                _ => {}
-            }
-        }
-        found
+        let nodes =
+            self.table.entries.iter().map(|(_, node)| node).chain(self.settings.iter().map(|setting| &setting.node));
+        let named = nodes.flat_map(TomlNode::texts).filter_map(|text| crate::paths::locate(&self.base, &text));
+        self.file.iter().cloned().chain(named).collect()
     }
 
     #[must_use]

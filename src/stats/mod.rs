@@ -10,11 +10,13 @@ mod sample;
 #[cfg(test)]
 mod simulations;
 mod sprt;
+mod trend;
 
 pub use difference::{Scale, corrected, unpaired};
 pub use groups::Groups;
 pub use pairs::{Pairs, elo};
 pub use race::Race;
 pub use ratings::{HeadToHead, Rating, ratings};
-pub use sample::{Estimate, Sample};
+pub use sample::{Estimate, Sample, small_sample_factor};
 pub use sprt::{Hypothesis, Sprt};
+pub use trend::{ranks, trend};

@@ -193,6 +193,11 @@ fn wilson(rate: f64, size: f64, z: f64) -> f64 {
     ((rate + z * z / (2.0 * size) + z * spread) / (1.0 + z * z / size)).clamp(0.0, 1.0)
 }
 
+/// By how much a variance that rests on `count` values must grow, for a normal interval to be as wide as Student's.
+pub fn small_sample_factor(count: u64, confidence: f64) -> f64 {
+    square(t_score(confidence, count as f64 - 1.0) / z_score(confidence))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -61,13 +61,14 @@ fn generate(options: &GenerateOptions, threads: &Threads) -> Result<Exit> {
 }
 
 fn hunt(bot: &str, options: &HuntOptions, threads: &Threads) -> Result<Exit> {
-    let Hunted { maps, on_set, on_family, .. } = threads.interruptible_lab().hunt_maps(bot, options)?;
+    let Hunted { maps, on_set, on_family, in_common, .. } = threads.interruptible_lab().hunt_maps(bot, options)?;
     announce(maps.len(), &options.set);
     let rate = |row: &SummaryRow| Format::PERCENT.whole(row.mean.expect("games were played"));
     let (bot, opponent) = (for_terminal(bot), for_terminal(&options.against));
     say!("{bot} against {opponent}, in {} each on fresh seeds:", counted(on_set.games, "game"));
     say!("  {} on these maps", rate(&on_set));
     say!("  {} on {}", rate(&on_family), fresh(&options.set));
+    say!("{in_common}");
     Ok(Exit::Done)
 }
 

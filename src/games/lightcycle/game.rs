@@ -69,6 +69,11 @@ macro_rules! shared_items {
             prepared.warning(starts)
         }
 
+        fn properties(prepared: &Self::Map, starts: &[String]) -> Vec<($crate::engine::Property, f64)> {
+            let starts: Vec<_> = starts.iter().filter_map(|text| prepared.read_starts(text).ok()).collect();
+            prepared.map.properties(&starts)
+        }
+
         fn add_to_book(prepared: &mut Self::Map, starts: &str) -> Result<()> {
             prepared.read_starts(starts).map(|starts| prepared.book.push(starts))
         }

@@ -42,6 +42,8 @@ pub struct Hunted {
     pub on_set: SummaryRow,
     /// Its results in as many games on fresh maps of the family.
     pub on_family: SummaryRow,
+    /// What sets the maps apart from the family's others, in a sentence.
+    pub in_common: String,
 }
 
 impl MapSetRequest {
@@ -90,7 +92,7 @@ impl MapSetRequest {
             [facts.win_rate, facts.win_rate_low, facts.win_rate_high, facts.family_win_rate] =
                 [rate.value, rate.low, rate.high, usual.value].map(Facts::rounded);
         }
-        Ok(Hunted { maps, effort, on_set, on_family })
+        Ok(Hunted { maps, effort, on_set, on_family, in_common: crate::report::document::maps::in_common(&analysis) })
     }
 
     fn too_slow(&self, time: Duration, games: u64) -> Error {

@@ -43,3 +43,7 @@ pub fn is_held_open(_error: &io::Error) -> bool {
 pub fn make_executable(path: &std::path::Path) -> io::Result<()> {
     Ok(rustix::fs::chmod(path, rustix::fs::Mode::from_raw_mode(0o755))?)
 }
+
+pub fn link(target: &str, link: &std::path::Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}

@@ -69,3 +69,8 @@ pub fn grants_rights(_file: &Metadata) -> bool {
 pub fn make_executable(_path: &std::path::Path) -> io::Result<()> {
     Ok(())
 }
+
+/// Links need special rights here, so it is a file that names its target, as git makes it.
+pub fn link(target: &str, link: &std::path::Path) -> io::Result<()> {
+    std::fs::write(link, target)
+}

@@ -1,7 +1,9 @@
 //! Which of the paths that a bot touches can shape its play, and their names in a journal.
 
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+pub use crate::paths::relative as name;
 
 /// The system's own files. Counting them would replay every game after each update.
 const SYSTEM: [&str; 17] = [
@@ -58,16 +60,7 @@ pub fn is_installed(name: &str) -> bool {
         .any(|part| PACKAGE_FOLDERS.contains(&part) || (part.starts_with('.') && part != ".." && !name.ends_with(part)))
 }
 
-/// `path` as seen from `root`. Both are absolute.
-pub fn name(path: &Path, root: &Path) -> String {
-    let shared = path.components().zip(root.components()).take_while(|(a, b)| a == b).count();
-    let up = root.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Vec<_> =
-        up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
-    parts.join("/")
-}
-
-/// The inverse of [`name`].
+/// The inverse of [`name`], by which a journal knows a file.
 pub fn resolve(root: &Path, name: &str) -> PathBuf {
     name.split('/').filter(|part| !part.is_empty()).fold(root.to_owned(), |mut path, part| {
         if part == ".." {

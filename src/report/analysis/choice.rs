@@ -205,7 +205,7 @@ fn more_games(analysis: &Analysis, found: &Comparison) -> Option<u64> {
     let margin = (analysis.style().resolution)(found.means[1]);
     let most = found.gain.high.min(trial.scale.range[1] - found.means[1]);
     let repeats = found.pairs.iter().flatten().all(|&condition| analysis.pooled(condition).details.mostly_repeats());
-    if analysis.results.is_partial() || repeats || most <= margin {
+    if analysis.results.is_partial() || found.contrasts.count() == 0 || repeats || most <= margin {
         return None;
     }
     // A large lead needs no fine interval to be settled.

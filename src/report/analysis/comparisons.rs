@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Analysis, Subject};
+use super::{Analysis, Subject, Tally};
 use crate::Result;
 use crate::run::Condition;
 use crate::spec::StopRule;
-use crate::stats::{Estimate, Groups, Sample, corrected, unpaired};
+use crate::stats::{Estimate, Groups, Sample, corrected, small_sample_factor, unpaired};
 
 /// What a [`Comparison`] is with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,11 +116,11 @@ impl Comparison {
 pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
     let plan = &*analysis.plan;
     let groups = plan.matchup_groups();
-    let in_group = |group: &[usize], point| -> Vec<_> {
-        group.iter().map(|&matchup| [point, plan.baseline].map(|point| Condition::new(point, matchup))).collect()
+    let in_group = |group: &[usize], points: [usize; 2]| -> Vec<_> {
+        group.iter().map(|&matchup| points.map(|point| Condition::new(point, matchup))).collect()
     };
-    let others = (0..plan.points.len()).filter(|&point| point != plan.baseline);
-    let by_point = others.flat_map(|point| groups.iter().map(move |group| in_group(group, point))).collect();
+    let others = (0..plan.points.len()).filter_map(|point| Some([point, plan.baseline_of(point)?]));
+    let by_point = others.flat_map(|points| groups.iter().map(move |group| in_group(group, points))).collect();
 
     let confirmations = &analysis.results.confirmations;
     let confirmed = groups.iter().map(|group| {
@@ -128,7 +129,7 @@ pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
         own().filter(|_| is_complete).map(|chosen| [chosen.best, chosen.baseline]).collect()
     });
 
-    let by_bot = (0..plan.points.len()).flat_map(|point| {
+    let by_bot = (0..plan.points.len()).filter(|_| plan.compared.is_none()).flat_map(|point| {
         let players = analysis.players(point);
         (1..players.len()).map(move |player| paired_off(&players[player], &players[0]))
     });
@@ -149,6 +150,17 @@ pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
     Ok([single, overall])
 }
 
+/// Of runs side by side, each later one against the first, player by player.
+pub fn of_runs(analysis: &Analysis) -> Result<Vec<Comparison>> {
+    let (plan, mut rivals) = (&*analysis.plan, IndexMap::<_, Vec<_>>::new());
+    for own in plan.conditions().filter(|_| plan.compared.is_some()) {
+        let owner = (plan.points[own.point].values[0].to_string(), plan.matchups[own.matchup].bot);
+        plan.baseline_of(own.point)
+            .inspect(|&point| rivals.entry(owner).or_default().push([own, Condition { point, ..own }]));
+    }
+    family(analysis, Versus::BaselinePoint, rivals.into_values().collect())
+}
+
 /// Two sides' conditions, opponent by opponent.
 pub(super) fn paired_off(own: &[Condition], theirs: &[Condition]) -> Vec<[Condition; 2]> {
     own.iter().zip(theirs).map(|(&own, &theirs)| [own, theirs]).collect()
@@ -160,7 +172,8 @@ pub(super) fn family(analysis: &Analysis, versus: Versus, rivals: Vec<Vec<[Condi
     let mut seen = HashSet::new();
     let mut is_repeat = |pairs: &[[Condition; 2]]| {
         let games: Vec<_> = pairs.iter().map(|[own, _]| (own.matchup, analysis.games_key(*own))).collect();
-        versus == Versus::BaselinePoint && (!seen.insert(games) || analysis.all_have_same_games(pairs))
+        let baseline = pairs[0][1].point;
+        versus == Versus::BaselinePoint && (!seen.insert((baseline, games)) || analysis.all_have_same_games(pairs))
     };
     let rivals: Vec<_> = rivals.into_iter().map(|pairs| (is_repeat(&pairs), pairs)).collect();
     let confidence = corrected(analysis.plan.confidence, rivals.iter().filter(|(is_repeat, _)| !is_repeat).count());
@@ -190,7 +203,8 @@ struct Differences {
 fn is_paired(analysis: &Analysis, pairs: &[[Condition; 2]]) -> bool {
     let (plan, count) = (&analysis.plan, |condition: &Condition| analysis.pooled(*condition).scores.count());
     let is_even = || pairs[0][0].confirmation || pairs.iter().flatten().all(|it| count(it) == count(&pairs[0][0]));
-    !plan.trial.is_pair() || (pairs.len() == 1 && plan.stop != Some(StopRule::Race)) || is_even()
+    let is_worthwhile = !plan.trial.is_pair() || (pairs.len() == 1 && plan.stop != Some(StopRule::Race)) || is_even();
+    plan.share_starts(pairs[0]) && is_worthwhile
 }
 
 /// The mean of one `side` of `pairs` over all its games on `entry`, or on all entries, and the number of those games.
@@ -201,18 +215,42 @@ fn side_mean(
     side: usize,
     entry: Option<usize>,
     confidence: f64,
-) -> Option<(Estimate, u64)> {
-    let (mut sum, mut games) = (Estimate::exact(0.0), 0);
-    for condition in pairs.iter().map(|pair| pair[side]) {
-        let tally = entry.map_or_else(|| analysis.pooled(condition), |entry| analysis.entry(condition, entry));
-        let mean = analysis.plan.mean(&tally.scores, &tally.groups, confidence)?;
+) -> Result<Option<(Estimate, u64)>> {
+    let (plan, mut sum, mut games) = (&analysis.plan, Estimate::exact(0.0), 0);
+    for pair in pairs {
+        let (mut all, mut by_entry) =
+            (Tally::default(), vec![(Tally::default(), Sample::default()); plan.entries.len()]);
+        for series in plan.series(pair[side]).filter(|series| entry.is_none_or(|entry| entry == series.entry)) {
+            let tally = Tally::of_scores(&analysis.results, series)?;
+            let (of_entry, map_means) = &mut by_entry[series.entry];
+            tally.scores.mean().inspect(|&mean| map_means.add(mean));
+            for sum in [&mut all, of_entry] {
+                *sum = [&*sum, &tally].into_iter().sum();
+            }
+        }
+        // Against other maps, the luck of which maps a set has counts too.
+        let has_other_maps = |entry: usize| {
+            let [own, theirs] =
+                pair.map(|condition| plan.entries_at(condition.point)[entry].maps.iter().map(|map| map.key));
+            !own.eq(theirs)
+        };
+        let sets =
+            by_entry.iter().enumerate().filter(|(entry, (_, means))| means.count() > 1 && has_other_maps(*entry));
+        let excess = sets.map(|(_, (tally, means))| {
+            let [own, of_maps] = [&tally.scores, means].map(|sample| sample.variance() / sample.count() as f64);
+            (tally.scores.count() as f64 / all.scores.count() as f64).powi(2)
+                * (of_maps - own).max(0.0)
+                * small_sample_factor(means.count(), confidence)
+        });
+        let excess = excess.sum::<f64>() + all.groups.excess_variance(&all.scores, confidence);
+        let Some(mean) = plan.trial.scale.mean(&all.scores.with_excess(excess), confidence) else { return Ok(None) };
         sum = Estimate { value: sum.value + mean.value, low: sum.low + mean.low, high: sum.high + mean.high };
-        games += analysis.games(&tally);
+        games += analysis.games(&all);
     }
-    Some((sum.map(|sum| sum / pairs.len() as f64), games))
+    Ok(Some((sum.map(|sum| sum / pairs.len() as f64), games)))
 }
 
-/// Each opponent of `pairs` has the same weight. There is no comparison until the two sides share a start.
+/// Each opponent of `pairs` has the same weight. There is no comparison until both sides have games.
 fn compare(
     analysis: &Analysis,
     versus: Versus,
@@ -222,7 +260,9 @@ fn compare(
     let (plan, scale) = (&analysis.plan, analysis.plan.trial.scale);
     let group = plan.contrast_groups(pairs, |condition| analysis.results.is_grouped(condition));
     let (mut all, mut entries) = (Differences::default(), vec![Differences::default(); plan.entries.len()]);
-    for (series, baseline) in pairs.iter().flat_map(|&[own, theirs]| plan.series(own).map(move |it| (it, theirs))) {
+    let is_paired = is_paired(analysis, pairs);
+    let shared = pairs.iter().filter(|&&pair| plan.share_starts(pair));
+    for (series, baseline) in shared.flat_map(|&[own, theirs]| plan.series(own).map(move |it| (it, theirs))) {
         analysis.results.shared_scores(series, baseline, |trial, own, theirs| {
             for Differences { sums, contrasts, groups } in [&mut all, &mut entries[series.entry]] {
                 *sums = [sums[0] + own, sums[1] + theirs];
@@ -233,23 +273,23 @@ fn compare(
             }
         })?;
     }
-    let is_paired = is_paired(analysis, pairs);
     let conclude = |entry: Option<usize>, confidence: f64| {
         let differences = entry.map_or(&all, |entry| &entries[entry]);
         let contrasts = differences.groups.widen(&differences.contrasts, confidence);
         let (difference, means, games) = if is_paired {
             let means = differences.sums.map(|sum| sum / contrasts.count() as f64);
-            (scale.difference(&contrasts, confidence)?, means, contrasts.count() * plan.trial.games)
+            let Some(difference) = scale.difference(&contrasts, confidence) else { return Ok(None) };
+            (difference, means, contrasts.count() * plan.trial.games)
         } else {
             let [own, theirs] = [0, 1].map(|side| side_mean(analysis, pairs, side, entry, confidence));
-            let ((own, games), (theirs, their_games)) = own.zip(theirs)?;
+            let Some(((own, games), (theirs, their_games))) = own?.zip(theirs?) else { return Ok(None) };
             (unpaired(own, theirs), [own.value, theirs.value], games.min(their_games))
         };
         let [subject, baseline] = pairs[0].map(|condition| {
             let subject = analysis.subject(condition);
             Subject { opponent: subject.opponent.filter(|_| pairs.len() == 1), ..subject }
         });
-        Some(Comparison {
+        Ok(Some(Comparison {
             versus,
             subject,
             baseline,
@@ -263,9 +303,10 @@ fn compare(
             is_repeat: false,
             pairs: pairs.into(),
             contrasts,
-        })
+        }))
     };
     let of_entries = (0..entries.len()).filter(|_| entries.len() > 1);
-    let by_entry = of_entries.map(|entry| conclude(Some(entry), corrected(confidence, entries.len()))).collect();
-    Ok(conclude(None, confidence).map(|found| Comparison { by_entry, ..found }))
+    let by_entry =
+        of_entries.map(|entry| conclude(Some(entry), corrected(confidence, entries.len()))).collect::<Result<_>>()?;
+    Ok(conclude(None, confidence)?.map(|found| Comparison { by_entry, ..found }))
 }

@@ -6,6 +6,7 @@ mod comparisons;
 mod distinct;
 mod expectations;
 mod grades;
+pub mod map_study;
 pub mod review;
 mod standings;
 mod subject;
@@ -23,6 +24,7 @@ pub use self::choice::{Choice, Decision, strongest};
 pub use self::comparisons::{Comparison, Versus};
 pub use self::expectations::{Basis, ExpectationResult, Judgement};
 pub use self::grades::{Grade, GradedClaim};
+pub use self::map_study::MapStudy;
 pub use self::standings::Standing;
 pub use self::subject::Subject;
 pub use self::summary::{DuelFigures, SummaryRow};
@@ -30,7 +32,7 @@ pub use self::tally::{FaultCounts, SideTotals, Tally};
 pub use self::timing::{Timing, Timings};
 use crate::report::analysis::review::Review;
 pub use crate::run::claims::Verdict;
-use crate::run::{Condition, Plan, Results, Series};
+use crate::run::{Condition, Plan, PlannedEntry, Results, Series};
 use crate::spec::Matchup;
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 use crate::{InterruptDeadline, Result};
@@ -59,8 +61,13 @@ pub struct Analysis {
     pub timings: Timings,
     /// What `lab review` has found, for a run that is kept in a folder.
     pub review: Option<Review>,
-    /// Where each entry's maps lie among those of a condition.
-    entries: Vec<Range<usize>>,
+    /// Of runs side by side, each against the first, over all that they have in common.
+    pub runs: Vec<Comparison>,
+    pub map_study: MapStudy,
+    /// For each of the plan's lists of entries, where each entry's maps lie among those of a condition.
+    entries: Vec<Vec<Range<usize>>>,
+    /// Where the tallies of each condition begin, and then their number.
+    firsts: Vec<usize>,
     /// One for each series, in the order of the outputs.
     tallies: Vec<Tally>,
 }
@@ -72,16 +79,21 @@ impl Analysis {
         let series: Vec<Series> = plan.conditions().flat_map(|condition| plan.series(condition)).collect();
         let tallies =
             series.into_par_iter().map(|series| Tally::read(&results, series, deadline)).collect::<Result<_>>()?;
-        let ends = plan.entries.iter().scan(0, |end, entry| {
-            *end += entry.maps.len();
-            Some(*end - entry.maps.len()..*end)
-        });
+        let ranges = |entries: &[PlannedEntry]| {
+            let ends = entries.iter().scan(0, |end, entry| {
+                *end += entry.maps.len();
+                Some(*end - entry.maps.len()..*end)
+            });
+            ends.collect::<Vec<_>>()
+        };
+        let mut firsts = vec![0];
+        plan.conditions().for_each(|condition| firsts.push(firsts[firsts.len() - 1] + plan.series(condition).count()));
         let varies = |key: &usize| plan.points.iter().any(|point| point.values[*key] != plan.points[0].values[*key]);
         let mut analysis = Self {
             timings: timing::all(&results, deadline)?,
+            map_study: MapStudy::of(&results, deadline)?,
             results,
             plan: plan.clone(),
-
             best: Vec::new(),
             varying: (0..plan.swept.len()).filter(varies).collect(),
             comparisons: Vec::new(),
@@ -93,7 +105,9 @@ impl Analysis {
             grades: Vec::new(),
             review: None,
 
-            entries: ends.collect(),
+            runs: Vec::new(),
+            entries: plan.all_entries().map(ranges).collect(),
+            firsts,
             tallies,
         };
         // A shard holds a slice of every series: conclusions wait for the merge.
@@ -102,6 +116,9 @@ impl Analysis {
             analysis.standings = standings::all(&analysis)?;
             analysis.expectations = expectations::judge(&analysis);
             analysis.grades = grades::all(&analysis);
+            analysis.runs = comparisons::of_runs(&analysis)?;
+        }
+        if plan.shard.is_none() && plan.compared.is_none() {
             analysis.choices = choice::of_settings(&analysis)?;
             analysis.best = analysis.choices.iter().flat_map(|choice| choice.conditions.clone()).collect();
             analysis.best_player = choice::of_players(&analysis)?;
@@ -116,12 +133,12 @@ impl Analysis {
 
     /// The tally of each map of `condition`, entry by entry.
     pub fn maps(&self, condition: Condition) -> &[Tally] {
-        let maps = self.entries.last().map_or(0, |entry| entry.end);
-        &self.tallies[(condition.point * self.plan.matchups.len() + condition.matchup) * maps..][..maps]
+        let index = condition.point * self.plan.matchups.len() + condition.matchup;
+        &self.tallies[self.firsts[index]..self.firsts[index + 1]]
     }
 
     pub fn maps_of(&self, condition: Condition, entry: usize) -> &[Tally] {
-        &self.maps(condition)[self.entries[entry].clone()]
+        &self.maps(condition)[self.entries[self.plan.points[condition.point].maps][entry].clone()]
     }
 
     pub fn entry(&self, condition: Condition, entry: usize) -> Tally {
@@ -196,7 +213,7 @@ impl Analysis {
 
     /// Whether any entry replays several maps.
     pub fn has_sets(&self) -> bool {
-        self.entries.iter().any(|maps| maps.len() > 1)
+        self.entries.iter().flatten().any(|maps| maps.len() > 1)
     }
 
     /// Equal for conditions that have played the very same games.
@@ -256,7 +273,9 @@ impl Analysis {
     }
 
     pub fn any_stopped(&self) -> bool {
-        self.plan.stop.is_some() && self.plan.conditions().any(|condition| self.results.stopped(condition).is_some())
+        let is_stopped = |condition| self.results.stopped(condition).is_some();
+        let has_stops = self.plan.stop.is_some() && self.plan.conditions().any(is_stopped);
+        has_stops || self.plan.compared.as_ref().is_some_and(|runs| runs.any_stopped)
     }
 
     /// How many conditions a race has dropped.

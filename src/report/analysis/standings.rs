@@ -115,7 +115,7 @@ fn ratings(analysis: &Analysis, point: usize) -> Result<Vec<Option<Rating>>> {
                 }
                 start += 1;
             })?;
-            first_start += u64::from(plan.entries[series.entry].trials_per_map);
+            first_start += u64::from(plan.entries_at(series.condition.point)[series.entry].trials_per_map);
         }
         matchups.push(matchup);
     }

@@ -10,14 +10,17 @@ mod summary;
 use std::borrow::Cow;
 use std::io;
 
+use indexmap::{IndexMap, IndexSet};
+
 pub(super) use self::conclusions::verdict;
 pub use self::games::write as write_games;
 pub use self::review::{CHANGES, DiagnosisCells, REVIEW, write_review};
 use crate::report::analysis::{Analysis, FaultCounts, Subject};
-use crate::run::Plan;
+use crate::run::{Plan, RUN};
 use crate::stats::Estimate;
-use crate::{Outputs, PendingFile, Result, Value};
+use crate::{Outputs, Result, Value};
 
+pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const GAMES: &str = "games.csv";
 /// Every file of a partial run has this column, and says so in it.
 const STATUS: &str = "status";
@@ -26,9 +29,14 @@ const PARTIAL: &str = "partial";
 pub const LINE_BREAK: &str = "|";
 
 /// Every file but `games.csv` and those of a review.
-const FILES: [CsvFile; 11] = [
-    CsvFile { name: "summary.csv", applies: |_| true, fill: summary::by_entry },
+const FILES: [CsvFile; 12] = [
+    CsvFile { name: SUMMARY, applies: |_| true, fill: summary::by_entry },
     CsvFile { name: "by_map.csv", applies: |analysis| analysis.has_sets(), fill: summary::by_map },
+    CsvFile {
+        name: "by_property.csv",
+        applies: |analysis| !analysis.map_study.effects.is_empty(),
+        fill: summary::by_property,
+    },
     CsvFile {
         name: "comparisons.csv",
         applies: |analysis| !analysis.comparisons.is_empty(),
@@ -72,16 +80,38 @@ pub(super) fn is_output(name: &str) -> bool {
 
 impl CsvFile {
     pub fn write(&self, analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
-        outputs.write_with(self.name, |file| {
-            let mut rows = Rows {
-                writer: ::csv::Writer::from_writer(file),
-                plan: &analysis.plan,
-                is_partial: analysis.results.is_partial(),
-                headed: false,
-            };
-            (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush())
-        })
+        outputs.write_with(self.name, |file| self.write_to(analysis, file))
     }
+
+    fn write_to(&self, analysis: &Analysis, file: &mut dyn io::Write) -> io::Result<()> {
+        let (writer, is_partial) =
+            (::csv::Writer::from_writer(file as &mut dyn io::Write), analysis.results.is_partial());
+        let mut rows = Rows { writer, plan: &analysis.plan, is_partial, headed: false };
+        (self.fill)(analysis, &mut rows).and_then(|()| rows.writer.flush())
+    }
+}
+
+/// The rows of each run's `summary.csv` after its name, under all the columns that any of them has.
+pub(super) fn joined_summaries<'a>(runs: impl Iterator<Item = (&'a String, &'a Analysis)>) -> Vec<u8> {
+    let (mut swept, mut rows) = (IndexSet::from([RUN.to_owned()]), Vec::new());
+    for (name, run) in runs {
+        let mut own = Vec::new();
+        FILES[0].write_to(run, &mut own).expect("memory takes every write");
+        swept.extend(run.plan.swept.iter().map(|key| text(key)));
+        let mut reader = ::csv::Reader::from_reader(&own[..]);
+        let header = reader.headers().cloned().unwrap_or_default();
+        rows.extend(reader.records().flatten().map(|cells| {
+            let cells = header.iter().zip(&cells).map(|(column, cell)| (column.to_owned(), cell.to_owned()));
+            cells.chain([(RUN.into(), text(name))]).collect::<IndexMap<_, _>>()
+        }));
+    }
+    let columns: IndexSet<&String> = swept.iter().chain(rows.iter().flat_map(IndexMap::keys)).collect();
+    let cells = |row: &IndexMap<String, String>| {
+        columns.iter().map(|&column| row.get(column).cloned().unwrap_or_default()).collect()
+    };
+    in_memory(
+        std::iter::once(columns.iter().map(|&column| column.clone()).collect::<Vec<_>>()).chain(rows.iter().map(cells)),
+    )
 }
 
 /// Cells with the names of their columns.
@@ -89,7 +119,7 @@ type Row<'a> = Vec<(&'a str, String)>;
 
 /// Rows that open with the swept values of their point. The first gives the header.
 struct Rows<'a> {
-    writer: ::csv::Writer<&'a mut PendingFile>,
+    writer: ::csv::Writer<&'a mut dyn io::Write>,
     plan: &'a Plan,
     is_partial: bool,
     headed: bool,

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::report::analysis::map_study::Group;
+
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
 use crate::report::analysis::{Analysis, SummaryRow};
 
@@ -22,7 +24,38 @@ pub fn by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
             let mut row = row(&figures, status);
             row.retain(|(name, _)| !name.starts_with("unseen_"));
             row.push(("entry", text(&analysis.plan.entries[series.entry].label)));
-            rows.add(condition.point, [row, by_order(&figures)].concat())?;
+            let properties = analysis.map_study.figures(analysis.plan.map(series));
+            rows.add(
+                condition.point,
+                [row, by_order(&figures), properties.map(|(name, figure)| (name, number(figure))).collect()].concat(),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// It is over all the points of a sweep, so it has no columns for their keys.
+pub fn by_property(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
+    let header = [
+        "measure",
+        "bot",
+        "property",
+        "from",
+        "to",
+        "maps",
+        "mean_score",
+        "ci_low",
+        "ci_high",
+        "correlation",
+        "matters",
+    ];
+    rows.writer.write_record(header)?;
+    for effect in &analysis.map_study.effects {
+        let (measure, bot) = effect.bot.map_or(("first_mover_rate", ""), |bot| ("win_rate", &analysis.plan.bots[bot]));
+        for Group { range: [from, to], maps, mean } in &effect.groups {
+            let figures = [*from, *to, *maps as f64, mean.value, mean.low, mean.high, effect.correlation].map(number);
+            let names = [measure.into(), text(bot), effect.property.name.into()];
+            rows.writer.write_record(names.into_iter().chain(figures).chain([effect.matters.to_string()]))?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! What the results come to, in sentences: the answer to the question that the spec asks, and then details.
 
-use super::{answer, claims, class, gains, grades, limited, listed, stopping, sweep, timing};
+use super::{answer, claims, class, gains, grades, limited, listed, maps, runs, stopping, sweep, timing};
 use crate::numbers;
 use crate::report::analysis::{Analysis, Standing, SummaryRow, Versus};
 use crate::report::labels::Format;
@@ -26,6 +26,8 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
         return Vec::new();
     } else if !analysis.grades.is_empty() {
         return grades::findings(analysis);
+    } else if let Some(compared) = &plan.compared {
+        return runs::findings(analysis, compared);
     }
     let Findings { mut answer, details } =
         if plan.points.len() > 1 { of_sweep(analysis) } else { of_matchups(analysis) };
@@ -52,7 +54,8 @@ fn caveats(analysis: &Analysis) -> Vec<String> {
 
 /// Details that any kind of experiment may have.
 fn general_details(analysis: &Analysis) -> Vec<String> {
-    let mut details = Vec::from_iter(stopping::savings(analysis));
+    let mut details = maps::findings(analysis);
+    details.extend(stopping::savings(analysis));
     if (0..analysis.plan.entries.len()).any(|entry| analysis.plan.starts(entry).is_book()) {
         details.push(ON_A_BOOK.into());
     }

@@ -12,12 +12,26 @@ use crate::{Value, numbers};
 const MOST_BOTS: usize = 16;
 
 pub fn paragraphs(analysis: &Analysis) -> Vec<String> {
+    let mut paragraphs = if analysis.plan.compared.is_some() { Vec::new() } else { setup(analysis) };
+    paragraphs.push(intervals(analysis));
+    paragraphs.extend(
+        [comparisons(analysis), ratings(analysis), stopping(analysis), super::maps::method(analysis)]
+            .into_iter()
+            .flatten(),
+    );
+    paragraphs
+}
+
+/// Of one among several runs.
+pub fn of_run(name: &str, analysis: &Analysis) -> String {
+    format!("{name}: {}", [setup(analysis), Vec::from_iter(stopping(analysis))].concat().join(" "))
+}
+
+fn setup(analysis: &Analysis) -> Vec<String> {
     let mut paragraphs = vec![design(analysis)];
     let bots = analysis.totals().into_iter().enumerate().map(|(index, totals)| bot(analysis, index, totals));
     paragraphs.extend(limited(bots, MOST_BOTS, "run.json"));
     paragraphs.extend(analysis.plan.spec.get("tuning").and_then(|method| method.as_str()).map(String::from));
-    paragraphs.push(intervals(analysis));
-    paragraphs.extend([comparisons(analysis), ratings(analysis), stopping(analysis)].into_iter().flatten());
     paragraphs
 }
 
@@ -65,10 +79,14 @@ fn bot(analysis: &Analysis, bot: usize, totals: SideTotals) -> String {
         let is_unused = value.is_some_and(is_off) && param.default.as_ref().is_some_and(is_off);
         Some(!is_unused && param.need.is_none_or(|need| (need.is_met)(&params)))
     };
+    let commits = plan.commits();
     let varied = if analysis.is_tuning() { "tuned" } else { "swept" };
     let kept = first.params.iter().filter(|(key, _)| specs().any(|spec| matters(spec, key).unwrap_or(true)));
     let settings = kept.map(|(key, value)| match specs().find(|spec| spec.params.get(key) != Some(value)) {
-        None => format!("{key} = {value}"),
+        None => match commits.iter().find(|commit| value.as_text() == Some(&commit.tree)) {
+            Some(commit) => format!("{key} = {} (commit {:.7})", commit.revision, commit.id),
+            None => format!("{key} = {value}"),
+        },
         Some(_) if analysis.is_tuning() => format!("{key} {varied} from {value}"),
         Some(_) => format!("{key} {varied}"),
     });

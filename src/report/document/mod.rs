@@ -8,9 +8,11 @@ mod gains;
 mod grades;
 mod html;
 mod latex;
+pub mod maps;
 mod markdown;
 mod method;
 mod review;
+mod runs;
 mod stopping;
 mod sweep;
 mod table;
@@ -20,6 +22,7 @@ mod timing;
 mod viewer;
 mod warnings;
 
+pub use self::method::of_run as run_method;
 pub use self::review::{Figure, Gallery, ReviewSummary};
 pub use self::table::{FAULTS, Table, field};
 pub use self::viewer::sample::{SampledGame, games as sample_games};
@@ -96,7 +99,12 @@ impl Document {
         outputs: &Outputs<'_>,
         deadline: &InterruptDeadline,
     ) -> Result<()> {
-        let sample = if deadline.is_overdue() { Vec::new() } else { viewer::sample::of_run(analysis)? };
+        // The games of runs side by side are in their own reports, under their own numbers.
+        let sample = if deadline.is_overdue() || analysis.plan.compared.is_some() {
+            Vec::new()
+        } else {
+            viewer::sample::of_run(analysis)?
+        };
         let replays = viewer::data(sample, true, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
         let mut tables = tidy::all(&self.tables);

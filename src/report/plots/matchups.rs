@@ -22,11 +22,17 @@ const MOST_RATED_MATCHUPS: usize = 6;
 const MOST_MATCHUPS_BY_MAP: usize = 24;
 
 /// A series with a figure for each numbered row that has one.
-fn bars(name: &str, figures: impl Iterator<Item = (usize, Option<Estimate>)>) -> DataSeries {
+pub(super) fn bars(name: &str, figures: impl Iterator<Item = (usize, Option<Estimate>)>) -> DataSeries {
     DataSeries::new(name, figures.filter_map(|(row, figure)| Some((row as f64, figure?))))
 }
 
-fn intervals(analysis: &Analysis, title: &str, axis: &ChartAxis, rows: Vec<String>, series: Vec<DataSeries>) -> Chart {
+pub(super) fn intervals(
+    analysis: &Analysis,
+    title: &str,
+    axis: &ChartAxis,
+    rows: Vec<String>,
+    series: Vec<DataSeries>,
+) -> Chart {
     let chart = Chart::new(title, ChartAxis::new("", Spacing::Categories(rows)), axis.clone(), series);
     Chart { kind: ChartKind::Intervals, note: note(analysis, "Bars", ""), ..chart }
 }
@@ -84,6 +90,13 @@ pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
     conditions.extend(
         analysis.results.confirmations.iter().map(|found| Condition::new(found.best.point, found.best.matchup)),
     );
+    conditions.extend(
+        plan.conditions()
+            .filter(|condition| plan.baseline_of(condition.point) == Some(plan.baseline) && plan.compared.is_some()),
+    );
+    // Its rows are maps, which other points may not have.
+    conditions
+        .retain(|&condition| !analysis.has_sets() || plan.share_starts([condition, Condition::new(plan.baseline, 0)]));
     conditions.sort_by_key(|condition| condition.matchup);
     let conditions = chosen_conditions(analysis, settings, conditions, &analysis.varying);
     // On a single map, the matchups make the rows.
@@ -120,7 +133,7 @@ pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
 }
 
 fn map_rows(analysis: &Analysis, settings: &ChartSettings, condition: Condition) -> Vec<(String, Option<Estimate>)> {
-    let entries = &analysis.plan.entries;
+    let entries = analysis.plan.entries_at(condition.point);
     let mut rows = Vec::new();
     for (index, entry) in chosen(entries.iter().enumerate().collect(), |at| vec![settings.lists("map", &at.1.label)]) {
         if (2..=MOST_MAPS).contains(&entry.maps.len()) {

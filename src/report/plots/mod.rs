@@ -1,6 +1,7 @@
 //! Which charts a run gets, and what goes into each.
 
 mod facets;
+mod maps;
 mod matchups;
 mod settings;
 mod sweep;
@@ -27,7 +28,7 @@ type Kind = for<'a> fn(&'a Analysis, &'a ChartSettings) -> Charts<'a>;
 
 /// In the order of the report, whose first chart should show the answer. Files are named after these and
 /// never after a user's text.
-const KINDS: [(&str, Kind); 12] = [
+const KINDS: [(&str, Kind); 13] = [
     ("sweep", sweep::means),
     ("tuning", tuning::search),
     ("sweep_by_map", sweep::means_by_map),
@@ -37,6 +38,7 @@ const KINDS: [(&str, Kind); 12] = [
     ("ratings", matchups::ratings),
     ("matchups", matchups::overview),
     ("maps", matchups::maps),
+    ("properties", maps::properties),
     ("counters", sweep::counters),
     ("nodes", sweep::nodes),
     ("times", sweep::times),
@@ -48,13 +50,14 @@ pub struct Plot {
     /// Its own, even where the picture shows none.
     pub title: String,
     pub image: Image,
-    chart: Chart,
+    /// A sheet of maps has none.
+    chart: Option<Chart>,
 }
 
 impl Plot {
     /// For a page that is no run's report.
     pub fn new(name: &str, chart: Chart) -> Self {
-        Self { name: name.into(), title: chart.title.clone(), image: chart.draw(PAGE_WIDTH, None), chart }
+        Self { name: name.into(), title: chart.title.clone(), image: chart.draw(PAGE_WIDTH, None), chart: Some(chart) }
     }
 
     /// Its path within the run's folder.
@@ -64,7 +67,10 @@ impl Plot {
 
     /// Laid out anew, if shrinking it to a phone's width would leave its text too small.
     pub fn for_phone(&self) -> Option<Image> {
-        (self.image.size[0] > 1.15 * PHONE_WIDTH).then(|| self.chart.draw(PHONE_WIDTH, None))
+        self.chart
+            .as_ref()
+            .filter(|_| self.image.size[0] > 1.15 * PHONE_WIDTH)
+            .map(|chart| chart.draw(PHONE_WIDTH, None))
     }
 }
 
@@ -86,9 +92,16 @@ pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Result<Vec<Plot>> {
             // A chart may end up anywhere, and must not pass for final there.
             chart.note = partial(analysis).into();
         }
-        Plot { name, title, image: settings::draw(&chart, settings), chart }
+        Plot { name, title, image: settings::draw(&chart, settings), chart: Some(chart) }
     });
-    Ok(plots.collect())
+    let mut plots: Vec<Plot> = plots.collect();
+    plots.extend(maps::extremes(analysis)?.map(|(title, image)| Plot {
+        name: maps::EXTREMES.into(),
+        title,
+        image,
+        chart: None,
+    }));
+    Ok(plots)
 }
 
 fn names(kind: &str) -> impl Iterator<Item = String> {
@@ -96,7 +109,7 @@ fn names(kind: &str) -> impl Iterator<Item = String> {
 }
 
 fn is_name(name: &str) -> bool {
-    KINDS.iter().any(|(kind, _)| names(kind).any(|known| known == name))
+    name == maps::EXTREMES || KINDS.iter().any(|(kind, _)| names(kind).any(|known| known == name))
 }
 
 /// Of the files that each chart is written to.

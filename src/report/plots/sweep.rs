@@ -58,8 +58,10 @@ fn pages<'a>(template: Chart, panels: Vec<Panel>, most: usize) -> Charts<'a> {
 
 fn per_point(analysis: &Analysis) -> String {
     let plan = &*analysis.plan;
-    let limit = if analysis.any_stopped() || analysis.results.is_partial() { "up to " } else { "" };
-    format!("{limit}{} for each setting", analysis.games_label(plan.trials_per_condition() * plan.trial.games))
+    let games = || plan.conditions().map(|condition| analysis.games(&analysis.pooled(condition)));
+    let limit = if games().min() < games().max() { "up to " } else { "" };
+    let unit = if plan.compared.is_some() && plan.swept.len() == 1 { "run" } else { "setting" };
+    format!("{limit}{} for each {unit}", analysis.games_label(games().max().unwrap_or(0)))
 }
 
 /// Over all maps, unless `lines` names some of them.
@@ -167,7 +169,10 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
         note: format!(
             "{} The baseline is {}.",
             note(analysis, "Bands", " of the differences, corrected for their number"),
-            facets::point_label(analysis, settings, analysis.plan.baseline)
+            match analysis.plan.compared {
+                Some(_) => "the first run".into(),
+                None => facets::point_label(analysis, settings, analysis.plan.baseline),
+            }
         ),
         y: ChartAxis::new(&format!("Difference{unit}"), Spacing::Linear),
         references: vec![(0.0, String::new())],

@@ -151,7 +151,8 @@ pub fn grouped<'a>(warnings: impl Iterator<Item = (&'a str, String)>) -> Vec<Str
     let mut found: Vec<(String, Vec<&str>)> = Vec::new();
     for (name, warning) in warnings {
         match found.iter_mut().find(|(known, _)| *known == warning) {
-            Some((_, names)) if names.last() == Some(&name) => {}
+            Some((_, names)) if names.last() == Some(&name) || names.iter().take(NAMED).any(|named| *named == name) => {
+            }
             Some((_, names)) => names.push(name),
             None => found.push((warning, vec![name])),
         }

@@ -12,7 +12,7 @@ use self::maps::LoadedEntry;
 pub use self::singles::PuzzleRules;
 use super::journal::Block;
 use super::series::StreamKeys;
-use super::{Condition, Plan, PlannedEntry, Series};
+use super::{Condition, Plan, PlannedEntry, PlannedPoint, Series};
 use crate::engine::{Generator, ProblemInfo, Starts};
 use crate::outside::{Bridge, Files};
 use crate::spec::{BotSpec, MapsEntry};
@@ -21,8 +21,9 @@ use crate::{Error, Params, Result, Source, cancel};
 const REHEARSED_ENTRIES: usize = 4;
 
 pub trait TrialRunner: Send + Sync {
-    /// Reads or generates a spec's maps, and gives them their canonical text and their keys.
-    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts) -> Result<Vec<PlannedEntry>>;
+    /// Reads or generates a spec's maps, and gives them their canonical text and their keys. The run has so many `lists` of them.
+    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts, lists: usize) -> Result<Vec<PlannedEntry>>;
+    /// Adds the next of [`Plan::all_entries`].
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()>;
     /// Makes bot number `index` under the rules number `rules`, checks it against the maps, and
     /// returns the files it depends on.
@@ -91,7 +92,8 @@ struct Runner<R: Rules> {
 /// The maps and bots under one set of rules.
 struct RuleSetup<R: Rules> {
     rules: R,
-    entries: Vec<LoadedEntry<R::Map>>,
+    /// For each of [`Plan::all_entries`].
+    entries: Vec<Vec<LoadedEntry<R::Map>>>,
     /// By their index in [`Plan::configured`].
     bots: BTreeMap<usize, R::Bot>,
 }
@@ -115,14 +117,14 @@ struct Side<'a, R: Rules> {
 }
 
 impl<R: Rules> TrialRunner for Runner<R> {
-    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts) -> Result<Vec<PlannedEntry>> {
-        maps::plan_entries(&self.setups[0].rules, entries, starts, self.setups.len())
+    fn plan_entries(&self, entries: &[MapsEntry], starts: Starts, lists: usize) -> Result<Vec<PlannedEntry>> {
+        maps::plan_entries(&self.setups[0].rules, entries, starts, lists * self.setups.len())
     }
 
     fn load_maps(&mut self, entries: &[PlannedEntry], seed: u64) -> Result<()> {
         for setup in &mut self.setups {
-            setup.entries =
-                entries.iter().map(|entry| LoadedEntry::new(&setup.rules, entry, seed)).collect::<Result<_>>()?;
+            let loaded = entries.iter().map(|entry| LoadedEntry::new(&setup.rules, entry, seed));
+            setup.entries.push(loaded.collect::<Result<_>>()?);
         }
         Ok(())
     }
@@ -131,7 +133,7 @@ impl<R: Rules> TrialRunner for Runner<R> {
         cancel::check()?;
         let setup = &mut self.setups[rules];
         let (bot, files) = setup.rules.configure(spec, &self.problem, bridge)?;
-        for (name, map) in setup.entries.iter().flat_map(LoadedEntry::samples) {
+        for (name, map) in setup.entries.iter().flatten().flat_map(LoadedEntry::samples) {
             R::accepts(&bot, map).map_err(|error| refusal(error, spec, name))?;
         }
         setup.bots.insert(index, bot);
@@ -140,15 +142,20 @@ impl<R: Rules> TrialRunner for Runner<R> {
 
     fn warnings(&self, starts: &[Starts]) -> Vec<String> {
         let RuleSetup { rules, entries, .. } = &self.setups[0];
-        let samples =
-            entries.iter().zip(starts).flat_map(|(entry, &starts)| entry.samples().map(move |sample| (sample, starts)));
+        let samples = entries
+            .iter()
+            .flat_map(|list| list.iter().zip(starts))
+            .flat_map(|(entry, &starts)| entry.samples().map(move |sample| (sample, starts)));
         maps::grouped(samples.filter_map(|((name, map), starts)| Some((name, rules.warning(map, starts)?))))
     }
 
     fn answers_per_trial(&self, plan: &Plan, condition: Condition) -> Result<f64> {
         let RuleSetup { rules, entries, bots } = &self.setups[plan.points[condition.point].rules];
         let bots = plan.sides(condition).map(|side| &bots[&side]);
-        let maps = entries.iter().filter_map(|entry| entry.samples().next()).take(REHEARSED_ENTRIES);
+        let maps = entries[plan.points[condition.point].maps]
+            .iter()
+            .filter_map(|entry| entry.samples().next())
+            .take(REHEARSED_ENTRIES);
         let answers =
             maps.map(|(_, map)| rules.answers_per_trial(bots, map, plan, &self.problem)).collect::<Result<Vec<_>>>()?;
         Ok(answers.iter().sum::<f64>() / answers.len() as f64)
@@ -157,10 +164,10 @@ impl<R: Rules> TrialRunner for Runner<R> {
     fn worker<'a>(&'a self, plan: &'a Plan) -> TrialWorker<'a> {
         let mut cache = R::Cache::default();
         Box::new(move |series, trials, block| {
-            let rules = plan.points[series.condition.point].rules;
+            let PlannedPoint { rules, maps, .. } = plan.points[series.condition.point];
             let setup = &self.setups[rules];
             let side = |bot| Side { id: (rules, bot), spec: &plan.configured[bot].spec, bot: &setup.bots[&bot] };
-            let (entry, sides) = (&setup.entries[series.entry], plan.sides(series.condition).map(side));
+            let (entry, sides) = (&setup.entries[maps][series.entry], plan.sides(series.condition).map(side));
             let job = BlockJob { plan, series, trials, keys: plan.stream_keys(series), entry, sides };
             setup.rules.play_block(&job, &mut cache, block)
         })

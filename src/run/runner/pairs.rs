@@ -69,7 +69,7 @@ impl<G: Game> Rules for G {
         let stand_in = Entrant::built_in(search.factory, QUICK);
         let side = |bot: &Entrant<G>| bot.with_budget(QUICK).as_ref().unwrap_or(&stand_in).contestant();
         let (setup, mut sides) =
-            (GameSetup { game: self, map, starts: plan.starts(), opening_plies: 0 }, [side(bots[0])?, side(bots[1])?]);
+            (GameSetup { game: self, map, starts: plan.starts(0), opening_plies: 0 }, [side(bots[0])?, side(bots[1])?]);
         let plies = (0..GAMES).map(|game| {
             let (streams, log) = (
                 &mut Streams::named(|name| Digest::of(name), ["first", "second"], game, game),

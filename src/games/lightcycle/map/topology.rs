@@ -1,6 +1,8 @@
 //! What there is to know about a map before anyone plays on it.
 
 use super::{Cell, Map, Tile, UNREACHED};
+use crate::engine::Property;
+use crate::stats::Sample;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Topology {
@@ -27,6 +29,31 @@ impl Map {
             chokepoints: self.chokepoints(),
             powerups: count(Tile::is_powerup),
         }
+    }
+
+    /// Those that depend on where the players stand are means over `starts`.
+    pub fn properties(&self, starts: &[[Cell; 2]]) -> Vec<(Property, f64)> {
+        let mean = |figure: &dyn Fn(&Self) -> Option<f64>| {
+            let figures = starts.iter().filter_map(|&starts| figure(&Self { starts, ..self.clone() }));
+            figures.collect::<Sample>().mean().unwrap_or(f64::NAN)
+        };
+        let distance = |map: &Self| {
+            Some(map.distances(&map.starts[..1])[map.starts[1].index(map.width)])
+                .filter(|&far| far != UNREACHED)
+                .map(f64::from)
+        };
+        let is_corridor = |&cell: &Cell| matches!(self.exits(cell).collect::<Vec<_>>()[..], [a, b] if a.row == b.row || a.col == b.col);
+        let topology = self.topology();
+        let figures = [
+            ("free_cells", Some("free cells"), topology.free_cells as f64),
+            ("start_distance", None, distance(self).unwrap_or(f64::NAN)),
+            ("chokepoints", Some("chokepoints"), topology.chokepoints as f64),
+            ("powerups", Some("powerups"), topology.powerups as f64),
+            ("corridors", Some("corridor cells"), self.reachable().filter(is_corridor).count() as f64),
+            ("played_distance", Some("moves between the starts"), mean(&distance)),
+            ("mirror_wins", Some("mirror wins for each start"), mean(&|map| Some(map.mirror_win().into()))),
+        ];
+        figures.map(|(name, words, figure)| (Property { name, words }, figure)).into()
     }
 
     /// Whether the player who starts on `start` can make a first move and live.
