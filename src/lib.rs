@@ -53,10 +53,12 @@ mod written;
 
 pub use cancel::CancelToken;
 pub use cli::{main, run};
+pub use engine::{GameResult, Player};
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Progress};
 #[doc(inline)]
 pub use games::lightcycle::tron::library as tron;
+pub use games::own::native::{Chance, TwoPlayerGame};
 pub use jobs::maps::{Band, Facts as MapFacts, GeneratedMap, Hunted};
 pub use jobs::train::Iteration;
 pub use lab::{

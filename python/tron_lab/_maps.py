@@ -70,7 +70,9 @@ class MapSet(list[str]):
 class HuntedMaps(MapSet):
     """The maps from `hunt_maps`, the worst for the bot first."""
 
-    def __init__(self, maps: Iterable[str], manifest: Table, win_rate: Rate, family_win_rate: Rate, in_common: str) -> None:
+    def __init__(
+        self, maps: Iterable[str], manifest: Table, win_rate: Rate, family_win_rate: Rate, in_common: str
+    ) -> None:
         super().__init__(maps, manifest)
         self.win_rate = win_rate
         """The bot's on these maps, on seeds that the search never used."""

@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Exit> {
-    let problem = ProblemInfo::named(&args.game, &Lab::new().registry)?;
+    let problem = ProblemInfo::find(&args.game, "".as_ref(), &Lab::new().registry)?;
     match args.name {
         Some(name) => describe(&problem, &name)?,
         None => list(&problem),

@@ -9,10 +9,12 @@ pub struct Adapters {
     /// among them, its `question` turns each move message into the argument of `decide`.
     pub python_modules: &'static [(&'static str, &'static str)],
     pub protocols: &'static [TextProtocol],
+    /// If a Python bot may be a function, the module that has it by default. The module `lab_functions` then makes its class.
+    pub function_module: Option<&'static str>,
 }
 
 impl Adapters {
-    pub const NONE: Self = Self { python_modules: &[], protocols: &[] };
+    pub const NONE: Self = Self { python_modules: &[], protocols: &[], function_module: None };
 }
 
 /// A protocol of positions and moves alone: it has no handshake, and each game gets a new process.
@@ -22,4 +24,6 @@ pub struct TextProtocol {
     pub request: fn(&serde_json::Value, Player) -> String,
     /// The name of the move that a reply stands for.
     pub reply: fn(&str) -> Option<&'static str>,
+    /// If it is spoken over a socket, to which the bot connects and sends a name: the last words for a loss, a draw and a win.
+    pub over_tcp: Option<[&'static str; 3]>,
 }

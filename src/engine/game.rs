@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::{Adapters, ConfiguredBot, Registry};
-use crate::{Catalog, Error, Params, Result, Rng, Source, cancel};
+use crate::{Catalog, Digest, Error, Params, Result, Rng, Source, cancel};
 
 /// One of the two seats. Player 1 moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,9 +52,12 @@ impl<T> IndexMut<Player> for [T; 2] {
     }
 }
 
+/// How a game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameResult {
+    /// This player has won.
     Win(Player),
+    /// Neither has.
     Draw,
 }
 
@@ -132,6 +135,16 @@ pub trait Game: Sized + Send + Sync + 'static {
     type Move: Copy + Eq + std::fmt::Debug;
 
     fn bot(&self, kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<Self>>;
+
+    /// Tries the rules out before the first real game. It returns a hash of the user's files that they come from, if any.
+    fn verify(&self) -> Result<Option<Digest>> {
+        Ok(None)
+    }
+    /// Fails if the game itself has broken down on the way to `state`. That is no bot's fault, and ends the run.
+    #[inline]
+    fn check(_state: &Self::State) -> Result<()> {
+        Ok(())
+    }
 
     fn read_map(&self, source: &Source) -> Result<Self::Map>;
     /// Canonical text for [`Self::read_map`]; its hash is the map's identity.

@@ -1,20 +1,32 @@
 //! A game or puzzle by name: its declarations, without its types.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Adapters, BuiltInGame, Puzzle, Registry, Scoring, TrialKind};
-use crate::{Catalog, Error, Kind, Result, Source};
+use crate::{Catalog, Error, Kind, Result, Source, paths};
 
 const MAP_FILE_LIMIT: u64 = 1 << 20;
 
 /// What a [`Registry`] holds under the name of a game or puzzle. The catalog depends on the bots that are added to it.
 pub type Describe = Arc<dyn Fn(&Registry) -> ProblemInfo + Send + Sync>;
 
+/// How a [`Registry`] gets at the games that it has no name for.
+#[derive(Clone, Copy)]
+pub struct OwnGames {
+    /// The one in a Python file, which goes by this name.
+    pub open: fn(&str, &Path, &Registry) -> Result<ProblemInfo>,
+    /// One with this name and these keys in its rules, whose games can be shown but not played.
+    pub recorded: fn(&str, &[String], &Registry) -> ProblemInfo,
+}
+
 pub struct ProblemInfo {
     pub name: &'static str,
     pub revision: u32,
     pub trial: TrialKind,
     pub has_first_mover: bool,
+    /// Whether it is a game of the user's. The records of such a game hold its pictures, so that nothing needs it later.
+    pub is_own: bool,
     pub counters: &'static [&'static str],
     pub catalog: Catalog,
     /// The kinds of bot that run outside the lab.
@@ -36,6 +48,18 @@ impl ProblemInfo {
         Ok(problem)
     }
 
+    /// By its name, or by the path of its Python file from `base`.
+    pub fn find(name: &str, base: &Path, registry: &Registry) -> Result<Self> {
+        match registry.get::<OwnGames>("").filter(|_| name.ends_with(".py")) {
+            Some(own) => {
+                let missing = || Error::bad_input(format!("cannot find {name:?}")).remedy(paths::remedy(name));
+                let path = paths::locate(base, name).ok_or_else(missing)?;
+                (own.open)(&paths::spell(path.file_name().unwrap_or_default()), &path, registry)
+            }
+            None => Self::named(name, registry),
+        }
+    }
+
     pub fn all(registry: &Registry) -> Vec<Self> {
         registry.names::<Describe>().filter_map(|name| Self::named(name, registry).ok()).collect()
     }
@@ -46,6 +70,7 @@ impl ProblemInfo {
             revision: G::REVISION,
             trial: None.into(),
             has_first_mover: G::HAS_FIRST_MOVER,
+            is_own: false,
             counters: G::COUNTERS,
             catalog: G::catalog(registry),
             outside: Vec::new(),
@@ -68,6 +93,7 @@ impl ProblemInfo {
             revision: P::REVISION,
             trial: Some(scoring).into(),
             has_first_mover: false,
+            is_own: false,
             counters: P::COUNTERS,
             catalog: P::catalog(),
             outside: Vec::new(),

@@ -62,6 +62,8 @@ pub struct Square {
     /// What pictures write on a piece or an item, unless it is `#`.
     pub label: char,
     pub ink: Ink,
+    /// Whether pictures write the label even on an empty square, whatever character it is.
+    pub is_text: bool,
     /// Whose territory it is, for the optional overlay.
     pub owner: Option<Player>,
     /// Through which of the [`Self::SIDES`] a trail leaves the square.
@@ -73,7 +75,7 @@ impl Square {
     pub const SIDES: [Point; 4] = [[0.0, -1.0], [0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]];
 
     pub fn new(glyph: char, ink: Ink) -> Self {
-        Self { glyph, label: glyph, ink, owner: None, links: [false; 4] }
+        Self { glyph, label: glyph, ink, is_text: false, owner: None, links: [false; 4] }
     }
 }
 

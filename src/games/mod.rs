@@ -5,6 +5,7 @@ mod bits;
 mod conformance;
 pub mod four;
 pub mod lightcycle;
+pub mod own;
 pub mod pursuit;
 mod puzzle_text;
 pub mod tetris;
@@ -30,6 +31,7 @@ pub fn registry() -> &'static Registry {
         add::<pursuit::Pursuit>(&mut registry);
         add_puzzle::<tetris::Tetris>(&mut registry);
         add_puzzle::<tsp::Tsp>(&mut registry);
+        registry.add("", "", own::OWN_GAMES);
         registry
     });
     &REGISTRY

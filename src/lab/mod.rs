@@ -37,6 +37,7 @@ pub use self::test::{TestOptions, TestOutcome, TestRow};
 pub use self::train::TrainOptions;
 use crate::engine::Registry;
 use crate::games::lightcycle::kernel::Simd;
+use crate::games::own::native::{self, TwoPlayerGame};
 pub use crate::run::live::{HUMAN, LiveStart, Spectator};
 use crate::spec::{Experiment, Spec};
 use crate::tron::{self, Direction, Player, Position, Turn};
@@ -137,6 +138,14 @@ impl Lab {
         self
     }
 
+    /// Adds a game to this lab alone, which a spec names with `game = "name"`. Change `version` whenever it plays
+    /// differently, since that keys its games in a journal.
+    #[must_use]
+    pub fn with_game(mut self, name: &str, version: &str, game: impl TwoPlayerGame) -> Self {
+        native::add(&mut self.registry, name, version, game);
+        self
+    }
+
     /// Checks `spec`, which may name this lab's bots, and reads its maps.
     pub fn experiment(&self, spec: Spec) -> Result<Experiment> {
         Experiment::read(spec, &self.registry)
@@ -173,32 +182,5 @@ impl Lab {
 
     fn warn(&self, warnings: impl IntoIterator<Item = impl Into<String>>) {
         warnings.into_iter().for_each(|warning| (self.events)(Event::Warning(warning.into())));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Params;
-    use crate::engine::{BuiltInGame, ProblemInfo};
-    use crate::games::four::Four;
-    use crate::run::add_game;
-    use crate::run::replay::Recording;
-
-    #[test]
-    fn a_game_that_is_defined_at_run_time_is_played_reported_and_replayed_by_its_lab_alone() {
-        let (mut lab, folder, opening) = (Lab::new(), tempfile::tempdir().unwrap(), 9);
-        let name = &*format!("four_after_{opening}").leak();
-        let describe = move |registry: &Registry| ProblemInfo { name, ..ProblemInfo::of_game::<Four>(registry) };
-        add_game(&mut lab.registry, name, describe, move |_| Four::new(&Params::default().with("opening", opening)));
-
-        let spec = Spec::new("own").set("game", name).set("players", ["random"]).set("opponents", ["random"]);
-        let spec = spec.set("games", 4);
-        lab.run_in(&lab.experiment(spec.clone()).unwrap(), &folder).unwrap();
-        let outcome = lab.report(&folder).unwrap();
-        let recording = Recording::numbered(&outcome.analysis.results, 3).unwrap();
-        assert_eq!((recording.problem.name, recording.start.starts.len()), (name, 9));
-        assert_eq!(recording.check().unwrap(), recording.moves.text().len() + 1);
-        assert!(Lab::new().experiment(spec).unwrap_err().message.starts_with("unknown game"));
     }
 }

@@ -8,11 +8,11 @@ use super::files::{self, Sources};
 use super::launch::{self, Launch};
 use super::program::Parts;
 use super::protocol::Protocol;
-use super::{Bridge, sandbox};
+use super::{Bridge, sandbox, socket};
 use crate::engine::Adapters;
 use crate::os::process::executable;
 use crate::paths::is_path;
-use crate::{Params, Result, Value};
+use crate::{Error, Params, Result, Value};
 
 pub fn prepare(bridge: &Bridge, adapters: Adapters, params: &Params) -> Result<Parts> {
     let values = if let Some(Value::Table(values)) = params.get("params") { values } else { &BTreeMap::new() };
@@ -34,6 +34,17 @@ pub fn prepare(bridge: &Bridge, adapters: Adapters, params: &Params) -> Result<P
     }
     let mut warnings: Vec<_> = values.iter().filter_map(|(key, value)| altered(key, value, &protocol)).collect();
     let unfilled = template.iter().flat_map(|word| placeholders(word)).filter(|key| !values.contains_key(*key));
+    let is_tcp = protocol.as_ref().and_then(Protocol::over_tcp).is_some();
+    if is_tcp && !unfilled.clone().any(|key| key == socket::PLACEHOLDERS[1]) {
+        return Err(params
+            .error("command", "each game has a port of its own, and this command is not told it")
+            .remedy("write {host} and {port} where the client takes them"));
+    } else if is_tcp && sandbox::is_wanted(params) {
+        let error =
+            Error::failed("a sandbox has no network, so a client of protocol = \"tcp\" cannot connect from one");
+        return Err(error.at(params.place_of("protocol")).remedy("set sandbox = false if you trust the clients"));
+    }
+    let unfilled = unfilled.filter(|key| !(is_tcp && socket::PLACEHOLDERS.contains(key)));
     warnings.extend(unfilled.map(|key| {
         format!("params.{key} has no value, so the program gets the text {{{key}}}: if that is not meant, give it one")
     }));
@@ -79,7 +90,7 @@ fn altered(key: &str, value: &Value, protocol: &Option<Protocol>) -> Option<Stri
 }
 
 /// The names of each `{name}` in `word`, apart from a shell's `${name}`.
-fn placeholders(word: &str) -> impl Iterator<Item = &str> {
+fn placeholders(word: &str) -> impl Iterator<Item = &str> + Clone {
     let opened = word.match_indices('{').filter(|(at, _)| !word[..*at].ends_with('$'));
     let names = opened.filter_map(|(at, _)| Some(word[at + 1..].split_once('}')?.0));
     let is_letter = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);

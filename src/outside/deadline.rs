@@ -144,7 +144,7 @@ mod tests {
                 wait
             })
         };
-        assert_eq!([0, 1, 4].map(on), [2000, 102, 27]);
+        assert_eq!([0, 1, 4].map(on), [2000, 150, 50]);
     }
 
     #[test]

@@ -18,8 +18,14 @@ pub fn kinds(adapters: Option<Adapters>) -> Vec<Kind> {
         Param::choice("protocol", &protocols, "How positions and moves are written").or("jsonl"),
         Param::choice("restart", &["never", "game"], "Whether each game gets a new process, or none does"),
     ];
+    let function =
+        adapters.function_module.map(|_| Param::text("function", "In place of a class, a function of the handout"));
     vec![
-        Kind::new(PYTHON, "A Python class with decide(asp), as in the course", [python_keys(), shared_keys()].concat()),
+        Kind::new(
+            PYTHON,
+            "A Python class with decide(asp), as in the course",
+            [python_keys(), Vec::from_iter(function), shared_keys()].concat(),
+        ),
         Kind::new(PROCESS, "Any program, over stdin and stdout", [command_keys(), play_keys, shared_keys()].concat()),
     ]
 }

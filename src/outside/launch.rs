@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::Bridge;
 use super::sandbox::{self, Sandbox, Scratch};
+use super::socket::Socket;
 use crate::os::process::{PYTHON_NAMES, executable, may_be_a_stub};
 use crate::os::{self, SpawnError, limits, trace};
 use crate::paths::{self, is_path};
@@ -94,18 +95,22 @@ impl Launch {
     }
 
     /// In a sandbox, it comes with its scratch folder.
-    pub fn command(&self, hash_seed: u32) -> Result<(Command, Option<Scratch>)> {
+    pub fn command(&self, hash_seed: u32, socket: Option<&Socket>) -> Result<(Command, Option<Scratch>)> {
         let failed = |cause| self.error(SpawnError::Machine(cause));
         let scratch = self.sandbox.as_ref().map(|sandbox| sandbox.scratch()).transpose().map_err(failed)?;
         let folder = scratch.as_ref().map_or(&self.folder, |scratch| &scratch.working_folder);
         let program = find_program(folder, &self.words[0]);
         let mut command = Command::new(program.as_ref().map_or(&*self.words[0], |path| path.as_os_str()));
-        command.args(&self.words[1..]).current_dir(folder);
+        for word in &self.words[1..] {
+            let filled =
+                socket.zip(word.to_str()).map(|(socket, word)| socket.fill_in(word)).transpose().map_err(failed)?;
+            command.arg(filled.map_or_else(|| word.clone(), OsString::from));
+        }
+        command.current_dir(folder);
         if let Some((sandbox, scratch)) = self.sandbox.as_ref().zip(scratch.as_ref()) {
             sandbox.enclose(&mut command, scratch).map_err(failed)?;
         }
-        command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", hash_seed.to_string());
-        command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
+        set_environment(&mut command, hash_seed);
         Ok((command, scratch))
     }
 
@@ -147,6 +152,11 @@ impl Launch {
         };
         Error::bad_input(format!("cannot run {program}: {cause}")).remedy(remedy)
     }
+}
+
+pub fn set_environment(command: &mut Command, hash_seed: u32) {
+    command.envs(THREAD_LIMITS.map(|name| (name, "1"))).env("PYTHONHASHSEED", hash_seed.to_string());
+    command.env("PYTHONDONTWRITEBYTECODE", "1").env("PYTHONUNBUFFERED", "1");
 }
 
 /// The `words` of a command, the file that it runs, and the text of the scripts among them.

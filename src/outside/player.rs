@@ -57,7 +57,7 @@ impl OutsideBot {
     fn ask<G: Game>(&mut self, state: &G::State, allowance: Duration) -> Result<G::Move, FaultDetail> {
         let program = self.program.clone();
         let protocol = program.protocol();
-        let is_starting = self.process.is_none() && !protocol.has_handshake();
+        let is_starting = self.process.is_none() && !protocol.greets();
         // The system's count of CPU time is too coarse for a scaled margin, so the host's reading is held to that.
         let (own_time, scaled) =
             (allowance.div_f64(program.time_scale), (allowance + program.margin).div_f64(program.time_scale));
@@ -166,7 +166,7 @@ impl OutsideBot {
 impl<G: Game> Bot<G> for OutsideBot {
     fn begin(&mut self, _state: &G::State, seat: Player, rng: &mut Rng) {
         (self.process, self.seat, self.seed, self.requests) = (None, seat, rng.next_u32(), 0);
-        if self.program.protocol().has_handshake() {
+        if self.program.protocol().greets() {
             // A failure shows again at the first move, where it can be counted.
             self.process = self.open().ok();
         }
@@ -187,6 +187,8 @@ impl<G: Game> Bot<G> for OutsideBot {
         let protocol = self.program.protocol();
         if protocol.has_handshake() {
             process.send(&Protocol::end(result.score(self.seat)));
+        } else if let Some(words) = protocol.over_tcp() {
+            process.send(&format!("{}\n", words[(2.0 * result.score(self.seat)) as usize]));
         }
         let is_python = matches!(protocol, Protocol::Python { .. });
         if let Some(process) = if is_python { self.await_cleanup(process) } else { Some(process) } {

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::deadline::{Clock, Deadline};
 use super::program::Program;
+use super::protocol::Protocol;
 use super::sandbox::{Excess, Scratch};
+use super::socket::Socket;
 use super::stderr::{Echo, StderrTail};
 use super::stopwatch::Stopwatch;
 use super::supervision::Group;
@@ -55,6 +57,8 @@ pub struct ExitReport {
 pub struct Process {
     pub child: Child,
     pub group: Group,
+    /// If it is talked to over one, in place of its input and output.
+    socket: Option<Socket>,
     /// In a sandbox. It comes after the child, so that it is removed after that has ended.
     scratch: Option<Scratch>,
     /// What the latest look found.
@@ -75,13 +79,16 @@ impl Process {
     pub fn start(program: &Program, group: Group, echo: Option<Echo>) -> Result<Self> {
         let launch = &program.launch;
         let (waiting_since, memory_kills) = (Instant::now(), limits::memory_kills());
-        let (command, scratch) = launch.command(group.hash_seed)?;
+        let socket = program.protocol.as_ref().and_then(Protocol::over_tcp).map(|_| Socket::listen()).transpose();
+        let socket = socket.map_err(|cause| launch.error(SpawnError::Machine(cause)))?;
+        let (command, scratch) = launch.command(group.hash_seed, socket.as_ref())?;
         let spawned = Child::spawn(command, launch.memory_mb, program.observer(scratch.as_ref()));
         let (child, stderr) = spawned.map_err(|cause| launch.error(cause))?;
         Ok(Self {
             stderr: StderrTail::follow(stderr, echo).map_err(|cause| launch.error(SpawnError::Machine(cause)))?,
             child,
             group,
+            socket,
             scratch,
             excess: None,
             stopwatch: Stopwatch::default(),
@@ -128,7 +135,8 @@ impl Process {
 
     fn flush(&mut self) {
         while !self.unsent.is_empty() {
-            match self.child.write(self.unsent.as_slices().0) {
+            let bytes = self.unsent.as_slices().0;
+            match self.socket.as_mut().map_or_else(|| self.child.write(bytes), |socket| socket.write(bytes)) {
                 Ok(count) => {
                     self.unsent.drain(..count);
                     self.sent += count;
@@ -235,7 +243,14 @@ impl Process {
 
     fn read(&mut self, timeout: Duration) -> Option<usize> {
         let mut chunk = [0; 8192];
-        let count = self.child.read(&mut chunk, !self.unsent.is_empty(), timeout);
+        let count = match &mut self.socket {
+            Some(socket) => {
+                // What it prints is not for the lab, and must not fill the pipe.
+                self.child.read(&mut chunk, false, Duration::ZERO);
+                socket.read(&mut chunk, timeout)
+            }
+            None => self.child.read(&mut chunk, !self.unsent.is_empty(), timeout),
+        };
         self.received.extend(&chunk[..count.unwrap_or(0)]);
         self.flush();
         count
@@ -247,6 +262,7 @@ impl Process {
         self.usage.cpu = self.child.activity().cpu;
         self.waiting_since = Instant::now();
         self.child.close_input();
+        self.socket = None;
         let _ = self.await_condition(EXIT_GRACE, Child::has_exited);
         self.kill()
     }

@@ -72,6 +72,7 @@ impl Program {
             command::prepare(bridge, adapters, params)?
         };
         let handshake = protocol.as_ref().is_some_and(Protocol::has_handshake);
+        let greets = protocol.as_ref().is_some_and(Protocol::greets);
         let restart = params.get("restart").and_then(Value::as_text);
         let process_per_game = !handshake || restart == Some("game");
         let hash_seeds = if process_per_game {
@@ -110,7 +111,7 @@ impl Program {
             margin: params.duration("margin"),
             start_timeout: match params.get("start_timeout") {
                 Some(_) => params.duration("start_timeout"),
-                None if handshake => START_TIMEOUT,
+                None if greets => START_TIMEOUT,
                 None => CONTEST_START_TIMEOUT,
             },
         })

@@ -49,6 +49,16 @@ impl Protocol {
         !matches!(self, Self::Text(_))
     }
 
+    /// See [`TextProtocol::over_tcp`].
+    pub fn over_tcp(&self) -> Option<[&'static str; 3]> {
+        if let Self::Text(protocol) = self { protocol.over_tcp } else { None }
+    }
+
+    /// Whether a bot shows that it has started, before it is asked anything.
+    pub fn greets(&self) -> bool {
+        self.has_handshake() || self.over_tcp().is_some()
+    }
+
     pub fn start(&self, game: &str, seat: Player, seed: u32) -> String {
         let mut message =
             json!({ "type": "start", "protocol": JSONL_VERSION, "game": game, "seat": seat.number(), "seed": seed });

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::deadline::Deadline;
 use super::faults::printable;
 use super::process::{ExitReport, Process, ReadError};
 use super::program::{HashSeeds, Program};
@@ -39,8 +40,27 @@ pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Resu
     match program.protocol() {
         Protocol::Python { boot } => handshake(bridge, handshake(bridge, process, program, boot)?.0, program, &start),
         Protocol::Jsonl { .. } => handshake(bridge, process, program, &start),
+        Protocol::Text(protocol) if protocol.over_tcp.is_some() => await_name(bridge, process, program),
         Protocol::Text(_) => Ok((process, Value::Null)),
     }
+}
+
+/// Waits for a client to connect and to send its team's name, with or without a line break.
+fn await_name(bridge: &Bridge, mut process: Process, program: &Program) -> Result<(Process, Value)> {
+    let Err(error) = process.reply(&mut Deadline::after(program.start_timeout), |name| !name.is_empty()) else {
+        return Ok((process, Value::Null));
+    };
+    cancel::check()?;
+    let exit = bridge.note_exit(program, ProtocolError::Read(error).end(process).1);
+    Err(if error == ReadError::Ended {
+        early_end(&exit)
+    } else {
+        Error::bad_input(format!(
+            "it had not connected and sent a name after {}",
+            humantime::format_duration(program.start_timeout)
+        ))
+        .remedy("it must connect to the {host} and {port} of its command; raise start_timeout if it is only slow")
+    })
 }
 
 /// If the machine lacks the means, the idle processes make room. If it still does, the trial is void.
@@ -123,7 +143,7 @@ fn early_end(exit: &ExitReport) -> Error {
 /// Starts `program` as for a game, to find out whether it can be. Returns its answer to the start message.
 pub fn check(bridge: &Bridge, program: &Arc<Program>) -> Result<Value> {
     let started = supervision::supervise(Group::public(bridge.0.hash_seed), || {
-        if !program.protocol.as_ref().is_some_and(Protocol::has_handshake) {
+        if !program.protocol.as_ref().is_some_and(Protocol::greets) {
             return check_reads(bridge, program).map(|()| Value::Null);
         }
         let (process, reply) = open(bridge, program, Player::One, 0)?;

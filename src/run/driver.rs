@@ -69,7 +69,8 @@ impl<G: Game, F: Fn(&Params) -> Result<G> + Send + Sync> Driver for GameDriver<F
     }
 
     fn watch(&self, live: &LiveMatch<'_>) -> Result<bool> {
-        live.play_as(&self.0(&live.rules()?)?)
+        let game = self.0(&live.rules()?)?;
+        game.verify().and_then(|_| live.play_as(&game))
     }
 }
 

@@ -73,7 +73,7 @@ impl Shards {
         };
         // Where shards overlap and bots do not repeat, the order of the arguments must not matter.
         parts.sort_by(|a, b| (a.shard, &a.folder).cmp(&(b.shard, &b.folder)));
-        let problem = ProblemInfo::named(&plan.game, registry)?.into();
+        let problem = plan.problem(registry)?;
         Ok(Self { problem, plan: Plan { shard: None, ..Arc::unwrap_or_clone(plan) }, parts, warnings })
     }
 

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,12 +14,12 @@ use super::Shard;
 use super::planned::is_swept;
 use super::series::{SeriesKey, StreamKeys};
 use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, hash_groups};
-use crate::engine::Player;
-use crate::engine::{Starts, TrialKind};
+use crate::engine::problem::OwnGames;
+use crate::engine::{Player, ProblemInfo, Registry, Starts, TrialKind};
 use crate::outside::{Commit, REVISION, WORKING_TREE};
 use crate::spec::{BotSpec, COMMITS, ChartSettings, Expectation, Matchup, Repeat, SearchTrace, SpecFile, StopRule};
 use crate::stats::{Estimate, Groups, Sample};
-use crate::{Digest, Params, Value};
+use crate::{Digest, Params, Result, Value};
 
 pub const LAB_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -30,6 +31,9 @@ pub struct Plan {
 
     pub game: String,
     pub revision: u32,
+    /// See [`ProblemInfo::is_own`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_own_game: bool,
     #[serde(rename = "puzzle")]
     pub trial: TrialKind,
     /// The names of [`GameRecord::counters`](super::GameRecord::counters).
@@ -89,6 +93,16 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The game that it names. One of the user's that `registry` lacks can still be reported and replayed.
+    pub fn problem(&self, registry: &Registry) -> Result<Arc<ProblemInfo>> {
+        let recorded = |own: OwnGames| {
+            let keys: Vec<String> = self.rules.iter().flat_map(Params::iter).map(|(key, _)| key.into()).collect();
+            (own.recorded)(&self.game, &keys, registry)
+        };
+        let own = registry.get("").filter(|_| self.is_own_game);
+        ProblemInfo::named(&self.game, registry).or_else(|error| own.map(recorded).ok_or(error)).map(Arc::new)
+    }
+
     /// The spec's `[charts]`, which have no part in any key or in the plan's identity.
     pub fn written_charts(&self) -> Option<Value> {
         Value::deserialize(self.spec.get("charts")?).ok()

@@ -33,6 +33,10 @@ impl Prepared {
         let (problem, names) = (&experiment.problem, experiment.bot_names());
         let (mut points, rules, specs) = number_points(experiment, &names);
         let mut runner = driver::of(problem).runner(problem, &rules)?;
+        let files = runner.verify()?;
+        for point in &mut points {
+            point.key = files[point.rules].map_or(point.key, |files| point.key.and(files));
+        }
         let lists: Vec<_> = std::iter::once(&experiment.maps).chain(&experiment.other_maps).collect();
         let plan_entries = |maps: &&Vec<_>| runner.plan_entries(maps, experiment.starts, lists.len());
         let mut entries = lists.iter().map(plan_entries).collect::<Result<Vec<_>>>()?;
@@ -94,6 +98,7 @@ impl Prepared {
 
             game: problem.name.into(),
             revision: problem.revision,
+            is_own_game: problem.is_own,
             trial: problem.trial.clone(),
             counters: problem.counters.iter().map(|&name| name.into()).collect(),
             seed: experiment.seed,
@@ -155,6 +160,8 @@ impl Prepared {
 
         if problem.revision != plan.revision {
             return Err(changed());
+        } else if plan.is_own_game {
+            return Err(Error::failed("it is a game of your own"));
         }
         let mut runner = driver::of(problem).runner(problem, &plan.rules)?;
         plan.all_entries().try_for_each(|entries| runner.load_maps(entries, plan.seed))?;

@@ -172,6 +172,7 @@ pub fn play_on<G: Game>(
 ) -> Result<Option<GameEnd>> {
     let (mut plies, mut counts, mut last_faults) = (0, [SideCounts::default(); 2], [None; 2]);
     let result = loop {
+        G::check(state)?;
         let adjudicated = observe(state, plies);
         if let Some(result) = G::result(state).or(adjudicated) {
             break result;
@@ -179,7 +180,7 @@ pub fn play_on<G: Game>(
         let player = G::to_move(state);
         let Some(mover) = &mut seats[player] else { return Ok(None) };
         let answer = ask(mover, state, plies, &mut streams.bots[player], &mut counts[player], log);
-        cancel::check()?;
+        cancel::check().and_then(|()| G::check(state))?;
         last_faults[player] = answer.err();
         let Some(mv) = answer.ok().or_else(G::fault_move) else {
             let other = player.other();

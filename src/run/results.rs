@@ -45,7 +45,7 @@ impl Results {
 
     fn latest(journal: Journal, registry: &Registry) -> Result<Self> {
         let plan = journal.plan()?;
-        Self::new(ProblemInfo::named(&plan.game, registry)?.into(), plan.into(), journal.into())
+        Self::new(plan.problem(registry)?, plan.into(), journal.into())
     }
 
     pub fn new(problem: Arc<ProblemInfo>, plan: Arc<Plan>, journal: Arc<Journal>) -> Result<Self> {

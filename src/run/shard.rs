@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Journal, Plan, Results, Series};
-use crate::engine::{ProblemInfo, Registry};
+use crate::engine::Registry;
 use crate::spec::Experiment;
 use crate::{Error, Result};
 
@@ -46,8 +46,8 @@ impl Shard {
         let journal = Journal::read_or_empty(&run_folder.join(self.folder()))?;
         // Only its own plan knows the versions of outside bots.
         let plan = journal.plan().ok().filter(|own| own.identity() == plan.identity()).unwrap_or_else(|| plan.clone());
-        let problem = ProblemInfo::named(&plan.game, registry)?;
-        let results = Results::new(problem.into(), Arc::new(Plan { shard: Some(self), ..plan }), Arc::new(journal))?;
+        let problem = plan.problem(registry)?;
+        let results = Results::new(problem, Arc::new(Plan { shard: Some(self), ..plan }), Arc::new(journal))?;
         Ok((results.played, results.planned))
     }
 

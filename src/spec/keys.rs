@@ -19,7 +19,7 @@ pub fn top_level() -> Vec<Param> {
     let section = |name, help| Param::new(name, ValueType::Any, help);
     let own = vec![
         Param::text("title", "The heading of the report"),
-        Param::text("game", "What is played").or(DEFAULT_GAME),
+        Param::text("game", "What is played: a game's name, or a Python file with a game of your own").or(DEFAULT_GAME),
         Param::int("seed", 0..=i64::MAX, "Fixes every random choice").or(0),
         Param::int("games", 1..=MAX_GAMES, "Games for each player, opponent, sweep point and maps entry").or(1000),
         section("players", "Bots by name, Python files, or patterns such as submissions/*/bots.py"),

@@ -1,5 +1,6 @@
 //! From TOML to a validated experiment.
 
+mod archives;
 mod book;
 mod charts;
 mod class;

@@ -43,7 +43,8 @@ impl Experiment {
         }
         let written = spec.clone();
         let top = spec.checked(&keys::top_level(), &base)?;
-        let problem = ProblemInfo::named(top.text("game"), registry).map_err(|error| error.at(top.place_of("game")))?;
+        let problem =
+            ProblemInfo::find(top.text("game"), &base, registry).map_err(|error| error.at(top.place_of("game")))?;
         let is_changed = |keys: &[&str]| {
             keys.iter().any(|key| original.get(key).map(TomlNode::to_value) != spec.get(key).map(TomlNode::to_value))
         };

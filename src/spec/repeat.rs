@@ -78,7 +78,8 @@ fn bot_tables(spec: &mut TomlTable, template: &PointTemplate) -> TomlTable {
     let (bots, mut tables) = (&template.bots, TomlTable::default());
     let settings = |bot: &String| {
         let mut table = bots.tables[bot].clone();
-        table.entries.retain(|(key, _)| key != "kind" && key != "path");
+        let found = if table.get("command").is_some() { "folder" } else { "path" };
+        table.entries.retain(|(key, _)| key != "kind" && key != found);
         TomlNode::from(table)
     };
     for list in ["players", "opponents"] {

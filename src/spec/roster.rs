@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::archives::{self, Unpacked, is_zip};
 use super::class::Purpose;
 use super::keys::MAX_BOTS;
 use super::names;
+use super::pattern::Pattern;
 use super::submissions::{Found, Submission};
 use super::tree::{TomlNode, TomlTable};
 use super::{pattern, revisions};
 use crate::engine::ProblemInfo;
-use crate::outside::REVISION;
+use crate::outside::{PROCESS, PYTHON, REVISION};
 use crate::{Error, Result, paths};
 
 /// The course's names for a submission's file, and for the bot in the folder at hand.
@@ -70,7 +72,7 @@ impl BotTables {
         match reader.shared.iter().find(|(files, _)| !reader.bots.groups.contains_key(*files)) {
             Some((files, table)) => Err(Error::bad_input(format!("{files:?} is not among the players or opponents"))
                 .at(table.place.as_ref())
-                .remedy("a table named like a Python file configures the item spelt exactly so")),
+                .remedy("a table named like a file or a folder configures the item spelt exactly so")),
             None => Ok(reader.bots),
         }
     }
@@ -91,18 +93,23 @@ struct Reader<'a> {
 }
 
 fn is_python_file(text: &str) -> bool {
-    Path::new(text).extension().is_some_and(|extension| extension == "py")
+    Path::new(text).extension().is_some_and(|extension| extension == "py") || is_zip(text)
 }
 
-/// With or without a revision.
-fn is_python(text: &str) -> bool {
-    is_python_file(revisions::split(text, is_python_file).0)
+/// The programs of a pattern such as `subs/*/` are each run in their folder.
+fn is_folders(text: &str) -> bool {
+    text.ends_with('/')
+}
+
+/// Whether `text` stands for the bots in some files, and is no name.
+fn is_files(text: &str) -> bool {
+    is_folders(text) || is_python_file(revisions::split(text, is_python_file).0)
 }
 
 impl Reader<'_> {
     fn declare(&mut self, name: String, node: TomlNode) -> Result<()> {
         let table = node.into_table(&format!("bots.{name}"))?;
-        if is_python(&name) {
+        if is_files(&name) {
             self.shared.insert(self.spelt(&name), table);
         } else {
             names::check_bot_name(&name).map_err(|error| error.at(table.place.as_ref()))?;
@@ -112,7 +119,7 @@ impl Reader<'_> {
     }
 
     fn spelt(&self, item: &str) -> String {
-        if is_python(item) { paths::with_slashes(self.base, item) } else { item.into() }
+        if is_files(item) { paths::with_slashes(self.base, item) } else { item.into() }
     }
 
     fn check_count(&self) -> Result<()> {
@@ -149,24 +156,24 @@ impl Reader<'_> {
             self.bots.tables.insert(name.clone(), self.written.tables[&name].clone());
             self.bots.submitted.extend(self.written.submitted.get(&name).cloned());
             self.bots.unusable.extend(self.written.unusable.get(&name).map(|why| (name.clone(), why.clone())));
-            self.bots.groups.extend(is_python(text).then(|| (text.into(), vec![name.clone()])));
+            self.bots.groups.extend(is_files(text).then(|| (text.into(), vec![name.clone()])));
             return Ok(vec![name]);
         }
         if let (bot, Some(revision)) = revisions::split(text, |bot| self.bots.tables.contains_key(bot))
-            && !is_python(text)
+            && !is_files(text)
         {
             let mut table = self.bots.tables[bot].clone();
             table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref()));
             self.bots.tables.insert(text.into(), table);
-        } else if !is_python(text) {
+        } else if !is_files(text) {
             names::check_bot_name(text)?;
             self.bots.tables.entry(text.into()).or_insert(TomlTable { entries: Vec::new(), place: item.place.clone() });
         }
-        if !is_python(text) {
+        if !is_files(text) {
             return self.check_count().map(|()| vec![text.into()]);
         }
         if !self.bots.groups.contains_key(text) {
-            let found = self.find_python(text, item)?;
+            let found = if is_folders(text) { self.find_programs(text, item)? } else { self.find_python(text, item)? };
             self.bots.groups.insert(text.into(), found);
         }
         Ok(self.bots.groups[text].clone())
@@ -175,7 +182,7 @@ impl Reader<'_> {
     /// The bot of the spec's own Python files that `text` stands for, by its name or its path.
     fn written_python_bot(&self, text: &str) -> Option<String> {
         let file = |path: &str| paths::locate(self.base, path)?.canonicalize().ok();
-        let wanted = file(text).filter(|_| is_python(text));
+        let wanted = file(text).filter(|_| is_files(text));
         let current = |bot: &String| self.written.tables.get(bot).filter(|table| table.get(REVISION).is_none());
         let path = |bot: &String| file(current(bot)?.get("path")?.as_text()?);
         let mut found = self.written.groups.values().flatten();
@@ -185,7 +192,10 @@ impl Reader<'_> {
     fn find_python(&mut self, group: &str, item: &TomlNode) -> Result<Vec<String>> {
         let (text, revision) = revisions::split(group, is_python_file);
         if paths::locate(self.base, text).is_some() || (revision.is_some() && !pattern::has_wildcard(text)) {
-            return Ok(vec![self.add_python(name_of_file(text), text, group, item)?]);
+            let Submission { name, path, trouble } =
+                self.unpacked(Submission { name: name_of_file(text).into(), path: text.into(), trouble: None }, text)?;
+            trouble.map_or(Ok(()), |trouble| Err(item.error(trouble)))?;
+            return Ok(vec![self.add_found(&name, ("path", &path), group, item)?]);
         }
         let Found { submissions: mut found, handed_in, misses } = self.submissions(text)?;
         if found.is_empty() && self.purpose == Purpose::Autograder {
@@ -197,13 +207,59 @@ impl Reader<'_> {
         self.bots.warnings.extend(misses);
         self.bots.handed_in.extend(handed_in);
         let mut names = Vec::new();
-        for Submission { name, path, trouble } in found {
-            let name = self.add_python(&name, &path, group, item)?;
+        for submission in found {
+            let Submission { name, path, trouble } = self.unpacked(submission, text)?;
+            let name = self.add_found(&name, ("path", &path), group, item)?;
             self.bots.submitted.insert(name.clone());
             self.bots.unusable.extend(trouble.map(|trouble| (name.clone(), trouble)));
             names.push(name);
         }
         Ok(names)
+    }
+
+    /// The bot in the archive, if `submission` is one that the item `text` has found.
+    fn unpacked(&mut self, submission: Submission, text: &str) -> Result<Submission> {
+        if !is_zip(&submission.path) {
+            return Ok(submission);
+        }
+        let table = self.shared.get(text);
+        let of_functions = self
+            .problem
+            .adapters
+            .and_then(|adapters| adapters.function_module)
+            .filter(|_| table.is_some_and(|table| table.get("function").is_some()));
+        let module = table.and_then(|table| table.get("module")?.as_text()).or(of_functions);
+        let (usual, Pattern { wild, tail, .. }) =
+            (module.map_or(COURSE_FILE.into(), |module| format!("{module}.py")), Pattern::new(text));
+        let wanted = if pattern::has_wildcard(text) { tail.strip_prefix('/').unwrap_or(wild) } else { &usual };
+        Ok(match archives::unpack(&submission.path, self.base, wanted, &usual)? {
+            Ok(Unpacked { folder, bot }) => {
+                self.bots.handed_in.push(folder);
+                Submission { path: bot, trouble: None, ..submission }
+            }
+            Err(trouble) => Submission { trouble: Some(names::printable(&trouble)), ..submission },
+        })
+    }
+
+    /// One for each folder that `text` matches, with the keys of the table of that name.
+    fn find_programs(&mut self, text: &str, item: &TomlNode) -> Result<Vec<String>> {
+        if self.shared.get(text).is_none_or(|table| table.get("command").is_none()) {
+            let remedy =
+                format!("add the table [bots.{text:?}] with kind = \"process\" and the command to run in each");
+            return Err(item.error(format!("nothing says how to run the programs in {text:?}")).remedy(remedy));
+        }
+        let mut names = Vec::new();
+        for found in Pattern::new(text).find(self.base)?.into_iter().filter(|found| found.path.is_dir()) {
+            let name = self.add_found(found.wild.trim_end_matches('/'), ("folder", &found.written), text, item)?;
+            self.bots.submitted.insert(name.clone());
+            self.bots.handed_in.push(found.written);
+            names.push(name);
+        }
+        if names.is_empty() {
+            Err(item.error(format!("cannot find {text:?}")).remedy(paths::remedy(text)))
+        } else {
+            Ok(names)
+        }
     }
 
     /// What `text` finds if it is a pattern.
@@ -216,8 +272,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Adds the bot in the file `path`, under that path if the `wanted` name is taken.
-    fn add_python(&mut self, wanted: &str, path: &str, group: &str, item: &TomlNode) -> Result<String> {
+    /// Adds the bot whose `key` is `path`, under that path if the `wanted` name is taken.
+    fn add_found(&mut self, wanted: &str, (key, path): (&str, &str), group: &str, item: &TomlNode) -> Result<String> {
         let is_free = |name: &String| {
             !self.bots.tables.contains_key(name)
                 && !names::RESERVED.contains(&name.as_str())
@@ -229,8 +285,11 @@ impl Reader<'_> {
         let name = name.ok_or_else(|| item.error(format!("{path:?} is listed twice")).remedy("list it once"))?;
         let mut table = self.shared.get(group).cloned().unwrap_or_default();
         table.place = table.place.or_else(|| item.place.clone());
-        table.insert("kind", TomlNode::new(&"python".into(), item.place.as_ref()));
-        table.insert("path", TomlNode::new(&path.into(), item.place.as_ref()));
+        table.insert(
+            "kind",
+            TomlNode::new(&if is_folders(group) { PROCESS } else { PYTHON }.into(), item.place.as_ref()),
+        );
+        table.insert(key, TomlNode::new(&path.into(), item.place.as_ref()));
         revision.inspect(|&revision| table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref())));
         self.bots.tables.insert(name.clone(), table);
         self.check_count().map(|()| name)

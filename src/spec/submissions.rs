@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::archives::is_zip;
 use super::helpers::{Helpers, is_python};
 use super::names::printable;
 use super::near_misses::{below, is_archive, near_misses, suffix};
@@ -107,7 +108,7 @@ fn is_the_staffs(entry: &Match) -> bool {
 }
 
 fn as_matched(pattern: &Pattern<'_>, Match { wild, written, .. }: &Match) -> Submission {
-    let name = if pattern.tail.is_empty() { wild.trim_end_matches(".py") } else { wild };
+    let name = if pattern.tail.is_empty() { wild.trim_end_matches(".py").trim_end_matches(".zip") } else { wild };
     Submission { name: name.into(), path: written.clone(), trouble: None }
 }
 
@@ -132,7 +133,7 @@ fn loose(pattern: &Pattern<'_>, entry: &Match, base: &Path) -> Submission {
 }
 
 /// In any capitals.
-fn matches(wanted: &str, name: &str) -> bool {
+pub fn matches(wanted: &str, name: &str) -> bool {
     glob::Pattern::new(&wanted.to_lowercase()).is_ok_and(|wanted| wanted.matches(&name.to_lowercase()))
 }
 
@@ -160,6 +161,9 @@ fn in_folder(pattern: &Pattern<'_>, entry: &Match, base: &Path) -> Submission {
         }
         [nearest, ..] => return Submission { path: student + &nearest.wild, name: wild.clone(), trouble: None },
         [] => match files.iter().find(|found| is_archive(&found.wild) || is_python(&found.path)) {
+            Some(zip) if is_zip(&zip.wild) && files.iter().filter(|found| is_zip(&found.wild)).count() == 1 => {
+                return Submission { path: student + &zip.wild, name: wild.clone(), trouble: None };
+            }
             Some(other) => format!("it holds no {wanted}: unpack or rename {}", other.wild),
             None => format!("it holds no {wanted}"),
         },

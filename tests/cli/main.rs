@@ -14,6 +14,7 @@ mod learning;
 mod maps;
 mod outputs;
 mod outside;
+mod own_games;
 mod pursuit;
 mod puzzles;
 mod report;

@@ -110,3 +110,13 @@ def test_a_trained_model_is_exported_with_its_values():
     exported = runpy.run_path("value.py")["value"]([list(row) for row in state.board], 0)
     assert exported == pytest.approx(state.value(training.model), abs=1e-3)
     assert tron_lab.train(TRAINING, "out", settings={"iterations": 1}, fresh=True).curve["iteration"] == [1]
+
+
+def test_runs_are_compared_as_a_sweep_over_run(tmp_path):
+    spec = {"players": "alphabeta", "opponents": "ta1", "maps": "small_room", "games": 40}
+    for depth in (1, 4):
+        tron_lab.run(spec, tmp_path / f"depth{depth}", settings={"alphabeta.depth": depth})
+    folders = [tmp_path / "depth1", tmp_path / "depth4"]
+    outcome = tron_lab.compare(folders, tmp_path / "both", settings={"charts.labels.depth4": "deeper"})
+    assert outcome.findings[0].startswith("deeper is")
+    assert set(outcome.summary["run"]) == {"depth1", "depth4"}

@@ -94,7 +94,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn check_game(name: &str) -> Result<()> {
     let problems = ProblemInfo::all(games::registry());
     let names: Vec<_> = problems.iter().filter(|problem| problem.trial.is_pair()).map(|game| game.name).collect();
-    if names.contains(&name) { Ok(()) } else { Err(Error::unknown("two-player game", name, names)) }
+    if names.contains(&name) || name.ends_with(".py") {
+        Ok(())
+    } else {
+        Err(Error::unknown("two-player game", name, names))
+    }
 }
 
 impl Args {
@@ -115,6 +119,11 @@ impl Args {
         let recording = self.folder.as_ref().map(|folder| {
             let number = game_number(self.game.as_deref().unwrap_or_default())?;
             let recording = Recording::numbered(&Results::peek(folder, games::registry())?, number)?;
+            if recording.problem.is_own {
+                let error =
+                    Error::bad_input("of a game of your own, a run keeps only the pictures, so none can be played on");
+                return Err(error.remedy("step through it with `lab replay`"));
+            }
             check_game(recording.problem.name)?;
             recording.until(self.ply.unwrap_or(0))
         });

@@ -6,6 +6,7 @@ mod deepening;
 mod history;
 mod mcts;
 mod minimax;
+mod no_regret;
 mod opponent_model;
 mod position;
 mod rollout;

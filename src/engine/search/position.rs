@@ -17,6 +17,9 @@ pub trait Position: Clone {
     /// Plies come in twos that take effect together, and only the position after both is evaluated.
     const SIMULTANEOUS: bool = false;
 
+    /// Whether [`Self::make`] draws a chance outcome too, as it must where the rules have no move without one.
+    const MAKES_CHANCE: bool = false;
+
     type Move: Copy + Eq + std::fmt::Debug;
     /// A fixed-size list, such as an `ArrayVec`.
     type Moves: DerefMut<Target = [Self::Move]>;
@@ -25,7 +28,7 @@ pub trait Position: Clone {
     /// The same player may move several times in a row.
     fn to_move(&self) -> Player;
     fn result(&self) -> Option<GameResult>;
-    /// The moves worth trying, the likeliest first, at most 255. It may leave out moves that lose
+    /// The moves worth trying, the likeliest first. It may leave out moves that lose
     /// on the spot: with none left, the player to move has lost.
     fn moves(&self) -> Self::Moves;
     /// Plays a move without its chance outcome, which search must not know.
@@ -42,6 +45,11 @@ pub trait Position: Clone {
     /// Plays a move with a chance outcome drawn from the searcher's own stream.
     fn make_sampled(&mut self, mv: Self::Move, _rng: &mut Rng) -> Self::Undo {
         self.make(mv)
+    }
+
+    /// With [`Self::MAKES_CHANCE`], a number for what chance did in the last move, or 0 if it had no part.
+    fn outcome(&self) -> u64 {
+        0
     }
 
     /// The move of a `wall` rollout: one that leaves the most room. `moves` is not empty.

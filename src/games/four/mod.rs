@@ -18,7 +18,9 @@ use serde_json::json;
 use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
 use crate::engine::search::Position;
-use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
+use crate::engine::{
+    Adapters, Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts,
+};
 use crate::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use board::{Board, Column, NO_MOVES};
 use cells::{COLUMNS, ROWS};
@@ -39,6 +41,14 @@ pub struct Opening {
 impl BuiltInGame for Four {
     const NAME: &'static str = "four";
     const REVISION: u32 = 1;
+    const ADAPTERS: Adapters = Adapters {
+        python_modules: &[
+            ("lab_functions", include_str!("lab_functions.py")),
+            ("game_gui", include_str!("game_gui.py")),
+        ],
+        protocols: &[],
+        function_module: Some("four_in_a_row"),
+    };
 
     fn catalog(_added: &Registry) -> Catalog {
         Catalog {

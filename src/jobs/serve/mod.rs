@@ -11,18 +11,10 @@ pub use server::Server;
 pub use standings::{Match, Standings, TeamRecord};
 
 use crate::engine::{GameResult, Player};
-use crate::games::lightcycle::Direction;
+use crate::games::lightcycle::adapters::tcp::DIRECTIONS;
 
 /// x is the column and y the row, both from 0.
 type Coordinates = [i32; 2];
-
-/// A direction's word, its move and its step. Since north is y + 1, it is down in a map file.
-const DIRECTIONS: [(&str, Direction, Coordinates); 4] = [
-    ("NORTH", Direction::Down, [0, 1]),
-    ("SOUTH", Direction::Up, [0, -1]),
-    ("EAST", Direction::Right, [1, 0]),
-    ("WEST", Direction::Left, [-1, 0]),
-];
 
 /// How `player` is told the result.
 pub fn result_word(result: GameResult, player: Player) -> &'static str {

@@ -10,7 +10,7 @@ import random
 import sys
 from collections.abc import Iterator, Sequence
 from importlib.machinery import PathFinder, SourceFileLoader
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from lab_errors import unknown
@@ -147,6 +147,7 @@ def imports_numpy(tree: ast.Module) -> bool:
 
 
 def load_class(boot: dict[str, Any], settings: Settings) -> Any:
+    functions = importlib.import_module("lab_functions") if boot["function"] else None
     folder = Folder(boot, settings)
     folder.install()
     sys.path.insert(0, folder.path)
@@ -161,6 +162,11 @@ def load_class(boot: dict[str, Any], settings: Settings) -> Any:
     else:
         module = importlib.import_module(folder.module)
     folder.set_remaining(module)
+    if functions:
+        own = {name: value for name, value in vars(module).items() if isinstance(value, FunctionType)}
+        if not callable(getattr(module, boot["function"], None)):
+            raise unknown("function called", boot["function"], own, "function")
+        return functions.bot_class(getattr(module, boot["function"]))
     bots = {name: value for name, value in vars(module).items() if callable(value) and hasattr(value, "decide")}
     if boot["class"] not in bots:
         raise unknown("class with a decide method called", boot["class"], bots, "class")

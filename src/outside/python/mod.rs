@@ -1,6 +1,8 @@
 //! Starts a Python bot under our host. The host's code is sent down the pipe, so that it needs no
 //! file, even inside a sandbox.
 
+mod interpreter;
+
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -8,6 +10,7 @@ use std::sync::OnceLock;
 use serde_json::json;
 use tempfile::TempDir;
 
+pub use self::interpreter::Interpreter;
 use super::files::{SCRATCH_PREFIX, Sources};
 use super::launch::{self, Launch};
 use super::program::Parts;
@@ -61,13 +64,15 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
     sources.folders.push(folder.to_owned());
 
     let table = |key| params.get(key).map_or_else(|| "{}".into(), python_json);
+    let function = params.get("function");
     let named_module = params.get("module").and_then(Value::as_text);
     let modules: serde_json::Map<_, _> =
         HOST.iter().chain(adapters.python_modules).map(|&(name, source)| (name.to_owned(), source.into())).collect();
     let is_sandboxed = sandbox::is_wanted(params);
     let boot = json!({
         "modules": modules,
-        "module": named_module.unwrap_or("bots"),
+        "module": named_module.or(adapters.function_module.filter(|_| function.is_some())).unwrap_or("bots"),
+        "function": function,
         "class": params.text("class"),
         "args": table("args"),
         "attributes": table("attributes"),

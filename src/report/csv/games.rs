@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::line::{Line, cells};
 use super::{PARTIAL, STATUS, swept, text};
-use crate::run::{Origin, Plan, Results, Series};
+use crate::games::own;
+use crate::run::{GameRecord, Origin, Plan, Results, Series, Trial};
 use crate::{InterruptDeadline, PendingFile, Result};
 
 const COLUMNS: &str = "bot,opponent,map,pair,seat,score,plies,ending,starts,powerups,moves,bot_nodes,opponent_nodes";
@@ -117,7 +118,12 @@ impl<'a> Layout<'a> {
             for (game, record) in (first_game..).zip(trial.records()) {
                 row.0.extend_from_slice(itoa::Buffer::new().format(game).as_bytes());
                 row.0.extend_from_slice(shared.as_bytes());
-                row.game(trial, record);
+                if plan.is_own_game {
+                    let moves = &own::move_names(record.moves);
+                    row.game(&Trial { dealt: "", ..*trial }, &GameRecord { moves, ..*record });
+                } else {
+                    row.game(trial, record);
+                }
                 row.0.extend_from_slice(entry.as_bytes());
                 if self.generated_maps {
                     row.text(trial.map);

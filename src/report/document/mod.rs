@@ -105,7 +105,7 @@ impl Document {
         } else {
             viewer::sample::of_run(analysis)?
         };
-        let replays = viewer::data(sample, true, deadline)?;
+        let replays = viewer::data(sample, !analysis.plan.is_own_game, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
         let mut tables = tidy::all(&self.tables);
         tables.sort_by_key(Table::is_long);

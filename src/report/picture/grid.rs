@@ -110,7 +110,9 @@ fn paint_token(image: &mut Image, square: Square, cell: Area) {
         }
         Ink::Item(_) => (font.bold(), palette::legible_on(body)),
         Ink::Wall if square.label.is_alphanumeric() => (font, palette::legible_on(body)),
-        Ink::Empty if square.label.is_alphanumeric() => (font, palette::MUTED),
+        Ink::Empty if square.label != ' ' && (square.label.is_alphanumeric() || square.is_text) => {
+            (font, palette::MUTED)
+        }
         _ => return,
     };
     if cell.width >= LEGIBLE_CELL && square.label != '#' {

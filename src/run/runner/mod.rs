@@ -16,11 +16,13 @@ use super::{Condition, Plan, PlannedEntry, PlannedPoint, Series};
 use crate::engine::{Generator, ProblemInfo, Starts};
 use crate::outside::{Bridge, Files};
 use crate::spec::{BotSpec, MapsEntry};
-use crate::{Error, Params, Result, Source, cancel};
+use crate::{Digest, Error, Params, Result, Source, cancel};
 
 const REHEARSED_ENTRIES: usize = 4;
 
 pub trait TrialRunner: Send + Sync {
+    /// What [`Game::verify`](crate::engine::Game::verify) says under each set of rules.
+    fn verify(&self) -> Result<Vec<Option<Digest>>>;
     /// Reads or generates a spec's maps, and gives them their canonical text and their keys. The run has so many `lists` of them.
     fn plan_entries(&self, entries: &[MapsEntry], starts: Starts, lists: usize) -> Result<Vec<PlannedEntry>>;
     /// Adds the next of [`Plan::all_entries`].
@@ -57,6 +59,9 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// What a worker keeps from block to block.
     type Cache: Default + Send;
 
+    fn verify(&self) -> Result<Option<Digest>> {
+        Ok(None)
+    }
     fn read(&self, source: &Source) -> Result<Self::Map>;
     fn write(&self, map: &Self::Map) -> String;
     fn family(&self, family: &str, options: &Params) -> Result<Box<dyn Generator<Self::Map>>>;
@@ -117,6 +122,10 @@ struct Side<'a, R: Rules> {
 }
 
 impl<R: Rules> TrialRunner for Runner<R> {
+    fn verify(&self) -> Result<Vec<Option<Digest>>> {
+        self.setups.iter().map(|setup| setup.rules.verify()).collect()
+    }
+
     fn plan_entries(&self, entries: &[MapsEntry], starts: Starts, lists: usize) -> Result<Vec<PlannedEntry>> {
         maps::plan_entries(&self.setups[0].rules, entries, starts, lists * self.setups.len())
     }

@@ -25,6 +25,10 @@ impl<G: Game> Rules for G {
     /// The one used longest ago comes first.
     type Cache = Vec<Cached<G>>;
 
+    fn verify(&self) -> Result<Option<Digest>> {
+        Game::verify(self)
+    }
+
     fn read(&self, source: &Source) -> Result<G::Map> {
         self.read_map(source)
     }

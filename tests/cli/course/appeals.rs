@@ -103,6 +103,8 @@ fn feedback_opens_with_the_error_has_it_once_and_has_no_advice_for_the_staff() {
     for (student, error) in [("ann", "KeyError"), ("bob", "no_such"), ("cy", "ZeroDivision"), ("di", "no class")] {
         let output = feedback(&lab, student)["output"].as_str().unwrap().to_owned();
         let page = lab.read(&format!("results/a/feedback/{student}/report.html"));
+        // The viewer's data have it once more for each fault that can be jumped to.
+        let page = page.split("<script").next().unwrap();
         assert!(output.lines().next().unwrap().contains(error), "{output}");
         assert_eq!([output.matches(error).count(), page.matches(error).count()], [1, 1], "{output}");
         assert!(["interpreter", "pip", "choose from"].iter().all(|advice| !output.contains(advice)), "{output}");

@@ -47,7 +47,7 @@ fn a_round_robin_gets_ratings_a_cross_table_and_verdicts() {
     let (ratings, cross) = (lab.rows("out/ratings.csv"), lab.rows("out/cross_table.csv"));
     assert_eq!(ratings.iter().map(|row| &row["bot"]).collect::<Vec<_>>(), ["voronoi", "ta1", "random"]);
     assert!(ratings.iter().map(|row| figure(row, "elo")).sum::<f64>().abs() < 1e-6);
-    assert!(lab.read("out/cross_table.csv").starts_with("bot,voronoi,ta1,random\nta2,,"));
+    assert!(lab.read("out/cross_table.csv").starts_with("bot,voronoi,ta1,random\nvoronoi,,"));
     assert!(cross[0]["voronoi"].is_empty() && figure(&cross[0], "random") > 0.7);
     assert!((figure(&cross[0], "random") + figure(&cross[2], "voronoi") - 1.0).abs() < 1e-10);
     let verdicts = lab.rows("out/verdicts.csv");
@@ -179,7 +179,7 @@ fn win_rates_are_split_by_who_moved_first() {
 #[test]
 fn identical_settings_count_as_one() {
     let lab = Sandbox::new();
-    let spec = "players = 'alphabeta'\nopponents = 'wall'\nmaps = 'small_room'\ngames = 40\nbudget.nodes = 200\n\
+    let spec = "players = 'alphabeta'\nopponents = 'ta1'\nmaps = 'small_room'\ngames = 40\nbudget.nodes = 200\n\
                 [sweep]\nalphabeta.depth = [1, 2, 3]\nalphabeta.alpha = [0, 1]";
     run(&lab, spec).ok().prints("Of 2 settings that differ from the baseline");
     assert_eq!(having(&lab.rows("out/comparisons.csv"), &[("kind", "sweep"), ("confidence", "0.975")]).len(), 5);

@@ -2,11 +2,14 @@
 
 mod answers;
 mod charts;
+mod compare;
 mod conclusions;
 mod faults;
 mod files;
+mod map_study;
 mod names;
 mod page;
+mod repeat;
 mod replay;
 mod viewer;
 

@@ -57,7 +57,12 @@ fn a_deterministic_bot_makes_the_move_that_it_made_in_the_game() {
         for row in searched.iter().filter(|row| number(row, "position") == index) {
             let (game, ply, bot) = (&blunder["game"], &blunder["ply"], &row["bot"]);
             let played = lab.lab(&format!("play out --game {game} --ply {ply} --bots {bot} wall")).ok().stdout;
-            assert_eq!(played.split_once(" moves ").unwrap().1[..1].to_uppercase(), row["move"], "{bot} in {line}");
+            // The first position's caption tells of the move before it.
+            assert_eq!(
+                played.split(" moves ").nth(1 + usize::from(ply != "0")).unwrap()[..1].to_uppercase(),
+                row["move"],
+                "{bot} in {line}"
+            );
         }
     }
 }

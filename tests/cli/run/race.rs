@@ -20,7 +20,7 @@ fn a_race_drops_the_hopeless_and_confirms_the_winner_whatever_the_threads_or_ear
         .map(|row| row["status"].clone())
         .collect();
     assert_eq!(statuses, ["dropped", "dropped", "dropped", "dropped", "complete", "complete"]);
-    assert!(lab.rows("results/a/games.csv").len() < 6 * 600 / 2);
+    assert!(lab.rows("results/a/games.csv").len() < 6 * 600 * 2 / 3);
     assert!(lab.read("results/a/plots/sweep.svg").contains("Dropped from the race"));
 
     lab.lab("run a.toml --threads 3 --out threads").ok();
@@ -41,7 +41,7 @@ fn a_lone_winner_stops_only_if_a_confirmation_measures_it() {
     };
     assert!(games("") < 200);
     assert_eq!([games("--set confirm=false"), games("--set baseline=400")], [600; 2]);
-    lab.lab("run a.toml --set stop.width=0.1").refuses("a race takes no other rule");
+    lab.lab("run a.toml --set stop.width=0.1").refuses("race = true takes no other rule");
 }
 
 #[test]

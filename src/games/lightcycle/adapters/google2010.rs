@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::board_rows;
 use crate::engine::{Player, TextProtocol};
 
-pub const PROTOCOL: TextProtocol = TextProtocol { name: "google2010", request: contest_board, reply: move_name };
+pub const PROTOCOL: TextProtocol =
+    TextProtocol { name: "google2010", request: contest_board, reply: move_name, over_tcp: None };
 
 fn move_name(reply: &str) -> Option<&'static str> {
     [("1", "U"), ("2", "R"), ("3", "D"), ("4", "L")]

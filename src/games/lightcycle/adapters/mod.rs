@@ -1,6 +1,7 @@
 //! Lets bots written for the course, or for the 2010 Google AI Challenge, play Tron and lightbike.
 
 mod google2010;
+pub mod tcp;
 
 use crate::engine::Adapters;
 
@@ -13,7 +14,10 @@ pub const TRON_BOARD: Adapters = Adapters {
         ("trontypes", include_str!("course/trontypes.py")),
     ],
     protocols: &[google2010::PROTOCOL],
+    function_module: None,
 };
+
+pub const LIGHTBIKE: Adapters = Adapters { protocols: &[google2010::PROTOCOL, tcp::PROTOCOL], ..TRON_BOARD };
 
 /// The rows of a Tron or lightbike observation.
 pub fn board_rows(observation: &serde_json::Value) -> Vec<&str> {

@@ -77,6 +77,7 @@ impl MapGenerator {
     }
 
     /// The greatest width and height of its maps.
+    #[cfg(feature = "python")]
     pub fn largest(&self) -> (usize, usize) {
         self.options.size.extremes()[1]
     }

@@ -27,7 +27,7 @@ impl BuiltInGame for Lightbike {
     const NAME: &'static str = "lightbike";
     const HAS_FIRST_MOVER: bool = false;
     const REVISION: u32 = lightcycle::REVISION;
-    const ADAPTERS: Adapters = lightcycle::adapters::TRON_BOARD;
+    const ADAPTERS: Adapters = lightcycle::adapters::LIGHTBIKE;
 
     fn catalog(_added: &Registry) -> Catalog {
         let playable = |name: &String| map::named(name).is_some_and(|source| Self.read_map(&source).is_ok());
