@@ -57,7 +57,7 @@ impl<'a> Pattern<'a> {
     fn search(&self, base: &Path) -> Result<Option<(PathBuf, Vec<Match>)>> {
         for folder in [base, Path::new("")].map(|root| root.join(self.head)) {
             let found = self.find_below(&folder)?;
-            if found.iter().any(|found| found.path.is_file()) {
+            if found.iter().any(|found| found.path.is_file() || self.tail == "/") {
                 return Ok(Some((folder, found)));
             }
         }

@@ -62,7 +62,7 @@ pub fn open(name: &str, path: &Path, registry: &Registry) -> Result<ProblemInfo>
 
 fn launch(path: &Path, rules: &Params) -> Result<(Interpreter, Greeting)> {
     let mut python = Interpreter::start(&MODULES, path, &rules.to_value())?;
-    let greeting = parse(ask(&mut python, format_args!("greet"))?)?;
+    let greeting = parse(ask(&mut python, format_args!(""))?)?;
     Ok((python, greeting))
 }
 

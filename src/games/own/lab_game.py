@@ -6,6 +6,7 @@ import binascii
 import hashlib
 import importlib.util
 import inspect
+import itertools
 import json
 import math
 import os
@@ -150,7 +151,7 @@ class Referee:
 
     def describe(self, number: int) -> str:
         state, moves = self.positions[number]
-        if type(state).__str__ is object.__str__ and type(state).__repr__ is object.__repr__:
+        if all(getattr(type(state), name) is getattr(object, name) for name in ("__str__", "__repr__")):
             raise GameError(f"its class {type(state).__name__} has no __str__, which is the picture of a position")
         return json.dumps([str(state), [move_name(move)[:MOVE_LIMIT] for move in moves]])
 
@@ -163,7 +164,8 @@ class Referee:
 def main(boot: dict[str, Any]) -> None:
     requests, replies = private_pipes()
     referee = None
-    for line in requests:
+    # The first answer needs no question, which could have been read along with `boot`.
+    for line in itertools.chain([b"greet"], requests):
         try:
             referee = referee or Referee(boot)
             method, *numbers = line.decode().split()

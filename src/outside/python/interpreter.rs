@@ -48,9 +48,11 @@ impl Interpreter {
         Ok(Self { child, stderr, unsent: format!("{boot}\n").into_bytes(), received: Vec::new() })
     }
 
-    /// If the user's code ends the process or hangs, the error is bad input.
+    /// An empty question only waits for a line. If the user's code ends the process or hangs, the error is bad input.
     pub fn ask(&mut self, question: fmt::Arguments<'_>) -> Result<&str> {
-        writeln!(self.unsent, "{question}").expect("memory takes every write");
+        if question.as_str() != Some("") {
+            writeln!(self.unsent, "{question}").expect("memory takes every write");
+        }
         self.received.clear();
         let (mut chunk, mut waiting_since) = ([0; 4096], None);
         while self.received.last() != Some(&b'\n') {

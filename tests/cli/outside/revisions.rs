@@ -68,7 +68,7 @@ fn a_sweep_of_revisions_is_labelled_by_tag_or_subject_and_keyed_by_content() {
 fn a_program_and_a_declared_bot_come_from_a_revision_too() {
     let lab = Sandbox::new();
     git(&lab, "init -q");
-    lab.write("solve.sh", "awk 'NR > 1 { print NR - 2 }'");
+    lab.write("solve.sh", "awk 'NF == 2 { print n++ }'");
     git(&lab, "add .");
     git(&lab, "commit -qm Works");
     let spec = "game = 'tsp'\nplayers = ['mine', 'mine@HEAD']\ngames = 2\ninstances = { generate = 'uniform', cities = 5 }\n\

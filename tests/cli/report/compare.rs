@@ -4,7 +4,7 @@ use super::{figure, having};
 use crate::sandbox::Sandbox;
 
 const SPEC: &str = "players = 'mine'\nopponents = ['ta1', 'wall']\nmaps = ['small_room', { generate = 'blocks', size = 9 }]\n\
-                    games = 60\nconfirm = false\nbots.mine = { kind = 'alphabeta', depth = 1 }\n";
+                    games = 60\nconfirm = false\nbots.mine = { kind = 'alphabeta', budget.nodes = 1 }\n";
 
 /// Each of `runs` is a folder and its settings.
 fn played(runs: &[&str]) -> Sandbox {
@@ -15,9 +15,11 @@ fn played(runs: &[&str]) -> Sandbox {
 
 #[test]
 fn two_runs_with_a_changed_bot_give_the_differences_of_a_sweep_over_both() {
-    let lab = played(&["old", "new --set mine.depth=4", "both --set sweep.mine.depth=1,4"]);
+    let lab = played(&["old", "new --set mine.budget.nodes=90", "both --set sweep.mine.budget.nodes=1,90"]);
     let ran = lab.lab("compare old new --out out --set charts.labels.new=today").ok();
-    ran.prints("today is better than old").prints("paired over their shared starts").prints("mine.depth is 4, not 1");
+    ran.prints("today is better than old")
+        .prints("paired over their shared starts")
+        .prints("mine.budget.nodes is 90, not 1");
     for file in ["comparisons.csv", "comparisons_overall.csv", "comparisons_by_map.csv"] {
         let [compared, swept] = ["out", "both"].map(|folder| {
             let rows = lab.rows(&format!("{folder}/{file}")).into_iter();

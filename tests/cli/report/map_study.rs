@@ -1,5 +1,7 @@
 //! Maps as the subject of an experiment: swept options, and what in a map decides.
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use tron_lab::tron::{Direction, Position, Turn};
 use tron_lab::{Lab, Spec};
 
@@ -31,26 +33,24 @@ fn points_on_other_maps_are_compared_unpaired_and_those_on_the_same_maps_paired(
     lab.lab("run spec.toml --set maps=small_room").refuses("the spec has none");
 }
 
-/// Cells that the map leaves open between two walls.
+/// The cells without which the open ones would fall apart.
 fn gates(position: &Position) -> usize {
-    let rows: Vec<Vec<u8>> = position.to_string().lines().map(Vec::from).collect();
-    let is_wall = |row: usize, col: usize| rows[row][col] == b'#';
-    let inside = (1..rows.len() - 1).flat_map(|row| (1..rows[0].len() - 1).map(move |col| (row, col)));
-    let open: Vec<_> = inside.filter(|&(row, col)| !is_wall(row, col)).collect();
-    let parts = |gone: &(usize, usize)| {
-        let mut reached = vec![*open.iter().find(|cell| *cell != gone).unwrap()];
-        for at in 0.. {
-            let Some(&(row, col)) = reached.get(at) else { break };
-            let near = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)];
-            let new: Vec<_> = near
-                .into_iter()
-                .filter(|cell| cell != gone && !is_wall(cell.0, cell.1) && !reached.contains(cell))
-                .collect();
-            reached.extend(new);
+    let is_wall = |row: usize, col: usize| position.cell(row, col) == '#';
+    let inside = (1..position.height() - 1).flat_map(|row| (1..position.width() - 1).map(move |col| (row, col)));
+    let reach = |gone: (usize, usize)| {
+        let (mut reached, mut next) = (vec![if gone == (1, 1) { (9, 9) } else { (1, 1) }], 0);
+        while let Some(&(row, col)) = reached.get(next) {
+            for cell in [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)] {
+                if cell != gone && !is_wall(cell.0, cell.1) && !reached.contains(&cell) {
+                    reached.push(cell);
+                }
+            }
+            next += 1;
         }
-        reached.len() + 1 < open.len()
+        reached.len()
     };
-    open.iter().filter(|cell| parts(cell)).count()
+    let all = reach((0, 0));
+    inside.filter(|&cell| reach(cell) + 1 < all).count()
 }
 
 #[test]
@@ -63,17 +63,34 @@ fn a_planted_weakness_for_chokepoints_is_named_first_and_a_bot_without_one_gets_
             if gives_up || safe.is_empty() { Direction::Up } else { safe[turn.random(safe.len() as u32) as usize] }
         }
     });
-    for maps in ["{ generate = 'secret', size = '9-11', count = 100 }", "{ generate = 'secret', size = '9-11' }"] {
-        let findings = |player: &str| {
-            let spec =
-                Spec::parse("a", &format!("players = '{player}'\nopponents = 'random'\ngames = 2000\nmaps = {maps}"))
-                    .unwrap();
-            lab.run(&lab.experiment(spec).unwrap()).unwrap().findings().join("\n")
+    // The lab's own families leave few chokepoints, so these maps are walls at random.
+    let (folder, mut rng) = (Sandbox::new(), ChaCha8Rng::seed_from_u64(1));
+    for number in 0..100 {
+        let half: Vec<bool> = (0..41).map(|cell| cell > 10 && rng.random_bool(0.2)).collect();
+        let glyph = |cell: usize| {
+            if cell == 0 {
+                '1'
+            } else if cell == 80 {
+                '2'
+            } else if half[cell.min(80 - cell)] {
+                '#'
+            } else {
+                ' '
+            }
         };
-        let named = findings("timid");
-        assert!(named.contains("What goes most with the results of timid is a map's chokepoints"), "{named}");
-        assert!(!findings("random").contains("the results of random"));
+        let rows: String =
+            (0..9).map(|row| format!("#{}#\n", String::from_iter((9 * row..9 * row + 9).map(glyph)))).collect();
+        folder.write(&format!("{number}.txt"), format!("{0}\n{rows}{0}\n", "#".repeat(11)));
     }
+    let findings = |player: &str| {
+        let spec =
+            Spec::new("a").set("players", player).set("opponents", "random").set("games", 2000).set("starts", "map");
+        let spec = spec.set("maps", folder.path("*.txt").to_str().unwrap());
+        lab.run(&lab.experiment(spec).unwrap()).unwrap().findings().join("\n")
+    };
+    let named = findings("timid");
+    assert!(named.contains("What goes most with the results of timid is a map's chokepoints"), "{named}");
+    assert!(!findings("random").contains("the results of random"));
 }
 
 #[test]
@@ -89,7 +106,7 @@ fn a_run_on_many_maps_has_a_table_a_chart_and_pictures_and_a_hunt_says_what_its_
         lab.read("out/plots/properties.svg").contains("the first mover")
             && lab.read("out/report.html").contains("The best and the worst maps for wall")
     );
-    lab.lab("maps hunt --bot wall --against random --rounds 1 --games 10 --size 9 --out weak")
+    lab.lab("maps hunt --bot wall --against random --rounds 4 --count 5 --games 10 --size 9 --out weak")
         .ok()
         .prints("the family's other");
 }
