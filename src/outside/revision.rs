@@ -108,8 +108,7 @@ impl<'a> Repository<'a> {
         } else {
             let (folder, words) = command::folder_and_words(params)?;
             let named = words.iter().map(|word| folder.join(word)).filter(|path| path.is_file());
-            let own = named.filter(|path| !path.ancestors().any(sandbox::is_environment)).map(|path| real(&path));
-            (real(&folder), own.collect())
+            (real(&folder), named.map(|path| real(&path)).collect())
         };
         let top_of = |path: &PathBuf| {
             let found =
@@ -126,7 +125,8 @@ impl<'a> Repository<'a> {
                 );
             }
         };
-        files.retain(|file| file.starts_with(&top));
+        let is_installed = |file: &Path| file.ancestors().take_while(|part| *part != top).any(sandbox::is_environment);
+        files.retain(|file| file.starts_with(&top) && !is_installed(file));
         Ok(Self { top, files, params })
     }
 

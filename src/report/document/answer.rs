@@ -67,24 +67,29 @@ impl Words<'_> {
         format!("{verb} {}{average} against {}", format.value(mean), self.opponents())
     }
 
-    /// A sentence that puts the leader forward.
-    fn recommendation(&self) -> String {
-        let (analysis, plan, Choice { leader, decision, conditions, .. }) =
-            (self.analysis, &self.analysis.plan, self.choice);
-        let (name, bot) = (self.name(leader), analysis.bot_label(leader.bot));
+    /// Whether every swept key is the player's to choose.
+    fn is_chosen(&self) -> bool {
+        let (plan, conditions) = (&self.analysis.plan, &self.choice.conditions);
         // Nobody chooses the rules, the maps or how the opponent is set.
         let is_own = |&key: &usize| {
             let is_of = |owner: &str| plan.swept[key].strip_prefix(owner).is_some_and(|rest| rest.starts_with('.'));
             let mut opponents = conditions.iter().filter_map(|&at| plan.matchups[at.matchup].opponent);
             !["rules", "maps", "budget"].into_iter().any(is_of) && !opponents.any(|other| is_of(&plan.bots[other]))
         };
+        self.analysis.varying.iter().all(is_own)
+    }
+
+    /// A sentence that puts the leader forward.
+    fn recommendation(&self) -> String {
+        let (analysis, Choice { leader, decision, .. }) = (self.analysis, self.choice);
+        let (name, bot) = (self.name(leader), analysis.bot_label(leader.bot));
         let (is_baseline, is_alone) = (*decision == Decision::Baseline, analysis.choices.len() == 1);
         match decision {
             _ if self.of_players => format!("The best {} is {name}.", self.candidate()),
             _ if analysis.is_tuning() && is_baseline => "Tuning did harm, so keep the original settings.".into(),
             _ if analysis.is_tuning() => "Tuning helped, so use the tuned settings.".into(),
             Decision::Likely => format!("The best setting for {bot} is probably {name}."),
-            _ if !analysis.varying.iter().all(is_own) => format!("{bot} does best at {name}."),
+            _ if !self.is_chosen() => format!("{bot} does best at {name}."),
             Decision::Baseline if is_alone => format!("Keep the baseline, {name}."),
             Decision::Baseline => format!("For {bot}, keep the baseline, {name}."),
             _ if is_alone => format!("Use {name}."),
@@ -120,6 +125,10 @@ impl Words<'_> {
                 let advice = if leader.is(&found.subject) { "" } else { ", so keep the original settings" };
                 format!("Tuning made no detectable difference{advice}. The tuned bot {}, {gap}.", self.score(0))
             }
+            Decision::Open if !self.is_chosen() => format!(
+                "{} does not do clearly better anywhere than at {baseline}, where it {}. At {name} it {}{}.",
+                analysis.bot_label(leader.bot), self.score(1), change(analysis, found), if is_fresh { " on fresh seeds" } else { "" }
+            ),
             Decision::Open => {
                 let depends = !self.choice.trade_offs.is_empty() || !self.choice.by_opponent.is_empty();
                 format!(

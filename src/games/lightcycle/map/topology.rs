@@ -51,7 +51,7 @@ impl Map {
             ("powerups", Some("powerups"), topology.powerups as f64),
             ("corridors", Some("corridor cells"), self.reachable().filter(is_corridor).count() as f64),
             ("played_distance", Some("moves between the starts"), mean(&distance)),
-            ("mirror_wins", Some("mirror wins for each start"), mean(&|map| Some(map.mirror_win().into()))),
+            ("mirror_wins", Some("mirror wins"), mean(&|map| Some(map.mirror_win().into()))),
         ];
         figures.map(|(name, words, figure)| (Property { name, words }, figure)).into()
     }
