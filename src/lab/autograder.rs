@@ -21,6 +21,9 @@ impl Lab {
         out: &Path,
     ) -> Result<()> {
         Needs::check(time_limit)?;
+        if experiment.problem.is_own {
+            return Err(crate::Error::bad_input("only the lab's own games can be packed").remedy("grade with `lab grade`"));
+        }
         let file = OutputFile::claim(out, REPLACES, &*self.events)?;
         let mut experiment = rubric::checked(experiment)?;
         secret::protect(&mut experiment, out.parent().unwrap_or(out), None)?;

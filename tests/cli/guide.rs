@@ -8,7 +8,7 @@ use std::process::Command;
 
 use crate::sandbox::{Ran, Sandbox};
 
-const PAGES: [&str; 5] = ["check-my-bot", "improve-my-bot", "sweep-and-write-up", "unseen-maps", "run-a-class"];
+const PAGES: [&str; 6] = ["check-my-bot", "improve-my-bot", "sweep-and-write-up", "unseen-maps", "run-a-class", "your-own-game"];
 /// It starts in an empty folder.
 const LEARNING_PAGE: &str = "learn-a-value";
 
@@ -17,7 +17,7 @@ fn words(text: &str) -> String {
 }
 
 #[test]
-#[ignore = "plays thousands of games with Python bots"]
+#[ignore = "plays thousands of games with Python bots, and needs LaTeX"]
 fn every_command_of_the_guide_prints_what_the_guide_says() {
     follow(&PAGES);
 }
@@ -46,8 +46,10 @@ fn follow(pages: &[&str]) -> Sandbox {
                 for line in block.lines() {
                     let code = line.split_once("# exits with ").map_or(0, |(_, code)| code.parse().unwrap());
                     let short = line.replace("# takes minutes", "--time-limit 10s || [ $? -ge 3 ]");
-                    let ran =
-                        Ran::of(Command::new("sh").args(["-c", &short]).current_dir(lab.path("")).env("PATH", &path));
+                    let mut shell = Command::new("sh");
+                    shell.args(["-c", &short]).current_dir(lab.path("")).env("PATH", &path);
+                    let author = ["AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL"];
+                    let ran = Ran::of(shell.envs(author.map(|name| (format!("GIT_{name}"), "student"))));
                     let Ran { stdout, stderr, .. } = ran.exits(code);
                     printed += &words(&(stdout + &stderr));
                 }
