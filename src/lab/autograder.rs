@@ -22,7 +22,9 @@ impl Lab {
     ) -> Result<()> {
         Needs::check(time_limit)?;
         if experiment.problem.is_own {
-            return Err(crate::Error::bad_input("only the lab's own games can be packed").remedy("grade with `lab grade`"));
+            return Err(
+                crate::Error::bad_input("only the lab's own games can be packed").remedy("grade with `lab grade`")
+            );
         }
         let file = OutputFile::claim(out, REPLACES, &*self.events)?;
         let mut experiment = rubric::checked(experiment)?;

@@ -8,7 +8,8 @@ use std::process::Command;
 
 use crate::sandbox::{Ran, Sandbox};
 
-const PAGES: [&str; 6] = ["check-my-bot", "improve-my-bot", "sweep-and-write-up", "unseen-maps", "run-a-class", "your-own-game"];
+const PAGES: [&str; 6] =
+    ["check-my-bot", "improve-my-bot", "sweep-and-write-up", "unseen-maps", "run-a-class", "your-own-game"];
 /// It starts in an empty folder.
 const LEARNING_PAGE: &str = "learn-a-value";
 

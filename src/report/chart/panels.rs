@@ -8,6 +8,8 @@ use crate::report::image::{Area, Drawn, Font, Image, Xy, palette, stroke, units,
 
 pub const GAP: f64 = 18.0;
 const TICK_LENGTH: f64 = 4.0;
+const MOST_LABEL_LINES: usize = 4;
+const LABEL_LINE: f64 = 14.0;
 const LONGEST_TURNED_LABEL: f64 = 130.0;
 const PANEL_TITLE: Font = Font::new(12.5).bold();
 
@@ -41,8 +43,17 @@ impl PanelGrid {
     ) -> Vec<Area> {
         let mut areas = Vec::new();
         let ([width, height], top) = (self.size, image.size[1]);
-        let turned = !x.has_room(width, SMALL);
-        let label_height = if turned { x.stack_labels(width, LONGEST_TURNED_LABEL, SMALL) } else { SMALL.size };
+        // Labels that are too long are wrapped if their words allow it, and else turned.
+        let (is_plain, slot) = (x.has_room(width, SMALL), width / x.ticks.len().max(1) as f64 - 8.0);
+        let lines = x.ticks.iter().map(|(_, label)| SMALL.wrap(label, slot).len()).max().unwrap_or(1);
+        let words_fit =
+            x.ticks.iter().flat_map(|(_, label)| label.split_whitespace()).all(|word| SMALL.width(word) <= slot);
+        let turned = !is_plain && !(words_fit && lines <= MOST_LABEL_LINES);
+        let label_height = match (is_plain, turned) {
+            (true, _) => SMALL.size,
+            (_, true) => x.stack_labels(width, LONGEST_TURNED_LABEL, SMALL),
+            _ => LABEL_LINE * lines as f64,
+        };
         for row in panels.chunks(self.columns) {
             let row_top = image.size[1] + if row.iter().all(|panel| panel.title.is_empty()) { 4.0 } else { 24.0 };
             for (column, panel) in row.iter().enumerate() {
@@ -56,13 +67,24 @@ impl PanelGrid {
                     let mut axes = ChartBuilder::on(&surface)
                         .set_left_and_bottom_label_area_size(units(GAP))
                         .build_cartesian_2d(x.clone(), self.y.clone())?;
-                    self.draw_mesh(&mut axes, [!turned, column == 0])?;
+                    self.draw_mesh(&mut axes, [is_plain, column == 0])?;
                     fill(&mut axes, panel)
                 });
                 // plotters would centre a turned label on its tick, and so across the axis.
-                for (value, label) in x.ticks.iter().filter(|_| turned) {
+                for (value, label) in x.ticks.iter().filter(|_| !is_plain) {
                     let at = [area.left + x.share(*value) * width, area.bottom() + 2.0 * TICK_LENGTH];
-                    image.text(label, at, SMALL.right().turned(), palette::INK);
+                    if turned {
+                        image.text(label, at, SMALL.right().turned(), palette::INK);
+                        continue;
+                    }
+                    for (number, line) in SMALL.wrap(label, slot).iter().enumerate() {
+                        image.text(
+                            line,
+                            [at[0], at[1] + LABEL_LINE * (number as f64 + 0.3)],
+                            SMALL.centred(),
+                            palette::INK,
+                        );
+                    }
                 }
             }
             image.size[1] = row_top + height + label_height + 16.0;

@@ -127,7 +127,10 @@ impl Words<'_> {
             }
             Decision::Open if !self.is_chosen() => format!(
                 "{} does not do clearly better anywhere than at {baseline}, where it {}. At {name} it {}{}.",
-                analysis.bot_label(leader.bot), self.score(1), change(analysis, found), if is_fresh { " on fresh seeds" } else { "" }
+                analysis.bot_label(leader.bot),
+                self.score(1),
+                change(analysis, found),
+                if is_fresh { " on fresh seeds" } else { "" }
             ),
             Decision::Open => {
                 let depends = !self.choice.trade_offs.is_empty() || !self.choice.by_opponent.is_empty();

@@ -59,7 +59,9 @@ pub fn extremes(analysis: &Analysis) -> Result<Option<(String, Image)>> {
     let merit = |map: &StudiedMap| Some((map.scores.get(&bot)?[0].mean()?, figure(map) * strongest.correlation));
     let mut ranked: Vec<_> = study.maps.values().filter_map(|map| Some((merit(map)?, map))).collect();
     ranked.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    if ranked.len() < 2 * SHOWN || ranked[0].0.0 == ranked[ranked.len() - 1].0.0 {
+    // With one pair on a map and no property to go by, luck alone would choose.
+    let is_telling = strongest.matters || ranked.iter().all(|(_, map)| map.scores[&bot][0].count() > 1);
+    if !is_telling || ranked.len() < 2 * SHOWN || ranked[0].0.0 == ranked[ranked.len() - 1].0.0 {
         return Ok(None);
     }
     let scene = |rank: &str, map: &StudiedMap| {
@@ -72,7 +74,8 @@ pub fn extremes(analysis: &Analysis) -> Result<Option<(String, Image)>> {
         let rate = rate.map(|rate| format!("\n{}", Format::PERCENT.rough(rate).whole(rate))).unwrap_or_default();
         let words = strongest.property.words.unwrap_or_default();
         scene.caption = format!(
-            "{rank}: {}{rate}\n{words}: {}",
+            "{rank} for {}: {}{rate}\n{words}: {}",
+            analysis.bot_label(bot),
             analysis.label(&plan.map(series).name),
             numbers::brief(figure(map), 3)
         );
