@@ -9,6 +9,9 @@ use crate::{Error, Params, Result, Value, parse_duration};
 /// The family that draws maps in the style of examples, and its key that names them.
 pub const EXAMPLES: &str = "like";
 
+/// As the name of a [`Param`], it stands for every key.
+pub const ANY_KEY: &str = "*";
+
 pub struct Catalog {
     /// The keys of `[rules]`.
     pub rules: Vec<Param>,
@@ -174,7 +177,7 @@ impl Params {
     pub fn checked(&self, declared: &[Param]) -> Result<Self> {
         let mut checked = self.clone();
         for (key, value) in self.iter() {
-            let Some(param) = declared.iter().find(|param| param.name == key) else {
+            let Some(param) = declared.iter().find(|param| [key, ANY_KEY].contains(&param.name)) else {
                 let known = declared.iter().map(|param| param.name);
                 return Err(Error::unknown("key", key, known).at(self.place_of(key)));
             };

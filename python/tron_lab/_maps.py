@@ -155,7 +155,7 @@ def check_maps(
     options = keywords(mirror_games=mirror_games, balance=balance, balance_bot=balance_bot)
     options |= keywords(balance_games=balance_games, balance_starts=balance_starts)
     with with_map_files({"maps": listed(maps)}) as files, new_lab(threads, progress) as lab:
-        texts, manifest = lab.check_maps([os.fspath(one) for one in cast("list[AnyPath]", files["maps"]]), options)
+        texts, manifest = lab.check_maps([os.fspath(one) for one in cast("list[AnyPath]", files["maps"])], options)
     return MapSet(texts, dict(manifest))
 
 

@@ -81,6 +81,9 @@ fn specs_and_settings() {
         bundle::files().into_iter().filter(|(path, _)| path.ends_with(".toml") && !path.contains("train"))
     {
         let spec = str::from_utf8(spec).unwrap().replace("submissions/*/bots.py", "mirror");
+        if spec.contains("players = [\"submissions/") {
+            continue;
+        }
         let lines = spec.lines().filter(|line| !line.starts_with('#'));
         survives(lines.collect::<Vec<_>>().join("\n"), 60, |bytes| {
             lab.experiment(Spec::parse(&path, text(bytes)?.text())?)

@@ -22,6 +22,10 @@ impl Lab {
     /// leaderboard's findings. Its [standings](Outcome::standings) have the students' own names.
     pub fn league(&self, spec: Spec, folder: impl AsRef<Path>, options: &LeagueOptions) -> Result<Outcome> {
         let mut experiment = self.experiment(spec.with_purpose(Purpose::Class))?;
+        if experiment.has_players_from_git() {
+            let error = crate::Error::bad_input("a league takes the files as they are now, and not at a revision");
+            return Err(error.remedy("check out that revision in each submission, and leave it out of the spec"));
+        }
         secret::protect(&mut experiment, folder.as_ref(), None)?;
         let experiment = &experiment;
         let mut league = League::open(experiment, folder.as_ref(), options.aliases)?;

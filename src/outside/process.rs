@@ -104,7 +104,7 @@ impl Process {
 
     /// Sends what the pipe takes now, and the rest during later waits.
     pub fn send(&mut self, text: &str) {
-        if self.sent > 0 {
+        if self.sent > 0 || self.socket.is_some() {
             self.waiting_since = Instant::now();
         }
         self.unsent.extend(text.as_bytes());

@@ -119,7 +119,17 @@ fn handshake(bridge: &Bridge, mut process: Process, program: &Program, message: 
 
 /// Passes on the error or the warnings in a bot's answer.
 fn accept(bridge: &Bridge, program: &Program, reply: &Value) -> Result<()> {
-    if matches!(program.protocol(), Protocol::Python { .. }) {
+    if let Protocol::Python { boot } = program.protocol() {
+        if reply["token"].is_string() && boot.contains(&format!("\"token\":{}", reply["token"])) {
+            let cause = protocol::reported_error(reply).unwrap_or_default();
+            let error = Error::failed(format!(
+                "the game is at fault, and no bot: it cannot be imported for {}\n{cause}",
+                program.name
+            ));
+            return Err(
+                error.remedy("it must also run under the bot's interpreter, and read only files in its own folder")
+            );
+        }
         for warning in reply["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str) {
             bridge.warn(format!("{}: {}", program.name, printable(warning)));
         }

@@ -13,8 +13,8 @@ use crate::{Error, Result, Value};
 
 pub const RUN: &str = "run";
 /// Keys of a resolved spec that change no game, or only say what other keys do.
-const IDLE_KEYS: [&str; 9] =
-    ["charts", "title", "commits", "expect", "confirm", "tuning", "untuned", "baseline", "confidence"];
+const IDLE_KEYS: [&str; 10] =
+    ["charts", "title", "commits", "expect", "confirm", "tuning", "tuned", "untuned", "baseline", "confidence"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Compared {
@@ -41,14 +41,14 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
     let mut compared = Compared::default();
     let (mut plan, matchups) = common_matchups(&plans, &mut compared.left_out)?;
     let labels = common(&plans, |plan| plan.entries.iter().map(|entry| entry.label.clone()).collect());
-    let keys = common(&plans, |plan| plan.swept.clone());
+    let keys = common(&plans, |plan| swept(plan).to_vec());
     let (mut lists, mut sources) = (Vec::<(String, Vec<PlannedEntry>)>::new(), Vec::new());
     for (run, ((name, _), own)) in runs.iter().zip(&plans).enumerate() {
         compared.left_out.extend(
             own.entries.iter().map(|entry| entry.label.clone()).filter(|it| !labels.is_empty() && !labels.contains(it)),
         );
         compared.left_out.extend(
-            own.swept
+            swept(own)
                 .iter()
                 .filter(|key| !keys.contains(key))
                 .map(|key| format!("the sweep of {key} beyond its baseline")),
@@ -74,7 +74,7 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
             let configured = (plan.configured.len()..).take(bots.len()).collect();
             plan.configured.extend(bots);
             plan.rules.push(own.rules[theirs.rules].clone());
-            plan.baseline = if run == 0 && point == own.baseline { plan.points.len() } else { plan.baseline };
+            plan.baseline = if run == 0 && point == usual_point(own) { plan.points.len() } else { plan.baseline };
             // Bots that play against a clock have other games under the same keys.
             let (key, values) = (theirs.key.and(name), [vec![name.clone().into()], values].concat());
             plan.points.push(PlannedPoint { values, rules: plan.rules.len() - 1, maps, configured, key });
@@ -129,6 +129,15 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
     Results::new(first.problem.clone(), Arc::new(plan), Arc::new(journal))
 }
 
+/// A tuning stands for its tuned bot, and so is no sweep.
+fn swept(plan: &Plan) -> &[String] {
+    if plan.search.is_some() { &[] } else { &plan.swept }
+}
+
+fn usual_point(plan: &Plan) -> usize {
+    if plan.search.is_some() { plan.points.len() - 1 } else { plan.baseline }
+}
+
 fn unrelated(why: String) -> Error {
     Error::bad_input(format!("these runs have nothing in common: {why}"))
         .remedy("compare runs of one game against the same opponents")
@@ -160,7 +169,21 @@ fn common_matchups(plans: &[&Plan], left_out: &mut BTreeSet<String>) -> Result<(
             |bot: usize| if is_renamed { format!("the {}", plan.trial.words.bot) } else { plan.bots[bot].clone() };
         plan.matchups.iter().map(|it| (name(it.bot), it.opponent.map(|other| plan.bots[other].clone()))).collect()
     };
-    let shared = common(plans, named);
+    let (shared, of_first) = (common(plans, named), named(plans[0]));
+    let is_turned = |(bot, other): &(String, Option<String>)| {
+        other.clone().is_some_and(|other| of_first.contains(&(other, Some(bot.clone()))))
+    };
+    if plans
+        .iter()
+        .filter(|plan| plan.round_robin)
+        .flat_map(|plan| named(plan))
+        .any(|own| !of_first.contains(&own) && is_turned(&own))
+    {
+        let error = Error::bad_input(
+            "these runs list their players in different orders, so each has its results from another side",
+        );
+        return Err(error.remedy("run them with the players in one order"));
+    }
     if shared.is_empty() {
         return Err(unrelated("no bot meets the same opponent in all of them".into()));
     }
@@ -193,7 +216,7 @@ fn points(plan: &Plan, keys: &[String]) -> Vec<(usize, Vec<Value>)> {
         plan.swept.iter().position(|own| own == key).map(|at| plan.points[point].values[at].clone())
     };
     let is_usual = |&point: &usize| {
-        plan.swept.iter().all(|key| keys.contains(key) || value(point, key) == value(plan.baseline, key))
+        plan.swept.iter().all(|key| keys.contains(key) || value(point, key) == value(usual_point(plan), key))
     };
     (0..plan.points.len())
         .filter(is_usual)
@@ -228,17 +251,33 @@ fn differences([first, other]: [&Results; 2], bots: [&[usize]; 2]) -> Vec<String
     for (&old, &new) in bots[0].iter().zip(bots[1]) {
         let [before, after] = [(first, old), (other, new)].map(|(results, bot)| {
             let plan = &results.plan;
-            let mut table = plan.spec["bots"][&plan.bots[bot]].clone();
+            let planned = plan.bot(usual_point(plan), bot);
+            let own = planned
+                .spec
+                .params
+                .clone()
+                .with("kind", &*planned.spec.kind)
+                .with("budget", planned.spec.budget.to_string());
+            let mut table = serde_json::json!(own.to_value());
             if let Some(commit) = plan.commits().iter().find(|commit| table["revision"] == *commit.tree) {
                 table["revision"] = format!("{:.7}", commit.id).into();
             }
-            (table, results.files_of(plan.bot(plan.baseline, bot)))
+            (table, results.files_of(planned))
         });
         let name = &other.plan.bots[new];
-        differing(name, &before.0, &after.0, &mut found);
+        // Another kind has other keys, which need no mention.
+        if before.0["kind"] == after.0["kind"] {
+            differing(name, &before.0, &after.0, &mut found);
+        } else {
+            differing(&format!("{name}.kind"), &before.0["kind"], &after.0["kind"], &mut found);
+        }
         let changed = after.1.iter().filter(|(file, hash)| before.1.iter().any(|old| old.0 == *file && old.1 != *hash));
         found.extend(changed.map(|(file, _)| format!("{file} of {name} has changed")));
     }
+    // What both sweep is compared value by value.
+    let both = swept(&first.plan).iter().filter(|key| other.plan.swept.contains(key));
+    both.for_each(|key| found.retain(|text| !text.starts_with(&format!("{key} is "))));
+    found.extend(other.plan.search.is_some().then(|| "it stands for its tuned bot".into()));
     let maps = |results: &Results| -> HashMap<String, Vec<_>> {
         results
             .plan

@@ -16,15 +16,39 @@ pub fn is_zip(path: &str) -> bool {
     path.to_lowercase().ends_with(".zip")
 }
 
-pub struct Unpacked {
-    /// As the spec would spell them.
-    pub folder: String,
-    pub bot: String,
+/// The file of a Python bot, given its keys `module` and `function`, and the game's module for functions.
+pub fn usual_file(module: Option<&str>, is_function: bool, of_functions: Option<&str>) -> String {
+    module.or(of_functions.filter(|_| is_function)).map_or(super::COURSE_FILE.into(), |module| format!("{module}.py"))
 }
 
-/// Unpacks the archive that the spec calls `written`, and finds the file in it that matches `wanted`, or else `usual`.
-/// The inner error says what is wrong with the submission, and the outer one with the machine.
-pub fn unpack(written: &str, base: &Path, wanted: &str, usual: &str) -> Result<Result<Unpacked, String>> {
+pub struct Unpacked {
+    /// As the spec would spell it.
+    pub folder: String,
+    archive: String,
+    files: Vec<String>,
+}
+
+impl Unpacked {
+    /// The file that matches `wanted`, or else `usual`.
+    pub fn find(&self, wanted: &str, usual: &str) -> Result<String, String> {
+        let found = nearest(self.files.clone(), wanted, usual).map_err(|why| format!("{} {why}", self.archive))?;
+        Ok(format!("{}/{found}", self.folder))
+    }
+
+    /// The innermost folder that holds every file.
+    pub fn top(&self) -> String {
+        let mut folders =
+            self.files.iter().take(1).flat_map(|first| first.rmatch_indices('/').map(|(end, _)| &first[..=end]));
+        format!(
+            "{}/{}",
+            self.folder,
+            folders.find(|folder| self.files.iter().all(|file| file.starts_with(folder))).unwrap_or("")
+        )
+    }
+}
+
+/// The archive that the spec calls `written`. The inner error says what is wrong with it, and the outer one with the machine.
+pub fn unpack(written: &str, base: &Path) -> Result<Result<Unpacked, String>> {
     let Some(path) = paths::locate(base, written).filter(|path| path.is_file()) else {
         return Ok(Err(format!("cannot find {written}")));
     };
@@ -61,10 +85,7 @@ pub fn unpack(written: &str, base: &Path, wanted: &str, usual: &str) -> Result<R
         .iter()
         .map(|name| name.to_string_lossy().replace('\\', "/"))
         .filter(|name| !name.starts_with("__MACOSX") && folder.join(name).is_file());
-    Ok(nearest(names.collect(), wanted, usual).map_err(|why| format!("{file} {why}")).map(|bot| {
-        let folder = format!("{beside}{name}");
-        Unpacked { bot: format!("{folder}/{bot}"), folder }
-    }))
+    Ok(Ok(Unpacked { folder: format!("{beside}{name}"), archive: file.into(), files: names.collect() }))
 }
 
 /// Links are left out, and a name that leads out of the folder is refused.
@@ -78,7 +99,9 @@ fn extract(archive: &mut zip::ZipArchive<File>, folder: &Path) -> io::Result<()>
         if entry.is_file() {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             // The sizes that an archive declares may be lies.
-            let written = io::copy(&mut entry.take(room + 1), &mut File::create(path)?)?;
+            let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+            let written = io::copy(&mut entry.take(room + 1), &mut File::create(&path)?)?;
+            is_executable.then(|| crate::os::files::make_executable(&path)).transpose()?;
             room = room
                 .checked_sub(written)
                 .ok_or_else(|| io::Error::other(format!("it holds more than {} MB", MOST_BYTES >> 20)))?;

@@ -93,6 +93,12 @@ impl Experiment {
         open.into_iter().collect()
     }
 
+    pub(crate) fn has_players_from_git(&self) -> bool {
+        self.points
+            .iter()
+            .any(|point| self.players.iter().any(|bot| point.bots[bot].params.get(outside::REVISION).is_some()))
+    }
+
     /// Calls `change` for each bot at each point.
     pub(crate) fn change_bots(&mut self, mut change: impl FnMut(&mut BotSpec)) {
         let bots = self.points.iter_mut().flat_map(|point| point.bots.values_mut());

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::names::RESERVED;
 use super::roster::COURSE_BOT;
 use super::setting::{Setting, split_outside_brackets};
-use super::{COURSE_FILE, Spec, revisions};
+use super::{COURSE_FILE, Spec, archives, revisions};
 use crate::outside::{PROCESS, PYTHON, REVISION};
 use crate::{Error, Result, Value, paths};
 
@@ -18,6 +18,12 @@ impl Spec {
             let is_bot = |head: &str| head == COURSE_BOT || head.ends_with(".py") || Path::new(head).exists();
             let (head, revision) = revisions::split(head, is_bot);
             let (mut name, mut keys) = identify(&paths::with_slashes("".as_ref(), head), revision.is_some())?;
+            if archives::is_zip(head) {
+                let key = |key: &str| settings.iter().find_map(|setting| setting.strip_prefix(key));
+                let usual = archives::usual_file(key("module="), key("function=").is_some(), Some("four_in_a_row"));
+                let found = archives::unpack(head, "".as_ref())?.and_then(|zip| zip.find(&usual, &usual));
+                keys = vec![("kind", PYTHON.into()), ("path", found.map_err(Error::bad_input)?.into())];
+            }
             if let Some(revision) = revision {
                 name = format!("{name}@{}", plain(revision));
                 keys.push((REVISION, revision.into()));

@@ -47,8 +47,28 @@ pub fn variants(
     Ok(variants)
 }
 
+/// `list` with the options of `--set`, and with the labels that its generators have `played` under.
+pub fn as_set(
+    list: Option<&TomlNode>,
+    entries: &[MapsEntry],
+    set: &[(Key, TomlNode)],
+    played: &[MapsEntry],
+) -> Result<TomlNode> {
+    let mut items = changed(list, entries, set.iter().map(|(key, node)| (key, node)))?.into_list();
+    for (item, entry) in items.iter_mut().zip(played).filter(|(_, entry)| !matches!(entry.maps, Maps::Listed(_))) {
+        *item = labelled(item.clone(), &entry.label)?;
+    }
+    Ok(TomlNode { value: TomlValue::List(items), place: None })
+}
+
+fn labelled(item: TomlNode, label: &str) -> Result<TomlNode> {
+    let mut table = item.into_table(MAPS)?;
+    table.insert("label", TomlNode::new(&label.into(), None));
+    Ok(table.into())
+}
+
 /// Each changed generator keeps its label at every point, so that tables can hold them side by side.
-pub fn changed<'a>(
+fn changed<'a>(
     list: Option<&TomlNode>,
     entries: &[MapsEntry],
     changes: impl Iterator<Item = (&'a Key, &'a TomlNode)>,
@@ -57,7 +77,9 @@ pub fn changed<'a>(
     let is_generator = |entry: &MapsEntry| !matches!(entry.maps, Maps::Listed(_));
     let generators: Vec<usize> = (0..items.len()).filter(|&at| is_generator(&entries[at])).collect();
     let mut labels: Vec<String> = entries.iter().map(|entry| entry.label.clone()).collect();
-    for (key, node) in changes {
+    let changes: Vec<_> = changes.collect();
+    let is_named = |label: &str| changes.iter().any(|(key, _)| key.path[1..key.path.len() - 1].join(".") == label);
+    for &(key, node) in &changes {
         let (option, label) =
             key.path[1..].split_last().map(|(last, rest)| (last, rest.join("."))).expect("it has two parts");
         let chosen: Vec<_> = generators.iter().filter(|&&at| label.is_empty() || entries[at].label == label).collect();
@@ -72,7 +94,7 @@ pub fn changed<'a>(
             let TomlValue::Table(table) = &mut items[at].value else { continue };
             let is_family = FAMILY.contains(&&**option);
             table.insert(if is_family { FAMILY[0] } else { option }, node.clone());
-            if is_family && table.get("label").is_none() {
+            if is_family && table.get("label").is_none() && !is_named(&entries[at].label) {
                 labels[at] = if generators.len() > 1 { format!("generated {}", at + 1) } else { "generated".into() };
             }
         }

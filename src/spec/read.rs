@@ -68,11 +68,10 @@ impl Experiment {
         let (entries, map_warnings) = read_maps(list, &spec, &top, &template, &mut notes)?;
         let (keys, rows, set) = (sweep.keys(), sweep.rows(), &template.map_options);
         let mut points = template.points(&keys, &rows)?;
-        let set_maps =
-            (!set.is_empty()).then(|| map_sweep::changed(list, &entries, set.iter().map(|(key, node)| (key, node))));
         let read = |list: &TomlNode| Ok(read_maps(Some(list), &spec, &top, &template, &mut Vec::new())?.0);
-        let mut other_maps = map_sweep::variants((list, entries), set, (&keys, &rows), &mut points, read)?;
+        let mut other_maps = map_sweep::variants((list, entries.clone()), set, (&keys, &rows), &mut points, read)?;
         let maps = other_maps.remove(0);
+        let set_maps = (!set.is_empty()).then(|| map_sweep::as_set(list, &entries, set, &maps));
         check_size(&top, &template, pairing, &maps, sweep.size())?;
         let idle = template
             .bots
@@ -130,6 +129,20 @@ impl Experiment {
         let mut claims = Vec::new();
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
             claims.extend(expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, has_other_maps)?);
+        }
+        let goes_by_files = |claim: &TomlNode| {
+            ["with_file", "without_file"]
+                .iter()
+                .any(|key| claim.clone().into_table("").is_ok_and(|it| it.get(key).is_some()))
+        };
+        if experiment.has_players_from_git()
+            && (claims.iter().any(goes_by_files) || (purpose != Purpose::Run && !experiment.class.forbidden.is_empty()))
+        {
+            let error = written.error(
+                "expect",
+                "forbid, with_file and without_file look at the files as they are now, and not at a revision",
+            );
+            return Err(error.remedy("check out that revision in each submission, and leave it out of the spec"));
         }
         if experiment.stop == Some(StopRule::Decided) && written.get("expect").is_none() {
             let error = written.error("stop", "decided = true stops when the claims are clear, and the spec has none");

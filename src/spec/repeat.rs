@@ -64,7 +64,16 @@ impl Repeat {
     /// For a file in `folder`.
     pub fn text(&self, charts: Option<&Value>, folder: &Path) -> String {
         let from_here = |base: &PathBuf| folder.canonicalize().ok().map(|here| paths::relative(base, &here));
-        let base = self.folder.as_ref().and_then(from_here).filter(|base| !base.is_empty());
+        // Where the project has moved, the way from its results to its files is still the one that was written.
+        let written = || {
+            let spec = TomlTable::parse(&Source::open(&folder.join(super::Spec::FILE), 1 << 20).ok()?).ok()?;
+            Some(spec.get(PATHS_FROM)?.as_text()?.to_owned())
+        };
+        let base = self
+            .folder
+            .as_ref()
+            .and_then(|base| if base.is_dir() { from_here(base) } else { written() })
+            .filter(|base| !base.is_empty());
         let [base, charts] = [(PATHS_FROM, base.map(Value::from)), ("charts", charts.cloned())].map(|(key, value)| {
             let entries = Vec::from_iter(value.map(|value| (key.into(), TomlNode::new(&value, None))));
             document(&TomlTable { entries, place: None })

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::archives::{self, Unpacked, is_zip};
+use super::archives::{self, is_zip};
 use super::class::Purpose;
 use super::keys::MAX_BOTS;
 use super::names;
-use super::pattern::Pattern;
+use super::pattern::{Match, Pattern};
 use super::submissions::{Found, Submission};
 use super::tree::{TomlNode, TomlTable};
 use super::{pattern, revisions};
@@ -222,23 +222,25 @@ impl Reader<'_> {
         if !is_zip(&submission.path) {
             return Ok(submission);
         }
-        let table = self.shared.get(text);
-        let of_functions = self
-            .problem
-            .adapters
-            .and_then(|adapters| adapters.function_module)
-            .filter(|_| table.is_some_and(|table| table.get("function").is_some()));
-        let module = table.and_then(|table| table.get("module")?.as_text()).or(of_functions);
-        let (usual, Pattern { wild, tail, .. }) =
-            (module.map_or(COURSE_FILE.into(), |module| format!("{module}.py")), Pattern::new(text));
+        let key = |key| self.shared.get(text).and_then(|table| table.get(key)?.as_text());
+        let usual = archives::usual_file(
+            key("module"),
+            key("function").is_some(),
+            self.problem.adapters.and_then(|it| it.function_module),
+        );
+        let Pattern { wild, tail, .. } = Pattern::new(text);
         let wanted = if pattern::has_wildcard(text) { tail.strip_prefix('/').unwrap_or(wild) } else { &usual };
-        Ok(match archives::unpack(&submission.path, self.base, wanted, &usual)? {
-            Ok(Unpacked { folder, bot }) => {
-                self.bots.handed_in.push(folder);
-                Submission { path: bot, trouble: None, ..submission }
-            }
-            Err(trouble) => Submission { trouble: Some(names::printable(&trouble)), ..submission },
-        })
+        Ok(
+            match archives::unpack(&submission.path, self.base)?
+                .and_then(|zip| Ok((zip.find(wanted, &usual)?, zip.folder)))
+            {
+                Ok((bot, folder)) => {
+                    self.bots.handed_in.push(folder);
+                    Submission { path: bot, trouble: None, ..submission }
+                }
+                Err(trouble) => Submission { trouble: Some(names::printable(&trouble)), ..submission },
+            },
+        )
     }
 
     /// One for each folder that `text` matches, with the keys of the table of that name.
@@ -248,11 +250,21 @@ impl Reader<'_> {
                 format!("add the table [bots.{text:?}] with kind = \"process\" and the command to run in each");
             return Err(item.error(format!("nothing says how to run the programs in {text:?}")).remedy(remedy));
         }
+        if !pattern::has_wildcard(text) && paths::locate(self.base, text).is_some() {
+            return Ok(vec![self.add_found(pattern::stem(text), ("folder", text), text, item)?]);
+        }
+        let (folders, beside) = Pattern::new(text).find_with_neighbours(self.base)?;
+        let is_unpacked = |zip: &Match| folders.iter().any(|folder| folder.wild == pattern::stem(&zip.wild));
         let mut names = Vec::new();
-        for found in Pattern::new(text).find(self.base)?.into_iter().filter(|found| found.path.is_dir()) {
-            let name = self.add_found(found.wild.trim_end_matches('/'), ("folder", &found.written), text, item)?;
+        for found in folders.iter().chain(beside.iter().filter(|other| is_zip(&other.wild) && !is_unpacked(other))) {
+            let (name, folder) = match is_zip(&found.written) {
+                true => (pattern::stem(&found.wild), archives::unpack(&found.written, self.base)?.map(|zip| zip.top())),
+                false => (&*found.wild, Ok(found.written.clone())),
+            };
+            let name = self.add_found(name, ("folder", folder.as_ref().unwrap_or(&found.written)), text, item)?;
             self.bots.submitted.insert(name.clone());
-            self.bots.handed_in.push(found.written);
+            self.bots.handed_in.extend([found.written.clone()].into_iter().chain(folder.clone()));
+            self.bots.unusable.extend(folder.err().map(|trouble| (name.clone(), names::printable(&trouble))));
             names.push(name);
         }
         if names.is_empty() {
@@ -290,7 +302,9 @@ impl Reader<'_> {
             TomlNode::new(&if is_folders(group) { PROCESS } else { PYTHON }.into(), item.place.as_ref()),
         );
         table.insert(key, TomlNode::new(&path.into(), item.place.as_ref()));
-        revision.inspect(|&revision| table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref())));
+        revision
+            .filter(|_| table.get(REVISION).is_none())
+            .inspect(|&revision| table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref())));
         self.bots.tables.insert(name.clone(), table);
         self.check_count().map(|()| name)
     }

@@ -1,7 +1,7 @@
 //! `--set KEY=VALUE`: TOML as people type it into a shell, where quotes are hard to come by.
 
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::{Place, Result, Source};
+use crate::{Place, Result, Source, Value};
 
 /// The keys below which `a,b` is a list even without brackets.
 const LIST_KEYS: [&str; 5] = ["players", "opponents", "maps", "instances", "sweep"];
@@ -29,6 +29,13 @@ impl Setting {
         let path = key_path(key);
         if path.iter().any(String::is_empty) || value.trim().is_empty() {
             return Err(malformed());
+        }
+        // A hash or a tag may look like a number.
+        if path[path.len() - 1].rsplit('.').next() == Some(crate::outside::REVISION) {
+            let names = split_outside_brackets(value.trim().trim_start_matches('[').trim_end_matches(']'), ',');
+            let mut names: Vec<Value> = names.iter().map(|name| name.trim().trim_matches(['"', '\'']).into()).collect();
+            let value = if names.len() == 1 { names.remove(0) } else { names.into() };
+            return Ok(Self { path, node: TomlNode::new(&value, Some(&place)) });
         }
         let is_chart_list = ["charts.lines", "charts.references"].contains(&path.join(".").as_str());
         let is_list = LIST_KEYS.contains(&path[0].as_str()) || is_chart_list;
@@ -106,6 +113,7 @@ mod tests {
             read("maps=[a/*.txt, {generate=maze, size=9}]"),
             r#"maps ["a/*.txt", { generate = "maze", size = 9 }]"#
         );
+        assert_eq!(read("sweep.mine.revision=1.10,11768e9"), r#"sweep|mine|revision ["1.10", "11768e9"]"#);
         assert_eq!(read("title=α = 1, #2"), r#"title "α = 1, #2""#);
         assert_eq!(read(r#"sweep."v1.2.alpha"=0,1"#), "sweep|v1.2.alpha [0, 1]");
     }

@@ -115,7 +115,9 @@ fn as_matched(pattern: &Pattern<'_>, Match { wild, written, .. }: &Match) -> Sub
 /// What the pattern does not match, although it lies where that looks.
 fn loose(pattern: &Pattern<'_>, entry: &Match, base: &Path) -> Submission {
     let Pattern { head, wild, tail } = pattern;
-    if entry.path.is_dir() {
+    if entry.path.is_dir() && is_zip(wild) {
+        return Submission { name: entry.wild.clone(), path: entry.written.clone(), trouble: None };
+    } else if entry.path.is_dir() {
         return in_folder(pattern, entry, base);
     }
     let stem = pattern::stem(&entry.wild);

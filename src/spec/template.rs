@@ -224,7 +224,9 @@ impl PointTemplate {
 
     /// As [`TomlTable::checked`], but it tells apart a key that was meant for the top level.
     fn checked(&self, table: &TomlTable, declared: &[Param]) -> Result<Params> {
-        let undeclared = table.keys().find(|key| declared.iter().all(|param| param.name != *key));
+        let undeclared = table
+            .keys()
+            .find(|key| declared.iter().all(|param| ![*key, crate::catalog::ANY_KEY].contains(&param.name)));
         match undeclared.filter(|key| keys::is_top_level(key)) {
             Some(key) => {
                 Err(table.error(key, format!("unknown key {key:?} in this table")).remedy(keys::misplaced(key)))

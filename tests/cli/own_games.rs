@@ -135,6 +135,40 @@ fn a_class_of_python_bots_is_graded_and_ranked_at_a_game_of_the_staffs() {
 }
 
 #[test]
+fn a_bots_files_do_not_replace_the_games_and_a_game_that_it_cannot_import_is_not_its_fault() {
+    let game =
+        TIC_TAC_TOE.replace("class TicTacToe:\n", "from rules import utils\nclass TicTacToe:\n    __slots__ = ()\n");
+    let bot = "import rules\nclass StudentBot:\n    def decide(self, asp):\n        \
+               return rules.pick(asp.get_available_actions(asp.get_start_state()))\n";
+    let lab = Sandbox::new();
+    lab.write("staff/game.py", &game)
+        .write("staff/rules/utils.py", "open('data.txt').read()")
+        .write("staff/rules/__init__.py", "")
+        .write("staff/data.txt", "");
+    lab.write("ann/bots.py", bot).write("ann/rules.py", "pick = min").write("ann/game.py", "1 / 0");
+    let spec = format!(
+        "game = 'staff/game.py'\nplayers = 'a*/bots.py'\nopponents = 'random'\ngames = 4\nbots.'a*/bots.py'.interpreter = '{}'",
+        *PYTHON
+    );
+    for sandbox in [false, true] {
+        lab.write("a.toml", &spec).lab(&format!("run a.toml --out {sandbox} --set sandbox={sandbox}")).ok();
+        assert!(!lab.path(&format!("{sandbox}/faults.csv")).exists());
+    }
+    lab.write("staff/game.py", format!("import sys\nassert 'lab_game' in sys.modules, 'not here'\n{game}"));
+    lab.lab("run a.toml --out out").exits(1).tells("the game is at fault").tells("not here");
+}
+
+#[test]
+fn whoever_moves_first_has_the_first_seat_and_any_keyword_may_be_a_rule() {
+    let game = "class State(int):\n    def player_to_move(self): return 1\nclass Game:\n    def __init__(self, **rules): self.seed = rules['seed']\n    \
+                def get_start_state(self): return State(0)\n    def get_available_actions(self, state): return [1]\n    \
+                def transition(self, state, action): return State(1)\n    def is_terminal_state(self, state): return state == 1\n    \
+                def evaluate_state(self, state): return {0: 0, 1: 1}\n";
+    let rows = run(&Sandbox::new(), game, "players = 'random'\nopponents = 'mcts'\ngames = 4\nrules.seed = 3");
+    assert_eq!([&rows[0]["first_win_rate"], &rows[0]["second_win_rate"]], ["1", "0"]);
+}
+
+#[test]
 #[ignore = "needs the Python package open_spiel"]
 fn mcts_rises_with_its_budget_at_two_games_of_open_spiel() {
     for name in ["breakthrough(rows=6,columns=6)", "othello"] {

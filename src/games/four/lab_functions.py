@@ -11,6 +11,9 @@ from typing import Any, Callable
 
 from game_gui import Board
 
+# Those of `from tkinter import *` that a class may be derived from.
+COMMON_NAMES = ["Button", "Canvas", "Frame", "Label", "Tk", "Toplevel"]
+
 
 class NoWindows:
     """An import finder and loader that stands in for tkinter, which the handout imports and a server seldom has."""
@@ -24,7 +27,7 @@ class NoWindows:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(__all__=[], __getattr__=stand_in)
+        vars(module).update(__all__=COMMON_NAMES, __getattr__=stand_in)
 
 
 def stand_in(name: str) -> type:

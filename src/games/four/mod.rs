@@ -192,6 +192,6 @@ pub fn solve_benchmark() -> u64 {
 
 #[cfg(test)]
 impl crate::games::conformance::signature::Pinned for Four {
-    const PINNED: (u32, &str) = (1, "c5a2293d541ccb50");
+    const PINNED: (u32, &str) = (1, "cf6088f5466d8311");
     const NODES: u64 = 1000;
 }

@@ -12,13 +12,14 @@ use serde_json::json;
 use super::{GameState, Own, broken, interned};
 use crate::engine::{Adapters, GameResult, Player, ProblemInfo, Registry};
 use crate::outside::Interpreter;
-use crate::{Digest, Error, ErrorKind, Params, Result, Source};
+use crate::{Digest, Error, ErrorKind, Params, Result};
 
 const MODULES: [(&str, &str); 2] = [
     ("lab_game", include_str!("lab_game.py")),
     ("adversarialsearchproblem", include_str!("../lightcycle/adapters/course/adversarialsearchproblem.py")),
 ];
-const SOURCE_LIMIT: u64 = 16 << 20;
+/// No larger file of the game's reaches a bot in a sandbox.
+const SENT_LIMIT: u64 = 4 << 20;
 /// Up to so many positions are kept for a search to come back to.
 const MOST_KEPT: usize = 50_000;
 
@@ -28,24 +29,28 @@ struct Greeting {
     keywords: Vec<String>,
     /// The files of the game's own modules, by their names.
     modules: BTreeMap<String, PathBuf>,
+    /// Those, and what they have read.
+    files: Vec<PathBuf>,
 }
 
 pub fn open(name: &str, path: &Path, registry: &Registry) -> Result<ProblemInfo> {
     let path = std::path::absolute(path).map_err(|cause| Error::io("read", path, &cause))?;
-    let (_, Greeting { keywords, modules }) = launch(&path, &Params::default())?;
+    let (_, Greeting { keywords, modules, files }) = launch(&path, &Params::default())?;
     let code = digest(modules.values())?;
     // A Python bot needs the game's classes to make sense of a position, even in a sandbox that hides their files.
-    let adapter = format!(
-        "{}\nimport sys\nsys.path.append({})\n",
-        include_str!("own_adapter.py"),
-        json!(path.parent().map(Path::to_string_lossy))
-    );
-    let mut sent = vec![("lab_adapter", interned(&adapter)), MODULES[1]];
-    for (module, file) in
-        modules.iter().filter(|(module, file)| !module.contains('.') && file.ends_with(format!("{module}.py")))
-    {
-        sent.push((interned(module), interned(Source::open(file, SOURCE_LIMIT)?.text())));
+    let (folder, mut own) = (path.parent().unwrap_or(&path), serde_json::Map::new());
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    for file in files.iter().filter(|file| file.metadata().is_ok_and(|file| file.len() <= SENT_LIMIT)) {
+        let content = std::fs::read(file).map_err(|cause| Error::io("read", file, &cause))?;
+        let inside = file.strip_prefix(folder).or(file.strip_prefix(&real)).ok();
+        own.extend(inside.map(|name| (name.to_string_lossy().into(), hex::encode(content).into())));
     }
+    let game = json!({ "path": path.to_string_lossy(), "modules": Vec::from_iter(modules.keys()), "files": own });
+    let sent = vec![
+        ("lab_adapter", include_str!("own_adapter.py")),
+        ("lab_own_game", interned(&format!("GAME = {game}"))),
+        MODULES[1],
+    ];
     let (adapters, pools) = (Adapters { python_modules: sent.leak(), ..Adapters::NONE }, Mutex::new(HashMap::new()));
     Ok(super::add(&mut registry.clone(), name, &keywords, adapters, move |name, rules| {
         let new = || Arc::new(Pool { path: path.clone(), rules: rules.clone(), code, ..Pool::default() });

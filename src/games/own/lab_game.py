@@ -80,7 +80,8 @@ class Referee:
     def greet(self) -> str:
         parameters = inspect.signature(self.game_class).parameters.values()
         keywords = [one.name for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)]
-        return json.dumps({"keywords": keywords, "modules": self.own_modules()})
+        keywords += ["*" for one in parameters if one.kind == one.VAR_KEYWORD]
+        return json.dumps({"keywords": keywords, "modules": self.own_modules(), "files": json.loads(self.files())})
 
     def files(self) -> str:
         return json.dumps(sorted({*filter(is_own, self.read - self.written), *self.own_modules().values()}))
@@ -89,8 +90,7 @@ class Referee:
         """Says who is to move (1 or 2) or has won (3 or 4, and 0 for a draw), the number of moves, and `outcome`."""
         moves = []
         if self.game.is_terminal_state(state):
-            first, second = self.game.evaluate_state(state)
-            status = 3 if first > second else 4 if second > first else 0
+            status = self.ending(state)
         else:
             player = state.player_to_move()
             if player not in (0, 1):
@@ -100,6 +100,16 @@ class Referee:
             moves = sorted(actions, key=move_name) if isinstance(actions, (set, frozenset)) else list(actions)
         self.positions[number] = state, moves
         return f"[{status},{len(moves)},{outcome}]"
+
+    def ending(self, state: Any) -> int:
+        scores = self.game.evaluate_state(state)
+        try:
+            lead = float(scores[0]) - float(scores[1])
+        except (TypeError, ValueError, LookupError):
+            lead = math.nan
+        if math.isnan(lead):
+            raise GameError(f"evaluate_state() gave {scores!r}, and must give both players' scores")
+        return 3 if lead > 0 else 4 if lead < 0 else 0
 
     def start(self, seed: int, number: int) -> str:
         random.seed(seed)
@@ -121,7 +131,7 @@ class Referee:
         state, moves = self.positions[parent]
         after, outcome = self.game.transition(state, moves[index]), 0
         if self.has_drawn():
-            seen = f"{after} {self.game.is_terminal_state(after) or after.player_to_move()}"
+            seen = f"{after} {self.ending(after) + 2 if self.game.is_terminal_state(after) else after.player_to_move()}"
             outcome = int.from_bytes(hashlib.sha256(seen.encode(errors="replace")).digest()[:7], "big") | 1
         return self.keep(after, number, outcome)
 
@@ -132,11 +142,11 @@ class Referee:
         return True
 
     def value(self, state: Any) -> str:
-        value = float(self.game.heuristic(state)) if hasattr(self.game, "heuristic") else 0.0
+        value = self.game.heuristic(state) if hasattr(self.game, "heuristic") else 0.0
         self.has_drawn()
-        if math.isnan(value):
-            raise GameError(f"heuristic() gave nan for\n{state}")
-        return repr(max(-LARGEST, min(value, LARGEST)))
+        if not hasattr(value, "__float__") or math.isnan(value):
+            raise GameError(f"heuristic() gave {value!r}, and must give a number, for\n{state}")
+        return repr(max(-LARGEST, min(float(value), LARGEST)))
 
     def heuristic(self, number: int) -> str:
         return self.value(self.positions[number][0])

@@ -81,16 +81,21 @@ pub struct OwnState<S> {
     shown: Shown,
     moves: Vec<&'static str>,
     plies: u32,
+    /// The game's name for player 1, who is whoever moves first.
+    first: Player,
     /// What is wrong with the game here.
     flaw: Option<Error>,
 }
 
 impl<S: GameState> OwnState<S> {
-    fn new(live: S, last_move: String, plies: u32) -> Self {
+    fn new(live: S, last_move: String, plies: u32, first: Player) -> Self {
+        let seat = |player| if player == first { Player::One } else { Player::Two };
+        let result = live
+            .result()
+            .map(|result| if let GameResult::Win(winner) = result { GameResult::Win(seat(winner)) } else { result });
         let (picture, names) = live.describe();
         let moves: Vec<_> = names.iter().map(|name| interned(&record::plain(name).replace('\n', " "))).collect();
-        let shown =
-            Shown { picture: record::plain(&picture), to_move: live.to_move(), result: live.result(), last_move };
+        let shown = Shown { picture: record::plain(&picture), to_move: seat(live.to_move()), result, last_move };
         let flaw = match moves.len() {
             _ if shown.result.is_some() => None,
             _ if plies >= MOST_PLIES => Some((
@@ -110,7 +115,7 @@ impl<S: GameState> OwnState<S> {
             _ => None,
         };
         let flaw = flaw.map(|(cause, remedy)| broken(format!("{cause}:\n{}", shown.picture)).remedy(remedy));
-        Self { live: Some(live), shown, moves, plies, flaw }
+        Self { live: Some(live), shown, moves, plies, first, flaw }
     }
 
     fn live(&self) -> &S {
@@ -207,7 +212,9 @@ impl<S: GameState> Game for Own<S> {
     }
 
     fn start(&self, (): &(), _: Starts, rng: &mut Rng, text: &mut StartText) -> OwnState<S> {
-        let state = OwnState::new((self.start)(rng.next_u64()), String::new(), 0);
+        let live = (self.start)(rng.next_u64());
+        let first = live.to_move();
+        let state = OwnState::new(live, String::new(), 0, first);
         state.shown.write_after("", &mut text.dealt);
         state
     }
@@ -217,7 +224,7 @@ impl<S: GameState> Game for Own<S> {
             return Err(Error::bad_input(format!("{} says itself who moves first", self.name)));
         }
         let shown = Shown::read_after("", &text.dealt)?.0;
-        Ok(OwnState { live: None, shown, moves: Vec::new(), plies: 0, flaw: None })
+        Ok(OwnState { live: None, shown, moves: Vec::new(), plies: 0, first, flaw: None })
     }
 
     fn to_move(state: &OwnState<S>) -> Player {
@@ -244,7 +251,7 @@ impl<S: GameState> Game for Own<S> {
 
     fn play(state: &mut OwnState<S>, mv: &'static str, chance: &mut Rng, log: &mut String) {
         let index = state.moves.iter().position(|own| *own == mv).expect("it is legal");
-        let next = OwnState::new(state.live().play(index, chance.next_u64()), mv.into(), state.plies + 1);
+        let next = OwnState::new(state.live().play(index, chance.next_u64()), mv.into(), state.plies + 1, state.first);
         next.shown.write_after(&state.shown.picture, log);
         *state = next;
     }

@@ -219,6 +219,6 @@ pub fn solve_benchmark() -> Result<u64> {
 
 #[cfg(test)]
 impl crate::games::conformance::signature::Pinned for Pursuit {
-    const PINNED: (u32, &str) = (1, "e99fc551b1989416");
+    const PINNED: (u32, &str) = (1, "cffbf3f88673ff59");
     const NODES: u64 = 400;
 }

@@ -118,6 +118,15 @@ def main(boot: dict[str, Any]) -> None:
         replies.write(text.encode() + b"\n")
         replies.flush()
 
+    # Only an error from before the bot's own code has run can come with this.
+    token = boot.pop("token")
+    try:
+        if "lab_own_game" in boot["modules"]:
+            importlib.import_module("lab_adapter").load(boot["sandboxed"])
+    except Exception as error:
+        return send({**lab_errors.report(error), "token": token})
+    del token
+
     try:
         host = Host(boot)
         send({"ready": True})

@@ -69,6 +69,7 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
     let modules: serde_json::Map<_, _> =
         HOST.iter().chain(adapters.python_modules).map(|&(name, source)| (name.to_owned(), source.into())).collect();
     let is_sandboxed = sandbox::is_wanted(params);
+    let token = id.and(format!("{:?}", std::time::SystemTime::now())).to_string();
     let boot = json!({
         "modules": modules,
         "module": named_module.or(adapters.function_module.filter(|_| function.is_some())).unwrap_or("bots"),
@@ -81,6 +82,7 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
         // The spec's own seed would give away its generated maps.
         "seed": if is_sandboxed { bridge.0.hash_seed } else { bridge.0.seed as u32 },
         "sandboxed": is_sandboxed,
+        "token": token,
         "time_scale": kinds::time_scale(params),
         // When a scaled clock shows the true time, so that all of the bot's processes agree.
         "epoch": std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),

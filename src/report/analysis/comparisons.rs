@@ -150,15 +150,34 @@ pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
     Ok([single, overall])
 }
 
-/// Of runs side by side, each later one against the first, player by player.
+/// Of runs side by side, each later one against the first, player by player. In a round robin its means are of no use.
 pub fn of_runs(analysis: &Analysis) -> Result<Vec<Comparison>> {
-    let (plan, mut rivals) = (&*analysis.plan, IndexMap::<_, Vec<_>>::new());
+    let (plan, mut rivals) = (&*analysis.plan, IndexMap::<_, (usize, Vec<_>)>::new());
     for own in plan.conditions().filter(|_| plan.compared.is_some()) {
-        let owner = (plan.points[own.point].values[0].to_string(), plan.matchups[own.matchup].bot);
-        plan.baseline_of(own.point)
-            .inspect(|&point| rivals.entry(owner).or_default().push([own, Condition { point, ..own }]));
+        let Some(first) = plan.baseline_of(own.point).map(|point| Condition { point, ..own }) else { continue };
+        let (run, sides) = (plan.points[own.point].values[0].to_string(), plan.matchups[own.matchup]);
+        // What one side of a matchup loses, the other gains.
+        let turned = sides.opponent.filter(|_| plan.round_robin).map(|opponent| (opponent, [first, own]));
+        for (bot, pair) in [(sides.bot, [own, first])].into_iter().chain(turned) {
+            rivals.entry((run.clone(), bot)).or_insert((own.point, Vec::new())).1.push(pair);
+        }
     }
-    family(analysis, Versus::BaselinePoint, rivals.into_values().collect())
+    let (confidence, mut found) = (corrected(plan.confidence, rivals.len()), Vec::new());
+    for ((_, bot), (point, pairs)) in rivals {
+        let Some(mut one) = compare(analysis, Versus::BaselinePoint, &pairs, confidence)? else { continue };
+        (one.subject.bot, one.subject.point, one.baseline.point) = (bot, point, plan.baseline);
+        found.extend(is_fair(analysis, &one).then_some(one));
+    }
+    if plan.round_robin {
+        found.sort_by(|a, b| b.gain.value.abs().total_cmp(&a.gain.value.abs()));
+    }
+    Ok(found)
+}
+
+/// A lead that may be the stand-in's is none of the solver's.
+fn is_fair(analysis: &Analysis, found: &Comparison) -> bool {
+    let leader = found.pairs[0][usize::from(found.gain.value < 0.0)];
+    !analysis.is_flattered(analysis.pooled(leader).details.bot.faults)
 }
 
 /// Two sides' conditions, opponent by opponent.
@@ -181,11 +200,7 @@ pub(super) fn family(analysis: &Analysis, versus: Versus, rivals: Vec<Vec<[Condi
         Ok(compare(analysis, versus, &pairs, confidence)?.map(|found| Comparison { is_repeat, ..found }))
     });
     let mut compared: Vec<_> = compared.filter_map(Result::transpose).collect::<Result<_>>()?;
-    // A lead that may be the stand-in's is none of the solver's.
-    compared.retain(|found| {
-        let leader = found.pairs[0][usize::from(found.gain.value < 0.0)];
-        !analysis.is_flattered(analysis.pooled(leader).details.bot.faults)
-    });
+    compared.retain(|found| is_fair(analysis, found));
     Ok(compared)
 }
 

@@ -254,7 +254,7 @@ impl Analysis {
                 self.have_same_games([condition, *first_alike.entry((condition.matchup, others)).or_insert(condition)])
             })
         };
-        self.varying.iter().filter(is_idle).map(|&key| &*self.plan.swept[key])
+        self.varying.iter().filter(|_| self.plan.compared.is_none()).filter(is_idle).map(|&key| &*self.plan.swept[key])
     }
 
     /// How the games of `condition` came to their number.

@@ -74,7 +74,8 @@ impl Words<'_> {
         let is_own = |&key: &usize| {
             let is_of = |owner: &str| plan.swept[key].strip_prefix(owner).is_some_and(|rest| rest.starts_with('.'));
             let mut opponents = conditions.iter().filter_map(|&at| plan.matchups[at.matchup].opponent);
-            !["rules", "maps", "budget"].into_iter().any(is_of) && !opponents.any(|other| is_of(&plan.bots[other]))
+            !["rules", "maps", "instances", "budget"].into_iter().any(is_of)
+                && !opponents.any(|other| is_of(&plan.bots[other]))
         };
         self.analysis.varying.iter().all(is_own)
     }

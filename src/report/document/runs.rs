@@ -15,7 +15,7 @@ pub fn findings(analysis: &Analysis, runs: &Compared) -> Vec<String> {
         let name = plan.points[point].values[0].to_string();
         analysis.results.charts.value_label(&plan.swept[0], &name).map_or(name, String::from)
     };
-    let has_players = plan.matchups.iter().any(|matchup| matchup.bot != plan.matchups[0].bot);
+    let has_players = plan.round_robin || plan.matchups.iter().any(|matchup| matchup.bot != plan.matchups[0].bot);
     let overall = |found: &Comparison| {
         let [own, first] = [&found.subject, &found.baseline].map(|subject| name(subject.point));
         let whose =
@@ -34,10 +34,9 @@ pub fn findings(analysis: &Analysis, runs: &Compared) -> Vec<String> {
             (_, true) => "unpaired, as they played different numbers of games",
             _ => "unpaired, as they did not share their starts",
         };
-        format!(
-            "{whose}{own} {relation} {first}: it scores {mean}{average} against {theirs}, and {}, {pairing}.",
-            change(analysis, found)
-        )
+        let scores =
+            if plan.round_robin { String::new() } else { format!(" scores {mean}{average} against {theirs}, and") };
+        format!("{whose}{own} {relation} {first}: it{scores} {}, {pairing}.", change(analysis, found))
     };
     let mut answer = limited(analysis.runs.iter().map(overall), MOST_IN_ANSWER, "comparisons.csv");
     answer.extend(answer.is_empty().then(|| format!("These {} allow no answer.", plan.trial.words.games)));
@@ -50,8 +49,7 @@ pub fn findings(analysis: &Analysis, runs: &Compared) -> Vec<String> {
             format!("What differs in {run}: {}.", limited(differences.clone(), MOST_DETAILS, "its run.json").join("; "))
         }
     }));
-    let parts = analysis.runs.iter().filter(|found| found.pairs.len() > 1).flat_map(|found| &found.pairs);
-    let singles = parts.filter_map(|pair| analysis.comparisons.iter().find(|found| found.pairs[0] == *pair));
+    let singles = analysis.comparisons.iter().filter(|_| analysis.runs.iter().any(|found| found.pairs.len() > 1));
     let clear = singles.filter(|found| found.is_better() || found.is_worse());
     let clear =
         clear.map(|found| format!("{} {}.", analysis.condition_label(found.pairs[0][0]), change(analysis, found)));

@@ -85,9 +85,11 @@ fn programs_in_two_languages_are_one_table_and_one_that_cannot_start_is_set_asid
     let sweep = "import sys\ncities = [line.split() for line in sys.stdin if len(line.split()) == 2]\n\
                  print(*sorted(range(len(cities)), key=lambda at: float(cities[at][0])), sep='\\n')\n";
     lab.write("submissions/ann/run.sh", format!("exec {} sweep.py", *PYTHON)).write("submissions/ann/sweep.py", sweep);
-    lab.write("submissions/bob/run.sh", "awk 'NF == 2 { print n++ }'").write("submissions/cy/readme.txt", "");
+    lab.write("submissions/bob.zip", zip(&[("hw/run.sh", b"awk 'NF == 2 { print n++ }'")]))
+        .write("submissions/cy/readme.txt", "");
     lab.write("tsp.toml", bundled("tsp_contest"));
     lab.lab("run tsp.toml --out out").ok().tells("cy is set aside").prints("The best solver is ann.");
+    assert!(lab.read("out/summary.csv").contains("\nbob,") && !lab.path("out/faults.csv").exists());
     lab.lab("run out/spec.toml --out again").ok();
     assert_eq!(lab.read("again/summary.csv"), lab.read("out/summary.csv"));
 }

@@ -84,6 +84,8 @@ fn no_repository_an_unknown_revision_and_a_missing_file_are_told_before_any_game
     lab.lab("play --bots wall bots.py@v9").refuses("has no revision \"v9\"");
     lab.lab("play --bots wall bots.py@--output=x").refuses("has no revision");
     lab.lab("play --bots wall new.py@v1").refuses("the revision v1 has no new.py");
+    lab.write("a.toml", "players = 'bots.py@v1'\nopponents = 'wall'\nforbid = 'os'\nexpect.at_least = 0");
+    lab.lab("grade a.toml").refuses("not at a revision");
     std::fs::remove_dir_all(lab.path(".git")).unwrap();
     lab.write("a.toml", "players = ['wall', 'bots.py@v1']")
         .lab("run a.toml --out out")

@@ -19,7 +19,7 @@ fn two_runs_with_a_changed_bot_give_the_differences_of_a_sweep_over_both() {
     let ran = lab.lab("compare old new --out out --set charts.labels.new=today").ok();
     ran.prints("today is better than old")
         .prints("paired over their shared starts")
-        .prints("mine.budget.nodes is 90, not 1");
+        .prints("mine.budget is 90 nodes, not 1 node");
     for file in ["comparisons.csv", "comparisons_overall.csv", "comparisons_by_map.csv"] {
         let [compared, swept] = ["out", "both"].map(|folder| {
             let rows = lab.rows(&format!("{folder}/{file}")).into_iter();
@@ -72,4 +72,18 @@ fn runs_with_nothing_in_common_are_refused_and_no_run_is_written_over() {
     lab.lab("compare old four --out out").refuses("nothing in common");
     lab.lab("compare old ./old --out out").refuses("listed twice");
     lab.lab("compare old new --out new").refuses("holds a run");
+}
+
+#[test]
+fn in_round_robins_the_bot_that_changed_comes_first_wherever_it_is_listed() {
+    let runs = [
+        "old --set players=ta1,wall,mine",
+        "new --set players=ta1,wall,mine --set mine.budget.nodes=90",
+        "turned --set players=mine,wall,ta1",
+    ];
+    let lab = Sandbox::new();
+    lab.write("a.toml", SPEC.replace("opponents = ['ta1', 'wall']", ""));
+    runs.iter().for_each(|run| drop(lab.lab(&format!("run a.toml --out {run}")).ok()));
+    lab.lab("compare old new --out out").ok().prints("\nFor mine, new is better than old: it gains");
+    lab.lab("compare old turned --out out").refuses("in different orders");
 }

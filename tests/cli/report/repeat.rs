@@ -30,6 +30,8 @@ fn changes_of_every_kind_are_in_the_spec_that_repeats_a_run() {
         "--set games=4 --set mine.eval=chambers --set budget.nodes=9",
         "--set players=mine --set opponents=wall",
         "--set mine.depth=3 --set maps.density=0.1",
+        "--set maps={generate=blocks} --set sweep.maps.family=maze,rooms --set maps.size=9",
+        "--set maps={generate=blocks} --set sweep.maps.blocks.size=9,11 --set maps.family=maze",
     ];
     for (number, change) in changes.into_iter().enumerate() {
         let ran = lab.lab(&format!("run specs/a.toml --out deep/{number} {change}"));
