@@ -152,7 +152,7 @@ fn a_bots_files_do_not_replace_the_games_and_a_game_that_it_cannot_import_is_not
     );
     for sandbox in [false, true] {
         lab.write("a.toml", &spec).lab(&format!("run a.toml --out {sandbox} --set sandbox={sandbox}")).ok();
-        assert!(!lab.path(&format!("{sandbox}/faults.csv")).exists());
+        assert!(lab.rows(&format!("{sandbox}/faults.csv")).is_empty());
     }
     lab.write("staff/game.py", format!("import sys\nassert 'lab_game' in sys.modules, 'not here'\n{game}"));
     lab.lab("run a.toml --out out").exits(1).tells("the game is at fault").tells("not here");

@@ -47,11 +47,13 @@ fn a_path_is_looked_up_beside_the_spec_and_then_in_the_working_directory() {
 fn every_bundled_experiment_passes_a_dry_run_after_init() {
     let lab = Sandbox::new();
     lab.write("submissions/ann/bots.py", crate::outside::course_bot("", "return safe[0]")).lab("init").ok();
+    lab.write("submissions/bob/bots.py", "").write("submissions/ann/run.sh", "").write("submissions/bob/run.sh", "");
     let names = fs::read_dir(lab.path("experiments")).unwrap().map(|file| file.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap());
     let specs: Vec<String> = names.filter(|name| name.ends_with(".toml") && !name.starts_with("train_")).collect();
     assert!(specs.contains(&"grading.toml".into()));
-    for spec in specs {
+    // That one needs zips, and has a test of its own.
+    for spec in specs.iter().filter(|spec| *spec != "four_rubric.toml") {
         lab.lab(&format!("run experiments/{spec} --dry-run")).ok().prints("total:");
     }
 }

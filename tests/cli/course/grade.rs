@@ -42,7 +42,7 @@ fn every_submission_gets_a_row_and_the_right_points() {
         ("crashes", "KeyError: 'oops'"),
         ("syntax", "SyntaxError"),
         ("two", "both a/bots.py and b/bots.py"),
-        ("zipped", "unpack it"),
+        ("zipped", "cannot be unpacked"),
         ("weak", "loses to random"),
     ] {
         let results: serde_json::Value =

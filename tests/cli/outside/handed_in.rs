@@ -89,7 +89,7 @@ fn programs_in_two_languages_are_one_table_and_one_that_cannot_start_is_set_asid
         .write("submissions/cy/readme.txt", "");
     lab.write("tsp.toml", bundled("tsp_contest"));
     lab.lab("run tsp.toml --out out").ok().tells("cy is set aside").prints("The best solver is ann.");
-    assert!(lab.read("out/summary.csv").contains("\nbob,") && !lab.path("out/faults.csv").exists());
+    assert!(lab.read("out/summary.csv").contains("\nbob,") && lab.rows("out/faults.csv").is_empty());
     lab.lab("run out/spec.toml --out again").ok();
     assert_eq!(lab.read("again/summary.csv"), lab.read("out/summary.csv"));
 }
