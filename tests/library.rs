@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use tron_lab::tron::{self, Direction, Position, Turn};
 use tron_lab::{
-    BalanceOptions, CancelToken, ErrorKind, Event, GenerateOptions, GradeOptions, HuntOptions, Lab, LeagueOptions,
-    MapSetOptions, MergeOptions, Outcome, ReviewOptions, Spec, TrainOptions, Value, Verdict, Versus,
+    BalanceOptions, CancelToken, Chance, ErrorKind, Event, GameResult, GenerateOptions, GradeOptions, HuntOptions, Lab,
+    LeagueOptions, MapSetOptions, MergeOptions, Outcome, Player, ReviewOptions, Spec, TrainOptions, TwoPlayerGame,
+    Value, Verdict, Versus,
 };
 
 ctor::declarative::ctor! {
@@ -235,4 +236,44 @@ fn main_describes_a_listed_addition() {
     let ran =
         Command::new(std::env::current_exe().unwrap()).args(["bots", "listed"]).env("AS_LAB", "1").output().unwrap();
     assert!(String::from_utf8_lossy(&ran.stdout).contains("listed: Added by this program"), "{ran:?}");
+}
+
+/// One player takes a sure draw, or bets on a die that wins on so many of its six sides.
+struct Bet(usize);
+
+impl TwoPlayerGame for Bet {
+    type State = Option<GameResult>;
+    type Move = &'static str;
+
+    fn start(&self, _: &mut Chance) -> Self::State {
+        None
+    }
+    fn to_move(&self, _: &Self::State) -> Player {
+        Player::One
+    }
+    fn moves(&self, _: &Self::State) -> Vec<&'static str> {
+        vec!["draw", "bet"]
+    }
+    fn play(&self, _: &Self::State, chosen: &&str, chance: &mut Chance) -> Self::State {
+        let mut winner = || if chance.below(6) < self.0 { Player::One } else { Player::Two };
+        Some(if *chosen == "draw" { GameResult::Draw } else { GameResult::Win(winner()) })
+    }
+    fn result(&self, state: &Self::State) -> Option<GameResult> {
+        *state
+    }
+    fn picture(&self, _: &Self::State) -> String {
+        "?".into()
+    }
+}
+
+#[test]
+fn searches_weigh_the_chance_of_a_game_in_rust_and_another_lab_reports_on_it() {
+    let spec = "game = 'bet'\nplayers = ['mcts', 'expectimax']\ngames = 200\nbudget.nodes = 500\nbots.expectimax.samples = 100";
+    for (sides, draws) in [(1, 200), (5, 0)] {
+        let (lab, folder) = (Lab::new().with_game("bet", "1", Bet(sides)), tempfile::tempdir().unwrap());
+        let outcome = lab.run_in(&lab.experiment(Spec::parse("a", spec).unwrap()).unwrap(), &folder).unwrap();
+        let duel = outcome.summary()[0].duel.unwrap();
+        assert!(duel.draws == draws && (draws > 0 || (0.7..0.95).contains(&duel.first_win_rate.unwrap())), "{duel:?}");
+        assert_eq!(Lab::new().report(&folder).unwrap().findings(), outcome.findings());
+    }
 }

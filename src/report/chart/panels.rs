@@ -48,7 +48,7 @@ impl PanelGrid {
         let lines = x.ticks.iter().map(|(_, label)| SMALL.wrap(label, slot).len()).max().unwrap_or(1);
         let words_fit =
             x.ticks.iter().flat_map(|(_, label)| label.split_whitespace()).all(|word| SMALL.width(word) <= slot);
-        let turned = !is_plain && !(words_fit && lines <= MOST_LABEL_LINES);
+        let turned = !(is_plain || (words_fit && lines <= MOST_LABEL_LINES));
         let label_height = match (is_plain, turned) {
             (true, _) => SMALL.size,
             (_, true) => x.stack_labels(width, LONGEST_TURNED_LABEL, SMALL),
