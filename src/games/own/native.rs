@@ -107,7 +107,8 @@ impl<G: TwoPlayerGame> NativeState<G> {
 impl<G: TwoPlayerGame> Clone for NativeState<G> {
     /// A copy has other luck than the original, as the many copies of a search's root must.
     fn clone(&self) -> Self {
-        let chance = Chance { seed: self.chance.borrow_mut().next(), outcome: self.outcome() };
+        let seed = self.chance.borrow_mut().next();
+        let chance = Chance { seed, outcome: self.outcome() };
         Self { game: self.game, state: self.state.clone(), moves: self.moves.clone(), chance: chance.into() }
     }
 }
