@@ -24,7 +24,8 @@ class RunQueue:
     def __init__(self) -> None:
         self.seen: dict[str, int] = {}
         self.main: int | None = None
-        with contextlib.suppress(OSError):
+        # Wine shows that file to a Python for Windows, which has no `pread`.
+        with contextlib.suppress(OSError, AttributeError):
             main = os.open("/proc/self/schedstat", os.O_RDONLY)
             # A kernel without these statistics shows zeros.
             self.main = main if int(os.pread(main, 100, 0).split()[2]) else None
