@@ -33,9 +33,7 @@ impl Lab {
     ) -> Result<Outcome> {
         let (folders, out): (Vec<&Path>, _) = (folders.iter().map(AsRef::as_ref).collect(), out.as_ref());
         let names = names(&folders)?;
-        if out.join(Journal::FILE).exists() {
-            return Err(Error::bad_input(format!("{} holds a run", out.display())).remedy("choose another --out"));
-        }
+        Journal::check_absent(out)?;
         Outputs::check_folder(out, options.charts.as_slice(), report::is_output)?;
         self.install(|| {
             let deadline = InterruptDeadline::default();

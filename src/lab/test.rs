@@ -60,9 +60,7 @@ impl Lab {
         if names.is_empty() || (1..names.len()).any(|at| names[..at].contains(&names[at])) {
             return Err(Error::bad_input("a test takes one bot or more, each once").remedy("add --bots old.py bots.py"));
         }
-        if folder.join(Journal::FILE).exists() {
-            return Err(Error::bad_input(format!("{} holds a run", folder.display())).remedy("choose another --out"));
-        }
+        Journal::check_absent(folder)?;
         Outputs::check_folder(folder, &[path.into()], |name| [CSV, PAGE, FAULT_LOG].contains(&name))?;
         let experiments = names.iter().map(|bot| self.experiment(options.spec(bot)?)).collect::<Result<Vec<_>>>()?;
         let named = |(it, name): (&Experiment, &String)| BotSpec {

@@ -49,8 +49,7 @@ pub fn prepare(bridge: &Bridge, adapters: Adapters, params: &Params) -> Result<P
         format!("params.{key} has no value, so the program gets the text {{{key}}}: if that is not meant, give it one")
     }));
 
-    let mut command: Vec<String> = template.iter().map(|word| fill_in(word, values)).collect();
-    let folder = working_folder(params, &command)?;
+    let (folder, mut command) = folder_and_words(params)?;
     if let Some(own) = executable(&folder.join(&command[0])).filter(|_| !is_path(&command[0])) {
         let local = format!("./{}", command[0]);
         let installed = launch::find_on_path(command[0].as_ref()).filter(|path| *path != own);

@@ -111,12 +111,14 @@ impl<'a> Repository<'a> {
             (real(&folder), named.map(|path| real(&path)).collect())
         };
         let top_of = |path: &PathBuf| {
-            let found =
-                git(path.ancestors().find(|folder| folder.is_dir())?).args(["rev-parse", "--show-toplevel"]).output();
-            Some(found.map(|found| (found.status.success(), found))).filter(|found| !matches!(found, Ok((false, _))))
+            let folder = path.ancestors().find(|folder| folder.is_dir())?;
+            match git(folder).args(["rev-parse", "--show-toplevel"]).output() {
+                Ok(found) if !found.status.success() => None,
+                answered => Some(answered),
+            }
         };
         let top = match files.iter().rev().chain([&folder]).find_map(top_of) {
-            Some(Ok((_, found))) => real(String::from_utf8_lossy(&found.stdout).trim_end_matches('\n').as_ref()),
+            Some(Ok(found)) => real(String::from_utf8_lossy(&found.stdout).trim_end_matches('\n').as_ref()),
             Some(Err(cause)) => return Err(Error::failed(format!("cannot run git: {cause}")).remedy("install git")),
             None => {
                 let error = params.error(REVISION, format!("{} is in no git repository", folder.display()));

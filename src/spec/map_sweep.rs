@@ -100,11 +100,7 @@ fn changed<'a>(
         }
     }
     for &at in &generators {
-        if let TomlValue::Table(table) = &mut items[at].value
-            && table.get("label").is_none()
-        {
-            table.insert("label", TomlNode::new(&labels[at].clone().into(), None));
-        }
+        items[at] = labelled(items[at].clone(), &labels[at])?;
     }
     Ok(TomlNode { value: TomlValue::List(items), place: list.and_then(|list| list.place.clone()) })
 }

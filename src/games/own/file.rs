@@ -4,14 +4,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{GameState, Own, broken, interned};
 use crate::engine::{Adapters, GameResult, Player, ProblemInfo, Registry};
-use crate::outside::Interpreter;
+use crate::outside::{Interpreter, lock};
 use crate::{Digest, Error, ErrorKind, Params, Result};
 
 const MODULES: [(&str, &str); 2] = [
@@ -88,10 +88,6 @@ fn digest<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Result<Digest> {
     let mut hashes = files.map(hash).collect::<Result<Vec<_>>>()?;
     hashes.sort_unstable();
     Ok(Digest::of(hashes.into_iter().flat_map(u128::to_le_bytes).collect::<Vec<_>>()))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no holder panics")
 }
 
 /// The processes of the game under one set of rules.

@@ -30,6 +30,14 @@ impl Journal {
         Ok(journal)
     }
 
+    /// Refuses a run's folder for the outputs of another job, which have the same names.
+    pub fn check_absent(folder: &Path) -> Result<()> {
+        if folder.join(Self::FILE).exists() {
+            return Err(Error::bad_input(format!("{} holds a run", folder.display())).remedy("choose another --out"));
+        }
+        Ok(())
+    }
+
     /// A journal in no folder, which is gone when it is dropped.
     pub fn scratch() -> Result<Self> {
         let path = std::env::temp_dir();
