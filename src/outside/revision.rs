@@ -128,7 +128,7 @@ impl<'a> Repository<'a> {
             }
         };
         let is_installed = |file: &Path| file.ancestors().take_while(|part| *part != top).any(sandbox::is_environment);
-        files.retain(|file| file.starts_with(&top) && !is_installed(file));
+        files.retain(|file| kind == PYTHON || (file.starts_with(&top) && !is_installed(file)));
         Ok(Self { top, files, params })
     }
 

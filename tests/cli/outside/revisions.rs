@@ -92,3 +92,13 @@ fn no_repository_an_unknown_revision_and_a_missing_file_are_told_before_any_game
         .refuses("is in no git repository");
     assert!(!lab.path("out/journal.lab").exists());
 }
+
+#[test]
+fn a_python_bot_may_lie_in_a_virtual_environment() {
+    let lab = Sandbox::new();
+    git(&lab, "init -q");
+    lab.write("hw/pyvenv.cfg", "").write("hw/bots.py", course_bot("", "return 'U'"));
+    git(&lab, "add .");
+    git(&lab, "commit -qm Start");
+    lab.lab("play --bots hw/bots.py@HEAD wall --games 2").ok().prints("scores 0.0%");
+}
