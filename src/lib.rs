@@ -42,6 +42,7 @@ mod random;
 mod reference_data;
 mod report;
 mod run;
+mod sort;
 mod source;
 mod spec;
 mod stats;
@@ -83,6 +84,7 @@ use files::PendingFile;
 use outputs::{OutputFile, Outputs, Replaces};
 use params::{Params, parse_duration, parse_time};
 use random::Rng;
+use sort::Sort;
 use source::Source;
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::jobs::course::{feedback, gradebook};
 use crate::report::analysis::Grade;
 use crate::run::TimeLimit;
 use crate::spec::{Purpose, Spec};
-use crate::{Error, Event, Result, parse_time};
+use crate::{Error, Event, Result, Sort, parse_time};
 
 /// The options of [`Lab::grade`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -97,7 +97,7 @@ impl Lab {
             reason: plan.set_aside.get(&plan.bots[grade.bot]).cloned().unwrap_or_default(),
         };
         let mut grades: Vec<_> = outcome.analysis.grades.iter().map(row).collect();
-        grades.sort_by(|one, other| one.bot.cmp(&other.bot));
+        grades.order_by(|one, other| one.bot.cmp(&other.bot));
         Ok(Gradebook { grades, outcome })
     }
 

@@ -153,6 +153,12 @@ impl Lab {
 
     /// Runs `work` in a pool of this lab's threads, each of which holds its cancel token.
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let mut result = None;
+        self.in_pool(Box::new(|| work().map(|done| result = Some(done))))?;
+        Ok(result.expect("the work has succeeded"))
+    }
+
+    fn in_pool(&self, work: Box<dyn FnOnce() -> Result<()> + Send + '_>) -> Result<()> {
         Simd::check_setting()?;
         let (threads, token) = (self.threads, self.cancel.clone());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{PYTHON, command, launch, lock, sandbox};
-use crate::{Error, Params, Result, Value, cancel, os, paths};
+use crate::{Error, Params, Result, Sort, Value, cancel, os, paths};
 
 pub const REVISION: &str = "revision";
 /// In place of a revision, the files as they are now. No name in git is spelt so.
@@ -175,7 +175,7 @@ impl<'a> Repository<'a> {
                 .remedy("use `git worktree add`, and give the bot's path there"));
         }
         // Links come last, so that nothing is written through one.
-        blobs.sort_by_key(|blob| blob.mode == LINK);
+        blobs.order_by_key(|blob| blob.mode == LINK);
         let copied =
             TempDir::with_prefix("tron-lab-revision-").and_then(|copy| self.write(&blobs, copy.path()).map(|()| copy));
         cancel::check()?;

@@ -60,6 +60,12 @@ impl Supervision {
 /// A failure of the machine is an error, whatever `play` made of it. If a bot is killed from outside, `play` is
 /// called once more: only a death that repeats is the bot's own. A trial in which a bot was starved is played again too.
 pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result<(T, Vec<FaultEntry>)> {
+    let mut result = None;
+    let faults = watch(group, &mut || play().map(|played| result = Some(played)))?;
+    Ok((result.expect("the last attempt has succeeded"), faults))
+}
+
+fn watch(group: Group, play: &mut dyn FnMut() -> Result<()>) -> Result<Vec<FaultEntry>> {
     let mut attempt = || {
         CURRENT.set(Some(Supervision { group, ..Supervision::default() }));
         (play(), CURRENT.take().unwrap_or_default())
@@ -79,7 +85,7 @@ pub fn supervise<T>(group: Group, mut play: impl FnMut() -> Result<T>) -> Result
             "lower --threads, or set memory_mb so that a greedy bot is at fault itself; the games so far are kept",
         )
     });
-    trial.failure.or(out_of_memory).or(starved).map_or_else(|| Ok((played?, trial.faults)), Err)
+    trial.failure.or(out_of_memory).or(starved).map_or_else(|| played.map(|()| trial.faults), Err)
 }
 
 pub(super) fn group() -> Option<Group> {

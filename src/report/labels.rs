@@ -2,11 +2,11 @@
 
 use super::chart::Spacing;
 use crate::engine::Starts;
-use crate::numbers;
 use crate::report::analysis::{Analysis, Comparison, ExpectationResult, FaultCounts, Subject, Versus};
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::Estimate;
+use crate::{Sort, numbers};
 
 /// How the figures of a kind of trial are presented.
 pub struct Style {
@@ -143,7 +143,7 @@ impl Analysis {
 
     fn settings_label(&self, point: usize, mut keys: Vec<usize>) -> String {
         let is_plain = |key: &usize| self.value_label(point, *key).is_none();
-        keys.sort_by_key(is_plain);
+        keys.order_by_key(is_plain);
         let link = if keys.iter().take(2).map(is_plain).eq([false, true]) { "at" } else { "with" };
         first_and_others(keys.iter().map(|&key| self.setting_label(point, key)), link)
     }

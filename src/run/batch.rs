@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use crate::{Result, cancel};
+use crate::{Result, Sort, cancel};
 
 /// What `work` makes of each of `items`, in their order. It may play a batch of its own.
 pub fn play<I, T: Send>(
@@ -22,7 +22,7 @@ pub fn play<I, T: Send>(
         Ok(true)
     })?;
     let mut done = done.into_inner().expect("no holder panics");
-    done.sort_unstable_by_key(|(index, _)| *index);
+    done.order_by_key(|(index, _)| *index);
     Ok(done.into_iter().map(|(_, value)| value).collect())
 }
 

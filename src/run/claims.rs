@@ -1,9 +1,9 @@
 //! Holding scores against an `[[expect]]`: for its verdict, and to stop playing once that is clear.
 
 use super::{Condition, Journal, Plan, Series, hash_groups};
-use crate::Result;
 use crate::spec::{Bound, Expectation, Scope};
 use crate::stats::{Estimate, Groups, Sample, corrected};
+use crate::{Result, Sort};
 
 /// Where claims stop play, the first look comes after so many steps, and each
 /// other after twice as many as the one before.
@@ -73,10 +73,10 @@ pub fn deciding<'a>(
     }
     let mut maps: Vec<_> = maps.map(|(series, scores, groups)| (mean(scores, groups), Some(series))).collect();
     let shortfall = |mean: Option<Estimate>| mean.map_or(f64::INFINITY, |mean| -surplus(mean, claim.bound).value);
-    maps.sort_by(|(a, _), (b, _)| {
+    maps.order_by(|(a, _), (b, _)| {
         Verdict::of(*a, claim.bound).cmp(&Verdict::of(*b, claim.bound)).then(shortfall(*a).total_cmp(&shortfall(*b)))
     });
-    maps.sort_by_key(|(_, series)| series.is_some_and(&is_forfeited));
+    maps.order_by_key(|(_, series)| series.is_some_and(&is_forfeited));
     // From best to worst, the last map that has to pass decides.
     let last_needed = if claim.on == Scope::EveryMap { maps.len().saturating_sub(1) } else { maps.len() / 2 };
     maps.get(last_needed).copied().unwrap_or_default()

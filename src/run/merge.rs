@@ -9,7 +9,7 @@ use super::journal::Note;
 use super::{Journal, Plan, Results, Shard};
 use crate::engine::{ProblemInfo, Registry};
 use crate::outside::{self, FAULT_LOG, FileRecord};
-use crate::{Error, Outputs, Result};
+use crate::{Error, Outputs, Result, Sort};
 
 /// How many shards an error names.
 const NAMED: usize = 20;
@@ -72,7 +72,7 @@ impl Shards {
                 .remedy("run the shards first, with `lab run SPEC --shard I/N`"));
         };
         // Where shards overlap and bots do not repeat, the order of the arguments must not matter.
-        parts.sort_by(|a, b| (a.shard, &a.folder).cmp(&(b.shard, &b.folder)));
+        parts.order_by(|a, b| (a.shard, &a.folder).cmp(&(b.shard, &b.folder)));
         let problem = plan.problem(registry)?;
         Ok(Self { problem, plan: Plan { shard: None, ..Arc::unwrap_or_clone(plan) }, parts, warnings })
     }

@@ -238,13 +238,18 @@ impl Plan {
     /// In the order of the outputs, without those of confirmations.
     pub fn conditions(&self) -> impl Iterator<Item = Condition> + Clone + Send + use<> {
         let matchups = self.matchups.len();
-        (0..self.points.len()).flat_map(move |point| (0..matchups).map(move |matchup| Condition::new(point, matchup)))
+        (0..self.points.len() * matchups).map(move |index| Condition::new(index / matchups, index % matchups))
     }
 
     /// In the order of the outputs.
-    pub fn series(&self, condition: Condition) -> impl Iterator<Item = Series> + Send {
-        (self.entries_at(condition.point).iter().enumerate())
-            .flat_map(move |(entry, listed)| (0..listed.maps.len()).map(move |map| Series { condition, entry, map }))
+    pub fn series(&self, condition: Condition) -> Box<dyn Iterator<Item = Series> + Send + '_> {
+        let entries = self.entries_at(condition.point).iter().enumerate();
+        // Boxed, or it would be compiled again for each of its many callers.
+        Box::new(
+            entries.flat_map(move |(entry, listed)| {
+                (0..listed.maps.len()).map(move |map| Series { condition, entry, map })
+            }),
+        )
     }
 
     pub fn map(&self, series: Series) -> &PlannedMap {

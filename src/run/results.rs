@@ -182,7 +182,7 @@ impl Results {
         part: Range<u32>,
         visit: impl FnMut(&Trial<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.journal.trials(self.plan.series_key(series), part, visit)
+        self.journal.trials(self.plan.series_key(series), part, &mut { visit })
     }
 
     /// Visits each answer that is kept of `series`, with the number of its game and the index of its bot.

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, files, paths};
+use crate::{Error, Result, Sort, files, paths};
 
 /// Patterns pass over a hidden folder.
 const FOLDER: &str = ".unpacked";
@@ -122,7 +122,7 @@ fn nearest(mut names: Vec<String>, wanted: &str, usual: &str) -> Result<String, 
         wanted
     };
     names.retain(|name| ends_in(name, wanted));
-    names.sort_by_key(|name| name.matches('/').count());
+    names.order_by_key(|name| name.matches('/').count());
     match &names[..] {
         [] => Err(format!("holds no {wanted}")),
         [one, other, ..] if one.matches('/').count() == other.matches('/').count() => {

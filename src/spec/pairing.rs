@@ -8,7 +8,7 @@ use super::Experiment;
 use super::roster::BotTables;
 use super::tree::TomlTable;
 use crate::engine::ProblemInfo;
-use crate::{Digest, Params, Result};
+use crate::{Digest, Params, Result, Sort};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
@@ -110,7 +110,7 @@ fn seeded_pairs(names: &[&str], each: usize, seed: u64) -> BTreeSet<(usize, usiz
 
     // A ring through everyone comes first, since ratings need the players to be connected.
     let mut ring: Vec<usize> = (0..names.len()).collect();
-    ring.sort_by_key(|&player| lots[player]);
+    ring.order_by_key(|&player| lots[player]);
     let neighbours = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(a, b)| a != b);
     let mut pairs: BTreeSet<_> = neighbours.map(|(&a, &b)| (a.min(b), a.max(b))).collect();
     let mut met = vec![names.len().saturating_sub(1).min(2); names.len()];

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, bundle, paths};
+use crate::{Error, Result, Sort, bundle, paths};
 
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
@@ -77,7 +77,7 @@ impl<'a> Pattern<'a> {
                 found.push(Match { written: format!("{}{wild}{}", self.head, self.tail), wild: wild.into(), path });
             }
         })?;
-        found.sort_by(|a, b| a.wild.cmp(&b.wild));
+        found.order_by(|a, b| a.wild.cmp(&b.wild));
         Ok(found)
     }
 }

@@ -6,7 +6,7 @@ use super::keys::{MAX_POINTS, MAX_VARIED_KEYS};
 use super::range;
 use super::template::{Key, PointTemplate};
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::{Error, Place, Result};
+use crate::{Error, Place, Result, Sort};
 
 pub const RANGE_KEYS: [&str; 5] = ["from", "to", "step", "factor", "log"];
 
@@ -33,7 +33,7 @@ pub fn flatten(table: TomlTable) -> Vec<(String, TomlNode)> {
     let mut flat = table.flatten(is_range);
     // Keys that share a table need not have been written together.
     let order = |place: &Place| (place.source.name() == "--set", place.span.start);
-    flat.sort_by_key(|(_, node)| node.place.as_ref().map_or((true, usize::MAX), order));
+    flat.order_by_key(|(_, node)| node.place.as_ref().map_or((true, usize::MAX), order));
     flat
 }
 

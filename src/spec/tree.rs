@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::text::LookAlike;
-use crate::{Error, Param, Params, Place, Result, Source, Value, paths};
+use crate::{Error, Param, Params, Place, Result, Sort, Source, Value, paths};
 
 const MAX_KEY_PARTS: usize = 32;
 /// Of tables and lists within each other. The journal must be able to read them back.
@@ -42,7 +42,7 @@ impl TomlTable {
 
     fn convert(source: &Source, table: &DeTable<'_>, place: Place, depth: usize) -> Result<Self> {
         let mut written: Vec<_> = table.iter().collect();
-        written.sort_by_key(|(key, _)| key.span().start);
+        written.order_by_key(|(key, _)| key.span().start);
         let entries = written.into_iter().map(|(key, value)| {
             let on_one_line =
                 source.text().get(key.span().start..value.span().end).is_some_and(|all| !all.contains('\n'));

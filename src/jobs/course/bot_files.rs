@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::outside::PrivatePaths;
 use crate::run::Journal;
-use crate::{Error, Result, cancel, files};
+use crate::{Error, Result, Sort, cancel, files};
 
 const MOST_FILES: usize = 5000;
 const MOST_MB: u64 = 200;
@@ -80,6 +80,6 @@ pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
             });
         }
     }
-    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found.order_by(|a, b| a.path.cmp(&b.path));
     Ok(found)
 }

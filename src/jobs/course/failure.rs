@@ -1,7 +1,7 @@
 //! A bot's faults as its author reads them: each cause once, and without the advice that the lab has for the staff.
 
-use crate::Error;
 use crate::outside::{FaultEntry, split_traceback};
+use crate::{Error, Sort};
 
 const OUTPUT: &str = "its output ended with:\n";
 
@@ -37,7 +37,7 @@ impl Failure {
                 failures.push(failure);
             }
         }
-        failures.sort_by_key(|failure| !failure.is_crash);
+        failures.order_by_key(|failure| !failure.is_crash);
         failures
     }
 

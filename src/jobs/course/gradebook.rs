@@ -3,7 +3,7 @@
 use crate::report::analysis::{Analysis, Grade};
 use crate::report::csv::{self, defuse, number};
 use crate::report::document::graded_claim;
-use crate::{Outputs, Result};
+use crate::{Outputs, Result, Sort};
 
 pub const FILE: &str = "grades.csv";
 const CLAIMS_FILE: &str = "claims.csv";
@@ -28,7 +28,7 @@ const HEADER: [&str; 15] = [
 
 pub fn write(analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
     let mut grades: Vec<_> = analysis.grades.iter().map(|grade| (&analysis.plan.bots[grade.bot], grade)).collect();
-    grades.sort_by_key(|(name, _)| defuse(name));
+    grades.order_by_key(|(name, _)| defuse(name));
     let rows = grades.iter().map(|(name, grade)| row(analysis, name, grade));
     outputs.write(FILE, table(HEADER, rows))?;
     let rows = grades.iter().flat_map(|(name, grade)| claim_rows(analysis, name, grade));

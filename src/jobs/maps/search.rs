@@ -16,7 +16,7 @@ use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::Tron;
 use crate::run::{Entrant, batch};
 use crate::stats::Sample;
-use crate::{Digest, ErrorKind, Event, EventSink, Result, Rng};
+use crate::{Digest, ErrorKind, Event, EventSink, Result, Rng, Sort};
 
 /// Rounds start small, so that slow bots finish some, and grow to this many maps. Half of them are new.
 const MAPS_PER_ROUND: usize = 48;
@@ -137,7 +137,7 @@ impl<'a> MapSearch<'a> {
     fn ranking(&self, errors: f64) -> Vec<usize> {
         let estimates: Vec<f64> = self.candidates.iter().map(|candidate| candidate.estimate(errors)).collect();
         let mut ranking: Vec<usize> = (0..estimates.len()).collect();
-        ranking.sort_by(|&one, &two| estimates[two].total_cmp(&estimates[one]));
+        ranking.order_by(|&one, &two| estimates[two].total_cmp(&estimates[one]));
         ranking
     }
 

@@ -10,7 +10,7 @@ use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::Tron;
 use crate::run::{Entrant, batch};
 use crate::stats::Sample;
-use crate::{Digest, Event, EventSink, Result, Rng};
+use crate::{Digest, Event, EventSink, Result, Rng, Sort};
 
 /// Pairs of bots, the better first. What is sharp for one pair is sharp only for its like, so they differ in many ways,
 /// and neighbours differ most. A change here changes the set that a seed names.
@@ -121,7 +121,7 @@ impl Panel<'_> {
                     scores.map(|[first, second]| *totals = [totals[0] + first, totals[1] + second])
                 })
             })?;
-            starts.sort_by(|one, two| merit(two.1).total_cmp(&merit(one.1)));
+            starts.order_by(|one, two| merit(two.1).total_cmp(&merit(one.1)));
             starts
                 .truncate((tried * libm::pow(kept / tried, f64::from(stage + 1) / f64::from(STAGES))).round() as usize);
         }

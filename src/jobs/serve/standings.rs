@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::csv::{defuse, in_memory};
 use crate::store::{AppendFile, StoreKind};
-use crate::{Event, EventSink, Outputs, Result, numbers};
+use crate::{Event, EventSink, Outputs, Result, Sort, numbers};
 
 const KIND: StoreKind = StoreKind {
     file: "matches.csv",
@@ -108,7 +108,7 @@ impl<'a> Standings<'a> {
     /// The most points first, then the fewest games.
     pub fn standings(&self) -> Vec<TeamRecord> {
         let mut standings: Vec<TeamRecord> = self.teams.values().cloned().collect();
-        standings.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.games.cmp(&b.games)));
+        standings.order_by(|a, b| b.points.total_cmp(&a.points).then(a.games.cmp(&b.games)));
         standings
     }
 }

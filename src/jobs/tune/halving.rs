@@ -3,7 +3,7 @@
 
 use super::Scorer;
 use super::space::SearchSpace;
-use crate::{Result, Rng, Value};
+use crate::{Result, Rng, Sort, Value};
 
 pub const MIN_BATCHES: u64 = 2;
 const MAX_CANDIDATES: usize = 1024;
@@ -23,7 +23,7 @@ pub fn search(
     let mut candidates = space.grid(count).unwrap_or_else(|| sample(space, count, rng));
     // Of candidates that score the same, the first wins, and that should be the bot as it is.
     let own = space.values(&space.start);
-    candidates.sort_by_key(|values| *values != own);
+    candidates.order_by_key(|values| *values != own);
     Ok(best_of(candidates, batches, scorer)?.0)
 }
 
@@ -38,7 +38,7 @@ pub fn best_of(candidates: Vec<Vec<Value>>, mut batches: u64, scorer: &mut impl 
         for ((_, total), mean) in remaining.iter_mut().zip(scorer.play(&candidates, each)?) {
             *total += mean * each as f64;
         }
-        remaining.sort_by(|a, b| b.1.total_cmp(&a.1));
+        remaining.order_by(|a, b| b.1.total_cmp(&a.1));
         remaining.truncate(remaining.len().div_ceil(2));
     }
     Ok((remaining.swap_remove(0).0, batches))

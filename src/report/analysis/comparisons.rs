@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{Analysis, Subject, Tally};
-use crate::Result;
 use crate::run::Condition;
 use crate::spec::StopRule;
 use crate::stats::{Estimate, Groups, Sample, corrected, small_sample_factor, unpaired};
+use crate::{Result, Sort};
 
 /// What a [`Comparison`] is with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,7 +142,7 @@ pub fn all(analysis: &Analysis) -> Result<[Vec<Comparison>; 2]> {
     ];
     for (versus, mut rivals) in kinds {
         let mut each: Vec<_> = rivals.iter().flatten().map(|&pair| vec![pair]).collect();
-        each.sort_by_key(|pair| if versus == Versus::FreshSeeds { pair[0][1] } else { pair[0][0] });
+        each.order_by_key(|pair| if versus == Versus::FreshSeeds { pair[0][1] } else { pair[0][0] });
         single.extend(family(analysis, versus, each)?);
         rivals.retain(|pairs| pairs.len() > 1);
         overall.extend(family(analysis, versus, rivals)?);
@@ -169,7 +169,7 @@ pub fn of_runs(analysis: &Analysis) -> Result<Vec<Comparison>> {
         found.extend(is_fair(analysis, &one).then_some(one));
     }
     if plan.round_robin {
-        found.sort_by(|a, b| b.gain.value.abs().total_cmp(&a.gain.value.abs()));
+        found.order_by(|a, b| b.gain.value.abs().total_cmp(&a.gain.value.abs()));
     }
     Ok(found)
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::engine::{Player, Property};
 use crate::run::{Origin, PlannedMap, Results, Series};
 use crate::stats::{Estimate, Sample, corrected, ranks, trend};
-use crate::{Digest, InterruptDeadline, Result};
+use crate::{Digest, InterruptDeadline, Result, Sort};
 
 const FEWEST_MAPS: usize = 12;
 /// The first so many trials of a series are enough to tell, and a run's other figures need not wait for more.
@@ -153,7 +153,7 @@ impl MapStudy {
         let looked_at = tests.clone().filter_map(|test| find(test, results.plan.confidence)).count();
         let mut effects: Vec<_> =
             tests.filter_map(|test| find(test, corrected(results.plan.confidence, looked_at))).collect();
-        effects.sort_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
+        effects.order_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         effects
     }
 
@@ -168,7 +168,7 @@ impl MapStudy {
 /// Groups of about one size, in which maps with equal figures stay together.
 fn groups(results: &Results, figures: &[f64], rates: &[f64]) -> Vec<Group> {
     let mut maps: Vec<(f64, f64)> = figures.iter().copied().zip(rates.iter().copied()).collect();
-    maps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    maps.order_by(|a, b| a.0.total_cmp(&b.0));
     let steps = || (1..maps.len()).filter(|&at| maps[at - 1].0 < maps[at].0);
     let nearest = |group: usize| steps().min_by_key(|at| at.abs_diff(group * maps.len() / GROUPS));
     let mut bounds: Vec<usize> = [0].into_iter().chain((1..GROUPS).filter_map(nearest)).chain([maps.len()]).collect();

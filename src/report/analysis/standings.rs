@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 use super::{Analysis, FaultCounts, SideTotals, Subject};
-use crate::Result;
 use crate::run::Condition;
 use crate::spec::round_to;
 use crate::stats::{self, Estimate, HeadToHead, Rating};
+use crate::{Result, Sort};
 
 /// A player's results over all its matchups at one sweep point: a row of `ratings.csv`.
 #[derive(Clone, Debug)]
@@ -88,7 +88,7 @@ fn at_point(analysis: &Analysis, point: usize) -> Result<Vec<Standing>> {
         (std::cmp::Reverse(unanswered), figures)
     };
     let merit = |standing: &Standing| (merit(standing), -tie_breakers[standing.subject.bot]);
-    standings.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
+    standings.order_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
     let mut rank = 1;
     for equals in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
         equals.iter_mut().for_each(|standing| standing.rank = rank);

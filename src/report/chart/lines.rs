@@ -5,6 +5,7 @@ use plotters::prelude::*;
 use super::heading::{Legend, Symbol};
 use super::panels::{PanelGrid, reference_line};
 use super::{Chart, DataSeries, MARGIN, SMALL, is_narrow};
+use crate::Sort;
 use crate::report::image::{Image, stroke};
 
 /// Longer series are drawn without markers.
@@ -17,7 +18,7 @@ pub fn draw(chart: &Chart, image: &mut Image, stretch: f64) {
     let markers = chart.series().all(|series| series.points.len() <= MOST_MARKERS);
     let callouts = || chart.series().flat_map(|series| &series.callouts);
     let mut named: Vec<_> = callouts().map(|callout| (callout.shape, callout.name.as_str())).collect();
-    named.sort_by_key(|(shape, _)| *shape as u8);
+    named.order_by_key(|(shape, _)| *shape as u8);
     let named = named.into_iter().map(|(shape, name)| (name, Symbol::Callout(shape)));
     legend.draw(image, markers, named.chain(references.iter().map(|label| (label.as_str(), Symbol::Dashes))).collect());
 

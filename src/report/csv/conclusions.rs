@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
+use crate::Sort;
 use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Standing, Verdict, Versus};
 use crate::report::labels;
 use crate::spec::POOLED;
@@ -90,10 +91,10 @@ pub fn cross_table(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     let places: Vec<_> = (0..bots.len()).map(place).collect();
     for (point, standings) in analysis.standings.iter().enumerate() {
         let mut table: Vec<_> = standings.iter().zip(analysis.cross_table(point)).collect();
-        table.sort_by_key(|(standing, _)| places[standing.subject.bot]);
+        table.order_by_key(|(standing, _)| places[standing.subject.bot]);
         for (standing, rates) in table {
             let mut cells: Vec<_> = standings.iter().map(|rival| rival.subject.bot).zip(rates).collect();
-            cells.sort_by_key(|(rival, _)| places[*rival]);
+            cells.order_by_key(|(rival, _)| places[*rival]);
             let cells = cells.into_iter().map(|(rival, rate)| (headings[rival].as_str(), number(rate)));
             rows.add(point, std::iter::once(("bot", text(&bots[standing.subject.bot]))).chain(cells).collect())?;
         }

@@ -2,6 +2,7 @@
 
 use super::listed;
 use super::table::{FAULTS, Table, VERDICT, field};
+use crate::Sort;
 use crate::report::analysis::{Analysis, FaultCounts, Standing, Subject};
 use crate::report::csv;
 use crate::report::labels::{against, capitalised, fault_kinds, joined};
@@ -39,7 +40,7 @@ pub fn table(analysis: &Analysis) -> Table {
     });
     let set_aside = plan.set_aside.iter().map(|(bot, reason)| (bot.as_str(), "set_aside", reason.clone(), None));
     let mut rows: Vec<_> = played.chain(set_aside).collect();
-    rows.sort_by_key(|(_, verdict, ..)| ORDER.iter().position(|known| known == verdict).unwrap_or(ORDER.len()));
+    rows.order_by_key(|(_, verdict, ..)| ORDER.iter().position(|known| known == verdict).unwrap_or(ORDER.len()));
     let format = analysis.format(plan.conditions().filter_map(|condition| analysis.mean(&analysis.pooled(condition))));
     for (bot, verdict, reason, standing) in rows {
         let mean = standing.and_then(Standing::mean).map(|mean| format.value(mean));

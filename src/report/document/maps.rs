@@ -1,11 +1,11 @@
 //! What in a map decides, in words.
 
 use super::listed;
-use crate::numbers;
 use crate::report::analysis::Analysis;
 use crate::report::analysis::map_study::{Effect, Group, MOST_TRIALS};
 use crate::report::labels::Format;
 use crate::stats::{Sample, corrected, ranks, trend};
+use crate::{Sort, numbers};
 
 /// `4 to 9`.
 pub fn span(group: &Group) -> String {
@@ -64,7 +64,7 @@ pub fn in_common(analysis: &Analysis) -> String {
             format!("{more} {} ({own} on average, against {usual})", property.words.unwrap_or_default()),
         ));
     }
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.order_by(|a, b| b.0.total_cmp(&a.0));
     match listed(found.into_iter().map(|(_, text)| text)) {
         none if none.is_empty() => "No property clearly sets these maps apart from the family's others.".into(),
         found => format!("Compared with the family's other maps, these have {found}."),

@@ -34,7 +34,7 @@ pub use self::{
 use super::plots::Plot;
 use crate::report::analysis::Analysis;
 
-use crate::{InterruptDeadline, Outputs, Result};
+use crate::{InterruptDeadline, Outputs, Result, Sort};
 
 pub(super) const FILES: [&str; 3] = ["report.md", "tables.tex", "report.html"];
 
@@ -108,7 +108,7 @@ impl Document {
         let replays = viewer::data(sample, !analysis.plan.is_own_game, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;
         let mut tables = tidy::all(&self.tables);
-        tables.sort_by_key(Table::is_long);
+        tables.order_by_key(Table::is_long);
         let texts = [
             markdown::text(self, &tables, plots),
             latex::text(self, &tables),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::listed;
 use super::table::{Table, field};
 use super::tables::settings;
+use crate::Sort;
 use crate::numbers::{self, milliseconds};
 use crate::outside::time_scale;
 use crate::report::analysis::{Analysis, Timing};
@@ -22,7 +23,7 @@ fn by_closeness(analysis: &Analysis) -> Vec<(usize, usize, &Timing, Duration)> {
     let mut all: Vec<_> =
         analysis.timings.iter().map(|(&(point, bot), timing)| (point, bot, timing, limit(point, bot))).collect();
     let share = |&(.., timing, limit): &(usize, usize, &Timing, Duration)| timing.longest().div_duration_f64(limit);
-    all.sort_by(|a, b| share(b).total_cmp(&share(a)));
+    all.order_by(|a, b| share(b).total_cmp(&share(a)));
     all
 }
 

@@ -8,7 +8,7 @@ use crate::report::chart::{ChartAxis, DataSeries, Panel, Spacing};
 use crate::report::labels::joined;
 use crate::run::Condition;
 use crate::spec::ChartSettings;
-use crate::{Value, parse_duration};
+use crate::{Sort, Value, parse_duration};
 
 /// As many as there are colours.
 pub const MOST_LINES: usize = 7;
@@ -28,7 +28,7 @@ impl Dimension {
     pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Vec<Self> {
         let mut all: Vec<Self> = analysis.varying.iter().map(|&key| Self::new(analysis, settings, key)).collect();
         let is_asked = |dimension: &Self| settings.x.as_ref() == Some(&analysis.plan.swept[dimension.key]);
-        all.sort_by_key(|dimension| {
+        all.order_by_key(|dimension| {
             (!is_asked(dimension), !dimension.is_numeric(), std::cmp::Reverse(dimension.names.len()))
         });
         all
@@ -45,7 +45,7 @@ impl Dimension {
         let texts: Vec<String> = values().map(Value::to_string).collect();
         let mut order: Vec<usize> = (0..texts.len()).collect();
         if let Some(numbers) = &numbers {
-            order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+            order.order_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
         }
         let distinct: IndexSet<&String> = order.iter().map(|&point| &texts[point]).collect();
         let names: Vec<String> =
@@ -139,7 +139,7 @@ pub fn arrange(curves: IndexMap<Vec<String>, DataSeries>, total: &str) -> (Strin
             None => String::new(),
         };
         curve.strong = line == Some(0) && curve.name == total;
-        curve.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        curve.points.order_by(|a, b| a.0.total_cmp(&b.0));
         panels.entry(phrase(facets)).or_default().push(curve);
     }
     (shared, panels.into_iter().map(|(title, series)| Panel { title, series, ..Panel::default() }).collect())

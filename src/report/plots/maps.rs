@@ -10,7 +10,7 @@ use crate::report::labels::Format;
 use crate::report::picture;
 use crate::run::replay::Recording;
 use crate::spec::ChartSettings;
-use crate::{Result, numbers};
+use crate::{Result, Sort, numbers};
 
 pub const EXTREMES: &str = "best_and_worst_maps";
 const SHOWN: usize = 4;
@@ -58,7 +58,7 @@ pub fn extremes(analysis: &Analysis) -> Result<Option<(String, Image)>> {
     // Most fresh maps are simply won or lost, so the strongest property tells them apart.
     let merit = |map: &StudiedMap| Some((map.scores.get(&bot)?[0].mean()?, figure(map) * strongest.correlation));
     let mut ranked: Vec<_> = study.maps.values().filter_map(|map| Some((merit(map)?, map))).collect();
-    ranked.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    ranked.order_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
     // With one pair on a map and no property to go by, luck alone would choose.
     let is_telling = strongest.matters || ranked.iter().all(|(_, map)| map.scores[&bot][0].count() > 1);
     if !is_telling || ranked.len() < 2 * SHOWN || ranked[0].0.0 == ranked[ranked.len() - 1].0.0 {

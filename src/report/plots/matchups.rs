@@ -5,12 +5,12 @@ use indexmap::{IndexMap, IndexSet};
 use super::facets::{self, MOST_LINES};
 use super::settings::{chosen, chosen_conditions, references};
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
-use crate::Result;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, ChartAxis, ChartKind, DataSeries, Spacing};
 use crate::run::Condition;
 use crate::spec::{ChartSettings, Matchup, POOLED, StopRule};
 use crate::stats::Estimate;
+use crate::{Result, Sort};
 
 const MOST_BARS_IN_A_ROW: usize = 4;
 /// A set of more maps than this is shown as a whole only.
@@ -57,7 +57,7 @@ pub fn overview<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Char
     let mut conditions = chosen_conditions(analysis, settings, plan.conditions().collect(), &[]);
     let mut places = vec![0; plan.bots.len()];
     (0..).zip(&analysis.standings[0]).for_each(|(place, standing)| places[standing.subject.bot] = place);
-    conditions.sort_by_key(|condition| places[plan.matchups[condition.matchup].bot]);
+    conditions.order_by_key(|condition| places[plan.matchups[condition.matchup].bot]);
     let mut facets: Vec<_> = conditions.iter().map(|&at| facets::facets(analysis, settings, at, &[])).collect();
     let (axis, references) = (mean_axis(analysis, settings), references(analysis, settings, &conditions));
     let title = titled(&axis.title, &facets::take_shared(&mut facets));
@@ -97,7 +97,7 @@ pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
     // Its rows are maps, which other points may not have.
     conditions
         .retain(|&condition| !analysis.has_sets() || plan.share_starts([condition, Condition::new(plan.baseline, 0)]));
-    conditions.sort_by_key(|condition| condition.matchup);
+    conditions.order_by_key(|condition| condition.matchup);
     let conditions = chosen_conditions(analysis, settings, conditions, &analysis.varying);
     // On a single map, the matchups make the rows.
     let is_single = has_one_map(analysis);

@@ -15,7 +15,7 @@ use super::image::Image;
 use super::labels;
 use crate::report::analysis::Analysis;
 use crate::spec::ChartSettings;
-use crate::{Result, numbers};
+use crate::{Result, Sort, numbers};
 
 const FOLDER: &str = "plots/";
 const EXTENSIONS: [&str; 3] = ["svg", "png", "pdf"];
@@ -83,7 +83,7 @@ pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Result<Vec<Plot>> {
         names(kind).zip(informative).map(|(name, chart)| Ok((name, chart?)))
     });
     let mut named: Vec<(String, Chart)> = named.collect::<Result<_>>()?;
-    named.sort_by_key(|(name, _)| settings.first.as_ref() != Some(name));
+    named.order_by_key(|(name, _)| settings.first.as_ref() != Some(name));
     let plots = named.into_par_iter().enumerate().map(|(index, (name, mut chart))| {
         let given = settings.title.as_ref().filter(|_| index == 0).or(settings.titles.get(&name));
         let title = given.filter(|title| !title.is_empty()).unwrap_or(&chart.title).clone();

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{KINDS, is_name};
-use crate::Error;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, PAGE_WIDTH};
 use crate::report::image::Image;
 use crate::report::labels::capitalised;
 use crate::run::{Condition, Plan};
 use crate::spec::{Bound, ChartSettings, POOLED, Reference};
+use crate::{Error, Sort};
 
 const PIXELS_PER_INCH: f64 = 96.0;
 /// In points, of a chart as it is laid out.
@@ -68,7 +68,7 @@ pub fn references(analysis: &Analysis, settings: &ChartSettings, conditions: &[C
         }
     }
     // Of two at one level, the one with a label stays.
-    lines.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.is_empty().cmp(&b.1.is_empty())));
+    lines.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.is_empty().cmp(&b.1.is_empty())));
     lines.dedup_by_key(|(level, _)| *level);
     lines
 }

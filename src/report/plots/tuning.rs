@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 
 use super::facets::MOST_LINES;
 use super::{Charts, mean_axis, no_charts};
-use crate::Value;
 use crate::report::analysis::Analysis;
 use crate::report::chart::{Chart, ChartAxis, DataSeries, Spacing};
 use crate::spec::{ChartSettings, Measurement, SearchTrace};
+use crate::{Sort, Value};
 
 /// The scores of single rounds are mostly noise, so they are averaged in about this many groups.
 const GROUPS: usize = 10;
@@ -85,7 +85,7 @@ fn candidates(trace: &SearchTrace, axis: ChartAxis) -> Chart {
         DataSeries { strong, ..DataSeries::plain(if strong { "The winner" } else { "Dropped" }, points) }
     };
     let mut lines: Vec<DataSeries> = all.iter().enumerate().take(MOST_CANDIDATES).map(line).collect();
-    lines.sort_by_key(|line| line.strong);
+    lines.order_by_key(|line| line.strong);
     let note = format!("The best {} of {} candidates; each round drops half. {FLATTERY}", lines.len(), all.len());
     by_round("The search", &note, axis, lines)
 }

@@ -198,7 +198,7 @@ impl Journal {
         &self,
         key: SeriesKey,
         wanted: Range<u32>,
-        mut visit: impl FnMut(&Trial<'_>) -> Result<()>,
+        visit: &mut dyn FnMut(&Trial<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut bytes = Vec::new();
         for (part, block) in self.held(key, wanted) {

@@ -11,7 +11,7 @@ use super::{Journal, to_json};
 use crate::outside::{ENTRIES_PER_BOT_AND_FAULT, FaultEntry, FileRecord};
 use crate::run::BotVersion;
 use crate::run::series::SeriesKey;
-use crate::{Digest, Result};
+use crate::{Digest, Result, Sort};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -108,7 +108,7 @@ impl Journal {
     /// In the order of their trials.
     pub fn faults(&self, series: SeriesKey) -> Vec<(u32, FaultEntry)> {
         let mut faults = self.contents().notes.faults.get(&series).cloned().unwrap_or_default();
-        faults.sort_by_key(|(trial, _)| *trial);
+        faults.order_by_key(|(trial, _)| *trial);
         faults
     }
 

@@ -23,7 +23,7 @@ fn held(journal: &Journal, wanted: Range<u32>) -> Vec<(u32, f64)> {
         trials.push((trial.number, trial.score()));
         Ok(())
     };
-    journal.trials(KEY, wanted, visit).unwrap();
+    journal.trials(KEY, wanted, &mut { visit }).unwrap();
     assert_eq!(scores, trials);
     scores
 }

@@ -11,7 +11,7 @@ use crate::run::Condition;
 use crate::run::queue::{BlockSizes, Task};
 use crate::run::runner::TrialWorker;
 use crate::run::stopping::{StopMonitor, next_look};
-use crate::{ErrorKind, Result, cancel};
+use crate::{ErrorKind, Result, Sort, cancel};
 
 /// A share is played in so many turns. Shorter ones would start more processes.
 const TURNS: u32 = 16;
@@ -130,7 +130,7 @@ impl Scheduler<'_> {
         if share.steps == 0 {
             let firsts = self.missing(&share.conditions, 0..self.plan.steps()).filter(|task| task.trials.start == 0);
             share.tasks = firsts.map(|task| Task { trials: 0..1, ..task }).collect();
-            share.tasks.make_contiguous().sort_by_key(|task| (task.series.map, task.series.entry));
+            share.tasks.make_contiguous().order_by_key(|task| (task.series.map, task.series.entry));
         } else {
             share.tasks = self.missing(&share.conditions, 0..share.steps).collect();
         }

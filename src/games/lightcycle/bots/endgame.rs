@@ -8,9 +8,9 @@
 use arrayvec::ArrayVec;
 
 use super::baseline::CRASH_MOVE;
-use crate::Rng;
 use crate::engine::{Bot, Fault, Player, Turn};
 use crate::games::lightcycle::{AnyGridState, CellIndex, Direction, GridGame, GridState, Simd, Size, Tile, sized};
+use crate::{Rng, Sort};
 
 /// The first search's allowance, in nodes for each move of the bound.
 const FIRST_ALLOWANCE: u64 = 4;
@@ -97,7 +97,7 @@ fn options<S: Size>(grid: &mut GridState<S>, turn: &mut Turn<'_>) -> Option<Untr
         options.push((Simd::best().path_bound(&grid.free, target), direction));
         grid.set(target, Tile::Empty);
     }
-    options.sort_by_key(|&(most, direction)| (most, std::cmp::Reverse(grid.exit_count(head.step::<S>(direction)))));
+    options.order_by_key(|&(most, direction)| (most, std::cmp::Reverse(grid.exit_count(head.step::<S>(direction)))));
     Some(options)
 }
 

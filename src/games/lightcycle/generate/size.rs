@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::figure::one_of;
 use crate::games::lightcycle::map::MAX_SIDE;
-use crate::{Error, Result, Rng};
+use crate::{Error, Result, Rng, Sort};
 
 const MIN_SIDE: usize = 5;
 
@@ -37,7 +37,7 @@ impl SizeRange {
 
     pub fn of(mut sizes: Vec<(usize, usize)>) -> Result<Self> {
         sizes.iter().try_for_each(|&size| check_sides(size))?;
-        sizes.sort_by_key(|&(width, height)| (width * height, width));
+        sizes.order_by_key(|&(width, height)| (width * height, width));
         Ok(Self::Listed(sizes))
     }
 

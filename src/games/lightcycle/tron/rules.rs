@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::Tron;
 use super::solver::Solver;
-use crate::Rng;
 use crate::engine::GameResult;
 use crate::games::lightcycle::{CellIndex, Direction, GridGame, GridState, Moves, Prover, Size, Tile};
+use crate::{Rng, Sort};
 
 pub const TRAP_BARRIERS: usize = 3;
 pub const TRAP_RADIUS: isize = 2;
@@ -172,7 +172,7 @@ fn place_trap_barriers<S: Size>(grid: &mut GridState<S>, victim: CellIndex, rng:
     let mut sites = trap_sites(grid, victim);
     rng.shuffle(&mut sites);
     let mut placed: Barriers = sites.into_iter().take(TRAP_BARRIERS).collect();
-    placed.sort_by_key(|index| index.0);
+    placed.order_by_key(|index| index.0);
     placed.iter().for_each(|&index| grid.set(index, Tile::Barrier));
     placed
 }

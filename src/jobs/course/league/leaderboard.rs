@@ -7,7 +7,7 @@ use crate::report::labels::Format;
 use crate::report::plots::Plot;
 use crate::report::{Document, Table};
 use crate::stats::Estimate;
-use crate::{Result, numbers};
+use crate::{Result, Sort, numbers};
 
 const ROUNDS_PER_TABLE: usize = 12;
 const CHARTED_BOTS: usize = 6;
@@ -19,7 +19,7 @@ type Naming<'a> = &'a dyn Fn(&str) -> String;
 fn named<'a>(history: &'a History, name: Naming<'_>) -> Vec<(String, &'a Place)> {
     let mut places: Vec<_> =
         history.rounds.last().iter().flat_map(|round| &round.places).map(|place| (name(&place.bot), place)).collect();
-    places.sort_by(|(one, first), (other, second)| (first.rank, one).cmp(&(second.rank, other)));
+    places.order_by(|(one, first), (other, second)| (first.rank, one).cmp(&(second.rank, other)));
     places
 }
 
@@ -77,7 +77,7 @@ pub fn document(history: &History, title: &str, name: Naming<'_>) -> Document {
     let mut document = Document::titled(title.into());
     document.findings = vec![format!("In round {count}, {} {verb}.", listed(leaders))];
     let mut refused: Vec<_> = round.refused.iter().map(|(bot, why)| (name(bot), why, round.place_of(bot))).collect();
-    refused.sort_by(|(one, ..), (other, ..)| one.cmp(other));
+    refused.order_by(|(one, ..), (other, ..)| one.cmp(other));
     let mut refusals = Table::new("Submissions that were refused", "refused.csv");
     (refusals.is_main, refusals.is_roster) = (true, true);
     for (name, why, place) in refused {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::finding::{Change, Finding, Mistake, Reason};
 use super::{Cause, Diagnosis, Loss};
+use crate::Sort;
 
 /// A blunder before this ply is on an open board, where a person cannot see why it loses.
 const OPENING_PLIES: u32 = 8;
@@ -106,7 +107,7 @@ impl LossCounts {
             // Games that differ only after the blunder would give the same picture.
             if alike.iter().all(|known| known.mistake != mistake) {
                 alike.push(Example { loss: loss.clone(), diagnosis, mistake });
-                alike.sort_by_key(|example| Reverse((example.is_clear(), example.size())));
+                alike.order_by_key(|example| Reverse((example.is_clear(), example.size())));
                 alike.truncate(Self::MOST_EXAMPLES);
             }
         }
@@ -130,7 +131,7 @@ impl LossCounts {
             let own = self.changes.iter().filter(|((change, _), _)| change.name() == advice.change.name());
             own.map(|((change, _), losses)| losses * if change.is_basic() { BASIC_WEIGHT } else { 1 }).sum()
         };
-        all.sort_by_key(|advice| Reverse(merit(advice)));
+        all.order_by_key(|advice| Reverse(merit(advice)));
         all
     }
 
@@ -139,7 +140,7 @@ impl LossCounts {
         let kinds: Vec<_> = self.advice().iter().map(|advice| Some(advice.change.name())).chain([None]).collect();
         let rank = |rank| kinds.iter().filter_map(move |kind| self.examples.get(kind)?.get(rank));
         let mut all: Vec<&Example> = (0..Self::MOST_EXAMPLES).flat_map(rank).collect();
-        all.sort_by_key(|example| Reverse(example.is_clear()));
+        all.order_by_key(|example| Reverse(example.is_clear()));
         all
     }
 }

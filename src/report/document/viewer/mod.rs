@@ -15,7 +15,7 @@ use crate::engine::scene::{GridPicture, Picture, Square};
 use crate::engine::{Fault, Player};
 use crate::report::picture;
 use crate::run::replay::{Frame, RecordedFault, Recording};
-use crate::{InterruptDeadline, Result};
+use crate::{InterruptDeadline, Result, Sort};
 
 const MOST_FRAMES: usize = 600;
 const MOST_BYTES: usize = 1_500_000;
@@ -48,7 +48,7 @@ pub fn data(sample: Vec<SampledGame>, is_beside_journal: bool, deadline: &Interr
             break;
         }
     }
-    games.sort_by_key(|(order, _)| *order);
+    games.order_by_key(|(order, _)| *order);
     let tile = |square: &Square| [false, true].map(|territory| picture::tile(*square, territory).svg());
     Ok((!games.is_empty()).then(|| {
         json!({

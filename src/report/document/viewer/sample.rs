@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::Result;
 use crate::engine::{Fault, Player};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::review::Review;
 use crate::report::mark;
 use crate::run::Series;
 use crate::run::replay::Recording;
+use crate::{Result, Sort};
 
 /// Of losses, draws and wins, and of games with each kind of fault. A puzzle's answers count as wins.
 const MOST_GAMES: [usize; 6] = [24, 4, 8, 12, 12, 12];
@@ -88,7 +88,7 @@ pub fn games(analysis: &Analysis, counts: [usize; 6], wanted: impl Fn(Series) ->
             }
         }
     }
-    sample.sort_by_key(|(turn, _)| *turn);
+    sample.order_by_key(|(turn, _)| *turn);
     Ok(sample.into_iter().map(|(_, game)| game).collect())
 }
 
@@ -96,6 +96,6 @@ pub fn games(analysis: &Analysis, counts: [usize; 6], wanted: impl Fn(Series) ->
 fn scattered<T>(items: Vec<T>) -> Vec<T> {
     const GOLDEN: u32 = 0x9e37_79b9;
     let mut numbered: Vec<_> = (0u32..).zip(items).collect();
-    numbered.sort_by_key(|(index, _)| index.wrapping_mul(GOLDEN));
+    numbered.order_by_key(|(index, _)| index.wrapping_mul(GOLDEN));
     numbered.into_iter().map(|(_, item)| item).collect()
 }
