@@ -15,3 +15,14 @@ pub fn prefer_huge_pages<T>(table: &[T]) {
 
 #[cfg(not(target_os = "linux"))]
 pub fn prefer_huge_pages<T>(_table: &[T]) {}
+
+/// Starts to bring `address` into the processor's cache. It need not be valid.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    let pointer = std::ptr::without_provenance::<i8>(address);
+    cfg_select! {
+        // SAFETY: every x86-64 has the instruction, which reads nothing and never faults.
+        target_arch = "x86_64" => unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(pointer) },
+        _ => { _ = pointer }
+    }
+}

@@ -56,3 +56,52 @@ fn a_map_check_counts_the_winners_of_its_starts() {
     assert_eq!(table.lines().zip(ends).filter(|(line, end)| line.ends_with(end)).count(), 4, "{table}");
     sandbox.lab("maps check corridor.txt --prove 5m").ok().prints("#WL LW#");
 }
+
+/// A room of 9×9 cells, which takes about a million nodes.
+fn room(powerup: char) -> String {
+    let cell = |at| [(21, '1'), (59, '2'), (0, powerup)].iter().find(|mark| mark.0 == at).map_or(' ', |mark| mark.1);
+    (0..9).map(|row| format!("#{}#\n", String::from_iter((0..9).map(|col| cell(9 * row + col))))).collect()
+}
+
+#[test]
+fn a_saved_proof_is_resumed_and_a_damaged_line_of_it_is_not_believed() {
+    let lab = Sandbox::new();
+    let solve = |flags: &str| lab.lab(&format!("solve tron room.txt --any --json --threads 1 --save p {flags}"));
+    lab.write("room.txt", room(' '));
+    let answer = solve("").ok().prints("\"win\"").stdout;
+    let saved = lab.read("p/proofs.jsonl");
+    assert_eq!(solve("").ok().stdout, answer);
+    assert_eq!(lab.read("p/proofs.jsonl"), saved, "nothing costly was searched again");
+
+    // As after a kill: the root is unproven, and the last line is torn.
+    let lines: Vec<_> = saved.lines().collect();
+    let half = lines[..lines.len() / 2].join("\n");
+    lab.write("p/proofs.jsonl", &half[..half.len() - 9]);
+    solve("").ok().prints("\"win\"");
+
+    let (won, lost) = ("\"costs\":[0.0,3.4028235e+38]", "\"costs\":[3.4028235e+38,0.0]");
+    assert!(saved.contains(won), "{saved}");
+    lab.write("p/proofs.jsonl", saved.replace(won, lost));
+    solve("").ok().prints("\"win\"");
+}
+
+#[test]
+fn proofs_of_format_1_are_read_with_and_without_powerups() {
+    let lab = Sandbox::new();
+    let saved = include_str!("../fixtures/proofs-1.jsonl");
+    lab.write("p/proofs.jsonl", saved);
+    for powerup in [' ', '^'] {
+        lab.write("room.txt", room(powerup)).lab("solve tron room.txt --any --threads 1 --save p").ok().prints(": win");
+    }
+    assert_eq!(lab.read("p/proofs.jsonl"), saved, "nothing costly was searched again");
+}
+
+#[test]
+fn proofs_are_not_saved_over_another_file_or_without_proving() {
+    let lab = Sandbox::new();
+    lab.write("p/proofs.jsonl", "mine\n")
+        .lab("maps check small_room --prove 1 --save p")
+        .refuses("is not a file of proofs");
+    assert_eq!(lab.read("p/proofs.jsonl"), "mine\n");
+    lab.lab("maps check small_room --save q").refuses("--prove");
+}

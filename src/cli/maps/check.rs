@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::cli::solve::SolverArgs;
 use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
 use crate::games::lightcycle::map::{Cell, Map};
@@ -14,9 +15,10 @@ use crate::text::for_terminal;
 
 use crate::numbers::{counted, percent};
 use crate::report::csv;
-use crate::{CheckOptions, Result, parse_time};
+use crate::{CheckOptions, ErrorKind, Result, parse_time};
 
 #[derive(clap::Args)]
+#[command(mut_group("SolverArgs", |group| group.requires("prove")))]
 pub struct Args {
     /// Files, folders, patterns or names of bundled maps
     #[arg(required = true, value_name = "MAP")]
@@ -28,6 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = parse_time)]
     prove: Option<Duration>,
     #[command(flatten)]
+    solver: SolverArgs,
+    #[command(flatten)]
     options: CheckOptions,
     #[command(flatten)]
     threads: Threads,
@@ -35,7 +39,7 @@ pub struct Args {
 
 /// A file that is no map, or too large to prove, is bad input, but the others are still checked.
 pub fn execute(args: &Args) -> Result<Exit> {
-    let mut exit = Exit::Done;
+    let (mut exit, mut solver) = (Exit::Done, args.solver.solver()?);
     let mut first_with_layout = HashMap::new();
     let (mut rows, mut proven_rows, lab) = (Vec::new(), Vec::new(), args.threads.interruptible_lab());
     for checked in lab.check_maps(&args.maps, &args.options)? {
@@ -44,10 +48,14 @@ pub fn execute(args: &Args) -> Result<Exit> {
             continue;
         };
         let name = facts.name.clone();
-        let proof = args.prove.map(|time| lab.install(|| ProvenStarts::of(&map, time, &*lab.events))).transpose();
-        let Ok(proof) = proof.map_err(|error| console::error(&error.context(&name))) else {
-            exit = Exit::BadInput;
-            continue;
+        let prove = |time| lab.install(|| ProvenStarts::of(&map, time, &mut solver, &*lab.events));
+        let proof = match args.prove.map(prove).transpose() {
+            Err(error) if error.kind == ErrorKind::BadInput => {
+                console::error(&error.context(&name));
+                exit = Exit::BadInput;
+                continue;
+            }
+            proof => proof?,
         };
         if args.csv {
             match proof {

@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use self::tron::SolverArgs;
 use super::{Exit, console};
 use crate::engine::scene::Scene;
 use crate::engine::{Budget, Meter, Puzzle, Turn};

@@ -9,8 +9,8 @@ use super::read_input;
 use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
 use crate::games::lightcycle::tron::positions::{self, Given};
-use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Prospect, Solution, Solver};
-use crate::{Result, cancel, parse_time};
+use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Prospect, SavedProofs, Solution, Solver};
+use crate::{ErrorKind, Result, cancel, parse_time};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,11 +32,26 @@ pub struct Args {
     /// Stop at one winning move, which can be much quicker than finding them all
     #[arg(long)]
     any: bool,
+    #[command(flatten)]
+    solver: SolverArgs,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(clap::Args)]
+pub struct SolverArgs {
     /// The most memory for what the solver remembers
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEGABYTES, value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
-    #[command(flatten)]
-    threads: Threads,
+    /// Save the solver's progress in this folder, and go on from what it holds
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+}
+
+impl SolverArgs {
+    pub fn solver(&self) -> Result<Solver> {
+        Ok(Solver::new(self.memory).saving(self.save.as_deref().map(SavedProofs::open).transpose()?))
+    }
 }
 
 /// A bad line does not keep the others from being solved.
@@ -45,7 +60,7 @@ pub fn execute(args: &Args) -> Result<Exit> {
     // Only now, so that Ctrl-C still ends a wait for standard input.
     let (lab, goal) = (args.threads.interruptible_lab(), if args.any { Goal::OneWin } else { Goal::EveryMove });
     lab.install(|| {
-        let (mut solver, mut exit) = (Solver::new(args.memory), Exit::Done);
+        let (mut solver, mut exit) = (args.solver.solver()?, Exit::Done);
         for (line, given) in positions::read(&source, Player::BOTH[usize::from(args.first - 1)]) {
             let answer = given.and_then(|given| match given {
                 Given::WonBy(winner) => Ok(finished(winner, args.json)),
@@ -57,6 +72,7 @@ pub fn execute(args: &Args) -> Result<Exit> {
             });
             match answer {
                 Ok(answer) => say!("{answer}"),
+                Err(error) if error.kind != ErrorKind::BadInput => return Err(error),
                 Err(error) => {
                     console::error(&error);
                     exit = Exit::BadInput;

@@ -43,8 +43,8 @@ pub trait GridGame: BuiltInGame<Map = PreparedMap, State = AnyGridState, Move = 
 
 /// An exact solver, as bots and trainings use it. It remembers its work from call to call.
 pub trait Prover: Send + Sync {
-    /// It gives up when `meter` runs out, and at once if it expects to need more nodes than `max_cost`.
-    fn prove(&mut self, state: &AnyGridState, max_cost: u64, meter: &mut Meter) -> Option<Proof>;
+    /// It gives up when `meter` runs out, and at once if it expects to need more nodes than `max_nodes`.
+    fn prove(&mut self, state: &AnyGridState, max_nodes: u64, meter: &mut Meter) -> Option<Proof>;
 }
 
 /// For the player to move.

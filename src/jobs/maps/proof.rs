@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::games::lightcycle::map::{Cell, Map, Symmetry, Tile};
 use crate::games::lightcycle::prepared_map::PreparedMap;
-use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Effort, Goal, Prospect, Solver};
+use crate::games::lightcycle::tron::solver::{Effort, Goal, Prospect, Solver};
 use crate::{Event, EventSink, Result, cancel};
 
 /// Each round gives every open start twice the time of the last, so the easy ones are proven first.
@@ -35,15 +35,15 @@ struct StartClass {
 }
 
 impl ProvenStarts {
-    pub fn of(map: &Map, time: Duration, events: &EventSink<'_>) -> Result<Self> {
+    pub fn of(map: &Map, time: Duration, solver: &mut Solver, events: &EventSink<'_>) -> Result<Self> {
         let (begun, prepared) = (Instant::now(), PreparedMap::new(map.clone()));
-        let (mut classes, mut solver, mut round) = (classes(&prepared), Solver::new(DEFAULT_MEGABYTES), FIRST_ROUND);
+        let (mut classes, mut round) = (classes(&prepared), FIRST_ROUND);
         let is_open = |class: &StartClass| class.result == Prospect::Unknown;
         while classes.iter().any(is_open) && begun.elapsed() < time {
             for class in classes.iter_mut().filter(|class| is_open(class) && begun.elapsed() < time) {
                 let progress = |_| events(Event::progress(begun.elapsed().as_secs(), time.as_secs(), "seconds", ""));
                 let deadline = begun.checked_add(time.min(begun.elapsed() + round));
-                class.work(&prepared, &mut solver, &mut Effort::Parallel { deadline, progress: &progress })?;
+                class.work(&prepared, solver, &mut Effort::Parallel { deadline, progress: &progress })?;
                 cancel::check()?;
             }
             round *= 2;

@@ -5,8 +5,8 @@ use crate::engine::{Budget, Meter};
 use crate::games::lightcycle::eval::permanently_separated;
 use crate::games::lightcycle::{AnyGridState, GridGame, Proof, Simd, sized};
 
-/// A proof is begun only if its estimated cost is at most this many times the nodes allowed.
-const OPTIMISM: u64 = 16;
+/// A proof is begun only if it is estimated to take at most this many times the nodes allowed.
+const OPTIMISM: u64 = 4;
 
 /// Each `bool` says whether the player to move wins.
 #[derive(Default)]

@@ -6,8 +6,6 @@ use crate::{Param, Params};
 
 /// No solver takes more cells, and counting them is quicker than asking.
 const MAX_CELLS: i32 = 256;
-/// A proof is begun only if its estimated cost is at most this many times the nodes allowed.
-const MAX_COST_RATIO: f64 = 4.0;
 
 pub struct Proving {
     share: f64,
@@ -43,11 +41,11 @@ impl Proving {
         let prover = self.prover.as_mut().filter(|_| is_small())?;
         let nodes = match turn.budget {
             Budget::Nodes(nodes) => nodes as f64,
-            // A node of the solver takes about a microsecond.
-            Budget::Time(time) => time.as_micros() as f64,
+            // A node of the solver takes about a third of a microsecond.
+            Budget::Time(time) => 3.0 * time.as_micros() as f64,
         };
-        let max_cost = (MAX_COST_RATIO * self.share * nodes) as u64;
-        match turn.meter.lend(self.share, |meter| prover.prove(&S::erase(grid.clone()), max_cost, meter))? {
+        let max_nodes = (self.share * nodes) as u64;
+        match turn.meter.lend(self.share, |meter| prover.prove(&S::erase(grid.clone()), max_nodes, meter))? {
             Proof::Win(direction) => Some(direction),
             Proof::Loss => None,
         }

@@ -110,6 +110,22 @@ impl Simd {
         }
     }
 
+    /// Calls `work` in a copy for AVX2 if `simd` has that. As with a [`Kernel`], all of it must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn call<T>(simd: Option<Self>, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        match simd.map(|simd| simd.0) {
+            // SAFETY: as in `run`.
+            #[cfg(target_arch = "x86_64")]
+            Some(Level::Avx2 | Level::Avx512) => unsafe { with_avx2(work) },
+            _ => work(),
+        }
+    }
+
     /// See [`spread`]. All kernels share one copy of it for each size and instruction set.
     #[inline(never)]
     pub(super) fn spread_in_bands<S: Size, const WAVES: usize>(
@@ -126,6 +142,9 @@ impl Simd {
             Level::Neon if const { S::SIDE > 32 } => {
                 spread::<S, std::arch::aarch64::uint32x4_t, _>(free, heads, boards)
             }
+            #[cfg(target_arch = "x86_64")]
+            _ => spread::<S, std::arch::x86_64::__m128i, _>(free, heads, boards),
+            #[cfg(not(target_arch = "x86_64"))]
             _ => spread::<S, u64, _>(free, heads, boards),
         }
     }

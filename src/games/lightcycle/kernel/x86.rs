@@ -348,3 +348,42 @@ impl<S: Size> Band<S> for __m256i {
         }
     }
 }
+
+/// For the sizes from 32. It needs only SSE2, which every x86-64 has.
+impl<S: Size> Band<S> for __m128i {
+    methods! {
+        fn empty() -> Self { _mm_setzero_si128() }
+        fn is_empty(self) -> bool { _mm_movemask_epi8(_mm_cmpeq_epi8(self, _mm_setzero_si128())) == 0xffff }
+        fn and(self, other: Self) -> Self { _mm_and_si128(self, other) }
+        fn or(self, other: Self) -> Self { _mm_or_si128(self, other) }
+        fn without(self, other: Self) -> Self { _mm_andnot_si128(other, self) }
+        fn right(self) -> Self {
+            match S::SIDE {
+                32 => _mm_add_epi16(self, self),
+                64 => _mm_add_epi32(self, self),
+                _ => _mm_add_epi64(self, self),
+            }
+        }
+        fn left(self) -> Self {
+            match S::SIDE {
+                32 => _mm_srli_epi16::<1>(self),
+                64 => _mm_srli_epi32::<1>(self),
+                _ => _mm_srli_epi64::<1>(self),
+            }
+        }
+        fn lane_down(self, above: Self) -> Self {
+            match S::SIDE {
+                32 => _mm_or_si128(_mm_bslli_si128::<2>(self), _mm_bsrli_si128::<14>(above)),
+                64 => _mm_or_si128(_mm_bslli_si128::<4>(self), _mm_bsrli_si128::<12>(above)),
+                _ => _mm_or_si128(_mm_bslli_si128::<8>(self), _mm_bsrli_si128::<8>(above)),
+            }
+        }
+        fn lane_up(self, below: Self) -> Self {
+            match S::SIDE {
+                32 => _mm_or_si128(_mm_bsrli_si128::<2>(self), _mm_bslli_si128::<14>(below)),
+                64 => _mm_or_si128(_mm_bsrli_si128::<4>(self), _mm_bslli_si128::<12>(below)),
+                _ => _mm_or_si128(_mm_bsrli_si128::<8>(self), _mm_bslli_si128::<8>(below)),
+            }
+        }
+    }
+}

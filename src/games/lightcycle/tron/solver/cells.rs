@@ -14,6 +14,9 @@ pub trait Word:
     + Eq
     + Send
     + Sync
+    + Into<u128>
+    + TryFrom<u128>
+    + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>

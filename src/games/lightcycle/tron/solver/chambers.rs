@@ -1,7 +1,7 @@
 //! Upper bounds on the length of a path through a region.
 
 use super::cells::{Cells, Vertex, Word};
-use super::geometry::{Geometry, Set};
+use super::geometry::{Geometry, Set, at_least_three};
 
 /// The most moves among cells with these `counts`, from a cell of colour `from`: a path alternates colours.
 #[inline(always)]
@@ -20,10 +20,17 @@ pub fn quick_bound<G: Geometry>(geometry: &G, region: Set<G>, head: Vertex) -> i
 }
 
 /// The bound from the tree of chambers. A cell that cuts the region is a door that a path passes
-/// once, so a path fills one chain of chambers.
+/// once, so a path fills one chain of chambers. Cells that `head` cannot reach are left out.
 pub fn bound<G: Geometry>(geometry: &G, region: Set<G>, head: Vertex) -> i32 {
-    let narrows = geometry.narrows(region.with(head));
-    let mut walk = Walk { geometry, rooms: region - narrows, unseen: region };
+    // Most doors lead to a single cell, and these are dealt with all at once.
+    let dead_ends = geometry.dead_ends(region.with(head)) & region;
+    let (region, stubs) = (region - dead_ends, geometry.neighbours(dead_ends));
+    // Only the ends of a corridor count as doors. The colours bound a path between those just as tightly.
+    let all = region.with(head);
+    let thrice = |colour: usize| at_least_three(geometry.steps(all.0[colour], colour));
+    let forks = (all & Cells([thrice(1), thrice(0)])).with(head);
+    let narrows = geometry.narrows(all) & (forks | geometry.neighbours(forks));
+    let mut walk = Walk { geometry, rooms: region - narrows, stubs, unseen: region };
     walk.visit(Cells::single(head), Some(head.colour()), Cells::EMPTY).beyond[head.colour()].max(0)
 }
 
@@ -31,6 +38,8 @@ pub fn bound<G: Geometry>(geometry: &G, region: Set<G>, head: Vertex) -> i32 {
 struct Walk<'a, G: Geometry> {
     geometry: &'a G,
     rooms: Set<G>,
+    /// The cells with a dead end beside them.
+    stubs: Set<G>,
     unseen: Set<G>,
 }
 
@@ -48,7 +57,8 @@ impl<G: Geometry> Walk<'_, G> {
     /// `cells` is a room, or a narrow cell of colour `door`. `earlier` is what the search came through.
     fn visit(&mut self, cells: Set<G>, door: Option<usize>, earlier: Set<G>) -> Chamber<G::Word> {
         let around = self.geometry.neighbours(cells);
-        let mut chamber = Chamber { cells, neighbours: around, beyond: [NO_DOOR; 2] };
+        let beyond = (cells & self.stubs).0.map(|stubs| if stubs == G::Word::ZERO { NO_DOOR } else { 1 });
+        let mut chamber = Chamber { cells, neighbours: around, beyond };
         while let Some(next) = (around & self.unseen).first() {
             let (next, next_door) = if self.rooms.contains(next) {
                 (self.geometry.flood(self.rooms, Cells::single(next)), None)

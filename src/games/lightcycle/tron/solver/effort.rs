@@ -3,9 +3,12 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::estimate::Estimate;
+use super::features::RecentBounds;
 use super::geometry::Geometry;
+use super::memory::Tables;
 use super::position::Position;
-use super::search::{Node, Occupancy, Search, Tables};
+use super::search::{Occupancy, Search};
 use crate::CancelToken;
 use crate::engine::{Budget, Meter};
 
@@ -20,8 +23,8 @@ const INTERVAL_DIVISOR: u32 = 128;
 pub enum Effort<'a> {
     /// The calling thread alone. At a node budget, the same calls always give the same results.
     Metered(&'a mut Meter),
-    /// The same, but it does not begin a proof whose estimated cost is above `max_cost`.
-    IfCheap { meter: &'a mut Meter, max_cost: u64 },
+    /// The same, but it does not begin a proof that is estimated at more than `max_nodes`.
+    IfCheap { meter: &'a mut Meter, max_nodes: u64 },
     /// All threads of the current rayon pool. They pass the nodes they have made to `progress`.
     Parallel { deadline: Option<Instant>, progress: &'a (dyn Fn(u64) + Sync) },
 }
@@ -36,9 +39,10 @@ impl Effort<'_> {
     ) -> Option<bool> {
         let (deadline, progress) = match self {
             Self::Metered(meter) => return Search::new(geometry, tables, None, meter).prove(position),
-            Self::IfCheap { meter, max_cost } => {
-                let estimate = Node::new(geometry, tables, *position).proof;
-                let is_cheap = estimate.win.min(estimate.loss) <= *max_cost;
+            Self::IfCheap { meter, max_nodes } => {
+                let log_nodes = || Estimate::of(geometry, &mut RecentBounds::default(), position).log_nodes;
+                let is_cheap = tables.get(position).is_some_and(|known| known.proof.result().is_some())
+                    || libm::expf(log_nodes()) <= *max_nodes as f32;
                 return is_cheap.then(|| Search::new(geometry, tables, None, meter).prove(position))?;
             }
             Self::Parallel { deadline, progress } => (*deadline, *progress),

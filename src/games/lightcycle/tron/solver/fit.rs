@@ -1,84 +1,106 @@
-//! Fits the networks of [`estimate`] to the solver's own results. To make new weights:
+//! Fits the networks of [`Estimate`] to the solver's own results. To make new weights:
 //!
 //! ```text
-//! LAB_SOLVER_FIT_MAPS=2000 cargo test --release --lib solver::fit -- --ignored
+//! LAB_SOLVER_FIT_MAPS=2500 cargo test --release --lib solver::fit -- --ignored
 //! ```
 //!
 //! The samples are positions that a search on a generated map looked at, each solved again from nothing.
 
-use super::estimate::{self, FEATURES, Features, WIDTHS, Weights};
-use super::extract::Extract;
+use super::cells::Vertex;
+use super::estimate::{Estimate, NARROW, WIDE, Weights};
+use super::features::{self, FEATURES, Features, RecentBounds};
+use super::memory::Tables;
 use super::plain::Plain;
 use super::position::Position;
 use super::rectangle::Small;
-use super::search::{Node, Search, Tables};
+use super::search::{Proof, Search};
+use crate::Rng;
 use crate::engine::learn::{Activations, Adam, Network};
-use crate::engine::{Budget, Generator, Meter};
-use crate::games::lightcycle::{generate, samples};
-use crate::{Params, Rng};
+use crate::engine::{Budget, Meter};
 
-const NODES: u64 = 20_000;
+const NODES: u64 = 50_000;
 const TABLE_BYTES: usize = 64 << 20;
-const BATCH: usize = 128;
-const EPOCHS: usize = 40;
-const RATE: f32 = 0.01;
+/// The samples from one search, by the logarithm of their estimated nodes. Hard ones take long, and teach most.
+const SAMPLES: [usize; 11] = [20, 40, 50, 50, 40, 30, 20, 12, 8, 5, 8];
+const BATCH: usize = 256;
+const EPOCHS: usize = 25;
+const RATE: f32 = 0.006;
 
 pub struct Sample {
-    pub features: Features,
-    /// `None` if it was not solved.
-    pub won: Option<bool>,
+    pub position: Plain<u64>,
+    /// That the mover wins.
+    pub chance: f32,
     pub log_nodes: f32,
 }
 
-/// Plays one game from `position` as a search would: the likely winner takes its cheapest move, and
-/// the likely loser any. Each position that either could have chosen is a sample.
-pub fn sample_game(mut position: Position<u64>, rng: &mut Rng, samples: &mut Vec<Sample>) {
-    let (geometry, guide) = (Small::new(), Tables::new(TABLE_BYTES));
-    loop {
-        Search::new(&geometry, &guide, None, &mut Meter::new(Budget::Nodes(NODES / 10))).prove(&position);
-        let proof = |position: &Position<u64>| Node::new(&geometry, &guide, *position).proof;
-        let children: Vec<_> = position.choices(&geometry).iter().map(|to| position.after(&geometry, to).0).collect();
-        let solved: Vec<_> = children.iter().filter_map(|child| sample(&geometry, child)).collect();
-        let trivial = solved.iter().all(|sample| sample.log_nodes < 1.0);
-        samples.extend(solved.into_iter().filter(|sample| sample.won.is_some() || rng.chance(0.3)));
-        let winning = proof(&position).win < proof(&position).loss;
-        let cheapest = children.iter().min_by_key(|child| proof(child).loss);
-        match if winning && rng.chance(0.8) { cheapest } else { rng.pick(&children) } {
-            Some(&next) if !trivial => position = next,
-            _ => return,
+fn search(tables: &Tables<u64>, position: &Position<u64>, nodes: u64) -> (Proof, u64) {
+    let (geometry, mut meter) = (Small::new(), Meter::new(Budget::Nodes(nodes)));
+    Search::new(&geometry, tables, None, &mut meter).prove(position);
+    (Proof::of(&geometry, tables, position), meter.nodes())
+}
+
+/// Plays some likely moves from two opposite cells of `map`, and samples a search from there.
+pub fn sample_map(map: Plain<u64>, rng: &mut Rng, samples: &mut Vec<Sample>) {
+    let (geometry, tables) = (Small::new(), Tables::new(TABLE_BYTES));
+    let cells = map.open.with(map.heads[0]).with(map.heads[1]);
+    let head = *rng.pick(&cells.iter().filter(|cell| cell.0 < 60).collect::<Vec<_>>()).unwrap();
+    let heads = [head, Vertex(120 - head.0)];
+    let mut position = Position::Plain(Plain::new(&geometry, cells.without(heads[0]).without(heads[1]), heads));
+    for _ in 0..rng.below(24) {
+        if search(&tables, &position, NODES / 16).0.result().is_some() {
+            break;
+        }
+        let children = position.choices(&geometry).iter().map(|to| {
+            let (next, same_player) = position.after(&geometry, to);
+            let proof = Proof::of(&geometry, &tables, &next).for_parent(same_player);
+            (libm::logf(proof.win / proof.loss) + 15.0 * rng.unit() as f32, next)
+        });
+        position = children.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
+    }
+    search(&tables, &position, NODES);
+
+    let (mut seen, mut wanted) = (tables.plain_positions(), SAMPLES);
+    rng.shuffle(&mut seen);
+    for plain in seen.into_iter().take(4000) {
+        let position = Position::Plain(plain);
+        let guess = Estimate::of(&geometry, &mut RecentBounds::default(), &position).log_nodes;
+        let wanted = &mut wanted[(guess as usize).min(SAMPLES.len() - 1)];
+        if *wanted > 0 {
+            *wanted -= 1;
+            let (proof, nodes) = search(&Tables::new(TABLE_BYTES), &position, NODES);
+            let mut sample =
+                Sample { position: plain, chance: f32::from(proof.win == 0.0), log_nodes: libm::logf(nodes as f32) };
+            if proof.result().is_none() {
+                // What the search has found so far stands in for the result.
+                let [win, loss] = [proof.win, proof.loss].map(libm::logf);
+                sample.chance = 1.0 / (1.0 + libm::expf(0.15 * (win - loss)));
+                sample.log_nodes = (0.45 * win.min(loss)).max(sample.log_nodes + 0.7);
+            }
+            samples.push(sample);
         }
     }
 }
 
-fn sample(geometry: &Small, position: &Position<u64>) -> Option<Sample> {
-    let Position::Plain(plain @ Plain { .. }) = position else { return None };
-    let mut meter = Meter::new(Budget::Nodes(NODES));
-    let won = Search::new(geometry, &Tables::new(TABLE_BYTES), None, &mut meter).prove(position);
-    // An unsolved position would have taken a few times the budget.
-    let log_nodes = libm::logf(meter.nodes() as f32) + f32::from(won.is_none());
-    (meter.nodes() > 0).then(|| Sample { features: estimate::features(geometry, plain), won, log_nodes })
+pub fn features(sample: &Sample) -> Features {
+    features::measure(&Small::new(), &mut RecentBounds::default(), &sample.position)
 }
 
 pub fn fit(samples: &[Sample], rng: &mut Rng) -> Weights {
-    std::array::from_fn(|output| {
-        let relevant = |sample: &&Sample| output == 0 || sample.won != Some(output == 2);
-        let mut samples: Vec<&Sample> = samples.iter().filter(relevant).collect();
-        let mut network = Network::new(FEATURES, &[], &[WIDTHS[output]], rng);
+    let mut samples: Vec<_> = samples.iter().map(|sample| (features(sample), sample)).collect();
+    [(true, &[WIDE, NARROW][..]), (false, &[NARROW])].map(|(is_odds, widths)| {
+        let mut network = Network::new(FEATURES, &[], widths, rng);
         let (mut adam, mut gradient) = (Adam::new(&network, RATE), network.zeroed());
         let mut activations = Activations::default();
         for epoch in 0..EPOCHS {
             adam.rate = RATE * (1.0 - epoch as f32 / EPOCHS as f32);
             rng.shuffle(&mut samples);
             for batch in samples.chunks(BATCH) {
-                for sample in batch {
-                    let guess = network.forward(&sample.features, &mut activations);
-                    let chance = 1.0 / (1.0 + libm::expf(-guess));
-                    let slope = match (output, sample.won) {
-                        (0, Some(won)) => chance - f32::from(won),
-                        // What is hard to solve is probably close.
-                        (0, None) => 0.5 * (chance - 0.5),
-                        (_, Some(_)) => guess - sample.log_nodes,
-                        (_, None) => 0.5 * (guess - sample.log_nodes),
+                for (features, sample) in batch {
+                    let guess = network.forward(features, &mut activations);
+                    let slope = if is_odds {
+                        1.0 / (1.0 + libm::expf(-guess)) - sample.chance
+                    } else {
+                        guess - sample.log_nodes
                     };
                     network.backward(&activations, slope / BATCH as f32, &mut gradient);
                 }
@@ -90,21 +112,33 @@ pub fn fit(samples: &[Sample], rng: &mut Rng) -> Weights {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes a while"]
 fn fitted_networks_predict_the_winners_of_other_maps() {
+    use super::extract::Extract;
+    use crate::Params;
+    use crate::engine::Generator;
+    use crate::games::lightcycle::{generate, samples};
+
     let asked = std::env::var("LAB_SOLVER_FIT_MAPS").ok().map(|count| count.parse().unwrap());
-    let generator = generate::MapGenerator::new("secret", &Params::default().with("powerups", 0)).unwrap();
-    let (mut rng, mut all) = (Rng::seeded(1), Vec::new());
-    for map in generator.set(5, asked.unwrap_or(60)).unwrap() {
+    let maps = |family, params: Params, count| {
+        generate::MapGenerator::new(family, &params.with("powerups", 0)).unwrap().set(5, count).unwrap()
+    };
+    let (mut rng, mut all, count) = (Rng::seeded(1), Vec::new(), asked.unwrap_or(30));
+    let open = maps("scatter", Params::default().with("density", 0.03), count / 3);
+    for map in open.into_iter().chain(maps("secret", Params::default(), count - count / 3)) {
         let (geometry, extract) = (Small::new(), Extract::new(&samples::start(map)));
-        let start = extract.position(&geometry, extract.origin(Small::CORNER).unwrap());
-        sample_game(start.simplified(&geometry), &mut rng, &mut all);
+        if let Position::Plain(plain) =
+            extract.position(&geometry, extract.origin(Small::CORNER).unwrap()).simplified(&geometry)
+        {
+            sample_map(plain, &mut rng, &mut all);
+        }
     }
     let (training, held_out) = all.split_at(all.len() * 9 / 10);
     let weights = fit(training, &mut rng);
-    let right = |sample: &Sample| Some(sample.won? == (estimate::outputs(&weights, &sample.features)[0] > 0.0));
-    let right: Vec<bool> = held_out.iter().filter_map(right).collect();
-    assert!(right.iter().filter(|&&right| right).count() * 4 > right.len() * 3);
+    let is_right = |sample: &&Sample| {
+        (sample.chance > 0.5) == (Estimate::from_networks(&weights, &features(sample)).log_odds > 0.0)
+    };
+    assert!(held_out.iter().filter(is_right).count() * 4 > held_out.len() * 3);
     if asked.is_some() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/lightcycle/tron/solver/weights.json");
         std::fs::write(path, serde_json::to_string(&weights).unwrap() + "\n").unwrap();

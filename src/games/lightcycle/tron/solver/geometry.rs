@@ -86,6 +86,9 @@ pub trait Geometry: Sync {
         cells & Cells([narrow(0), narrow(1)])
     }
 
+    /// The cells at most `radius` rows and columns from `centre`. The result may have bits that are no cell.
+    fn square(&self, centre: Vertex, radius: isize) -> Set<Self>;
+
     /// The pairs of neighbours among `cells`.
     #[inline(always)]
     fn edges(&self, cells: Set<Self>) -> i32 {
@@ -98,4 +101,9 @@ pub trait Geometry: Sync {
 #[inline(always)]
 pub fn at_least_two<W: Word>([a, b, c, d]: [W; 4]) -> W {
     (a & b) | (c & d) | ((a | b) & (c | d))
+}
+
+#[inline(always)]
+pub fn at_least_three<W: Word>([a, b, c, d]: [W; 4]) -> W {
+    (a & b & (c | d)) | (c & d & (a | b))
 }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::cells::{Vertex, Word};
+use super::cells::{Cells, Vertex, Word};
 use super::geometry::{Coord, Geometry, STEPS};
 
 pub struct Graph {
@@ -49,6 +49,12 @@ impl Geometry for Graph {
 
     fn spread(&self, cells: u128, colour: usize) -> u128 {
         cells.vertices(colour).fold(0, |all, cell| all | self.neighbours[usize::from(cell.0)])
+    }
+
+    fn square(&self, centre: Vertex, radius: isize) -> Cells<u128> {
+        let ((row, col), radius) = (self.coord(centre), radius as i32);
+        let line = |row| (col - radius..=col + radius).filter_map(move |col| self.vertex((row, col)));
+        (row - radius..=row + radius).flat_map(line).collect()
     }
 
     fn coord(&self, cell: Vertex) -> Coord {

@@ -9,10 +9,12 @@ mod chambers;
 mod effort;
 mod estimate;
 mod extract;
+mod features;
 #[cfg(test)]
 mod fit;
 mod geometry;
 mod graph;
+mod memory;
 mod paths;
 mod plain;
 mod position;
@@ -20,6 +22,7 @@ mod powered;
 mod prover;
 mod rectangle;
 mod root;
+mod saved;
 mod sealing;
 mod search;
 mod symmetry;
@@ -28,16 +31,21 @@ mod table;
 mod tests;
 mod voronoi;
 
+use std::sync::Arc;
+
+use cells::Word;
 pub use effort::Effort;
 use extract::Extract;
+use geometry::Coord;
 use graph::Graph;
+use memory::Tables;
 use rectangle::{Medium, Small};
-use search::Tables;
+pub use saved::SavedProofs;
 
 use crate::engine::GameResult;
 use crate::games::lightcycle::direction::Direction;
 use crate::games::lightcycle::state::AnyGridState;
-use crate::{Error, Result};
+use crate::{Digest, Error, Result};
 
 pub const DEFAULT_MEGABYTES: u32 = 1024;
 
@@ -103,6 +111,7 @@ impl Solution {
 pub struct Solver {
     max_bytes: usize,
     memory: Memory,
+    saved: Option<Arc<SavedProofs>>,
 }
 
 /// The tables of the geometry that was used last.
@@ -110,16 +119,28 @@ enum Memory {
     Empty,
     Small(Small, Tables<u64>),
     Medium(Medium, Tables<u128>),
+    /// A graph numbers the cells in the order of this list, so its tables serve no other.
+    Graph(Vec<Coord>, Box<Graph>, Tables<u128>),
 }
 
 impl Solver {
     /// A solver whose tables take at most `megabytes`.
     pub fn new(megabytes: u32) -> Self {
-        Self { max_bytes: (megabytes as usize).saturating_mul(1 << 20), memory: Memory::Empty }
+        Self { max_bytes: (megabytes as usize).saturating_mul(1 << 20), memory: Memory::Empty, saved: None }
+    }
+
+    /// The same solver, going on from what is `saved`, and adding to it.
+    pub fn saving(self, saved: Option<Arc<SavedProofs>>) -> Self {
+        Self { saved, ..self }
+    }
+
+    fn tables<W: Word>(&self, geometry: &str) -> Result<Tables<W>> {
+        let mut tables = Tables::new(self.max_bytes);
+        self.saved.as_ref().map_or(Ok(()), |saved| saved.attach(geometry.into(), &mut tables)).map(|()| tables)
     }
 
     /// Solves `state` for the player to move, as far as `effort` allows. It fails only on a position
-    /// that is too large. In a finished game the result is the player's own, and no move wins.
+    /// that is too large, or if it cannot save. In a finished game the result is the player's own, and no move wins.
     pub fn solve(&mut self, state: &AnyGridState, goal: Goal, effort: &mut Effort<'_>) -> Result<Solution> {
         if let Some(result) = state.status().result {
             let won = result == GameResult::Win(state.status().to_move);
@@ -130,23 +151,31 @@ impl Solver {
         }
         let extract = Extract::new(state);
         let origins = (extract.origin(Small::CORNER), extract.origin(Medium::CORNER));
-        loop {
-            self.memory = match (origins, &self.memory) {
+        let solution = loop {
+            match (origins, &self.memory) {
                 ((Some(origin), _), Memory::Small(small, tables)) => {
-                    return Ok(root::solve(small, tables, extract.position(small, origin), goal, effort));
+                    break root::solve(small, tables, extract.position(small, origin), goal, effort);
                 }
                 ((None, Some(origin)), Memory::Medium(medium, tables)) => {
-                    return Ok(root::solve(medium, tables, extract.position(medium, origin), goal, effort));
+                    break root::solve(medium, tables, extract.position(medium, origin), goal, effort);
                 }
-                ((Some(_), _), _) => Memory::Small(Small::new(), Tables::new(self.max_bytes)),
-                ((None, Some(_)), _) => Memory::Medium(Medium::new(), Tables::new(self.max_bytes)),
-                ((None, None), _) => break,
+                ((None, None), Memory::Graph(coords, graph, tables)) if extract.coords().eq(coords.iter().copied()) => {
+                    break root::solve(&**graph, tables, extract.position(&**graph, (0, 0)), goal, effort);
+                }
+                _ => self.memory = Memory::Empty,
+            }
+            self.memory = match origins {
+                (Some(_), _) => Memory::Small(Small::new(), self.tables("11x11")?),
+                (None, Some(_)) => Memory::Medium(Medium::new(), self.tables("15x17")?),
+                (None, None) => {
+                    let coords: Vec<_> = extract.coords().collect();
+                    let graph = Graph::new(extract.coords()).ok_or_else(|| too_large(coords.len()))?;
+                    let bytes: Vec<u8> = coords.iter().flat_map(|&(row, col)| [row as u8, col as u8]).collect();
+                    Memory::Graph(coords, graph, self.tables(&format!("{:.32}", Digest::of(bytes)))?)
+                }
             };
-        }
-        // Each graph numbers its cells in its own way, so its tables serve no other position.
-        let graph = Graph::new(extract.coords()).ok_or_else(|| too_large(extract.coords().len()))?;
-        self.memory = Memory::Empty;
-        Ok(root::solve(&*graph, &Tables::new(self.max_bytes), extract.position(&*graph, (0, 0)), goal, effort))
+        };
+        self.saved.as_ref().map_or(Ok(()), |saved| saved.check()).map(|()| solution)
     }
 }
 

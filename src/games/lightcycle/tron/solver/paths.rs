@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::cells::{Cells, Vertex, Word};
 use super::chambers::{self, quick_bound};
-use super::geometry::{Geometry, Set, at_least_two};
+use super::geometry::{Geometry, Set, at_least_three, at_least_two};
 use super::table::{Key, Table, Value};
+use crate::Sort;
 use crate::engine::Meter;
 
 /// A head, and the cells that it can reach.
@@ -83,8 +84,7 @@ impl<G: Geometry> Paths<'_, G> {
                 return false;
             }
             let [a, b, c, d] = self.geometry.steps(near, colour);
-            let (one, two) = (a | b | c | d, at_least_two([a, b, c, d]));
-            let three = (a & b & (c | d)) | (c & d & (a | b));
+            let (one, two, three) = (a | b | c | d, at_least_two([a, b, c, d]), at_least_three([a, b, c, d]));
             let mut best = exits;
             for better in [exits & one, exits & one & !three, exits & one & !two] {
                 best = if better != G::Word::ZERO { better } else { best };
@@ -126,7 +126,7 @@ impl<G: Geometry> Paths<'_, G> {
             .vertices(1 - head.colour())
             .map(|next| ((geometry.exits(region.cells, next).count() + 3) % 4, next))
             .collect();
-        order.sort_by_key(|&(exits, _)| exits);
+        order.order_by_key(|&(exits, _)| exits);
         let (before, mut found) = (self.meter.nodes(), false);
         for (_, next) in order {
             found = self.search(region.cells.without(next), next, moves - 1)?;

@@ -1,15 +1,16 @@
 //! Positions in which no powerup can play a part any more. Whoever has no move loses.
 
 use super::cells::{Cells, Vertex, Word};
-use super::chambers::quick_bound;
 use super::geometry::Geometry;
 use super::paths::{Paths, Region};
 use super::table::Key;
 use super::voronoi::{Wave, territories};
 use super::{sealing, symmetry};
 
+/// Packed, so that two entries of the table fit a cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Plain<W> {
+#[repr(C, packed(4))]
+pub struct Plain<W: Word> {
     /// Only cells that a player can reach, so that games which differ elsewhere share an entry.
     pub open: Cells<W>,
     /// The mover's first.
@@ -29,9 +30,18 @@ impl<W: Word> Plain<W> {
         Self { open: geometry.flood(open, Cells::single(heads[0]).with(heads[1])) & open, heads }
     }
 
+    /// The next position with a choice or an end, and whether the same player is to move there.
     #[inline(always)]
-    pub fn after<G: Geometry<Word = W>>(&self, geometry: &G, to: Vertex) -> Self {
-        Self::new(geometry, self.open.without(to), [self.heads[1], to])
+    pub fn after<G: Geometry<Word = W>>(self, geometry: &G, mut to: Vertex) -> (Self, bool) {
+        let (Self { mut open, mut heads }, mut same_player) = (self, true);
+        loop {
+            (open, heads, same_player) = (open.without(to), [heads[1], to], !same_player);
+            let exits = geometry.exits(open, heads[0]);
+            if exits == W::ZERO || exits & (exits - W::ONE) != W::ZERO {
+                return (Self::new(geometry, open, heads), same_player);
+            }
+            to = Vertex::new(exits.lowest(), 1 - heads[0].colour());
+        }
     }
 
     /// The cells that the mover reaches first, and the opponent's.
@@ -40,8 +50,9 @@ impl<W: Word> Plain<W> {
         territories(geometry, self.open, Wave::at(self.heads[0]), Wave::at(self.heads[1]))
     }
 
-    /// Whether the mover wins, if that can be proven without trying the moves of both players.
-    pub fn shortcut<G: Geometry<Word = W>>(&self, paths: &mut Paths<'_, G>) -> Option<bool> {
+    /// Whether the mover wins, if that can be proven without trying the moves of both players. Only the
+    /// `favourite` tries to seal: the mover if true.
+    pub fn shortcut<G: Geometry<Word = W>>(&self, paths: &mut Paths<'_, G>, favourite: Option<bool>) -> Option<bool> {
         let (geometry, [head, opponent]) = (paths.geometry, self.heads);
         if symmetry::mirror_wins(geometry, self.open, self.heads) {
             return Some(false);
@@ -50,8 +61,8 @@ impl<W: Word> Plain<W> {
         if !geometry.neighbours(other.with(opponent)).meets(own) {
             return paths.outlasts(Region { cells: own, head }, Region { cells: other, head: opponent });
         }
-        let ahead = quick_bound(geometry, own, head) > quick_bound(geometry, other, opponent);
-        let heads = if ahead { [head, opponent] } else { [opponent, head] };
-        sealing::wins(paths, self.open, heads, ahead)?.then_some(ahead)
+        let is_mover = favourite?;
+        let heads = if is_mover { [head, opponent] } else { [opponent, head] };
+        sealing::wins(paths, self.open, heads, is_mover)?.then_some(is_mover)
     }
 }

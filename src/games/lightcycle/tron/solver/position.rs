@@ -6,14 +6,23 @@ use super::paths::Paths;
 use super::plain::Plain;
 use super::powered::Powered;
 use super::symmetry;
+use super::table::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Position<W> {
+pub enum Position<W: Word> {
     Plain(Plain<W>),
     Powered(Powered<W>),
 }
 
 impl<W: Word> Position<W> {
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        match self {
+            Self::Plain(plain) => plain.hash(),
+            Self::Powered(powered) => powered.hash(),
+        }
+    }
+
     /// A player with none has lost.
     #[inline(always)]
     pub fn choices<G: Geometry<Word = W>>(&self, geometry: &G) -> Cells<W> {
@@ -27,12 +36,24 @@ impl<W: Word> Position<W> {
     #[inline(always)]
     pub fn after<G: Geometry<Word = W>>(&self, geometry: &G, cell: Vertex) -> (Self, bool) {
         match self {
-            Self::Plain(plain) => (Self::Plain(plain.after(geometry, cell)), false),
+            Self::Plain(plain) => {
+                let (next, same_player) = plain.after(geometry, cell);
+                (Self::Plain(next), same_player)
+            }
             Self::Powered(powered) => {
                 let next = powered.after(geometry, cell);
                 (next.simplified(geometry), next.chooser() == powered.chooser())
             }
         }
+    }
+
+    /// Whether the player who chooses wins, if one of the two cannot move.
+    #[inline(always)]
+    pub fn result<G: Geometry<Word = W>>(&self, geometry: &G) -> Option<bool> {
+        if self.choices(geometry).is_empty() {
+            return Some(false);
+        }
+        matches!(self, Self::Plain(plain) if geometry.exits(plain.open, plain.heads[1]) == W::ZERO).then_some(true)
     }
 
     /// Whether symmetry makes two choices equally good.
@@ -43,9 +64,9 @@ impl<W: Word> Position<W> {
 
     /// Whether the player who chooses wins, if that can be proven without the main search.
     #[inline(always)]
-    pub fn shortcut<G: Geometry<Word = W>>(&self, paths: &mut Paths<'_, G>) -> Option<bool> {
+    pub fn shortcut<G: Geometry<Word = W>>(&self, paths: &mut Paths<'_, G>, favourite: Option<bool>) -> Option<bool> {
         match self {
-            Self::Plain(plain) => plain.shortcut(paths),
+            Self::Plain(plain) => plain.shortcut(paths, favourite),
             Self::Powered(powered) => powered.shortcut(paths),
         }
     }

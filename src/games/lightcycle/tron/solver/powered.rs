@@ -55,6 +55,10 @@ impl<W: Word> Powered<W> {
         [self.mover, 1 - self.mover].map(|player| self.cycles[usize::from(player)])
     }
 
+    pub fn heads_in_turn(&self) -> [Vertex; 2] {
+        self.cycles_in_turn().map(|cycle| cycle.head)
+    }
+
     /// The player who makes the next choice: a move, or the place of a barrier.
     pub fn chooser(&self) -> u8 {
         if self.barriers_due > 0 { self.placer } else { self.mover }
@@ -70,7 +74,7 @@ impl<W: Word> Powered<W> {
 
     fn trap_sites<G: Geometry<Word = W>>(&self, geometry: &G) -> Cells<W> {
         let victim = self.cycles[usize::from(self.victim)].head;
-        (square(geometry, victim, TRAP_RADIUS) - square(geometry, victim, TRAP_RADIUS - 1))
+        (geometry.square(victim, TRAP_RADIUS) - geometry.square(victim, TRAP_RADIUS - 1))
             & (self.open - self.powerups())
     }
 
@@ -96,7 +100,7 @@ impl<W: Word> Powered<W> {
         self.mover = if before.speed > 0 { mover } else { 1 - mover };
         self.barriers = self.barriers.with(before.head);
         if self.bombs.contains(to) {
-            let cleared = self.barriers & square(geometry, to, BOMB_RADIUS);
+            let cleared = self.barriers & geometry.square(to, BOMB_RADIUS);
             (self.open, self.barriers) = (self.open | cleared, self.barriers - cleared);
         }
         if self.traps.contains(to) {
@@ -120,7 +124,7 @@ impl<W: Word> Powered<W> {
         loop {
             range = geometry.flood(passable, range);
             if let Some(bomb) = (bombs & range).first() {
-                (passable, bombs) = (passable | barriers & square(geometry, bomb, BOMB_RADIUS), bombs.without(bomb));
+                (passable, bombs) = (passable | barriers & geometry.square(bomb, BOMB_RADIUS), bombs.without(bomb));
             } else if crossings < held + (self.armors & range).count() {
                 (range, crossings) = (range | geometry.neighbours(range) & barriers, crossings + 1);
             } else {
@@ -139,7 +143,7 @@ impl<W: Word> Powered<W> {
         self.for_each_set(|cells| cells & range);
         self.placer = 0;
         if self.powerups().is_empty() && self.cycles.iter().all(|cycle| !cycle.armor && cycle.speed == 0) {
-            Position::Plain(Plain { open: self.open, heads: self.cycles_in_turn().map(|cycle| cycle.head) })
+            Position::Plain(Plain { open: self.open, heads: self.heads_in_turn() })
         } else {
             Position::Powered(self)
         }
@@ -165,11 +169,4 @@ impl<W: Word> Powered<W> {
         }
         None
     }
-}
-
-/// The cells at most `radius` rows and columns from `centre`.
-fn square<G: Geometry>(geometry: &G, centre: Vertex, radius: isize) -> Cells<G::Word> {
-    let ((row, col), radius) = (geometry.coord(centre), radius as i32);
-    let coords = (row - radius..=row + radius).flat_map(|row| (col - radius..=col + radius).map(move |col| (row, col)));
-    coords.filter_map(|coord| geometry.vertex(coord)).collect()
 }

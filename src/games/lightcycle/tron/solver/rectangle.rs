@@ -37,6 +37,19 @@ impl<W: Word, const WIDTH: usize> Geometry for Rectangle<W, WIDTH> {
     }
 
     #[inline(always)]
+    fn square(&self, centre: Vertex, radius: isize) -> Cells<W> {
+        let mut cells = Cells::single(centre);
+        // Left and right, then up and down.
+        for way in [2, 0] {
+            for _ in 0..radius {
+                let (odd, even) = (self.steps(cells.0[0], 0), self.steps(cells.0[1], 1));
+                cells = cells | Cells([even[way] | even[way + 1], odd[way] | odd[way + 1]]);
+            }
+        }
+        cells
+    }
+
+    #[inline(always)]
     fn coord(&self, cell: Vertex) -> Coord {
         (i32::from(cell.0) / WIDTH as i32, i32::from(cell.0) % WIDTH as i32)
     }

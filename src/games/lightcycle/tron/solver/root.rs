@@ -2,9 +2,11 @@
 
 use super::effort::Effort;
 use super::geometry::{Geometry, STEPS};
+use super::memory::Tables;
 use super::powered::Powered;
-use super::search::{Node, Tables};
+use super::search::Proof;
 use super::{Goal, Prospect, Solution};
+use crate::Sort;
 
 pub fn solve<G: Geometry>(
     geometry: &G,
@@ -45,10 +47,10 @@ pub fn solve<G: Geometry>(
 
     // The move that proved the win comes first, and then the quickest to settle.
     let mut order: Vec<_> = (0..4).filter_map(|direction| Some((direction, targets[direction]?))).collect();
-    order.sort_by_cached_key(|&(_, to)| {
+    order.order_by_key(|&(_, to)| {
         let (next, same_player) = unlucky.after(geometry, to);
-        let proof = Node::new(geometry, tables, next).proof.for_parent(same_player);
-        (proof.win > 0, if goal == Goal::OneWin { proof.win } else { proof.win.min(proof.loss) })
+        let proof = Proof::of(geometry, tables, &next).for_parent(same_player);
+        (proof.win > 0.0, if goal == Goal::OneWin { proof.win } else { proof.win.min(proof.loss) }.to_bits())
     });
     for (done, &(direction, to)) in order.iter().enumerate() {
         moves[direction] = match order[..done].iter().find(|&&(_, earlier)| unlucky.are_twins(geometry, earlier, to)) {

@@ -12,6 +12,7 @@ use super::chambers::quick_bound;
 use super::geometry::{Geometry, Set};
 use super::paths::{Paths, Region};
 use super::voronoi::{Wave, territories};
+use crate::Sort;
 
 /// The steps that one proof may try. More find few wins that the main search would not find sooner.
 const TRIES: i32 = 30;
@@ -87,7 +88,7 @@ impl<G: Geometry> Sealing<'_, '_, G> {
                 options.push((2 * lead - contested.count(), next));
             }
         }
-        options.sort_by_key(|&(merit, _)| -merit);
+        options.order_by_key(|&(merit, _)| -merit);
         for (_, next) in &options {
             if self.tries_left > 0 && self.extend(next)? {
                 return Some(true);

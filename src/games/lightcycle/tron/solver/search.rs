@@ -7,35 +7,37 @@ use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::cells::{Vertex, Word};
-use super::estimate;
+use super::estimate::Estimate;
+use super::features::RecentBounds;
 use super::geometry::Geometry;
-use super::paths::{PathTable, Paths};
-use super::plain::Plain;
+use super::memory::{Known, Tables};
+use super::paths::Paths;
 use super::position::Position;
-use super::powered::Powered;
-use super::table::{Key, Table, Value};
 use crate::engine::Meter;
 
-/// A power of two, which an `f32` holds exactly.
-const INFINITE: u64 = 1 << 58;
-/// The search leaves a child once it costs this many times the next best.
-const SWITCH_RATIO: f32 = 2.0;
+/// The search leaves a child once it costs this many times the next best: where a win looks likelier, and where a
+/// loss does. A loss needs every child anyway, so there is less to gain from the order.
+const SWITCH_RATIOS: [f32; 2] = [1.5, 10.0];
+/// A child may always become this many times as costly, or the search would go in and out for every node.
+const LEAST_GROWTH: f32 = 1.125;
+/// However large a sum of costs is, it must not pass for a proof.
+const MAX_COST: f32 = 1e37;
 /// Bounds the stack. Only dozens of bombs make a game this long.
 const MAX_PLIES: u32 = 600;
 
 /// The estimated cost of proving that the player who chooses wins, and that it loses. 0 means proven.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Proof {
-    pub win: u64,
-    pub loss: u64,
+    pub win: f32,
+    pub loss: f32,
 }
 
 impl Proof {
-    pub const WON: Self = Self { win: 0, loss: INFINITE };
-    pub const LOST: Self = Self { win: INFINITE, loss: 0 };
+    pub const WON: Self = Self { win: 0.0, loss: f32::INFINITY };
 
+    #[inline(always)]
     pub fn result(self) -> Option<bool> {
-        (self.win == 0 || self.loss == 0).then_some(self.win == 0)
+        (self.win == 0.0 || self.loss == 0.0).then_some(self.win == 0.0)
     }
 
     /// As the player who chose before sees it, and the other way round.
@@ -43,58 +45,28 @@ impl Proof {
     pub fn for_parent(self, same_player: bool) -> Self {
         if same_player { self } else { Self { win: self.loss, loss: self.win } }
     }
-}
 
-#[derive(Clone, Copy, Default)]
-struct Stored {
-    win: f32,
-    loss: f32,
-    work: u32,
-}
-
-impl Value for Stored {
-    #[inline(always)]
-    fn work(&self) -> u32 {
-        self.work
+    /// What is known of `position`, or else its estimate.
+    pub fn of<G: Geometry>(geometry: &G, tables: &Tables<G::Word>, position: &Position<G::Word>) -> Self {
+        recall(geometry, tables, &mut RecentBounds::default(), position).proof
     }
 }
 
-/// All that searches remember. It is true of any position with the same numbering of cells.
-pub struct Tables<W> {
-    plain: Table<Plain<W>, Stored>,
-    powered: Table<Powered<W>, Stored>,
-    paths: PathTable<W>,
-}
-
-impl<W: Word> Tables<W> {
-    pub fn new(max_bytes: usize) -> Self {
-        let eighth = max_bytes / 8;
-        Self { plain: Table::new(5 * eighth), powered: Table::new(2 * eighth), paths: Table::new(eighth) }
+#[inline(always)]
+fn recall<G: Geometry>(
+    geometry: &G,
+    tables: &Tables<G::Word>,
+    bounds: &mut RecentBounds,
+    position: &Position<G::Word>,
+) -> Known {
+    if let Some(won) = position.result(geometry) {
+        return Known { proof: Proof::WON.for_parent(won), work: 1 };
     }
-
-    #[inline(always)]
-    fn get(&self, position: &Position<W>) -> Option<Proof> {
-        let stored = match position {
-            Position::Plain(plain) => self.plain.get(plain),
-            Position::Powered(powered) => self.powered.get(powered),
-        };
-        stored.map(|stored| Proof { win: stored.win as u64, loss: stored.loss as u64 })
-    }
-
-    #[inline(always)]
-    fn put(&self, position: &Position<W>, proof: Proof, nodes: u64) {
-        let change = |stored: &mut Stored| {
-            // Another thread may have finished the proof meanwhile.
-            if stored.work == 0 || stored.win != 0.0 && stored.loss != 0.0 {
-                (stored.win, stored.loss) = (proof.win as f32, proof.loss as f32);
-            }
-            stored.work = stored.work.saturating_add(nodes.try_into().unwrap_or(u32::MAX));
-        };
-        match position {
-            Position::Plain(plain) => self.plain.update(plain, change),
-            Position::Powered(powered) => self.powered.update(powered, change),
-        }
-    }
+    tables.get(position).unwrap_or_else(|| {
+        let proof = Estimate::of(geometry, bounds, position).costs();
+        tables.put(position, proof, 1);
+        Known { proof, work: 1 }
+    })
 }
 
 /// How many threads are below each position, by its hash. Threads use it to keep out of each other's way.
@@ -107,18 +79,14 @@ impl Occupancy {
 
     #[inline(always)]
     fn of<W: Word>(&self, position: &Position<W>) -> &AtomicU8 {
-        let hash = match position {
-            Position::Plain(plain) => plain.hash(),
-            Position::Powered(powered) => powered.hash(),
-        };
-        &self.0[hash as usize % self.0.len()]
+        &self.0[position.hash() as usize % self.0.len()]
     }
 }
 
 /// A position, and what is known of it.
-pub struct Node<W> {
+struct Node<W: Word> {
     position: Position<W>,
-    pub proof: Proof,
+    proof: Proof,
     /// Whether the player who chose before chooses here again.
     same_player: bool,
     /// Whether its shortcut has been tried.
@@ -126,13 +94,6 @@ pub struct Node<W> {
 }
 
 impl<W: Word> Node<W> {
-    #[inline(always)]
-    pub fn new<G: Geometry<Word = W>>(geometry: &G, tables: &Tables<W>, position: Position<W>) -> Self {
-        let stored = tables.get(&position);
-        let proof = stored.unwrap_or_else(|| estimate::proof(geometry, &position));
-        Self { position, proof, same_player: false, visited: stored.is_some() }
-    }
-
     #[inline(always)]
     fn proof_for_parent(&self) -> Proof {
         self.proof.for_parent(self.same_player)
@@ -143,6 +104,7 @@ impl<W: Word> Node<W> {
 pub struct Search<'a, G: Geometry> {
     paths: Paths<'a, G>,
     tables: &'a Tables<G::Word>,
+    bounds: RecentBounds,
     /// Present if there are other threads.
     occupancy: Option<&'a Occupancy>,
     plies: u32,
@@ -156,16 +118,23 @@ impl<'a, G: Geometry> Search<'a, G> {
         occupancy: Option<&'a Occupancy>,
         meter: &'a mut Meter,
     ) -> Self {
-        Self { paths: Paths { geometry, table: &tables.paths, meter }, tables, occupancy, plies: 0, too_deep: false }
+        let paths = Paths { geometry, table: &tables.paths, meter };
+        Self { paths, tables, bounds: RecentBounds::new(), occupancy, plies: 0, too_deep: false }
     }
 
     /// Whether the player who chooses wins. If the meter runs out, the tables keep what was found.
     pub fn prove(&mut self, position: &Position<G::Word>) -> Option<bool> {
-        let mut root = Node::new(self.paths.geometry, self.tables, *position);
+        let mut root = self.node(*position, true);
         if root.proof.result().is_none() {
-            self.visit(&mut root, Proof { win: INFINITE, loss: INFINITE });
+            self.visit(&mut root, Proof { win: f32::INFINITY, loss: f32::INFINITY });
         }
         root.proof.result()
+    }
+
+    #[inline(always)]
+    fn node(&mut self, position: Position<G::Word>, same_player: bool) -> Node<G::Word> {
+        let Known { proof, work } = recall(self.paths.geometry, self.tables, &mut self.bounds, &position);
+        Node { position, proof, same_player, visited: work > 1 }
     }
 
     /// Works on `node` until it is proven, or one of its costs reaches `limit`.
@@ -175,7 +144,9 @@ impl<'a, G: Geometry> Search<'a, G> {
         if self.too_deep || !self.paths.meter.spend() {
             return;
         }
-        node.proof = match (!node.visited).then(|| node.position.shortcut(&mut self.paths)).flatten() {
+        // A favourite who has just moved has tried to seal before that move, and this move was among its tries.
+        let favourite = Some(node.proof.win < node.proof.loss).filter(|&chooser| chooser || node.same_player);
+        node.proof = match (!node.visited).then(|| node.position.shortcut(&mut self.paths, favourite)).flatten() {
             Some(won) => Proof::WON.for_parent(won),
             None if self.paths.meter.exhausted() => return,
             None => self.expand(&node.position, limit),
@@ -188,46 +159,49 @@ impl<'a, G: Geometry> Search<'a, G> {
         let mut children = SmallVec::<[Node<G::Word>; 3]>::new();
         self.add_children(position, &mut children);
         loop {
-            let proofs = || children.iter().map(Node::proof_for_parent);
-            let win = proofs().map(|proof| proof.win).min().unwrap_or(INFINITE);
-            // Siblings share much of their proofs, so all but the costliest count only half.
-            let losses = || proofs().map(|proof| proof.loss);
-            let loss = (losses().sum::<u64>() + losses().max().unwrap_or(0)).div_ceil(2);
-            if win == 0 || loss == 0 {
-                return Proof::WON.for_parent(win == 0);
+            let (mut win, mut loss) = (f32::INFINITY, 0.0);
+            for proof in children.iter().map(Node::proof_for_parent) {
+                (win, loss) = (win.min(proof.win), loss + proof.loss);
             }
-            // However large the sum, it must not pass for a proof.
-            let proof = Proof { win, loss: loss.min(INFINITE / 2) };
+            if win == 0.0 || loss == 0.0 {
+                return Proof::WON.for_parent(win == 0.0);
+            }
+            let proof = Proof { win, loss: loss.min(MAX_COST) };
             if win >= limit.win || proof.loss >= limit.loss || self.paths.meter.exhausted() || self.too_deep {
                 return proof;
             }
             let (best, next_best) = self.select(&children, proof);
             let child = &mut children[best];
-            let own = child.proof_for_parent();
+            let (own, ratio) = (child.proof_for_parent(), SWITCH_RATIOS[usize::from(loss < win)]);
             let child_limit = Proof {
-                win: limit.win.min((next_best * SWITCH_RATIO) as u64).max(own.win + own.win / 8 + 1),
-                loss: limit.loss - proof.loss + own.loss,
+                win: limit.win.min(next_best * ratio).max(own.win * LEAST_GROWTH),
+                loss: (limit.loss - proof.loss + own.loss).max(own.loss * LEAST_GROWTH),
             };
             self.descend(child, child_limit.for_parent(child.same_player));
             if self.occupancy.is_some() {
                 for child in children.iter_mut().filter(|child| child.proof.result().is_none()) {
-                    child.proof = self.tables.get(&child.position).unwrap_or(child.proof);
+                    child.proof = self.tables.get(&child.position).map_or(child.proof, |known| known.proof);
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn add_children(&self, position: &Position<G::Word>, children: &mut SmallVec<[Node<G::Word>; 3]>) {
+    fn add_children(&mut self, position: &Position<G::Word>, children: &mut SmallVec<[Node<G::Word>; 3]>) {
         let geometry = self.paths.geometry;
         let mut tried = ArrayVec::<Vertex, 16>::new();
         for cell in position.choices(geometry).iter() {
             if !tried.iter().any(|&earlier| position.are_twins(geometry, earlier, cell)) {
                 let (next, same_player) = position.after(geometry, cell);
-                children.push(Node { same_player, ..Node::new(geometry, self.tables, next) });
+                self.tables.prefetch(&next);
+                children.push(Node { position: next, proof: Proof::default(), same_player, visited: false });
                 tried.push(cell);
             }
         }
+        for child in children.iter_mut() {
+            *child = self.node(child.position, child.same_player);
+        }
+        self.paths.meter.charge(children.len() as u64);
     }
 
     /// The child that is cheapest to prove a win by, and the cost of the next best. A child looks
