@@ -26,3 +26,13 @@ pub struct Activity {
     #[cfg(unix)]
     pub(super) processes: Vec<u32>,
 }
+
+impl Activity {
+    /// Whether the program is known to have started others that still run. Windows does not tell.
+    pub fn has_helpers(&self) -> bool {
+        cfg_select! {
+            unix => self.processes.len() > 1,
+            _ => false,
+        }
+    }
+}

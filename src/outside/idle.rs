@@ -28,6 +28,8 @@ static MEMORY_LIMIT: LazyLock<u64> =
 pub struct Idle {
     pub program: Arc<Program>,
     pub process: Process,
+    /// Whether its round of a tuning is over.
+    pub is_released: bool,
 }
 
 /// The longest idle first.
@@ -35,17 +37,28 @@ pub struct Idle {
 pub struct IdleProcesses(VecDeque<Idle>);
 
 impl IdleProcesses {
-    /// A process of `program`: one of `group` if there is one, and else the longest idle that it would replace.
-    pub fn take(&mut self, program: &Program, group: Group) -> Option<Process> {
+    /// A process for `program`: its own of `group`, or else a released one of its family, or else the longest idle that
+    /// it would replace.
+    pub fn take(&mut self, program: &Program, group: Group) -> Option<Idle> {
         let fitting = self.0.iter().rposition(|idle| idle.program.id == program.id && idle.process.group == group);
+        let is_inherited = |idle: &Idle| {
+            idle.is_released
+                && program.family.is_some_and(|family| idle.program.family == Some(family))
+                && idle.process.group.withheld == group.withheld
+        };
+        let fitting = fitting.or_else(|| self.0.iter().position(is_inherited));
         // A bot has one process each for public maps, withheld ones and checks, unless it is too large to be kept twice.
         let role = |group: Group| (group.withheld, group.is_check);
-        let is_replaced = |Idle { program: owner, process }: &mut Idle| {
+        let is_replaced = |Idle { program: owner, process, .. }: &mut Idle| {
             owner.id == program.id
                 && (role(process.group) == role(group) || process.child.resident() > *MEMORY_LIMIT / 4)
         };
         let index = fitting.or_else(|| self.0.iter_mut().position(is_replaced))?;
-        self.0.remove(index).map(|idle| idle.process)
+        self.0.remove(index)
+    }
+
+    pub fn release(&mut self) {
+        self.0.iter_mut().for_each(|idle| idle.is_released = true);
     }
 
     /// Returns those that have to make room.

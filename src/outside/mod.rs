@@ -83,6 +83,10 @@ struct Shared {
 struct State {
     programs: HashMap<Digest, Arc<Program>>,
     idle: IdleProcesses,
+    /// Python's hash seed in the present round of a tuning.
+    round_seed: Option<u32>,
+    /// By [`Program::family`].
+    families: HashMap<Digest, files::Uses>,
     /// Of the processes that have ended, by their program.
     usage: BTreeMap<Digest, Usage>,
     /// Of the programs whose clocks run on while the machine holds them up.
@@ -168,6 +172,14 @@ impl Bridge {
         let program = Arc::new(Program::new(self, game, name, PYTHON, &asking)?);
         let reply = startup::check(self, &program).map_err(|error| error.at(params.place.as_ref()))?;
         Ok(keys.iter().map(|key| serde_json::from_value(reply["own"][key].clone()).ok()).collect())
+    }
+
+    /// Begins a round of a tuning, which is played under `hash_seed`, or ends the last. The candidates of earlier rounds
+    /// leave their processes to the new ones.
+    pub fn set_round(&self, hash_seed: Option<u32>) {
+        let mut state = self.state();
+        state.round_seed = hash_seed;
+        state.idle.release();
     }
 
     pub fn programs(&self) -> Vec<Arc<Program>> {
@@ -271,14 +283,14 @@ impl Bridge {
         if program.process_per_game {
             return self.retire(program, process);
         }
-        let evicted = self.state().idle.put(Idle { program: program.clone(), process });
+        let evicted = self.state().idle.put(Idle { program: program.clone(), process, is_released: false });
         evicted.into_iter().for_each(|idle| self.retire(&idle.program, idle.process));
     }
 
     fn end_idle(&self) {
         let idle = self.state().idle.take_all();
         thread::scope(|scope| {
-            for Idle { program, process } in idle {
+            for Idle { program, process, .. } in idle {
                 // Without a thread to wait for it, the process is killed at once.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
                     self.retire(&program, process);

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::deadline::Clock;
-use super::files::{BotFiles, Sources};
+use super::files::{BotFiles, Sources, Uses};
 use super::kinds::{PYTHON, time_scale};
 use super::launch::Launch;
 use super::protocol::Protocol;
@@ -33,6 +33,8 @@ pub enum HashSeeds {
 pub struct Program {
     /// Stands for the game, the name and the table.
     pub id: Digest,
+    /// The same for the candidates of a tuning that can take over each other's processes.
+    pub(super) family: Option<Digest>,
     pub files: BotFiles,
     pub hash_seeds: HashSeeds,
     pub name: String,
@@ -95,9 +97,16 @@ impl Program {
         warnings.into_iter().for_each(|warning| bridge.warn(format!("{name}: {warning}")));
         let time_scale = time_scale(params);
         let is_on_cpu_time = time_scale > 1.0 || params.get("clock").and_then(Value::as_text) == Some("cpu");
+        let mut files = BotFiles::new(name, id, &sources.root, listing, bridge.0.disk.clone().unwrap_or_default());
+        let can_reload = kind == PYTHON && launch.sandbox.is_none() && bridge.state().round_seed.is_some();
+        let family = can_reload.then(|| Self::id_of(game.name, name, kind, &python::without_settings(params)));
+        if let Some(family) = family {
+            files.uses = bridge.state().families.entry(family).or_insert_with(Uses::shared).clone();
+        }
         Ok(Self {
             id,
-            files: BotFiles::new(name, id, &sources.root, listing, bridge.0.disk.clone().unwrap_or_default()),
+            family,
+            files,
             hash_seeds,
             name: name.to_owned(),
             game: game.name.to_owned(),

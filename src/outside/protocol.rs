@@ -19,6 +19,8 @@ pub enum Protocol {
     /// JSON lines to our own host, which is first sent `boot`, and also answers `end`.
     Python {
         boot: String,
+        /// Whether the game turns a request into what its bots expect, for which the state is enough.
+        has_adapter: bool,
     },
     Text(&'static TextProtocol),
 }
@@ -78,15 +80,13 @@ impl Protocol {
             return (protocol.request)(&G::observation(state), G::to_move(state));
         }
         let names = |moves: Vec<G::Move>| moves.into_iter().map(G::move_name).collect::<Vec<_>>();
-        let mut message = json!({
-            "type": "move",
-            "id": id,
-            "state": null,
-            "legal": names(G::legal_moves(state)),
-            "safe": names(G::safe_moves(state)),
-            "time_ms": allowance.as_micros().div_ceil(1000) as u64,
-        });
+        let mut message = json!({ "type": "move", "id": id });
         message["state"] = G::observation(state);
+        if !matches!(self, Self::Python { has_adapter: true, .. }) {
+            message["legal"] = names(G::legal_moves(state)).into();
+            message["safe"] = names(G::safe_moves(state)).into();
+        }
+        message["time_ms"] = (allowance.as_micros().div_ceil(1000) as u64).into();
         line(&message)
     }
 

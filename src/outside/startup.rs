@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::deadline::Deadline;
 use super::faults::printable;
+use super::idle::Idle;
 use super::process::{ExitReport, Process, ReadError};
 use super::program::{HashSeeds, Program};
 use super::protocol::{self, Protocol, ProtocolError};
@@ -20,29 +21,46 @@ pub fn open(bridge: &Bridge, program: &Program, seat: Player, seed: u32) -> Resu
     let group = supervision::group().unwrap_or(Group::public(bridge.0.hash_seed));
     let hash_seed = match program.hash_seeds {
         HashSeeds::PerGame => seed,
-        HashSeeds::PerGroup => group.hash_seed,
+        HashSeeds::PerGroup => bridge.state().round_seed.unwrap_or(group.hash_seed),
         HashSeeds::One => bridge.0.hash_seed,
     };
     let group = Group { hash_seed, ..group };
     let start = program.protocol().start(&program.game, seat, seed);
     let idle = bridge.state().idle.take(program, group);
     match idle {
-        Some(mut idle) if idle.group == group => {
-            idle.discard_output(|_| false);
-            if let Ok(ready) = handshake(bridge, idle, program, &start) {
+        Some(Idle { program: owner, mut process, .. }) if process.group == group => {
+            process.discard_output(|_| false);
+            let loaded = if owner.id == program.id { Some(process) } else { reload(bridge, process, program) };
+            if let Some(Ok(ready)) = loaded.map(|process| handshake(bridge, process, program, &start)) {
                 return Ok(ready);
             }
         }
-        Some(outdated) => bridge.retire(program, outdated),
+        Some(outdated) => bridge.retire(&outdated.program, outdated.process),
         None => {}
     }
     let process = spawn(bridge, program, group)?;
     match program.protocol() {
-        Protocol::Python { boot } => handshake(bridge, handshake(bridge, process, program, boot)?.0, program, &start),
+        Protocol::Python { boot, .. } => {
+            handshake(bridge, handshake(bridge, process, program, boot)?.0, program, &start)
+        }
         Protocol::Jsonl { .. } => handshake(bridge, process, program, &start),
         Protocol::Text(protocol) if protocol.over_tcp.is_some() => await_name(bridge, process, program),
         Protocol::Text(_) => Ok((process, Value::Null)),
     }
+}
+
+/// Has the host of another candidate load `program` instead, which spares importing its packages again. The host
+/// refuses if anything of the other would stay, and a helper would keep the other's settings.
+fn reload(bridge: &Bridge, mut process: Process, program: &Program) -> Option<Process> {
+    let Protocol::Python { boot, .. } = program.protocol() else { return None };
+    if !process.child.activity().has_helpers() {
+        process.send(boot);
+        if protocol::acknowledgement(&mut process, program.start_timeout).is_ok_and(|reply| reply["ready"] == true) {
+            return Some(process);
+        }
+    }
+    bridge.retire(program, process);
+    None
 }
 
 /// Waits for a client to connect and to send its team's name, with or without a line break.
@@ -119,7 +137,7 @@ fn handshake(bridge: &Bridge, mut process: Process, program: &Program, message: 
 
 /// Passes on the error or the warnings in a bot's answer.
 fn accept(bridge: &Bridge, program: &Program, reply: &Value) -> Result<()> {
-    if let Protocol::Python { boot } = program.protocol() {
+    if let Protocol::Python { boot, .. } = program.protocol() {
         if reply["token"].is_string() && boot.contains(&format!("\"token\":{}", reply["token"])) {
             let cause = protocol::reported_error(reply).unwrap_or_default();
             let error = Error::failed(format!(

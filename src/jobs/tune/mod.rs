@@ -105,8 +105,9 @@ impl<'a> Tuning<'a> {
         let start = start::values(experiment, tune, bridge)?;
         let space = SearchSpace::new(tune.keys.iter().zip(&start).map(|(key, start)| (&key.values, start.as_ref())));
         let mut rounds = Rounds { experiment, tune, bridge, journal, events, total: self.games(), trace: Vec::new() };
-        let best =
-            run_method(tune.method, &space, tune.games / batch_games, batch_games, experiment.seed, &mut rounds)?;
+        let best = run_method(tune.method, &space, tune.games / batch_games, batch_games, experiment.seed, &mut rounds);
+        bridge.set_round(None);
+        let best = best?;
         let bot_table = tune.bot_table(&best)?;
         if let Some(folder) = folder {
             Outputs::new(folder, events).write(TRACE_FILE, trace::csv(&tune.key_names(), &rounds.trace))?;

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use super::Scorer;
 use crate::Progress;
-use crate::outside::Bridge;
+use crate::outside::{self, Bridge};
 use crate::run::{Condition, Journal, Prepared};
 use crate::spec::{Experiment, MapsEntry, Measurement, StopRule, Tune, TuneMethod};
 use crate::{Digest, Event, EventSink, Result, Rng, Value};
 use std::time::Duration;
+
+/// A search under one order of Python's sets would fit that order, and each new one takes new processes.
+const GAMES_PER_HASH_SEED: u64 = 500;
 
 pub struct Rounds<'a> {
     pub experiment: &'a Experiment,
@@ -68,8 +71,10 @@ impl Scorer for Rounds<'_> {
             }
             other => (self.events)(other),
         };
+        // No interval is drawn from a round, so it needs no groups.
+        let stretch = (before / GAMES_PER_HASH_SEED) as u32;
+        self.bridge.set_round(Some(outside::hash_seed(self.experiment.seed, u32::MAX - 1 - stretch, false)));
         let mut prepared = Prepared::new(&experiment, self.bridge, None, false)?;
-        // Each round has a hash seed of its own, and no interval is drawn from it.
         prepared.resume(self.journal, false)?;
         let results = prepared.play(self.journal, &of_search)?;
 

@@ -63,6 +63,9 @@ const CALLS: &[(libc::c_long, bool, usize, Mode)] = &[
 /// The kernel's name for x86-64 or for AArch64, whose calls alone have the numbers above.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else { 0xc000_00b7 };
 const RENAMEAT: libc::c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
+/// `SECCOMP_IOCTL_NOTIF_SET_FLAGS`, and the flag by which a program and its tracer take turns on one processor.
+const SET_FLAGS: u32 = 0x4008_2104;
+const WAKE_ON_SAME_CPU: libc::c_ulong = 1;
 const PAGE: usize = 4096;
 
 /// Whether it works here. Kernels before 5.5, and some containers, do not allow it.
@@ -102,7 +105,9 @@ fn spawn(command: &mut Command, observer: Observer) -> io::Result<(io::Result<Ch
     let handle = tracer.0.clone();
     thread::Builder::new().spawn(move || {
         handle.get_or_init(|| Path::new("/proc").join(fs::read_link("/proc/thread-self").unwrap_or_default()));
-        let Ok(listener) = receiver.recv() else { return };
+        let Ok(listener): Result<OwnedFd, _> = receiver.recv() else { return };
+        // SAFETY: the request takes a number. Before Linux 6.6 it fails, and calls only take longer.
+        unsafe { libc::ioctl(listener.as_raw_fd(), SET_FLAGS as _, WAKE_ON_SAME_CPU) };
         while Arc::strong_count(&handle) > 1 && answer_next(&listener, &observer) {}
     })?;
     // A filter stays with its thread and that thread's children, so it gets a thread of its own.
@@ -120,7 +125,15 @@ fn install_filter() -> io::Result<OwnedFd> {
     let step = |code: u32, k, jt, jf| libc::sock_filter { code: code as u16, jt, jf, k };
     let (load, equals) = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K);
     let count = CALLS.len() as u8;
-    let mut steps = vec![step(load, 4, 0, 0), step(equals, ARCHITECTURE, 0, count + 1), step(load, 0, 0, 0)];
+    let mut steps = vec![step(load, 4, 0, 0), step(equals, ARCHITECTURE, 0, count + 5), step(load, 0, 0, 0)];
+    // The C library's `fstat` is this call with this flag as its fourth argument, and names no file.
+    let (fstat, no_path) = (libc::SYS_newfstatat as u32, libc::AT_EMPTY_PATH as u32);
+    steps.extend([
+        step(equals, fstat, 0, 3),
+        step(load, 40, 0, 0),
+        step(equals, no_path, count + 1, 0),
+        step(load, 0, 0, 0),
+    ]);
     steps.extend(CALLS.iter().zip(0..).map(|(call, index)| step(equals, call.0 as u32, count - index, 0)));
     steps.extend([libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF].map(|end| step(libc::BPF_RET, end, 0, 0)));
     let filter = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };

@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
+use indexmap::IndexSet;
+
 pub use self::disk::Disk;
 use self::disk::Sight;
 use self::listed::Listing;
@@ -20,7 +22,7 @@ use self::record::FileState;
 pub use self::record::{FileRecord, conflict, own_files};
 use super::lock;
 use crate::os::trace::{Access, Observer};
-use crate::{Digest, Error, Result};
+use crate::{Digest, Error, Result, Sort};
 
 /// Looking at every file again takes at most one part in this many of a run's time.
 const RECHECK_SHARE: u32 = 50;
@@ -28,6 +30,29 @@ const RECHECK_SHARE: u32 = 50;
 const PROBE_LIMIT: usize = 5000;
 
 type Use = (PathBuf, Access, Sight);
+
+/// What processes have touched. It has a lock of its own, since a bot waits while its use of a file is noted.
+#[derive(Clone, Default)]
+pub struct Uses {
+    noted: Arc<Mutex<IndexSet<Use>>>,
+    /// Whether several bots take turns in these processes. A use then counts for all, and is kept for those to come.
+    is_shared: bool,
+}
+
+impl Uses {
+    pub fn shared() -> Self {
+        Self { is_shared: true, ..Self::default() }
+    }
+
+    /// Those that a bot has not yet taken, who has `taken` so many of the shared ones.
+    fn take(&self, taken: &mut usize) -> Vec<Use> {
+        let mut noted = lock(&self.noted);
+        if self.is_shared {
+            return noted[std::mem::replace(taken, noted.len())..].iter().cloned().collect();
+        }
+        noted.drain(..).collect()
+    }
+}
 
 /// The files of one configured bot.
 pub struct BotFiles {
@@ -40,14 +65,14 @@ pub struct BotFiles {
     listed: Vec<PathBuf>,
     /// Listed only for lying in its folder, so that it may well not use them.
     guessed: HashSet<PathBuf>,
-    /// It has a lock of its own, since a bot waits while its use of a file is noted.
-    uses: Arc<Mutex<HashSet<Use>>>,
+    pub(super) uses: Uses,
     known: Mutex<Known>,
 }
 
 #[derive(Default)]
 struct Known {
     version: Option<Digest>,
+    uses_taken: usize,
     states: HashMap<PathBuf, FileState>,
     unsaved: BTreeMap<String, FileState>,
     /// Written files that the bot also reads.
@@ -70,7 +95,7 @@ impl BotFiles {
             listed: listing.named.iter().chain(&listing.guessed).map(real).collect(),
             guessed: listing.guessed.iter().filter(|path| !listing.named.contains(path)).map(real).collect(),
             root: real_root,
-            uses: Arc::default(),
+            uses: Uses::default(),
             known: Mutex::default(),
         }
     }
@@ -80,7 +105,7 @@ impl BotFiles {
         if !self.traced {
             return None;
         }
-        let (root, disk, uses) = (self.root.clone(), self.disk.clone(), self.uses.clone());
+        let (root, disk, uses) = (self.root.clone(), self.disk.clone(), self.uses.noted.clone());
         let copied: HashMap<_, _> = copied.iter().map(|path| (path.clone(), disk.look_into(path))).collect();
         Some(Arc::new(move |touched: &Path, access| {
             let Some(path) = paths::counted(touched, &root) else { return };
@@ -139,7 +164,7 @@ impl BotFiles {
                 }
             });
         }
-        changes.sort_by_key(|(path, what)| (!path.starts_with(&self.root), *path, *what));
+        changes.order_by_key(|(path, what)| (!path.starts_with(&self.root), *path, *what));
         let mut listed: Vec<_> = changes.iter().take(3).map(|(path, what)| format!("{} {what}", shown(path))).collect();
         listed.extend((changes.len() > 3).then(|| format!("and {} more", changes.len() - 3)));
         Ok((!listed.is_empty()).then(|| listed.join(", ")))
@@ -159,8 +184,7 @@ impl BotFiles {
 
     fn update(&self, known: &mut Known, is_last: bool, store: impl FnOnce(FileRecord) -> Result<()>) -> Result<()> {
         let Some(version) = known.version else { return Ok(()) };
-        let uses = std::mem::take(&mut *lock(&self.uses));
-        for used in uses {
+        for used in self.uses.take(&mut known.uses_taken) {
             self.take_in(known, used, true)?;
         }
         let started = Instant::now();

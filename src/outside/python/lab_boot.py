@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib.util
+import marshal
+import os
 import sys
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from importlib.util import MAGIC_NUMBER
+from types import CodeType, ModuleType
 from typing import Any
 
 boot: dict[str, Any] = globals()["boot"]
@@ -22,8 +27,26 @@ class SentModules:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        exec(compile(boot["modules"][name], f"<{name}>", "exec", dont_inherit=True), vars(module))
+        exec(compiled(module.__name__), vars(module))
+
+
+@functools.lru_cache(None)
+def compiled(name: str) -> CodeType:
+    """A bot's first process leaves the code in the scratch folder for its later ones, unless they are in a sandbox."""
+    folder = None if boot.get("sandboxed") else boot.get("scratch")
+    cached = folder and os.path.join(folder, f"{name}.{MAGIC_NUMBER.hex()}")
+    code: CodeType
+    with contextlib.suppress(OSError, EOFError, ValueError, TypeError), open(cached or "", "rb") as file:
+        code = marshal.loads(file.read())
+        return code
+    code = compile(boot["modules"][name], f"<{name}>", "exec", dont_inherit=True)
+    if folder and cached:
+        with contextlib.suppress(OSError):
+            os.makedirs(folder, exist_ok=True)
+            with open(f"{cached}.{os.getpid()}", "wb") as draft:
+                draft.write(marshal.dumps(code))
+            os.replace(draft.name, cached)
+    return code
 
 
 sys.meta_path.append(SentModules())

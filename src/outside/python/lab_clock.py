@@ -24,8 +24,10 @@ class RunQueue:
     def __init__(self) -> None:
         self.seen: dict[str, int] = {}
         self.main: int | None = None
-        # Wine shows that file to a Python for Windows, which has no `pread`.
-        with contextlib.suppress(OSError, AttributeError):
+        self.sleeps = 0
+        # Wine shows that file to a Python for Windows, which has no `resource`.
+        with contextlib.suppress(OSError, ImportError):
+            self.usage = __import__("resource").getrusage
             main = os.open("/proc/self/schedstat", os.O_RDONLY)
             # A kernel without these statistics shows zeros.
             self.main = main if int(os.pread(main, 100, 0).split()[2]) else None
@@ -40,7 +42,11 @@ class RunQueue:
                     waits[thread] = int(file.read().split()[1])
         new = sum(wait - self.seen.get(thread, 0) for thread, wait in waits.items())
         self.seen.update(waits)
-        return new / 1e9
+        if self.main is None:
+            return 0
+        # If no thread has slept, every wait was for a processor, also where a virtual machine had lost its own.
+        before, self.sleeps = self.sleeps, self.usage(0).ru_nvcsw
+        return math.inf if self.sleeps == before else new / 1e9
 
 
 class Clock:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import importlib
 import json
@@ -29,7 +30,6 @@ class Late(BaseException):
 
 class Host:
     def __init__(self, boot: dict[str, Any]) -> None:
-        self.boot = boot
         self.bot: Any = None
         self.deciding = False
         self.late_at: str | None = None
@@ -37,14 +37,35 @@ class Host:
         lab_interrupt.listen(self.on_late)
         self.clock = lab_time.install(boot)
         self.took = 0.0
+        self.place = {"folder": os.getcwd(), "file": sys.argv[1] if sys.argv[1:] else None}
+        # What loading a bot changes.
+        self.before = set(sys.modules), list(sys.path), list(sys.meta_path), dict(os.environ)
+        self.load(boot)
+
+    def load(self, boot: dict[str, Any]) -> None:
+        self.boot = boot
         self.settings = Settings(boot)
-        boot.update(folder=os.getcwd(), file=sys.argv[1] if sys.argv[1:] else None)
+        boot.update(self.place)
         lab_workers.prepare(boot)
         self.bot_class = lab_loader.load_class(boot, self.settings)
         self.adapter = importlib.import_module("lab_adapter") if "lab_adapter" in boot["modules"] else None
         if self.clock.scale > 1:
             # One pass of the collector over all that has been imported could take a whole move.
             gc.freeze()
+
+    def reload(self, boot: dict[str, Any]) -> dict[str, Any]:
+        """Loads the same bot with other settings, if it can be as in a new process."""
+        self.bot = self.bot_class = self.adapter = None
+        modules, sys.path[:], sys.meta_path[:], environment = self.before
+        if "lab_own_game" in boot["modules"] or not importlib.import_module("lab_unload").unload(boot["modules"], modules):
+            return {"ready": False}
+        os.chdir(str(self.place["folder"]))
+        for name in os.environ.keys() - environment:
+            del os.environ[name]
+        os.environ.update(environment)
+        del boot["token"]
+        self.load(boot)
+        return {"ready": True}
 
     def start(self, message: dict[str, Any]) -> dict[str, Any]:
         lab_loader.seed(message["seed"])
@@ -96,6 +117,15 @@ def move_name(move: object) -> str:
     return str(int(move) if isinstance(move, int) and not isinstance(move, bool) else move)
 
 
+def line_of(reply: dict[str, Any]) -> bytes:
+    return json.dumps(reply).encode() + b"\n"
+
+
+@functools.lru_cache(1024)
+def move_line(move: str) -> bytes:
+    return line_of({"move": move})
+
+
 def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Takes the lab's pipes away from the bot: its stdin is empty, and its prints go to stderr."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -114,8 +144,7 @@ def main(boot: dict[str, Any]) -> None:
     requests, replies = private_pipes()
 
     def send(reply: dict[str, Any]) -> None:
-        text = f'{{"move":{json.dumps(reply["move"])}}}' if reply.keys() == {"move"} else json.dumps(reply)
-        replies.write(text.encode() + b"\n")
+        replies.write(move_line(reply["move"]) if len(reply) == 1 and "move" in reply else line_of(reply))
         replies.flush()
 
     # Only an error from before the bot's own code has run can come with this.
@@ -132,6 +161,7 @@ def main(boot: dict[str, Any]) -> None:
         send({"ready": True})
         for line in requests:
             message, _ = parse(line.decode())
-            send(getattr(host, message["type"])(message))
+            # Only a boot message has no type.
+            send(getattr(host, message.get("type", "reload"))(message))
     except BaseException as error:
         send(lab_errors.refusal(error))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import gc
 import importlib
 import importlib.util
 import os
@@ -17,10 +18,35 @@ from lab_errors import unknown
 from lab_settings import Settings
 
 
+latest_seed = 0
+
+
 def seed(number: int) -> None:
+    global latest_seed
+    latest_seed = number
     random.seed(number)
-    if "numpy" in sys.modules:
-        importlib.import_module("numpy.random").seed(number)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(number)
+
+
+class SeedingLoader(SourceFileLoader):
+    """numpy loads `numpy.random` at its first use, which may be in the middle of a game."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        module.seed(latest_seed)
+
+
+def import_package(name: str) -> None:
+    """What a package makes as it loads is there to stay, so the collector need look at it neither now nor later."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        importlib.import_module(name)
+        gc.freeze()
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Folder:
@@ -34,7 +60,6 @@ class Folder:
         self.path: str = boot["folder"]
         self.file: str | None = boot["file"]
         self.module: str = self.file.partition(".")[0] if self.file else boot["module"]
-        self.first_seed = boot["seed"]
         self.settings = settings
         self.constants = settings.constants
         self.replaced: set[str] = set()
@@ -62,6 +87,8 @@ class Folder:
             os.path.exists(stem + ".py")
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            if name == "numpy.random":
+                spec.loader = SeedingLoader(name, spec.origin)
             is_named = any(key.rpartition(".")[0] == name for key in self.constants)
             if is_named or spec.origin in (stem + ".py", os.path.join(stem, "__init__.py")):
                 spec.loader = EditingLoader(name, spec.origin, self)
@@ -93,9 +120,10 @@ class Folder:
                     call = f"__import__('lab_loader').constant({key!r}, globals().get({name!r}))"
                     body.append(ast.parse(f"{name} = {call}").body[0])
         tree.body = body
-        # An import inside `decide` would come after the game's seeding.
-        if "numpy" not in sys.modules and imports_numpy(tree) and importlib.util.find_spec("numpy"):
-            importlib.import_module("numpy.random").seed(self.first_seed)
+        # An import inside `decide` would be on the bot's clock.
+        for package in numpy_packages(tree):
+            if package not in sys.modules and importlib.util.find_spec("numpy"):
+                import_package(package)
 
     def set_remaining(self, bot_module: ModuleType) -> None:
         """Sets what no top-level statement assigns: `Class.NAME`, or a name in a compiled module."""
@@ -138,12 +166,18 @@ def assigned_names(node: ast.AST) -> Iterator[str]:
             yield from assigned_names(child)
 
 
-def imports_numpy(tree: ast.Module) -> bool:
+def numpy_packages(tree: ast.Module) -> list[str]:
+    """`numpy` if the module imports it, and `numpy.random` if it also seems to use that."""
+    imported, words = set(), set()
     for node in ast.walk(tree):
-        name = node.name if isinstance(node, ast.alias) else node.module if isinstance(node, ast.ImportFrom) else None
-        if name and name.partition(".")[0] == "numpy":
-            return True
-    return False
+        if isinstance(node, ast.Import):
+            imported.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            imported.update(f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Attribute):
+            words.add(node.attr)
+    parts = {part for name in imported if name.partition(".")[0] == "numpy" for part in name.split(".")}
+    return ["numpy", "numpy.random"][: 1 + ("random" in parts | words)] if parts else []
 
 
 def load_class(boot: dict[str, Any], settings: Settings) -> Any:

@@ -42,6 +42,7 @@ def prepare(boot: dict[str, Any]) -> None:
 def main(boot: dict[str, Any]) -> None:
     """Runs in a worker."""
     sys.path[:] = [folder for folder in sys.path if folder != boot["scratch"]]
+    lab_loader.latest_seed = boot["seed"]
     lab_loader.Folder(boot, Settings(boot)).install()
     if boot["time_scale"] > 1:
         lab_time.install(boot)

@@ -25,7 +25,7 @@ const STARTER: &str = "import sys; sys.path[:] = [p for p in sys.path if p]; imp
     assert sys.version_info >= (3, 7), 'Python 3.7 or later is needed: set interpreter'; \
     boot = json.loads(sys.stdin.buffer.readline()); exec(boot['modules']['lab_boot'], {'boot': boot})";
 
-const HOST: [(&str, &str); 11] = [
+const HOST: [(&str, &str); 12] = [
     ("lab_boot", include_str!("lab_boot.py")),
     ("lab_clock", include_str!("lab_clock.py")),
     ("lab_errors", include_str!("lab_errors.py")),
@@ -36,6 +36,7 @@ const HOST: [(&str, &str); 11] = [
     ("lab_settings", include_str!("lab_settings.py")),
     ("lab_time", include_str!("lab_time.py")),
     ("lab_tmp", include_str!("lab_tmp.py")),
+    ("lab_unload", include_str!("lab_unload.py")),
     ("lab_workers", include_str!("lab_workers.py")),
 ];
 
@@ -94,7 +95,22 @@ pub fn prepare(bridge: &Bridge, id: Digest, adapters: Adapters, params: &Params)
     // As an argument, since JSON could not hold a name that is not UTF-8.
     command.extend(file.filter(|_| named_module.is_none()).and_then(Path::file_name).map(OsString::from));
     let launch = Launch::new(bridge, command, folder.to_owned(), &sources.files, params)?;
-    Ok(Parts { launch, sources, protocol: Some(Protocol::Python { boot: format!("{boot}\n") }), warnings: Vec::new() })
+    let has_adapter = boot["modules"].get("lab_adapter").is_some();
+    Ok(Parts {
+        launch,
+        sources,
+        protocol: Some(Protocol::Python { boot: format!("{boot}\n"), has_adapter }),
+        warnings: Vec::new(),
+    })
+}
+
+/// `params` without the values that a host can change by loading the bot again.
+pub fn without_settings(params: &Params) -> Params {
+    let mut rest = params.clone();
+    for table in ["args", "attributes", "constants"] {
+        rest.remove(table);
+    }
+    rest
 }
 
 /// JSON as Python reads it, which has words for the numbers that are not finite.

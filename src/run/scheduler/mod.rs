@@ -182,18 +182,18 @@ impl Scheduler<'_> {
         let wanted = visits.map(move |(series, group)| {
             let wanted = self.plan.wanted(series, steps.clone());
             let within = group.map_or(0..u32::MAX, |group| hash_groups::trials_in_group(self.plan, series, group));
-            (series, wanted.start.max(within.start)..wanted.end.min(within.end))
+            (series, group, wanted.start.max(within.start)..wanted.end.min(within.end))
         });
-        wanted.filter(|(_, trials)| !trials.is_empty()).flat_map(|(series, trials)| {
+        wanted.filter(|(.., trials)| !trials.is_empty()).flat_map(|(series, group, trials)| {
             let key = self.plan.series_key(series);
-            self.journal.missing(key, trials).into_iter().map(move |trials| Task { series, key, trials })
+            self.journal.missing(key, trials).into_iter().map(move |trials| Task { series, key, trials, group })
         })
     }
 
     fn play(&self, tasks: impl Iterator<Item = Task> + Send, sizes: &mut BlockSizes) -> Result<()> {
-        let queue = Mutex::new(Queue::new(tasks, sizes));
+        let queue = Mutex::new(Queue::new(tasks, self.workers.len(), sizes));
         batch::on_every_thread(&|thread| {
-            let Some(task) = lock(&queue).next_block() else { return Ok(false) };
+            let Some(task) = lock(&queue).next_block(thread) else { return Ok(false) };
             let started = Instant::now();
             self.play_block(&mut lock(&self.workers[thread]), &task)?;
             lock(&queue).measured(&task, started.elapsed());

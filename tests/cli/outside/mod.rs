@@ -16,6 +16,7 @@ mod set_order;
 mod settings;
 mod solvers;
 mod tcp;
+mod tuning;
 
 use std::process::{Child, Command};
 use std::sync::LazyLock;

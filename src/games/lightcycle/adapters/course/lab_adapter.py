@@ -10,8 +10,12 @@ import tronproblem
 def question(message: dict[str, Any]) -> Any:
     """A new TronProblem that starts at the message's state, made without its file-reading constructor."""
     observation = message["state"]
-    rows = enclosed(observation["board"])
+    rows = observation["board"]
     cells, width = "".join(rows), len(rows[0])
+    if (rows[0] + rows[-1] + cells[::width] + cells[width - 1 :: width]).strip("#"):
+        # The course's code never checks bounds, so an open board gets a wall around it.
+        rows = [f"#{row}#" for row in ("#" * width, *rows, "#" * width)]
+        cells, width = "".join(rows), width + 2
     locations = [divmod(cells.index("1"), width), divmod(cells.index("2"), width)]
     powerups: dict[int, dict[str, int]] = {0: {}, 1: {}}
     for key, name in (("armor", "ARMOR"), ("speed", "SPEED")):
@@ -22,12 +26,3 @@ def question(message: dict[str, Any]) -> Any:
     asp._start_state = tronproblem.TronState(list(map(list, rows)), locations, observation["to_move"] - 1, powerups)
     asp._num_players = 2
     return asp
-
-
-def enclosed(rows: list[str]) -> list[str]:
-    """The course's code never checks bounds, so an open board gets a wall around it."""
-    cells, width = "".join(rows), len(rows[0])
-    if not (rows[0] + rows[-1] + cells[::width] + cells[width - 1 :: width]).strip("#"):
-        return rows
-    wall = "#" * width
-    return [f"#{row}#" for row in (wall, *rows, wall)]
