@@ -53,7 +53,7 @@ jobs:
       - name: Build the wheel
         run: |
           python -m pip install "maturin[zig]"
-          maturin build --release --out dist ${{ matrix.wheel }}
+          maturin build --out dist ${{ matrix.wheel }}
       - name: Run the main job from the wheel
         run: |
           python -m pip install dist/*.whl
