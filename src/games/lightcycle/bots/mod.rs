@@ -33,9 +33,8 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
     let champion =
         Kind { name: "champion", help: "The strongest setting of best_first that we know", ..best_first.clone() }
             .with_default("eval", "learned")
-            .with_default("endgame", true)
+            .with_default("caution", 0.0)
             .with_default("mirror", true)
-            .with_default("outwit", 5)
             .with_default("voronoi_above", 2500);
     let plain = [
         ("random", "Any safe move"),
@@ -78,6 +77,10 @@ pub fn configure<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> 
 
 fn searching<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Result<ConfiguredBot<G>> {
     let mut files = added.identity(params.text("eval"));
+    if params.float("prove") > 0.0 {
+        // What a budget proves depends on the solver, which changes more often than the game's revision should.
+        files.push(("solver".into(), Digest::of("2")));
+    }
     let bot = Searching::new::<G>(kind, params, added, &mut |fallback| {
         let fallback = if kind == "champion" && fallback == G::VALUE_MODEL { G::CHAMPION_MODEL } else { fallback };
         let (name, bytes) = model::read(params, fallback)?;

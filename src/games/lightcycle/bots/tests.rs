@@ -75,7 +75,7 @@ fn the_endgame_solver_equals_brute_force() {
 fn the_endgame_waits_while_a_bomb_or_armor_can_undo_the_separation() {
     // Alone, the longer way is to the left; the powerup on the right opens far more.
     for row in ["   1!x       #2     ", "   1@x       #2     "] {
-        let mut champion = bot::<Tron>("champion", Params::default());
+        let mut champion = bot::<Tron>("champion", Params::default().with("endgame", true));
         assert_eq!(ask(&mut *champion, &drawn(&[row]), Budget::DEFAULT, 0), Direction::Right, "{row}");
     }
     assert_eq!(choices("champion", &["   1 x       #2     "]), "L");
@@ -152,8 +152,8 @@ fn in_the_small_room(bots: &mut [Box<dyn Bot<Tron>>; 2], seed: u64, observe: imp
 
 #[test]
 fn watching_keeps_the_opponents_true_depth_and_drops_others() {
-    let settings =
-        Params::default().checked(&Kind::find(&kinds(&Registry::EMPTY), "bot", "champion").unwrap().params).unwrap();
+    let declared = Kind::find(&kinds(&Registry::EMPTY), "bot", "champion").unwrap().params.clone();
+    let settings = Params::default().with("outwit", 5).checked(&declared).unwrap();
     let left_by = |kind, params: Params| -> Vec<Vec<u8>> {
         let mut bots = [bot::<Tron>(kind, params), bot("voronoi", Params::default())];
         let left = |seed| {
