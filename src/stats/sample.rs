@@ -101,7 +101,7 @@ impl Sample {
     }
 
     /// If the values were independent.
-    pub(super) fn variance_of_mean(&self) -> f64 {
+    pub fn variance_of_mean(&self) -> f64 {
         self.variance() / self.count as f64
     }
 
@@ -151,8 +151,7 @@ impl Sample {
     }
 
     fn t_margin(&self, confidence: f64) -> f64 {
-        let count = self.count as f64;
-        t_score(confidence, count - 1.0) * self.variance_of_mean().sqrt()
+        t_score(confidence, self.count as f64 - 1.0) * self.variance_of_mean().sqrt()
     }
 }
 

@@ -194,8 +194,7 @@ fn complete(
     let ties = ties.map(|rival| rival.subject.clone()).collect();
     let is_open = matches!(decision, Decision::Open | Decision::Likely);
     let more_games = more_games(analysis, &comparison).filter(|_| is_open);
-    let leader = analysis.subject(conditions[0]);
-    let leader = Subject { opponent: leader.opponent.filter(|_| conditions.len() == 1), ..leader };
+    let leader = analysis.subject_over(conditions[0], conditions.len());
     Ok(Choice { leader, decision, comparison, by_opponent, trade_offs, ties, more_games, conditions, uninformative })
 }
 

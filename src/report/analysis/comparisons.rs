@@ -230,39 +230,33 @@ fn side_mean(
     side: usize,
     entry: Option<usize>,
     confidence: f64,
-) -> Result<Option<(Estimate, u64)>> {
+) -> Option<(Estimate, u64)> {
     let (plan, mut sum, mut games) = (&analysis.plan, Estimate::exact(0.0), 0);
     for pair in pairs {
-        let (mut all, mut by_entry) =
-            (Tally::default(), vec![(Tally::default(), Sample::default()); plan.entries.len()]);
-        for series in plan.series(pair[side]).filter(|series| entry.is_none_or(|entry| entry == series.entry)) {
-            let tally = Tally::of_scores(&analysis.results, series)?;
-            let (of_entry, map_means) = &mut by_entry[series.entry];
-            tally.scores.mean().inspect(|&mean| map_means.add(mean));
-            for sum in [&mut all, of_entry] {
-                *sum = [&*sum, &tally].into_iter().sum();
-            }
-        }
+        let maps = |entry: usize| &analysis.scores(pair[side])[analysis.places(pair[side], entry)];
+        let entries = entry.map_or(0..plan.entries.len(), |entry| entry..entry + 1);
+        let all: Tally = entries.clone().flat_map(maps).sum();
         // Against other maps, the luck of which maps a set has counts too.
-        let has_other_maps = |entry: usize| {
+        let has_other_maps = |&entry: &usize| {
             let [own, theirs] =
                 pair.map(|condition| plan.entries_at(condition.point)[entry].maps.iter().map(|map| map.key));
             !own.eq(theirs)
         };
-        let sets =
-            by_entry.iter().enumerate().filter(|(entry, (_, means))| means.count() > 1 && has_other_maps(*entry));
-        let excess = sets.map(|(_, (tally, means))| {
-            let [own, of_maps] = [&tally.scores, means].map(|sample| sample.variance() / sample.count() as f64);
-            (tally.scores.count() as f64 / all.scores.count() as f64).powi(2)
-                * (of_maps - own).max(0.0)
-                * small_sample_factor(means.count(), confidence)
+        let excess = entries.filter(has_other_maps).map(maps).filter_map(|maps| {
+            let means: Sample = maps.iter().filter_map(|map| map.scores.mean()).collect();
+            let set = maps.iter().sum::<Tally>().scores;
+            (means.count() > 1).then(|| {
+                (set.count() as f64 / all.scores.count() as f64).powi(2)
+                    * (means.variance_of_mean() - set.variance_of_mean()).max(0.0)
+                    * small_sample_factor(means.count(), confidence)
+            })
         });
         let excess = excess.sum::<f64>() + all.groups.excess_variance(&all.scores, confidence);
-        let Some(mean) = plan.trial.scale.mean(&all.scores.with_excess(excess), confidence) else { return Ok(None) };
+        let mean = plan.trial.scale.mean(&all.scores.with_excess(excess), confidence)?;
         sum = Estimate { value: sum.value + mean.value, low: sum.low + mean.low, high: sum.high + mean.high };
         games += analysis.games(&all);
     }
-    Ok(Some((sum.map(|sum| sum / pairs.len() as f64), games)))
+    Some((sum.map(|sum| sum / pairs.len() as f64), games))
 }
 
 /// Each opponent of `pairs` has the same weight. There is no comparison until both sides have games.
@@ -293,18 +287,14 @@ fn compare(
         let contrasts = differences.groups.widen(&differences.contrasts, confidence);
         let (difference, means, games) = if is_paired {
             let means = differences.sums.map(|sum| sum / contrasts.count() as f64);
-            let Some(difference) = scale.difference(&contrasts, confidence) else { return Ok(None) };
-            (difference, means, contrasts.count() * plan.trial.games)
+            (scale.difference(&contrasts, confidence)?, means, contrasts.count() * plan.trial.games)
         } else {
-            let [own, theirs] = [0, 1].map(|side| side_mean(analysis, pairs, side, entry, confidence));
-            let Some(((own, games), (theirs, their_games))) = own?.zip(theirs?) else { return Ok(None) };
+            let (own, games) = side_mean(analysis, pairs, 0, entry, confidence)?;
+            let (theirs, their_games) = side_mean(analysis, pairs, 1, entry, confidence)?;
             (unpaired(own, theirs), [own.value, theirs.value], games.min(their_games))
         };
-        let [subject, baseline] = pairs[0].map(|condition| {
-            let subject = analysis.subject(condition);
-            Subject { opponent: subject.opponent.filter(|_| pairs.len() == 1), ..subject }
-        });
-        Ok(Some(Comparison {
+        let [subject, baseline] = pairs[0].map(|condition| analysis.subject_over(condition, pairs.len()));
+        Some(Comparison {
             versus,
             subject,
             baseline,
@@ -318,10 +308,9 @@ fn compare(
             is_repeat: false,
             pairs: pairs.into(),
             contrasts,
-        }))
+        })
     };
     let of_entries = (0..entries.len()).filter(|_| entries.len() > 1);
-    let by_entry =
-        of_entries.map(|entry| conclude(Some(entry), corrected(confidence, entries.len()))).collect::<Result<_>>()?;
-    Ok(conclude(None, confidence)?.map(|found| Comparison { by_entry, ..found }))
+    let by_entry = of_entries.map(|entry| conclude(Some(entry), corrected(confidence, entries.len()))).collect();
+    Ok(conclude(None, confidence).map(|found| Comparison { by_entry, ..found }))
 }

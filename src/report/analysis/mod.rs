@@ -14,7 +14,7 @@ mod summary;
 mod tally;
 mod timing;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ pub use self::tally::{FaultCounts, SideTotals, Tally};
 pub use self::timing::{Timing, Timings};
 use crate::report::analysis::review::Review;
 pub use crate::run::claims::Verdict;
-use crate::run::{Condition, Plan, PlannedEntry, Results, Series};
+use crate::run::{Condition, Plan, Results, Series};
 use crate::spec::Matchup;
 use crate::stats::{Estimate, Groups, Pairs, Sample, Sprt};
 use crate::{InterruptDeadline, Result};
@@ -64,12 +64,12 @@ pub struct Analysis {
     /// Of runs side by side, each against the first, over all that they have in common.
     pub runs: Vec<Comparison>,
     pub map_study: MapStudy,
-    /// For each of the plan's lists of entries, where each entry's maps lie among those of a condition.
-    entries: Vec<Vec<Range<usize>>>,
     /// Where the tallies of each condition begin, and then their number.
     firsts: Vec<usize>,
     /// One for each series, in the order of the outputs.
     tallies: Vec<Tally>,
+    /// The same for each condition that is played again on fresh seeds, without the details.
+    fresh: BTreeMap<Condition, Vec<Tally>>,
 }
 
 impl Analysis {
@@ -79,13 +79,11 @@ impl Analysis {
         let series: Vec<Series> = plan.conditions().flat_map(|condition| plan.series(condition)).collect();
         let tallies =
             series.into_par_iter().map(|series| Tally::read(&results, series, deadline)).collect::<Result<_>>()?;
-        let ranges = |entries: &[PlannedEntry]| {
-            let ends = entries.iter().scan(0, |end, entry| {
-                *end += entry.maps.len();
-                Some(*end - entry.maps.len()..*end)
-            });
-            ends.collect::<Vec<_>>()
-        };
+        let mut fresh = BTreeMap::new();
+        for condition in results.confirmations.iter().flat_map(|chosen| [chosen.best, chosen.baseline]) {
+            let scores = plan.series(condition).map(|series| Tally::of_scores(&results, series));
+            fresh.insert(condition, scores.collect::<Result<Vec<_>>>()?);
+        }
         let mut firsts = vec![0];
         plan.conditions().for_each(|condition| firsts.push(firsts[firsts.len() - 1] + plan.series(condition).count()));
         let varies = |key: &usize| plan.points.iter().any(|point| point.values[*key] != plan.points[0].values[*key]);
@@ -104,11 +102,10 @@ impl Analysis {
             expectations: Vec::new(),
             grades: Vec::new(),
             review: None,
-
             runs: Vec::new(),
-            entries: plan.all_entries().map(ranges).collect(),
             firsts,
             tallies,
+            fresh,
         };
         // A shard holds a slice of every series: conclusions wait for the merge.
         if plan.shard.is_none() {
@@ -131,14 +128,32 @@ impl Analysis {
         Subject { plan: self.plan.clone(), point: condition.point, bot, opponent }
     }
 
+    /// The same for a figure over so many `opponents`. It names none of several.
+    fn subject_over(&self, condition: Condition, opponents: usize) -> Subject {
+        let subject = self.subject(condition);
+        Subject { opponent: subject.opponent.filter(|_| opponents == 1), ..subject }
+    }
+
     /// The tally of each map of `condition`, entry by entry.
     pub fn maps(&self, condition: Condition) -> &[Tally] {
         let index = condition.point * self.plan.matchups.len() + condition.matchup;
         &self.tallies[self.firsts[index]..self.firsts[index + 1]]
     }
 
+    /// As [`Self::maps`], but of a confirmation these are the scores on its fresh seeds.
+    pub fn scores(&self, condition: Condition) -> &[Tally] {
+        self.fresh.get(&condition).map_or_else(|| self.maps(condition), Vec::as_slice)
+    }
+
+    /// Where the maps of `entry` lie among those of `condition`.
+    fn places(&self, condition: Condition, entry: usize) -> Range<usize> {
+        let entries = self.plan.entries_at(condition.point);
+        let first: usize = entries[..entry].iter().map(|before| before.maps.len()).sum();
+        first..first + entries[entry].maps.len()
+    }
+
     pub fn maps_of(&self, condition: Condition, entry: usize) -> &[Tally] {
-        &self.maps(condition)[self.entries[self.plan.points[condition.point].maps][entry].clone()]
+        &self.maps(condition)[self.places(condition, entry)]
     }
 
     pub fn entry(&self, condition: Condition, entry: usize) -> Tally {
@@ -213,7 +228,7 @@ impl Analysis {
 
     /// Whether any entry replays several maps.
     pub fn has_sets(&self) -> bool {
-        self.entries.iter().flatten().any(|maps| maps.len() > 1)
+        self.plan.all_entries().flatten().any(|entry| entry.maps.len() > 1)
     }
 
     /// Equal for conditions that have played the very same games.

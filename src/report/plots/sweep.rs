@@ -9,7 +9,7 @@ use super::facets::{self, Dimension, MOST_LINES};
 use super::settings::references;
 use super::{Charts, mean_axis, no_charts, note, partial, titled};
 use crate::numbers::milliseconds;
-use crate::report::analysis::{Analysis, Comparison, Tally, Versus};
+use crate::report::analysis::{Analysis, Comparison, Versus};
 use crate::report::chart::{Callout, CalloutShape, Chart, ChartAxis, ChartKind, DataSeries, Panel, Spacing};
 use crate::run::Condition;
 use crate::spec::{ChartSettings, POOLED};
@@ -146,10 +146,8 @@ fn confirmation(analysis: &Analysis, condition: Condition) -> Option<(&Compariso
 }
 
 fn fresh_mean(analysis: &Analysis, condition: Condition, x: f64) -> Option<Callout> {
-    let series = analysis.plan.series(confirmation(analysis, condition)?.1);
-    let tallies: Vec<Tally> =
-        series.map(|series| Tally::of_scores(&analysis.results, series).ok()).collect::<Option<_>>()?;
-    Some(fresh(x, analysis.mean(&tallies.iter().sum())?))
+    let (_, twin) = confirmation(analysis, condition)?;
+    Some(fresh(x, analysis.mean(&analysis.scores(twin).iter().sum())?))
 }
 
 fn fresh(x: f64, y: Estimate) -> Callout {
