@@ -19,4 +19,4 @@ pub use race::Race;
 pub use ratings::{HeadToHead, Rating, ratings};
 pub use sample::{Estimate, Sample, small_sample_factor};
 pub use sprt::{Hypothesis, Sprt};
-pub use trend::{ranks, trend};
+pub use trend::{is_varied, ranks, trend};

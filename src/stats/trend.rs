@@ -13,16 +13,20 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
     values.iter().map(|value| rank(value) as f64 / 2.0).collect()
 }
 
+/// Whether enough of `values` differ for a [`trend`].
+pub fn is_varied(values: &[f64]) -> bool {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).max().is_some_and(|most| values.len() - most >= FEWEST_UNUSUAL)
+}
+
 /// The correlation of `xs` with `ys`, and whether the slope of their line differs from 0 at this confidence. There is
 /// none if hardly any of `xs` differ.
 ///
 /// The slope's variance is the greater of the classical one and the sandwich estimate HC3. The first fails where a few
 /// unusual points scatter more than the rest, and the second where they happen to agree.
 pub fn trend(xs: &[f64], ys: &[f64], confidence: f64) -> Option<(f64, bool)> {
-    let mut sorted = xs.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let commonest = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).max()?;
-    if xs.len() - commonest < FEWEST_UNUSUAL {
+    if !is_varied(xs) {
         return None;
     }
     let count = xs.len() as f64;

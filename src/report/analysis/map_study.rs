@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::engine::{Player, Property};
 use crate::run::{Origin, PlannedMap, Results, Series};
-use crate::stats::{Estimate, Sample, corrected, ranks, trend};
+use crate::stats::{Estimate, Sample, corrected, is_varied, ranks, trend};
 use crate::{Digest, InterruptDeadline, Result, Sort};
 
 const FEWEST_MAPS: usize = 12;
@@ -91,9 +91,8 @@ impl MapStudy {
             let plays = |bot: &usize| {
                 plan.matchups.iter().any(|it| it.bot == *bot || (has_both_sides && it.opponent == Some(*bot)))
             };
-            study.bots = Some((0..plan.bots.len()).filter(plays).collect::<Vec<_>>())
-                .filter(|bots| bots.len() <= MOST_BOTS)
-                .unwrap_or_default();
+            let bots: Vec<_> = (0..plan.bots.len()).filter(plays).collect();
+            study.bots = if bots.len() <= MOST_BOTS { bots } else { Vec::new() };
             study.effects = study.find_effects(results);
         }
         Ok(study)
@@ -144,15 +143,16 @@ impl MapStudy {
 
     fn find_effects(&self, results: &Results) -> Vec<Effect> {
         let measures = self.bots.iter().map(|&bot| Some(bot)).chain(results.problem.has_first_mover.then_some(None));
-        let tests = measures.flat_map(|bot| self.properties().map(move |property| (bot, property)));
-        let find = |(bot, (index, property)), confidence| {
-            let (figures, rates) = self.pairs(index, |map| map.rate(bot));
+        let tests = measures.flat_map(|bot| {
+            self.properties().map(move |(index, property)| (bot, property, self.pairs(index, |map| map.rate(bot))))
+        });
+        let tests: Vec<_> = tests.filter(|(_, _, (figures, _))| is_varied(figures)).collect();
+        let confidence = corrected(results.plan.confidence, tests.len());
+        let find = |(bot, property, (figures, rates)): (_, _, (Vec<f64>, Vec<f64>))| {
             let (correlation, matters) = trend(&ranks(&figures), &rates, confidence)?;
             Some(Effect { bot, property, correlation, matters, groups: groups(results, &figures, &rates) })
         };
-        let looked_at = tests.clone().filter_map(|test| find(test, results.plan.confidence)).count();
-        let mut effects: Vec<_> =
-            tests.filter_map(|test| find(test, corrected(results.plan.confidence, looked_at))).collect();
+        let mut effects: Vec<_> = tests.into_iter().filter_map(find).collect();
         effects.order_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         effects
     }
