@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use super::defuse;
 use crate::games::lightcycle::Direction;
-use crate::report::analysis::review::{Cause, Diagnosis, Loss, Review};
+use crate::report::analysis::review::{Cause, Diagnosis, Review};
 use crate::run::Results;
 use crate::{Outputs, Result};
 
 pub const REVIEW: &str = "review.csv";
 pub const CHANGES: &str = "changes.csv";
-const CHANGES_HEADER: [&str; 6] = ["game", "bot", "map", "seat", "change", "depth"];
-const HEADER: [&str; 7] = ["game", "bot", "cause", "ply", "played", "better", "proven"];
+const CHANGES_HEADER: &str = "game,bot,map,seat,change,depth\n";
+const HEADER: &str = "game,bot,cause,ply,played,better,proven\n";
 
 /// The cells after `game` and `bot`.
 #[derive(Serialize)]
@@ -32,32 +32,17 @@ impl From<&Diagnosis> for DiagnosisCells {
 }
 
 pub fn write_review(review: &Review, results: &Results, outputs: &Outputs<'_>) -> Result<()> {
-    let plan = &results.plan;
-    write(review, results, outputs, (REVIEW, &HEADER), |loss, diagnosis| {
-        Some((loss.number, defuse(&plan.bots[loss.bot]), DiagnosisCells::from(diagnosis)))
-    })?;
-    write(review, results, outputs, (CHANGES, &CHANGES_HEADER), |loss, diagnosis| {
-        let (bot, map, change) = (&plan.bots[loss.bot], &plan.map(loss.series).name, diagnosis.lesson.change?);
-        Some((loss.number, defuse(bot), defuse(map), loss.seat.number(), change.name(), change.depth()))
-    })
-}
-
-fn write<T: Serialize>(
-    review: &Review,
-    results: &Results,
-    outputs: &Outputs<'_>,
-    (name, header): (&str, &[&str]),
-    row: impl Fn(&Loss, &Diagnosis) -> Option<T>,
-) -> Result<()> {
-    let path = outputs.folder().join(name);
-    let fail = |cause: ::csv::Error| crate::Error::io("write", &path, &cause.into());
-    let mut file = outputs.create(name)?;
-    let mut writer = ::csv::WriterBuilder::new().has_headers(false).from_writer(&mut file);
-    writer.write_record(header).map_err(fail)?;
+    let [mut losses, mut changes] = [HEADER, CHANGES_HEADER]
+        .map(|header| ::csv::WriterBuilder::new().has_headers(false).from_writer(Vec::from(header)));
     review.diagnoses(results, |loss, diagnosis| {
-        row(loss, &diagnosis).map_or(Ok(()), |row| writer.serialize(row).map_err(fail))
+        let (bot, map) = (defuse(&results.plan.bots[loss.bot]), defuse(&results.plan.map(loss.series).name));
+        losses.serialize((loss.number, &bot, DiagnosisCells::from(&diagnosis))).expect("the rows are alike");
+        if let Some(change) = diagnosis.lesson.change {
+            let row = (loss.number, bot, map, loss.seat.number(), change.name(), change.depth());
+            changes.serialize(row).expect("the rows are alike");
+        }
+        Ok(())
     })?;
-    writer.flush().map_err(|cause| fail(cause.into()))?;
-    drop(writer);
-    outputs.commit(file)
+    outputs.write(REVIEW, losses.into_inner().expect("memory takes every write"))?;
+    outputs.write(CHANGES, changes.into_inner().expect("memory takes every write"))
 }

@@ -61,6 +61,7 @@ pub struct Document {
 impl Document {
     pub fn new(analysis: &Analysis) -> Self {
         let plan = &analysis.plan;
+        let review = analysis.review.as_ref().filter(|review| review.tallies.iter().any(|tally| tally.reviewed() > 0));
         Self {
             name: plan.name.clone(),
             title: plan.title.clone().unwrap_or_else(|| plan.name.clone()),
@@ -70,11 +71,7 @@ impl Document {
             warnings: warnings::all(analysis),
             tables: tables::all(analysis),
             galleries: Vec::new(),
-            review: analysis
-                .review
-                .as_ref()
-                .filter(|review| review.has_diagnoses())
-                .map(|review| ReviewSummary::new(review, plan)),
+            review: review.map(|review| ReviewSummary::new(review, plan)),
             method: method::paragraphs(analysis),
         }
     }

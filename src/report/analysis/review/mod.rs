@@ -19,7 +19,7 @@ use crate::run::Results;
 
 /// What is known of the losses of a run.
 pub struct Review {
-    store: Store,
+    pub store: Store,
     /// For each bot under review that has lost a game, in the order of the plan.
     pub tallies: Vec<LossCounts>,
 }
@@ -38,22 +38,12 @@ impl Review {
         Ok(Some(Self { store, tallies }))
     }
 
-    /// Whether it explains any game of the run as that is now.
-    pub fn has_diagnoses(&self) -> bool {
-        self.tallies.iter().any(|tally| tally.reviewed() > 0)
-    }
-
     /// Visits the reviewed losses of the bots under review, in the order of `games.csv`.
     pub fn diagnoses(&self, results: &Results, mut visit: impl FnMut(&Loss, Diagnosis) -> Result<()>) -> Result<()> {
         let chosen = losses::chosen_bots(&results.plan, &self.store.bots);
         losses::visit(results, &chosen, |loss| {
             self.store.diagnosis(loss).map_or(Ok(()), |diagnosis| visit(loss, diagnosis))
         })
-    }
-
-    /// On the game with this number in `games.csv`, if it is reviewed.
-    pub fn diagnosis(&self, results: &Results, game: u64) -> Result<Option<Diagnosis>> {
-        self.store.diagnosis_on(results, game)
     }
 
     /// The clearest blunders. Bots take turns, so that each is among the first.
@@ -64,7 +54,7 @@ impl Review {
     }
 }
 
-/// As [`Review::diagnosis`], without reading the run's other games.
+/// As [`Store::diagnosis_on`], without reading the run's other games.
 pub fn diagnosis(results: &Results, folder: &Path, game: u64) -> Result<Option<Diagnosis>> {
     Store::read(folder)?.map_or(Ok(None), |store| store.diagnosis_on(results, game))
 }

@@ -49,6 +49,7 @@ impl Store {
         self.findings.get(&loss.key).map(|finding| Diagnosis::new(loss, finding))
     }
 
+    /// On the game with this number in `games.csv`, if it is reviewed.
     pub fn diagnosis_on(&self, results: &Results, game: u64) -> Result<Option<Diagnosis>> {
         Ok(losses::numbered(results, game)?.and_then(|loss| self.diagnosis(&loss)))
     }

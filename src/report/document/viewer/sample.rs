@@ -51,7 +51,8 @@ pub fn games(analysis: &Analysis, counts: [usize; 6], wanted: impl Fn(Series) ->
             return Ok(None);
         }
         let (number, title) = (first + index, analysis.at_point(recording.title.clone(), series.condition.point));
-        let diagnosis = analysis.review.as_ref().map_or(Ok(None), |review| review.diagnosis(results, number))?;
+        let diagnosis =
+            analysis.review.as_ref().map_or(Ok(None), |review| review.store.diagnosis_on(results, number))?;
         let better = diagnosis.as_ref().map_or(Ok(None), |diagnosis| mark::better_line(&recording, diagnosis))?;
         let diagnosis = diagnosis.map(|diagnosis| mark::explain(&mut recording, &diagnosis));
         Ok(Some(SampledGame { rank, number, title: format!("Game {number}: {title}"), recording, diagnosis, better }))
