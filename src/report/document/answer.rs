@@ -1,7 +1,7 @@
 //! A [`Choice`] in words. "Points" are always percentage points of win rate.
 
 use super::gains::{change, margin, size};
-use super::{listed, sweep};
+use super::{any_listed, listed, sweep};
 use crate::numbers;
 use crate::report::analysis::{Analysis, Choice, Comparison, Decision, Subject, Versus};
 use crate::report::labels::{Format, against};
@@ -186,8 +186,7 @@ impl Words<'_> {
     fn by_opponent(&self) -> Option<String> {
         let kinds = [("gains", true), ("loses", false)].into_iter().filter_map(|(verb, is_gain)| {
             let own = self.choice.by_opponent.iter().filter(|found| found.is_better() == is_gain);
-            let own: Vec<_> = own.map(|found| self.against(found)).collect();
-            (!own.is_empty()).then(|| format!("{verb} {}", listed(own)))
+            Some(format!("{verb} {}", any_listed(own.map(|found| self.against(found)))?))
         });
         kinds.reduce(|gains, losses| format!("{gains}, but {losses}")).map(|changes| format!("It {changes}."))
     }
@@ -202,13 +201,9 @@ impl Words<'_> {
     }
 
     fn trade_offs(&self) -> Option<String> {
-        let others = self
-            .choice
-            .trade_offs
-            .iter()
-            .map(|found| format!("{} gains {}", self.name(&found.subject), self.against(found)));
-        let (others, leader) = (listed(others), self.name(&self.choice.leader));
-        (!others.is_empty()).then(|| format!("There is a trade-off: compared with {leader}, {others}."))
+        let gain = |found: &Comparison| format!("{} gains {}", self.name(&found.subject), self.against(found));
+        let others = any_listed(self.choice.trade_offs.iter().map(gain))?;
+        Some(format!("There is a trade-off: compared with {}, {others}.", self.name(&self.choice.leader)))
     }
 
     fn ties(&self) -> Option<String> {

@@ -1,7 +1,6 @@
 //! Comparisons in words.
 
-use super::listed;
-
+use super::any_listed;
 use crate::report::analysis::{Analysis, Comparison};
 
 /// How a player compares with the first one.
@@ -57,10 +56,9 @@ pub fn maps_sentence(analysis: &Analysis, found: &Comparison) -> Option<String> 
     let (format, noun) = (analysis.format([found.gain]), analysis.plan.trial.words.map);
     let group = |(verdict, verb): (&str, &str)| {
         let maps = found.parts().filter(|(_, part)| part.verdict() == verdict);
-        let maps = listed(
-            maps.map(|(label, part)| format!("{} ({})", analysis.label(label), format.signed(part.difference.value))),
-        );
-        (!maps.is_empty()).then(|| format!("{verb} on {maps}"))
+        let maps =
+            maps.map(|(label, part)| format!("{} ({})", analysis.label(label), format.signed(part.difference.value)));
+        Some(format!("{verb} on {}", any_listed(maps)?))
     };
     let groups = [("better", "better"), ("worse", "worse"), ("undecided", "not clearly different")];
     let groups = groups.into_iter().filter_map(group).collect::<Vec<_>>().join("; ");

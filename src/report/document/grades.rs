@@ -1,8 +1,8 @@
 //! What a grader reads first: each student's points, and who needs a look.
 
 use super::class::faults;
-use super::listed;
 use super::table::{FAULTS, Field, Table, VERDICT, field};
+use super::{any_listed, listed};
 use crate::numbers;
 use crate::report::analysis::{Analysis, Basis, Grade, GradedClaim, Judgement, Verdict};
 use crate::report::labels::{Format, against, capitalised, joined};
@@ -104,7 +104,7 @@ fn totals(analysis: &Analysis) -> Table {
 pub fn findings(analysis: &Analysis) -> Vec<String> {
     let (plan, grades) = (&*analysis.plan, &analysis.grades);
     let names = |is_one: fn(&Grade) -> bool| {
-        listed(grades.iter().filter(|grade| is_one(grade)).map(|grade| plan.bots[grade.bot].clone()))
+        any_listed(grades.iter().filter(|grade| is_one(grade)).map(|grade| plan.bots[grade.bot].clone()))
     };
     let complete = || grades.iter().filter(|grade| !grade.is_incomplete());
     let mut all: Vec<f64> = complete().map(Grade::points).collect();
@@ -117,23 +117,17 @@ pub fn findings(analysis: &Analysis) -> Vec<String> {
         plan.set_aside.len(),
         median.map(|median| format!(" The median is {median}.")).unwrap_or_default()
     )];
-    let incomplete = names(Grade::is_incomplete);
-    if !incomplete.is_empty() {
+    if let Some(incomplete) = names(Grade::is_incomplete) {
         findings[0] += &format!(" Incomplete, and so without a grade until the next call: {incomplete}.");
     }
-    let breaching = names(|grade| !grade.remarks.breaches.is_empty());
-    findings.extend((!breaching.is_empty()).then(|| {
-        format!("Using what the rubric forbids: {breaching}. grades.csv has the lines; no points are taken off.")
+    findings.extend(names(|grade| !grade.remarks.breaches.is_empty()).map(|names| {
+        format!("Using what the rubric forbids: {names}. grades.csv has the lines; no points are taken off.")
     }));
-    let borderline = names(|grade| grade.borderline() > 0);
-    findings.extend((!borderline.is_empty()).then(|| {
-        format!("Borderline, and so decided by the estimate: a claim of {borderline}. More games may settle it.")
+    findings.extend(names(|grade| grade.borderline() > 0).map(|names| {
+        format!("Borderline, and so decided by the estimate: a claim of {names}. More games may settle it.")
     }));
-    let far_below = names(Grade::has_withheld_gap);
-    findings.extend((!far_below.is_empty()).then(|| {
-        format!(
-            "Far worse on withheld maps than on public ones: {far_below}. Such a bot may be fitted to the public maps."
-        )
+    findings.extend(names(Grade::has_withheld_gap).map(|names| {
+        format!("Far worse on withheld maps than on public ones: {names}. Such a bot may be fitted to the public maps.")
     }));
     findings
 }

@@ -1,8 +1,9 @@
 //! What in a map decides, in words.
 
-use super::listed;
+use super::any_listed;
+use crate::engine::Property;
 use crate::report::analysis::Analysis;
-use crate::report::analysis::map_study::{Effect, Group, MOST_TRIALS};
+use crate::report::analysis::map_study::{Group, MOST_TRIALS};
 use crate::report::labels::Format;
 use crate::stats::{Sample, corrected, ranks, trend};
 use crate::{Sort, numbers};
@@ -13,24 +14,24 @@ pub fn span(group: &Group) -> String {
     if from == to { from } else { format!("{from} to {to}") }
 }
 
+fn more_or_fewer(correlation: f64, property: Property) -> String {
+    format!("{} {}", if correlation > 0.0 { "more" } else { "fewer" }, property.words.unwrap_or_default())
+}
+
 /// A sentence for each rate that goes with a property.
 pub fn findings(analysis: &Analysis) -> Vec<String> {
     let (study, noun) = (&analysis.map_study, analysis.plan.trial.words.map);
-    let words = |effect: &Effect| effect.property.words.unwrap_or_default();
     let sentence = |bot: Option<usize>| {
         let mut own = study.effects.iter().filter(|effect| effect.bot == bot && effect.matters);
         let strongest = own.next()?;
         let [least, most] = [strongest.groups.first()?, strongest.groups.last()?];
         let [low, high] = [least, most].map(|group| Format::PERCENT.rough(group.mean).whole(group.mean));
-        let weaker =
-            listed(own.map(|effect| {
-                format!("{} {}", if effect.correlation > 0.0 { "more" } else { "fewer" }, words(effect))
-            }));
-        let weaker = if weaker.is_empty() { weaker } else { format!(" It also does better with {weaker}.") };
+        let weaker = any_listed(own.map(|effect| more_or_fewer(effect.correlation, effect.property)));
+        let weaker = weaker.map(|weaker| format!(" It also does better with {weaker}.")).unwrap_or_default();
         Some(format!(
             "What goes most with the results of {} is a {noun}'s {}: it scores {low} with {}, and {high} with {}.{weaker}",
             bot.map_or("the first mover", |bot| analysis.bot_label(bot)),
-            words(strongest),
+            strongest.property.words.unwrap_or_default(),
             span(least),
             span(most)
         ))
@@ -58,16 +59,13 @@ pub fn in_common(analysis: &Analysis) -> String {
                 figures.iter().zip(&is_chosen).filter(|(_, is)| **is == side).map(|(it, _)| *it).collect();
             numbers::brief(figures.mean().unwrap_or_default(), 3)
         });
-        let more = if correlation > 0.0 { "more" } else { "fewer" };
-        found.push((
-            correlation.abs(),
-            format!("{more} {} ({own} on average, against {usual})", property.words.unwrap_or_default()),
-        ));
+        let more = more_or_fewer(correlation, property);
+        found.push((correlation.abs(), format!("{more} ({own} on average, against {usual})")));
     }
     found.order_by(|a, b| b.0.total_cmp(&a.0));
-    match listed(found.into_iter().map(|(_, text)| text)) {
-        none if none.is_empty() => "No property clearly sets these maps apart from the family's others.".into(),
-        found => format!("Compared with the family's other maps, these have {found}."),
+    match any_listed(found.into_iter().map(|(_, text)| text)) {
+        None => "No property clearly sets these maps apart from the family's others.".into(),
+        Some(found) => format!("Compared with the family's other maps, these have {found}."),
     }
 }
 

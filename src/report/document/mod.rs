@@ -129,6 +129,11 @@ fn limited(sentences: impl IntoIterator<Item = String>, most: usize, rest_in: &s
     sentences
 }
 
+/// As [`listed`], for a sentence that is left out if it would name nothing.
+fn any_listed(items: impl IntoIterator<Item = String>) -> Option<String> {
+    Some(listed(items)).filter(|text| !text.is_empty())
+}
+
 /// `a, b and c`, or `a, b, c, d, e and 7 more`.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 6;

@@ -1,7 +1,7 @@
 //! Runs side by side, in words.
 
 use super::gains::{change, maps_sentence};
-use super::{limited, listed};
+use super::{any_listed, limited};
 use crate::report::analysis::{Analysis, Comparison};
 use crate::run::Compared;
 
@@ -54,15 +54,10 @@ pub fn findings(analysis: &Analysis, runs: &Compared) -> Vec<String> {
     let clear =
         clear.map(|found| format!("{} {}.", analysis.condition_label(found.pairs[0][0]), change(analysis, found)));
     findings.extend(limited(clear, MOST_DETAILS, "comparisons.csv"));
-    findings.extend(
-        analysis
-            .runs
-            .iter()
-            .filter_map(|found| Some(format!("{}: {}", name(found.subject.point), maps_sentence(analysis, found)?))),
-    );
-    if !runs.left_out.is_empty() {
-        findings
-            .push(format!("Not in every run, and so only in summary.csv: {}.", listed(runs.left_out.iter().cloned())));
+    for found in &analysis.runs {
+        findings.extend(maps_sentence(analysis, found).map(|maps| format!("{}: {maps}", name(found.subject.point))));
     }
+    let left_out = any_listed(runs.left_out.iter().cloned());
+    findings.extend(left_out.map(|names| format!("Not in every run, and so only in summary.csv: {names}.")));
     findings
 }

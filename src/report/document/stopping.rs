@@ -1,6 +1,6 @@
 //! What the stopping rules came to, in words.
 
-use super::listed;
+use super::any_listed;
 use crate::numbers;
 use crate::report::analysis::Analysis;
 use crate::run::{Condition, StopReason};
@@ -52,8 +52,8 @@ pub fn sprt_tally(analysis: &Analysis) -> Option<String> {
     ];
     let groups = verdicts.into_iter().filter_map(|(verdict, text)| {
         let conditions = analysis.plan.conditions().filter(|&condition| accepted(analysis, condition) == verdict);
-        let names = listed(conditions.map(|condition| analysis.condition_label(condition)));
-        (!names.is_empty()).then(|| format!("{text} for {names}"))
+        let names = any_listed(conditions.map(|condition| analysis.condition_label(condition)))?;
+        Some(format!("{text} for {names}"))
     });
     Some(format!("The SPRT {}.", groups.collect::<Vec<_>>().join("; it ")))
 }
@@ -77,9 +77,9 @@ pub fn savings(analysis: &Analysis) -> Option<String> {
         }
         StopRule::Width(_) if !results.is_partial() => {
             let wide = plan.conditions().filter(|&condition| results.stopped(condition).is_none());
-            Some(match listed(wide.map(|condition| analysis.condition_label(condition))) {
-                wide if wide.is_empty() => format!("Every interval was narrow enough to stop, so the run {played}."),
-                wide => format!("The interval is still wider than wanted for {wide}."),
+            Some(match any_listed(wide.map(|condition| analysis.condition_label(condition))) {
+                None => format!("Every interval was narrow enough to stop, so the run {played}."),
+                Some(wide) => format!("The interval is still wider than wanted for {wide}."),
             })
         }
         _ => None,

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::listed;
 use super::table::{Table, field};
 use super::tables::settings;
+use super::{any_listed, listed};
 use crate::Sort;
 use crate::numbers::{self, milliseconds};
 use crate::outside::time_scale;
@@ -68,14 +68,12 @@ pub fn late_by_scale(analysis: &Analysis) -> Option<String> {
             }
         }
     }
-    (!late.is_empty()).then(|| {
-        format!(
-            "time_scale makes {} late, so these results are too low. A bot of fixed depth does not think less when its \
-             clocks run faster: play it without time_scale. One that watches the clock has to look more often, or needs \
-             a lower scale.",
-            listed(late)
-        )
-    })
+    Some(format!(
+        "time_scale makes {} late, so these results are too low. A bot of fixed depth does not think less when its \
+         clocks run faster: play it without time_scale. One that watches the clock has to look more often, or needs \
+         a lower scale.",
+        any_listed(late)?
+    ))
 }
 
 /// Of the bots that `is_shown`.

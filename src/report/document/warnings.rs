@@ -1,6 +1,6 @@
 //! What a reader should know before trusting the figures, each with its remedy.
 
-use super::listed;
+use super::{any_listed, listed};
 use crate::engine::Starts;
 use crate::numbers;
 use crate::outside::FAULT_LOG;
@@ -42,13 +42,11 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
 }
 
 fn idle_keys(analysis: &Analysis) -> Option<String> {
-    let keys = listed(analysis.idle_keys().filter(|_| !analysis.is_tuning()).map(|key| analysis.label(key).into()));
-    (!keys.is_empty()).then(|| {
-        format!(
-            "Every value of {keys} played the very same {}. Check that the bot reads the key, and that its budget lets it matter.",
-            analysis.plan.trial.words.games
-        )
-    })
+    let keys = analysis.idle_keys().filter(|_| !analysis.is_tuning()).map(|key| analysis.label(key).into());
+    let (keys, games) = (any_listed(keys)?, analysis.plan.trial.words.games);
+    Some(format!(
+        "Every value of {keys} played the very same {games}. Check that the bot reads the key, and that its budget lets it matter."
+    ))
 }
 
 fn duplicates(analysis: &Analysis) -> Option<String> {
@@ -107,12 +105,10 @@ fn faults(analysis: &Analysis) -> Option<String> {
     } else {
         "Give them a larger budget".into()
     };
-    (!faulty.is_empty()).then(|| format!("Some answers were faults, by {}. {remedy}.", listed(described)))
+    Some(format!("Some answers were faults, by {}. {remedy}.", any_listed(described)?))
 }
 
 fn set_aside(analysis: &Analysis) -> Option<String> {
-    let bots = &analysis.plan.set_aside;
-    (!bots.is_empty()).then(|| {
-        format!("Set aside, as they cannot start: {}. verdicts.csv has the reasons.", listed(bots.keys().cloned()))
-    })
+    let bots = any_listed(analysis.plan.set_aside.keys().cloned())?;
+    Some(format!("Set aside, as they cannot start: {bots}. verdicts.csv has the reasons."))
 }
