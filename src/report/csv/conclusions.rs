@@ -8,15 +8,12 @@ use crate::report::analysis::{Analysis, Comparison, ExpectationResult, Standing,
 use crate::report::labels;
 use crate::spec::POOLED;
 
-const ELO: [&str; 3] = ["elo", "elo_low", "elo_high"];
-
 pub fn comparisons(analysis: &Analysis, all: &[Comparison], rows: &mut Rows<'_>) -> io::Result<()> {
     all.iter().try_for_each(|found| {
-        let maps = ("holds_on_some_maps_only", found.holds_on_some_maps_only().to_string());
-        rows.add(
-            found.subject.point,
-            [comparison(analysis, found), vec![maps, ("paired", found.is_paired.to_string())]].concat(),
-        )
+        let mut row = comparison(analysis, found);
+        row.push(("holds_on_some_maps_only", found.holds_on_some_maps_only().to_string()));
+        row.push(("paired", found.is_paired.to_string()));
+        rows.add(found.subject.point, row)
     })
 }
 
@@ -68,7 +65,7 @@ fn placing(analysis: &Analysis, standing: Option<&Standing>) -> Row<'static> {
     let standing = standing.filter(|standing| standing.games > 0);
     let rating = standing.and_then(|standing| standing.rating);
     let mut row = vec![("rank", whole(standing.map(|standing| standing.rank)))];
-    row.extend(estimate(ELO, rating.map(|rating| rating.elo)));
+    row.extend(estimate(["elo", "elo_low", "elo_high"], rating.map(|rating| rating.elo)));
     row.extend([
         ("capped", rating.map(|rating| rating.capped.to_string()).unwrap_or_default()),
         ("games", whole(standing.map_or(0, |standing| standing.games))),
@@ -130,7 +127,7 @@ pub fn verdicts(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
     };
     for (point, standings) in analysis.standings.iter().enumerate() {
         for standing in standings {
-            add(point, standing.subject.bot(), verdict(analysis, point, standing), Some(standing))?;
+            add(point, standing.subject.bot(), verdict(analysis, standing), Some(standing))?;
         }
         for (bot, reason) in &analysis.plan.set_aside {
             add(point, bot, ("set_aside", reason.clone()), None)?;
@@ -140,13 +137,8 @@ pub fn verdicts(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
 }
 
 /// The worst verdict on the bot with the claims that got it, or else whether it made faults.
-pub fn verdict(analysis: &Analysis, point: usize, standing: &Standing) -> (&'static str, String) {
-    let own = || {
-        analysis
-            .expectations
-            .iter()
-            .filter(|judged| judged.subject.point == point && judged.subject.bot == standing.subject.bot)
-    };
+pub fn verdict(analysis: &Analysis, standing: &Standing) -> (&'static str, String) {
+    let own = || analysis.expectations.iter().filter(|judged| judged.subject.is(&standing.subject));
     let Some(worst) = own().map(|judged| judged.verdict).max() else {
         return (if standing.faults().total() > 0 { "faults" } else { "ok" }, String::new());
     };

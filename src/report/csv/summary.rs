@@ -2,9 +2,8 @@
 
 use std::io;
 
-use crate::report::analysis::map_study::Group;
-
 use super::{Row, Rows, estimate, faults, number, sides, text, whole};
+use crate::report::analysis::map_study::Group;
 use crate::report::analysis::{Analysis, SummaryRow};
 
 pub fn by_entry(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
@@ -24,11 +23,10 @@ pub fn by_map(analysis: &Analysis, rows: &mut Rows<'_>) -> io::Result<()> {
             let mut row = row(&figures, status);
             row.retain(|(name, _)| !name.starts_with("unseen_"));
             row.push(("entry", text(&analysis.plan.entries[series.entry].label)));
+            row.extend(by_order(&figures));
             let properties = analysis.map_study.figures(analysis.plan.map(series));
-            rows.add(
-                condition.point,
-                [row, by_order(&figures), properties.map(|(name, figure)| (name, number(figure))).collect()].concat(),
-            )?;
+            row.extend(properties.map(|(name, figure)| (name, number(figure))));
+            rows.add(condition.point, row)?;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use super::listed;
 use super::table::{FAULTS, Table, VERDICT, field};
 use crate::Sort;
-use crate::report::analysis::{Analysis, FaultCounts, Standing, Subject};
+use crate::report::analysis::{Analysis, FaultCounts, Standing};
 use crate::report::csv;
 use crate::report::labels::{against, capitalised, fault_kinds, joined};
 
@@ -29,7 +29,7 @@ pub fn table(analysis: &Analysis) -> Table {
         return table;
     }
     let played = analysis.standings[plan.baseline].iter().map(|standing| {
-        let (verdict, _) = csv::verdict(analysis, plan.baseline, standing);
+        let (verdict, _) = csv::verdict(analysis, standing);
         let unmet = || unmet(analysis, standing, verdict);
         let reason = match verdict {
             "fail" => format!("Fails to score {}", unmet()),
@@ -41,7 +41,7 @@ pub fn table(analysis: &Analysis) -> Table {
     let set_aside = plan.set_aside.iter().map(|(bot, reason)| (bot.as_str(), "set_aside", reason.clone(), None));
     let mut rows: Vec<_> = played.chain(set_aside).collect();
     rows.order_by_key(|(_, verdict, ..)| ORDER.iter().position(|known| known == verdict).unwrap_or(ORDER.len()));
-    let format = analysis.format(plan.conditions().filter_map(|condition| analysis.mean(&analysis.pooled(condition))));
+    let format = analysis.format(plan.conditions().filter_map(|condition| analysis.pooled_mean(condition)));
     for (bot, verdict, reason, standing) in rows {
         let mean = standing.and_then(Standing::mean).map(|mean| format.value(mean));
         let texts = vec![
@@ -58,9 +58,8 @@ pub fn table(analysis: &Analysis) -> Table {
 
 /// The first claims that got `verdict`, each with the opponents that it is about.
 fn unmet(analysis: &Analysis, standing: &Standing, verdict: &str) -> String {
-    let is_own = |subject: &Subject| (subject.point, subject.bot) == (standing.subject.point, standing.subject.bot);
-    let own = analysis.expectations.iter().filter(|judged| is_own(&judged.subject) && judged.verdict.name() == verdict);
-    let own: Vec<_> = own.collect();
+    let own = analysis.expectations.iter().filter(|judged| judged.subject.is(&standing.subject));
+    let own: Vec<_> = own.filter(|judged| judged.verdict.name() == verdict).collect();
     let claims: Vec<_> = own.chunk_by(|a, b| a.claim == b.claim).collect();
     let named = claims.iter().take(MOST_CLAIMS).map(|judged| {
         let opponents = listed(judged.iter().filter_map(|one| Some(analysis.label(one.subject.opponent()?).into())));

@@ -34,32 +34,17 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     if answer.is_empty() {
         answer.push(format!("These {} allow no answer.", plan.trial.words.games));
     }
-    answer.extend(caveats(analysis));
+    // These end the answer of any kind of experiment, as they limit all its figures.
+    answer.extend(timing::scaled(analysis));
+    answer.extend(analysis.results.is_partial().then(|| "The run is not finished, so this may change.".into()));
 
     let mut findings = vec![answer.join(" ")];
     findings.extend(limited(claims::unmet(analysis), MOST_OF_A_KIND, "expectations.csv"));
     findings.extend(details);
-    findings.extend(general_details(analysis));
+    findings.extend(maps::findings(analysis));
+    findings.extend(stopping::savings(analysis));
+    findings.extend((0..plan.entries.len()).any(|entry| plan.starts(entry).is_book()).then(|| ON_A_BOOK.into()));
     findings
-}
-
-/// Sentences that end the answer of any kind of experiment, as they limit all its figures.
-fn caveats(analysis: &Analysis) -> Vec<String> {
-    let mut caveats = Vec::from_iter(timing::scaled(analysis));
-    if analysis.results.is_partial() {
-        caveats.push("The run is not finished, so this may change.".into());
-    }
-    caveats
-}
-
-/// Details that any kind of experiment may have.
-fn general_details(analysis: &Analysis) -> Vec<String> {
-    let mut details = maps::findings(analysis);
-    details.extend(stopping::savings(analysis));
-    if (0..analysis.plan.entries.len()).any(|entry| analysis.plan.starts(entry).is_book()) {
-        details.push(ON_A_BOOK.into());
-    }
-    details
 }
 
 /// The question is which setting to use, whatever else the spec claims or tests.

@@ -14,11 +14,8 @@ const MOST_BOTS: usize = 16;
 pub fn paragraphs(analysis: &Analysis) -> Vec<String> {
     let mut paragraphs = if analysis.plan.compared.is_some() { Vec::new() } else { setup(analysis) };
     paragraphs.push(intervals(analysis));
-    paragraphs.extend(
-        [comparisons(analysis), ratings(analysis), stopping(analysis), super::maps::method(analysis)]
-            .into_iter()
-            .flatten(),
-    );
+    let others = [comparisons(analysis), ratings(analysis), stopping(analysis), super::maps::method(analysis)];
+    paragraphs.extend(others.into_iter().flatten());
     paragraphs
 }
 
@@ -116,7 +113,7 @@ fn intervals(analysis: &Analysis) -> String {
 }
 
 fn comparisons(analysis: &Analysis) -> Option<String> {
-    let confirmed = analysis.comparisons.iter().any(|found| found.versus == Versus::FreshSeeds);
+    let confirmed = analysis.compared(Versus::FreshSeeds).next().is_some();
     let fresh =
         " The best setting and the baseline were played again on fresh seeds, so that gain is free of selection bias.";
     let pairing = match analysis.comparisons.iter().chain(&analysis.overall).all(|found| found.is_paired) {

@@ -100,7 +100,7 @@ impl Document {
         let sample = if deadline.is_overdue() || analysis.plan.compared.is_some() {
             Vec::new()
         } else {
-            viewer::sample::of_run(analysis)?
+            sample_games(analysis, viewer::sample::MOST_GAMES, |_| true)?
         };
         let replays = viewer::data(sample, !analysis.plan.is_own_game, deadline)?;
         let review = self.review.as_ref().map(|summary| review::section(self, summary, analysis)).transpose()?;

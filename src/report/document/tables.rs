@@ -211,9 +211,8 @@ fn verdict(analysis: &Analysis, found: &Comparison) -> String {
 fn differences_by_entry(analysis: &Analysis) -> Table {
     let noun = analysis.plan.trial.words.map;
     let mut table = Table::new(format!("Differences by {noun}"), "comparisons_by_map.csv");
-    let has = |versus| analysis.comparisons.iter().any(|found| found.versus == versus);
-    let versus =
-        [Versus::FreshSeeds, Versus::BaselinePoint].into_iter().find(|&versus| has(versus)).unwrap_or(Versus::FirstBot);
+    let has = |versus: &Versus| analysis.compared(*versus).next().is_some();
+    let versus = [Versus::FreshSeeds, Versus::BaselinePoint].into_iter().find(has).unwrap_or(Versus::FirstBot);
     let is_shown = |found: &&Comparison| versus != Versus::BaselinePoint || analysis.best.contains(&found.pairs[0][0]);
     for found in analysis.compared(versus).filter(is_shown) {
         let gaps = analysis.format([found.difference]);

@@ -53,9 +53,6 @@ impl Table {
     }
 
     pub(super) fn relabel(&mut self, settings: &ChartSettings) {
-        if settings.labels.is_empty() {
-            return;
-        }
         for row in &mut self.rows {
             let texts = self.header.iter().zip(row).take(self.text_columns).filter(|(heading, _)| *heading != VERDICT);
             texts.for_each(|(heading, cell)| _ = settings.value_label(heading, cell).map(|label| *cell = label.into()));

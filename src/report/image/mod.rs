@@ -176,18 +176,14 @@ impl Image {
         )
     }
 
-    /// As SVG, PNG or PDF, as the extension of `path` says.
-    fn encode(&self, path: &Path) -> Result<Vec<u8>> {
-        (Format::of(path)?.encode)(self)
-    }
-
+    /// As SVG, PNG or PDF, as the extension of the file says.
     pub fn write(&self, out: OutputFile<'_>) -> Result<()> {
-        let bytes = self.encode(&out.path())?;
+        let bytes = (Format::of(&out.path())?.encode)(self)?;
         out.write(bytes)
     }
 
     pub fn write_in(&self, outputs: &Outputs<'_>, name: &str) -> Result<()> {
-        outputs.write(name, self.encode(name.as_ref())?)
+        outputs.write(name, (Format::of(name.as_ref())?.encode)(self)?)
     }
 
     /// Writes `stem.svg` and `stem.png`.

@@ -11,7 +11,7 @@ use crate::run::replay::Recording;
 use crate::{Result, Sort};
 
 /// Of losses, draws and wins, and of games with each kind of fault. A puzzle's answers count as wins.
-const MOST_GAMES: [usize; 6] = [24, 4, 8, 12, 12, 12];
+pub const MOST_GAMES: [usize; 6] = [24, 4, 8, 12, 12, 12];
 /// Where the faults begin among those.
 const FAULTS: usize = 3;
 /// Bots without chance may repeat a few games all through a run, so the search for others has to end.
@@ -28,10 +28,6 @@ pub struct SampledGame {
     pub diagnosis: Option<String>,
     /// How the game goes on after the better move, under a title.
     pub better: Option<(String, Recording)>,
-}
-
-pub fn of_run(analysis: &Analysis) -> Result<Vec<SampledGame>> {
-    games(analysis, MOST_GAMES, |_| true)
 }
 
 /// Up to `counts` games, of the kinds of [`MOST_GAMES`], from the series that are `wanted`. Any first part of the list is a
