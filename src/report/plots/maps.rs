@@ -1,11 +1,10 @@
 //! What in a map decides, as a chart, and the maps on which the first player does best and worst.
 
 use super::matchups::{bars, intervals};
-use super::{Charts, mean_axis, no_charts};
+use super::{Charts, Plot, mean_axis, no_charts};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::map_study::{Effect, StudiedMap};
 use crate::report::document::maps::span;
-use crate::report::image::Image;
 use crate::report::labels::Format;
 use crate::report::picture;
 use crate::run::replay::Recording;
@@ -32,27 +31,18 @@ pub fn properties<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Ch
     });
     let (axis, noun) = (mean_axis(analysis, settings), analysis.plan.trial.words.map);
     let series = series.filter(|series| !series.points.is_empty()).collect();
-    let mut chart = intervals(
-        analysis,
-        &format!("{} by what a {noun} has", axis.title),
-        &axis,
-        rows.iter().cloned().collect(),
-        series,
-    );
+    let title = format!("{} by what a {noun} has", axis.title);
+    let mut chart = intervals(analysis, &title, &axis, rows.iter().cloned().collect(), series);
     chart.note += &format!(" The unit is the {noun}, of which there are {}.", numbers::count(study.maps.len() as u64));
     chart.references.push((0.5, String::new()));
     Box::new(std::iter::once(Ok(chart)))
 }
 
-/// A title and a sheet. Half of each map's games choose it, and the other half give the figure under it.
-pub fn extremes(analysis: &Analysis) -> Result<Option<(String, Image)>> {
+/// A sheet of maps. Half of each map's games choose it, and the other half give the figure under it.
+pub fn extremes(analysis: &Analysis) -> Result<Option<Plot>> {
     let (study, plan) = (&analysis.map_study, &analysis.plan);
-    let Some(strongest) =
-        study.effects.iter().find(|effect| effect.bot.is_some() && effect.bot == study.bots.first().copied())
-    else {
-        return Ok(None);
-    };
-    let bot = study.bots[0];
+    let Some(&bot) = study.bots.first() else { return Ok(None) };
+    let Some(strongest) = study.effects.iter().find(|effect| effect.bot == Some(bot)) else { return Ok(None) };
     let figure =
         |map: &StudiedMap| map.figures.iter().find(|(own, _)| *own == strongest.property).map_or(0.0, |it| it.1);
     // Most fresh maps are simply won or lost, so the strongest property tells them apart.
@@ -85,5 +75,6 @@ pub fn extremes(analysis: &Analysis) -> Result<Option<(String, Image)>> {
     let best = ranked.iter().take(SHOWN).map(|(_, map)| scene("Good", map)).collect::<Result<Vec<_>>>()?;
     let worst = ranked.iter().rev().take(SHOWN).map(|(_, map)| scene("Bad", map)).collect::<Result<Vec<_>>>()?;
     let title = format!("The best and the worst {}s for {}", plan.trial.words.map, analysis.bot_label(bot));
-    Ok(Some((title, picture::grouped_sheet(&[&best, &worst], SHOWN))))
+    let image = picture::grouped_sheet(&[&best, &worst], SHOWN);
+    Ok(Some(Plot { name: EXTREMES.into(), title, image, chart: None }))
 }

@@ -87,13 +87,10 @@ pub fn maps<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'
     let plan = &*analysis.plan;
     let mut conditions: Vec<Condition> =
         plan.conditions().filter(|condition| condition.point == plan.baseline).collect();
-    conditions.extend(
-        analysis.results.confirmations.iter().map(|found| Condition::new(found.best.point, found.best.matchup)),
-    );
-    conditions.extend(
-        plan.conditions()
-            .filter(|condition| plan.baseline_of(condition.point) == Some(plan.baseline) && plan.compared.is_some()),
-    );
+    let confirmed = analysis.results.confirmations.iter();
+    conditions.extend(confirmed.map(|found| Condition { confirmation: false, ..found.best }));
+    let later_runs = plan.conditions().filter(|_| plan.compared.is_some());
+    conditions.extend(later_runs.filter(|condition| plan.baseline_of(condition.point) == Some(plan.baseline)));
     // Its rows are maps, which other points may not have.
     conditions
         .retain(|&condition| !analysis.has_sets() || plan.share_starts([condition, Condition::new(plan.baseline, 0)]));

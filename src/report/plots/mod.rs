@@ -95,12 +95,7 @@ pub fn all(analysis: &Analysis, settings: &ChartSettings) -> Result<Vec<Plot>> {
         Plot { name, title, image: settings::draw(&chart, settings), chart: Some(chart) }
     });
     let mut plots: Vec<Plot> = plots.collect();
-    plots.extend(maps::extremes(analysis)?.map(|(title, image)| Plot {
-        name: maps::EXTREMES.into(),
-        title,
-        image,
-        chart: None,
-    }));
+    plots.extend(maps::extremes(analysis)?);
     Ok(plots)
 }
 

@@ -25,8 +25,8 @@ fn lines<'a>(
     analysis: &Analysis,
     settings: &ChartSettings,
     template: Chart,
-    figures: impl Fn(Condition) -> Vec<(String, Option<Estimate>)>,
-    callouts: impl Fn(Condition, f64) -> Vec<Callout>,
+    figures: &dyn Fn(Condition) -> Vec<(String, Option<Estimate>)>,
+    callouts: &dyn Fn(Condition, f64) -> Vec<Callout>,
 ) -> Charts<'a> {
     let Some(x) = Dimension::all(analysis, settings).into_iter().next() else { return no_charts() };
     let mut curves = IndexMap::<Vec<String>, DataSeries>::new();
@@ -115,7 +115,7 @@ fn means_on<'a>(
         ];
         all.into_iter().flatten().filter(|_| is_pooled && suffix.is_empty()).collect()
     };
-    lines(analysis, settings, template, figures, callouts)
+    lines(analysis, settings, template, &figures, &callouts)
 }
 
 fn best(analysis: &Analysis, settings: &ChartSettings, condition: Condition, x: f64) -> Option<Callout> {
@@ -181,7 +181,7 @@ pub fn differences<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> C
         own.map(|(found, _)| fresh(x, shown(found))).into_iter().collect()
     };
     let figures = |condition| vec![(String::new(), differences.get(&condition).copied())];
-    lines(analysis, settings, template, figures, callouts)
+    lines(analysis, settings, template, &figures, &callouts)
 }
 
 /// A figure without an interval, over all maps.
@@ -194,7 +194,7 @@ fn plain<'a>(
     let note = format!("{}Means over {}.", partial(analysis), per_point(analysis));
     let template = Chart { title: y.title.clone(), note, y, ..Chart::default() };
     let figures = |condition| vec![(String::new(), figure(condition).map(Estimate::exact))];
-    lines(analysis, settings, template, figures, |_, _| Vec::new())
+    lines(analysis, settings, template, &figures, &|_, _| Vec::new())
 }
 
 pub fn nodes<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
@@ -208,15 +208,13 @@ pub fn nodes<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<
 pub fn times<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
     let (plan, millis) = (&*analysis.plan, |time: Duration| 1e3 * time.as_secs_f64());
     let limits: BTreeSet<_> = analysis.timings.keys().filter_map(|&(point, bot)| plan.time_limit(point, bot)).collect();
+    let line = |limit: Duration| (millis(limit), format!("Limit: {}", milliseconds(limit)));
     let title = format!("Slowest {}", plan.trial.words.turn);
     let template = Chart {
         y: ChartAxis::new(&format!("{title} (ms)"), Spacing::Log),
         title,
         note: format!("{}The slowest of {}.", partial(analysis), per_point(analysis)),
-        references: limits
-            .into_iter()
-            .map(|limit| (millis(limit), format!("Limit: {}", milliseconds(limit))))
-            .collect(),
+        references: limits.into_iter().map(line).collect(),
         ..Chart::default()
     };
     let figures = |Condition { point, matchup, .. }| {
@@ -224,7 +222,7 @@ pub fn times<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<
         let longest = timing.and_then(|timing| timing.longest_in.get(&matchup)).filter(|time| !time.is_zero());
         vec![(String::new(), longest.map(|&time| Estimate::exact(millis(time))))]
     };
-    lines(analysis, settings, template, figures, |_, _| Vec::new())
+    lines(analysis, settings, template, &figures, &|_, _| Vec::new())
 }
 
 pub fn counters<'a>(analysis: &'a Analysis, settings: &'a ChartSettings) -> Charts<'a> {
