@@ -65,13 +65,9 @@ impl<'a> Trial<'a> {
         for text in [self.map, self.starts, self.dealt] {
             put_bytes(out, text.as_bytes());
         }
-        let has_answers = self.has_answers();
+        let has_answers = self.records().any(|record| !record.answers.is_empty());
         out.push(if self.second.is_some() { PAIRED } else { 0 } | if has_answers { WITH_ANSWERS } else { 0 });
         self.records().for_each(|record| record.encode(has_answers, out));
-    }
-
-    fn has_answers(&self) -> bool {
-        self.records().any(|record| !record.answers.is_empty())
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ pub struct Series {
 }
 
 /// Stands for everything that shapes the games of a series.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SeriesKey(pub [u8; 16]);
 
 /// The keys of a series' random streams; a trial's number is its stream number.

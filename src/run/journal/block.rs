@@ -9,6 +9,7 @@ pub const HEAD_LENGTH: usize = size_of::<SeriesKey>() + 4 + 4;
 pub const SCORE_LENGTH: usize = size_of::<f64>();
 
 /// A block that is being played.
+#[derive(Default)]
 pub struct Block {
     key: SeriesKey,
     trials: Range<u32>,
@@ -23,14 +24,7 @@ pub struct Block {
 
 impl Block {
     pub fn new(key: SeriesKey, first: u32) -> Self {
-        Self {
-            key,
-            trials: first..first,
-            scores: Vec::new(),
-            encoded: Vec::new(),
-            faults: Vec::new(),
-            order_checks: None,
-        }
+        Self { key, trials: first..first, ..Self::default() }
     }
 
     /// Adds the next trial.
@@ -38,7 +32,6 @@ impl Block {
         debug_assert_eq!(trial.number, self.trials.end);
         self.trials.end += 1;
         self.scores.extend(trial.score().to_le_bytes());
-
         trial.encode(&mut self.encoded);
     }
 
@@ -46,10 +39,9 @@ impl Block {
         self.trials.end - self.trials.start
     }
 
-    /// Calls `write` with the parts of the payload.
-    pub(super) fn with_payload<T>(&self, write: impl FnOnce(&[&[u8]]) -> T) -> T {
-        let head = [&self.key.0[..], &self.trials.start.to_le_bytes(), &self.count().to_le_bytes()].concat();
-        write(&[&head, &self.scores, &self.encoded])
+    pub(super) fn payload(&self) -> Vec<u8> {
+        let [first, count] = [self.trials.start, self.count()].map(u32::to_le_bytes);
+        [&self.key.0[..], &first, &count, &self.scores, &self.encoded].concat()
     }
 }
 

@@ -46,8 +46,8 @@ struct Contents {
 }
 
 impl Contents {
-    /// Notes the frame at `offset`, whose payload has `length` bytes. Of a block, the head is enough.
-    fn take_in(&mut self, kind: Kind, offset: u64, payload: &[u8], length: usize) {
+    /// Notes the frame at `offset`.
+    fn take_in(&mut self, kind: Kind, offset: u64, payload: &[u8]) {
         match kind {
             Kind::Plan => self.plan = Some(payload.to_vec()),
             Kind::Timing => self.timings.extend(serde_json::from_slice(payload).ok()),
@@ -55,7 +55,7 @@ impl Contents {
             Kind::Block => {
                 if let Some((key, trials)) = block::read_head(payload) {
                     let offset = frame::payload_offset(offset);
-                    self.index.insert(key, &Location { offset, length: length as u32, trials });
+                    self.index.insert(key, &Location { offset, length: payload.len() as u32, trials });
                 }
             }
         }
@@ -105,16 +105,16 @@ impl Journal {
     pub fn adopt(&self, plan: &Plan) -> Result<()> {
         let json = to_json(plan);
         let known = self.contents().plan.as_ref() == Some(&json);
-        if known { Ok(()) } else { self.append(Kind::Plan, &[&json]) }
+        if known { Ok(()) } else { self.append(Kind::Plan, &json) }
     }
 
     pub fn add_timing(&self, timing: &RunTiming) -> Result<()> {
         let known = self.contents().timings.contains(timing);
-        if known { Ok(()) } else { self.append(Kind::Timing, &[&to_json(timing)]) }
+        if known { Ok(()) } else { self.append(Kind::Timing, &to_json(timing)) }
     }
 
     pub(super) fn add_block(&self, block: &Block) -> Result<()> {
-        block.with_payload(|parts| self.append(Kind::Block, parts))
+        self.append(Kind::Block, &block.payload())
     }
 
     /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
@@ -128,30 +128,25 @@ impl Journal {
             let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
             let head = head.map(|(key, trials)| (*renamed.get(&key).unwrap_or(&key), trials));
             if let Some((key, _)) = head.filter(|(key, trials)| !self.missing(*key, trials.clone()).is_empty()) {
-                self.append(Kind::Block, &[&[&key.0, &frame.payload[key.0.len()..]].concat()])?;
+                self.append(Kind::Block, &[&key.0, &frame.payload[key.0.len()..]].concat())?;
             }
         }
         other.timings().iter().try_for_each(|timing| self.add_timing(timing))
     }
 
-    fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {
-        let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
+    fn append(&self, kind: Kind, payload: &[u8]) -> Result<()> {
+        let frame = frame::frame(kind, payload).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
         let mut contents = self.contents();
         // An older lab must refuse the file, and not take what comes next for damage.
         if !contents.has_grown {
             self.store.write_at(&frame::header(frame::FORMAT), 0)?;
             contents.has_grown = true;
         }
+        // A write that fails leaves a torn tail, which the next one overwrites.
         let offset = contents.end;
-        self.write(&mut contents, &frame)?;
-        contents.take_in(kind, offset, parts[0], parts.iter().map(|part| part.len()).sum());
-        Ok(())
-    }
-
-    /// A write that fails leaves a torn tail, which the next one overwrites.
-    fn write(&self, contents: &mut Contents, bytes: &[u8]) -> Result<()> {
-        self.store.write_at(bytes, contents.end)?;
-        contents.end += bytes.len() as u64;
+        self.store.write_at(&frame, offset)?;
+        contents.end += frame.len() as u64;
+        contents.take_in(kind, offset, payload);
         Ok(())
     }
 

@@ -74,11 +74,8 @@ impl Notes {
 
 impl Journal {
     pub fn add_note(&self, note: &Note) -> Result<()> {
-        if !self.contents().notes.is_needed(note) {
-            return Ok(());
-        }
-
-        self.append(Kind::Note, &[&to_json(note)])
+        let is_needed = self.contents().notes.is_needed(note);
+        if is_needed { self.append(Kind::Note, &to_json(note)) } else { Ok(()) }
     }
 
     /// Those of every version of a bot.

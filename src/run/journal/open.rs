@@ -65,9 +65,8 @@ impl Journal {
 
     fn empty(store: AppendFile) -> Result<Self> {
         store.cut(0)?;
-        let journal = Self { store, contents: Contents::default().into() };
-        journal.write(&mut journal.contents(), &frame::header(FORMAT))?;
-        Ok(journal)
+        store.write_at(&frame::header(FORMAT), 0)?;
+        Ok(Self { store, contents: Contents { end: HEADER_LENGTH as u64, ..Contents::default() }.into() })
     }
 
     fn scan(store: AppendFile) -> Result<Self> {
@@ -79,7 +78,7 @@ impl Journal {
             cancel::check()?;
             contents.damaged_bytes += frame.start - contents.end;
             contents.end = frame.end;
-            contents.take_in(frame.kind, frame.start, frame.payload, frame.payload.len());
+            contents.take_in(frame.kind, frame.start, frame.payload);
         }
         Ok(Self { store, contents: contents.into() })
     }
