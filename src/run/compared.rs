@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::journal::Note;
 use super::{Condition, Journal, Plan, PlannedBot, PlannedEntry, PlannedPoint, Results, Series};
 use crate::spec::Matchup;
 use crate::{Error, Result, Value};
@@ -107,13 +106,9 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
         let ((entry, map), results) = (places[ours.entry][ours.map], runs[*run].1);
         let theirs =
             Series { condition: Condition::new(*point, matchups[*run].matchups[ours.condition.matchup]), entry, map };
-        let (from, to) = (results.plan.series_key(theirs), plan.series_key(ours));
         compared.counted.insert(ours, results.counted(theirs));
         compared.any_stopped |= results.stopped(theirs.condition).is_some();
-        for (trial, is_same) in results.journal.order_checks(from, 0..u32::MAX) {
-            journal.add_note(&Note::OrderCheck { series: to.0, trial, is_same })?;
-        }
-        renamed[*run].insert(from, to);
+        renamed[*run].insert(results.plan.series_key(theirs), plan.series_key(ours));
     }
     runs.iter().zip(&renamed).try_for_each(|((_, results), renamed)| journal.absorb(&results.journal, renamed))?;
 

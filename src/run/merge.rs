@@ -47,7 +47,13 @@ impl Shards {
                 results => results?,
             };
             let (plan, reference) = first.get_or_insert_with(|| (results.plan.clone(), folder.clone()));
-            check_fit(&results.plan, &folder, plan, reference)?;
+            if results.plan.identity() != plan.identity() {
+                let (own, other, cause) = (folder.display(), reference.display(), difference(&results.plan, plan));
+                return Err(Error::bad_input(format!("{own} is from another spec or version than {other}: {cause}"))
+                    .remedy(
+                        "run the stale shards again with the same spec, --set values and files, or leave them out",
+                    ));
+            }
             for (index, bot) in results.plan.configured.iter().enumerate() {
                 let records = bot.version.map(|version| results.journal.files_of(version)).unwrap_or_default();
                 let earlier: &mut Vec<FileRecord> = files.entry(index).or_default();
@@ -150,11 +156,6 @@ fn absorb(journal: &Journal, plan: &Plan, shard: &Journal, shard_plan: &Plan) ->
     let renamed: HashMap<_, _> =
         series.map(|series| (shard_plan.series_key(series), plan.series_key(series))).collect();
     journal.absorb(shard, &renamed)?;
-    for (theirs, ours) in &renamed {
-        let mut checks = shard.order_checks(*theirs, 0..u32::MAX).into_iter();
-        checks
-            .try_for_each(|(trial, is_same)| journal.add_note(&Note::OrderCheck { series: ours.0, trial, is_same }))?;
-    }
     let mut faults =
         renamed.iter().flat_map(|(theirs, ours)| shard.faults(*theirs).into_iter().map(|fault| (ours.0, fault)));
     faults.try_for_each(|(series, (trial, entry))| journal.add_note(&Note::Fault { series, trial, entry }))
@@ -171,18 +172,6 @@ fn shards_in(folder: &Path) -> Vec<PathBuf> {
     let mut shards: Vec<_> = entries.filter(|path| is_shard_name(path) && path.is_dir()).collect();
     shards.sort();
     if shards.is_empty() { vec![folder.to_owned()] } else { shards }
-}
-
-fn check_fit(plan: &Plan, folder: &Path, reference: &Plan, reference_folder: &Path) -> Result<()> {
-    let (folder, reference_folder) = (folder.display(), reference_folder.display());
-    if plan.identity() != reference.identity() {
-        let cause = difference(plan, reference);
-        return Err(Error::bad_input(format!(
-            "{folder} is from another spec or version than {reference_folder}: {cause}"
-        ))
-        .remedy("run the stale shards again with the same spec, --set values and files, or leave them out"));
-    }
-    Ok(())
 }
 
 fn difference(plan: &Plan, reference: &Plan) -> String {

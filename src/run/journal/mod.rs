@@ -117,8 +117,8 @@ impl Journal {
         self.append(Kind::Block, &block.payload())
     }
 
-    /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has
-    /// the keys of the series that are known here by another.
+    /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has the keys of the
+    /// series that are known here by another, and the order checks of those come along.
     pub(super) fn absorb(&self, other: &Self, renamed: &HashMap<SeriesKey, SeriesKey>) -> Result<()> {
         let fail = |cause| Error::io("read", &other.store.path, &cause);
 
@@ -131,7 +131,13 @@ impl Journal {
                 self.append(Kind::Block, &[&key.0, &frame.payload[key.0.len()..]].concat())?;
             }
         }
-        other.timings().iter().try_for_each(|timing| self.add_timing(timing))
+        other.timings().iter().try_for_each(|timing| self.add_timing(timing))?;
+        for (theirs, ours) in renamed {
+            for (trial, is_same) in other.order_checks(*theirs, 0..u32::MAX) {
+                self.add_note(&Note::OrderCheck { series: ours.0, trial, is_same })?;
+            }
+        }
+        Ok(())
     }
 
     fn append(&self, kind: Kind, payload: &[u8]) -> Result<()> {
