@@ -102,32 +102,19 @@ pub(super) fn are_decided(plan: &Plan, journal: &Journal, condition: Condition, 
         maps.push((series, scores, groups));
     }
     let sides = plan.matchups[condition.matchup];
-    let (bot, opponent) = (&plan.bots[sides.bot], sides.opponent.map(|opponent| &*plan.bots[opponent]));
+    let (bot, opponent) = (&*plan.bots[sides.bot], sides.opponent.map(|opponent| &*plan.bots[opponent]));
+    let own = plan.expectations.iter().filter(|claim| claim.is_about(bot, opponent));
     // In a round robin, a claim may be about the other side of the matchup.
-    let turned = opponent.filter(|_| plan.round_robin).map(|opponent| (opponent, Some(&**bot), true));
-    let mut claims = [(&**bot, opponent, false)]
-        .into_iter()
-        .chain(turned)
-        .flat_map(|(bot, opponent, is_turned)| {
-            plan.expectations
-                .iter()
-                .filter(move |claim| claim.is_about(bot, opponent))
-                .map(move |claim| (claim, is_turned))
-        })
-        .peekable();
-    Ok((plan.is_grading() || claims.peek().is_some())
-        && claims.all(|(claim, is_turned)| {
-            let own = |rate: f64| if is_turned { 1.0 - rate } else { rate };
-            let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
-            let (estimate, _) = deciding(
-                plan,
-                claim,
-                maps,
-                |scores, groups| Some(plan.mean(scores, groups, confidence)?.map(own)),
-                |_| false,
-            );
-            Verdict::of(estimate, claim.bound) != Verdict::Undecided
-        }))
+    let other = opponent.filter(|_| plan.round_robin);
+    let turned = plan.expectations.iter().filter(|claim| other.is_some_and(|other| claim.is_about(other, Some(bot))));
+    let claims: Vec<_> = own.map(|claim| (claim, false)).chain(turned.map(|claim| (claim, true))).collect();
+    let is_decided = |&(claim, is_turned): &(&Expectation, bool)| {
+        let own = |rate: f64| if is_turned { 1.0 - rate } else { rate };
+        let mean = |scores: &Sample, groups: &Groups| Some(plan.mean(scores, groups, confidence)?.map(own));
+        let maps = maps.iter().map(|(series, scores, groups)| (*series, scores, groups));
+        Verdict::of(deciding(plan, claim, maps, mean, |_| false).0, claim.bound) != Verdict::Undecided
+    };
+    Ok((plan.is_grading() || !claims.is_empty()) && claims.iter().all(is_decided))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
 use super::{Condition, Journal, Plan, PlannedBot, PlannedEntry, PlannedPoint, Results, Series};
@@ -41,17 +42,12 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
     let (mut plan, matchups) = common_matchups(&plans, &mut compared.left_out)?;
     let labels = common(&plans, |plan| plan.entries.iter().map(|entry| entry.label.clone()).collect());
     let keys = common(&plans, |plan| swept(plan).to_vec());
-    let (mut lists, mut sources) = (Vec::<(String, Vec<PlannedEntry>)>::new(), Vec::new());
+    let (mut lists, mut sources) = (IndexMap::new(), Vec::new());
     for (run, ((name, _), own)) in runs.iter().zip(&plans).enumerate() {
-        compared.left_out.extend(
-            own.entries.iter().map(|entry| entry.label.clone()).filter(|it| !labels.is_empty() && !labels.contains(it)),
-        );
-        compared.left_out.extend(
-            swept(own)
-                .iter()
-                .filter(|key| !keys.contains(key))
-                .map(|key| format!("the sweep of {key} beyond its baseline")),
-        );
+        let unshared = own.entries.iter().filter(|entry| !labels.is_empty() && !labels.contains(&entry.label));
+        compared.left_out.extend(unshared.map(|entry| entry.label.clone()));
+        let unshared = swept(own).iter().filter(|key| !keys.contains(key));
+        compared.left_out.extend(unshared.map(|key| format!("the sweep of {key} beyond its baseline")));
         for (point, values) in points(own, &keys) {
             let (entries, places) = entries(own, point, &labels);
             let starts: Vec<_> = places
@@ -59,9 +55,9 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
                 .flatten()
                 .map(|&(entry, map)| (own.entries_at(point)[entry].maps[map].key, own.starts(entry).name()))
                 .collect();
-            let starts = format!("{:?}", (own.seed, own.opening_plies, starts));
-            let maps = lists.iter().position(|(known, _)| *known == starts).unwrap_or(lists.len());
-            lists.extend((maps == lists.len()).then_some((starts, entries)));
+            let list = lists.entry(format!("{:?}", (own.seed, own.opening_plies, starts)));
+            let maps = list.index();
+            list.or_insert(entries);
 
             let theirs = &own.points[point];
             let bots = plan.bots.iter().zip(&matchups[run].bots).map(|(name, &bot)| {
@@ -86,18 +82,13 @@ pub fn side_by_side(runs: &[(String, &Results)], charts: Option<&Value>) -> Resu
             .position(|other| other.values[0] == plan.points[0].values[0] && other.values[1..] == point.values[1..])
     };
     compared.baselines = plan.points.iter().map(of_first).collect();
-    if let Some((name, _)) = runs
-        .iter()
-        .enumerate()
-        .find(|(run, _)| {
-            sources.iter().zip(&compared.baselines).all(|(source, baseline)| source.0 != *run || baseline.is_none())
-        })
-        .map(|(_, run)| run)
-    {
-        return Err(unrelated(format!("{name} has none of the swept values of {}", runs[0].0)));
+    for (run, (name, _)) in runs.iter().enumerate() {
+        if sources.iter().zip(&compared.baselines).all(|(source, baseline)| source.0 != run || baseline.is_none()) {
+            return Err(unrelated(format!("{name} has none of the swept values of {}", runs[0].0)));
+        }
     }
     plan.swept = [vec![RUN.into()], keys].concat();
-    plan.other_entries = lists.into_iter().map(|(_, entries)| entries).collect();
+    plan.other_entries = lists.into_values().collect();
     plan.entries = plan.other_entries.remove(0);
 
     let (journal, mut renamed) = (Journal::scratch()?, vec![HashMap::new(); runs.len()]);
@@ -165,15 +156,10 @@ fn common_matchups(plans: &[&Plan], left_out: &mut BTreeSet<String>) -> Result<(
         plan.matchups.iter().map(|it| (name(it.bot), it.opponent.map(|other| plan.bots[other].clone()))).collect()
     };
     let (shared, of_first) = (common(plans, named), named(plans[0]));
-    let is_turned = |(bot, other): &(String, Option<String>)| {
-        other.clone().is_some_and(|other| of_first.contains(&(other, Some(bot.clone()))))
+    let is_turned = |own: (String, Option<String>)| {
+        !of_first.contains(&own) && own.1.is_some_and(|other| of_first.contains(&(other, Some(own.0))))
     };
-    if plans
-        .iter()
-        .filter(|plan| plan.round_robin)
-        .flat_map(|plan| named(plan))
-        .any(|own| !of_first.contains(&own) && is_turned(&own))
-    {
+    if plans.iter().any(|plan| plan.round_robin && named(plan).into_iter().any(is_turned)) {
         let error = Error::bad_input(
             "these runs list their players in different orders, so each has its results from another side",
         );
@@ -185,7 +171,7 @@ fn common_matchups(plans: &[&Plan], left_out: &mut BTreeSet<String>) -> Result<(
     let unshared = plans.iter().flat_map(|plan| named(plan)).filter(|own| !shared.contains(own));
     left_out.extend(unshared.map(|(bot, other)| other.map_or(bot.clone(), |other| format!("{bot} against {other}"))));
 
-    let bots: indexmap::IndexSet<&String> =
+    let bots: IndexSet<&String> =
         shared.iter().map(|(bot, _)| bot).chain(shared.iter().filter_map(|(_, other)| other.as_ref())).collect();
     let number = |name: &String| bots.get_index_of(name).expect("it is among them");
     let numbers = |plan: &&Plan| {
@@ -273,22 +259,12 @@ fn differences([first, other]: [&Results; 2], bots: [&[usize]; 2]) -> Vec<String
     let both = swept(&first.plan).iter().filter(|key| other.plan.swept.contains(key));
     both.for_each(|key| found.retain(|text| !text.starts_with(&format!("{key} is "))));
     found.extend(other.plan.search.is_some().then(|| "it stands for its tuned bot".into()));
-    let maps = |results: &Results| -> HashMap<String, Vec<_>> {
-        results
-            .plan
-            .entries
-            .iter()
-            .map(|entry| (entry.label.clone(), entry.maps.iter().map(|map| map.key).collect()))
-            .collect()
-    };
-    let (old, new) = (maps(first), maps(other));
-    let changed = first
-        .plan
-        .entries
-        .iter()
-        .map(|entry| &entry.label)
-        .filter(|label| new.get(*label).is_some_and(|keys| *keys != old[*label]));
-    found.extend(changed.map(|label| format!("{label} stands for other {}s", first.plan.trial.words.map)));
+    let keys = |entry: &PlannedEntry| entry.maps.iter().map(|map| map.key).collect::<Vec<_>>();
+    for old in &first.plan.entries {
+        if other.plan.entries.iter().any(|new| new.label == old.label && keys(new) != keys(old)) {
+            found.push(format!("{} stands for other {}s", old.label, first.plan.trial.words.map));
+        }
+    }
     found.extend((first.plan.revision != other.plan.revision).then(|| "another release of the lab played it".into()));
     found
 }

@@ -165,18 +165,12 @@ impl Plan {
 
     /// The labels of the entries that have each kind of starts, for the kinds that occur.
     pub fn entries_by_starts(&self) -> Vec<(Starts, Vec<&str>)> {
-        let labels = |starts| {
-            (0..self.entries.len())
-                .filter(|&entry| self.starts(entry) == starts)
-                .map(|entry| &*self.entries[entry].label)
-                .collect::<Vec<_>>()
+        let labels = |starts| -> Vec<&str> {
+            let entries = (0..self.entries.len()).filter(|&entry| self.starts(entry) == starts);
+            entries.map(|entry| &*self.entries[entry].label).collect()
         };
-        Starts::NAMES
-            .map(Starts::named)
-            .into_iter()
-            .map(|starts| (starts, labels(starts)))
-            .filter(|(_, labels)| !labels.is_empty())
-            .collect()
+        let kinds = Starts::NAMES.map(Starts::named).map(|starts| (starts, labels(starts)));
+        kinds.into_iter().filter(|(_, labels)| !labels.is_empty()).collect()
     }
 
     /// How `bot`, an index into [`Self::bots`], is configured at `point`.

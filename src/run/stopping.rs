@@ -59,18 +59,13 @@ impl StopMonitor {
     pub fn all(plan: &Plan) -> Vec<Self> {
         let Some(rule) = plan.stop else { return Vec::new() };
         let at = |point, group: &[usize]| Vec::from_iter(group.iter().map(|&matchup| Condition::new(point, matchup)));
-        let points_of = |group: &Vec<usize>| (0..plan.points.len()).flat_map(|point| at(point, group)).collect();
-        let followed: Vec<Vec<Condition>> = match rule {
-            StopRule::Race => {
-                // What the sweep leaves alone has no race to run, and is played in full.
-                let alone = (0..plan.matchups.len()).filter(|&matchup| !plan.is_swept(matchup));
-                plan.matchup_groups()
-                    .into_iter()
-                    .chain(alone.map(|matchup| vec![matchup]))
-                    .map(|group| points_of(&group))
-                    .collect()
-            }
-            _ => plan.conditions().map(|condition| vec![condition]).collect(),
+        let followed: Vec<Vec<Condition>> = if rule == StopRule::Race {
+            // What the sweep leaves alone has no race to run, and is played in full.
+            let alone = (0..plan.matchups.len()).filter(|&matchup| !plan.is_swept(matchup));
+            let groups = plan.matchup_groups().into_iter().chain(alone.map(|matchup| vec![matchup]));
+            groups.map(|group| (0..plan.points.len()).flat_map(|point| at(point, &group)).collect()).collect()
+        } else {
+            plan.conditions().map(|condition| vec![condition]).collect()
         };
         let new = |running| {
             let (stops, pairs, scores, groups) = Default::default();
@@ -93,12 +88,7 @@ impl StopMonitor {
                 });
             };
             let missing = |series| journal.missing(plan.series_key(series), plan.wanted(series, self.steps..look));
-            if self
-                .running
-                .iter()
-                .flat_map(|&condition| plan.series(condition))
-                .any(|series| !missing(series).is_empty())
-            {
+            if self.running.iter().any(|&condition| plan.series(condition).any(|series| !missing(series).is_empty())) {
                 break;
             }
             self.steps = look;
