@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Journal, Plan, Results};
@@ -61,14 +62,10 @@ fn joined(new: &Plan, earlier: &Plan) -> Result<Plan> {
             .remedy("grade the whole class, or these players into another folder with --out"));
     }
     let (graded, opponents) = (new.listed_bots("players"), new.listed_bots("opponents"));
-    let with = |mut names: Vec<String>, more: &[&str]| {
-        let added: Vec<_> = more.iter().map(|&name| name.to_owned()).filter(|name| !names.contains(name)).collect();
-        names.extend(added);
-        names
-    };
-    let players = with(with(Vec::new(), &earlier.listed_bots("players")), &graded);
-    let mut plan = Plan { bots: with(players.clone(), &opponents), ..new.clone() };
-    plan.spec["players"] = players.clone().into();
+    let players: IndexSet<&str> = earlier.listed_bots("players").into_iter().chain(graded.clone()).collect();
+    let bots: IndexSet<&str> = players.iter().copied().chain(opponents).collect();
+    let mut plan = Plan { bots: bots.into_iter().map(String::from).collect(), ..new.clone() };
+    plan.spec["players"] = players.iter().copied().collect();
     plan.points[0].configured = (0..plan.bots.len()).collect();
     (plan.configured, plan.matchups, plan.excused) = Default::default();
     for (bot, name) in plan.bots.iter().enumerate() {

@@ -1,9 +1,10 @@
 //! From an experiment to a plan that is ready to play. Whatever can be wrong with the maps and the
 //! bots is found here, before any game is played or any file is written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::planned::{is_swept, point_key};
@@ -131,15 +132,12 @@ impl Prepared {
             repeat: experiment.repeat.clone(),
             compared: None,
         };
-        Ok(Self {
-            plan: Arc::new(plan),
-            problem: problem.clone(),
-            warnings,
-            set_aside,
-            time_limit: None,
-            runner,
-            programs,
-        })
+        Ok(Self { warnings, set_aside, programs, ..Self::of_built_in_bots(plan.into(), problem.clone(), runner) })
+    }
+
+    fn of_built_in_bots(plan: Arc<Plan>, problem: Arc<ProblemInfo>, runner: Box<dyn TrialRunner>) -> Self {
+        let (warnings, set_aside, programs) = Default::default();
+        Self { plan, problem, runner, warnings, set_aside, programs, time_limit: None }
     }
 
     /// What `journal` holds of its plan.
@@ -173,15 +171,7 @@ impl Prepared {
                 return Err(changed());
             }
         }
-        Ok(Self {
-            plan,
-            problem: problem.clone(),
-            warnings: Vec::new(),
-            set_aside: BTreeMap::new(),
-            time_limit: None,
-            runner,
-            programs: Vec::new(),
-        })
+        Ok(Self::of_built_in_bots(plan, problem.clone(), runner))
     }
 }
 
@@ -213,23 +203,20 @@ fn bots_with_rules(points: &[PlannedPoint]) -> BTreeSet<(usize, usize)> {
 
 /// The points, with the distinct rules and bots that they refer to.
 fn number_points(experiment: &Experiment, names: &[String]) -> (Vec<PlannedPoint>, Vec<Params>, Vec<BotSpec>) {
-    fn number<T: Clone>(numbers: &mut HashMap<String, usize>, items: &mut Vec<T>, key: String, item: &T) -> usize {
-        *numbers.entry(key).or_insert_with(|| {
-            items.push(item.clone());
-            items.len() - 1
-        })
+    fn number<T: Clone>(known: &mut IndexMap<String, T>, key: String, item: &T) -> usize {
+        known.get_index_of(&key).unwrap_or_else(|| known.insert_full(key, item.clone()).0)
     }
-    let (mut numbers, mut points, mut rules, mut bots) = (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut points, mut rules, mut bots) = (Vec::new(), IndexMap::new(), IndexMap::new());
     for point in &experiment.points {
         let key = |bot: &BotSpec| format!("{:?}", (&bot.name, &bot.kind, bot.params.canonical(), bot.budget));
         let specs = names.iter().map(|name| &*point.bots[name]);
         points.push(PlannedPoint {
             values: point.values.clone(),
             maps: point.maps,
-            rules: number(&mut numbers, &mut rules, point.rules.canonical(), &*point.rules),
-            configured: specs.map(|bot| number(&mut numbers, &mut bots, key(bot), bot)).collect(),
+            rules: number(&mut rules, point.rules.canonical(), &*point.rules),
+            configured: specs.map(|bot| number(&mut bots, key(bot), bot)).collect(),
             key: point_key(experiment, &point.rules),
         });
     }
-    (points, rules, bots)
+    (points, rules.into_values().collect(), bots.into_values().collect())
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 use super::{BlockJob, Rules, refusal};
 use crate::engine::Starts;
 use crate::outside::FaultEntry;
@@ -148,13 +150,11 @@ pub fn plan_entries<R: Rules>(
 /// Each distinct warning once, with the maps it is about.
 pub fn grouped<'a>(warnings: impl Iterator<Item = (&'a str, String)>) -> Vec<String> {
     const NAMED: usize = 3;
-    let mut found: Vec<(String, Vec<&str>)> = Vec::new();
+    let mut found: IndexMap<String, Vec<&str>> = IndexMap::new();
     for (name, warning) in warnings {
-        match found.iter_mut().find(|(known, _)| *known == warning) {
-            Some((_, names)) if names.last() == Some(&name) || names.iter().take(NAMED).any(|named| *named == name) => {
-            }
-            Some((_, names)) => names.push(name),
-            None => found.push((warning, vec![name])),
+        let names = found.entry(warning).or_default();
+        if names.last() != Some(&name) && !names.iter().take(NAMED).any(|named| *named == name) {
+            names.push(name);
         }
     }
     let word = |(warning, names): (String, Vec<&str>)| match names.split_at_checked(NAMED) {
