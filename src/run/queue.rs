@@ -27,12 +27,15 @@ pub struct Task {
 pub struct BlockSizes(HashMap<(Condition, usize), u32>);
 
 impl BlockSizes {
-    /// The first block of `task`, and what is left of it.
-    pub fn split(&self, task: Task) -> (Task, Option<Task>) {
+    /// Takes a block from the front of `tasks`.
+    pub fn next_block(&self, tasks: &mut VecDeque<Task>) -> Option<Task> {
+        let task = tasks.pop_front()?;
         let size = self.0.get(&(task.series.condition, task.series.entry)).copied().unwrap_or(1);
         let end = task.trials.end.min(task.trials.start.saturating_add(size));
-        let rest = (end < task.trials.end).then_some(Task { trials: end..task.trials.end, ..task });
-        (Task { trials: task.trials.start..end, ..task }, rest)
+        if end < task.trials.end {
+            tasks.push_front(Task { trials: end..task.trials.end, ..task });
+        }
+        Some(Task { trials: task.trials.start..end, ..task })
     }
 
     pub fn measured(&mut self, block: &Task, time: Duration) {
@@ -49,7 +52,7 @@ pub struct Queue<'a, I: Iterator> {
     rest: VecDeque<Task>,
     /// What is left of each thread's group.
     groups: Vec<VecDeque<Task>>,
-    sizes: &'a mut BlockSizes,
+    pub sizes: &'a mut BlockSizes,
 }
 
 impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
@@ -73,13 +76,7 @@ impl<'a, I: Iterator<Item = Task>> Queue<'a, I> {
             // Always the same one, so that a helping thread stays with a group too.
             self.groups.iter_mut().max_by_key(|left| left.front().map(|task| task.group))?
         };
-        let (block, rest) = self.sizes.split(source.pop_front()?);
-        rest.into_iter().for_each(|rest| source.push_front(rest));
-        Some(block)
-    }
-
-    pub fn measured(&mut self, block: &Task, time: Duration) {
-        self.sizes.measured(block, time);
+        self.sizes.next_block(source)
     }
 }
 
@@ -110,7 +107,7 @@ mod tests {
         let mut blocks = Vec::new();
         while let Some(block) = queue.next_block(0) {
             let cost = [BLOCK_TIME / 100, BLOCK_TIME * 100][block.series.condition.point];
-            queue.measured(&block, cost * block.trials.len() as u32);
+            queue.sizes.measured(&block, cost * block.trials.len() as u32);
             blocks.push(block.trials);
         }
         assert_eq!(blocks, [0..1, 1..9, 9..73, 73..173, 173..273, 273..300, 5..6, 6..7, 7..8]);

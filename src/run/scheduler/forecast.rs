@@ -1,7 +1,6 @@
 //! How long the rest of a run will take: by the trials so far, and before there are any, by the bots' single moves.
 
 use std::collections::HashMap;
-
 use std::time::Duration;
 
 use crate::run::{Condition, Prepared};
@@ -9,7 +8,7 @@ use crate::run::{Condition, Prepared};
 #[derive(Default)]
 pub struct Forecast {
     /// The trials that each condition lacks.
-    missing: HashMap<Condition, u64>,
+    pub missing: HashMap<Condition, u64>,
     /// The trials that each has played, and the seconds that they took.
     played: HashMap<Condition, (u64, f64)>,
     /// The answers of each side in a trial, by the kinds of the two.
@@ -17,14 +16,6 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn expect(&mut self, missing: impl Iterator<Item = (Condition, u64)>) {
-        self.missing = missing.collect();
-    }
-
-    pub fn missing_trials(&self) -> u64 {
-        self.missing.values().sum()
-    }
-
     pub fn add(&mut self, condition: Condition, trials: u64, took: Duration) {
         self.missing.entry(condition).and_modify(|missing| *missing = missing.saturating_sub(trials));
         let played = self.played.entry(condition).or_default();

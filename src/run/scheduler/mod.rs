@@ -150,8 +150,8 @@ impl Scheduler<'_> {
             (condition, self.missing(&[condition], 0..self.plan.steps()).map(|task| task.trials.len() as u64).sum())
         };
         let mut forecast = lock(&self.forecast);
-        forecast.expect(conditions.iter().map(missing));
-        let games = forecast.missing_trials() * self.plan.trial.games;
+        forecast.missing = conditions.iter().map(missing).collect();
+        let games = forecast.missing.values().sum::<u64>() * self.plan.trial.games;
         self.total.store(self.done.load(Ordering::Relaxed) + games, Ordering::Relaxed);
     }
 
@@ -196,7 +196,7 @@ impl Scheduler<'_> {
             let Some(task) = lock(&queue).next_block(thread) else { return Ok(false) };
             let started = Instant::now();
             self.play_block(&mut lock(&self.workers[thread]), &task)?;
-            lock(&queue).measured(&task, started.elapsed());
+            lock(&queue).sizes.measured(&task, started.elapsed());
             Ok(true)
         })
     }

@@ -72,8 +72,7 @@ impl Scheduler<'_> {
                 std::thread::sleep(PAUSE);
                 return Ok(active > 0);
             };
-            let (task, rest) = share.sizes.split(share.tasks.pop_front().expect("it is waiting"));
-            rest.into_iter().for_each(|rest| share.tasks.push_front(rest));
+            let task = share.sizes.next_block(&mut share.tasks).expect("it is waiting");
             share.playing += 1;
             // A single trial could take everyone's time. So one that takes half a share is given up, and is played
             // again once the others have had theirs.
