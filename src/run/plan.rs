@@ -10,10 +10,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
 use super::planned::is_swept;
 use super::series::{SeriesKey, StreamKeys};
-use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, hash_groups};
+use super::{Condition, PlannedBot, PlannedEntry, PlannedMap, PlannedPoint, Series, Shard, hash_groups};
 use crate::engine::problem::OwnGames;
 use crate::engine::{Player, ProblemInfo, Registry, Starts, TrialKind};
 use crate::outside::{Commit, REVISION, WORKING_TREE};

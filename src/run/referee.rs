@@ -3,7 +3,6 @@
 
 use super::{Answer, SideCounts};
 use crate::engine::{Bot, Budget, Fault, Game, GameResult, Player, StartText, Starts, Turn};
-
 use crate::{Digest, Result, Rng, cancel};
 
 /// Where and how a game begins.
@@ -237,8 +236,7 @@ mod tests {
 
     use super::*;
     use crate::Params;
-    use crate::engine::BuiltInGame;
-    use crate::engine::{Registry, TIME_MARGIN};
+    use crate::engine::{BuiltInGame, Registry, TIME_MARGIN};
     use crate::games::four::Four;
     use crate::games::lightcycle::{lightbike::Lightbike, tron::Tron};
 

@@ -6,11 +6,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::{Answer, GameRecord, Origin, Results, Series, driver};
 use crate::engine::scene::{Ink, Mark, PlayerNames, Scene};
 use crate::engine::{BuiltInGame, Fault, Game, Player, ProblemInfo, Puzzle, StartText};
-
-use super::driver;
-use crate::run::{Answer, GameRecord, Origin, Results, Series};
 use crate::{Error, Params, Result, Source, numbers};
 
 /// Enough to play a game again, or to draw a puzzle's answer.
@@ -220,7 +218,7 @@ impl Recording {
 
     /// Refuses a recording with an impossible move. Returns how many positions it has.
     pub fn check(&self) -> Result<usize> {
-        self.walk(Visitor::None)
+        self.walk(Visitor::Unplayed(&mut |_| ControlFlow::Continue(())))
     }
 
     /// Visits the last frame, the marked ones, and at most `most` others evenly spaced from the first.
@@ -293,7 +291,6 @@ fn ending(fault: Option<Fault>) -> &'static str {
 
 /// What to do with each position.
 pub(super) enum Visitor<'a> {
-    None,
     /// The length of the move text after it.
     Unplayed(&'a mut dyn FnMut(usize) -> ControlFlow<()>),
     Json(&'a mut dyn FnMut(Value)),
@@ -306,7 +303,6 @@ pub(super) fn walk_game<G: Game>(game: &G, recording: &Recording, mut visitor: V
     while let Some(state) = states.next().transpose()? {
         count += 1;
         match &mut visitor {
-            Visitor::None => {}
             Visitor::Unplayed(visit) => {
                 if visit(states.rest.len()).is_break() {
                     break;
@@ -343,7 +339,7 @@ pub(super) fn walk_puzzle<P: Puzzle>(recording: &Recording, visitor: Visitor<'_>
         scenes.iter_mut().for_each(|scene| scene.caption += &format!(" {text}"));
     }
     match visitor {
-        Visitor::None | Visitor::Unplayed(_) => {}
+        Visitor::Unplayed(_) => {}
         Visitor::Json(visit) => {
             let mut result = json!({ "score": P::score(&instance, &answer) });
             for (name, value) in P::COUNTERS.iter().zip(P::counters(&instance, &answer)) {
