@@ -37,13 +37,10 @@ impl Unpacked {
 
     /// The innermost folder that holds every file.
     pub fn top(&self) -> String {
-        let mut folders =
-            self.files.iter().take(1).flat_map(|first| first.rmatch_indices('/').map(|(end, _)| &first[..=end]));
-        format!(
-            "{}/{}",
-            self.folder,
-            folders.find(|folder| self.files.iter().all(|file| file.starts_with(folder))).unwrap_or("")
-        )
+        let first = self.files.first().map_or("", String::as_str);
+        let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
+        let common = folders.find(|folder| self.files.iter().all(|file| file.starts_with(folder)));
+        format!("{}/{}", self.folder, common.unwrap_or(""))
     }
 }
 

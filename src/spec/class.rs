@@ -83,14 +83,13 @@ impl Experiment {
     }
 
     /// About what could give a submission more than it should have.
-    pub(super) fn class_warnings(&self) -> Vec<String> {
+    pub(super) fn class_warning(&self) -> Option<String> {
         let is_open = |bot: &BotSpec| ["sandbox", "wrapper"].iter().all(|key| bot.params.get(key).is_none());
-        let open = self.points[0].bots.values().any(|bot| bot.submitted && is_open(bot)).then(|| {
+        self.points[0].bots.values().any(|bot| bot.submitted && is_open(bot)).then(|| {
             "the submissions have no sandbox, so each can read, change and send whatever you can: set sandbox = true, \
              or sandbox = false if you trust them"
                 .into()
-        });
-        open.into_iter().collect()
+        })
     }
 
     pub(crate) fn has_players_from_git(&self) -> bool {

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::class::Class;
 use super::{BookStart, Expectation, Pairing, Repeat, SearchTrace, SpecFile, StopRule, Tune};
-use crate::engine::ProblemInfo;
-use crate::engine::{Budget, Starts};
+use crate::engine::{Budget, ProblemInfo, Starts};
 use crate::{Params, Place, Source, Value};
 
 /// A [`Spec`](crate::Spec) that has been checked, with its maps read: what [`Lab::run`](crate::Lab::run) takes.

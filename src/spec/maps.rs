@@ -6,11 +6,10 @@ use std::path::Path;
 use super::experiment::{MapText, Maps, MapsEntry};
 use super::names;
 use super::pattern::{self, Pattern};
-use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::Digest;
+use super::tree::{TomlNode, TomlTable};
 use crate::catalog::EXAMPLES;
 use crate::engine::{ProblemInfo, Starts};
-use crate::{Error, Kind, Param, Params, Result, Source, Value, ValueType, paths};
+use crate::{Digest, Error, Kind, Param, Params, Result, Source, Value, ValueType, paths};
 
 /// The label of the summary's pooled row.
 pub const POOLED: &str = "all";
@@ -94,7 +93,7 @@ impl<'a> MapsReader<'a> {
     }
 
     fn entry(&self, item: &TomlNode) -> Result<UnnamedEntry> {
-        let table = if let TomlValue::Table(table) = &item.value { Some(table) } else { None };
+        let table = item.as_table();
         let (mut label, mut short_label, maps) = match (table, item.as_text()) {
             (Some(table), _) if table.get("maps").is_some() => {
                 self.listing(table.checked(&listing_keys(), self.base)?.text("maps"))?
@@ -154,10 +153,8 @@ impl<'a> MapsReader<'a> {
         let mut maps: Vec<_> = on_disk.map(|found| open(&found.written, &found.path)).collect();
         if maps.is_empty() {
             for (path, bytes) in pattern::find_bundled(text) {
-                maps.push(map(
-                    if pattern::has_wildcard(text) { &path } else { text },
-                    Source::read(&path, bytes, limit),
-                ));
+                let name = if pattern::has_wildcard(text) { &path } else { text };
+                maps.push(map(name, Source::read(&path, bytes, limit)));
             }
         }
         if maps.is_empty() { Err(self.missing(text)) } else { Ok(maps) }
@@ -209,11 +206,9 @@ impl<'a> MapsReader<'a> {
             ["count", "seed", "generate", "label", "withheld", "starts"].map(|key| options.remove(key));
         if table.get("template").is_some() {
             // What is not written is taken from the template.
-            family
-                .params
-                .iter()
-                .filter(|param| table.get(param.name).is_none())
-                .for_each(|param| drop(options.remove(param.name)));
+            for param in family.params.iter().filter(|param| table.get(param.name).is_none()) {
+                options.remove(param.name);
+            }
         }
         self.read_named_maps(family, &mut options)?;
         let [count, seed] = [count, seed].map(|value| value?.as_int());

@@ -17,9 +17,8 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
     let mut later = Vec::new();
     for setting in settings {
         let (first, rest) = (setting.path[0].as_str(), &setting.path[1..]);
-        let is_bots_table =
-            |node: &TomlNode| matches!(&node.value, TomlValue::Table(bots) if bots.get(first).is_some());
-        let names_bot = !keys::is_top_level(first) || spec.get("bots").is_some_and(is_bots_table);
+        let is_bot = spec.get("bots").and_then(|bots| bots.as_table()?.get(first)).is_some();
+        let names_bot = !keys::is_top_level(first) || is_bot;
         // A lone table is simply edited, unless the sweep has to give way.
         let is_list = |key: &&str| spec.get(key).is_some_and(|maps| matches!(maps.value, TomlValue::List(_)));
         let has_generators = MAPS_KEYS.iter().any(is_list) || spec.get("sweep").is_some();
@@ -38,7 +37,7 @@ pub fn apply_to_spec(spec: &mut TomlTable, settings: Vec<Setting>) -> Result<Vec
                 return Err(unknown.at(setting.node.place.as_ref()).remedy(remedy));
             }
             _ => {
-                let is_empty = matches!(&setting.node.value, TomlValue::Table(table) if table.entries.is_empty());
+                let is_empty = setting.node.as_table().is_some_and(|table| table.entries.is_empty());
                 if first == "sweep" && is_empty {
                     spec.take("baseline");
                 }

@@ -23,10 +23,8 @@ use super::tree::{TomlNode, TomlTable};
 use super::tuning::Tune;
 use super::written::Spec;
 use super::{book, expect, idle, names, overrides, resolved};
-use crate::engine::ProblemInfo;
-use crate::engine::{Registry, Starts};
-use crate::outside;
-use crate::{Error, Params, Result, Value, paths};
+use crate::engine::{ProblemInfo, Registry, Starts};
+use crate::{Error, Params, Result, Value, outside, paths};
 
 /// Points × matchups × maps, each of which the runner keeps in memory.
 const MAX_COMBINATIONS: u128 = 1_000_000;
@@ -63,24 +61,22 @@ impl Experiment {
         spec.take("baseline").map(|baseline| sweep.read_baseline(baseline, &template)).transpose()?;
         let mut notes = overrides::pin_swept_keys(&mut sweep, &template, &settings);
         notes.extend(sweep.left_out.iter().map(|key| format!("{key} is not swept, since --set has left its bot out")));
-        template.check(&sweep.keys())?;
+        let (keys, set) = (sweep.keys(), &template.map_options);
+        template.check(&keys)?;
         let list = listed_maps(&spec)?;
         let (entries, map_warnings) = read_maps(list, &spec, &top, &template, &mut notes)?;
-        let (keys, rows, set) = (sweep.keys(), sweep.rows(), &template.map_options);
+        let rows = sweep.rows();
         let mut points = template.points(&keys, &rows)?;
         let read = |list: &TomlNode| Ok(read_maps(Some(list), &spec, &top, &template, &mut Vec::new())?.0);
         let mut other_maps = map_sweep::variants((list, entries.clone()), set, (&keys, &rows), &mut points, read)?;
         let maps = other_maps.remove(0);
         let set_maps = (!set.is_empty()).then(|| map_sweep::as_set(list, &entries, set, &maps));
         check_size(&top, &template, pairing, &maps, sweep.size())?;
-        let idle = template
-            .bots
-            .tables
-            .keys()
-            .filter(|bot| !template.bots.plays(bot) && !template.bots.left_out.contains(*bot));
-        notes.extend(
-            idle.map(|bot| format!("the bot {bot:?} is neither a player nor an opponent, so it plays no game")),
-        );
+        for bot in template.bots.tables.keys() {
+            if !template.bots.plays(bot) && !template.bots.left_out.contains(bot) {
+                notes.push(format!("the bot {bot:?} is neither a player nor an opponent, so it plays no game"));
+            }
+        }
 
         let mut experiment = Experiment {
             name,
@@ -97,7 +93,7 @@ impl Experiment {
             keeps_seats: false,
             confidence: top.float("confidence"),
             move_timeout: top.duration("move_timeout"),
-            swept: sweep.keys().into_iter().map(|key| key.name).collect(),
+            swept: keys.iter().map(|key| key.name.clone()).collect(),
             points,
             baseline: sweep.baseline(),
             confirm: top.flag("confirm"),
@@ -130,14 +126,10 @@ impl Experiment {
         for claim in spec.take("expect").map(TomlNode::into_list).unwrap_or_default() {
             claims.extend(expect::read(&claim.into_table("[expect]")?, &mut experiment, other_bots, has_other_maps)?);
         }
-        let goes_by_files = |claim: &TomlNode| {
-            ["with_file", "without_file"]
-                .iter()
-                .any(|key| claim.clone().into_table("").is_ok_and(|it| it.get(key).is_some()))
-        };
-        if experiment.has_players_from_git()
-            && (claims.iter().any(goes_by_files) || (purpose != Purpose::Run && !experiment.class.forbidden.is_empty()))
-        {
+        let names_file = |claim: &TomlTable| claim.get("with_file").or(claim.get("without_file")).is_some();
+        let goes_by_files = claims.iter().filter_map(TomlNode::as_table).any(names_file);
+        let forbids = purpose != Purpose::Run && !experiment.class.forbidden.is_empty();
+        if experiment.has_players_from_git() && (goes_by_files || forbids) {
             let error = written.error(
                 "expect",
                 "forbid, with_file and without_file look at the files as they are now, and not at a revision",
@@ -151,7 +143,7 @@ impl Experiment {
         ChartSettings::read(&spec.take_table("charts")?, &experiment.problem.trial)?;
         let (varied, points) = match &experiment.tune {
             Some(tune) => (tune.varied_keys(), tune.extreme_points()?),
-            None => (sweep.keys(), Vec::new()),
+            None => (keys.clone(), Vec::new()),
         };
         if let Some(key) = varied.iter().find(|key| map_sweep::is_option(key) && experiment.tune.is_some()) {
             return Err(written
@@ -160,17 +152,16 @@ impl Experiment {
         }
         experiment.warnings.extend(idle::warnings(&template, &varied, &[&experiment.points[..], &points].concat()));
         experiment.warnings.extend(names::undecoded(&top.to_value()));
-        experiment.warnings.extend(experiment.class_warnings());
+        experiment.warnings.extend(experiment.class_warning());
         experiment.class.private.extend(experiment.withheld_paths());
         for tables in [&before, &template.bots] {
             experiment.class.add_bots(tables, &base);
         }
         // A sweep may name other files.
-        let swept = experiment
-            .points
-            .iter()
-            .flat_map(|point| sweep.keys().into_iter().flat_map(|key| key.bots).filter_map(|bot| point.bots.get(&bot)));
-        swept.for_each(|bot| experiment.class.add_bot(&bot.params));
+        for point in &experiment.points {
+            let swept = keys.iter().flat_map(|key| &key.bots).filter_map(|bot| point.bots.get(bot));
+            swept.for_each(|bot| experiment.class.add_bot(&bot.params));
+        }
         experiment.resolved = resolved::json(&top, &experiment, &sweep);
         if let commits @ [_, ..] = &template.revisions.commits()[..] {
             experiment.resolved[COMMITS] = serde_json::json!(commits);
@@ -237,16 +228,11 @@ fn read_maps(
     let once_each = !problem.trial.is_pair() && spec.get("games").is_none();
     notes.extend(maps::deal_trials(&mut entries, top.int("games").unsigned_abs(), problem, once_each));
     let listed = list.cloned().map(TomlNode::into_list).unwrap_or_default();
-    let misses = |text: &str| {
+    for text in listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)) {
         let text = &paths::with_slashes(&template.base, text);
-        near_misses(
-            text,
-            &template.base,
-            &Pattern::new(text).find(&template.base).unwrap_or_default(),
-            &Helpers::default(),
-        )
-    };
-    warnings.extend(listed.iter().filter_map(TomlNode::as_text).filter(|text| has_wildcard(text)).flat_map(misses));
+        let found = Pattern::new(text).find(&template.base).unwrap_or_default();
+        warnings.extend(near_misses(text, &template.base, &found, &Helpers::default()));
+    }
     Ok((entries, warnings))
 }
 

@@ -96,19 +96,12 @@ fn bot_tables(spec: &mut TomlTable, template: &PointTemplate) -> TomlTable {
         for item in spec.get(list).cloned().map(TomlNode::into_list).unwrap_or_default() {
             let text = paths::with_slashes(&template.base, &item.to_value().to_string());
             let group = bots.groups.get(&text).cloned();
-            let is_as_found = |bot: &String| {
-                has_wildcard(&text)
-                    || bots.tables[bot]
-                        .get("path")
-                        .and_then(TomlNode::as_text)
-                        .is_some_and(|path| text.starts_with(path))
-            };
+            let path = |bot: &String| bots.tables[bot].get("path")?.as_text();
+            let is_as_found =
+                |bot: &String| has_wildcard(&text) || path(bot).is_some_and(|path| text.starts_with(path));
+            let is_like = |bot: &String, other: &String| settings(bot).to_value() == settings(other).to_value();
             match group {
-                Some(group)
-                    if group
-                        .iter()
-                        .all(|bot| is_as_found(bot) && settings(bot).to_value() == settings(&group[0]).to_value()) =>
-                {
+                Some(group) if group.iter().all(|bot| is_as_found(bot) && is_like(bot, &group[0])) => {
                     group.first().inspect(|bot| tables.insert(&text, settings(bot)));
                     listed.push(text);
                 }
@@ -150,11 +143,8 @@ fn document(spec: &TomlTable) -> String {
         match (&**key, &node.value) {
             ("bots", TomlValue::Table(bots)) => {
                 for (bot, table) in &bots.entries {
-                    sections += &format!(
-                        "\n[bots.{}]\n{}",
-                        quoted(bot),
-                        lines(&table.clone().into_table(bot).unwrap_or_default())
-                    );
+                    let settings = table.as_table().map(lines).unwrap_or_default();
+                    sections += &format!("\n[bots.{}]\n{settings}", quoted(bot));
                 }
             }
             ("expect", _) => {

@@ -159,24 +159,23 @@ impl Reader<'_> {
             self.bots.groups.extend(is_files(text).then(|| (text.into(), vec![name.clone()])));
             return Ok(vec![name]);
         }
-        if let (bot, Some(revision)) = revisions::split(text, |bot| self.bots.tables.contains_key(bot))
-            && !is_files(text)
-        {
+        if is_files(text) {
+            if !self.bots.groups.contains_key(text) {
+                let find = if is_folders(text) { Self::find_programs } else { Self::find_python };
+                let found = find(self, text, item)?;
+                self.bots.groups.insert(text.into(), found);
+            }
+            return Ok(self.bots.groups[text].clone());
+        }
+        if let (bot, Some(revision)) = revisions::split(text, |bot| self.bots.tables.contains_key(bot)) {
             let mut table = self.bots.tables[bot].clone();
             table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref()));
             self.bots.tables.insert(text.into(), table);
-        } else if !is_files(text) {
+        } else {
             names::check_bot_name(text)?;
             self.bots.tables.entry(text.into()).or_insert(TomlTable { entries: Vec::new(), place: item.place.clone() });
         }
-        if !is_files(text) {
-            return self.check_count().map(|()| vec![text.into()]);
-        }
-        if !self.bots.groups.contains_key(text) {
-            let found = if is_folders(text) { self.find_programs(text, item)? } else { self.find_python(text, item)? };
-            self.bots.groups.insert(text.into(), found);
-        }
-        Ok(self.bots.groups[text].clone())
+        self.check_count().map(|()| vec![text.into()])
     }
 
     /// The bot of the spec's own Python files that `text` stands for, by its name or its path.
@@ -230,17 +229,14 @@ impl Reader<'_> {
         );
         let Pattern { wild, tail, .. } = Pattern::new(text);
         let wanted = if pattern::has_wildcard(text) { tail.strip_prefix('/').unwrap_or(wild) } else { &usual };
-        Ok(
-            match archives::unpack(&submission.path, self.base)?
-                .and_then(|zip| Ok((zip.find(wanted, &usual)?, zip.folder)))
-            {
-                Ok((bot, folder)) => {
-                    self.bots.handed_in.push(folder);
-                    Submission { path: bot, trouble: None, ..submission }
-                }
-                Err(trouble) => Submission { trouble: Some(names::printable(&trouble)), ..submission },
-            },
-        )
+        let zip = archives::unpack(&submission.path, self.base)?;
+        match zip.and_then(|zip| Ok((zip.find(wanted, &usual)?, zip.folder))) {
+            Ok((bot, folder)) => {
+                self.bots.handed_in.push(folder);
+                Ok(Submission { path: bot, trouble: None, ..submission })
+            }
+            Err(trouble) => Ok(Submission { trouble: Some(names::printable(&trouble)), ..submission }),
+        }
     }
 
     /// One for each folder that `text` matches, with the keys of the table of that name.
@@ -297,14 +293,11 @@ impl Reader<'_> {
         let name = name.ok_or_else(|| item.error(format!("{path:?} is listed twice")).remedy("list it once"))?;
         let mut table = self.shared.get(group).cloned().unwrap_or_default();
         table.place = table.place.or_else(|| item.place.clone());
-        table.insert(
-            "kind",
-            TomlNode::new(&if is_folders(group) { PROCESS } else { PYTHON }.into(), item.place.as_ref()),
-        );
-        table.insert(key, TomlNode::new(&path.into(), item.place.as_ref()));
-        revision
-            .filter(|_| table.get(REVISION).is_none())
-            .inspect(|&revision| table.insert(REVISION, TomlNode::new(&revision.into(), item.place.as_ref())));
+        let kind = if is_folders(group) { PROCESS } else { PYTHON };
+        let revision = revision.filter(|_| table.get(REVISION).is_none()).map(|revision| (REVISION, revision));
+        for (key, text) in [("kind", kind), (key, path)].into_iter().chain(revision) {
+            table.insert(key, TomlNode::new(&text.into(), item.place.as_ref()));
+        }
         self.bots.tables.insert(name.clone(), table);
         self.check_count().map(|()| name)
     }

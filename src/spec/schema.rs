@@ -7,11 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::DEFAULT_GAME;
-use super::{charts, expect, keys, maps, range, stop, tuning};
+use super::{DEFAULT_GAME, charts, expect, keys, maps, range, stop, tuning};
 use crate::catalog::EXAMPLES;
-use crate::engine::ProblemInfo;
-use crate::engine::Registry;
+use crate::engine::{ProblemInfo, Registry};
 use crate::{Kind, Param, ValueType};
 
 /// `training` has the keys of a training spec, each list with the name of its table, or none for the top level.

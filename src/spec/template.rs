@@ -9,8 +9,7 @@ use super::map_sweep::{self, MAPS, MAPS_KEYS};
 use super::revisions::Revisions;
 use super::roster::BotTables;
 use super::tree::{TomlNode, TomlTable, TomlValue};
-use crate::engine::Budget;
-use crate::engine::ProblemInfo;
+use crate::engine::{Budget, ProblemInfo};
 use crate::outside::{self, TIME_SCALE};
 use crate::{Error, Kind, Param, Params, Result, ValueType};
 

@@ -212,6 +212,10 @@ impl TomlNode {
         if let TomlValue::Scalar(value) = &self.value { value.as_text() } else { None }
     }
 
+    pub fn as_table(&self) -> Option<&TomlTable> {
+        if let TomlValue::Table(table) = &self.value { Some(table) } else { None }
+    }
+
     /// The items of a list; anything else stands for a list of one.
     pub fn into_list(self) -> Vec<Self> {
         if let TomlValue::List(items) = self.value { items } else { vec![self] }
