@@ -6,10 +6,9 @@ use std::time::Duration;
 use super::{Lab, RunOptions};
 use crate::jobs::course::autograder::{self, Needs, Package, REPLACES, SPEC_FILE};
 use crate::jobs::course::{rubric, secret};
-use crate::report::analysis::Analysis;
 use crate::run::Prepared;
 use crate::spec::{Experiment, Purpose, Spec};
-use crate::{Error, InterruptDeadline, OutputFile, Result, cancel};
+use crate::{Error, OutputFile, Result};
 
 impl Lab {
     /// Writes the zip file `out`. `binary` is the `lab` to put into it, by default this one.
@@ -22,9 +21,7 @@ impl Lab {
     ) -> Result<()> {
         Needs::check(time_limit)?;
         if experiment.problem.is_own {
-            return Err(
-                crate::Error::bad_input("only the lab's own games can be packed").remedy("grade with `lab grade`")
-            );
+            return Err(Error::bad_input("only the lab's own games can be packed").remedy("grade with `lab grade`"));
         }
         let file = OutputFile::claim(out, REPLACES, &*self.events)?;
         let mut experiment = rubric::checked(experiment)?;
@@ -53,10 +50,9 @@ impl Lab {
         lab.with_bridge(&rehearsal, &options, |bridge| {
             Prepared::new(&Experiment { maps: packed.maps.clone(), ..rehearsal.clone() }, bridge, None, true)?;
             let memory = bridge.idle_memory();
-            let (results, _) = lab.play_all(&rehearsal, &options, bridge)?;
-            cancel::check()?;
-            package.leave_out_unused(&results);
-            Ok(Needs::of(&packed, &Analysis::of(results, &InterruptDeadline::default())?, memory))
+            let rehearsed = lab.try_out(&rehearsal, &options, bridge)?;
+            package.leave_out_unused(&rehearsed.results);
+            Ok(Needs::of(&packed, &rehearsed, memory))
         })
     }
 }

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use super::{Lab, Outcome, RunOptions};
-use crate::jobs::course::league::{Entrants, League, Troubles};
+use crate::Result;
+use crate::jobs::course::league::{Entrants, League};
 use crate::jobs::course::secret;
-use crate::report::analysis::Analysis;
-use crate::spec::{Experiment, Purpose, Spec};
-use crate::{InterruptDeadline, Result, cancel};
+use crate::spec::{Purpose, Spec};
 
 /// The options of [`Lab::league`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -32,7 +31,8 @@ impl Lab {
         self.warn(league.unmatched_aliases(experiment));
         let mut entrants = self.install(|| Entrants::gather(experiment, &league))?;
         if let Some(trial) = entrants.trial(&league)? {
-            entrants.admit(&self.troubles(&trial)?);
+            let (quiet, options) = (self.with_only_progress(), RunOptions::default());
+            entrants.admit(&quiet.with_bridge(&trial, &options, |bridge| quiet.try_out(&trial, &options, bridge))?);
         }
         self.warn(entrants.refused.values().map(|refusal| &refusal.warning));
         let (round, round_folder) = (entrants.round(&league)?, league.next_folder());
@@ -42,15 +42,5 @@ impl Lab {
                 .remedy("the games so far are saved, and the same command finishes the round"));
         }
         Ok(Outcome { document: league.add_round(&outcome.analysis, entrants, &*self.events)?, ..outcome })
-    }
-
-    /// Why each player of `trial` does not work, if it does not.
-    fn troubles(&self, trial: &Experiment) -> Result<Troubles> {
-        let (quiet, options) = (self.with_only_progress(), RunOptions::default());
-        quiet.with_bridge(trial, &options, |bridge| {
-            let (results, _) = quiet.play_all(trial, &options, bridge)?;
-            cancel::check()?;
-            Ok(Troubles::of(&Analysis::of(results, &InterruptDeadline::default())?))
-        })
     }
 }

@@ -92,6 +92,13 @@ impl Lab {
         })
     }
 
+    /// Plays and analyses, and writes no outputs. Cancelling is an error.
+    pub(super) fn try_out(&self, experiment: &Experiment, options: &RunOptions, bridge: &Bridge) -> Result<Analysis> {
+        let (results, _) = self.play_all(experiment, options, bridge)?;
+        cancel::check()?;
+        Analysis::of(results, &InterruptDeadline::default())
+    }
+
     /// Every step up to the analysis. It also returns why each bot that is set aside cannot start.
     pub(super) fn play_all(
         &self,

@@ -36,19 +36,6 @@ pub struct Refusal {
     pub warning: String,
 }
 
-/// The players that do not work, each with the reason and with whether it starts all the same.
-pub struct Troubles(BTreeMap<String, (String, bool)>);
-
-impl Troubles {
-    pub fn of(trial: &Analysis) -> Self {
-        let set_aside = trial.plan.set_aside.iter().map(|(bot, reason)| (bot.clone(), (reason.clone(), false)));
-        let failing = trial.standings.iter().flatten().filter(|standing| standing.totals.mostly_fails());
-        let failing =
-            failing.map(|standing| (standing.subject.bot().into(), ("most of its answers are faults".into(), true)));
-        Self(set_aside.chain(failing).collect())
-    }
-}
-
 fn is_kept(bot: &BotSpec) -> bool {
     bot.submitted && bot.params.get("path").is_some()
 }
@@ -103,13 +90,16 @@ impl<'a> Entrants<'a> {
     }
 
     /// Lets the changed submissions play that have passed their [trial](Self::trial).
-    pub fn admit(&mut self, Troubles(troubles): &Troubles) {
+    pub fn admit(&mut self, trial: &Analysis) {
         for (name, bot) in std::mem::take(&mut self.changed) {
             let has_better = self.playing.get(&name).is_some_and(|earlier| earlier.works);
-            match troubles.get(&name) {
-                Some((reason, false)) => self.refuse(&name, "cannot start", reason),
-                Some((reason, true)) if has_better => self.refuse(&name, "fails at most of its moves", reason),
-                trouble => drop(self.playing.insert(name, KeptBot { works: trouble.is_none(), ..bot })),
+            let fails = trial.standings.iter().flatten().any(|it| it.subject.bot() == name && it.totals.mostly_fails());
+            if fails && has_better {
+                self.refuse(&name, "fails at most of its moves", "most of its answers are faults");
+            } else if !fails && let Some(reason) = trial.plan.set_aside.get(&name) {
+                self.refuse(&name, "cannot start", reason);
+            } else {
+                self.playing.insert(name, KeptBot { works: !fails, ..bot });
             }
         }
     }

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use self::aliases::Aliases;
-pub use self::entrants::{Entrants, Troubles};
+pub use self::entrants::Entrants;
 use self::history::{History, Round};
 use super::rubric;
 use crate::report::analysis::Analysis;
