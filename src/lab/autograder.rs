@@ -28,11 +28,12 @@ impl Lab {
         secret::protect(&mut experiment, out.parent().unwrap_or(out), None)?;
         experiment.class.private.push(out.into());
         experiment.notes.iter().for_each(|note| self.note(note));
-        let mut package = Package::of(&experiment)?;
+        let mut package = Package::default();
+        package.add_spec(&experiment)?;
         let needs = self.rehearse(&mut package)?;
         package.add_scripts(needs.script(time_limit));
         package.add_lab(binary)?;
-        package.zip(file)?;
+        file.write_with(|file| package.zip(file).map_err(|cause| file.error(&cause)))?;
         self.warn(experiment.warnings.iter().chain(&package.warnings).chain(&needs.warnings(time_limit)));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! `adjustments.csv`: points that the staff add or take away, as after an appeal. The lab never writes it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::report::csv::restore;
@@ -10,11 +11,8 @@ const FILE: &str = "adjustments.csv";
 const FILE_LIMIT: u64 = 16 << 20;
 const MOST_POINTS: f64 = 1e6;
 
-pub struct Adjustment {
-    pub bot: String,
-    pub points: f64,
-    pub reason: String,
-}
+/// For each bot, its points with their reasons.
+pub type Adjustments = BTreeMap<String, Vec<(f64, String)>>;
 
 /// Beside the rubric, if that is a file.
 pub fn path(rubric: &Experiment) -> Option<PathBuf> {
@@ -22,10 +20,10 @@ pub fn path(rubric: &Experiment) -> Option<PathBuf> {
 }
 
 /// A row for a bot that is not in `class` is left out, with a warning in `rubric`.
-pub fn read(rubric: &mut Experiment, class: &[String]) -> Result<Vec<Adjustment>> {
-    let Some(path) = path(rubric).filter(|path| path.exists()) else { return Ok(Vec::new()) };
+pub fn read(rubric: &mut Experiment, class: &[String]) -> Result<Adjustments> {
+    let Some(path) = path(rubric).filter(|path| path.exists()) else { return Ok(Adjustments::new()) };
     let source = Source::open(&path, FILE_LIMIT)?;
-    let (sheet, mut adjustments) = (Sheet::read(&source), Vec::new());
+    let (sheet, mut adjustments) = (Sheet::read(&source), Adjustments::new());
     let [Some(bot), Some(points), reason] = ["bot", "points", "reason"].map(|name| sheet.column(name)) else {
         let error = source.error(sheet.header.span, "the first line must name the columns bot and points");
         return if source.text().trim().is_empty() {
@@ -48,7 +46,7 @@ pub fn read(rubric: &mut Experiment, class: &[String]) -> Result<Vec<Adjustment>
         }
         let (bot, reason) = (restore(row.cell(bot)).to_owned(), reason.map_or("", |reason| restore(row.cell(reason))));
         if class.contains(&bot) {
-            adjustments.push(Adjustment { bot, points, reason: reason.into() });
+            adjustments.entry(bot).or_default().push((points, reason.into()));
         } else {
             rubric.warnings.push(row.unmatched(&source, &Error::unknown("submission", &bot, class)));
         }

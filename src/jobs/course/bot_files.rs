@@ -1,7 +1,7 @@
 //! A bot's own files, to be copied elsewhere.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::outside::PrivatePaths;
 use crate::run::Journal;
@@ -46,24 +46,19 @@ pub fn inner_path(path: &Path, private: &PrivatePaths) -> PathBuf {
 /// What a sandbox would let the bot at `path` read of its submission, in order. Links, hidden files, caches, virtual
 /// environments and the lab's results are left out. An error is bad input if the bot's files are at fault.
 pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
-    let unreadable = |path: &Path, cause| Error::bad_input(format!("cannot read {}: {cause}", path.display()));
     let folder = private.home(folder_of(path));
     let own: Vec<PathBuf> = folder.join(inner_path(path, private)).ancestors().map(Path::to_owned).collect();
     let (mut waiting, mut found, mut bytes) = (private.open_parts(&folder, &own), Vec::new(), 0);
     while let Some(path) = waiting.pop() {
         cancel::check()?;
-        let (file, name) = (
-            path.symlink_metadata().map_err(|cause| unreadable(&path, cause))?,
-            path.strip_prefix(&folder).unwrap_or(&path),
-        );
+        let unreadable = |cause: io::Error| Error::bad_input(format!("cannot read {}: {cause}", path.display()));
+        let (file, name) = (path.symlink_metadata().map_err(unreadable)?, path.strip_prefix(&folder).unwrap_or(&path));
         let is_hidden = name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_foreign = path != folder && FOREIGN_MARKS.iter().any(|mark| path.join(mark).exists());
         if is_hidden || is_foreign || name.ends_with("__pycache__") || name.ends_with("__MACOSX") {
             continue;
         } else if file.is_dir() {
-            waiting.extend(
-                fs::read_dir(&path).map_err(|cause| unreadable(&path, cause))?.flatten().map(|entry| entry.path()),
-            );
+            waiting.extend(fs::read_dir(&path).map_err(unreadable)?.flatten().map(|entry| entry.path()));
         } else if file.is_file() {
             bytes += file.len();
             if found.len() == MOST_FILES || bytes > MOST_MB << 20 {
@@ -74,10 +69,7 @@ pub fn read(path: &Path, private: &PrivatePaths) -> Result<Vec<BotFile>> {
                 .remedy("give the bot a folder of its own, with only what it needs"));
             }
             let is_executable = crate::os::process::executable(&path).is_some();
-            found.push(BotFile {
-                is_executable,
-                ..BotFile::new(name, fs::read(&path).map_err(|cause| unreadable(&path, cause))?)
-            });
+            found.push(BotFile { is_executable, ..BotFile::new(name, fs::read(&path).map_err(unreadable)?) });
         }
     }
     found.order_by(|a, b| a.path.cmp(&b.path));

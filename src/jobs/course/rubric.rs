@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::adjustments::{self, Adjustment};
+use super::adjustments::{self, Adjustments};
 use super::{breaches, secret};
 use crate::engine::Registry;
 use crate::run::Results;
@@ -16,7 +16,7 @@ pub struct Rubric {
     pub experiment: Experiment,
     /// The bots whose games are played again although they have not changed.
     pub again: Vec<String>,
-    adjustments: Vec<Adjustment>,
+    adjustments: Adjustments,
 }
 
 impl Rubric {
@@ -60,9 +60,9 @@ impl Rubric {
     pub fn with_remarks(&self, played: Results, warnings: &BTreeSet<String>, is_final: bool) -> Result<Results> {
         let (experiment, mut remarks) = (&self.experiment, BTreeMap::new());
         for (bot, name) in experiment.players.iter().enumerate() {
-            let (files, own) = (played.files_of(played.plan.bot(0, bot)), |it: &&Adjustment| it.bot == *name);
+            let files = played.files_of(played.plan.bot(0, bot));
             let breaches = breaches::find(&experiment.points[0].bots[name], &files, &experiment.class.forbidden);
-            let adjustments = self.adjustments.iter().filter(own).map(|it| (it.points, it.reason.clone())).collect();
+            let adjustments = self.adjustments.get(name).cloned().unwrap_or_default();
             remarks.insert(name.clone(), Remarks { adjustments, breaches, warnings: Vec::new() });
         }
         let mut general = Vec::new();

@@ -14,8 +14,7 @@ pub use self::needs::{Needs, rehearsal};
 use super::bot_files::BotFile;
 use crate::report::document::listed;
 use crate::run::Results;
-use crate::spec::Experiment;
-use crate::{OutputFile, Replaces, Result, paths};
+use crate::{PendingFile, Replaces, Result, paths};
 
 pub const SPEC_FILE: &str = "rubric.toml";
 /// The lab dates its entries 1 January 1980, as no archiver does.
@@ -33,13 +32,6 @@ pub struct Package {
 }
 
 impl Package {
-    /// Still without the scripts and the lab.
-    pub fn of(experiment: &Experiment) -> Result<Self> {
-        let mut package = Self::default();
-        package.add_spec(experiment)?;
-        Ok(package)
-    }
-
     pub fn add_scripts(&mut self, run_autograder: String) {
         self.add_program("run_autograder", run_autograder);
         self.add_program("setup.sh", include_str!("setup.sh"));
@@ -76,11 +68,7 @@ impl Package {
         self.files.iter().try_for_each(|file| file.write_below(folder))
     }
 
-    pub fn zip(&self, out: OutputFile<'_>) -> Result<()> {
-        out.write_with(|file| self.write_zip(file).map_err(|cause| file.error(&cause)))
-    }
-
-    fn write_zip(&self, out: &mut crate::PendingFile) -> std::io::Result<()> {
+    pub fn zip(&self, out: &mut PendingFile) -> std::io::Result<()> {
         let mut archive = ZipWriter::new(out);
         let options =
             SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(1));

@@ -25,7 +25,7 @@ fn table(json: &serde_json::Value) -> Table {
 }
 
 impl Package {
-    pub(super) fn add_spec(&mut self, experiment: &Experiment) -> Result<()> {
+    pub fn add_spec(&mut self, experiment: &Experiment) -> Result<()> {
         let (bots, mut spec) = (&experiment.points[0].bots, table(&experiment.resolved));
         spec.retain(|key, _| !REPLACED.contains(&&**key));
         let students: Vec<&BotSpec> =

@@ -23,7 +23,7 @@ pub const KIND: StoreKind = StoreKind {
 };
 const TABLE: &str = "league.csv";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct History {
     format: u32,
     /// Whether the page has had aliases, and so must never show names.
@@ -111,12 +111,7 @@ impl History {
             ))
             .remedy("put the latest copy of it back, or start another league with --out"));
         }
-        Ok(stored.unwrap_or(Self {
-            format: KIND.format,
-            has_aliases: false,
-            bots: BTreeMap::new(),
-            rounds: Vec::new(),
-        }))
+        Ok(stored.unwrap_or(Self { format: KIND.format, ..Self::default() }))
     }
 
     pub fn save(&self, outputs: &Outputs<'_>) -> Result<()> {
