@@ -30,13 +30,9 @@ pub fn write(analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
     let mut grades: Vec<_> = analysis.grades.iter().map(|grade| (&analysis.plan.bots[grade.bot], grade)).collect();
     grades.order_by_key(|(name, _)| defuse(name));
     let rows = grades.iter().map(|(name, grade)| row(analysis, name, grade));
-    outputs.write(FILE, table(HEADER, rows))?;
+    outputs.write(FILE, [csv::in_memory([HEADER]), csv::in_memory(rows)].concat())?;
     let rows = grades.iter().flat_map(|(name, grade)| claim_rows(analysis, name, grade));
-    outputs.write(CLAIMS_FILE, table(CLAIMS_HEADER, rows))
-}
-
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Vec<u8> {
-    csv::in_memory(std::iter::once(header.map(String::from)).chain(rows).map(Vec::from))
+    outputs.write(CLAIMS_FILE, [csv::in_memory([CLAIMS_HEADER]), csv::in_memory(rows)].concat())
 }
 
 /// On one line, and never a formula.

@@ -121,25 +121,11 @@ impl History {
     pub fn write_table(&self, outputs: &Outputs<'_>) -> Result<()> {
         let header = ["round", "bot", "rank", "elo", "elo_low", "elo_high", "games", "win_rate", "bot_since", "date"];
         let rows = (1u32..).zip(&self.rounds).flat_map(|(count, round)| {
-            round.places.iter().map(move |place| {
-                let [elo, low, high] = place.elo.map(number);
-                let [count, rank, games] = [count.into(), place.rank, place.games].map(|whole| whole.to_string());
-                let since = number(place.since.map(f64::from));
-                [
-                    count,
-                    defuse(&place.bot).into(),
-                    rank,
-                    elo,
-                    low,
-                    high,
-                    games,
-                    number(place.win_rate),
-                    since,
-                    round.date.clone(),
-                ]
+            round.places.iter().map(move |Place { bot, rank, elo, games, win_rate, since, .. }| {
+                (count, defuse(bot), rank, elo.map(number), games, number(*win_rate), since, &round.date)
             })
         });
-        outputs.write(TABLE, csv::in_memory(std::iter::once(header.map(String::from)).chain(rows)))
+        outputs.write(TABLE, [csv::in_memory([header]), csv::in_memory(rows)].concat())
     }
 }
 
