@@ -1,8 +1,5 @@
 //! What a map must meet to join a set, and the error when map after map does not.
 
-use std::collections::HashMap;
-use std::mem::{Discriminant, discriminant};
-
 use super::spacing::Spacing;
 use super::{Band, Facts, MirrorTest, SelfPlay};
 use crate::games::lightcycle::map::Map;
@@ -14,12 +11,12 @@ const MOST_MEASURED_MISSES: usize = 100;
 /// The same for those that cost little.
 const MOST_QUICK_MISSES: usize = 2_000;
 
-/// Why a map was turned down, with the figure at fault.
-#[derive(Clone, Copy)]
+/// Why a map was turned down.
+#[derive(Clone, Copy, PartialEq)]
 enum Miss {
-    NearCopy(usize),
-    MirrorRate(f64),
-    FirstMoverRate(f64),
+    NearCopy,
+    MirrorRate,
+    FirstMoverRate,
 }
 
 pub struct Filters<'a> {
@@ -32,29 +29,24 @@ pub struct Filters<'a> {
 impl Filters<'_> {
     /// The first of `candidates` that may be map number `index` of the set, with its facts.
     pub fn next(&mut self, index: usize, mut candidates: impl FnMut() -> Result<Map>) -> Result<(Map, Facts)> {
-        let mut misses: HashMap<Discriminant<Miss>, Vec<f64>> = HashMap::new();
+        // For each kind of miss, the figures at fault.
+        let mut misses: [Vec<f64>; 3] = Default::default();
         loop {
-            let unbalanced = misses.get(&discriminant(&Miss::FirstMoverRate(0.0)));
-            let map = candidates().map_err(|error| match unbalanced {
+            let rates = &misses[Miss::FirstMoverRate as usize];
+            let map = candidates().map_err(|error| {
                 // A small family can be used up by a band that no map meets.
-                Some(rates) if error.kind == ErrorKind::BadInput && rates.len() >= MOST_MEASURED_MISSES => {
-                    self.refusal(Miss::FirstMoverRate(rates[0]), rates, index)
-                }
-                _ => error,
+                let is_used_up = error.kind == ErrorKind::BadInput && rates.len() >= MOST_MEASURED_MISSES;
+                if is_used_up { self.refusal(Miss::FirstMoverRate, rates, index) } else { error }
             })?;
-            let miss = match self.judge(&map, index)? {
+            let (miss, figure) = match self.judge(&map, index)? {
                 Ok(facts) => {
                     self.spacing.iter_mut().for_each(|spacing| spacing.take(&map));
                     return Ok((map, facts));
                 }
                 Err(miss) => miss,
             };
-            let (figure, most) = match miss {
-                Miss::NearCopy(cells) => (cells as f64, MOST_QUICK_MISSES),
-                Miss::FirstMoverRate(rate) => (rate, MOST_QUICK_MISSES),
-                Miss::MirrorRate(rate) => (rate, MOST_MEASURED_MISSES),
-            };
-            let figures = misses.entry(discriminant(&miss)).or_default();
+            let most = if miss == Miss::MirrorRate { MOST_MEASURED_MISSES } else { MOST_QUICK_MISSES };
+            let figures = &mut misses[miss as usize];
             figures.push(figure);
             if figures.len() == most {
                 return Err(self.refusal(miss, figures, index));
@@ -73,21 +65,21 @@ impl Filters<'_> {
     }
 
     /// The cheapest test comes first.
-    fn judge(&self, map: &Map, index: usize) -> Result<Result<Facts, Miss>> {
+    fn judge(&self, map: &Map, index: usize) -> Result<Result<Facts, (Miss, f64)>> {
         if let Some(spacing) = self.spacing.as_ref().filter(|spacing| !spacing.has_room_for(map)) {
-            return Ok(Err(Miss::NearCopy(spacing.least(map))));
+            return Ok(Err((Miss::NearCopy, spacing.least(map) as f64)));
         }
         let mut facts = Facts::of("", map);
         if let Some(most) = self.max_mirror_rate {
             let rate = *facts.mirror_rate.insert(self.mirror.confirmed_rate(map, most)?);
             if rate > most {
-                return Ok(Err(Miss::MirrorRate(rate)));
+                return Ok(Err((Miss::MirrorRate, rate)));
             }
         }
         if let Some((band, self_play)) = self.balance {
             let (rate, is_balanced) = self_play.measure(map, *band)?;
             if !is_balanced {
-                return Ok(Err(Miss::FirstMoverRate(rate.value)));
+                return Ok(Err((Miss::FirstMoverRate, rate.value)));
             }
             facts.set_first_mover(rate);
         }
@@ -100,14 +92,13 @@ impl Filters<'_> {
     fn refusal(&self, miss: Miss, figures: &[f64], found: usize) -> Error {
         let [lowest, highest] = [f64::min, f64::max]
             .map(|pick| percent((100.0 * figures.iter().copied().fold(figures[0], pick)).round() / 100.0));
+        let last = figures[figures.len() - 1];
         let (fault, remedy) = match miss {
-            Miss::NearCopy(cells) => {
-                (format!("differed in fewer than {cells} cells from another"), "lower --min-distance")
-            }
-            Miss::MirrorRate(_) => {
+            Miss::NearCopy => (format!("differed in fewer than {last} cells from another"), "lower --min-distance"),
+            Miss::MirrorRate => {
                 (format!("had too high a mirror rate: from {lowest} to {highest}"), "raise --max-mirror-rate")
             }
-            Miss::FirstMoverRate(_) => {
+            Miss::FirstMoverRate => {
                 let band = self.balance.expect("it measured the rate").0;
                 (format!("had a first-mover rate outside {band}: from {lowest} to {highest}"), "widen the band")
             }

@@ -26,12 +26,6 @@ pub struct HuntEffort {
     pub games: u64,
 }
 
-#[derive(Clone, Copy)]
-pub enum HuntLimit {
-    Time(Duration),
-    Effort(HuntEffort),
-}
-
 /// What [`Lab::hunt_maps`](crate::Lab::hunt_maps) came to.
 #[derive(Debug)]
 pub struct Hunted {
@@ -47,19 +41,20 @@ pub struct Hunted {
 }
 
 impl MapSetRequest {
-    /// `experiment` has the bot as its player, and its opponent.
+    /// `experiment` has the bot as its player, and its opponent. `time` counts only without an `effort`.
     pub fn hunt(
         &self,
         experiment: &Experiment,
         bridge: &Bridge,
-        limit: HuntLimit,
+        effort: Option<HuntEffort>,
+        time: Duration,
         events: &EventSink<'_>,
     ) -> Result<Hunted> {
         let [bot, opponent] = duel::entrants(experiment, bridge)?;
         let (generator, filters, duels) = (self.generator()?, self.filters(true)?, [[&opponent, &bot]]);
         let (mut search, begun) = (MapSearch::new(&generator, &filters, &duels, self.count, self.seed), Instant::now());
-        let effort = match limit {
-            HuntLimit::Time(time) => {
+        let effort = match effort {
+            None => {
                 // As many games again are played on the family.
                 let (mut searching, mut per_game) = (time.mul_f64(SEARCH_SHARE), Duration::ZERO);
                 let measuring = |per_game: Duration| per_game * 2 * self.count as u32;
@@ -75,7 +70,7 @@ impl MapSetRequest {
                 let affordable = time.saturating_sub(begun.elapsed()).div_duration_f64(measuring(per_game));
                 HuntEffort { rounds: search.rounds, games: (affordable as u64 / 2 * 2).clamp(2, MOST_GAMES_PER_MAP) }
             }
-            HuntLimit::Effort(effort) => {
+            Some(effort) => {
                 search.play_rounds(effort.rounds, events)?;
                 effort
             }

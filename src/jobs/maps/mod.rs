@@ -18,7 +18,7 @@ pub use command::Command;
 pub use duel::entrants;
 pub use facts::Facts;
 pub use folder::MapSetFolder;
-pub use hunt::{HuntEffort, HuntLimit, Hunted};
+pub use hunt::{HuntEffort, Hunted};
 pub use mirror::MirrorTest;
 pub use proof::ProvenStarts;
 

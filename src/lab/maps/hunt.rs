@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{MOST_GAMES, MapSetOptions, check_range};
-use crate::jobs::maps::{HuntEffort, HuntLimit, Hunted};
+use crate::jobs::maps::{HuntEffort, Hunted};
 use crate::lab::RunOptions;
 use crate::lab::options::check_time;
 use crate::{Lab, Result, Spec, parse_time};
@@ -41,8 +41,7 @@ impl Lab {
         check_range("--games", *games, 2..=MOST_GAMES)?;
         let request = set.request(10, true)?;
         let experiment = self.experiment(Spec::of_bots("hunt", &[bot, against], python.as_deref())?)?;
-        let by_rounds = |rounds| HuntLimit::Effort(HuntEffort { rounds, games: (*games).into() });
-        let limit = rounds.map_or(HuntLimit::Time(*time), by_rounds);
+        let effort = rounds.map(|rounds| HuntEffort { rounds, games: (*games).into() });
         let command = |rounds: Option<u32>, games: u64| {
             let mut command = set.command("hunt", request.count);
             command.add("bot", bot);
@@ -55,7 +54,7 @@ impl Lab {
         // A hunt by the clock has no rounds yet, and so repeats no earlier one.
         let folder = self.claim_set(set, &request, &command(*rounds, (*games).into()))?;
         let hunted = self.with_bridge(&experiment, &RunOptions::default(), |bridge| {
-            request.hunt(&experiment, bridge, limit, &*self.events)
+            request.hunt(&experiment, bridge, effort, *time, &*self.events)
         })?;
 
         self.write_set(folder, &hunted.maps, &command(Some(hunted.effort.rounds), hunted.effort.games)).map(|()| hunted)

@@ -176,11 +176,9 @@ impl MapSetOptions {
             ("kinds", (!kinds.is_empty()).then(|| kinds.into())),
         ];
         let mut options = Params::default().with("separated", self.separated).with("mirror_wins", !self.no_mirror_wins);
-
-        given
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?)))
-            .for_each(|(key, value)| options.set(key, value));
+        for (key, value) in given {
+            value.into_iter().for_each(|value| options.set(key, value));
+        }
         let tron = tron();
         MapsReader::new(&tron, 0)
             .read_named_maps(Kind::find(&tron.catalog.families, "family", EXAMPLES)?, &mut options)?;
