@@ -21,10 +21,8 @@ impl Lab {
         let (events, advice, started) = (self.events.clone(), advice(experiment), Instant::now());
         let (about, told) = (if experiment.stop.is_some() { "up to" } else { "about" }, Mutex::new(Duration::ZERO));
         self.clone().with_events(move |event| {
-            let progress = if let Event::Progress(progress) = &event { Some(progress) } else { None };
-            if let Some(&Progress { done, total, unit, time_left: Some(left), .. }) = progress {
+            if let Event::Progress(Progress { done, total, unit, time_left: Some(left), .. }) = event {
                 let (elapsed, mut told) = (started.elapsed(), told.lock().expect("no holder panics"));
-
                 if elapsed >= FIRST_ESTIMATE && left >= WORTH_TELLING.max(told.saturating_mul(RISE)) {
                     let (games, time) = (numbers::count(total.saturating_sub(done)), numbers::rough_time(left));
                     let advice = if left >= WORTH_SHORTENING { &*advice } else { "" };

@@ -54,22 +54,15 @@ impl Scorer for Rounds<'_> {
             ..self.experiment.clone()
         };
         let before: u64 = self.trace.iter().map(|measured| measured.games).sum();
-        let of_search = |event| match event {
-            Event::Progress(round) => {
-                let done = before + round.done;
+        let of_search = |mut event: Event| {
+            if let Event::Progress(Progress { done, total, detail, time_left, .. }) = &mut event {
                 let rounds_left =
-                    self.total.saturating_sub(done) as f64 / round.total.saturating_sub(round.done).max(1) as f64;
-                let time_left =
-                    round.time_left.and_then(|left| Duration::try_from_secs_f64(left.as_secs_f64() * rounds_left).ok());
-                (self.events)(Event::Progress(Progress {
-                    done,
-                    total: self.total,
-                    detail: "tuning".into(),
-                    time_left,
-                    ..round
-                }))
+                    self.total.saturating_sub(before + *done) as f64 / total.saturating_sub(*done).max(1) as f64;
+                *time_left =
+                    time_left.and_then(|left| Duration::try_from_secs_f64(left.as_secs_f64() * rounds_left).ok());
+                (*done, *total, *detail) = (before + *done, self.total, "tuning".into());
             }
-            other => (self.events)(other),
+            (self.events)(event);
         };
         // No interval is drawn from a round, so it needs no groups.
         let stretch = (before / GAMES_PER_HASH_SEED) as u32;
