@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::{Result, bundle, files};
+use crate::{Result, bundle, files, numbers};
 
 #[derive(clap::Args)]
 #[command(after_help = "A file that is already there is never replaced: delete it to get the bundled one again.")]
@@ -28,8 +28,7 @@ pub fn execute(args: Args) -> Result<Exit> {
         }
     }
     let already = if kept > 0 { format!("; {kept} were there already") } else { String::new() };
-    let files = if written == 1 { "file" } else { "files" };
-    say!("Wrote {written} {files} to experiments/, maps/, models/ and suites/{already}.");
+    say!("Wrote {} to experiments/, maps/, models/ and suites/{already}.", numbers::counted(written, "file"));
     let first = folder.join("experiments/alpha_sweep.toml").to_string_lossy().into_owned();
     say!("Next: lab run {}", shlex::try_quote(&first).unwrap_or_default());
     Ok(Exit::Done)

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::report::labels::against;
 use crate::run::{Origin, Plan, PlannedEntry, Results};
 use crate::spec::Matchup;
 
@@ -16,7 +17,8 @@ pub fn describe(results: &Results, folder: &Path) {
     if !plan.swept.is_empty() {
         list("sweep points", (0..plan.points.len()).map(|point| describe_point(plan, point)));
     }
-    list("matchups", plan.matchups.iter().map(|&matchup| describe_matchup(plan, matchup)));
+    let matchup = |it: &Matchup| against(&plan.bots[it.bot], it.opponent.map(|opponent| &*plan.bots[opponent]));
+    list("matchups", plan.matchups.iter().map(matchup));
     list("maps entries", plan.entries.iter().map(|entry| describe_entry(plan, entry)));
 
     let bound = if plan.stop.is_some() { "at most " } else { "" };
@@ -45,11 +47,6 @@ fn describe_point(plan: &Plan, point: usize) -> String {
     let values = plan.swept.iter().zip(&plan.points[point].values);
     let settings: Vec<_> = values.map(|(key, value)| format!("{key} = {value}")).collect();
     format!("{}{}", settings.join(", "), if point == plan.baseline { " (baseline)" } else { "" })
-}
-
-fn describe_matchup(plan: &Plan, Matchup { bot, opponent }: Matchup) -> String {
-    let against = opponent.map(|opponent| format!(" against {}", plan.bots[opponent])).unwrap_or_default();
-    format!("{}{against}", plan.bots[bot])
 }
 
 fn describe_entry(plan: &Plan, entry: &PlannedEntry) -> String {

@@ -54,10 +54,6 @@ pub struct Submitted {
 }
 
 impl ArrayJob<'_> {
-    fn shard(&self, index: u32) -> Shard {
-        Shard { index, count: self.scripts.shards }
-    }
-
     /// What `folder` holds of this very plan.
     fn results_in(&self, folder: &Path) -> Option<Results> {
         Results::peek(folder, crate::games::registry())
@@ -65,19 +61,21 @@ impl ArrayJob<'_> {
             .filter(|results| results.plan.identity() == self.plan.identity() && results.is_current())
     }
 
+    fn shards(&self) -> impl Iterator<Item = Shard> {
+        (0..self.scripts.shards).map(|index| Shard { index, count: self.scripts.shards })
+    }
+
     pub fn unfinished(&self) -> Vec<u32> {
-        let is_finished = |index| {
-            let results = self.results_in(&self.scripts.out.join(self.shard(index).folder()));
-            results.is_some_and(|results| results.played == results.planned)
+        let is_unfinished = |shard: &Shard| {
+            self.results_in(&self.scripts.out.join(shard.folder())).is_none_or(|it| it.played != it.planned)
         };
-        (0..self.scripts.shards).filter(|&index| !is_finished(index)).collect()
+        self.shards().filter(is_unfinished).map(|shard| shard.index).collect()
     }
 
     /// The games that are played, and that are planned.
-    pub fn progress(&self) -> Result<(u64, u64)> {
-        (0..self.scripts.shards).try_fold((0, 0), |(done, total), index| {
-            let (own_done, own_total) =
-                self.shard(index).progress(self.plan, crate::games::registry(), &self.scripts.out)?;
+    fn progress(&self) -> Result<(u64, u64)> {
+        self.shards().try_fold((0, 0), |(done, total), shard| {
+            let (own_done, own_total) = shard.progress(self.plan, crate::games::registry(), &self.scripts.out)?;
             Ok((done + own_done, total + own_total))
         })
     }

@@ -27,13 +27,9 @@ pub fn write(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u
 
 fn write_of<G: GridGame>(results: &Results, path: &Path, events: &EventSink<'_>) -> Result<u64> {
     let claim = |mark| OutputFile::claim(path, Replaces::Marked(mark), events);
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "npz" => {
-            claim(npz::MARK)?.write_with(|file| npz::write::<G>(results, file, events))
-        }
-        Some(extension) if extension == "csv" => {
-            claim(csv::MARK)?.write_with(|file| csv::write::<G>(results, file, events))
-        }
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("npz") => claim(npz::MARK)?.write_with(|file| npz::write::<G>(results, file, events)),
+        Some("csv") => claim(csv::MARK)?.write_with(|file| csv::write::<G>(results, file, events)),
         _ => Err(Error::bad_input(format!("cannot tell what kind of file {} should be", path.display()))
             .remedy("end the name in .npz or .csv")),
     }

@@ -28,20 +28,6 @@ pub fn by_adam(fit: &Params) -> bool {
     fit.text("by") == "adam"
 }
 
-/// Fits `network`, and returns the mean squared error of the last pass.
-pub fn fit(
-    network: &mut Network,
-    about: &AboutValue,
-    games: &mut [GameSamples],
-    fit: &Params,
-    rng: &mut Rng,
-) -> Result<f64> {
-    let mut fitting = Fitting { network, about, games, fit };
-    let squares = if by_adam(fit) { fitting.descend(rng)? } else { fitting.solve()? };
-    check_finite(network, fit)?;
-    Ok(squares / examples(games).count().max(1) as f64)
-}
-
 pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
     if network.parameters().all(|parameter| parameter.is_finite()) {
         return Ok(());
@@ -49,14 +35,21 @@ pub fn check_finite(network: &Network, fit: &Params) -> Result<()> {
     Err(fit.error("rate", "the network's weights grew without bound").remedy("lower the rate"))
 }
 
-struct Fitting<'a> {
-    network: &'a mut Network,
-    about: &'a AboutValue,
-    games: &'a mut [GameSamples],
-    fit: &'a Params,
+pub struct Fitting<'a> {
+    pub network: &'a mut Network,
+    pub about: &'a AboutValue,
+    pub games: &'a mut [GameSamples],
+    pub fit: &'a Params,
 }
 
 impl Fitting<'_> {
+    /// Fits the network, and returns the mean squared error of the last pass.
+    pub fn run(mut self, rng: &mut Rng) -> Result<f64> {
+        let squares = if by_adam(self.fit) { self.descend(rng)? } else { self.solve()? };
+        check_finite(self.network, self.fit)?;
+        Ok(squares / examples(self.games).count().max(1) as f64)
+    }
+
     fn set_targets(&mut self) -> Result<()> {
         let model = Learned::new(self.network, self.about.clone()).expect("the network was made for these features");
         self.games.par_iter_mut().for_each(|game| game.set_targets(&model, self.fit.float("lambda") as f32));

@@ -118,7 +118,9 @@ impl<G: GridGame> PolicyIteration<'_, G> {
         let (training, settings, iteration) = (&self.training, &self.training.settings, state.curve.len() + 1);
         let mut games = self.play_games(state, iteration)?;
         let mut rng = Rng::new(training.key("batches", iteration), 0);
-        let loss = fit::fit(&mut state.latest, &self.about, &mut games, &self.fit, &mut rng)?;
+        let fitting =
+            fit::Fitting { network: &mut state.latest, about: &self.about, games: &mut games, fit: &self.fit };
+        let loss = fitting.run(&mut rng)?;
         if settings.flag("export") {
             targets::export(&games, &format!("positions/iteration-{iteration}.csv"), &self.training.job.files())?;
         }

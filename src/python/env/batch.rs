@@ -73,7 +73,7 @@ impl<G: GridGame> AnyBatch for Batch<G> {
             cancel::check()?;
             let episode = match (order, slot) {
                 (Order::Reset(seeds), slot) if let Some(seed) = seeds[index] => {
-                    slot.insert(Episode::first(setup, seed)?)
+                    slot.insert(Episode::resume(setup, &History { seed, ..History::default() })?)
                 }
                 (Order::Resume(histories), slot) => slot.insert(Episode::resume(setup, &histories[index])?),
                 (_, None) => return Err(needs_reset()),

@@ -27,10 +27,6 @@ pub struct Episode<G: GridGame> {
 }
 
 impl<G: GridGame> Episode<G> {
-    pub fn first(setup: &Setup<G>, seed: u64) -> Result<Self> {
-        Self::resume(setup, &History { seed, ..History::default() })
-    }
-
     pub fn next(&mut self, setup: &Setup<G>) -> Result<()> {
         let History { seed, number, .. } = self.history;
         *self = Self::start(setup, &History { seed, number: number + 1, ..History::default() }, self.opponent.take())?;
