@@ -1,10 +1,9 @@
 //! `lab bots`.
 
 use super::{Exit, console};
-use crate::Lab;
 use crate::engine::ProblemInfo;
 use crate::spec::DEFAULT_GAME;
-use crate::{Error, Kind, Param, Result, Value, ValueType};
+use crate::{Error, Kind, Lab, Param, Result, Value, ValueType};
 
 #[derive(clap::Args)]
 pub struct Args {

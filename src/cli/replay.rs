@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Exit, console};
-use crate::engine::ProblemInfo;
 use crate::engine::scene::PlayerNames;
-use crate::engine::{Fault, Player, StartText};
+use crate::engine::{Fault, Player, ProblemInfo, StartText};
 use crate::report::analysis::review::{self, Diagnosis};
 use crate::report::image::{self, write_gif};
 use crate::report::{csv, mark, picture, terminal};

@@ -1,9 +1,8 @@
 //! `lab schema`.
 
 use super::Exit;
-use crate::Result;
 use crate::jobs::train;
-use crate::{Lab, spec};
+use crate::{Lab, Result, spec};
 
 pub fn execute() -> Result<Exit> {
     say!("{:#}", spec::schema(&Lab::new().registry, &train::declared_keys()));

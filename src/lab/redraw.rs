@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::{Lab, Outcome};
-use crate::Result;
-use crate::report;
 use crate::run::{Plan, Results};
 use crate::spec::Spec;
+use crate::{Result, report};
 
 impl Lab {
     /// Starts from the `[charts]` of `spec`, or else of the run's own spec if they were edited, or else from

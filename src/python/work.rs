@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 
-use crate::Lab;
 use crate::text::for_terminal;
-use crate::{CancelToken, Error, Event, Result};
+use crate::{CancelToken, Error, Event, Lab, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// That of a main thread, on which the command line does the same work.

@@ -9,12 +9,11 @@ use crate::engine::Player;
 use crate::games::lightcycle::map::{Cell, Map};
 use crate::games::lightcycle::tron::solver::Prospect;
 use crate::jobs::maps::{Facts, GeneratedMap, ProvenStarts};
+use crate::numbers::{counted, percent};
+use crate::report::csv;
 use crate::report::labels::Format;
 use crate::stats::Estimate;
 use crate::text::for_terminal;
-
-use crate::numbers::{counted, percent};
-use crate::report::csv;
 use crate::{CheckOptions, ErrorKind, Result, parse_time};
 
 #[derive(clap::Args)]

@@ -13,16 +13,14 @@ pub use course_flags::respell_course_flags;
 use self::screen::Screen;
 use super::replay::game_number;
 use super::{Exit, Threads, console};
-use crate::engine::Player;
-use crate::engine::ProblemInfo;
+use crate::engine::{Player, ProblemInfo};
 use crate::lab::{HUMAN, LiveStart};
 use crate::run::Results;
 use crate::run::replay::Recording;
 use crate::spec::DEFAULT_GAME;
 use crate::stats::Pairs;
 use crate::text::for_terminal;
-use crate::{Error, Result, cancel, numbers};
-use crate::{Estimate, Experiment, Lab, games, report};
+use crate::{Error, Estimate, Experiment, Lab, Result, cancel, games, numbers, report};
 
 const NO_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
 const AFTER_HELP: &str = "\

@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Speed;
-use crate::engine::{BotFactory, BuiltInGame, ProblemInfo};
-use crate::engine::{Budget, Game, GameResult, Player, StartText, Turn};
+use crate::engine::{BotFactory, Budget, BuiltInGame, Game, GameResult, Player, ProblemInfo, StartText, Turn};
 use crate::games::lightcycle::tron::Tron;
 use crate::outside::{Bridge, PYTHON};
 use crate::{Error, Kind, Params, Result, Rng, cancel, files};

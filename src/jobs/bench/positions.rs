@@ -1,7 +1,6 @@
 //! The games and positions that the benchmarks work on.
 
-use crate::engine::BuiltInGame;
-use crate::engine::{Budget, Player, Registry, Starts};
+use crate::engine::{Budget, BuiltInGame, Player, Registry, Starts};
 use crate::games::lightcycle::eval::permanently_separated;
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::{AnyGridState, Cell, Map, PreparedMap, Simd, Tile, sized};

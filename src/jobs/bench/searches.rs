@@ -2,8 +2,7 @@
 
 use super::positions::{bot, contested, play, room};
 use super::{Speed, side_by_side};
-use crate::engine::BuiltInGame;
-use crate::engine::{Budget, Player, Turn};
+use crate::engine::{Budget, BuiltInGame, Player, Turn};
 use crate::games::lightcycle::lightbike::Lightbike;
 use crate::games::lightcycle::map::{self, Map};
 use crate::games::lightcycle::prepared_map::PreparedMap;

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::duel;
 use super::search::MapSearch;
-use super::{Facts, GeneratedMap, MapSetRequest};
-use crate::Error;
+use super::{Facts, GeneratedMap, MapSetRequest, duel};
 use crate::numbers::counted;
 use crate::outside::Bridge;
 use crate::report::analysis::{Analysis, SummaryRow};
 use crate::run::{Condition, Journal, Prepared};
 use crate::spec::{Experiment, MapText, Maps, MapsEntry};
-use crate::{Digest, Event, EventSink, InterruptDeadline, Result, Rng, Source};
+use crate::{Digest, Error, Event, EventSink, InterruptDeadline, Result, Rng, Source};
 
 /// The share of the time that goes into the search. The rest is for measuring what it found.
 const SEARCH_SHARE: f64 = 0.85;

@@ -2,9 +2,8 @@
 
 use super::duel::{self, MapGames};
 use crate::engine::Starts;
-use crate::games::lightcycle::map::Map;
-use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::Tron;
+use crate::games::lightcycle::{Map, PreparedMap};
 use crate::run::{Entrant, batch};
 use crate::{Digest, Result};
 

@@ -8,7 +8,6 @@ use std::time::Instant;
 
 use super::duel::{MapGames, distinct_starts};
 use super::filters::Filters;
-use crate::cancel;
 use crate::engine::Starts;
 use crate::games::lightcycle::generate::{DistinctMaps, MapGenerator};
 use crate::games::lightcycle::map::{Layout, Map};
@@ -16,7 +15,7 @@ use crate::games::lightcycle::prepared_map::PreparedMap;
 use crate::games::lightcycle::tron::Tron;
 use crate::run::{Entrant, batch};
 use crate::stats::Sample;
-use crate::{Digest, ErrorKind, Event, EventSink, Result, Rng, Sort};
+use crate::{Digest, ErrorKind, Event, EventSink, Result, Rng, Sort, cancel};
 
 /// Rounds start small, so that slow bots finish some, and grow to this many maps. Half of them are new.
 const MAPS_PER_ROUND: usize = 48;

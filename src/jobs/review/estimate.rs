@@ -7,7 +7,6 @@ use super::decisions::Decisions;
 use crate::engine::search::BestFirst;
 use crate::engine::{Budget, Game, Meter};
 use crate::games::lightcycle::eval::Evaluator;
-
 use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::tron::solver::{Effort, Goal, Prospect, Solver};
 use crate::games::lightcycle::{AnyGridState, Direction, GridGame, SearchPosition, sized};

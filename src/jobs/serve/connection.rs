@@ -5,8 +5,7 @@ use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 use crate::cancel;
-use crate::outside::ReadError;
-use crate::outside::WATCH_INTERVAL;
+use crate::outside::{ReadError, WATCH_INTERVAL};
 
 /// No more is read while this much is waiting to be used.
 const BUFFER_LIMIT: usize = 4096;

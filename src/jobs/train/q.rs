@@ -9,7 +9,7 @@ use super::{MODEL_FILE, TrainingJob, checkpoint, fit};
 use crate::engine::learn::{self, Activations, Adam, Network};
 use crate::games::lightcycle::eval::model::{About, Model};
 use crate::games::lightcycle::eval::q;
-use crate::games::lightcycle::{Direction, Exits, GridGame, sized};
+use crate::games::lightcycle::{Direction, Exits, GridGame, PreparedMap, sized};
 use crate::run::MapSource;
 use crate::spec::TomlTable;
 use crate::{Param, Params, Result, Rng};
@@ -100,10 +100,7 @@ fn replay(
 fn size<G: GridGame>(training: &Training<'_, G>) -> Result<q::About> {
     const PROBES: usize = 32;
     let mut rng = Rng::seeded(0);
-    let size = |map: &crate::games::lightcycle::prepared_map::PreparedMap| q::About {
-        width: map.map.width(),
-        height: map.map.height(),
-    };
+    let size = |map: &PreparedMap| q::About { width: map.map.width(), height: map.map.height() };
     let drawn = (0..PROBES * training.sources.len()).map(|pair| training.on_map(pair, &mut rng, |map| Ok(size(map))));
     let mut sizes: Vec<q::About> = drawn.collect::<Result<_>>()?;
     sizes.extend(training.sources.iter().flat_map(MapSource::fixed).map(size));

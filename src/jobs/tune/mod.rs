@@ -15,11 +15,10 @@ use std::sync::Arc;
 
 use self::rounds::{Rounds, batch_games};
 use self::space::SearchSpace;
-use crate::numbers;
 use crate::outside::Bridge;
 use crate::run::Journal;
 use crate::spec::{Experiment, SearchTrace, StopRule, SweepPoint, Tune, TuneMethod, TunedRange};
-use crate::{Digest, Error, EventSink, Outputs, Result, Rng, Value};
+use crate::{Digest, Error, EventSink, Outputs, Result, Rng, Value, numbers};
 
 const TRACE_FILE: &str = "tuning.csv";
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::Scorer;
-use crate::Progress;
 use crate::outside::{self, Bridge};
 use crate::run::{Condition, Journal, Prepared};
 use crate::spec::{Experiment, MapsEntry, Measurement, StopRule, Tune, TuneMethod};
-use crate::{Digest, Event, EventSink, Result, Rng, Value};
+use crate::{Digest, Event, EventSink, Progress, Result, Rng, Value};
 use std::time::Duration;
 
 /// A search under one order of Python's sets would fit that order, and each new one takes new processes.

@@ -22,8 +22,7 @@ use crate::games::lightcycle::tron::Tron;
 use crate::games::lightcycle::{Direction, GridGame};
 use crate::jobs::positions::planes::Shape;
 use crate::report::{picture, terminal};
-use crate::{Error, Result};
-use crate::{Lab, Spec};
+use crate::{Error, Lab, Result, Spec};
 
 const MOST_OBSERVATION_BYTES: usize = 1 << 30;
 

@@ -1,13 +1,12 @@
 //! What all games of an environment share: the rules, the maps and the opponent, read from a spec.
 
-use crate::Lab;
 use crate::engine::{Player, Starts};
 use crate::games::lightcycle::generate::MapGenerator;
 use crate::games::lightcycle::{GridGame, PreparedMap};
 use crate::jobs::positions::planes::Shape;
 use crate::run::{Entrant, MapSource};
 use crate::spec::{BotSpec, Experiment, Maps};
-use crate::{Error, Event, Result};
+use crate::{Error, Event, Lab, Result};
 
 pub struct Setup<G: GridGame> {
     pub game: G,
