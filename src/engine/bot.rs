@@ -79,4 +79,37 @@ impl<G: Game> ConfiguredBot<G> {
     pub fn of(bot: impl Bot<G> + Clone + Sync + 'static) -> Self {
         Self { factory: Box::new(move || Box::new(bot.clone()) as Box<dyn Bot<G>>), files: Vec::new() }
     }
+
+    /// A bot that keeps nothing from move to move. With `None` it has no legal move.
+    pub fn memoryless(
+        choose: impl Fn(&G::State, &mut Turn<'_>) -> Option<G::Move> + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self::remembering((), |()| (), move |(), state, turn| choose(state, turn))
+    }
+
+    /// A bot that keeps `memory` during a game, and calls `forget` before the next.
+    pub fn remembering<M: Clone + Send + Sync + 'static>(
+        memory: M,
+        forget: fn(&mut M),
+        choose: impl FnMut(&mut M, &G::State, &mut Turn<'_>) -> Option<G::Move> + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(FnBot { memory, forget, choose })
+    }
+}
+
+#[derive(Clone)]
+struct FnBot<M, F> {
+    memory: M,
+    forget: fn(&mut M),
+    choose: F,
+}
+
+impl<G: Game, M: Send, F: FnMut(&mut M, &G::State, &mut Turn<'_>) -> Option<G::Move> + Send> Bot<G> for FnBot<M, F> {
+    fn begin(&mut self, _: &G::State, _: Player, _: &mut Rng) {
+        (self.forget)(&mut self.memory);
+    }
+
+    fn choose(&mut self, state: &G::State, turn: &mut Turn<'_>) -> Result<G::Move, Fault> {
+        (self.choose)(&mut self.memory, state, turn).ok_or(Fault::Illegal)
+    }
 }

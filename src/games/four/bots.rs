@@ -1,13 +1,13 @@
 //! The built-in bots.
 
 use super::Four;
-use super::board::{Board, Column};
+use super::board::Board;
 use super::eval::Evaluation;
 use super::solver::Solver;
 use super::table::TranspositionTable;
+use crate::engine::ConfiguredBot;
 use crate::engine::search::{self, Deepening, Position, Searcher};
-use crate::engine::{Bot, ConfiguredBot, Fault, Player, Turn};
-use crate::{Kind, Param, Params, Rng};
+use crate::{Kind, Param, Params};
 
 pub fn kinds() -> Vec<Kind> {
     let own = vec![
@@ -23,66 +23,31 @@ pub fn kinds() -> Vec<Kind> {
 }
 
 pub fn configure(kind: &str, params: &Params) -> ConfiguredBot<Four> {
-    let searching = |searcher| Searching { searcher, eval: Evaluation::new(params) };
-    match Searcher::new(kind, params) {
-        Some(searcher) => ConfiguredBot::of(searching(searcher)),
-        None if kind == "solver" => ConfiguredBot::of(Solving {
-            solver: None,
-            bits: params.int("solver_bits") as u32,
-            share: params.float("share"),
-            fallback: searching(Searcher::new("alphabeta", params).expect("it is a search")),
-        }),
-        None => ConfiguredBot::of(Random),
+    if kind == "random" {
+        return ConfiguredBot::memoryless(|board: &Board, turn| turn.rng.pick(&board.moves()).copied());
     }
+    let mut eval = Evaluation::new(params);
+    let Some(searcher) = Searcher::new(kind, params) else { return solving(params, eval) };
+    ConfiguredBot::remembering(searcher, Searcher::forget, move |searcher, board: &Board, turn| {
+        searcher.choose(board, &mut eval, turn)
+    })
 }
 
-#[derive(Clone)]
-struct Random;
-
-impl Bot<Four> for Random {
-    fn choose(&mut self, board: &Board, turn: &mut Turn<'_>) -> Result<Column, Fault> {
-        turn.rng.pick(&board.moves()).copied().ok_or(Fault::Illegal)
-    }
-}
-
-#[derive(Clone)]
-struct Searching {
-    searcher: Searcher,
-    eval: Evaluation,
-}
-
-impl Bot<Four> for Searching {
-    fn begin(&mut self, _: &Board, _: Player, _: &mut Rng) {
-        self.searcher.forget();
-    }
-
-    fn choose(&mut self, board: &Board, turn: &mut Turn<'_>) -> Result<Column, Fault> {
-        self.searcher.choose(board, &mut self.eval, turn).ok_or(Fault::Illegal)
-    }
-}
-
-#[derive(Clone)]
-struct Solving {
-    /// Made for the first move, since a sweep configures far more bots than play at once.
-    solver: Option<Solver>,
-    bits: u32,
-    share: f64,
-    fallback: Searching,
-}
-
-impl Bot<Four> for Solving {
-    fn begin(&mut self, board: &Board, seat: Player, rng: &mut Rng) {
-        self.solver.iter_mut().for_each(Solver::forget);
-        self.fallback.begin(board, seat, rng);
-    }
-
-    fn choose(&mut self, board: &Board, turn: &mut Turn<'_>) -> Result<Column, Fault> {
-        let solver = self.solver.get_or_insert_with(|| Solver::new(self.bits));
-        let solution = turn.meter.lend(self.share, |meter| solver.solve(board, meter));
+fn solving(params: &Params, mut eval: Evaluation) -> ConfiguredBot<Four> {
+    let (bits, share) = (params.int("solver_bits") as u32, params.float("share"));
+    let fallback = Searcher::new("alphabeta", params).expect("it is a search");
+    let forget = |(solver, fallback): &mut (Option<Solver>, Searcher)| {
+        solver.iter_mut().for_each(Solver::forget);
+        fallback.forget();
+    };
+    ConfiguredBot::remembering((None, fallback), forget, move |(solver, fallback), board: &Board, turn| {
+        // Made for the first move, since a sweep configures far more bots than play at once.
+        let solver = solver.get_or_insert_with(|| Solver::new(bits));
+        let solution = turn.meter.lend(share, |meter| solver.solve(board, meter));
         // A proven win is worth more than a guess at a quicker one.
         if solution.exact().is_some() || solution.score.low > 0 {
-            return Ok(solution.column);
+            return Some(solution.column);
         }
-        self.fallback.choose(board, turn)
-    }
+        fallback.choose(board, &mut eval, turn)
+    })
 }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{GameState, Own, OwnState};
 use crate::engine::search::{self, Eval, Position, Score, Searcher, WIN};
-use crate::engine::{Bot, Budget, ConfiguredBot, Fault, GameResult, Meter, Player, Turn};
+use crate::engine::{Budget, ConfiguredBot, GameResult, Meter, Player, Turn};
 use crate::{Kind, Param, Params, Rng};
 
 /// The score of a lead of one `heuristic_scale`.
@@ -20,47 +20,23 @@ pub fn kinds() -> Vec<Kind> {
 }
 
 pub fn configure<S: GameState>(kind: &str, params: &Params) -> ConfiguredBot<Own<S>> {
-    match Searcher::new(kind, params) {
-        Some(searcher) => {
-            ConfiguredBot::of(Searching { searcher, eval: Heuristic(SCALE / params.float("heuristic_scale")) })
-        }
-        None => ConfiguredBot::of(Random),
-    }
-}
-
-#[derive(Clone)]
-struct Random;
-
-impl<S: GameState> Bot<Own<S>> for Random {
-    fn choose(&mut self, state: &OwnState<S>, turn: &mut Turn<'_>) -> Result<&'static str, Fault> {
-        turn.rng.pick(&state.moves).copied().ok_or(Fault::Illegal)
-    }
-}
-
-#[derive(Clone)]
-struct Searching {
-    searcher: Searcher,
-    eval: Heuristic,
-}
-
-impl<S: GameState> Bot<Own<S>> for Searching {
-    fn begin(&mut self, _: &OwnState<S>, _: Player, _: &mut Rng) {
-        self.searcher.forget();
-    }
-
-    fn choose(&mut self, state: &OwnState<S>, turn: &mut Turn<'_>) -> Result<&'static str, Fault> {
+    let Some(searcher) = Searcher::new(kind, params) else {
+        return ConfiguredBot::memoryless(|state: &OwnState<S>, turn| turn.rng.pick(&state.moves).copied());
+    };
+    let mut eval = Heuristic(SCALE / params.float("heuristic_scale"));
+    ConfiguredBot::remembering(searcher, Searcher::forget, move |searcher, state: &OwnState<S>, turn| {
         let root = SearchPosition(state.live().for_search(turn.rng.next_u64()));
         let chosen = match turn.budget {
             Budget::Time(time) if S::IS_REMOTE => {
                 let mut own = Turn { meter: Meter::wall(time), ..Turn::new(turn.budget, turn.rng) };
-                let chosen = self.searcher.choose(&root, &mut self.eval, &mut own);
+                let chosen = searcher.choose(&root, &mut eval, &mut own);
                 turn.meter.charge(own.meter.nodes());
                 chosen
             }
-            _ => self.searcher.choose(&root, &mut self.eval, turn),
+            _ => searcher.choose(&root, &mut eval, turn),
         };
-        chosen.and_then(|index| state.moves.get(usize::from(index)).copied()).ok_or(Fault::Illegal)
-    }
+        chosen.and_then(|index| state.moves.get(usize::from(index)).copied())
+    })
 }
 
 /// A move is its number among those of its position. No search knows a real outcome of chance: it draws its own.

@@ -1,9 +1,9 @@
 //! The built-in bots. Each plays either role.
 
 use super::answer::answer;
-use super::graph::{Label, Link};
+use super::graph::Label;
 use super::position::Evaluation;
-use super::rules::{Chase, MISSILE, RUNNER, Rules};
+use super::rules::{MISSILE, RUNNER};
 use super::solver::Solver;
 use super::world::World;
 use super::{Pursuit, State};
@@ -22,56 +22,31 @@ pub fn kinds() -> Vec<Kind> {
 
 pub fn configure(kind: &str, params: &Params, game: Pursuit) -> ConfiguredBot<Pursuit> {
     match (Searcher::new(kind, params), kind) {
-        (Some(searcher), _) => ConfiguredBot::of(Searching { searcher, eval: Evaluation::new(params) }),
+        (Some(searcher), _) => searching(searcher, Evaluation::new(params)),
         (None, "perfect") => ConfiguredBot { factory: Box::new(PerfectFactory(game)), files: Vec::new() },
-        (None, "greedy") => ConfiguredBot::of(Greedy),
-        (None, _) => ConfiguredBot::of(Random),
+        (None, "greedy") => ConfiguredBot::memoryless(greedy),
+        (None, _) => ConfiguredBot::memoryless(random),
     }
 }
 
-#[derive(Clone)]
-struct Random;
-
-impl Bot<Pursuit> for Random {
-    fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
-        turn.rng.pick(state.links()).map(|&link| state.label(link)).ok_or(Fault::Illegal)
-    }
-}
-
-#[derive(Clone)]
-struct Greedy;
-
-impl Bot<Pursuit> for Greedy {
-    fn choose(&mut self, state: &State, _: &mut Turn<'_>) -> Result<Label, Fault> {
-        Ok(state.label(greedy(&state.rules, &state.chase)))
-    }
+fn random(state: &State, turn: &mut Turn<'_>) -> Option<Label> {
+    turn.rng.pick(state.links()).map(|&link| state.label(link))
 }
 
 /// A missile that already stands where the runner is heading goes to meet it.
-fn greedy(rules: &Rules, chase: &Chase) -> Link {
+fn greedy(state @ State { rules, chase }: &State, _: &mut Turn<'_>) -> Option<Label> {
     let (mover, runner) = (chase.to_move(), chase.legs[RUNNER]);
     let links = rules.links(chase).iter().copied();
     let goal = if mover == MISSILE { runner.to } else { rules.refuge };
     let head_on = links.clone().find(|link| chase.legs[mover].to == goal && link.to == runner.from);
     let shortest = links.min_by_key(|link| u64::from(link.length) + u64::from(rules.graph.distance(goal, link.to)));
-    head_on.or(shortest).expect("every node has an edge")
+    head_on.or(shortest).map(|link| state.label(link))
 }
 
-#[derive(Clone)]
-struct Searching {
-    searcher: Searcher,
-    eval: Evaluation,
-}
-
-impl Bot<Pursuit> for Searching {
-    fn begin(&mut self, _: &State, _: Player, _: &mut Rng) {
-        self.searcher.forget();
-    }
-
-    fn choose(&mut self, state: &State, turn: &mut Turn<'_>) -> Result<Label, Fault> {
-        let index = self.searcher.choose(state, &mut self.eval, turn).ok_or(Fault::Illegal)?;
-        Ok(state.label(state.links()[usize::from(index)]))
-    }
+fn searching(searcher: Searcher, mut eval: Evaluation) -> ConfiguredBot<Pursuit> {
+    ConfiguredBot::remembering(searcher, Searcher::forget, move |searcher, state: &State, turn| {
+        searcher.choose(state, &mut eval, turn).map(|index| state.label(state.links()[usize::from(index)]))
+    })
 }
 
 /// The `perfect` bot. What it proved for earlier moves it looks up; after the opponent's mistake it solves what is new.
