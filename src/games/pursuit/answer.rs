@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::graph::Node;
 use super::rules::{ROLES, Rules};
-use super::solver::{MAX_STATES, Solver, Unsolved};
+use super::solver::Solver;
 use super::world::World;
 use crate::engine::{Budget, Meter, Player};
-use crate::{Error, Result, Source};
+use crate::{Result, Source};
 
 /// For each runner of the world in `source`: the result and time, then both first moves.
 /// `time` limits each runner's solution.
@@ -28,26 +28,13 @@ pub fn answer(rules: &Rules, starts: [Node; 2], meter: &mut Meter) -> Result<Str
     for player in Player::BOTH {
         moves += &format!("\n{} {}", ROLES[player], rules.graph.label(starts[player]));
         if chase.ending.is_none() {
-            let (link, best) = solver.best(rules, &chase, meter).map_err(refusal)?;
+            let (link, best) = solver.best(rules, &chase, meter)?;
             moves += &format!(" -> {}", rules.graph.label(link.to));
             (chase, ending) = (rules.after(&chase, link), Some(best));
         }
     }
     let ending = ending.expect("the chase was over or has been solved");
     Ok(format!("{} {}{moves}", ending.reason, rules.steps(ending.time)))
-}
-
-fn refusal(unsolved: Unsolved) -> Error {
-    match unsolved {
-        Unsolved::TooManyStates => {
-            Error::bad_input(format!("solving this world takes more than the limit of {MAX_STATES} states"))
-                .remedy("use less fuel, lower speeds or fewer nodes")
-        }
-        Unsolved::OutOfBudget if crate::cancel::requested() => Error::interrupted(),
-        Unsolved::OutOfBudget => {
-            Error::failed("the world was not solved in time").remedy("raise --time, or leave it out")
-        }
-    }
 }
 
 #[cfg(test)]

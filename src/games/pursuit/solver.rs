@@ -7,18 +7,13 @@ use std::hash::{BuildHasherDefault, Hasher};
 use super::graph::{Link, Node};
 use super::rules::{Chase, EndReason, Ending, MISSILE, RUNNER, Rules, Ticks};
 use crate::engine::Meter;
+use crate::{Error, Result, cancel};
 
 /// The most states that are kept at once: about 200 MB.
-pub const MAX_STATES: usize = 3_000_000;
+const MAX_STATES: usize = 3_000_000;
 
 /// An ending's payoff to the runner: the subticks of fuel that are left, negated for a catch.
 type Payoff = i64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unsolved {
-    TooManyStates,
-    OutOfBudget,
-}
 
 #[derive(Clone, Copy)]
 struct Bounds {
@@ -67,7 +62,7 @@ impl Default for Solver {
 
 impl Solver {
     /// The best edge of an unfinished chase, to the lowest node among equals, and how perfect play ends.
-    pub fn best(&mut self, rules: &Rules, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending), Unsolved> {
+    pub fn best(&mut self, rules: &Rules, chase: &Chase, meter: &mut Meter) -> Result<(Link, Ending)> {
         // With a wide window, search would follow bad lines until the fuel ends. So it first asks for
         // a catch, or an escape, within a horizon that grows.
         let mut horizon = rules.subticks(rules.ticks_per_step());
@@ -94,7 +89,7 @@ impl Solver {
         chase: &Chase,
         mut window: Bounds,
         meter: &mut Meter,
-    ) -> Result<Option<(Link, Payoff)>, Unsolved> {
+    ) -> Result<Option<(Link, Payoff)>> {
         let mut best = None;
         for &link in rules.links(chase) {
             let payoff = self.search(rules, rules.after(chase, link), window, meter)?;
@@ -110,16 +105,18 @@ impl Solver {
     }
 
     /// The payoff of `root` if it is inside `window`, else a bound on the side where it is.
-    fn search(&mut self, rules: &Rules, root: Chase, window: Bounds, meter: &mut Meter) -> Result<Payoff, Unsolved> {
+    fn search(&mut self, rules: &Rules, root: Chase, window: Bounds, meter: &mut Meter) -> Result<Payoff> {
         self.frames.clear();
         self.untried.clear();
         let mut next = (root, window);
         loop {
             if !meter.spend() {
-                return Err(Unsolved::OutOfBudget);
+                cancel::check()?;
+                return Err(Error::failed("the world was not solved in time").remedy("raise --time, or leave it out"));
             }
             if self.memo.len() + self.frames.len() + self.untried.len() > self.state_limit {
-                return Err(Unsolved::TooManyStates);
+                let message = format!("solving this world takes more than the limit of {MAX_STATES} states");
+                return Err(Error::bad_input(message).remedy("use less fuel, lower speeds or fewer nodes"));
             }
             let mut settled = self.enter(rules, next.0, next.1);
             while let Some(payoff) = settled {
@@ -332,7 +329,8 @@ mod tests {
     fn it_stops_at_the_state_limit_and_at_the_end_of_its_budget() {
         let (rules, chase) = endless_chase();
         let mut solver = Solver { state_limit: 1000, ..Solver::default() };
-        assert_eq!(solver.best(&rules, &chase, &mut Meter::new(Budget::UNLIMITED)), Err(Unsolved::TooManyStates));
-        assert_eq!(solver.best(&rules, &chase, &mut Meter::new(Budget::Nodes(50))), Err(Unsolved::OutOfBudget));
+        let mut refusal = |budget| solver.best(&rules, &chase, &mut Meter::new(budget)).unwrap_err().message;
+        assert!(refusal(Budget::UNLIMITED).contains("more than the limit"));
+        assert!(refusal(Budget::Nodes(50)).contains("not solved in time"));
     }
 }
