@@ -187,7 +187,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Every move the rules accept. There is one as long as there is no result.
     fn legal_moves(state: &Self::State) -> Vec<Self::Move>;
     /// The legal moves that do not lose at once.
-    fn safe_moves(state: &Self::State) -> Vec<Self::Move>;
+    fn safe_moves(state: &Self::State) -> Vec<Self::Move> {
+        Self::legal_moves(state)
+    }
     /// The moves that `opening_plies` draws from: the safe ones that do not end the game either.
     fn opening_moves(state: &Self::State) -> Vec<Self::Move> {
         Self::safe_moves(state)

@@ -132,10 +132,6 @@ impl Game for Four {
         columns
     }
 
-    fn safe_moves(board: &Board) -> Vec<Column> {
-        Self::legal_moves(board)
-    }
-
     fn opening_moves(board: &Board) -> Vec<Column> {
         let tactics = Tactics::of(board);
         board::columns(if tactics.room > 1 { tactics.playable() ^ tactics.winning_moves() } else { 0 }).to_vec()

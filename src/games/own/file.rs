@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{GameState, Own, broken, interned};
@@ -148,9 +149,9 @@ impl Talk {
     }
 
     /// After an error, every question gets the default.
-    fn ask<T: Default>(&mut self, question: fmt::Arguments<'_>, read: impl FnOnce(&str) -> Result<T>) -> T {
+    fn ask<T: Default + DeserializeOwned>(&mut self, question: fmt::Arguments<'_>) -> T {
         let Ok(python) = &mut self.python else { return T::default() };
-        ask(python, question).and_then(read).unwrap_or_else(|error| {
+        ask(python, question).and_then(parse).unwrap_or_else(|error| {
             self.python = Err(error);
             T::default()
         })
@@ -193,8 +194,7 @@ impl FileState {
         let mut talk = lock(&lease.talk);
         let number = talk.free.pop().unwrap_or(talk.numbers);
         talk.numbers = talk.numbers.max(number + 1);
-        let (status, moves, outcome): (u8, usize, u64) =
-            talk.ask(format_args!("{question} {number}"), |reply| parse(reply));
+        let (status, moves, outcome): (u8, usize, u64) = talk.ask(format_args!("{question} {number}"));
         let (to_move, result) = match status {
             1 | 2 => (Player::BOTH[usize::from(status - 1)], None),
             3 | 4 => (Player::One, Some(GameResult::Win(Player::BOTH[usize::from(status - 3)]))),
@@ -204,8 +204,8 @@ impl FileState {
         Self(Arc::new(Node { lease, number, to_move, result, outcome, children, heuristic: OnceLock::new() }))
     }
 
-    fn ask<T: Default + for<'a> Deserialize<'a>>(&self, question: fmt::Arguments<'_>) -> T {
-        lock(&self.0.lease.talk).ask(format_args!("{question} {}", self.0.number), |reply| parse(reply))
+    fn ask<T: Default + DeserializeOwned>(&self, question: fmt::Arguments<'_>) -> T {
+        lock(&self.0.lease.talk).ask(format_args!("{question} {}", self.0.number))
     }
 }
 

@@ -239,10 +239,6 @@ impl<S: GameState> Game for Own<S> {
         state.moves.clone()
     }
 
-    fn safe_moves(state: &OwnState<S>) -> Vec<&'static str> {
-        state.moves.clone()
-    }
-
     fn opening_moves(state: &OwnState<S>) -> Vec<&'static str> {
         let root = state.live().for_search(0);
         let goes_on = |(index, _): &(usize, _)| state.flaw.is_none() && root.child(*index, false).result().is_none();

@@ -19,7 +19,7 @@ mod tests;
 pub use distinct::{DistinctMaps, MOST_SPACED};
 pub use symmetry_group::SymmetryGroup;
 
-use self::families::{FAMILIES, Family};
+use self::families::{FAMILIES, Family, SECRET};
 use self::options::GeneratorOptions;
 use self::sketch::Sketch;
 use super::map::{Layout, Map};
@@ -174,8 +174,7 @@ impl MapGenerator {
         if options.style.as_ref().is_some_and(|style| !style.is_new(&map.layout(), avoid)) {
             return Err(Rejection::NearCopy);
         }
-        let rejected = (self.family.is_some_and(|family| family.rejects_mirror_wins) && !self.has_one_map())
-            || !options.mirror_wins;
+        let rejected = (self.name() == SECRET && !self.has_one_map()) || !options.mirror_wins;
         if rejected && map.symmetric_without_fixed_cell() { Err(Rejection::MirrorWin) } else { Ok(map) }
     }
 

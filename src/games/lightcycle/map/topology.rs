@@ -20,15 +20,18 @@ pub struct Topology {
 impl Map {
     pub fn topology(&self) -> Topology {
         let count = |wanted: fn(Tile) -> bool| self.tiles.iter().filter(|&&tile| wanted(tile)).count();
-        let [one, two] = self.starts;
         let free_cells = count(Tile::is_open);
         Topology {
             free_cells,
             sealed_cells: free_cells - self.reachable().count(),
-            start_distance: Some(self.distances(&[one])[two.index(self.width)]).filter(|&far| far != UNREACHED),
+            start_distance: self.start_distance(),
             chokepoints: self.chokepoints(),
             powerups: count(Tile::is_powerup),
         }
+    }
+
+    fn start_distance(&self) -> Option<u16> {
+        Some(self.distances(&self.starts[..1])[self.starts[1].index(self.width)]).filter(|&far| far != UNREACHED)
     }
 
     /// Those that depend on where the players stand are means over `starts`.
@@ -37,11 +40,7 @@ impl Map {
             let figures = starts.iter().filter_map(|&starts| figure(&Self { starts, ..self.clone() }));
             figures.collect::<Sample>().mean().unwrap_or(f64::NAN)
         };
-        let distance = |map: &Self| {
-            Some(map.distances(&map.starts[..1])[map.starts[1].index(map.width)])
-                .filter(|&far| far != UNREACHED)
-                .map(f64::from)
-        };
+        let distance = |map: &Self| map.start_distance().map(f64::from);
         let is_corridor = |&cell: &Cell| matches!(self.exits(cell).collect::<Vec<_>>()[..], [a, b] if a.row == b.row || a.col == b.col);
         let topology = self.topology();
         let figures = [

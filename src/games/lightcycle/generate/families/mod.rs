@@ -20,26 +20,23 @@ pub struct Family {
     pub name: &'static str,
     pub help: &'static str,
     pub draw: Draw,
-    pub rejects_mirror_wins: bool,
 }
 
-impl Family {
-    const fn new(name: &'static str, help: &'static str, draw: Draw) -> Self {
-        Self { name, help, draw, rejects_mirror_wins: false }
-    }
-}
+/// The family that never gives a map which is won by mirroring.
+pub const SECRET: &str = "secret";
 
 pub static FAMILIES: [Family; 8] = [
-    Family::new("blocks", "Solid blocks in an open room", blocks::draw),
-    Family::new("diagonals", "Chains of blocks, slashes and stairs", diagonals::draw),
-    Family::new("rings", "Rings within rings, with gates", rings::draw),
-    Family::new("rooms", "Dividers with gates", lattice::rooms),
-    Family::new("scatter", "Pillars and small figures", scatter::draw),
-    Family::new("maze", "Corridors with loops", lattice::maze),
-    Family::new("powerups", "Arenas with ? caches and x barriers", powerups::draw),
+    Family { name: "blocks", help: "Solid blocks in an open room", draw: blocks::draw },
+    Family { name: "diagonals", help: "Chains of blocks, slashes and stairs", draw: diagonals::draw },
+    Family { name: "rings", help: "Rings within rings, with gates", draw: rings::draw },
+    Family { name: "rooms", help: "Dividers with gates", draw: lattice::rooms },
+    Family { name: "scatter", help: "Pillars and small figures", draw: scatter::draw },
+    Family { name: "maze", help: "Corridors with loops", draw: lattice::maze },
+    Family { name: "powerups", help: "Arenas with ? caches and x barriers", draw: powerups::draw },
     Family {
-        rejects_mirror_wins: true,
-        ..Family::new("secret", "A mix in the style of the course's maps, with no sure win by mirroring", secret)
+        name: SECRET,
+        help: "A mix in the style of the course's maps, with no sure win by mirroring",
+        draw: secret,
     },
 ];
 
