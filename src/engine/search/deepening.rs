@@ -10,13 +10,6 @@ use crate::{Param, Params, Rng};
 const MAX_DEPTH: i64 = 250;
 pub(super) const INFINITY: Score = WIN + 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SearchResult<M> {
-    pub mv: M,
-    /// For the player to move; `None` if no depth was finished or the move was forced.
-    pub score: Option<Score>,
-}
-
 #[derive(Clone, Copy)]
 pub(super) enum Algorithm {
     Minimax,
@@ -94,12 +87,13 @@ impl Deepening {
         self.tables.history.iter_mut().for_each(History::clear);
     }
 
+    /// The move with its score for the mover, which is `None` if no depth was finished or the move was forced.
     pub fn choose<P: Position>(
         &mut self,
         position: &P,
         eval: &mut impl Eval<P>,
         turn: &mut Turn<'_>,
-    ) -> Option<SearchResult<P::Move>> {
+    ) -> Option<(P::Move, Option<Score>)> {
         let mut moves = position.moves();
         turn.rng.shuffle(&mut moves);
         let (mut best, mut score) = (0, None);
@@ -120,7 +114,7 @@ impl Deepening {
                 }
             }
         }
-        moves.get(best).map(|&mv| SearchResult { mv, score })
+        moves.get(best).map(|&mv| (mv, score))
     }
 }
 

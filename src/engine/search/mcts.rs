@@ -222,7 +222,7 @@ impl Mcts {
             }
             self.path.push((at, row, column));
             let (slot, outcome) = (node.children + row * node.columns + column, position.outcome());
-            let is_by_chance = P::MAKES_CHANCE && outcome != 0;
+            let is_by_chance = outcome != 0;
             at = if is_by_chance {
                 self.chance_children.get(&(slot, outcome)).copied().unwrap_or(ROOT)
             } else {

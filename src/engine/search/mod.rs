@@ -79,7 +79,7 @@ impl Searcher {
         turn: &mut Turn<'_>,
     ) -> Option<P::Move> {
         match self {
-            Self::Deepening(search) => search.choose(position, eval, turn).map(|choice| choice.mv),
+            Self::Deepening(search) => search.choose(position, eval, turn).map(|(mv, _)| mv),
             Self::Mcts(search) => search.choose(position, eval, turn),
             Self::BestFirst(search) => search.choose(position, eval, None, turn),
         }

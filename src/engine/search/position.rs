@@ -17,9 +17,6 @@ pub trait Position: Clone {
     /// Plies come in twos that take effect together, and only the position after both is evaluated.
     const SIMULTANEOUS: bool = false;
 
-    /// Whether [`Self::make`] draws a chance outcome too, as it must where the rules have no move without one.
-    const MAKES_CHANCE: bool = false;
-
     type Move: Copy + Eq + std::fmt::Debug;
     /// A fixed-size list, such as an `ArrayVec`.
     type Moves: DerefMut<Target = [Self::Move]>;
@@ -47,7 +44,8 @@ pub trait Position: Clone {
         self.make(mv)
     }
 
-    /// With [`Self::MAKES_CHANCE`], a number for what chance did in the last move, or 0 if it had no part.
+    /// Where the rules have no move without its chance outcome, [`Self::make`] draws that too. This is a number for
+    /// what chance did in the last move, or 0 if it had no part.
     fn outcome(&self) -> u64 {
         0
     }

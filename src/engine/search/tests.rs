@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::deepening::SearchResult;
 use super::*;
 use crate::Rng;
 use crate::engine::{Budget, GameResult, Player};
@@ -98,7 +97,7 @@ fn searcher(kind: &str, params: Params) -> Searcher {
     Searcher::new(kind, &params.checked(&Kind::find(&kinds, "bot", kind).unwrap().params).unwrap()).unwrap()
 }
 
-fn deepen(searcher: &mut Searcher, position: &RandomTree) -> (SearchResult<u8>, u64) {
+fn deepen(searcher: &mut Searcher, position: &RandomTree) -> ((u8, Option<Score>), u64) {
     let Searcher::Deepening(search) = searcher else { panic!("not a depth search") };
     let mut rng = Rng::seeded(position.seed);
     let mut turn = Turn::new(Budget::UNLIMITED, &mut rng);
@@ -136,8 +135,8 @@ fn expectimax_averages_over_the_opponents_moves() {
         let scores = next.moves().into_iter().map(|reply| Noise.score(&next.after(reply), Player::One));
         scores.sum::<Score>() / next.moves().len() as Score
     };
-    let (choice, _) = deepen(&mut searcher("expectimax", Params::default().with("depth", 2)), &position);
-    assert_eq!(choice.score, (0..4).map(|mv| mean(position.after(mv))).max());
+    let ((_, score), _) = deepen(&mut searcher("expectimax", Params::default().with("depth", 2)), &position);
+    assert_eq!(score, (0..4).map(|mv| mean(position.after(mv))).max());
 }
 
 fn choose(search: &mut Searcher, position: &RandomTree) -> (u8, u64) {

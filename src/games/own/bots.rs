@@ -44,8 +44,6 @@ pub fn configure<S: GameState>(kind: &str, params: &Params) -> ConfiguredBot<Own
 struct SearchPosition<S>(S);
 
 impl<S: GameState> Position for SearchPosition<S> {
-    const MAKES_CHANCE: bool = true;
-
     type Move = u16;
     type Moves = Vec<u16>;
     type Undo = S;
