@@ -15,15 +15,11 @@ const FEATURES: [(&str, &str); 8] = [
     ("rows_with_holes", "Weight of the rows that have a hole"),
 ];
 
-pub fn dellacherie() -> Vec<Param> {
-    declare(&[-1.0, 1.0, -1.0, -1.0, -4.0, -1.0])
-}
+pub const DELLACHERIE: &[f64] = &[-1.0, 1.0, -1.0, -1.0, -4.0, -1.0];
+pub const BCTS: &[f64] = &[-12.63, 6.60, -9.22, -19.77, -13.08, -10.49, -1.61, -24.04];
 
-pub fn bcts() -> Vec<Param> {
-    declare(&[-12.63, 6.60, -9.22, -19.77, -13.08, -10.49, -1.61, -24.04])
-}
-
-fn declare(weights: &[f64]) -> Vec<Param> {
+/// The first features, with these `weights` as their defaults.
+pub fn params(weights: &[f64]) -> Vec<Param> {
     FEATURES
         .iter()
         .zip(weights)

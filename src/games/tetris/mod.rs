@@ -45,8 +45,8 @@ impl Puzzle for Tetris {
     fn catalog() -> Catalog {
         let bots = vec![
             Kind::new("naive", "Drops each piece where its top ends lowest", []),
-            Kind::new("dellacherie", "Greedy on Dellacherie's six features", features::dellacherie()),
-            Kind::new("bcts", "Greedy on the eight features of BCTS", features::bcts()),
+            Kind::new("dellacherie", "Greedy on Dellacherie's six features", features::params(features::DELLACHERIE)),
+            Kind::new("bcts", "Greedy on the eight features of BCTS", features::params(features::BCTS)),
             Kind::new("beam", "Beam search with duplicate merging and a wider finish", beam::params()),
         ];
         let default_maps = vec![Params::default().with("generate", "uniform").to_value()];
