@@ -35,9 +35,8 @@ def compiled(name: str) -> CodeType:
     """A bot's first process leaves the code in the scratch folder for its later ones, unless they are in a sandbox."""
     folder = None if boot.get("sandboxed") else boot.get("scratch")
     cached = folder and os.path.join(folder, f"{name}.{MAGIC_NUMBER.hex()}")
-    code: CodeType
     with contextlib.suppress(OSError, EOFError, ValueError, TypeError), open(cached or "", "rb") as file:
-        code = marshal.loads(file.read())
+        code: CodeType = marshal.loads(file.read())
         return code
     code = compile(boot["modules"][name], f"<{name}>", "exec", dont_inherit=True)
     if folder and cached:

@@ -57,7 +57,8 @@ class Host:
         """Loads the same bot with other settings, if it can be as in a new process."""
         self.bot = self.bot_class = self.adapter = None
         modules, sys.path[:], sys.meta_path[:], environment = self.before
-        if "lab_own_game" in boot["modules"] or not importlib.import_module("lab_unload").unload(boot["modules"], modules):
+        unload = importlib.import_module("lab_unload").unload
+        if "lab_own_game" in boot["modules"] or not unload(boot["modules"], modules):
             return {"ready": False}
         os.chdir(str(self.place["folder"]))
         for name in os.environ.keys() - environment:

@@ -17,7 +17,6 @@ from typing import Any
 from lab_errors import unknown
 from lab_settings import Settings
 
-
 latest_seed = 0
 
 
@@ -168,7 +167,8 @@ def assigned_names(node: ast.AST) -> Iterator[str]:
 
 def numpy_packages(tree: ast.Module) -> list[str]:
     """`numpy` if the module imports it, and `numpy.random` if it also seems to use that."""
-    imported, words = set(), set()
+    imported: set[str] = set()
+    words = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             imported.update(alias.name for alias in node.names)

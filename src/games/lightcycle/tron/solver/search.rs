@@ -20,8 +20,8 @@ use crate::engine::Meter;
 const SWITCH_RATIOS: [f32; 2] = [1.5, 10.0];
 /// A child may always become this many times as costly, or the search would go in and out for every node.
 const LEAST_GROWTH: f32 = 1.125;
-/// However large a sum of costs is, it must not pass for a proof.
-const MAX_COST: f32 = 1e37;
+/// However large a sum of costs is, it must stay finite, also when it is weighed by the threads that are at it.
+const MAX_COST: f32 = 1e34;
 /// Bounds the stack. Only dozens of bombs make a game this long.
 const MAX_PLIES: u32 = 600;
 
@@ -212,7 +212,7 @@ impl<'a, G: Geometry> Search<'a, G> {
         let (mut best, mut lowest, mut next_lowest) = (0, f32::INFINITY, f32::INFINITY);
         for (index, child) in children.iter().enumerate().filter(|(_, child)| child.proof.result().is_none()) {
             let threads = self.occupancy.map_or(0, |occupancy| occupancy.of(&child.position).load(Relaxed));
-            let cost = child.proof_for_parent().win as f32 * (1.0 + crowding * f32::from(threads));
+            let cost = child.proof_for_parent().win * (1.0 + crowding * f32::from(threads));
             if cost < lowest {
                 (best, next_lowest, lowest) = (index, lowest, cost);
             } else {
