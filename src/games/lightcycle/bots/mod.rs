@@ -34,6 +34,7 @@ pub fn kinds(added: &Registry) -> Vec<Kind> {
         Kind { name: "champion", help: "The strongest setting of best_first that we know", ..best_first.clone() }
             .with_default("eval", "learned")
             .with_default("caution", 0.0)
+            .with_default("endgame", true)
             .with_default("mirror", true)
             .with_default("voronoi_above", 2500);
     let plain = [

@@ -75,7 +75,7 @@ fn the_endgame_solver_equals_brute_force() {
 fn the_endgame_waits_while_a_bomb_or_armor_can_undo_the_separation() {
     // Alone, the longer way is to the left; the powerup on the right opens far more.
     for row in ["   1!x       #2     ", "   1@x       #2     "] {
-        let mut champion = bot::<Tron>("champion", Params::default().with("endgame", true));
+        let mut champion = bot::<Tron>("champion", Params::default());
         assert_eq!(ask(&mut *champion, &drawn(&[row]), Budget::DEFAULT, 0), Direction::Right, "{row}");
     }
     assert_eq!(choices("champion", &["   1 x       #2     "]), "L");

@@ -8,7 +8,7 @@ use crate::games::lightcycle::state::GridState;
 use crate::reference_data;
 
 impl crate::games::conformance::signature::Pinned for Tron {
-    const PINNED: (u32, &str) = (2, "c0e73597897c77fe");
+    const PINNED: (u32, &str) = (2, "e9a4eb35b54e8086");
     const NODES: u64 = 100;
 
     /// The solver's weights, and what it proves with them at what cost.
