@@ -18,44 +18,48 @@ pub fn params() -> Vec<Param> {
     ]
 }
 
-/// A node is one move proposed.
-pub fn improve(
-    params: &Params,
-    graph: &Graph,
-    neighbours: &Neighbours,
-    start: &[usize],
-    turn: &mut Turn<'_>,
-) -> Vec<usize> {
-    let temperatures = ["start_temperature", "end_temperature"].map(|key| params.float(key));
-    let Turn { meter, rng, .. } = turn;
-    let mut edges: Vec<_> = start.windows(2).map(|pair| graph.cost(pair[0], pair[1])).collect();
-    let unit = *edges.select_nth_unstable(start.len() / 2).1 as f64;
-    let (mut tour, mut gain) = (Tour::new(start), 0);
-    let (mut best, mut best_gain) = (start.to_vec(), 0);
-    while meter.spend() {
-        let temperature = unit * temperature(temperatures, meter, graph.places());
-        for _ in (0..graph.places()).take_while(|_| meter.spend()) {
-            let a = rng.below(graph.places());
-            let near = neighbours.of(a);
-            // The lower of two draws, as nearer cities give the likelier moves.
-            let c = near[rng.below(near.len()).min(rng.below(near.len()))].city;
-            let Some(mv) = Move::joining(graph, &tour, a, c, rng.below(Move::VARIANTS)) else { continue };
-            if mv.gain >= 0 || rng.chance(libm::exp(mv.gain as f64 / temperature)) {
-                mv.exchanges.into_iter().for_each(|exchange| tour.exchange(exchange));
-                gain += mv.gain;
-            }
-        }
-        if gain > best_gain {
-            (best, best_gain) = (tour.order(), gain);
-        }
-    }
-    best
+pub struct Annealing {
+    start_temperature: f64,
+    end_temperature: f64,
 }
 
-/// It falls geometrically as the budget is used.
-fn temperature([start, end]: [f64; 2], meter: &Meter, cities: usize) -> f64 {
-    let used = meter.used();
-    let moves_per_city = meter.nodes() as f64 / used / cities as f64;
-    let heat = (moves_per_city / MOVES_FOR_FULL_TEMPERATURE).sqrt().min(1.0);
-    heat * start * libm::pow(end / start, used)
+impl Annealing {
+    pub fn new(params: &Params) -> Self {
+        Self { start_temperature: params.float("start_temperature"), end_temperature: params.float("end_temperature") }
+    }
+
+    /// A node is one move proposed.
+    pub fn improve(&self, graph: &Graph, neighbours: &Neighbours, start: &[usize], turn: &mut Turn<'_>) -> Vec<usize> {
+        let Turn { meter, rng, .. } = turn;
+        let mut edges: Vec<_> = start.windows(2).map(|pair| graph.cost(pair[0], pair[1])).collect();
+        let unit = *edges.select_nth_unstable(start.len() / 2).1 as f64;
+        let (mut tour, mut gain) = (Tour::new(start), 0);
+        let (mut best, mut best_gain) = (start.to_vec(), 0);
+        while meter.spend() {
+            let temperature = unit * self.temperature(meter, graph.places());
+            for _ in (0..graph.places()).take_while(|_| meter.spend()) {
+                let a = rng.below(graph.places());
+                let near = neighbours.of(a);
+                // The lower of two draws, as nearer cities give the likelier moves.
+                let c = near[rng.below(near.len()).min(rng.below(near.len()))].city;
+                let Some(mv) = Move::joining(graph, &tour, a, c, rng.below(Move::VARIANTS)) else { continue };
+                if mv.gain >= 0 || rng.chance(libm::exp(mv.gain as f64 / temperature)) {
+                    mv.exchanges.into_iter().for_each(|exchange| tour.exchange(exchange));
+                    gain += mv.gain;
+                }
+            }
+            if gain > best_gain {
+                (best, best_gain) = (tour.order(), gain);
+            }
+        }
+        best
+    }
+
+    /// It falls geometrically as the budget is used.
+    fn temperature(&self, meter: &Meter, cities: usize) -> f64 {
+        let used = meter.used();
+        let moves_per_city = meter.nodes() as f64 / used / cities as f64;
+        let heat = (moves_per_city / MOVES_FOR_FULL_TEMPERATURE).sqrt().min(1.0);
+        heat * self.start_temperature * libm::pow(self.end_temperature / self.start_temperature, used)
+    }
 }

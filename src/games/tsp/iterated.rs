@@ -20,47 +20,52 @@ pub fn params() -> Vec<Param> {
     ]
 }
 
-/// Ends before the meter does only when a population of the largest size has found nothing better.
-pub fn improve(
-    params: &Params,
-    graph: &Graph,
-    neighbours: &Neighbours,
-    start: &[usize],
-    turn: &mut Turn<'_>,
-) -> Vec<usize> {
-    let (depth, largest_population) = (params.count("depth"), params.count("pool"));
-    let Turn { meter, rng, .. } = turn;
-    let max_failures = if largest_population == 0 { usize::MAX } else { FAILED_KICKS_PER_CITY * start.len() };
-    let mut best = kick_until_stuck(LinKernighan::new(graph, neighbours, depth, start), max_failures, meter, rng);
-    let mut size = FIRST_POPULATION.min(largest_population);
-    while meter.spend() {
-        let mut population = Population::new(graph, neighbours);
-        population.add(&best);
-        for _ in 0..size {
-            if !meter.spend() {
-                break;
-            }
-            let start = nearest_neighbour(graph, rng.below(graph.places()));
-            let mut search = LinKernighan::new(graph, neighbours, depth, &start);
-            search.descend(meter);
-            population.add(&search.tour.order());
-        }
-        let shortest = population.evolve(meter, rng);
-        if size == largest_population && graph.length(&shortest) == graph.length(&best) {
-            break;
-        }
-        (best, size) = (shortest, largest_population.min(2 * size));
-    }
-    best
+pub struct Iterated {
+    depth: usize,
+    largest_population: usize,
 }
 
-fn kick_until_stuck(mut search: LinKernighan<'_>, max_failures: usize, meter: &mut Meter, rng: &mut Rng) -> Vec<usize> {
-    search.descend(meter);
-    let mut failures = 0;
-    while failures < max_failures && meter.spend() {
-        let before = search.length;
-        search.kick(meter, rng);
-        failures = if search.length < before { 0 } else { failures + 1 };
+impl Iterated {
+    pub fn new(params: &Params) -> Self {
+        Self { depth: params.count("depth"), largest_population: params.count("pool") }
     }
-    search.tour.order()
+
+    /// Ends before the meter does only when a population of the largest size has found nothing better.
+    pub fn improve(&self, graph: &Graph, neighbours: &Neighbours, start: &[usize], turn: &mut Turn<'_>) -> Vec<usize> {
+        let Turn { meter, rng, .. } = turn;
+        let mut best = self.kick_until_stuck(LinKernighan::new(graph, neighbours, self.depth, start), meter, rng);
+        let mut size = FIRST_POPULATION.min(self.largest_population);
+        while meter.spend() {
+            let mut population = Population::new(graph, neighbours);
+            population.add(&best);
+            for _ in 0..size {
+                if !meter.spend() {
+                    break;
+                }
+                let start = nearest_neighbour(graph, rng.below(graph.places()));
+                let mut search = LinKernighan::new(graph, neighbours, self.depth, &start);
+                search.descend(meter);
+                population.add(&search.tour.order());
+            }
+            let shortest = population.evolve(meter, rng);
+            if size == self.largest_population && graph.length(&shortest) == graph.length(&best) {
+                break;
+            }
+            (best, size) = (shortest, self.largest_population.min(2 * size));
+        }
+        best
+    }
+
+    fn kick_until_stuck(&self, mut search: LinKernighan<'_>, meter: &mut Meter, rng: &mut Rng) -> Vec<usize> {
+        search.descend(meter);
+        let max_failures =
+            if self.largest_population == 0 { usize::MAX } else { FAILED_KICKS_PER_CITY * search.tour.size() };
+        let mut failures = 0;
+        while failures < max_failures && meter.spend() {
+            let before = search.length;
+            search.kick(meter, rng);
+            failures = if search.length < before { 0 } else { failures + 1 };
+        }
+        search.tour.order()
+    }
 }

@@ -24,7 +24,7 @@ mod two_opt;
 
 use crate::engine::scene::Scene;
 use crate::engine::{Generator, Puzzle, Solver};
-use crate::{Catalog, Kind, Params, Result, Source};
+use crate::{Catalog, Params, Result, Source};
 use cities::{Cities, Route};
 
 const MAX_CITIES: usize = 100_000;
@@ -55,8 +55,7 @@ impl Puzzle for Tsp {
     }
 
     fn solver(kind: &str, params: &Params) -> Result<Box<dyn Solver<Self>>> {
-        let kind = Kind::find(&solver::kinds(), "solver", kind)?.name;
-        Ok(Box::new(solver::Method { kind, params: params.clone() }))
+        Ok(Box::new(solver::Method::new(kind, params)?))
     }
 
     fn generator(family: &str, options: &Params) -> Result<Box<dyn Generator<Cities>>> {

@@ -1,10 +1,12 @@
 //! The built-in solvers by name, and what they share: the graph, the first tour and the neighbour lists.
 
+use super::anneal::{self, Annealing};
 use super::cities::Cities;
 use super::construct::{greedy_edge, nearest_neighbour};
 use super::graph::Graph;
+use super::iterated::{self, Iterated};
 use super::neighbours::Neighbours;
-use super::{Tsp, anneal, exact, iterated, two_opt};
+use super::{Tsp, exact, two_opt};
 use crate::engine::{Fault, Meter, Solver, Turn};
 use crate::{Kind, Params, Result};
 
@@ -21,20 +23,32 @@ pub fn kinds() -> Vec<Kind> {
     ]
 }
 
-/// One of [`kinds`].
-pub struct Method {
-    pub kind: &'static str,
-    pub params: Params,
+pub enum Method {
+    Nearest,
+    Greedy,
+    TwoOpt,
+    Anneal(Annealing),
+    LinKernighan(Iterated),
 }
 
 impl Method {
+    pub fn new(kind: &str, params: &Params) -> Result<Self> {
+        Ok(match Kind::find(&kinds(), "solver", kind)?.name {
+            "nearest" => Self::Nearest,
+            "greedy" => Self::Greedy,
+            "two_opt" => Self::TwoOpt,
+            "anneal" => Self::Anneal(Annealing::new(params)),
+            _ => Self::LinKernighan(Iterated::new(params)),
+        })
+    }
+
     fn tour(&self, graph: &Graph, turn: &mut Turn<'_>) -> Vec<usize> {
-        match self.kind {
+        match self {
             _ if graph.places() == 0 => Vec::new(),
-            "nearest" => nearest_neighbour(graph, graph.first_city()),
-            "greedy" => greedy_edge(graph, out_of_time(&turn.meter)),
+            Self::Nearest => nearest_neighbour(graph, graph.first_city()),
+            Self::Greedy => greedy_edge(graph, out_of_time(&turn.meter)),
             _ if graph.places() < FEWEST_TO_SEARCH => exact::shortest_tour(graph),
-            "lk" if graph.places() <= exact::MAX_CITIES => exact::shortest_tour(graph),
+            Self::LinKernighan(_) if graph.places() <= exact::MAX_CITIES => exact::shortest_tour(graph),
             _ => self.improved_greedy(graph, turn),
         }
     }
@@ -42,9 +56,9 @@ impl Method {
     fn improved_greedy(&self, graph: &Graph, turn: &mut Turn<'_>) -> Vec<usize> {
         let start = greedy_edge(graph, out_of_time(&turn.meter));
         let Some(neighbours) = Neighbours::unless(graph, out_of_time(&turn.meter)) else { return start };
-        match self.kind {
-            "anneal" => anneal::improve(&self.params, graph, &neighbours, &start, turn),
-            "lk" => iterated::improve(&self.params, graph, &neighbours, &start, turn),
+        match self {
+            Self::Anneal(search) => search.improve(graph, &neighbours, &start, turn),
+            Self::LinKernighan(search) => search.improve(graph, &neighbours, &start, turn),
             _ => two_opt::descend(graph, &neighbours, &start, &mut turn.meter),
         }
     }
