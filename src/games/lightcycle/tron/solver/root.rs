@@ -6,7 +6,6 @@ use super::memory::Tables;
 use super::powered::Powered;
 use super::search::Proof;
 use super::{Goal, Prospect, Solution};
-use crate::Sort;
 
 pub fn solve<G: Geometry>(
     geometry: &G,
@@ -47,7 +46,7 @@ pub fn solve<G: Geometry>(
 
     // The move that proved the win comes first, and then the quickest to settle.
     let mut order: Vec<_> = (0..4).filter_map(|direction| Some((direction, targets[direction]?))).collect();
-    order.order_by_key(|&(_, to)| {
+    order.sort_by_cached_key(|&(_, to)| {
         let (next, same_player) = unlucky.after(geometry, to);
         let proof = Proof::of(geometry, tables, &next).for_parent(same_player);
         (proof.win > 0.0, if goal == Goal::OneWin { proof.win } else { proof.win.min(proof.loss) }.to_bits())
