@@ -116,7 +116,7 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
 pub fn check_folder(folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
     if !existing.is_dir() {
-        return Err(Error::bad_input(format!("{} is not a folder", existing.display())).remedy("choose another --out"));
+        return Err(Error::bad_input(format!("{} is not a folder", existing.display())).remedy("give a folder"));
     }
     tempfile::tempfile_in(existing).map(drop).map_err(|cause| Error::io("write in", existing, &cause.kind().into()))
 }

@@ -86,6 +86,9 @@ impl fmt::Debug for Source {
 }
 
 pub fn open(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return Err(unreadable(&path.to_string_lossy(), "it is a folder").remedy("give a file"));
+    }
     File::open(path).map_err(|cause| unreadable(&path.to_string_lossy(), cause).remedy("check the path"))
 }
 

@@ -49,7 +49,7 @@ impl StoreKind {
             return Ok(());
         }
         Err(Error::failed(format!("{} {}", self.busy, folder.display()))
-            .remedy("wait for it to end, or choose another folder with --out"))
+            .remedy("wait for it to end, or choose another folder"))
     }
 
     /// Locks `name` in `folder`, and creates both if need be.

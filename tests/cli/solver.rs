@@ -55,6 +55,8 @@ fn a_map_check_counts_the_winners_of_its_starts() {
     let ends = [",first_mover_wins,second_mover_wins,unproven", ",2,2,0", ",0,96,0", ",0,0,1"];
     assert_eq!(table.lines().zip(ends).filter(|(line, end)| line.ends_with(end)).count(), 4, "{table}");
     sandbox.lab("maps check corridor.txt --prove 5m").ok().prints("#WL LW#");
+    sandbox.lab("maps check dealt.txt --prove 5m").ok().prints("1 up to chance (C), 0 unproven");
+    sandbox.lab("solve tron small_room --any").ok().prints("player 1 to move: ");
 }
 
 /// A room of 9×9 cells, which takes about a million nodes.
@@ -103,5 +105,6 @@ fn proofs_are_not_saved_over_another_file_or_without_proving() {
         .lab("maps check small_room --prove 1 --save p")
         .refuses("is not a file of proofs");
     assert_eq!(lab.read("p/proofs.jsonl"), "mine\n");
+    lab.lab("solve tron small_room --save p/proofs.jsonl").refuses("is not a folder");
     lab.lab("maps check small_room --save q").refuses("--prove");
 }

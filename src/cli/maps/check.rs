@@ -14,7 +14,7 @@ use crate::report::csv;
 use crate::report::labels::Format;
 use crate::stats::Estimate;
 use crate::text::for_terminal;
-use crate::{CheckOptions, ErrorKind, Result, parse_time};
+use crate::{CheckOptions, ErrorKind, Result, cancel, parse_time};
 
 #[derive(clap::Args)]
 #[command(mut_group("SolverArgs", |group| group.requires("prove")))]
@@ -46,6 +46,9 @@ pub fn execute(args: &Args) -> Result<Exit> {
             exit = Exit::BadInput;
             continue;
         };
+        if args.prove.is_some() && cancel::requested() {
+            break;
+        }
         let name = facts.name.clone();
         let prove = |time| lab.install(|| ProvenStarts::of(&map, time, &mut solver, &*lab.events));
         let proof = match args.prove.map(prove).transpose() {
@@ -82,7 +85,7 @@ pub fn execute(args: &Args) -> Result<Exit> {
     }
     let table = if args.prove.is_some() { csv::in_memory(&proven_rows) } else { csv::in_memory(&rows) };
     console::print(format_args!("{}", String::from_utf8_lossy(&table)));
-    Ok(exit)
+    Ok(args.solver.exit(exit))
 }
 
 /// The map, with a mark on each cell where the first mover can start.
@@ -92,12 +95,17 @@ fn show_proof(map: &Map, proof: &ProvenStarts) {
         marks[cell.index(map.width())] = match prospect {
             Prospect::Win => 'W',
             Prospect::Loss => 'L',
-            Prospect::Chance | Prospect::Unknown => '.',
+            Prospect::Chance => 'C',
+            Prospect::Unknown => '.',
         };
     }
     let counts = proof.counts();
     let (wins, losses, unproven) = (counts.first_mover_wins, counts.second_mover_wins, counts.unproven);
-    say!("  {:16}the first mover wins {wins} (W), loses {losses} (L); {unproven} unproven (.)", "starts:");
+    let rest = match proof.0.iter().filter(|start| start.1 == Prospect::Chance).count() {
+        0 => format!("{unproven} unproven (.)"),
+        lucky => format!("{lucky} up to chance (C), {} unproven (.)", unproven - lucky),
+    };
+    say!("  {:16}the first mover wins {wins} (W), loses {losses} (L); {rest}", "starts:");
     marks.chunks(map.width()).for_each(|row| say!("  {:16}{}", "", String::from_iter(row)));
 }
 

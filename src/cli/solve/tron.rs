@@ -8,6 +8,7 @@ use serde_json::json;
 use super::read_input;
 use crate::cli::{Exit, Threads, console};
 use crate::engine::Player;
+use crate::games::lightcycle::map;
 use crate::games::lightcycle::tron::positions::{self, Given};
 use crate::games::lightcycle::tron::solver::{DEFAULT_MEGABYTES, Goal, Prospect, SavedProofs, Solution, Solver};
 use crate::{ErrorKind, Result, cancel, parse_time};
@@ -17,7 +18,7 @@ use crate::{ErrorKind, Result, cancel, parse_time};
   lab solve tron maps/small_room.txt
   lab replay results/baselines --game 0 --json | lab solve tron --time 1 --json")]
 pub struct Args {
-    /// A board in map format, or the lines of `lab replay --json`; - is standard input
+    /// A board in map format, the name of a bundled map, or the lines of `lab replay --json`; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The player to move, where the input does not say
@@ -52,11 +53,24 @@ impl SolverArgs {
     pub fn solver(&self) -> Result<Solver> {
         Ok(Solver::new(self.memory).saving(self.save.as_deref().map(SavedProofs::open).transpose()?))
     }
+
+    /// `exit`, unless the work was interrupted.
+    pub fn exit(&self, exit: Exit) -> Exit {
+        if !cancel::requested() {
+            return exit;
+        }
+        console::note(match self.save {
+            Some(_) => "interrupted; the work so far is saved, and the same command goes on from there",
+            None => "interrupted; with --save, a later call would go on from here",
+        });
+        Exit::Interrupted
+    }
 }
 
 /// A bad line does not keep the others from being solved.
 pub fn execute(args: &Args) -> Result<Exit> {
-    let source = read_input(&args.file, positions::FILE_LIMIT)?;
+    let bundled = args.file.to_str().filter(|_| !args.file.exists()).and_then(map::named);
+    let source = bundled.map_or_else(|| read_input(&args.file, positions::FILE_LIMIT), Ok)?;
     // Only now, so that Ctrl-C still ends a wait for standard input.
     let (lab, goal) = (args.threads.interruptible_lab(), if args.any { Goal::OneWin } else { Goal::EveryMove });
     lab.install(|| {
@@ -78,9 +92,11 @@ pub fn execute(args: &Args) -> Result<Exit> {
                     exit = Exit::BadInput;
                 }
             }
-            cancel::check()?;
+            if cancel::requested() {
+                break;
+            }
         }
-        Ok(exit)
+        Ok(args.solver.exit(exit))
     })
 }
 

@@ -72,11 +72,13 @@ pub enum Goal {
     EveryMove,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solution {
     pub result: Prospect,
     /// In the order of [`Direction::ALL`]. A move that crashes is a loss.
     pub moves: [Prospect; 4],
+    /// While the result is unknown, a guess at the work that is left, which only serves to rank positions. Else 0.
+    pub cost: f32,
 }
 
 impl Solution {
@@ -147,6 +149,7 @@ impl Solver {
             return Ok(Solution {
                 result: if won { Prospect::Win } else { Prospect::Loss },
                 moves: [Prospect::Loss; 4],
+                cost: 0.0,
             });
         }
         let extract = Extract::new(state);

@@ -41,7 +41,8 @@ pub fn solve<G: Geometry>(
         Goal::EveryMove => matches!(result, Prospect::Win | Prospect::Chance),
     };
     if !wants_moves {
-        return Solution { result, moves };
+        let open = (result == Prospect::Unknown).then(|| Proof::of(geometry, tables, &unlucky));
+        return Solution { result, moves, cost: open.map_or(0.0, |proof| proof.win.min(proof.loss)) };
     }
 
     // The move that proved the win comes first, and then the quickest to settle.
@@ -60,5 +61,5 @@ pub fn solve<G: Geometry>(
             break;
         }
     }
-    Solution { result, moves }
+    Solution { result, moves, cost: 0.0 }
 }

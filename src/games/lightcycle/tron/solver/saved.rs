@@ -46,6 +46,7 @@ pub struct SavedProofs {
 
 impl SavedProofs {
     pub fn open(folder: &Path) -> Result<Arc<Self>> {
+        crate::files::check_folder(folder)?;
         KIND.read_lines(folder, |_: serde::de::IgnoredAny| ())?;
         Ok(Arc::new(Self { folder: folder.to_owned(), file: LineFile::open(&KIND, folder)?, failure: OnceLock::new() }))
     }

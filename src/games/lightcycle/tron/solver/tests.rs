@@ -76,7 +76,7 @@ impl BruteForce {
             }
         });
         let best = [Prospect::Win, Prospect::Chance].into_iter().find(|prospect| moves.contains(prospect));
-        Solution { result: best.unwrap_or(Prospect::Loss), moves }
+        Solution { result: best.unwrap_or(Prospect::Loss), moves, cost: 0.0 }
     }
 }
 
@@ -246,7 +246,7 @@ fn the_limit_is_on_the_cells_in_play_not_on_the_board() {
 fn a_finished_game_is_won_by_the_survivor() {
     let mut state = drawn(&["1 2"]);
     Tron::replay(&mut state, "U").unwrap();
-    assert_eq!(solved(&state), Solution { result: Prospect::Win, moves: [Prospect::Loss; 4] });
+    assert_eq!(solved(&state), Solution { result: Prospect::Win, moves: [Prospect::Loss; 4], cost: 0.0 });
 }
 
 #[test]
