@@ -54,6 +54,7 @@ pub fn at<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
     done
 }
 
+#[inline]
 pub fn check() -> Result<()> {
     if requested() { Err(Error::interrupted()) } else { Ok(()) }
 }

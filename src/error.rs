@@ -54,6 +54,7 @@ impl Error {
         Self::new(ErrorKind::Failed, message.into())
     }
 
+    #[cold]
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }

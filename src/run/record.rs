@@ -226,13 +226,12 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn counts(&mut self) -> Option<SideCounts> {
-        Some(SideCounts {
-            nodes: self.number()?,
-            moves: self.count()?,
-            timeouts: self.count()?,
-            crashes: self.count()?,
-            illegal: self.count()?,
-        })
+        let (nodes, moves) = (self.number()?, self.count()?);
+        if let Some(rest) = self.0.strip_prefix(&[0; 3]) {
+            self.0 = rest;
+            return Some(SideCounts { nodes, moves, ..SideCounts::default() });
+        }
+        Some(SideCounts { nodes, moves, timeouts: self.count()?, crashes: self.count()?, illegal: self.count()? })
     }
 }
 

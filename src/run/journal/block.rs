@@ -39,9 +39,10 @@ impl Block {
         self.trials.end - self.trials.start
     }
 
-    pub(super) fn payload(&self) -> Vec<u8> {
+    /// Hands its payload to `take`, in parts.
+    pub(super) fn with_payload<T>(&self, take: impl FnOnce(&[&[u8]]) -> T) -> T {
         let [first, count] = [self.trials.start, self.count()].map(u32::to_le_bytes);
-        [&self.key.0[..], &first, &count, &self.scores, &self.encoded].concat()
+        take(&[&self.key.0, &first, &count, &self.scores, &self.encoded])
     }
 }
 

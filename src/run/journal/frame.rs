@@ -36,15 +36,20 @@ pub fn header(format: u32) -> Vec<u8> {
     [MAGIC, &format.to_le_bytes()].concat()
 }
 
-/// The frame around `payload`, unless that is too long for one.
-pub fn frame(kind: Kind, payload: &[u8]) -> io::Result<Vec<u8>> {
-    let mut frame = Vec::with_capacity(HEAD_LENGTH + payload.len() + CHECKSUM_LENGTH);
+/// The frame around a payload, given in `parts`, unless that is too long for one.
+pub fn frame(kind: Kind, parts: &[&[u8]]) -> io::Result<Vec<u8>> {
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    let mut frame = Vec::with_capacity(HEAD_LENGTH + length + CHECKSUM_LENGTH);
     frame.extend(MARK);
     frame.push(kind as u8);
-    frame.extend(u32::try_from(payload.len()).map_err(|_| io::ErrorKind::FileTooLarge)?.to_le_bytes());
-    frame.extend_from_slice(payload);
+    frame.extend(u32::try_from(length).map_err(|_| io::ErrorKind::FileTooLarge)?.to_le_bytes());
+    parts.iter().for_each(|part| frame.extend_from_slice(part));
     frame.extend(xxh3_64(&frame).to_le_bytes());
     Ok(frame)
+}
+
+pub fn payload(frame: &[u8]) -> &[u8] {
+    &frame[HEAD_LENGTH..frame.len() - CHECKSUM_LENGTH]
 }
 
 /// Where the payload of the frame at `offset` lies.

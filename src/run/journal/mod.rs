@@ -105,16 +105,16 @@ impl Journal {
     pub fn adopt(&self, plan: &Plan) -> Result<()> {
         let json = to_json(plan);
         let known = self.contents().plan.as_ref() == Some(&json);
-        if known { Ok(()) } else { self.append(Kind::Plan, &json) }
+        if known { Ok(()) } else { self.append(Kind::Plan, &[&json]) }
     }
 
     pub fn add_timing(&self, timing: &RunTiming) -> Result<()> {
         let known = self.contents().timings.contains(timing);
-        if known { Ok(()) } else { self.append(Kind::Timing, &to_json(timing)) }
+        if known { Ok(()) } else { self.append(Kind::Timing, &[&to_json(timing)]) }
     }
 
     pub(super) fn add_block(&self, block: &Block) -> Result<()> {
-        self.append(Kind::Block, &block.payload())
+        block.with_payload(|parts| self.append(Kind::Block, parts))
     }
 
     /// Copies what `other` holds and this does not, apart from its plan and its notes. `renamed` has the keys of the
@@ -128,7 +128,7 @@ impl Journal {
             let head = block::read_head(frame.payload).filter(|_| frame.kind == Kind::Block);
             let head = head.map(|(key, trials)| (*renamed.get(&key).unwrap_or(&key), trials));
             if let Some((key, _)) = head.filter(|(key, trials)| !self.missing(*key, trials.clone()).is_empty()) {
-                self.append(Kind::Block, &[&key.0, &frame.payload[key.0.len()..]].concat())?;
+                self.append(Kind::Block, &[&key.0, &frame.payload[key.0.len()..]])?;
             }
         }
         other.timings().iter().try_for_each(|timing| self.add_timing(timing))?;
@@ -140,8 +140,8 @@ impl Journal {
         Ok(())
     }
 
-    fn append(&self, kind: Kind, payload: &[u8]) -> Result<()> {
-        let frame = frame::frame(kind, payload).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
+    fn append(&self, kind: Kind, parts: &[&[u8]]) -> Result<()> {
+        let frame = frame::frame(kind, parts).map_err(|cause| Error::io("write", &self.store.path, &cause))?;
         let mut contents = self.contents();
         // An older lab must refuse the file, and not take what comes next for damage.
         if !contents.has_grown {
@@ -152,7 +152,7 @@ impl Journal {
         let offset = contents.end;
         self.store.write_at(&frame, offset)?;
         contents.end += frame.len() as u64;
-        contents.take_in(kind, offset, payload);
+        contents.take_in(kind, offset, frame::payload(&frame));
         Ok(())
     }
 

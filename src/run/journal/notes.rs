@@ -75,7 +75,7 @@ impl Notes {
 impl Journal {
     pub fn add_note(&self, note: &Note) -> Result<()> {
         let is_needed = self.contents().notes.is_needed(note);
-        if is_needed { self.append(Kind::Note, &to_json(note)) } else { Ok(()) }
+        if is_needed { self.append(Kind::Note, &[&to_json(note)]) } else { Ok(()) }
     }
 
     /// Those of every version of a bot.

@@ -105,8 +105,11 @@ impl<G: Game> Rules for G {
                 // A bot's streams go by game, which is its seat unless the seats are kept.
                 let key =
                     |player| if player == seating.seat { job.keys.bots[0][game] } else { job.keys.bots[1][1 - game] };
-                let bots = [stream(key(Player::One)), stream(key(Player::Two))];
-                let streams = &mut Streams { start: start.clone(), chance: chance.clone(), bots };
+                let streams = &mut Streams {
+                    start: start.clone(),
+                    chance: chance.clone(),
+                    bots: [stream(key(Player::One)), stream(key(Player::Two))],
+                };
                 referee::play_game(&setup, &mut sides, seating, streams, log, |_, _| None)
             };
             let mut play_both = |[first, second]: &mut [GameLog; 2]| Ok([play(0, first)?, play(1, second)?]);
