@@ -28,6 +28,8 @@ class RunQueue:
         # Wine shows that file to a Python for Windows, which has no `resource`.
         with contextlib.suppress(OSError, ImportError):
             self.usage = __import__("resource").getrusage
+            # The bot may have a `resource.py` of its own.
+            del sys.modules["resource"]
             main = os.open("/proc/self/schedstat", os.O_RDONLY)
             # A kernel without these statistics shows zeros.
             self.main = main if int(os.pread(main, 100, 0).split()[2]) else None

@@ -16,9 +16,9 @@ fn a_bot_that_prints_and_reads_stdin_plays_from_its_own_folder_whatever_its_name
     let lab = with_corner();
     let decide = "print('{\"move\": \"U\"}'); os.write(1, b'noise\\n'); sys.stderr.write('x' * 10_000_000)\n\
                   assert sys.stdin.read() == '' and os.environ['OMP_NUM_THREADS'] == '1'\n\
-                  return open('move.txt').read() + helper.NOTHING";
-    lab.write("Zoë's bot/bots.py", format!("\u{feff}{}", course_bot("import helper", decide).replace('\n', "\r\n")));
-    lab.write("Zoë's bot/helper.py", "NOTHING = ''").write("Zoë's bot/move.txt", "R");
+                  return open('move.txt').read() + resource.NOTHING";
+    lab.write("Zoë's bot/bots.py", format!("\u{feff}{}", course_bot("import resource", decide).replace('\n', "\r\n")));
+    lab.write("Zoë's bot/resource.py", "NOTHING = ''").write("Zoë's bot/move.txt", "R");
     for shadow in ["json", "support", "gamerunner"] {
         lab.write(&format!("Zoë's bot/{shadow}.py"), "raise SystemExit('never imported')");
     }
