@@ -70,7 +70,7 @@ fn open(map: &MapText, path: &Path) -> Result<Source> {
 
 /// `known` are the maps beside it, unless it is bundled.
 fn read(source: &Source, known: Option<Vec<String>>, warnings: &mut Vec<String>) -> Result<Book> {
-    let (sheet, mut book) = (Sheet::read(source), Book::new());
+    let (sheet, mut book) = (Sheet::read(source)?, Book::new());
     let [Some(map), Some(starts), hash] = ["map", "starts", "hash"].map(|name| sheet.column(name)) else {
         return Err(source
             .error(sheet.header.span, "a book begins with the names of its columns, among them map and starts")

@@ -19,6 +19,7 @@ use crate::run::{Plan, Series};
 use crate::{Error, Event, EventSink, Outputs, Result, cancel, numbers};
 
 pub const FOLDER: &str = "feedback";
+const FILES: [&str; 2] = ["results.json", "report.html"];
 /// Losses, and games with each kind of fault.
 const REPLAYS: [usize; 6] = [8, 0, 0, 2, 2, 2];
 /// Of those, so many also show as text in `results.json`.
@@ -32,6 +33,7 @@ pub fn write(
     outputs: &Outputs<'_>,
     events: &EventSink<'_>,
 ) -> Result<()> {
+    remove_outdated(analysis, outputs)?;
     let (done, total) = (AtomicU64::new(0), students.len() as u64);
     analysis.grades.par_iter().filter(|grade| students.contains(&analysis.plan.bots[grade.bot])).try_for_each(|grade| {
         cancel::check()?;
@@ -44,11 +46,26 @@ pub fn write(
         // An opponent's errors are not for the student to read.
         let faults = losses.iter_mut().flat_map(|game| &mut game.recording.faults);
         faults.filter(|fault| fault.bot != *name).for_each(|fault| fault.error.clear());
-        outputs.write(folder.join("results.json"), format!("{:#}\n", feedback.results(&document, &losses)?))?;
-        outputs.write(folder.join("report.html"), document.page(&[], losses)?)?;
+        let [results, page] = FILES.map(|file| folder.join(file));
+        outputs.write(results, format!("{:#}\n", feedback.results(&document, &losses)?))?;
+        outputs.write(page, document.page(&[], losses)?)?;
         events(Event::progress(done.fetch_add(1, Ordering::Relaxed) + 1, total, "pages of feedback", ""));
         Ok(())
     })
+}
+
+/// Removes that of students who have left the class.
+fn remove_outdated(analysis: &Analysis, outputs: &Outputs<'_>) -> Result<()> {
+    let class: Vec<_> = analysis.grades.iter().map(|grade| super::file_name(&analysis.plan.bots[grade.bot])).collect();
+    for entry in std::fs::read_dir(outputs.folder().join(FOLDER)).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && class.iter().all(|student| name != **student) {
+            FILES.iter().try_for_each(|file| outputs.remove(Path::new(FOLDER).join(&name).join(file)))?;
+            // It stays if it holds anything else.
+            let _ = std::fs::remove_dir(entry.path());
+        }
+    }
+    Ok(())
 }
 
 struct Feedback<'a> {

@@ -44,7 +44,7 @@ impl Rubric {
             class.extend(experiment.class.left_out.iter().cloned());
         }
         secret::protect(&mut experiment, folder, graded.filter(|_| !fresh).map(|plan| plan.seed))?;
-        let adjustments = adjustments::read(&mut experiment, &class)?;
+        let adjustments = adjustments::read(&mut experiment, &class, folder)?;
 
         // Only a grading keeps the faults of its opponents out of the journal.
         let mut again = regraded.to_vec();

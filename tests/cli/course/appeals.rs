@@ -70,6 +70,22 @@ fn claims_and_adjustments_add_up_to_the_grade() {
 }
 
 #[test]
+fn an_adjustment_changes_one_rubrics_grade_and_a_student_who_has_left_keeps_no_feedback() {
+    let lab = Sandbox::new();
+    ["ann", "bob"].into_iter().for_each(|student| submit(&lab, student, WEAK));
+    lab.write("a.toml", SPEC).write("b.toml", SPEC).write("adjustments.csv", "bot,points,note\nann,1,late\n");
+    lab.lab("grade b.toml").ok().tells("no column called reason");
+    lab.lab("grade a.toml").refuses("could be for a or for b");
+    lab.write("adjustments.csv", "bot,points,rubric\nann,1,b\nbob,2,a.toml\nbob,4,c\n");
+    lab.lab("grade a.toml").ok().tells("adjustments.csv:4: this row is left out");
+    assert_eq!(cells(&lab, GRADES, ["bot", "adjustment"]), ["ann 0", "bob 2"]);
+
+    std::fs::remove_dir_all(lab.path("submissions/ann")).unwrap();
+    lab.lab("grade a.toml").ok();
+    assert_eq!(["ann", "bob"].map(|bot| lab.path(&format!("results/a/feedback/{bot}")).exists()), [false, true]);
+}
+
+#[test]
 fn forbidden_names_are_found_in_the_files_that_a_bot_uses() {
     let lab = Sandbox::new();
     lab.write("submissions/ann/bots.py", course_bot("import helper", WEAK));

@@ -25,7 +25,7 @@ impl Aliases {
     }
 
     fn parse(source: &Source) -> Result<Self> {
-        let (sheet, mut aliases) = (Sheet::read(source), BTreeMap::new());
+        let (sheet, mut aliases) = (Sheet::read(source)?, BTreeMap::new());
         let [Some(bot), Some(alias)] = ["bot", "alias"].map(|name| sheet.column(name)) else {
             return Err(source
                 .error(sheet.header.span, "the first line must name the columns bot and alias")
