@@ -52,7 +52,7 @@ impl Lab {
                 match Prepared::restore(&results, &bridge) {
                     Ok(prepared) => results = self.play(&prepared, &journal, &bridge)?,
                     Err(error) => self.warn([format!(
-                        "the best setting is not yet confirmed on fresh seeds, as {}: `lab run SPEC --out {}` plays just those games",
+                        "the best setting is not yet confirmed on fresh seeds, as {}: `lab run SPEC --out {}` plays those games, and again those of any bot that has changed",
                         error.message,
                         out.display()
                     )]),

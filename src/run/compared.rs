@@ -254,6 +254,10 @@ fn differences([first, other]: [&Results; 2], bots: [&[usize]; 2]) -> Vec<String
         }
         let changed = after.1.iter().filter(|(file, hash)| before.1.iter().any(|old| old.0 == *file && old.1 != *hash));
         found.extend(changed.map(|(file, _)| format!("{file} of {name} has changed")));
+        let is_built_in = !other.plan.bot(usual_point(&other.plan), new).spec.outside;
+        if is_built_in && before.0 == after.0 && before.1.iter().map(|it| &it.0).ne(after.1.iter().map(|it| &it.0)) {
+            found.push(format!("{name} is that of another release"));
+        }
     }
     // What both sweep is compared value by value.
     let both = swept(&first.plan).iter().filter(|key| other.plan.swept.contains(key));

@@ -41,7 +41,10 @@ pub fn following(new: &Plan, journal: &Arc<Journal>, experiment: &Experiment) ->
     };
     if earlier.seed != new.seed {
         return Err(Error::bad_input("the class in this folder was graded with another seed, and so on other games")
-            .remedy(format!("add --set seed={}, or grade everyone anew with --fresh", earlier.seed)));
+            .remedy(format!(
+                "add --set seed={} (withheld maps need one of 10 digits), or grade everyone anew with --fresh",
+                earlier.seed
+            )));
     }
     let mut grading = earlier.grading.clone().unwrap_or_default();
     let results = Results::new(experiment.problem.clone(), earlier.clone(), journal.clone())?;

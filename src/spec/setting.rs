@@ -31,7 +31,10 @@ impl Setting {
             return Err(malformed());
         }
         // A hash or a tag may look like a number.
-        if path[path.len() - 1].rsplit('.').next() == Some(crate::outside::REVISION) {
+        let mut names = path.iter().flat_map(|part| part.split('.'));
+        if names.next_back() == Some(crate::outside::REVISION)
+            && !names.any(|name| ["args", "attributes", "constants", "params"].contains(&name))
+        {
             let names = split_outside_brackets(value.trim().trim_start_matches('[').trim_end_matches(']'), ',');
             let mut names: Vec<Value> = names.iter().map(|name| name.trim().trim_matches(['"', '\'']).into()).collect();
             let value = if names.len() == 1 { names.remove(0) } else { names.into() };
@@ -107,6 +110,7 @@ mod tests {
     #[test]
     fn bare_words_need_no_quotes() {
         assert_eq!(read("mine.alpha=0.3"), "mine|alpha 0.3");
+        assert_eq!(["a.revision=3", "a.args.revision=3"].map(read), [r#"a|revision "3""#, "a|args|revision 3"]);
         assert_eq!(read("budget.time = 50ms"), r#"budget|time "50ms""#);
         assert_eq!(read("opponents=wall,ta2"), r#"opponents ["wall", "ta2"]"#);
         assert_eq!(

@@ -237,10 +237,10 @@ impl Analysis {
         (details.games, details.fingerprint)
     }
 
-    /// Whether two conditions have played games, and the very same ones.
+    /// Whether two conditions are known to have played the very same games. Of a confirmation only the scores are read.
     pub fn have_same_games(&self, conditions: [Condition; 2]) -> bool {
         let [one, other] = conditions.map(|condition| self.games_key(condition));
-        one.0 > 0 && one == other
+        !conditions[0].confirmation && one.0 > 0 && one == other
     }
 
     pub fn all_have_same_games(&self, pairs: &[[Condition; 2]]) -> bool {

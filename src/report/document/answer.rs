@@ -160,7 +160,7 @@ impl Words<'_> {
             .filter(|_| !self.of_players)
             .chain([&self.choice.comparison]);
         let (low, high) = (|(_, [low, _]): &(_, [f64; 2])| *low > 0.9, |(_, [_, high]): &(_, [f64; 2])| *high < 0.1);
-        if others.all(|found| found.versus != Versus::FreshSeeds && analysis.all_have_same_games(&found.pairs)) {
+        if others.all(|found| analysis.all_have_same_games(&found.pairs)) {
             text += &format!(" They played the very same {games}.");
         } else if analysis.plan.trial.is_pair() && uninformative.iter().all(|it| low(it) || high(it)) {
             text +=

@@ -98,7 +98,7 @@ pub fn idle_chart_settings(plan: &Plan) -> Vec<String> {
     if plan.written_charts().is_none() {
         return Vec::new();
     }
-    let settings = plan.charts();
+    let settings = ChartSettings::stored(plan.written_charts().as_ref(), &plan.trial);
     let mut lines: BTreeSet<String> = plan.bots.iter().cloned().collect();
     lines.extend(plan.entries.iter().map(|entry| entry.label.clone()).chain([POOLED.into()]));
     for point in &plan.points {

@@ -56,6 +56,9 @@ fn a_sweep_of_revisions_is_labelled_by_tag_or_subject_and_keyed_by_content() {
         "{chart}"
     );
 
+    let labelled = spec("sweep.student.revision = ['HEAD~1', 'HEAD']\ncharts.width = 4.5");
+    assert!(!lab.write("b.toml", labelled).lab("run b.toml").ok().stderr.contains("charts.labels"));
+
     git(&lab, "commit -qam Last");
     lab.lab("run out/spec.toml --out again").ok();
     assert_eq!(lab.read("again/games.csv"), games);

@@ -49,7 +49,7 @@ impl Map {
             ("chokepoints", Some("chokepoints"), topology.chokepoints as f64),
             ("powerups", Some("powerups"), topology.powerups as f64),
             ("corridors", Some("corridor cells"), self.reachable().filter(is_corridor).count() as f64),
-            ("played_distance", Some("moves between the starts"), mean(&distance)),
+            ("played_distance", Some("start distance"), mean(&distance)),
             ("mirror_wins", Some("mirror wins"), mean(&|map| Some(map.mirror_win().into()))),
         ];
         figures.map(|(name, words, figure)| (Property { name, words }, figure)).into()

@@ -90,7 +90,7 @@ fn advise(rank: usize, advice: &Advice, tally: &LossCounts, plan: &Plan) -> Stri
             format!("{} as player {seat} on {}", numbers::count(losses), plan.entries[entry].label)
         };
         let places = listed(advice.losses.iter().map(place));
-        text += &format!(": {places}. There it moved second on a board that mirroring wins");
+        text += &format!(": {places}. There it came to a position that mirroring wins");
     }
     text + "."
 }
