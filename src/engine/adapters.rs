@@ -11,10 +11,12 @@ pub struct Adapters {
     pub protocols: &'static [TextProtocol],
     /// If a Python bot may be a function, the module that has it by default. The module `lab_functions` then makes its class.
     pub function_module: Option<&'static str>,
+    /// Raised when outside bots are sent something else, so that their games are played again, and no others.
+    pub revision: u32,
 }
 
 impl Adapters {
-    pub const NONE: Self = Self { python_modules: &[], protocols: &[], function_module: None };
+    pub const NONE: Self = Self { python_modules: &[], protocols: &[], function_module: None, revision: 0 };
 }
 
 /// A protocol of positions and moves alone: it has no handshake, and each game gets a new process.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::referee::Contestant;
-use crate::Result;
 use crate::engine::{BotFactory, Budget, Game, ProblemInfo};
 use crate::outside::{Bridge, Files, HashSeeds, Program};
 use crate::spec::BotSpec;
+use crate::{Digest, Result};
 
 pub struct Entrant<G: Game> {
     factory: Arc<dyn BotFactory<G>>,
@@ -16,7 +16,7 @@ pub struct Entrant<G: Game> {
 }
 
 impl<G: Game> Entrant<G> {
-    /// Nothing is started. It also returns the files that shape a built-in bot's play.
+    /// Nothing is started. It also returns what shapes its play beside its table and an outside bot's own files.
     pub fn configure(game: &G, bot: &BotSpec, problem: &ProblemInfo, bridge: &Bridge) -> Result<(Self, Files)> {
         if !bot.outside {
             let configured = game.bot(&bot.kind, &bot.params, &problem.registry)?;
@@ -24,7 +24,9 @@ impl<G: Game> Entrant<G> {
         }
         let program = bridge.program(problem, &bot.name, &bot.kind, &bot.params)?;
         let factory = Arc::new(bridge.bot(program.clone()));
-        Ok((Self { factory, budget: bot.budget, program: Some(program) }, Vec::new()))
+        let revision = problem.adapters.map(|adapters| adapters.revision).filter(|&revision| revision > 0);
+        let mark = revision.map(|revision| ("protocol".into(), Digest::of(revision.to_le_bytes())));
+        Ok((Self { factory, budget: bot.budget, program: Some(program) }, Vec::from_iter(mark)))
     }
 
     /// An outside bot is started once, to see that it can play.

@@ -125,6 +125,19 @@ fn shards_divide_every_series_evenly_even_when_they_outnumber_its_pairs() {
     }
 }
 
+#[test]
+fn outside_bots_have_a_new_key_only_where_they_are_sent_other_safe_moves() {
+    for (game, is_new) in [("four", true), ("pursuit", true), ("tron", false)] {
+        let spec = "players = 'a'\nopponents = 'random'\nbots.a = { kind = 'process', command = ['cargo'] }";
+        let spec = Spec::parse("test", spec).unwrap().set("game", game);
+        let experiment = Experiment::read(spec, crate::games::registry()).unwrap();
+        let plan = Prepared::new(&experiment, &Bridge::new(0, experiment.move_timeout), None, false).unwrap().plan;
+        let is_renewed =
+            |bot: &PlannedBot| bot.key != PlannedBot::new(bot.spec.clone(), Vec::new(), plan.move_timeout).key;
+        assert_eq!(plan.configured.iter().map(is_renewed).collect::<Vec<_>>(), [is_new, false], "{game}");
+    }
+}
+
 /// A seed means the same games for good: whoever changes these must raise the referee's revision.
 #[test]
 fn the_streams_are_pinned() {

@@ -48,6 +48,7 @@ impl BuiltInGame for Four {
         ],
         protocols: &[],
         function_module: Some("four_in_a_row"),
+        revision: 1,
     };
 
     fn catalog(_added: &Registry) -> Catalog {

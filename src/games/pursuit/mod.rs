@@ -20,7 +20,9 @@ use std::fmt::Write;
 
 use crate::engine::BuiltInGame;
 use crate::engine::scene::{PlayerNames, Scene};
-use crate::engine::{Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts};
+use crate::engine::{
+    Adapters, Budget, ConfiguredBot, Game, GameResult, Generator, Meter, Player, Registry, StartText, Starts,
+};
 use crate::{Catalog, Error, Kind, Param, Params, Result, Rng, Source};
 use generate::GridGenerator;
 use graph::{Label, Node};
@@ -54,6 +56,7 @@ impl Pursuit {
 impl BuiltInGame for Pursuit {
     const NAME: &'static str = "pursuit";
     const REVISION: u32 = 1;
+    const ADAPTERS: Adapters = Adapters { revision: 1, ..Adapters::NONE };
     const COUNTERS: &'static [&'static str] = &["escaped", "timed_out", "caught"];
 
     fn catalog(_added: &Registry) -> Catalog {

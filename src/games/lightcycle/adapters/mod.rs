@@ -15,6 +15,7 @@ pub const TRON_BOARD: Adapters = Adapters {
     ],
     protocols: &[google2010::PROTOCOL],
     function_module: None,
+    revision: 0,
 };
 
 pub const LIGHTBIKE: Adapters = Adapters { protocols: &[google2010::PROTOCOL, tcp::PROTOCOL], ..TRON_BOARD };
