@@ -10,7 +10,7 @@ use crate::Result;
   lab export tron --out value.py
   lab export results/train_q --out value.py")]
 pub struct Args {
-    /// The folder of a training, a model's file, or a bundled model: tron, tron_v2, lightbike or q
+    /// The folder of a training, a model's file, or a bundled model: tron, tron_v2, lightbike, lightbike_v2 or q
     model: String,
     /// The Python module to write
     #[arg(long, value_name = "FILE.py")]

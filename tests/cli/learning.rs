@@ -57,6 +57,6 @@ fn export_overwrites_only_an_earlier_export() {
     lab.write("bots.py", BOT).lab("export tron --out bots.py").refuses("bots.py already exists");
     assert_eq!(lab.read("bots.py"), BOT);
     lab.lab("export tron --out value.txt").refuses("end the name in .py");
-    lab.lab("export trom --out value.py").refuses("a bundled model: q, tron, tron_v2 or lightbike");
+    lab.lab("export trom --out value.py").refuses("a bundled model: q, tron, tron_v2, lightbike or lightbike_v2");
     lab.lab("export bots.py --out value.py").refuses("bots.py: not a model of this lab");
 }

@@ -138,6 +138,24 @@ fn a_checkpoint_of_each_format_resumes_to_the_bytes_of_an_unbroken_training() {
 }
 
 #[test]
+fn a_released_training_goes_on_against_an_opponent_that_has_changed_since() {
+    let spec = "method = 'policy_iteration'\niterations = 2\ngames = 4\nmatch_games = 2\ntest_games = 2\npromote = 0.0\n\
+                maps = 'small_room'\nbudget = { nodes = 20 }\nnetwork = { hidden = 0 }";
+    let lightbike = "'champion', caution = 0.2, model = 'lightbike' }\ngame = 'lightbike'";
+    for (name, opponent) in [
+        ("champion_v1", "'best_first', eval = 'learned', endgame = true, mirror = true, outwit = 5 }"),
+        ("champion", "'champion', caution = 0.2, outwit = 5 }"),
+        ("lightbike", lightbike),
+        ("prove", "'alphabeta', prove = 0.5 }"),
+    ] {
+        let (lab, fixtures) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/opponents-2"));
+        lab.write("o/checkpoint.json", std::fs::read(format!("{fixtures}/{name}.json")).unwrap());
+        let ran = lab.write("t.toml", format!("{spec}\nopponent = {{ kind = {opponent}")).lab("train t.toml --out o");
+        assert_eq!(lab.rows("o/curve.csv").len(), 2, "{name}: {}", ran.stderr);
+    }
+}
+
+#[test]
 fn a_damaged_checkpoint_is_refused_and_the_model_stays() {
     let (sandbox, whole) = (Sandbox::new(), include_str!("../fixtures/checkpoint-2.json"));
     sandbox.write("p.toml", POLICY).write("o/model.safetensors", "before");

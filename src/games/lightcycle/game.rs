@@ -17,7 +17,7 @@ pub trait GridGame: BuiltInGame<Map = PreparedMap, State = AnyGridState, Move = 
     /// The bundled model that `learned` uses unless told otherwise.
     const VALUE_MODEL: &'static str = Self::NAME;
     /// The one that `champion` takes in its place.
-    const CHAMPION_MODEL: &'static str = Self::VALUE_MODEL;
+    const CHAMPION_MODEL: &'static str;
 
     type Undo;
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
+
 use super::TrainingJob;
 use crate::engine::{BotFactory, Budget, ProblemInfo};
-use crate::games::lightcycle::bots::Searching;
+use crate::games::lightcycle::bots::{SOLVER_MARK, Searching};
 use crate::games::lightcycle::eval::model::Model;
 use crate::games::lightcycle::{GridGame, PreparedMap};
 use crate::run::MapSource;
@@ -15,6 +17,14 @@ use crate::{Digest, Kind, Param, Params, Result, Rng, Value, ValueType};
 pub const SELF: &str = "self";
 /// Part of the identity in every checkpoint, so it must never change.
 const IDENTITY_SALT: &str = "b6c5d4a3e90a10de";
+/// Opponents, and how checkpoints know them. The `ta2` of today differs by its file.
+const RENAMED: [[&str; 2]; 5] = [
+    ["'voronoi'", "'ta2'"],
+    ["{ kind = 'voronoi' }", "{ kind = 'ta2' }"],
+    ["{ kind = 'best_first', eval = 'learned', endgame = true, mirror = true, outwit = 5 }", "'champion_v1'"],
+    ["{ kind = 'champion', caution = 0.2, outwit = 5 }", "'champion'"],
+    ["{ kind = 'champion', caution = 0.2, model = 'lightbike' }", "'champion'"],
+];
 
 pub struct Training<'a, G: GridGame> {
     pub job: &'a TrainingJob<'a>,
@@ -80,11 +90,10 @@ impl<'a, G: GridGame> Training<'a, G> {
 
         let mut fixed = settings.clone();
         fixed.remove("iterations");
-        // Checkpoints know `voronoi` by its first name. The `ta2` of today differs by its file.
-        let as_table = |name: &str| Value::Table([("kind".to_owned(), name.into())].into());
-        let names = [["voronoi", "ta2"].map(Value::from), ["voronoi", "ta2"].map(as_table)];
-        if let Some([_, first]) = names.into_iter().find(|[name, _]| settings.get("opponent") == Some(name)) {
-            fixed = fixed.with("opponent", first);
+        let read = |text| toml::de::ValueDeserializer::parse(text).and_then(Value::deserialize).expect("it is TOML");
+        let is_opponent = |[today, _]: &[Value; 2]| settings.get("opponent") == Some(today);
+        if let Some([_, earlier]) = RENAMED.map(|names| names.map(read)).into_iter().find(is_opponent) {
+            fixed = fixed.with("opponent", earlier);
         }
         let mut identity = Digest::of(fixed.canonical()).and(IDENTITY_SALT);
         let problem = ProblemInfo::named(G::NAME, added)?;
@@ -108,7 +117,9 @@ impl<'a, G: GridGame> Training<'a, G> {
         } else {
             let (kind, params) = read_bot(&problem.catalog.bots, as_bot_table(opponent)?, &Params::default(), base)?;
             let bot = game.bot(kind, &params, added)?;
-            identity = bot.files.iter().fold(identity, |identity, (_, file)| identity.and(file));
+            // A training may go on with a better solver.
+            let files = bot.files.iter().filter(|(name, _)| name != SOLVER_MARK);
+            identity = files.fold(identity, |identity, (_, file)| identity.and(file));
             Some((kind, bot.factory))
         };
         let (kind, params) = read_bot(&problem.catalog.bots, spec.take_table("learner")?, learner_defaults, base)?;

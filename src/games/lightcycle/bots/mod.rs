@@ -26,6 +26,9 @@ pub use endgame::PathPlanner;
 use outwit::Outwit;
 use ta2::Ta2;
 
+/// The name under which the solver stands among the files of a bot that uses it.
+pub const SOLVER_MARK: &str = "solver";
+
 pub fn kinds(added: &Registry) -> Vec<Kind> {
     let mut searches = search::kinds([eval::params(added), Searching::params()].concat());
     let best_first = searches.iter_mut().find(|kind| kind.name == "best_first").expect("it is a search");
@@ -80,7 +83,7 @@ fn searching<G: GridGame>(kind: &str, params: &Params, added: &Registry) -> Resu
     let mut files = added.identity(params.text("eval"));
     if params.float("prove") > 0.0 {
         // What a budget proves depends on the solver, which changes more often than the game's revision should.
-        files.push(("solver".into(), Digest::of("2")));
+        files.push((SOLVER_MARK.into(), Digest::of("2")));
     }
     let bot = Searching::new::<G>(kind, params, added, &mut |fallback| {
         let fallback = if kind == "champion" && fallback == G::VALUE_MODEL { G::CHAMPION_MODEL } else { fallback };

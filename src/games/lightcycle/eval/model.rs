@@ -66,7 +66,7 @@ pub fn read(params: &Params, fallback: &str) -> Result<(String, Vec<u8>)> {
         return Ok((name.to_owned(), bytes.to_vec()));
     }
     let path = params.path("model").map_err(|error| {
-        error.remedy("give a file from lab train, relative to the spec or the working directory, or a bundled model: q, tron, tron_v2 or lightbike")
+        error.remedy("give a file from lab train, relative to the spec or the working directory, or a bundled model: q, tron, tron_v2, lightbike or lightbike_v2")
     })?;
     if !path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE) {
         return Err(params

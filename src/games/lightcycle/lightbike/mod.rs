@@ -120,6 +120,6 @@ impl Game for Lightbike {
 
 #[cfg(test)]
 impl crate::games::conformance::signature::Pinned for Lightbike {
-    const PINNED: (u32, &str) = (2, "27b2987c11f7fe3d");
+    const PINNED: (u32, &str) = (2, "4d411482442cfe0c");
     const NODES: u64 = 60;
 }

@@ -6,6 +6,7 @@ use crate::games::lightcycle::{CellIndex, Direction, Exits, GridGame, GridState,
 
 impl GridGame for Lightbike {
     const SIMULTANEOUS: bool = true;
+    const CHAMPION_MODEL: &'static str = "lightbike_v2";
 
     type Undo = Status;
 
